@@ -1,0 +1,93 @@
+package io.belfry.api;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The built-in policies. They are immutable values that the broker applies on the publishing member; their
+ * {@link Selector#select select} cannot be called by an application.
+ */
+public final class Selectors {
+    private static final String BY_KEY = "by-key:";
+    private static final int MAX_POINTER_LENGTH = 1024;
+    private static final Pattern BAD_ESCAPE = Pattern.compile("~(?![01])");
+
+    private static final Selector LOCAL = new BuiltInSelector("local");
+    private static final Selector ALL = new BuiltInSelector("all");
+    private static final Selector ONE = new BuiltInSelector("one");
+    private static final Selector ROUND_ROBIN = new BuiltInSelector("round-robin");
+    private static final Selector LEAST_LOADED = new BuiltInSelector("least-loaded");
+    private static final Selector SINGLETON = new BuiltInSelector("singleton");
+
+    private Selectors() {}
+
+    /** The instances on the publishing member. The default. */
+    public static Selector local() {
+        return LOCAL;
+    }
+
+    /** Every instance. */
+    public static Selector all() {
+        return ALL;
+    }
+
+    /** One instance, on the publishing member if there is any. */
+    public static Selector one() {
+        return ONE;
+    }
+
+    /** Each instance in turn. Every publishing member keeps its own turn. */
+    public static Selector roundRobin() {
+        return ROUND_ROBIN;
+    }
+
+    /** The instance with the smallest backlog. */
+    public static Selector leastLoaded() {
+        return LEAST_LOADED;
+    }
+
+    /** The oldest instance. This is not a lock: each side of a partition has one. */
+    public static Selector singleton() {
+        return SINGLETON;
+    }
+
+    /**
+     * The same instance for the same key, from every publisher. An instance that joins or leaves moves only its own
+     * share of the keys. Events without the key all go to one instance.
+     *
+     * @param pointer where the key is in the payload, as a JSON Pointer such as {@code /switchId}
+     */
+    public static Selector byKey(String pointer) {
+        if (!pointer.startsWith("/")
+                || pointer.length() > MAX_POINTER_LENGTH
+                || BAD_ESCAPE.matcher(pointer).find()) {
+            throw new IllegalArgumentException("by-key needs a JSON Pointer such as /switchId, of at most "
+                    + MAX_POINTER_LENGTH + " characters, with ~ written as ~0, but got \"" + pointer + "\".");
+        }
+        return new BuiltInSelector(BY_KEY + pointer);
+    }
+
+    /**
+     * Returns the policy for a console word, in any letter case: {@code local}, {@code all}, {@code one},
+     * {@code round-robin}, {@code least-loaded}, {@code singleton} or {@code by-key:/pointer}.
+     *
+     * @throws IllegalArgumentException for any other word
+     */
+    public static Selector parse(String word) {
+        String bare = word.strip();
+        if (bare.regionMatches(true, 0, BY_KEY, 0, BY_KEY.length())) {
+            return byKey(bare.substring(BY_KEY.length()));
+        }
+        return Stream.of(LOCAL, ALL, ONE, ROUND_ROBIN, LEAST_LOADED, SINGLETON)
+                .filter(selector -> selector.toString().equalsIgnoreCase(bare))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("\"" + word + "\" is not a policy. Use local, all, "
+                        + "one, round-robin, least-loaded, singleton or by-key:/pointer."));
+    }
+
+    /** Returns the console word of a built-in policy, and nothing for an application's own selector. */
+    public static Optional<String> wordOf(Selector selector) {
+        return selector instanceof BuiltInSelector builtIn ? Optional.of(builtIn.word()) : Optional.empty();
+    }
+}

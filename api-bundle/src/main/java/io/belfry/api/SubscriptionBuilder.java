@@ -1,0 +1,49 @@
+package io.belfry.api;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The options of a subscription. For one thread; each listener that it is given gets a
+ * subscription with the options as they then stand.
+ *
+ * @param <T> the type that is subscribed to
+ */
+@ProviderType
+public interface SubscriptionBuilder<T extends Notification> {
+    /**
+     * Names the group, in 1 to 512 characters. Subscriptions with the same name and type, on any member, are the
+     * instances that a policy chooses among. The default is the bundle's symbolic name and the listener's class.
+     */
+    SubscriptionBuilder<T> group(String name);
+
+    /** Sets the policy. The default is {@link Selectors#local()}. */
+    SubscriptionBuilder<T> selector(Selector selector);
+
+    /** Sets the filter. By default every event passes. */
+    SubscriptionBuilder<T> filter(NotificationFilter filter);
+
+    /** Sets what happens when the queue is full. The default is {@link Overflow#WAIT}. */
+    SubscriptionBuilder<T> overflow(Overflow overflow);
+
+    /** Sets how many events the queue holds from each publishing member. The default is the broker's setting. */
+    SubscriptionBuilder<T> capacity(int events);
+
+    /**
+     * Registers a listener.
+     *
+     * @throws IllegalArgumentException if the filter cannot be compiled
+     * @throws IllegalStateException if the group has its default name and another listener on this member would share
+     *     it under a policy that picks between them, or if the broker has stopped
+     */
+    ListenerRegistration to(NotificationListener<? super T> listener);
+
+    /** Like {@link #to}, for a listener that also sees the id, publisher, context and metadata. */
+    ListenerRegistration toEvents(EventListener<T> listener);
+
+    /**
+     * Like {@link #to}, for each {@code onXxx} method whose parameter is this builder's type or a subtype of it.
+     *
+     * @throws IllegalArgumentException if the listener has no such method
+     */
+    ListenerRegistration toMethods(ModelListener listener);
+}

@@ -1,0 +1,20 @@
+package io.belfry.api.admin;
+
+import java.util.Map;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What became of the events that one subscription was chosen for. Immutable. */
+@ProviderType
+public interface Account {
+    /** How many are in its queue or in its listener. */
+    long backlog();
+
+    /** How many its listener has returned from. */
+    long delivered();
+
+    /** How many were dropped, on its own member or on the publishing one, for each reason that has any. */
+    Map<Counter, Long> dropped();
+
+    /** Whether some publishing member has marked it slow. */
+    boolean isSlow();
+}

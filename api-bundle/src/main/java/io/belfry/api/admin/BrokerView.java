@@ -1,0 +1,52 @@
+package io.belfry.api.admin;
+
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Notification;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * What this member's broker knows, as an OSGi service. Every method is safe for any thread, and returns immutable
+ * values. The stages ask the other members, complete within two seconds, and leave out the figures of a member that
+ * has not answered by then.
+ */
+@ProviderType
+public interface BrokerView {
+    /** This member's name. */
+    String memberName();
+
+    /** The name of the provider in use; nothing while this is a one-node broker. */
+    Optional<String> provider();
+
+    /** What needs an operator, one sentence each: a refused setting, a taken port, a member of another cluster. */
+    List<String> problems();
+
+    /** The size of the largest event that can leave this member, in encoded bytes. */
+    int maxEventBytes();
+
+    /** The deepest nesting of an event that can leave this member. */
+    int maxEventDepth();
+
+    /** Every member that is listed or known, this one included, by name. */
+    List<MemberView> members();
+
+    /** Every subscription in the cluster, by group, type and age. */
+    CompletionStage<List<SubscriptionView>> subscriptions();
+
+    /** This member's counters, all of them. */
+    Map<Counter, Long> counters();
+
+    /** The counters of each member that answered, by its name. */
+    CompletionStage<Map<String, Map<Counter, Long>>> clusterCounters();
+
+    /**
+     * Says, for every subscription in the cluster, whether it would get an event published here now, and why. Nothing
+     * is published and no turn is taken, but a custom selector on this member does run.
+     *
+     * @return the verdicts, by group, type and age
+     */
+    List<Verdict> explain(Notification notification, MessageProperties properties);
+}
