@@ -1,0 +1,130 @@
+package io.belfry.provider.akka;
+
+import akka.actor.ActorSystem;
+import akka.actor.Address;
+import akka.actor.Props;
+import akka.cluster.Cluster;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One actor system, from its start until its port and threads are gone. It can join one Akka cluster, once. */
+final class Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    /** The same in every cluster, since Artery would not let two systems of different names tell each other so. */
+    private static final String SYSTEM_NAME = "belfry";
+
+    private static final long STOP_SECONDS = 8;
+
+    private final ActorSystem system;
+    private final ClassLoader loader;
+
+    private Engine(ActorSystem system, ClassLoader loader) {
+        this.system = system;
+        this.loader = loader;
+    }
+
+    static Engine start(InetSocketAddress socket, Config overrides, Props actor) throws IOException {
+        // Akka would find a taken port too, but only after a costly start, and it logs a stack trace.
+        try (var probe = new ServerSocket()) {
+            probe.bind(socket);
+        } catch (IOException e) {
+            throw cannotListen(socket, e);
+        }
+        // Akka makes this the context loader of each thread that it starts, which is how we know them later.
+        var loader = new ClassLoader("belfry-akka", Engine.class.getClassLoader()) {};
+        ActorSystem system = null;
+        try {
+            system = ActorSystem.create(SYSTEM_NAME, overrides.withFallback(settings(socket, loader)), loader);
+            Cluster.get(system);
+            system.actorOf(actor, AkkaPubSubActor.NAME);
+            return new Engine(system, loader);
+        } catch (Exception e) { // Scala throws checked exceptions without declaring them.
+            if (system != null) {
+                system.terminate();
+            }
+            awaitThreads(loader);
+            throw cannotListen(socket, e);
+        }
+    }
+
+    /** Akka compares addresses as text, so they hold the IP address, however a member list spells the host. */
+    static Address address(InetSocketAddress socket) {
+        String ip = socket.getAddress().getHostAddress();
+        String host = socket.getAddress() instanceof Inet6Address ? "[" + ip + "]" : ip;
+        return new Address("akka", SYSTEM_NAME, host, socket.getPort());
+    }
+
+    static String hostAndPort(Address address) {
+        return address.getHost().orElse("") + ":" + address.getPort().orElse(0);
+    }
+
+    ActorSystem system() {
+        return system;
+    }
+
+    void stop() {
+        system.terminate();
+        awaitThreads(loader);
+    }
+
+    private static Config settings(InetSocketAddress socket, ClassLoader loader) {
+        Map<String, Object> own = Map.of(
+                "akka.remote.artery.canonical.hostname",
+                        address(socket).getHost().orElseThrow(),
+                "akka.remote.artery.canonical.port", socket.getPort(),
+                "akka.remote.artery.bind.hostname", socket.getAddress().getHostAddress(),
+                "akka.remote.artery.bind.port", socket.getPort(),
+                // Akka warns again and again about an absent peer, which the broker reports once.
+                "akka.loglevel", LOG.isDebugEnabled() ? "INFO" : "ERROR");
+        return ConfigFactory.parseMap(own)
+                .withFallback(ConfigFactory.parseResources(loader, "io/belfry/provider/akka/engine.conf"))
+                .withFallback(ConfigFactory.defaultReference(loader));
+    }
+
+    private static IOException cannotListen(InetSocketAddress socket, Exception failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        return new IOException(
+                "Akka cannot listen on %s: %s. Free that port, or give this member another address."
+                        .formatted(hostAndPort(address(socket)), cause.getMessage()),
+                failure);
+    }
+
+    /** Akka reports its termination while its threads still run, and the selector's thread holds the port. */
+    private static void awaitThreads(ClassLoader loader) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
+        boolean interrupted = false;
+        while (true) {
+            var running = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getContextClassLoader() == loader)
+                    .toList();
+            if (running.isEmpty()) {
+                break;
+            }
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                LOG.warn("Akka's threads {} still run {} s after it was told to stop", running, STOP_SECONDS);
+                break;
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedJoin(running.get(0), left);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.belfry.provider.akka;
+
+import akka.actor.ActorRef;
+import akka.actor.Address;
+import akka.cluster.Cluster;
+import akka.cluster.Member;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Akka's membership at one moment, under Belfry's names.
+ *
+ * @param uids the members that are not down, this one included
+ * @param inTouch the addresses of the others that answer heartbeats and count this node as a member too
+ * @param receivers those of them that frames may go to
+ * @param senders whose frames are accepted
+ * @param clashes a sentence for each name that is used twice
+ */
+record Roster(
+        Set<Long> uids,
+        Rank rank,
+        Set<Address> inTouch,
+        Map<String, ActorRef> receivers,
+        Map<ActorRef, String> senders,
+        List<String> clashes) {
+
+    /** Takes the members oldest first, because of two nodes with one name the older keeps it. */
+    static Roster of(Cluster cluster, String ownName, List<Member> members, Peers peers) {
+        long ownUid = cluster.selfUniqueAddress().longUid();
+        long lowestUid = ownUid;
+        var uids = new HashSet<Long>();
+        var inTouch = new HashSet<Address>();
+        var holders = new HashMap<String, Address>();
+        var receivers = new HashMap<String, ActorRef>();
+        var senders = new HashMap<ActorRef, String>();
+        var clashes = new ArrayList<String>();
+        boolean displaced = false;
+        for (Member member : members) {
+            if (Downing.isDown(member)) {
+                continue;
+            }
+            long uid = member.uniqueAddress().longUid();
+            uids.add(uid);
+            if (uid == ownUid) {
+                displaced = !claim(ownName, member.address(), holders, clashes);
+                continue;
+            }
+            Peer peer = peers.ours(uid);
+            if (peer == null || !peer.greeting().members().contains(ownUid)) {
+                continue;
+            }
+            // Our own detector, not the gossiped verdict, which calls a member unreachable if anyone misses it.
+            if (!cluster.failureDetector().isAvailable(member.address())) {
+                // After a pause, its frames can arrive ahead of its next heartbeat.
+                senders.put(peer.actor(), peer.name());
+                continue;
+            }
+            inTouch.add(member.address());
+            lowestUid = Math.min(lowestUid, uid);
+            if (claim(peer.name(), member.address(), holders, clashes)) {
+                receivers.put(peer.name(), peer.actor());
+            }
+        }
+        senders.values().removeIf(holders::containsKey);
+        receivers.forEach((name, actor) -> senders.put(actor, name));
+        if (displaced) {
+            receivers.clear();
+            senders.clear();
+        }
+        return new Roster(
+                Set.copyOf(uids), new Rank(inTouch.size() + 1, lowestUid), inTouch, receivers, senders, clashes);
+    }
+
+    private static boolean claim(String name, Address address, Map<String, Address> holders, List<String> clashes) {
+        Address holder = holders.putIfAbsent(name, address);
+        if (holder != null) {
+            clashes.add(
+                    "Two nodes are named %s, at %s and at %s. The second is left out until it has a name of its own."
+                            .formatted(name, Engine.hostAndPort(holder), Engine.hostAndPort(address)));
+        }
+        return holder == null;
+    }
+}

@@ -1,0 +1,18 @@
+package io.belfry.provider.akka;
+
+import java.time.Duration;
+
+/**
+ * The actor measures patience in its own ticks, not by a clock. A process that was frozen has missed its ticks, so on
+ * waking it listens for a while before it acts against anyone.
+ */
+final class Ticks {
+    private static final int PER_SECOND = 4;
+    static final Duration INTERVAL = Duration.ofSeconds(1).dividedBy(PER_SECOND);
+
+    private Ticks() {}
+
+    static int inSeconds(int seconds) {
+        return seconds * PER_SECOND;
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The provider on Akka Cluster. An {@code AkkaSession} keeps one {@code Engine} running, whose
+ * {@code AkkaPubSubActor} finds the other members and receives their frames.
+ */
+@NullMarked
+package io.belfry.provider.akka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package io.belfry.provider.akka;
+
+import static io.belfry.provider.akka.Nodes.eventually;
+import static io.belfry.provider.akka.Nodes.seat;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class FramesTest {
+    @RegisterExtension
+    final Nodes nodes = new Nodes();
+
+    private final Random random = new Random(1);
+    private Node sender;
+    private Node receiver;
+
+    @BeforeEach
+    void waitOnlyUntilTheSenderReachesTheReceiver() throws IOException {
+        var a = seat("a");
+        var b = seat("b");
+        sender = nodes.start(a, b);
+        receiver = nodes.start(b, a);
+        eventually(() -> assertThat(sender.reachable).containsExactly("b"));
+    }
+
+    @Test
+    void fullWindowsOfSmallAndOfLargestFramesArriveWholeAndInOrder() {
+        int largest = sender.session.maxFrameBytes();
+        for (int round = 0; round < 10; round++) {
+            assertArrive(send(256, random.nextInt(4096)));
+            assertArrive(send(16, largest));
+        }
+
+        assertThatIllegalArgumentException().isThrownBy(() -> send(1, largest + 1));
+    }
+
+    @Test
+    void framesSentJustBeforeACloseArriveAheadOfTheDeparture() {
+        eventually(() -> assertThat(receiver.reachable).containsExactly("a"));
+        sender.session.send("nobody", new byte[1]);
+        var sent = send(256, 4096);
+
+        sender.session.close();
+
+        eventually(() -> assertThat(receiver.reachable).isEmpty());
+        assertThat(receiver.akka().failureDetector().isAvailable(sender.address()))
+                .as("the departure is known before any heartbeat is overdue")
+                .isTrue();
+        assertThat(receiver.frames).hasSameSizeAs(sent);
+        assertArrive(sent);
+    }
+
+    private List<byte[]> send(int count, int size) {
+        var sent = new ArrayList<byte[]>();
+        for (int i = 0; i < count; i++) {
+            var frame = new byte[size];
+            random.nextBytes(frame);
+            sender.session.send("b", frame);
+            sent.add(frame);
+        }
+        return sent;
+    }
+
+    private void assertArrive(List<byte[]> sent) {
+        eventually(() -> assertThat(receiver.frames).hasSameSizeAs(sent));
+        for (byte[] frame : sent) {
+            var received = receiver.frames.remove();
+            assertThat(received.member()).isEqualTo("a");
+            assertThat(received.frame()).isEqualTo(frame);
+        }
+    }
+}

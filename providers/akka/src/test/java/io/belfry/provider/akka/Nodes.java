@@ -1,0 +1,88 @@
+package io.belfry.provider.akka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.belfry.spi.MemberAddress;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Starts nodes on free loopback ports, and closes them after the test. */
+final class Nodes implements AfterEachCallback {
+    private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
+
+    private final List<Node> started = new ArrayList<>();
+
+    static Plan.Seat seat(String name) {
+        while (true) {
+            try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                if (PORTS_GIVEN.add(socket.getLocalPort())) {
+                    return new Plan.Seat(name, socket.getInetAddress().getHostAddress(), socket.getLocalPort());
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    static Plan plan(MemberAddress self, MemberAddress... others) {
+        var members = new ArrayList<>(List.of(others));
+        members.add(self);
+        return new Plan("test", self, members);
+    }
+
+    Node start(MemberAddress self, MemberAddress... others) throws IOException {
+        return start(plan(self, others));
+    }
+
+    Node start(Plan plan) throws IOException {
+        var node = new Node(plan);
+        started.add(node);
+        return node;
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        Awaitility.await()
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(60))
+                .untilAsserted(assertion);
+    }
+
+    /** Waits until each of the nodes reaches exactly the others, and a frame has gone each way between them. */
+    static void awaitOneCluster(Node... nodes) {
+        byte[] token = UUID.randomUUID().toString().getBytes(UTF_8);
+        eventually(() -> {
+            for (Node node : nodes) {
+                node.reachable.forEach(member -> node.session.send(member, token));
+            }
+            for (Node node : nodes) {
+                var others = new HashSet<>(Arrays.stream(nodes).map(Node::name).toList());
+                others.remove(node.name());
+                assertThat(node.reachable).as("reachable from " + node.name()).isEqualTo(others);
+                assertThat(node.frames)
+                        .filteredOn(received -> Arrays.equals(received.frame(), token))
+                        .extracting(Node.Received::member)
+                        .containsAll(others);
+            }
+        });
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        started.forEach(node -> node.session.close());
+    }
+}
