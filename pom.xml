@@ -20,6 +20,7 @@
 
   <modules>
     <module>api-bundle</module>
+    <module>model-bundle</module>
     <module>providers/akka</module>
   </modules>
 

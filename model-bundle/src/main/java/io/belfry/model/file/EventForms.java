@@ -1,0 +1,170 @@
+package io.belfry.model.file;
+
+import io.belfry.api.Priority;
+import io.belfry.model.json.Excerpt;
+import io.belfry.model.json.JsonReader;
+import io.belfry.model.json.Misfit;
+import io.belfry.model.json.Pointer;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The forms that an event has in a file: an oslo object, or an RFC 8040 notification. Refuses with a {@link Misfit}. */
+public final class EventForms {
+    private static final String RESTCONF = "ietf-restconf:notification";
+    private static final String OSLO_MESSAGE = "oslo.message";
+    private static final String CONTEXT_PREFIX = "_context_";
+    private static final Set<String> TIME_NAMES = Set.of("eventTime", "event-time");
+    private static final Pattern YANG_NAME = Pattern.compile("[A-Za-z_][\\w.-]*:[A-Za-z_][\\w.-]*");
+    private static final Pattern DATE_AND_TIME =
+            Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:\\d\\d)");
+
+    /** An event's fields, whichever form they came in. */
+    public record Parts(
+            String type,
+            Optional<String> publisherId,
+            Optional<Priority> priority,
+            Map<String, @Nullable Object> context,
+            Map<String, @Nullable Object> metadata,
+            Map<String, @Nullable Object> payload) {}
+
+    private EventForms() {}
+
+    public static Parts read(@Nullable Object json) {
+        Map<String, @Nullable Object> event = object("an event", json);
+        if (event.containsKey(RESTCONF)) {
+            allowOnly(event, RESTCONF, Set.of(RESTCONF));
+            return restconf(object(Excerpt.of(RESTCONF), event.get(RESTCONF)));
+        }
+        if (event.containsKey(OSLO_MESSAGE)) {
+            allowOnly(event, OSLO_MESSAGE, Set.of(OSLO_MESSAGE, "oslo.version"));
+            return oslo(object(Excerpt.of(OSLO_MESSAGE), unwrap(string(OSLO_MESSAGE, event.get(OSLO_MESSAGE)))));
+        }
+        return oslo(event);
+    }
+
+    private static @Nullable Object unwrap(String message) {
+        try {
+            return JsonReader.parse(message);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("in \"" + OSLO_MESSAGE + "\": " + e.getMessage(), e);
+        }
+    }
+
+    private static Parts oslo(Map<String, @Nullable Object> event) {
+        Map<String, @Nullable Object> context = optionalObject(event, "context");
+        Map<String, @Nullable Object> metadata = optionalObject(event, "metadata");
+        event.forEach((name, value) -> {
+            switch (name) {
+                case "event_type", "payload", "publisher_id", "priority", "context", "metadata" -> {}
+                // They identify an earlier sending, and publishing makes a new one.
+                case "id", "_unique_id" -> {}
+                case "message_id", "timestamp" -> {
+                    if (value != null) {
+                        merge(metadata, "metadata", name, value);
+                    }
+                }
+                default -> {
+                    if (!name.startsWith(CONTEXT_PREFIX)) {
+                        throw new Misfit(Excerpt.of(name) + " is not a field of an event. Use event_type, payload, "
+                                + "publisher_id, priority, context and metadata, or " + RESTCONF + " alone");
+                    }
+                    merge(context, "context", name.substring(CONTEXT_PREFIX.length()), value);
+                }
+            }
+        });
+        return new Parts(
+                string("event_type", event.getOrDefault("event_type", Pointer.MISSING)),
+                Optional.ofNullable(event.get("publisher_id")).map(id -> string("publisher_id", id)),
+                Optional.ofNullable(event.get("priority")).map(word -> priority(string("priority", word))),
+                context,
+                metadata,
+                object("\"payload\"", event.getOrDefault("payload", Pointer.MISSING)));
+    }
+
+    private static Priority priority(String word) {
+        return switch (word.strip().toLowerCase(Locale.ROOT)) {
+            case "high", "critical", "error" -> Priority.HIGH;
+            case "normal", "warn", "warning", "info", "audit" -> Priority.NORMAL;
+            case "low", "debug", "sample" -> Priority.LOW;
+            default ->
+                throw new Misfit(
+                        "\"priority\" must be high, normal, low or one of oslo's levels, found " + Excerpt.of(word));
+        };
+    }
+
+    private static Parts restconf(Map<String, @Nullable Object> notification) {
+        List<String> times =
+                notification.keySet().stream().filter(TIME_NAMES::contains).toList();
+        List<String> bodies = notification.keySet().stream()
+                .filter(name -> !TIME_NAMES.contains(name))
+                .toList();
+        for (String name : bodies) {
+            if (!YANG_NAME.matcher(name).matches()) {
+                throw new Misfit(Excerpt.of(name) + " is neither eventTime nor a notification's module:name");
+            }
+        }
+        if (times.size() != 1) {
+            throw new Misfit("a notification must have one eventTime, found " + times.size());
+        }
+        if (bodies.size() != 1) {
+            throw new Misfit("a notification must have one module:name member, found " + bodies.size());
+        }
+        String time = string(times.get(0), notification.get(times.get(0)));
+        if (!DATE_AND_TIME.matcher(time).matches()) {
+            throw new Misfit(
+                    Excerpt.of(times.get(0)) + " must be a time like 2030-01-31T08:00:00Z, found " + Excerpt.of(time));
+        }
+        String type = bodies.get(0);
+        return new Parts(
+                type,
+                Optional.empty(),
+                Optional.empty(),
+                Collections.emptyMap(),
+                Collections.singletonMap("timestamp", time),
+                object(Excerpt.of(type), notification.get(type)));
+    }
+
+    private static void allowOnly(Map<String, @Nullable Object> event, String form, Set<String> names) {
+        for (String name : event.keySet()) {
+            if (!names.contains(name)) {
+                throw new Misfit(Excerpt.of(name) + " cannot stand beside " + Excerpt.of(form));
+            }
+        }
+    }
+
+    private static void merge(
+            Map<String, @Nullable Object> members, String where, String name, @Nullable Object value) {
+        if (members.containsKey(name) && !Objects.equals(members.get(name), value)) {
+            throw new Misfit(Excerpt.of(name) + " is given at the top and in \"" + where + "\", with different values");
+        }
+        members.put(name, value);
+    }
+
+    private static Map<String, @Nullable Object> optionalObject(Map<String, @Nullable Object> event, String name) {
+        Object value = event.get(name);
+        return value == null ? new LinkedHashMap<>() : new LinkedHashMap<>(object(Excerpt.of(name), value));
+    }
+
+    @SuppressWarnings("unchecked") // Every map from the JSON reader has string keys.
+    private static Map<String, @Nullable Object> object(String what, @Nullable Object value) {
+        if (!(value instanceof Map)) {
+            throw new Misfit(what + " must be an object, found " + Excerpt.of(value));
+        }
+        return (Map<String, @Nullable Object>) value;
+    }
+
+    private static String string(String name, @Nullable Object value) {
+        if (!(value instanceof String text)) {
+            throw new Misfit(Excerpt.of(name) + " must be a string, found " + Excerpt.of(value));
+        }
+        return text;
+    }
+}

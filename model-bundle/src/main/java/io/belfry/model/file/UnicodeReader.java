@@ -1,0 +1,132 @@
+package io.belfry.model.file;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes JSON in whichever Unicode encoding it has. Unlike the JDK's readers, it hands out everything before an
+ * invalid byte first, so that the error comes with the right line.
+ */
+public final class UnicodeReader extends Reader {
+    private static final int BUFFER_SIZE = 8192;
+    private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+    /** Bytes that are not text in the file's encoding. */
+    public static final class InvalidBytes extends IOException {
+        private final long line;
+
+        InvalidBytes(String message, long line) {
+            super(message);
+            this.line = line;
+        }
+
+        public long line() {
+            return line;
+        }
+    }
+
+    private final InputStream in;
+    private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE).flip();
+    private final CharBuffer chars = CharBuffer.allocate(BUFFER_SIZE).flip();
+    private @Nullable CharsetDecoder decoder;
+    private boolean ended;
+    private long bytesRead;
+    private long line = 1;
+    private char previous = '\n';
+
+    public UnicodeReader(InputStream in) {
+        this.in = in;
+    }
+
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    @Override
+    public int read(char[] target, int offset, int length) throws IOException {
+        if (!chars.hasRemaining() && !decode()) {
+            return -1;
+        }
+        int count = Math.min(length, chars.remaining());
+        chars.get(target, offset, count);
+        for (int i = offset; i < offset + count; i++) {
+            char c = target[i];
+            if (c == '\r' || (c == '\n' && previous != '\r')) {
+                line++;
+            } else if (c == BYTE_ORDER_MARK && previous == '\n') {
+                // Files that were joined have a mark at the start of a later line too. No string can span lines.
+                target[i] = ' ';
+            }
+            previous = c;
+        }
+        return count;
+    }
+
+    private boolean decode() throws IOException {
+        if (decoder == null) {
+            fill();
+            decoder = detect().newDecoder();
+        }
+        while (true) {
+            CoderResult result = decoder.decode(bytes, chars.clear(), ended);
+            if (chars.flip().hasRemaining()) {
+                return true;
+            }
+            if (result.isError()) {
+                String found = HexFormat.of().withUpperCase().toHexDigits(bytes.get(bytes.position()));
+                throw new InvalidBytes(
+                        "the byte 0x" + found + " is not valid " + decoder.charset() + " here. Save the file as UTF-8.",
+                        line);
+            }
+            if (ended) {
+                return false;
+            }
+            fill();
+        }
+    }
+
+    private void fill() throws IOException {
+        bytes.compact();
+        int count = in.readNBytes(bytes.array(), bytes.position(), bytes.remaining());
+        ended = count < bytes.remaining();
+        bytesRead += count;
+        bytes.position(bytes.position() + count).flip();
+    }
+
+    /** JSON starts with an ASCII character, so without a byte order mark the zero bytes tell. */
+    private Charset detect() {
+        if (bytes.remaining() >= Integer.BYTES) {
+            int first = bytes.getInt(0);
+            if (first >>> 16 == 0) {
+                return Charset.forName("UTF-32BE");
+            }
+            if ((first & 0xFFFF) == 0) {
+                return Charset.forName("UTF-32LE");
+            }
+        }
+        if (bytes.remaining() >= Character.BYTES) {
+            char first = bytes.getChar(0);
+            if (first == BYTE_ORDER_MARK || first >>> 8 == 0) {
+                return StandardCharsets.UTF_16BE;
+            }
+            if (first == Character.reverseBytes(BYTE_ORDER_MARK) || (first & 0xFF) == 0) {
+                return StandardCharsets.UTF_16LE;
+            }
+        }
+        return StandardCharsets.UTF_8;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

@@ -1,0 +1,34 @@
+package io.belfry.model.internal;
+
+import io.belfry.model.json.JsonReader;
+import io.belfry.model.json.JsonWriter;
+import io.belfry.model.json.Misfit;
+import org.jspecify.annotations.Nullable;
+
+/** JSON text to and from JSON values. */
+public final class Json {
+    private Json() {}
+
+    /**
+     * Reads one value. Whole numbers become {@code Integer}, {@code Long} or {@code BigInteger}, and others
+     * {@code BigDecimal}.
+     *
+     * @throws IllegalArgumentException with the line and column, also for a key that appears twice
+     */
+    public static @Nullable Object parse(String text) {
+        return JsonReader.parse(text);
+    }
+
+    /**
+     * Writes a value as one line, with control characters escaped.
+     *
+     * @throws IllegalArgumentException if it is not a JSON value
+     */
+    public static String write(@Nullable Object jsonValue) {
+        try {
+            return JsonWriter.write(jsonValue);
+        } catch (Misfit e) {
+            throw new IllegalArgumentException("Cannot write this as JSON: " + e.describe() + ".", e);
+        }
+    }
+}

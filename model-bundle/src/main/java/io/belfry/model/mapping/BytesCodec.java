@@ -1,0 +1,41 @@
+package io.belfry.model.mapping;
+
+import io.belfry.model.json.Misfit;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import java.util.Base64;
+
+/** A {@code byte[]}: raw on the wire, and base64 as JSON. */
+final class BytesCodec extends Codec {
+    @Override
+    void writePresent(WireWriter out, Object value) throws IOException {
+        out.binary((byte[]) value);
+    }
+
+    @Override
+    Object readPresent(WireReader in) throws IOException {
+        if (in.isBinary()) {
+            return in.binary();
+        }
+        Object json = in.json();
+        if (!(json instanceof String text)) {
+            throw Misfit.expected("base64", json);
+        }
+        try {
+            return Base64.getDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            throw Misfit.expected("base64", json);
+        }
+    }
+
+    @Override
+    long sizeOf(Object value, SizeWalk walk) {
+        return SizeWalk.OBJECT + (long) ((byte[]) value).length;
+    }
+
+    @Override
+    Object view(Object value) {
+        return Base64.getEncoder().encodeToString((byte[]) value);
+    }
+}

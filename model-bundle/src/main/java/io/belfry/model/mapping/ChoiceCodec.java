@@ -1,0 +1,87 @@
+package io.belfry.model.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.EventType;
+import io.belfry.model.json.Misfit;
+import io.belfry.model.json.Pointer;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A sealed interface of records: an object with one member, named after the record that it holds. */
+final class ChoiceCodec extends Codec {
+    private final Map<Class<?>, String> names = new HashMap<>();
+    private final Map<String, Class<?>> cases = new TreeMap<>();
+
+    private ChoiceCodec() {}
+
+    static Codec of(Class<?> sealed) {
+        ChoiceCodec codec = new ChoiceCodec();
+        for (Class<?> type : Codecs.sealedFamily(sealed)) {
+            if (type.isRecord()) {
+                EventType annotation = type.getAnnotation(EventType.class);
+                String name = annotation == null ? type.getSimpleName() : annotation.value();
+                codec.names.put(type, name);
+                if (codec.cases.put(name, type) != null) {
+                    return new UnmappedCodec(sealed.getName() + " has two records called " + name
+                            + "; give one another name with @EventType");
+                }
+            } else if (!type.isSealed() || !type.isInterface()) {
+                return new UnmappedCodec(sealed.getName() + " permits " + type.getName() + ", which is not a record");
+            }
+        }
+        return codec;
+    }
+
+    @Override
+    void writePresent(WireWriter out, Object value) throws IOException {
+        String name = requireNonNull(names.get(value.getClass()));
+        out.startObject();
+        out.name(name);
+        try {
+            RecordCodec.of(value.getClass()).writePresent(out, value);
+        } catch (Misfit e) {
+            throw e.within(name);
+        }
+        out.endObject();
+    }
+
+    @Override
+    Object readPresent(WireReader in) throws IOException {
+        in.requireObject();
+        String name = in.nextName();
+        Class<?> type = name == null ? null : cases.get(name);
+        if (name == null || type == null) {
+            throw Misfit.expected("one member out of " + cases.keySet(), name == null ? Pointer.MISSING : name);
+        }
+        in.next();
+        Object value;
+        try {
+            value = RecordCodec.of(type).readPresent(in);
+        } catch (Misfit e) {
+            throw e.within(name);
+        }
+        if (in.nextName() != null) {
+            throw new Misfit("expected one member out of " + cases.keySet() + ", found several");
+        }
+        return value;
+    }
+
+    @Override
+    long sizeOf(Object value, SizeWalk walk) {
+        return walk.of(RecordCodec.of(value.getClass()), value);
+    }
+
+    @Override
+    @Nullable
+    Object findInside(Object value, Pointer pointer, int step) {
+        return pointer.name(step).equals(names.get(value.getClass()))
+                ? RecordCodec.of(value.getClass()).find(value, pointer, step + 1)
+                : Pointer.MISSING;
+    }
+}

@@ -1,0 +1,55 @@
+package io.belfry.model.mapping;
+
+import io.belfry.model.json.Pointer;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** How the values of one Java type appear as JSON. Thread-safe. Every failure is a {@link Misfit}. */
+abstract class Codec {
+    abstract void writePresent(WireWriter out, Object value) throws IOException;
+
+    abstract @Nullable Object readPresent(WireReader in) throws IOException;
+
+    /** Rough bytes. */
+    abstract long sizeOf(Object value, SizeWalk walk);
+
+    /** What is at the rest of a pointer, of which at least one step is left. */
+    @Nullable
+    Object findInside(Object value, Pointer pointer, int step) {
+        return Pointer.MISSING;
+    }
+
+    /** The value as a JSON scalar, or as a {@link Composite}. */
+    @Nullable
+    Object view(Object value) {
+        return new Composite(this, value);
+    }
+
+    /** What a field that is missing or null becomes. */
+    @Nullable
+    Object absent() {
+        return null;
+    }
+
+    void write(WireWriter out, @Nullable Object value) throws IOException {
+        if (value == null) {
+            out.json(null);
+        } else {
+            writePresent(out, value);
+        }
+    }
+
+    final @Nullable Object read(WireReader in) throws IOException {
+        return in.isNull() ? absent() : readPresent(in);
+    }
+
+    @Nullable
+    Object find(@Nullable Object value, Pointer pointer, int step) {
+        if (step == pointer.length()) {
+            return value == null ? null : view(value);
+        }
+        return value == null ? Pointer.MISSING : findInside(value, pointer, step);
+    }
+}

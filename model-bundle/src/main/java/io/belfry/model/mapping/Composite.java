@@ -1,0 +1,41 @@
+package io.belfry.model.mapping;
+
+import io.belfry.model.json.Misfit;
+import io.belfry.model.wire.Smile;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An object or array inside a record, which is turned into JSON values only if somebody needs them. */
+public final class Composite {
+    private final Codec codec;
+    private final Object value;
+
+    Composite(Codec codec, Object value) {
+        this.codec = codec;
+        this.value = value;
+    }
+
+    /** What was found at a pointer, as JSON. */
+    public static @Nullable Object expand(@Nullable Object found) {
+        if (found instanceof Composite composite) {
+            return WireReader.read(composite.encode(), 0, in -> Optional.ofNullable(in.json()))
+                    .orElse(null);
+        }
+        return found;
+    }
+
+    /** Going by way of the bytes makes the result the same as on any other member, by construction. */
+    byte[] encode() {
+        try {
+            WireWriter out = WireWriter.start(Smile.MAX_BYTES, Smile.MAX_DEPTH);
+            out.startBody();
+            codec.write(out, value);
+            return out.finish().bytes();
+        } catch (IOException | RuntimeException e) {
+            throw Misfit.of(e);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.belfry.model.mapping;
+
+import io.belfry.model.json.Misfit;
+import io.belfry.model.json.Pointer;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A map whose keys are strings, whole numbers or other scalars with a text: a JSON object. */
+final class MapCodec extends Codec {
+    private final ScalarCodec keys;
+    private final Codec values;
+
+    MapCodec(ScalarCodec keys, Codec values) {
+        this.keys = keys;
+        this.values = values;
+    }
+
+    private String nameOf(@Nullable Object key) {
+        if (key == null) {
+            throw new Misfit("a map has the key null, which JSON cannot hold");
+        }
+        return keys.view(key).toString();
+    }
+
+    @Override
+    void writePresent(WireWriter out, Object value) throws IOException {
+        out.startObject();
+        for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
+            String name = nameOf(member.getKey());
+            try {
+                out.name(name);
+                values.write(out, member.getValue());
+            } catch (RuntimeException e) {
+                throw Misfit.of(e).within(name);
+            }
+        }
+        out.endObject();
+    }
+
+    @Override
+    Object readPresent(WireReader in) throws IOException {
+        in.requireObject();
+        Map<Object, @Nullable Object> members = new LinkedHashMap<>();
+        for (String name = in.nextName(); name != null; name = in.nextName()) {
+            try {
+                Object key = keys.fromJson(name);
+                if (members.containsKey(key)) {
+                    throw new Misfit("an earlier key means the same");
+                }
+                in.next();
+                members.put(key, values.read(in));
+            } catch (Misfit e) {
+                throw e.within(name);
+            }
+        }
+        return Collections.unmodifiableMap(members);
+    }
+
+    @Override
+    long sizeOf(Object value, SizeWalk walk) {
+        return walk.ofMap(keys, values, (Map<?, ?>) value);
+    }
+
+    /** Compares names and does not ask the map, whose idea of equal keys (ignoring case, say) does not travel. */
+    @Override
+    @Nullable
+    Object findInside(Object value, Pointer pointer, int step) {
+        for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
+            if (nameOf(member.getKey()).equals(pointer.name(step))) {
+                return values.find(member.getValue(), pointer, step + 1);
+            }
+        }
+        return Pointer.MISSING;
+    }
+}

@@ -1,0 +1,64 @@
+package io.belfry.model.mapping;
+
+import io.belfry.api.JsonNotification;
+import io.belfry.api.Notification;
+import io.belfry.model.json.Misfit;
+import io.belfry.model.json.Pointer;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The payload of a notification object, whether it is a record or schemaless. Failures are {@link Misfit}s. */
+public final class Payloads {
+    private static final Codec NOT_A_RECORD =
+            new UnmappedCodec("only a record or a JsonNotification has a payload; declare the type as a record");
+
+    private Payloads() {}
+
+    private static Codec codec(Notification notification) {
+        if (notification instanceof JsonNotification) {
+            return JsonCodec.INSTANCE;
+        }
+        return notification instanceof Record ? RecordCodec.of(notification.getClass()) : NOT_A_RECORD;
+    }
+
+    private static Object content(Notification notification) {
+        return notification instanceof JsonNotification json ? json.payload() : notification;
+    }
+
+    public static void write(WireWriter out, Notification notification) throws IOException {
+        codec(notification).write(out, content(notification));
+    }
+
+    /** A body that holds the payload alone. */
+    public static byte[] encode(Notification notification) {
+        return new Composite(codec(notification), content(notification)).encode();
+    }
+
+    /** Reads payloads as instances of this record. */
+    public static WireReader.Reading<Object> readerOf(Class<?> record) {
+        return RecordCodec.of(record)::readPresent;
+    }
+
+    /** A JSON value, a {@link Composite} or {@link Pointer#MISSING}; only what lies on the way is touched. */
+    public static @Nullable Object find(Notification notification, Pointer pointer) {
+        return notification instanceof JsonNotification json
+                ? pointer.find(json.payload(), 0)
+                : codec(notification).find(notification, pointer, 0);
+    }
+
+    /** Rough bytes. Never fails. */
+    public static long sizeOf(Notification notification) {
+        if (notification instanceof JsonNotification json) {
+            return SizeWalk.ofJson(json.payload());
+        }
+        try {
+            return notification instanceof Record
+                    ? RecordCodec.of(notification.getClass()).sizeOf(notification)
+                    : SizeWalk.OBJECT;
+        } catch (Misfit e) {
+            return SizeWalk.OBJECT;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.belfry.model.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.io.IOException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A type whose values are JSON strings, numbers or booleans. */
+final class ScalarCodec extends Codec {
+    private final UnaryOperator<Object> toJson;
+    private final UnaryOperator<Object> fromJson;
+    private final @Nullable Object absent;
+
+    ScalarCodec(UnaryOperator<Object> toJson, UnaryOperator<Object> fromJson) {
+        this(toJson, fromJson, null);
+    }
+
+    private ScalarCodec(UnaryOperator<Object> toJson, UnaryOperator<Object> fromJson, @Nullable Object absent) {
+        this.toJson = toJson;
+        this.fromJson = fromJson;
+        this.absent = absent;
+    }
+
+    /** The same for the primitive type. */
+    ScalarCodec orElse(Object zero) {
+        return new ScalarCodec(toJson, fromJson, zero);
+    }
+
+    Object fromJson(Object json) {
+        return fromJson.apply(json);
+    }
+
+    @Override
+    void writePresent(WireWriter out, Object value) throws IOException {
+        out.json(toJson.apply(value));
+    }
+
+    @Override
+    Object readPresent(WireReader in) throws IOException {
+        return fromJson.apply(requireNonNull(in.json()));
+    }
+
+    @Override
+    long sizeOf(Object value, SizeWalk walk) {
+        return SizeWalk.ofScalar(value);
+    }
+
+    @Override
+    Object view(Object value) {
+        return toJson.apply(value);
+    }
+
+    @Override
+    @Nullable
+    Object absent() {
+        return absent;
+    }
+}

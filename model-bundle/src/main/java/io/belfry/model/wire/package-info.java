@@ -1,0 +1,5 @@
+/** An event's bytes. */
+@NullMarked
+package io.belfry.model.wire;
+
+import org.jspecify.annotations.NullMarked;
