@@ -3,8 +3,10 @@ package io.belfry.provider.akka;
 import akka.actor.AbstractActorWithTimers;
 import akka.actor.Address;
 import akka.cluster.Cluster;
+import akka.cluster.ClusterEvent.ClusterDomainEvent;
 import akka.cluster.ClusterEvent.CurrentClusterState;
 import akka.cluster.ClusterEvent.MemberEvent;
+import akka.cluster.ClusterEvent.ReachabilityEvent;
 import akka.cluster.Member;
 import akka.remote.artery.QuarantinedEvent;
 import akka.remote.artery.ThisActorSystemQuarantinedEvent;
@@ -29,8 +31,8 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
     static final String NAME = "pubsub";
 
     private static final Logger LOG = LoggerFactory.getLogger(AkkaPubSubActor.class);
-    private static final int SEARCH_TICKS = 2;
-    private static final int KEEP_IN_TOUCH_TICKS = Ticks.inSeconds(2);
+    private static final int SEARCH_TICKS = Ticks.inSeconds(1);
+    private static final int KEEP_IN_TOUCH_TICKS = Ticks.inSeconds(10);
 
     private record Tick() {}
 
@@ -48,6 +50,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
     private final Peers peers;
 
     private List<Member> members = List.of();
+    private Set<Member> missed = Set.of();
     private Roster roster;
     private long now;
 
@@ -60,12 +63,12 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
         this.problems = problems;
         this.onStop = onStop;
         peers = new Peers(clusterName);
-        roster = Roster.of(cluster, name, members, peers);
+        roster = Roster.of(cluster, name, members, missed, peers);
     }
 
     @Override
     public void preStart() {
-        cluster.subscribe(getSelf(), MemberEvent.class);
+        cluster.subscribe(getSelf(), MemberEvent.class, ReachabilityEvent.class);
         var events = getContext().getSystem().getEventStream();
         events.subscribe(getSelf(), QuarantinedEvent.class);
         events.subscribe(getSelf(), ThisActorSystemQuarantinedEvent.class);
@@ -90,7 +93,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
                 .match(Tick.class, tick -> onTick())
                 .match(Greeting.class, this::onGreeting)
                 .match(Farewell.class, this::onFarewell)
-                .match(MemberEvent.class, event -> cluster.sendCurrentClusterState(getSelf()))
+                .match(ClusterDomainEvent.class, event -> cluster.sendCurrentClusterState(getSelf()))
                 .match(CurrentClusterState.class, this::onMembers)
                 .match(
                         QuarantinedEvent.class,
@@ -127,6 +130,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
         members = StreamSupport.stream(state.getMembers().spliterator(), false)
                 .sorted(Member.ageOrdering())
                 .toList();
+        missed = state.getUnreachable();
         review();
     }
 
@@ -157,7 +161,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
 
     private void review() {
         Set<Long> before = roster.uids();
-        roster = Roster.of(cluster, name, members, peers);
+        roster = Roster.of(cluster, name, members, missed, peers);
         if (!roster.uids().equals(before)) {
             // Ahead of any frame, so that its receiver already knows us as a member.
             known(addresses.listed()).forEach(address -> greet(address, true));

@@ -3,6 +3,7 @@ package io.belfry.provider.akka;
 import akka.actor.ActorSystem;
 import akka.actor.Props;
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.ProxyListener;
 import io.belfry.spi.ProxySession;
@@ -10,7 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +106,11 @@ final class AkkaSession implements ProxySession {
     }
 
     ActorSystem system() {
-        return Objects.requireNonNull(engine, "no actor system is running").system();
+        Engine running = engine;
+        if (running == null) {
+            throw new IllegalStateException("No actor system is running");
+        }
+        return running.system();
     }
 
     private void startEngine() throws IOException {
@@ -114,7 +119,8 @@ final class AkkaSession implements ProxySession {
         Props actor = Props.create(
                 AkkaPubSubActor.class,
                 () -> new AkkaPubSubActor(cluster, name, addresses, links, problems, keeperCalls::release));
-        engine = Engine.start(socket, overrides, actor);
+        Config role = ConfigFactory.parseMap(Map.of("akka.cluster.roles", List.of(Roster.role(name))));
+        engine = Engine.start(socket, overrides.withFallback(role), actor);
     }
 
     private void keepEngineRunning() {

@@ -42,6 +42,11 @@ final class Peers {
         byUid.computeIfPresent(uid, (key, peer) -> new Peer(peer.actor(), peer.greeting(), peer.heardAt(), true));
     }
 
+    boolean hasLeft(long uid) {
+        Peer peer = byUid.get(uid);
+        return peer != null && peer.left();
+    }
+
     void quarantined(Address address, long now) {
         hushedUntil.put(address, now + HUSH_TICKS);
     }

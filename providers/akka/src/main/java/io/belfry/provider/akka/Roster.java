@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -28,8 +29,15 @@ record Roster(
         Map<ActorRef, String> senders,
         List<String> clashes) {
 
+    private static final String NAME_ROLE = "member:";
+
+    /** The role by which a member's name travels in Akka's gossip. */
+    static String role(String name) {
+        return NAME_ROLE + name;
+    }
+
     /** Takes the members oldest first, because of two nodes with one name the older keeps it. */
-    static Roster of(Cluster cluster, String ownName, List<Member> members, Peers peers) {
+    static Roster of(Cluster cluster, String ownName, List<Member> members, Set<Member> missed, Peers peers) {
         long ownUid = cluster.selfUniqueAddress().longUid();
         long lowestUid = ownUid;
         var uids = new HashSet<Long>();
@@ -49,20 +57,23 @@ record Roster(
                 displaced = !claim(ownName, member.address(), holders, clashes);
                 continue;
             }
+            // Our own detector, not the gossiped verdict, which calls a member unreachable if anyone misses it.
+            boolean answers = cluster.failureDetector().isAvailable(member.address());
             Peer peer = peers.ours(uid);
             if (peer == null || !peer.greeting().members().contains(ownUid)) {
-                continue;
-            }
-            // Our own detector, not the gossiped verdict, which calls a member unreachable if anyone misses it.
-            if (!cluster.failureDetector().isAvailable(member.address())) {
+                // Not yet in touch, but it holds its name: a newcomer must not use that even for a moment.
+                if (answers && !peers.hasLeft(uid) && !missed.contains(member)) {
+                    nameOf(member).ifPresent(name -> claim(name, member.address(), holders, clashes));
+                }
+            } else if (!answers) {
                 // After a pause, its frames can arrive ahead of its next heartbeat.
                 senders.put(peer.actor(), peer.name());
-                continue;
-            }
-            inTouch.add(member.address());
-            lowestUid = Math.min(lowestUid, uid);
-            if (claim(peer.name(), member.address(), holders, clashes)) {
-                receivers.put(peer.name(), peer.actor());
+            } else {
+                inTouch.add(member.address());
+                lowestUid = Math.min(lowestUid, uid);
+                if (claim(peer.name(), member.address(), holders, clashes)) {
+                    receivers.put(peer.name(), peer.actor());
+                }
             }
         }
         senders.values().removeIf(holders::containsKey);
@@ -73,6 +84,13 @@ record Roster(
         }
         return new Roster(
                 Set.copyOf(uids), new Rank(inTouch.size() + 1, lowestUid), inTouch, receivers, senders, clashes);
+    }
+
+    private static Optional<String> nameOf(Member member) {
+        return member.getRoles().stream()
+                .filter(role -> role.startsWith(NAME_ROLE))
+                .map(role -> role.substring(NAME_ROLE.length()))
+                .findAny();
     }
 
     private static boolean claim(String name, Address address, Map<String, Address> holders, List<String> clashes) {

@@ -8,7 +8,9 @@ import java.time.Duration;
  */
 final class Ticks {
     private static final int PER_SECOND = 4;
-    static final Duration INTERVAL = Duration.ofSeconds(1).dividedBy(PER_SECOND);
+
+    /** Akka's timer adds one of its own 50 ms steps to each delay. */
+    static final Duration INTERVAL = Duration.ofSeconds(1).dividedBy(PER_SECOND).minusMillis(50);
 
     private Ticks() {}
 

@@ -57,6 +57,12 @@ final class Node implements ProxyListener {
         throttle(ThrottlerTransportAdapter.blackholeThrottleMode(), others);
     }
 
+    /** Ends without those nodes hearing of it. */
+    void kill(Node... others) {
+        cutFrom(others);
+        session.close();
+    }
+
     void reconnectTo(Node... others) {
         throttle(ThrottlerTransportAdapter.unthrottledThrottleMode(), others);
     }

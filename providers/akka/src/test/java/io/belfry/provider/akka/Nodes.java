@@ -23,6 +23,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Starts nodes on free loopback ports, and closes them after the test. */
 final class Nodes implements AfterEachCallback {
+    /** A broken IPv6 literal, which fails to resolve without a query leaving the machine. */
+    static final String UNRESOLVABLE = "1:2:3";
+
     private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
     private final List<Node> started = new ArrayList<>();
@@ -57,6 +60,9 @@ final class Nodes implements AfterEachCallback {
 
     static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .ignoreException(IllegalStateException.class)
                 .pollInterval(Duration.ofMillis(20))
                 .atMost(Duration.ofSeconds(60))
                 .untilAsserted(assertion);

@@ -1,0 +1,89 @@
+package io.belfry.provider.akka;
+
+import static io.belfry.provider.akka.Nodes.awaitOneCluster;
+import static io.belfry.provider.akka.Nodes.seat;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import akka.actor.Props;
+import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
+
+@Isolated("It looks at all threads of the JVM")
+class LifecycleTest {
+    @RegisterExtension
+    final Nodes nodes = new Nodes();
+
+    private final Set<Thread> before = Thread.getAllStackTraces().keySet();
+    private final Plan.Seat a = seat("a");
+    private final Plan.Seat b = seat("b");
+
+    @Test
+    void closeReturnsWithThePortFreeAndNoThreadLeft() throws IOException {
+        var first = nodes.start(a, b, seat("absent"));
+        var second = nodes.start(b, a);
+        awaitOneCluster(first, second);
+        assertThat(newThreads()).isNotEmpty();
+
+        first.session.close();
+        second.session.close();
+
+        assertThat(newThreads()).isEmpty();
+        take(a).close();
+        take(b).close();
+    }
+
+    @Test
+    void aTakenPortIsRefusedWithItsAddressAndCause() throws IOException {
+        try (var taken = take(a)) {
+            assertThatIOException()
+                    .isThrownBy(() -> nodes.start(a, b))
+                    .withMessageContaining("cannot listen on " + a.host() + ":" + a.port())
+                    .withMessageContaining("in use");
+        }
+        assertThat(newThreads()).isEmpty();
+    }
+
+    @Test
+    void aPortTakenWhileAkkaStartsLeavesNoThread() throws IOException {
+        var probed = new InetSocketAddress(InetAddress.getLoopbackAddress(), a.port());
+        var bound = ConfigFactory.parseMap(Map.of("akka.remote.artery.bind.port", b.port()));
+        try (var taken = take(b)) {
+            assertThatIOException()
+                    .isThrownBy(() -> Engine.start(probed, bound, Props.empty()))
+                    .withMessageContaining("in use");
+        }
+        assertThat(newThreads()).isEmpty();
+    }
+
+    @Test
+    void anOwnHostThatDoesNotResolveOrNamesNoMachineIsRefused() {
+        for (String host : List.of(Nodes.UNRESOLVABLE, "0.0.0.0")) {
+            assertThatIOException()
+                    .isThrownBy(() -> nodes.start(new Plan.Seat("a", host, a.port()), b))
+                    .withMessageContaining(host);
+        }
+        assertThat(newThreads()).isEmpty();
+    }
+
+    private static ServerSocket take(Plan.Seat seat) throws IOException {
+        return new ServerSocket(seat.port(), 1, InetAddress.getLoopbackAddress());
+    }
+
+    private List<String> newThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread))
+                .map(Thread::getName)
+                .filter(name -> !name.contains("junit") && !name.startsWith("ForkJoinPool-"))
+                .toList();
+    }
+}
