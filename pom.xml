@@ -22,6 +22,7 @@
     <module>api-bundle</module>
     <module>model-bundle</module>
     <module>providers/akka</module>
+    <module>operations/shell</module>
   </modules>
 
   <properties>

@@ -1,0 +1,55 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.admin.BrokerView;
+import io.belfry.shell.input.Arguments;
+import io.belfry.shell.output.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import org.apache.karaf.shell.api.action.Action;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.console.Session;
+import org.apache.karaf.shell.support.CommandException;
+import org.jspecify.annotations.Nullable;
+
+/** What all commands share: they print and return null, and a failure is one plain line. */
+abstract class BelfryCommand implements Action {
+    @Reference
+    Session session;
+
+    @Reference
+    BrokerView view;
+
+    abstract void run() throws IOException, InterruptedException, ExecutionException;
+
+    @Override
+    public final @Nullable Object execute() throws CommandException {
+        try {
+            run();
+            return null;
+        } catch (IllegalArgumentException | IllegalStateException | IOException e) {
+            throw failure(e.getMessage(), e);
+        } catch (ExecutionException e) {
+            throw failure(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+        } catch (InterruptedException e) {
+            throw failure("Interrupted.", e);
+        }
+    }
+
+    final Arguments arguments() {
+        return new Arguments(Objects.requireNonNullElse(session.currentDir(), Path.of("")));
+    }
+
+    /** Whether a person is watching, and not a script. */
+    final boolean isInteractive() {
+        var terminal = session.getTerminal();
+        return terminal != null && !String.valueOf(terminal.getType()).startsWith("dumb");
+    }
+
+    /** Karaf prints this kind of exception as it is, and keeps an operator's typing mistake out of the error log. */
+    private static CommandException failure(@Nullable String message, Exception cause) {
+        String line = Text.inert(Objects.requireNonNullElse(message, "It failed without a stated cause."));
+        return new CommandException("Error executing command: " + line, line, cause);
+    }
+}

@@ -1,0 +1,19 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.SubscriptionView;
+import java.util.stream.Stream;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+
+/** Completes the names of the cluster's groups. */
+@Service
+public final class GroupCompleter extends WordCompleter {
+    @Reference
+    BrokerView view;
+
+    @Override
+    Stream<String> words() {
+        return view.subscriptions().toCompletableFuture().join().stream().map(SubscriptionView::group);
+    }
+}

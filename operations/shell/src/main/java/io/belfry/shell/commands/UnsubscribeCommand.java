@@ -1,0 +1,49 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.admin.SubscriptionView;
+import io.belfry.shell.listening.ConsoleSubscriptions;
+import java.util.concurrent.ExecutionException;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+
+/** Ends a subscription that this member's console made. */
+@Service
+@Command(
+        scope = "belfry",
+        name = "unsubscribe",
+        description = "Ends a subscription that was made on this member's console.",
+        detailedDescription = """
+                Its file stays. Events still in its queue are counted as dropped.
+
+                Example:
+                  id = (belfry:subscribe --out audit.jsonl '*')
+                  belfry:unsubscribe $id""")
+public final class UnsubscribeCommand extends BelfryCommand {
+    @Reference
+    ConsoleSubscriptions subscriptions;
+
+    @Argument(name = "ID", required = true, description = "The id that belfry:subscribe printed")
+    @Completion(IdCompleter.class)
+    String id = "";
+
+    @Override
+    void run() throws InterruptedException, ExecutionException {
+        if (subscriptions.unsubscribe(id)) {
+            return;
+        }
+        SubscriptionView other = view.subscriptions().toCompletableFuture().get().stream()
+                .filter(subscription -> subscription.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "There is no subscription " + id + ". belfry:subscriptions lists them."));
+        if (other.member().equals(view.memberName())) {
+            throw new IllegalArgumentException("Subscription " + id + " belongs to an application (group "
+                    + other.group() + "), not to the console. It ends when that bundle closes it or stops.");
+        }
+        throw new IllegalArgumentException(
+                "Subscription " + id + " belongs to the member " + other.member() + ". Run belfry:unsubscribe there.");
+    }
+}

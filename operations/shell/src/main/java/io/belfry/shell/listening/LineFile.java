@@ -1,0 +1,126 @@
+package io.belfry.shell.listening;
+
+import io.belfry.api.Event;
+import io.belfry.api.JsonNotification;
+import io.belfry.model.internal.EventLine;
+import io.belfry.shell.input.FileFaults;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Appends each event to a file as one JSON line, with one unbuffered write. A line has therefore reached the operating
+ * system when the listener returns, and the lines of several writers do not mix.
+ */
+final class LineFile implements Outlet {
+    private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
+
+    private final Path path;
+    private final OutputStream out;
+    private final boolean created;
+
+    /** Shared by this member's writers of one file, since a pipe keeps only short writes in one piece. */
+    private final Object turn;
+
+    /** A crash or a full disk can leave part of a line, which must not spoil the next one. */
+    private boolean mayEndMidLine = true;
+
+    private LineFile(Path path, OutputStream out, boolean created, Object turn) {
+        this.path = path;
+        this.out = out;
+        this.created = created;
+        this.turn = turn;
+    }
+
+    /** Opens or creates the file without blocking, and takes turns with those of the others that write to it. */
+    static LineFile open(Path file, Collection<LineFile> others) throws IOException {
+        try {
+            boolean created = !Files.exists(file);
+            OutputStream out = created || Files.isRegularFile(file) ? openRegular(file) : openPipe(file);
+            Path path = file.normalize();
+            if (Files.exists(file)) {
+                path = file.toRealPath();
+            }
+            for (LineFile other : others) {
+                if (other.path.equals(path)) {
+                    return new LineFile(path, out, created, other.turn);
+                }
+            }
+            return new LineFile(path, out, created, new Object());
+        } catch (IOException e) {
+            throw new IOException(
+                    "Cannot write to " + file + ": " + FileFaults.causeOf(e) + ". Give --out a file that this member "
+                            + "may write to, in a folder that exists.",
+                    e);
+        }
+    }
+
+    private static OutputStream openRegular(Path file) throws IOException {
+        // A channel says why it cannot be opened, but unlike a stream it would be closed by an interrupt.
+        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)
+                .close();
+        return new FileOutputStream(file.toFile(), true);
+    }
+
+    /** Opened for writing alone, a pipe blocks until it has a reader, and breaks when that reader leaves. */
+    private static OutputStream openPipe(Path file) throws IOException {
+        return Channels.newOutputStream(FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE));
+    }
+
+    @Override
+    public void onEvent(Event<JsonNotification> event) {
+        byte[] line = (EventLine.of(event) + "\n").getBytes(StandardCharsets.UTF_8);
+        synchronized (turn) {
+            try {
+                if (mayEndMidLine && endsMidLine()) {
+                    out.write('\n');
+                }
+                mayEndMidLine = true;
+                out.write(line);
+                mayEndMidLine = false;
+            } catch (IOException e) {
+                throw new UncheckedIOException("Cannot write to " + path + ": " + FileFaults.causeOf(e) + ".", e);
+            }
+        }
+    }
+
+    private boolean endsMidLine() throws IOException {
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            return false;
+        }
+        try (FileChannel file = FileChannel.open(path)) {
+            ByteBuffer last = ByteBuffer.allocate(1);
+            long size = file.size();
+            // A file that has grown meanwhile was caught in the middle of another process's write.
+            return size > 0 && file.read(last, size - 1) == 1 && last.get(0) != '\n' && file.size() == size;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            out.close();
+        } catch (IOException e) {
+            LOG.warn("Cannot close {}", path, e);
+        }
+    }
+
+    /** Closes the file, and removes it if it was made for a subscription that came to nothing. */
+    void abandon(Collection<LineFile> others) throws IOException {
+        close();
+        if (created && others.stream().noneMatch(other -> other.path.equals(path)) && Files.size(path) == 0) {
+            Files.delete(path);
+        }
+    }
+}

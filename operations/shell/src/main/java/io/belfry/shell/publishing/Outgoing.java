@@ -1,0 +1,26 @@
+package io.belfry.shell.publishing;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Priority;
+import io.belfry.model.internal.EventFile;
+import java.util.Optional;
+
+/** An event that is ready to publish. */
+public record Outgoing(JsonNotification notification, MessageProperties properties) {
+    /**
+     * Joins a file's entry with the command's options.
+     *
+     * @param priority the one that the operator asked for, which wins over the entry's own
+     */
+    public static Outgoing of(EventFile.Entry entry, Optional<Priority> priority, Guarantee guarantee) {
+        MessageProperties.Builder properties = MessageProperties.builder()
+                .priority(priority.or(entry::priority).orElse(Priority.NORMAL))
+                .guarantee(guarantee)
+                .context(entry.context())
+                .metadata(entry.metadata());
+        entry.publisherId().ifPresent(properties::publisherId);
+        return new Outgoing(entry.notification(), properties.build());
+    }
+}

@@ -1,0 +1,162 @@
+package io.belfry.shell.publishing;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.Priority;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.SubscriptionView;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.model.internal.EventFile;
+import io.belfry.model.internal.EventFormatException;
+import io.belfry.model.internal.EventLimits;
+import io.belfry.shell.input.FileFaults;
+import io.belfry.shell.output.Progress;
+import io.belfry.shell.output.Text;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** One run of {@code belfry:publish}. Its methods return a summary, or throw with what was and was not published. */
+public final class Publication {
+    /** Each deadline runs from its publish, so a longer line before a slow listener would fail by its length alone. */
+    private static final int AT_LEAST_ONCE_WINDOW = 2048;
+
+    /** Wide enough that a full queue is met by the broker's overflow rules first. */
+    private static final int AT_MOST_ONCE_WINDOW = 65_536;
+
+    /** A listener that is stuck fails each window only at its deadline, which on a long file would take hours. */
+    private static final int MAX_FAILURES = 100;
+
+    private static final String NOTHING = " Nothing was published.";
+
+    private final NotificationProviderService broker;
+    private final BrokerView view;
+    private final Optional<Priority> priority;
+    private final Guarantee guarantee;
+    private final EventLimits limits;
+    private final Receipts receipts;
+
+    /** Takes the priority that the operator asked for, if any. */
+    public Publication(
+            NotificationProviderService broker, BrokerView view, Optional<Priority> priority, Guarantee guarantee) {
+        this.broker = broker;
+        this.view = view;
+        this.priority = priority;
+        this.guarantee = guarantee;
+        this.limits = new EventLimits(view.maxEventBytes(), view.maxEventDepth());
+        this.receipts = new Receipts(guarantee == Guarantee.AT_LEAST_ONCE ? AT_LEAST_ONCE_WINDOW : AT_MOST_ONCE_WINDOW);
+    }
+
+    /** Publishes one notification. */
+    public String publish(JsonNotification notification) {
+        MessageProperties properties = MessageProperties.builder()
+                .priority(priority.orElse(Priority.NORMAL))
+                .guarantee(guarantee)
+                .build();
+        try {
+            // The broker encodes only for a remote listener, and by then the local ones have the event.
+            BrokerEvent.of(notification, properties, view.memberName(), -1, -1, System.currentTimeMillis())
+                    .encode(limits);
+        } catch (EventFormatException e) {
+            throw new IllegalArgumentException(sentence(e) + NOTHING, e);
+        }
+        receipts.add(broker.publish(notification, properties));
+        return conclude(1);
+    }
+
+    /** Checks a whole file, and then publishes it. */
+    public String publish(Path file, Progress progress) throws IOException {
+        long total;
+        try {
+            total = check(file, progress);
+        } catch (IOException e) {
+            throw new IOException((Thread.interrupted() ? "Interrupted." : sentence(e)) + NOTHING, e);
+        }
+        try {
+            send(file, total, progress);
+        } catch (InterruptedException e) {
+            throw interrupted(total);
+        } catch (IOException e) {
+            if (Thread.interrupted()) {
+                throw interrupted(total);
+            }
+            throw new IOException("The file changed after it was checked. " + sentence(e) + " " + soFar(total), e);
+        }
+        return conclude(total);
+    }
+
+    private long check(Path file, Progress progress) throws IOException {
+        FileFaults.requireRegular(file);
+        long size = Files.size(file);
+        long count = 0;
+        try (EventFile events = EventFile.open(file, limits)) {
+            while (events.next() != null) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException();
+                }
+                progress.report("Checking", ++count, events.bytesRead(), size);
+            }
+        }
+        return count;
+    }
+
+    /** Stops at the number checked: the file may be growing, even by a subscription that hears these events. */
+    private void send(Path file, long total, Progress progress) throws IOException, InterruptedException {
+        try (EventFile events = EventFile.open(file, limits)) {
+            while (receipts.published() < total) {
+                receipts.awaitRoom();
+                if (receipts.failed() >= MAX_FAILURES) {
+                    return;
+                }
+                EventFile.Entry entry = events.next();
+                if (entry == null) {
+                    throw new IOException(file + " now ends early.");
+                }
+                Outgoing event = Outgoing.of(entry, priority, guarantee);
+                receipts.add(broker.publish(event.notification(), event.properties()));
+                progress.report("Publishing", receipts.published(), receipts.published(), total);
+            }
+        }
+    }
+
+    private String conclude(long total) {
+        try {
+            receipts.awaitAll();
+        } catch (InterruptedException e) {
+            throw interrupted(total);
+        }
+        if (receipts.failed() > 0) {
+            throw new IllegalStateException((receipts.published() < total ? "Gave up. " + soFar(total) + " " : "")
+                    + receipts.failures(subscriptionNames()));
+        }
+        return receipts.summary();
+    }
+
+    private UnaryOperator<String> subscriptionNames() {
+        Map<String, String> names = new HashMap<>();
+        for (SubscriptionView each : view.subscriptions().toCompletableFuture().join()) {
+            names.put(each.id(), each.id() + " (group " + each.group() + " on " + each.member() + ")");
+        }
+        return id -> names.getOrDefault(id, id);
+    }
+
+    private IllegalStateException interrupted(long total) {
+        return new IllegalStateException("Interrupted. " + soFar(total) + " Not every receipt was awaited.");
+    }
+
+    private String soFar(long total) {
+        return "Published the first " + Text.number(receipts.published()) + " of " + Text.events(total) + ".";
+    }
+
+    private static String sentence(Exception fault) {
+        String message = String.valueOf(fault.getMessage());
+        return message.endsWith(".") ? message : message + ".";
+    }
+}

@@ -1,0 +1,60 @@
+package io.belfry.shell;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.felix.gogo.runtime.threadio.ThreadIOImpl;
+import org.apache.karaf.shell.api.console.Session;
+import org.apache.karaf.shell.impl.action.command.ManagerImpl;
+import org.apache.karaf.shell.impl.console.SessionFactoryImpl;
+
+/** Karaf's own shell outside a container, so that commands get their arguments as they do in one. */
+public final class Console implements AutoCloseable {
+    /** What a command printed on its output and its error stream. */
+    public record Printed(String out, String err) {}
+
+    private final ThreadIOImpl streams = new ThreadIOImpl();
+    private final SessionFactoryImpl shell;
+    private final Path folder;
+
+    public Console(Path folder) {
+        this.folder = folder;
+        streams.start();
+        shell = new SessionFactoryImpl(streams);
+    }
+
+    /** Adds commands, and the services that they refer to. */
+    public Console with(List<Class<?>> commands, Object... services) {
+        Stream.of(services).forEach(shell::register);
+        commands.forEach(new ManagerImpl(shell, shell)::register);
+        return this;
+    }
+
+    /** Runs a command in a login of its own, and returns its output. */
+    public String run(String command) throws Exception {
+        return capture(command).out().strip();
+    }
+
+    public Printed capture(String command) throws Exception {
+        var out = new ByteArrayOutputStream();
+        var err = new ByteArrayOutputStream();
+        try (Session session =
+                shell.create(InputStream.nullInputStream(), new PrintStream(out), new PrintStream(err))) {
+            session.currentDir(folder);
+            assertThat(session.execute(command)).isNull();
+        }
+        return new Printed(out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public void close() {
+        shell.stop();
+        streams.stop();
+    }
+}
