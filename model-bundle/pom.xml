@@ -47,6 +47,13 @@
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Small, so that input which makes the codecs allocate without bound fails its test. -->
+          <argLine>-Xmx192m</argLine>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -24,7 +24,7 @@ public final class EventForms {
     private static final Set<String> TIME_NAMES = Set.of("eventTime", "event-time");
     private static final Pattern YANG_NAME = Pattern.compile("[A-Za-z_][\\w.-]*:[A-Za-z_][\\w.-]*");
     private static final Pattern DATE_AND_TIME =
-            Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:\\d\\d)");
+            Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:?\\d\\d)");
 
     /** An event's fields, whichever form they came in. */
     public record Parts(

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BrokerEvent {
     private static final int OVERHEAD = 96;
+    /** Above any event that can travel, and small enough that a few of them add up within an int. */
+    private static final int MAX_ESTIMATE = 64 << 20;
+
     private static final String MESSAGE_ID = "message_id";
     private static final String TIMESTAMP = "timestamp";
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
@@ -162,7 +165,7 @@ public final class BrokerEvent {
                     + publisherId().length()
                     + SizeWalk.ofJson(properties.context())
                     + SizeWalk.ofJson(properties.metadata());
-            size = (int) Math.min(sum, Integer.MAX_VALUE / 2);
+            size = (int) Math.min(sum, MAX_ESTIMATE);
             sizeEstimate = size;
         }
         return size;

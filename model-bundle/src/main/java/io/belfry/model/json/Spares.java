@@ -20,6 +20,6 @@ public final class Spares<T> {
     }
 
     private static int slot() {
-        return (System.identityHashCode(Thread.currentThread()) & (SLOTS - 1)) * STRIDE;
+        return (int) (Thread.currentThread().getId() & (SLOTS - 1)) * STRIDE;
     }
 }

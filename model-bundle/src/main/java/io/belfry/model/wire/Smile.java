@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.smile.SmileFactory;
 import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
 import io.belfry.model.json.Buffers;
 import io.belfry.model.json.JsonNumbers;
+import java.util.Arrays;
 
 /** The dialect of Smile that events use: no shared names or values, so that no state spans events; raw binary. */
 public final class Smile {
@@ -27,5 +28,19 @@ public final class Smile {
                     .build())
             .build();
 
+    /** Smile's own header, with the flags of this dialect. */
+    static final byte[] SIGNATURE = {':', ')', '\n', 0x04};
+
     private Smile() {}
+
+    /**
+     * Whether a body is in this dialect, and has no second header that would change it. With shared names, one byte
+     * could stand for a name of any length, and a small event could fill the heap.
+     */
+    static boolean startsAt(byte[] bytes, int offset) {
+        int end = offset + SIGNATURE.length;
+        return end < bytes.length
+                && Arrays.equals(bytes, offset, end, SIGNATURE, 0, SIGNATURE.length)
+                && bytes[end] != SIGNATURE[0];
+    }
 }

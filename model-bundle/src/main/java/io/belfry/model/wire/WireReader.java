@@ -31,6 +31,9 @@ public final class WireReader implements Closeable {
 
     /** Reads from a body; whatever goes wrong is a {@link Misfit}. */
     public static <T> T read(byte[] bytes, int offset, Reading<T> reading) {
+        if (!Smile.startsAt(bytes, offset)) {
+            throw new Misfit("its bytes are damaged (the body has the wrong header)");
+        }
         try (WireReader reader = new WireReader(Smile.FACTORY.createParser(bytes, offset, bytes.length - offset))) {
             reader.next();
             return reading.from(reader);

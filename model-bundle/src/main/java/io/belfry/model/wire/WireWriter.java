@@ -22,7 +22,6 @@ public final class WireWriter {
 
     private final Sink sink = new Sink();
     private final JsonGenerator out;
-    private final byte[] smileHeader;
     private int maxDepth;
     private int depth;
     private int deepest;
@@ -45,7 +44,8 @@ public final class WireWriter {
     private WireWriter() throws IOException {
         out = Smile.FACTORY.createGenerator(sink);
         out.flush();
-        smileHeader = sink.drain();
+        // A generator writes its header only once, but serves many events here.
+        sink.drain();
     }
 
     public static String tooLarge(int maxBytes) {
@@ -75,7 +75,7 @@ public final class WireWriter {
     }
 
     public void startBody() {
-        sink.write(smileHeader, 0, smileHeader.length);
+        sink.write(Smile.SIGNATURE, 0, Smile.SIGNATURE.length);
     }
 
     /** Returns what was written; the writer must not be used again. */
