@@ -21,6 +21,9 @@
   <modules>
     <module>api-bundle</module>
     <module>model-bundle</module>
+    <module>dispatcher-bundle</module>
+    <module>impl-bundle</module>
+    <module>testkit</module>
     <module>providers/akka</module>
     <module>operations/shell</module>
   </modules>
@@ -28,6 +31,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
 
     <!-- 2.6 is Akka's last line under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
@@ -198,7 +202,6 @@
           <version>3.16.0</version>
           <configuration>
             <showWarnings>true</showWarnings>
-            <failOnWarning>true</failOnWarning>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-classfile,-path,-serial,-try</arg>
               <arg>-XDcompilePolicy=simple</arg>

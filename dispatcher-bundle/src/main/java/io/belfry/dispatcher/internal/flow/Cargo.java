@@ -1,0 +1,17 @@
+package io.belfry.dispatcher.internal.flow;
+
+import io.belfry.api.Priority;
+
+/** An event as queues and links see it: a priority, a rough size, and bytes that are made when first needed. */
+public interface Cargo {
+    Priority priority();
+
+    /** Roughly how many bytes it takes, known without encoding it. */
+    int size();
+
+    /** When its at-least-once receipt fails, in the platform's nanoseconds. Meaningless under at most once. */
+    long deadline();
+
+    /** Encodes it, once for all members. Throws an unchecked exception whose message says why it cannot. */
+    byte[] bytes();
+}

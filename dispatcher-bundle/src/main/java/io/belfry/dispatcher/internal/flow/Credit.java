@@ -1,0 +1,95 @@
+package io.belfry.dispatcher.internal.flow;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Room in a queue, as two totals that only grow: slots taken and slots released. Taking and releasing are lock-free.
+ * An event is let in while any room is left, so the last one may overshoot by its own size.
+ */
+public final class Credit {
+    private final AtomicLong taken = new AtomicLong();
+    private final AtomicLong released = new AtomicLong();
+    private final List<Thread> waiters = new ArrayList<>();
+
+    /** A past value of {@link #released}, which spares publishers from reading what the consumer keeps writing. */
+    private volatile long releasedSeen;
+
+    private volatile long wakeAt = Long.MAX_VALUE;
+
+    public boolean tryTake(int slots, long room) {
+        while (true) {
+            long before = taken.get();
+            if (before - releasedSeen >= room) {
+                long current = released.get();
+                if (before - current >= room) {
+                    return false;
+                }
+                releasedSeen = current;
+            }
+            if (taken.compareAndSet(before, before + slots)) {
+                return true;
+            }
+        }
+    }
+
+    /** Takes slots whether or not there is room, for one who has waited for it. */
+    public void take(int slots) {
+        taken.addAndGet(slots);
+    }
+
+    public void release(long slots) {
+        if (released.addAndGet(slots) >= wakeAt) {
+            wake();
+        }
+    }
+
+    public long used() {
+        long gone = released.get();
+        return taken.get() - gone;
+    }
+
+    /** The mark that is reached when, of what is held now, only {@code slots} are left. */
+    public long markLeaving(long slots) {
+        return taken.get() - slots;
+    }
+
+    /** Waits for a mark, and returns false if patience ran out, the thread was interrupted or the cause was lost. */
+    public boolean await(long mark, Patience patience, BooleanSupplier hopeless) {
+        Thread waiter = Thread.currentThread();
+        try {
+            do {
+                enlist(waiter, mark);
+                if (released.get() >= mark) {
+                    return true;
+                }
+            } while (!waiter.isInterrupted() && !hopeless.getAsBoolean() && patience.pause());
+            return false;
+        } finally {
+            synchronized (waiters) {
+                waiters.remove(waiter);
+            }
+        }
+    }
+
+    /** Makes every waiter look again. */
+    public void wake() {
+        synchronized (waiters) {
+            wakeAt = Long.MAX_VALUE;
+            waiters.forEach(LockSupport::unpark);
+            waiters.clear();
+        }
+    }
+
+    private void enlist(Thread waiter, long mark) {
+        synchronized (waiters) {
+            if (!waiters.contains(waiter)) {
+                waiters.add(waiter);
+            }
+            wakeAt = Math.min(wakeAt, mark);
+        }
+    }
+}

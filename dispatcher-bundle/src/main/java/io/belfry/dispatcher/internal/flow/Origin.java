@@ -1,0 +1,8 @@
+package io.belfry.dispatcher.internal.flow;
+
+/** Where a queued copy came from, which wants its room back when the copy leaves the queue. Safe for any thread. */
+@FunctionalInterface
+public interface Origin {
+    /** Called once per copy. The outcome matters only under at least once. */
+    void settle(int slots, Outcome outcome);
+}

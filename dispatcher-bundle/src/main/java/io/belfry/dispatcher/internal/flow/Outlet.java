@@ -1,0 +1,215 @@
+package io.belfry.dispatcher.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.Overflow;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.runtime.Complaints;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The publishing member's end of one subscription, near or far. It decides whether a copy goes, waits or is dropped.
+ * The two guarantees have separate credit, so that neither can crowd out the other. Safe for any thread.
+ */
+public abstract class Outlet {
+    public enum Admission {
+        /** Credit is taken, and the caller must pass the copy on. */
+        TAKEN,
+        /** The outlet has the copy, and passes it on when there is credit. */
+        HELD,
+        /** The copy is dropped and counted. */
+        DROPPED,
+        /** Nothing has happened; the caller may {@link #awaitRoom wait}. */
+        FULL
+    }
+
+    private final String subscription;
+    private final Complaints complaints;
+    private final QueueShape shape;
+    private final Credit credit = new Credit();
+    private final @Nullable WaitingLine newest;
+
+    private volatile @Nullable WaitingLine reliable;
+    private volatile @Nullable Counter closedBy;
+    private volatile boolean slow;
+
+    @SuppressWarnings("this-escape") // The line only keeps the reference, and reads the shape that is already set.
+    protected Outlet(String subscription, QueueShape shape, Facilities facilities) {
+        this.subscription = subscription;
+        this.complaints = facilities.complaints();
+        this.shape = shape;
+        this.newest = shape.overflow() == Overflow.DROP_OLDEST ? new WaitingLine(this, credit) : null;
+    }
+
+    /** Sends one copy, whose credit is taken, on its way. Never blocks. */
+    public abstract void pass(Cargo cargo, @Nullable Claim claim);
+
+    /** Counts a copy that ends here. */
+    public abstract void drop(Counter reason);
+
+    /** How many events the subscription has yet to finish, as far as is known here. */
+    public abstract long backlog();
+
+    /** Why waiting for room would be in vain, if it would. */
+    protected abstract @Nullable Counter obstacle();
+
+    public final QueueShape shape() {
+        return shape;
+    }
+
+    /** Admits an at-most-once copy. Never blocks. */
+    public final Admission admit(Cargo cargo, boolean mayWait) {
+        if (newest != null) {
+            return newest.takeOrJoin(cargo, null) ? unlessClosed(cargo) : Admission.HELD;
+        }
+        if (credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority()))) {
+            return unlessClosed(cargo);
+        }
+        Counter refusal = refusal();
+        if (refusal == null && mayWait) {
+            return Admission.FULL;
+        }
+        drop(refusal == null ? Counter.DROPPED_FULL : refusal);
+        return Admission.DROPPED;
+    }
+
+    /** Admits an at-least-once copy: true if the caller must pass it on, false if the outlet has it. Never blocks. */
+    public final boolean admit(Cargo cargo, Claim claim) {
+        WaitingLine line = reliableLine();
+        if (!line.takeOrJoin(cargo, claim)) {
+            return false;
+        }
+        if (isClosed()) {
+            line.release(shape.slotsFor(cargo));
+            drop(closedBy());
+            claim.settle(Outcome.GONE);
+            return false;
+        }
+        return true;
+    }
+
+    /** The mark to wait for after {@link Admission#FULL}: half of the queue has drained. */
+    public final long halfway() {
+        return credit.markLeaving(shape.capacity() / 2);
+    }
+
+    /** Waits for the mark, and then admits or drops the copy. If patience runs out, the subscription is slow. */
+    public final Admission awaitRoom(Cargo cargo, long mark, Patience patience) {
+        if (credit.await(mark, patience, () -> refusal() != null)) {
+            credit.take(shape.slotsFor(cargo));
+            return unlessClosed(cargo);
+        }
+        if (refusal() == null && !Thread.currentThread().isInterrupted()) {
+            slow = true;
+            credit.wake();
+            complaints.warn(
+                    "slow " + subscription,
+                    "Subscription " + subscription + " is slow: events that find its queue full are dropped.");
+        }
+        return admit(cargo, false);
+    }
+
+    /** Gives back the credit of at-most-once copies. */
+    public final void release(long slots) {
+        if (newest == null) {
+            credit.release(slots);
+        } else {
+            newest.release(slots);
+        }
+        if (slow && credit.used() == 0) {
+            slow = false;
+        }
+    }
+
+    /** Gives back the credit of at-least-once copies. */
+    public final void releaseReliable(long slots) {
+        reliableLine().release(slots);
+    }
+
+    /** Drops the waiting copies whose receipts are settled. */
+    public final void sweep() {
+        WaitingLine line = reliable;
+        if (line != null) {
+            line.sweep();
+        }
+        if (newest != null && isClosed()) {
+            newest.sweep();
+        }
+    }
+
+    /** From now on every copy is dropped for this reason, the waiting ones too. */
+    public final void close(Counter reason) {
+        closedBy = reason;
+        credit.wake();
+        sweep();
+    }
+
+    public final boolean isClosed() {
+        return closedBy != null;
+    }
+
+    public final boolean isSlow() {
+        return slow;
+    }
+
+    /** How many copies wait here for credit. */
+    public final int waiting() {
+        WaitingLine line = reliable;
+        return (line == null ? 0 : line.waiting()) + (newest == null ? 0 : newest.waiting());
+    }
+
+    /** Whether all credit is back. Once that holds for a closed outlet, nothing can pass through it again. */
+    protected final boolean isDrained() {
+        WaitingLine line = reliable;
+        return credit.used() == 0 && (line == null || line.used() == 0);
+    }
+
+    protected final void clearSlow() {
+        slow = false;
+    }
+
+    /** Makes waiting publishers look at {@link #obstacle} again. */
+    protected final void wake() {
+        credit.wake();
+    }
+
+    final Counter closedBy() {
+        return requireNonNull(closedBy);
+    }
+
+    /** Checked after the credit is taken, so that a closed outlet that is drained stays so. */
+    private Admission unlessClosed(Cargo cargo) {
+        Counter reason = closedBy;
+        if (reason == null) {
+            return Admission.TAKEN;
+        }
+        credit.release(shape.slotsFor(cargo));
+        drop(reason);
+        return Admission.DROPPED;
+    }
+
+    private @Nullable Counter refusal() {
+        if (isClosed()) {
+            return closedBy;
+        }
+        if (shape.overflow() == Overflow.DROP_NEWEST) {
+            return Counter.DROPPED_NEWEST;
+        }
+        return slow ? Counter.DROPPED_SLOW : obstacle();
+    }
+
+    private WaitingLine reliableLine() {
+        WaitingLine line = reliable;
+        if (line == null) {
+            synchronized (credit) {
+                line = reliable;
+                if (line == null) {
+                    line = new WaitingLine(this, new Credit());
+                    reliable = line;
+                }
+            }
+        }
+        return line;
+    }
+}

@@ -1,0 +1,93 @@
+package io.belfry.dispatcher.internal.flow;
+
+import io.belfry.api.Priority;
+import io.belfry.api.admin.Counter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies that wait for credit in the publisher's memory, so that the publisher need not. At-least-once copies are
+ * bounded by the broker's pending bytes; at-most-once copies, for a drop-oldest queue, by shedding the oldest.
+ */
+final class WaitingLine {
+    private record Copy(Cargo cargo, @Nullable Claim claim) {}
+
+    private final Outlet outlet;
+    private final Credit credit;
+    private final QueueShape shape;
+    private final SheddingQueue<Copy> queue;
+
+    /** Falls only after a copy has been passed on, so that whoever reads zero cannot overtake it. */
+    private volatile int waiting;
+
+    WaitingLine(Outlet outlet, Credit credit) {
+        this.outlet = outlet;
+        this.credit = credit;
+        this.shape = outlet.shape();
+        this.queue = new SheddingQueue<>(copy -> shape.slotsFor(copy.cargo()));
+    }
+
+    /** Returns true with credit taken, and the caller passes the copy on; or false, having taken the copy over. */
+    boolean takeOrJoin(Cargo cargo, @Nullable Claim claim) {
+        if (waiting == 0 && credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority()))) {
+            return true;
+        }
+        synchronized (this) {
+            queue.add(cargo.priority(), new Copy(cargo, claim));
+            waiting = queue.size();
+            advance();
+            while (claim == null && queue.shedBeyond(shape.capacity()) != null) {
+                outlet.drop(Counter.DROPPED_OLDEST);
+            }
+            waiting = queue.size();
+        }
+        if (outlet.isClosed()) {
+            sweep();
+        }
+        return false;
+    }
+
+    void release(long slots) {
+        credit.release(slots);
+        if (waiting > 0) {
+            advance();
+        }
+    }
+
+    /** Drops the copies that are no longer wanted, or all of them once the outlet is closed. */
+    void sweep() {
+        boolean closed = outlet.isClosed();
+        List<Copy> removed;
+        synchronized (this) {
+            removed = queue.removeIf(
+                    copy -> closed || (copy.claim() != null && !copy.claim().isWanted()));
+            waiting = queue.size();
+        }
+        for (Copy copy : removed) {
+            outlet.drop(closed ? outlet.closedBy() : Counter.DROPPED_EXPIRED);
+            if (copy.claim() != null) {
+                copy.claim().settle(Outcome.GONE);
+            }
+        }
+    }
+
+    int waiting() {
+        return waiting;
+    }
+
+    long used() {
+        return credit.used();
+    }
+
+    private synchronized void advance() {
+        while (!outlet.isClosed() && credit.used() < shape.roomFor(Priority.HIGH)) {
+            Copy next = credit.used() < shape.capacity() ? queue.poll() : queue.poll(Priority.HIGH);
+            if (next == null) {
+                break;
+            }
+            credit.take(shape.slotsFor(next.cargo()));
+            outlet.pass(next.cargo(), next.claim());
+        }
+        waiting = queue.size();
+    }
+}

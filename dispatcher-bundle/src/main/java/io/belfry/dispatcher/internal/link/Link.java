@@ -1,0 +1,276 @@
+package io.belfry.dispatcher.internal.link;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.dispatcher.internal.wire.Ack;
+import io.belfry.dispatcher.internal.wire.Frame;
+import io.belfry.dispatcher.internal.wire.WireException;
+import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.spi.ProxySession;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This member's connection to one run of another member. It outlives outages and providers, and ends when the other
+ * restarts or stays away past the grace period. Each end has an id, and messages flow only once each end has named
+ * the other's, so the totals that the two keep always started together. Safe for any thread.
+ */
+public final class Link {
+    private final Links links;
+    private final Facilities facilities;
+    private final String member;
+    private final long id;
+    private final long outgoingRoute;
+    private final long incomingRoute;
+
+    private final SerialTask task;
+    private final SimpleMessageDispatcher simple;
+    private final ReliableMessageDispatcher reliable;
+    private final Receiver receiver;
+    private final Sender sender;
+    private final Map<Long, RemoteOutlet> outlets = new ConcurrentHashMap<>();
+
+    // Written under the lock of the table of links.
+    private volatile long peerLink;
+    private volatile long peerIncarnation;
+    private volatile boolean established;
+    private volatile boolean reachable;
+    private volatile @Nullable String refusal;
+    private volatile boolean usable;
+    private volatile boolean closed;
+    private long absentSince;
+
+    private volatile long lastHeard;
+
+    Link(Links links, LinkHandler handler, Facilities facilities, String member, long id) {
+        this.links = links;
+        this.facilities = facilities;
+        this.member = member;
+        this.id = id;
+        Identity self = links.self();
+        outgoingRoute = Frame.route(self.cluster(), self.member(), member);
+        incomingRoute = Frame.route(self.cluster(), member, self.member());
+        absentSince = facilities.platform().nanoTime();
+        lastHeard = absentSince;
+
+        task = new SerialTask(facilities.platform().dispatchers(), this::dispatch);
+        simple = new SimpleMessageDispatcher(facilities, task::signal);
+        reliable = new ReliableMessageDispatcher(facilities, task::signal);
+        receiver = new Receiver(this, handler, facilities, simple, reliable);
+        sender = new Sender(this, facilities, simple, reliable, receiver);
+    }
+
+    public String member() {
+        return member;
+    }
+
+    /** The other member's incarnation, once the link is established. */
+    public long incarnation() {
+        return peerIncarnation;
+    }
+
+    /** Whether messages can be sent now. */
+    public boolean isUsable() {
+        return usable;
+    }
+
+    /** Whether the provider can reach the member and it belongs to this cluster, even if it has not answered yet. */
+    public boolean isPresent() {
+        return reachable && refusal == null && !closed;
+    }
+
+    /** Why the member's frames are not accepted, if they are not. */
+    public Optional<String> refusal() {
+        return Optional.ofNullable(refusal);
+    }
+
+    /** Sends a message of the broker's own, ahead of all events. It may be lost. */
+    public void sendControl(byte[] message) {
+        if (usable) {
+            simple.send(new Notice.Control(message));
+        }
+    }
+
+    /** Tells the member how much a subscription here has yet to finish. */
+    public void reportLoad(long channel, long backlog) {
+        if (usable) {
+            simple.send(new Notice.Load(channel, backlog));
+        }
+    }
+
+    /** The way to a subscription on the other member. Close it when the subscription ends. */
+    public RemoteOutlet outlet(long channel, String subscription, QueueShape shape) {
+        RemoteOutlet outlet = outlets.computeIfAbsent(
+                channel, unused -> new RemoteOutlet(this, channel, subscription, shape, facilities));
+        if (closed) {
+            outlet.close(Counter.DROPPED_UNREACHABLE);
+        }
+        return outlet;
+    }
+
+    void post(MessageEnvelope envelope, boolean confirmed) {
+        if (confirmed) {
+            reliable.post(envelope);
+        } else {
+            simple.post(envelope);
+        }
+    }
+
+    Optional<RemoteOutlet> existingOutlet(long channel) {
+        return Optional.ofNullable(outlets.get(channel));
+    }
+
+    long sum(ToLongFunction<RemoteOutlet> gauge) {
+        return outlets.values().stream().mapToLong(gauge).sum();
+    }
+
+    Frame header(long position, Ack ack, long firstSegment, boolean wantsAnswer) {
+        return new Frame(
+                outgoingRoute, links.self().incarnation(), id, peerLink, position, ack, firstSegment, wantsAnswer);
+    }
+
+    Frame readHeader(WireReader in) {
+        return Frame.read(in, incomingRoute);
+    }
+
+    /** Whether the frame belongs to this link as it stands, which is the usual case and needs no lock. */
+    boolean owns(Frame frame) {
+        return established && refusal == null && frame.senderLink() == peerLink && frame.receiverLink() == id;
+    }
+
+    void accept(Frame frame, WireReader body) {
+        lastHeard = facilities.platform().nanoTime();
+        boolean gap = receiver.accept(frame, body);
+        if (sender.onFrame(frame.ack(), gap || frame.wantsAnswer())) {
+            task.signal();
+        }
+    }
+
+    void reject(WireException cause) {
+        facilities.counters().increment(cause.counter());
+        facilities
+                .complaints()
+                .warn(cause.counter() + member, "A frame from " + member + " was dropped: " + cause.getMessage() + ".");
+    }
+
+    /** Learns the other end's id from a frame, and returns whether that established the link. */
+    boolean greet(Frame frame) {
+        lastHeard = facilities.platform().nanoTime();
+        boolean establishing = !established && frame.receiverLink() == id;
+        if (peerLink != frame.senderLink() || establishing || frame.wantsAnswer()) {
+            peerLink = frame.senderLink();
+            peerIncarnation = frame.incarnation();
+            established |= establishing;
+            sender.answer();
+            task.signal();
+        }
+        return establishing;
+    }
+
+    long peerLink() {
+        return peerLink;
+    }
+
+    public boolean isEstablished() {
+        return established;
+    }
+
+    boolean isReachable() {
+        return reachable;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    long silentNanos() {
+        return facilities.platform().nanoTime() - lastHeard;
+    }
+
+    long absentNanos() {
+        return usable ? 0 : facilities.platform().nanoTime() - absentSince;
+    }
+
+    /** Takes the provider's view and the reason for refusing the member's frames, if any. */
+    void update(boolean nowReachable, @Nullable String nowRefusal) {
+        reachable = nowReachable;
+        refusal = nowRefusal;
+        boolean wasUsable = usable;
+        usable = established && isPresent();
+        if (wasUsable && !usable) {
+            absentSince = facilities.platform().nanoTime();
+            sender.resendAll();
+            outlets.values().forEach(RemoteOutlet::onLinkUnusable);
+        }
+        sender.ask();
+        task.signal();
+    }
+
+    void close() {
+        closed = true;
+        usable = false;
+        task.signal();
+    }
+
+    /** Sends the heartbeat and the tallies that are due, and retires the channels that have ended. */
+    void tick() {
+        for (Iterator<RemoteOutlet> each = outlets.values().iterator(); each.hasNext(); ) {
+            RemoteOutlet outlet = each.next();
+            boolean unsettled = outlet.tick();
+            if (!usable) {
+                continue;
+            }
+            if (unsettled) {
+                simple.sendTally(outlet);
+            } else if (outlet.isFinished()) {
+                each.remove();
+                reliable.send(new Notice.Retirement(outlet.channel()));
+            }
+        }
+        if (reachable && (!usable || sender.awaitsAck())) {
+            sender.ask();
+            task.signal();
+        }
+    }
+
+    /** Tells the other end every total now, without waiting to be asked. */
+    void settleAccounts() {
+        if (usable) {
+            receiver.grantAll();
+            tick();
+        }
+    }
+
+    boolean isFlushed() {
+        return !usable || (sum(RemoteOutlet::queued) == 0 && sender.isFlushed());
+    }
+
+    private void dispatch() {
+        if (closed) {
+            abandon();
+            return;
+        }
+        if (!usable) {
+            simple.discard(Counter.DROPPED_UNREACHABLE);
+        }
+        ProxySession session = links.session();
+        if (reachable && session != null && sender.run(session)) {
+            task.signal();
+        }
+    }
+
+    private void abandon() {
+        receiver.close();
+        outlets.values().forEach(outlet -> outlet.close(Counter.DROPPED_UNREACHABLE));
+        simple.discard(Counter.DROPPED_UNREACHABLE);
+        reliable.abandon();
+        outlets.values().forEach(RemoteOutlet::writeOff);
+        outlets.clear();
+    }
+}

@@ -1,0 +1,100 @@
+package io.belfry.dispatcher.internal.link;
+
+import io.belfry.api.Priority;
+import io.belfry.dispatcher.internal.flow.Cargo;
+import io.belfry.dispatcher.internal.flow.Claim;
+import io.belfry.dispatcher.internal.runtime.Complaints;
+import io.belfry.dispatcher.internal.wire.WireWriter;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event for one member, with the list of its subscribers there. The publisher's thread fills it, and once it is
+ * {@link #post posted} it belongs to the link's dispatcher.
+ */
+public final class MessageEnvelope {
+    static final List<Priority> PRIORITIES = List.of(Priority.HIGH, Priority.NORMAL, Priority.LOW);
+
+    /** Hears how an at-most-once envelope left the mailbox. Called once, on a dispatcher's thread. */
+    public interface Witness {
+        void encoded();
+
+        void dropped(int copies);
+
+        void unencodable(String cause);
+    }
+
+    /** One subscriber, linked to the next: most envelopes have just one. */
+    static final class Addressee {
+        final RemoteOutlet outlet;
+        final @Nullable Claim claim;
+        final @Nullable Addressee next;
+
+        private Addressee(RemoteOutlet outlet, @Nullable Claim claim, @Nullable Addressee next) {
+            this.outlet = outlet;
+            this.claim = claim;
+            this.next = next;
+        }
+    }
+
+    private final Cargo cargo;
+    private Addressee first;
+    private int count = 1;
+    private @Nullable Witness witness;
+
+    /** Starts with one subscriber, whose credit is taken. With a claim, this is an at-least-once envelope. */
+    public MessageEnvelope(Cargo cargo, RemoteOutlet outlet, @Nullable Claim claim) {
+        this.cargo = cargo;
+        this.first = new Addressee(outlet, claim, null);
+    }
+
+    /** Adds a subscriber, whose credit is taken, if it is on this envelope's member. */
+    public boolean add(RemoteOutlet outlet, @Nullable Claim claim) {
+        if (!outlet.link().equals(first.outlet.link())) {
+            return false;
+        }
+        first = new Addressee(outlet, claim, first);
+        count++;
+        return true;
+    }
+
+    /** Puts it in the member's mailbox. */
+    public void post(@Nullable Witness witness) {
+        this.witness = witness;
+        for (Addressee to = first; to != null; to = to.next) {
+            to.outlet.posted();
+        }
+        first.outlet.link().post(this, first.claim != null);
+    }
+
+    Cargo cargo() {
+        return cargo;
+    }
+
+    Addressee first() {
+        return first;
+    }
+
+    int count() {
+        return count;
+    }
+
+    @Nullable
+    Witness witness() {
+        return witness;
+    }
+
+    /** Writes what comes before the list of subscribers. */
+    void writeHead(WireWriter out, int tag, byte[] event) {
+        out.number(tag).number(PRIORITIES.indexOf(cargo.priority())).number(cargo.size());
+        out.block(event);
+    }
+
+    /** Logs why the event cannot be encoded, and returns the cause in words. */
+    String complain(Complaints complaints, Throwable failure) {
+        String cause = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        complaints.warn("encoding " + cargo, "An event was not sent: " + cause);
+        return cause;
+    }
+}

@@ -1,0 +1,24 @@
+package io.belfry.dispatcher.internal.runtime;
+
+import java.util.concurrent.Executor;
+
+/** The broker's only source of time and threads. Safe for any thread. */
+public interface Platform {
+    /** Monotonic time, for deadlines. */
+    long nanoTime();
+
+    /** Wall-clock time, for timestamps and ids. */
+    long currentTimeMillis();
+
+    /** Suspends the caller, as {@link LockSupport#parkNanos(long)} does; it may return early. */
+    void park(long nanos);
+
+    /** Runs a short task, which never blocks, after a delay. */
+    void schedule(Runnable task, long delayNanos);
+
+    /** A few threads that encode and send. No listener or callback runs on them. */
+    Executor dispatchers();
+
+    /** Threads for application code. A task that blocks there does not delay another. */
+    Executor listeners();
+}

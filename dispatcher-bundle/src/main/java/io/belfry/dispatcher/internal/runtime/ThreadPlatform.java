@@ -1,0 +1,107 @@
+package io.belfry.dispatcher.internal.runtime;
+
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/** The system's clock and real daemon threads, which end when they have been idle for a while. */
+public final class ThreadPlatform implements Platform, AutoCloseable {
+    private static final int MAX_LISTENER_THREADS = 4096;
+    private static final int MAX_DISPATCHER_THREADS = 4;
+    private static final long IDLE_SECONDS = 30;
+
+    private final ScheduledThreadPoolExecutor timer;
+    private final ThreadPoolExecutor dispatchers;
+    private final ThreadPoolExecutor listeners;
+
+    /** The work queues need no bound of their own: each link and each inbox has at most one task waiting. */
+    public ThreadPlatform() {
+        timer = new ScheduledThreadPoolExecutor(1, threads("timer"), new ThreadPoolExecutor.DiscardPolicy());
+
+        int count = Math.min(MAX_DISPATCHER_THREADS, Runtime.getRuntime().availableProcessors());
+        dispatchers = elastic(count, "dispatcher");
+        listeners = elastic(MAX_LISTENER_THREADS, "listener");
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public long currentTimeMillis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public void park(long nanos) {
+        LockSupport.parkNanos(this, nanos);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Timer tasks catch what they throw.
+    public void schedule(Runnable task, long delayNanos) {
+        timer.schedule(task, delayNanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public Executor dispatchers() {
+        return dispatchers;
+    }
+
+    @Override
+    public Executor listeners() {
+        return listeners;
+    }
+
+    /** Lets running tasks finish. A listener that is blocked keeps its thread until it returns. */
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        dispatchers.shutdown();
+        listeners.shutdown();
+    }
+
+    /** A pool that prefers an idle thread, then a new one, and queues only at its limit. */
+    private static ThreadPoolExecutor elastic(int maxThreads, String role) {
+        HandOff queue = new HandOff();
+        ThreadFactory threads = threads(role);
+        return new ThreadPoolExecutor(1, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, queue, threads, (task, pool) -> {
+            if (pool.isShutdown()) {
+                // The last steps of stopping, such as failing a receipt, must still happen.
+                threads.newThread(task).start();
+            } else {
+                queue.put(task);
+            }
+        });
+    }
+
+    private static final class HandOff extends LinkedTransferQueue<Runnable> {
+        @Override
+        public boolean offer(Runnable task) {
+            return tryTransfer(task);
+        }
+    }
+
+    /**
+     * A thread is often started by an application's call. It must inherit nothing from that caller (context class
+     * loader, inheritable thread locals, access control context), or it would pin the caller's bundle.
+     */
+    @SuppressWarnings("removal")
+    private static ThreadFactory threads(String role) {
+        AtomicInteger numbers = new AtomicInteger();
+        return task -> AccessController.doPrivileged((PrivilegedAction<Thread>) () -> {
+            Thread thread = new Thread(null, task, "belfry-" + role + "-" + numbers.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(ThreadPlatform.class.getClassLoader());
+            return thread;
+        });
+    }
+}
