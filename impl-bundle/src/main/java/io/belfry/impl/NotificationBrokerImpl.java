@@ -1,0 +1,277 @@
+package io.belfry.impl;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.Priority;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Cargo;
+import io.belfry.dispatcher.internal.flow.Patience;
+import io.belfry.dispatcher.internal.link.Identity;
+import io.belfry.dispatcher.internal.link.Link;
+import io.belfry.dispatcher.internal.link.LinkHandler;
+import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.dispatcher.internal.link.Sink;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.impl.admin.DropLog;
+import io.belfry.impl.admin.Overview;
+import io.belfry.impl.admin.Survey;
+import io.belfry.impl.cluster.Attachment;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Residents;
+import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
+import io.belfry.impl.publishing.Callbacks;
+import io.belfry.impl.publishing.Publisher;
+import io.belfry.impl.publishing.Shipments;
+import io.belfry.impl.routing.Routes;
+import io.belfry.impl.settings.Settings;
+import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.impl.subscribing.Interests;
+import io.belfry.impl.subscribing.Subscriptions;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.spi.DistributedPubSubProxy;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One member's broker. It is complete without a provider, and joins a cluster when it is given one. Applications use
+ * it through a {@link #client}. Safe for any thread.
+ */
+public final class NotificationBrokerImpl implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NotificationBrokerImpl.class);
+
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int TICKS_PER_GOSSIP = 10;
+    private static final int TICKS_PER_DROP_LOG = 100;
+    private static final long FLUSH_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long FLUSH_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final Facilities facilities;
+    private final Residents residents = new Residents();
+    private final Callbacks callbacks;
+    private final Links links;
+    private final Routes routes;
+    private final GlobalSubscriptionRegistry registry;
+    private final Shipments shipments;
+    private final Publisher publisher;
+    private final Subscriptions subscriptions;
+    private final Interests interests;
+    private final Attachment attachment;
+    private final Survey survey;
+    private final DropLog dropLog;
+    private final BrokerView view;
+    private final Set<BrokerClient> clients = new LinkedHashSet<>();
+
+    private volatile Settings settings;
+    private volatile Optional<String> refusedSettings = Optional.empty();
+    private volatile boolean stopped;
+    private boolean stopping;
+    private long ticks;
+
+    private NotificationBrokerImpl(Settings initial, Platform platform, long incarnation) {
+        settings = initial;
+        Identity self = new Identity(initial.clusterName(), initial.memberName(), incarnation);
+        facilities = Facilities.on(platform);
+        callbacks = new Callbacks(platform.listeners());
+        links = new Links(self, facilities, new Switchboard());
+        routes = new Routes(self.member(), residents, facilities.complaints(), this::onRoutesChanged);
+        registry = new GlobalSubscriptionRegistry(self, links::all, routes, callbacks);
+        shipments = new Shipments(facilities, this::settings, routes::table);
+        publisher = new Publisher(self, facilities, this::settings, routes, shipments, callbacks);
+        subscriptions = new Subscriptions(links, facilities, this::settings, residents, registry, routes, publisher);
+        interests = new Interests(facilities, routes::table);
+        attachment = new Attachment(links, platform, this::settings, this::flush);
+        survey = new Survey(links, platform, callbacks, residents, this::counters);
+        dropLog = new DropLog(facilities.counters());
+        view = new Overview(
+                this::settings, () -> refusedSettings, links, attachment, registry, routes, publisher, survey);
+    }
+
+    /**
+     * Starts a broker.
+     *
+     * @param incarnation random, and new at each start; event ids begin with it
+     */
+    public static NotificationBrokerImpl start(Settings settings, Platform platform, long incarnation) {
+        NotificationBrokerImpl broker = new NotificationBrokerImpl(settings, platform, incarnation);
+        broker.attachment.settingsChanged();
+        platform.schedule(broker::tick, TICK_NANOS);
+        return broker;
+    }
+
+    /**
+     * Opens the broker to one bundle.
+     *
+     * @param bundle the first part of its groups' default names
+     * @param loader the only class loader that its events' classes are loaded through
+     */
+    public synchronized BrokerClient client(String bundle, ClassLoader loader) {
+        BrokerClient client = new BrokerClient(bundle, loader, publisher, subscriptions, interests, this::forget);
+        clients.add(client);
+        if (stopping) {
+            client.close();
+        }
+        return client;
+    }
+
+    public BrokerView view() {
+        return view;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Applies settings that {@link Settings#hasSameIdentity name the same member}. */
+    public void apply(Settings next) {
+        if (!next.hasSameIdentity(settings)) {
+            throw new IllegalArgumentException("A running broker cannot change its member's or its cluster's name.");
+        }
+        settings = next;
+        refusedSettings = Optional.empty();
+        attachment.settingsChanged();
+    }
+
+    /** Shows the operator why newer settings were not applied. */
+    public void showRefusedSettings(String why) {
+        refusedSettings = Optional.of(why);
+    }
+
+    /** Changes to a provider, or to none, after sending what the one before it can still carry. */
+    public void useProvider(@Nullable DistributedPubSubProxy provider) {
+        if (!stopped) {
+            attachment.use(provider);
+        }
+    }
+
+    /** Ends every registration, sends what is held for other members, and fails the receipts that are left. */
+    @Override
+    public void close() {
+        List<BrokerClient> open;
+        synchronized (this) {
+            if (stopping) {
+                return;
+            }
+            stopping = true;
+            open = List.copyOf(clients);
+        }
+        BrokerClient.closeAll(open);
+        publisher.close();
+        attachment.use(null);
+        stopped = true;
+        shipments.close();
+        registry.close();
+        survey.close();
+        links.close();
+        dropLog.write();
+    }
+
+    /** Stops without sending what is held, for when the network is known to be gone. */
+    public void abort() {
+        links.useSession(null);
+        close();
+    }
+
+    private synchronized void forget(BrokerClient client) {
+        clients.remove(client);
+    }
+
+    private void onRoutesChanged() {
+        shipments.reconsider();
+        interests.changed();
+    }
+
+    private void flush() {
+        links.settleAccounts();
+        Patience patience = new Patience(facilities.platform(), FLUSH_NANOS);
+        // While the broker goes on, unconfirmed events wait for the next provider.
+        while (!links.isFlushed() || (publisher.isClosed() && links.hasSession() && shipments.isHopeful())) {
+            if (Thread.currentThread().isInterrupted() || !patience.pause(FLUSH_POLL_NANOS)) {
+                LOG.warn(
+                        "Leaving the cluster with {} events unsent and {} unconfirmed.",
+                        links.queued(),
+                        links.unconfirmed());
+                return;
+            }
+        }
+    }
+
+    private void tick() {
+        if (stopped) {
+            return;
+        }
+        try {
+            ticks++;
+            links.tick(settings.memberGrace().toNanos());
+            residents.tick(links.all());
+            shipments.tick();
+            callbacks.tick();
+            if (ticks % TICKS_PER_GOSSIP == 0) {
+                registry.gossip();
+            }
+            if (ticks % TICKS_PER_DROP_LOG == 0) {
+                dropLog.write();
+            }
+        } catch (RuntimeException | Error e) {
+            LOG.error("The broker's housekeeping failed; it runs again shortly.", e);
+        }
+        facilities.platform().schedule(this::tick, TICK_NANOS);
+    }
+
+    private Map<Counter, Long> counters() {
+        Map<Counter, Long> values = facilities.counters().snapshot();
+        values.put(Counter.PUBLISHED, publisher.published());
+        values.put(Counter.QUEUED, residents.queued() + links.queued());
+        values.put(Counter.UNCONFIRMED, links.unconfirmed());
+        values.put(Counter.PENDING_BYTES, shipments.pendingBytes());
+        return values;
+    }
+
+    /** Puts what comes from the links through to the part that it is for. */
+    private final class Switchboard implements LinkHandler {
+        @Override
+        public void onEstablished(Link link) {
+            registry.onEstablished(link);
+        }
+
+        @Override
+        public void onChanged(Link link) {
+            registry.onChanged(link);
+            shipments.reconsider();
+        }
+
+        @Override
+        public void onClosed(Link link) {
+            registry.onClosed(link);
+        }
+
+        @Override
+        public void onControl(Link link, WireReader message) {
+            int topic = message.number(Integer.MAX_VALUE);
+            if (topic == GlobalSubscriptionRegistry.TOPIC) {
+                registry.onMessage(link, message);
+            } else if (topic == Survey.TOPIC) {
+                survey.onMessage(link, message);
+            }
+        }
+
+        @Override
+        public Cargo unload(byte[] bytes, Priority priority, Guarantee guarantee, int size, long deadline) {
+            BrokerEvent event = BrokerEvent.received(bytes, priority, guarantee, size);
+            return new Parcel(event, settings.eventLimits(), priority, size, deadline);
+        }
+
+        @Override
+        public @Nullable Sink sinkOf(long channel) {
+            return residents.sinkOf(channel);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package io.belfry.impl.admin;
+
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Notification;
+import io.belfry.api.admin.Account;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.Counter;
+import io.belfry.api.admin.MemberView;
+import io.belfry.api.admin.SubscriptionView;
+import io.belfry.api.admin.Verdict;
+import io.belfry.dispatcher.internal.link.Link;
+import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.impl.cluster.Attachment;
+import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
+import io.belfry.impl.publishing.Publisher;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.Instance;
+import io.belfry.impl.routing.Routes;
+import io.belfry.impl.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers an operator's questions from the broker's parts. */
+public record Overview(
+        Supplier<Settings> settings,
+        Supplier<Optional<String>> refusedSettings,
+        Links links,
+        Attachment attachment,
+        GlobalSubscriptionRegistry registry,
+        Routes routes,
+        Publisher publisher,
+        Survey survey)
+        implements BrokerView {
+
+    private record MemberRow(
+            String name,
+            Optional<String> address,
+            boolean isLocal,
+            boolean isReachable,
+            Optional<String> incarnation,
+            int subscriptions)
+            implements MemberView {}
+
+    @Override
+    public String memberName() {
+        return links.self().member();
+    }
+
+    @Override
+    public Optional<String> provider() {
+        return attachment.providerName();
+    }
+
+    @Override
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        refusedSettings.get().ifPresent(problems::add);
+        problems.addAll(attachment.problems());
+        if (settings.get().members().size() > 1 && !attachment.hasProvider()) {
+            problems.add("Members are listed, but no provider is installed. Install a feature such as belfry-akka.");
+        }
+        for (Link link : links.all()) {
+            link.refusal()
+                    .ifPresent(reason -> problems.add("Member " + link.member() + " is ignored: " + reason + "."));
+        }
+        return List.copyOf(problems);
+    }
+
+    @Override
+    public int maxEventBytes() {
+        return settings.get().eventLimits().maxBytes();
+    }
+
+    @Override
+    public int maxEventDepth() {
+        return settings.get().eventLimits().maxDepth();
+    }
+
+    @Override
+    public List<MemberView> members() {
+        Map<String, String> addresses = new HashMap<>();
+        settings.get().members().forEach(member -> addresses.put(member.name(), member.toString()));
+        Map<String, Link> known = new HashMap<>();
+        links.all().forEach(link -> known.put(link.member(), link));
+        return Stream.of(addresses.keySet(), known.keySet(), Set.of(memberName()))
+                .flatMap(Set::stream)
+                .distinct()
+                .sorted()
+                .map(name -> member(name, addresses.get(name), known.get(name)))
+                .toList();
+    }
+
+    @Override
+    public CompletionStage<List<SubscriptionView>> subscriptions() {
+        return survey.ask(true).thenApply(reports -> {
+            List<SubscriptionView> rows = new ArrayList<>();
+            for (Group group : routes.table().groups()) {
+                for (Instance instance : group.instances()) {
+                    Report report = reports.get(instance.member());
+                    Account account = report == null
+                            ? null
+                            : report.accounts().get(instance.entry().number());
+                    rows.add(SubscriptionRow.of(group, instance, account));
+                }
+            }
+            return List.copyOf(rows);
+        });
+    }
+
+    @Override
+    public Map<Counter, Long> counters() {
+        return survey.ownCounters();
+    }
+
+    @Override
+    public CompletionStage<Map<String, Map<Counter, Long>>> clusterCounters() {
+        return survey.ask(false).thenApply(reports -> {
+            Map<String, Map<Counter, Long>> counters = new TreeMap<>();
+            reports.forEach((member, report) -> counters.put(member, report.counters()));
+            return Collections.unmodifiableMap(counters);
+        });
+    }
+
+    @Override
+    public List<Verdict> explain(Notification notification, MessageProperties properties) {
+        return Explanation.of(routes.table(), publisher.sample(notification, properties));
+    }
+
+    private MemberView member(String name, @Nullable String address, @Nullable Link link) {
+        boolean local = name.equals(memberName());
+        boolean heard = link != null && link.isEstablished();
+        long incarnation = link == null ? links.self().incarnation() : link.incarnation();
+        return new MemberRow(
+                name,
+                Optional.ofNullable(address),
+                local,
+                local || (link != null && link.isUsable() && registry.isSynced(name)),
+                local || heard ? Optional.of(String.format("%016x", incarnation)) : Optional.empty(),
+                registry.subscriptionsOf(name));
+    }
+}

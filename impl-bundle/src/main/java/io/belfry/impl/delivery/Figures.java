@@ -1,0 +1,21 @@
+package io.belfry.impl.delivery;
+
+import io.belfry.api.admin.Account;
+import io.belfry.api.admin.Counter;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A subscription's account at one moment. */
+public record Figures(long backlog, long delivered, Map<Counter, Long> dropped, boolean isSlow) implements Account {
+    public Figures {
+        dropped = Collections.unmodifiableMap(new TreeMap<>(dropped));
+    }
+
+    /** Adds what the subscription's relay holds and has dropped. */
+    Figures withRelay(Figures relay) {
+        Map<Counter, Long> all = new TreeMap<>(dropped);
+        relay.dropped.forEach((reason, count) -> all.merge(reason, count, Long::sum));
+        return new Figures(backlog + relay.backlog, delivered, all, isSlow || relay.isSlow);
+    }
+}

@@ -1,0 +1,208 @@
+package io.belfry.impl.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.Listener;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Alternation;
+import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.PriorityMailbox;
+import io.belfry.dispatcher.internal.flow.SheddingQueue;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.SerialTask;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queue in front of one listener, and the serial task that empties it. It is bounded by its subscriptions'
+ * credit. Any thread adds and closes.
+ */
+public final class Inbox {
+    private static final int DELIVERIES_PER_RUN = 4096;
+    private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final int MAX_DOUBLINGS = 5;
+
+    private final Facilities facilities;
+    private final IntSupplier attemptsAllowed;
+    private final SerialTask task;
+    private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
+    private final AtomicLong missed = new AtomicLong();
+
+    private volatile @Nullable Listener listener;
+    private volatile boolean closed;
+
+    // Whoever holds this lock is the mailbox's one consumer, so closing need not wait for a blocked listener.
+    private final Object lock = new Object();
+    private final Alternation alternation = new Alternation();
+    private @Nullable SheddingQueue<Delivery> shedding;
+    private @Nullable Thread calling;
+    private @Nullable Delivery retrying;
+    private long retryAt;
+
+    // For the serial task alone.
+    private int failures;
+
+    /** Makes an inbox whose listener, if it has one, is told of missed events. */
+    public Inbox(Facilities facilities, IntSupplier attemptsAllowed, @Nullable Listener listener) {
+        this.facilities = facilities;
+        this.attemptsAllowed = attemptsAllowed;
+        this.listener = listener;
+        this.task = new SerialTask(facilities.platform().listeners(), this::drain);
+    }
+
+    /** Drops what is queued; no call starts after this, though one may be under way. */
+    public void close() {
+        closed = true;
+        listener = null;
+        discard();
+    }
+
+    void add(Delivery delivery) {
+        mailbox.add(delivery.parcel().priority(), delivery);
+        added();
+    }
+
+    /** Adds a copy that may be pushed out again by newer ones. */
+    void addShedding(Delivery delivery, int capacity) {
+        List<Delivery> shed = new ArrayList<>();
+        synchronized (lock) {
+            if (shedding == null) {
+                shedding = new SheddingQueue<>(Delivery::slots);
+            }
+            shedding.add(delivery.parcel().priority(), delivery);
+            for (Delivery oldest; (oldest = shedding.shedBeyond(capacity)) != null; ) {
+                shed.add(oldest);
+            }
+        }
+        shed.forEach(oldest -> oldest.subscription().dropQueued(oldest, Counter.DROPPED_OLDEST, Outcome.GONE));
+        added();
+    }
+
+    void missed(long count) {
+        if (listener != null) {
+            missed.addAndGet(count);
+            task.signal();
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    boolean isCalledBy(Thread thread) {
+        synchronized (lock) {
+            return thread.equals(calling);
+        }
+    }
+
+    /** Whether a call is under way on another thread. */
+    public boolean isCalledElsewhere() {
+        synchronized (lock) {
+            return calling != null && !calling.equals(Thread.currentThread());
+        }
+    }
+
+    private void added() {
+        if (closed) {
+            discard();
+        } else {
+            task.signal();
+        }
+    }
+
+    private void discard() {
+        List<Delivery> left = new ArrayList<>();
+        synchronized (lock) {
+            if (retrying != null) {
+                left.add(retrying);
+                retrying = null;
+            }
+            for (Delivery delivery; (delivery = poll()) != null; ) {
+                left.add(delivery);
+            }
+        }
+        left.forEach(delivery -> delivery.subscription().dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE));
+    }
+
+    private void drain() {
+        try {
+            for (int left = DELIVERIES_PER_RUN; left > 0; left--) {
+                if (missed.get() != 0) {
+                    tellMissed();
+                }
+                Delivery delivery = next();
+                if (delivery == null) {
+                    return;
+                }
+                deliver(delivery);
+            }
+            task.signal();
+        } finally {
+            synchronized (lock) {
+                calling = null;
+            }
+        }
+    }
+
+    private @Nullable Delivery next() {
+        synchronized (lock) {
+            calling = Thread.currentThread();
+            if (closed) {
+                return null;
+            }
+            if (retrying == null) {
+                return poll();
+            }
+            if (facilities.platform().nanoTime() - retryAt < 0) {
+                return null;
+            }
+            Delivery again = retrying;
+            retrying = null;
+            facilities.counters().increment(Counter.RETRIED);
+            return again;
+        }
+    }
+
+    private @Nullable Delivery poll() {
+        return shedding != null && alternation.firstGoes(shedding.top(), mailbox.top())
+                ? shedding.poll()
+                : mailbox.poll();
+    }
+
+    private void deliver(Delivery delivery) {
+        boolean lastAttempt = !delivery.parcel().isReliable() || failures + 1 >= attemptsAllowed.getAsInt();
+        if (delivery.subscription().deliver(delivery, lastAttempt)) {
+            failures = 0;
+            return;
+        }
+        long delay = FIRST_RETRY_NANOS << Math.min(failures++, MAX_DOUBLINGS);
+        synchronized (lock) {
+            retrying = delivery;
+            retryAt = facilities.platform().nanoTime() + delay;
+        }
+        facilities.platform().schedule(task::signal, delay);
+        if (closed) {
+            discard();
+        }
+    }
+
+    private void tellMissed() {
+        synchronized (lock) {
+            calling = Thread.currentThread();
+        }
+        long count = missed.getAndSet(0);
+        Listener told = listener;
+        try {
+            if (told != null) {
+                told.onMissed(count);
+            }
+        } catch (Throwable e) {
+            String name = requireNonNull(told).getClass().getName();
+            facilities.complaints().warn("missed " + name, "The listener " + name + " threw from onMissed.", e);
+        }
+    }
+}

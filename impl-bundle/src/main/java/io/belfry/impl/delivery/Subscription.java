@@ -1,0 +1,196 @@
+package io.belfry.impl.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.Notification;
+import io.belfry.api.Overflow;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Cargo;
+import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.link.Sink;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.model.internal.EventFormatException;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription on this member: where its copies come in, how they reach its recipient, and its account. */
+public final class Subscription implements Sink {
+    private static final Origin NOBODY = (slots, outcome) -> {};
+
+    /**
+     * Credit bounds what each run of a member sends, but a member that keeps restarting gets new credit each time.
+     * This many capacities for each member is more than credit alone lets in.
+     */
+    private static final int MAX_CAPACITIES_PER_MEMBER = 3;
+
+    private static final int MAX_OVERSHOOT = 64;
+
+    private final String id;
+    private final QueueShape shape;
+    private final boolean loadWatched;
+    private final Inbox inbox;
+    private final Facilities facilities;
+    private final IntSupplier memberCount;
+    private final LocalOutlet outlet;
+    private final Ledger ledger = new Ledger();
+
+    /** Null once closed: links and receipts may keep a subscription for a while, and must not keep its bundle. */
+    private volatile @Nullable Recipient<?> recipient;
+
+    public Subscription(
+            String id,
+            QueueShape shape,
+            boolean loadWatched,
+            Inbox inbox,
+            Recipient<?> recipient,
+            Facilities facilities,
+            IntSupplier memberCount) {
+        this.id = id;
+        this.shape = shape;
+        this.loadWatched = loadWatched;
+        this.inbox = inbox;
+        this.recipient = recipient;
+        this.facilities = facilities;
+        this.memberCount = memberCount;
+        this.outlet = new LocalOutlet(this, inbox, shape, facilities);
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** The way in for this member's publishers. */
+    public Outlet outlet() {
+        return outlet;
+    }
+
+    /** Copies that are queued, waiting for room on this member, or in the listener. */
+    public long backlog() {
+        return ledger.heldEvents() + outlet.waiting();
+    }
+
+    @Override
+    public void accept(Cargo cargo, int slots, Origin origin) {
+        long bound = ((long) MAX_CAPACITIES_PER_MEMBER * shape.capacity() + MAX_OVERSHOOT) * memberCount.getAsInt();
+        if (ledger.heldSlots() < bound) {
+            enqueue((Parcel) cargo, slots, origin);
+        } else {
+            drop(Counter.DROPPED_FULL);
+            origin.settle(slots, Outcome.failed("its queue is full of events from members that have since gone"));
+        }
+    }
+
+    @Override
+    public void missed(Counter reason, long count) {
+        ledger.countDropped(reason, count);
+        if (reason != Counter.DROPPED_LISTENER_FAILED) {
+            inbox.missed(count);
+        }
+    }
+
+    @Override
+    public void markSlow(boolean slow) {
+        ledger.markSlow(slow);
+    }
+
+    @Override
+    public QueueShape shape() {
+        return shape;
+    }
+
+    @Override
+    public boolean isLoadWatched() {
+        return loadWatched;
+    }
+
+    Figures figures() {
+        return ledger.figures(outlet.waiting(), outlet.isSlow());
+    }
+
+    /** Stops taking copies. The inbox, which other subscriptions may share, is closed by its registration. */
+    void close() {
+        outlet.close(Counter.DROPPED_CLOSED);
+        recipient = null;
+    }
+
+    void enqueue(Parcel parcel, int slots, Origin origin) {
+        ledger.enter(slots);
+        if (shape.overflow() == Overflow.DROP_OLDEST && !parcel.isReliable()) {
+            // Such a queue makes its own room, so the publisher's credit is free again at once.
+            inbox.addShedding(new Delivery(this, parcel, slots, NOBODY), shape.capacity());
+            origin.settle(slots, Outcome.HEARD);
+        } else {
+            inbox.add(new Delivery(this, parcel, slots, origin));
+        }
+    }
+
+    void drop(Counter reason) {
+        facilities.counters().increment(reason);
+        missed(reason, 1);
+    }
+
+    void dropQueued(Delivery delivery, Counter reason, Outcome outcome) {
+        drop(reason);
+        ledger.leave(delivery.slots());
+        delivery.origin().settle(delivery.slots(), outcome);
+    }
+
+    /** Calls the recipient, and returns false if it threw and is to be tried again. */
+    boolean deliver(Delivery delivery, boolean lastAttempt) {
+        Recipient<?> current = recipient;
+        if (current == null) {
+            dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
+            return true;
+        }
+        return deliver(current, delivery, lastAttempt);
+    }
+
+    private <T extends Notification> boolean deliver(Recipient<T> to, Delivery delivery, boolean lastAttempt) {
+        Parcel parcel = delivery.parcel();
+        T notification;
+        try {
+            notification = to.reader().read(parcel.event());
+        } catch (RuntimeException | Error e) {
+            String cause = e instanceof EventFormatException ? requireNonNull(e.getMessage()) : e.toString();
+            facilities.complaints().warn("decode " + id, "Subscription " + id + " cannot take an event: " + cause);
+            dropQueued(delivery, Counter.DROPPED_UNDECODABLE, Outcome.failed(cause));
+            return true;
+        }
+        if (inbox.isClosed()) {
+            dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
+            return true;
+        }
+        try {
+            to.hear(notification, parcel, delivery.origin(), delivery.slots());
+        } catch (Throwable e) {
+            return failed(delivery, lastAttempt, e);
+        } finally {
+            // An interrupt that one call left behind is not meant for the next.
+            Thread.interrupted();
+        }
+        if (to.forwards()) {
+            facilities.counters().increment(Counter.FORWARDED);
+        } else {
+            facilities.counters().increment(Counter.DELIVERED);
+            ledger.countDelivered();
+        }
+        ledger.leave(delivery.slots());
+        if (!to.forwards() || !parcel.isReliable()) {
+            delivery.origin().settle(delivery.slots(), Outcome.HEARD);
+        }
+        return true;
+    }
+
+    private boolean failed(Delivery delivery, boolean lastAttempt, Throwable cause) {
+        facilities
+                .complaints()
+                .warn("listener " + id, "The listener of subscription " + id + " threw on " + delivery.parcel(), cause);
+        if (lastAttempt) {
+            dropQueued(delivery, Counter.DROPPED_LISTENER_FAILED, Outcome.failed("its listener threw " + cause));
+        }
+        return lastAttempt;
+    }
+}

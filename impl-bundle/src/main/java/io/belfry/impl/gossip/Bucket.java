@@ -1,0 +1,105 @@
+package io.belfry.impl.gossip;
+
+import io.belfry.dispatcher.internal.link.Link;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The subscriptions of one run of one member. Only that member writes it, so the higher version always wins. The
+ * registry locks it.
+ */
+final class Bucket {
+    static final int MAX_ENTRIES = 200_000;
+    static final int MAX_BYTES = 32 << 20;
+
+    private final String member;
+    private final long incarnation;
+    private final @Nullable Link link;
+    private final RegistryListener listener;
+    private final Map<Long, SubscriptionEntry> entries = new LinkedHashMap<>();
+    private long version;
+    private long bytes;
+    private long latestSince;
+
+    Bucket(String member, long incarnation, @Nullable Link link, RegistryListener listener) {
+        this.member = member;
+        this.incarnation = incarnation;
+        this.link = link;
+        this.listener = listener;
+    }
+
+    Stamp stamp() {
+        return new Stamp(member, incarnation, version);
+    }
+
+    long version() {
+        return version;
+    }
+
+    int size() {
+        return entries.size();
+    }
+
+    long latestSince() {
+        return latestSince;
+    }
+
+    boolean contains(long number) {
+        return entries.containsKey(number);
+    }
+
+    /** Whether the stamp is of this very bucket, in a later version. */
+    boolean isBehind(Stamp stamp) {
+        return stamp.incarnation() == incarnation && stamp.version() > version;
+    }
+
+    boolean hasRoomFor(SubscriptionEntry entry) {
+        return entries.size() < MAX_ENTRIES && bytes + entry.encode().length <= MAX_BYTES;
+    }
+
+    Rumour.Snapshot snapshot() {
+        return new Rumour.Snapshot(stamp(), List.copyOf(entries.values()));
+    }
+
+    void add(SubscriptionEntry entry) {
+        version++;
+        put(entry);
+        listener.commit();
+    }
+
+    void remove(long number) {
+        version++;
+        take(number);
+        listener.commit();
+    }
+
+    void replace(long newVersion, List<SubscriptionEntry> newEntries) {
+        version = newVersion;
+        Set<Long> gone = new LinkedHashSet<>(entries.keySet());
+        newEntries.forEach(entry -> gone.remove(entry.number()));
+        gone.forEach(this::take);
+        newEntries.forEach(this::put);
+        listener.commit();
+    }
+
+    private void put(SubscriptionEntry entry) {
+        if (!entries.containsKey(entry.number()) && hasRoomFor(entry)) {
+            entries.put(entry.number(), entry);
+            bytes += entry.encode().length;
+            latestSince = Math.max(latestSince, entry.since());
+            listener.added(member, link, entry);
+        }
+    }
+
+    private void take(long number) {
+        SubscriptionEntry entry = entries.remove(number);
+        if (entry != null) {
+            bytes -= entry.encode().length;
+            listener.removed(member, entry);
+        }
+    }
+}

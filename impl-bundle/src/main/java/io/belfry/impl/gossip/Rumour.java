@@ -1,0 +1,72 @@
+package io.belfry.impl.gossip;
+
+import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.dispatcher.internal.wire.WireWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What members tell each other about subscriptions. Any of it may be lost. */
+sealed interface Rumour {
+    int ADDED = 1;
+    int REMOVED = 2;
+    int DIGEST = 3;
+    int FETCH = 4;
+    int SNAPSHOT = 5;
+
+    void write(WireWriter out);
+
+    /** Returns null for a kind that only a later release knows. */
+    static @Nullable Rumour read(WireReader in) {
+        return switch (in.number(Integer.MAX_VALUE)) {
+            case ADDED -> new Added(in.number(), SubscriptionEntry.decode(in.block()));
+            case REMOVED -> new Removed(in.number(), in.number());
+            case DIGEST -> new Digest(in.list(Stamp::read));
+            case FETCH -> new Fetch(in.text());
+            case SNAPSHOT -> new Snapshot(Stamp.read(in), in.list(each -> SubscriptionEntry.decode(each.block())));
+            default -> null;
+        };
+    }
+
+    /** The sender's bucket reached this version by gaining an entry. */
+    record Added(long version, SubscriptionEntry entry) implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            out.number(ADDED).number(version).block(entry.encode());
+        }
+    }
+
+    /** The sender's bucket reached this version by losing an entry. */
+    record Removed(long version, long number) implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            out.number(REMOVED).number(version).number(number);
+        }
+    }
+
+    /** Versions that the sender holds. The one of the receiver's own bucket is also an acknowledgement. */
+    record Digest(List<Stamp> stamps) implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            out.number(DIGEST).number(stamps.size());
+            stamps.forEach(stamp -> stamp.write(out));
+        }
+    }
+
+    /** Asks for a snapshot of a member's bucket. */
+    record Fetch(String member) implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            out.number(FETCH).text(member);
+        }
+    }
+
+    /** A whole bucket. */
+    record Snapshot(Stamp stamp, List<SubscriptionEntry> entries) implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            stamp.write(out.number(SNAPSHOT));
+            out.number(entries.size());
+            entries.forEach(entry -> out.block(entry.encode()));
+        }
+    }
+}

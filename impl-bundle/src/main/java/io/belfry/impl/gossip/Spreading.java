@@ -1,0 +1,50 @@
+package io.belfry.impl.gossip;
+
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+
+/** The stages that wait for a version of this member's bucket to be known everywhere. The registry locks it. */
+final class Spreading {
+    private final Executor callbacks;
+    private final NavigableMap<Long, CompletableFuture<Void>> waiting = new TreeMap<>();
+    private boolean abandoned;
+
+    Spreading(Executor callbacks) {
+        this.callbacks = callbacks;
+    }
+
+    CompletionStage<Void> of(long version, long knownEverywhere) {
+        if (abandoned) {
+            return CompletableFuture.failedFuture(stopped());
+        }
+        if (version <= knownEverywhere) {
+            return CompletableFuture.allOf();
+        }
+        if (waiting.size() >= Bucket.MAX_ENTRIES) {
+            return CompletableFuture.failedFuture(
+                    new IllegalStateException("Too many registrations are waiting for a member that does not answer."));
+        }
+        return waiting.computeIfAbsent(version, unused -> new CompletableFuture<>())
+                .copy();
+    }
+
+    void reached(long knownEverywhere) {
+        Map<Long, CompletableFuture<Void>> done = waiting.headMap(knownEverywhere, true);
+        done.values().forEach(stage -> callbacks.execute(() -> stage.complete(null)));
+        done.clear();
+    }
+
+    void abandon() {
+        abandoned = true;
+        waiting.values().forEach(stage -> callbacks.execute(() -> stage.completeExceptionally(stopped())));
+        waiting.clear();
+    }
+
+    private static IllegalStateException stopped() {
+        return new IllegalStateException("The broker stopped before every member knew the subscription.");
+    }
+}

@@ -1,0 +1,68 @@
+package io.belfry.impl.gossip;
+
+import io.belfry.api.Overflow;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.wire.WireException;
+import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.dispatcher.internal.wire.WireWriter;
+import java.util.List;
+
+/**
+ * A subscription as the registry describes it.
+ *
+ * @param number unique within one run of its member
+ * @param types the names or prefixes that it matches; the first is the one that it was made for
+ * @param policy a built-in policy's word, or {@code custom}
+ * @param filter as JSON, or empty
+ * @param since later than that of every entry that its member knew of, whatever the clocks say
+ * @param seat the lowest number that no other instance of its group had on its member. An instance that replaces
+ *     another gets the same seat, and with it the same keys.
+ */
+public record SubscriptionEntry(
+        long number,
+        String group,
+        List<String> types,
+        String policy,
+        String filter,
+        QueueShape shape,
+        long since,
+        int seat) {
+
+    public static final String CUSTOM = "custom";
+
+    private static final List<Overflow> OVERFLOWS = List.of(Overflow.WAIT, Overflow.DROP_OLDEST, Overflow.DROP_NEWEST);
+
+    public static String idOf(String member, long number) {
+        return member + ":" + number;
+    }
+
+    public String type() {
+        return types.get(0);
+    }
+
+    /** Encodes it for a block of its own, to which a later release can add fields. */
+    byte[] encode() {
+        WireWriter out = new WireWriter().number(number).text(group).number(types.size());
+        types.forEach(out::text);
+        out.text(policy).text(filter);
+        out.number(shape.capacity()).number(shape.slotBytes()).number(OVERFLOWS.indexOf(shape.overflow()));
+        return out.number(since).number(seat).toByteArray();
+    }
+
+    static SubscriptionEntry decode(byte[] bytes) {
+        WireReader in = new WireReader(bytes);
+        long number = in.number();
+        String group = in.text();
+        List<String> types = in.list(WireReader::text);
+        String policy = in.text();
+        String filter = in.text();
+        int capacity = in.number(QueueShape.MAX_CAPACITY);
+        int slotBytes = in.number(Integer.MAX_VALUE);
+        if (types.isEmpty() || capacity == 0 || slotBytes == 0) {
+            throw new WireException("a subscription has no type or no room");
+        }
+        QueueShape shape = new QueueShape(capacity, slotBytes, in.oneOf(OVERFLOWS));
+        return new SubscriptionEntry(
+                number, group, types, policy, filter, shape, in.number(), in.number(Integer.MAX_VALUE));
+    }
+}

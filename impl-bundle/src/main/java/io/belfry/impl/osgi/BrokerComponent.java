@@ -1,0 +1,113 @@
+package io.belfry.impl.osgi;
+
+import io.belfry.dispatcher.internal.runtime.Complaints;
+import io.belfry.impl.settings.Settings;
+import io.belfry.spi.DistributedPubSubProxy;
+import java.security.SecureRandom;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.metatype.annotations.Designate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the broker with Config Admin's settings, on the provider with the highest ranking. */
+@Component(
+        service = {},
+        immediate = true,
+        configurationPid = Settings.PID)
+@Designate(ocd = SettingsDefinition.class)
+public final class BrokerComponent {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerComponent.class);
+
+    private final BundleContext context;
+
+    /** Not sorted, since a ranking can change. */
+    private final Map<ServiceReference<DistributedPubSubProxy>, DistributedPubSubProxy> providers = new HashMap<>();
+
+    private @Nullable RunningBroker running;
+
+    @Activate
+    public BrokerComponent(BundleContext context) {
+        this.context = context;
+    }
+
+    /** Wrong settings change nothing; at the start, they leave a one-node broker with the defaults. */
+    @Activate
+    @Modified
+    synchronized void configure(Map<String, Object> properties) {
+        try {
+            Settings settings = Settings.parse(properties);
+            if (running != null && settings.hasSameIdentity(running.broker().settings())) {
+                running.broker().apply(settings);
+                return;
+            }
+            restart(settings);
+        } catch (IllegalArgumentException e) {
+            String problem = "The settings of " + Settings.PID + " were refused, and none of them applied: "
+                    + Complaints.oneLine(String.valueOf(e.getMessage()));
+            LOG.error("{}", problem);
+            (running == null ? restart(Settings.DEFAULTS) : running).broker().showRefusedSettings(problem);
+        }
+    }
+
+    @Deactivate
+    synchronized void stop() {
+        if (running != null) {
+            running.close();
+            running = null;
+        }
+    }
+
+    @Reference(
+            service = DistributedPubSubProxy.class,
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC)
+    synchronized void addProvider(ServiceReference<DistributedPubSubProxy> reference, DistributedPubSubProxy provider) {
+        providers.put(reference, provider);
+        useBestProvider();
+    }
+
+    synchronized void updatedProvider(ServiceReference<DistributedPubSubProxy> reference) {
+        useBestProvider();
+    }
+
+    synchronized void removeProvider(ServiceReference<DistributedPubSubProxy> reference) {
+        providers.remove(reference);
+        if (context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING) {
+            // The provider may stop before this bundle does. The others should still hear that the subscriptions end.
+            stop();
+        } else {
+            useBestProvider();
+        }
+    }
+
+    /** Another name makes another member, so the services go and come again, and applications subscribe anew. */
+    private RunningBroker restart(Settings settings) {
+        stop();
+        RunningBroker started = new RunningBroker(context, settings, new SecureRandom().nextLong());
+        running = started;
+        useBestProvider();
+        started.publishServices();
+        return started;
+    }
+
+    private void useBestProvider() {
+        if (running != null) {
+            running.broker()
+                    .useProvider(providers.isEmpty() ? null : providers.get(Collections.max(providers.keySet())));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package io.belfry.impl.osgi;
+
+import io.belfry.api.EventListener;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.ModelListener;
+import io.belfry.api.Notification;
+import io.belfry.api.NotificationListener;
+import io.belfry.api.NotificationService;
+import io.belfry.api.Overflow;
+import io.belfry.api.Selector;
+import io.belfry.api.Selectors;
+import io.belfry.api.SubscriptionBuilder;
+import io.belfry.api.Whiteboard;
+import io.belfry.impl.gossip.SubscriptionEntry;
+import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.EventKind;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a whiteboard listener's type and properties into a subscription. */
+record ListenerService(Object listener, Map<String, Object> properties, ClassLoader loader) {
+    static final String PREFIX = "belfry.";
+
+    private static final List<String> KEYS = List.of(
+            Whiteboard.TYPE,
+            Whiteboard.GROUP,
+            Whiteboard.POLICY,
+            Whiteboard.FILTER,
+            Whiteboard.OVERFLOW,
+            Whiteboard.CAPACITY);
+
+    /** Subscribes, or throws an unchecked exception that says what is wrong. */
+    ListenerRegistration subscribe(NotificationService broker) {
+        for (String key : properties.keySet()) {
+            if (!KEYS.contains(key)) {
+                throw new IllegalArgumentException(
+                        "There is no property " + key + "; the properties are " + String.join(", ", KEYS) + ".");
+            }
+        }
+        return subscribe(builder(broker));
+    }
+
+    @SuppressWarnings("unchecked") // builder() has checked the type against the listener's own.
+    private <T extends Notification> ListenerRegistration subscribe(SubscriptionBuilder<T> builder) {
+        property(Whiteboard.GROUP).ifPresent(builder::group);
+        property(Whiteboard.POLICY).map(this::selector).ifPresent(builder::selector);
+        property(Whiteboard.FILTER).map(CompiledFilter::parse).ifPresent(builder::filter);
+        property(Whiteboard.OVERFLOW).map(ListenerService::overflow).ifPresent(builder::overflow);
+        property(Whiteboard.CAPACITY).map(ListenerService::capacity).ifPresent(builder::capacity);
+        if (listener instanceof NotificationListener<?>) {
+            return builder.to((NotificationListener<T>) listener);
+        }
+        return listener instanceof EventListener<?>
+                ? builder.toEvents((EventListener<T>) listener)
+                : builder.toMethods((ModelListener) listener);
+    }
+
+    private SubscriptionBuilder<?> builder(NotificationService broker) {
+        Class<? extends Notification> declared = typeArgument(listener.getClass(), Map.of());
+        Class<? extends Notification> taken = declared == null ? Notification.class : declared;
+        String name = property(Whiteboard.TYPE).orElse(null);
+        if (name == null) {
+            if (declared == null && !(listener instanceof ModelListener)) {
+                throw new IllegalArgumentException(
+                        "Its class does not say which type it hears. Set " + Whiteboard.TYPE + ".");
+            }
+            return broker.subscribe(taken);
+        }
+
+        Class<? extends Notification> named = notificationClass(name);
+        if (named != null && taken.isAssignableFrom(named)) {
+            return broker.subscribe(named);
+        }
+        if (taken.isAssignableFrom(JsonNotification.class)) {
+            return broker.subscribe(name);
+        }
+        if (EventKind.of(taken).name().equals(name)) {
+            return broker.subscribe(taken);
+        }
+        throw new IllegalArgumentException(
+                Whiteboard.TYPE + " is " + name + ", which is not a " + taken.getName() + " that its bundle can load.");
+    }
+
+    private @Nullable Class<? extends Notification> notificationClass(String name) {
+        try {
+            Class<?> found = Class.forName(name, false, loader);
+            return Notification.class.isAssignableFrom(found) ? found.asSubclass(Notification.class) : null;
+        } catch (ClassNotFoundException | LinkageError e) {
+            return null;
+        }
+    }
+
+    /** The T of the listener interface that a type implements, or null where it was erased, as for a lambda. */
+    private static @Nullable Class<? extends Notification> typeArgument(Type type, Map<Type, Type> outer) {
+        Class<?> raw = (Class<?>) (type instanceof ParameterizedType generic ? generic.getRawType() : type);
+        Map<Type, Type> bound = new HashMap<>();
+        if (type instanceof ParameterizedType generic) {
+            TypeVariable<?>[] variables = raw.getTypeParameters();
+            for (int i = 0; i < variables.length; i++) {
+                Type argument = generic.getActualTypeArguments()[i];
+                bound.put(variables[i], outer.getOrDefault(argument, argument));
+            }
+        }
+        if (raw.equals(NotificationListener.class) || raw.equals(EventListener.class)) {
+            return bound.get(raw.getTypeParameters()[0]) instanceof Class<?> argument
+                    ? argument.asSubclass(Notification.class)
+                    : null;
+        }
+        return Stream.concat(Stream.of(raw.getGenericInterfaces()), Stream.ofNullable(raw.getGenericSuperclass()))
+                .<Class<? extends Notification>>map(parent -> typeArgument(parent, bound))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Selector selector(String word) {
+        if (!word.equalsIgnoreCase(SubscriptionEntry.CUSTOM)) {
+            return Selectors.parse(word);
+        }
+        if (listener instanceof Selector own) {
+            return own;
+        }
+        throw new IllegalArgumentException(Whiteboard.POLICY + " is custom, but it does not implement Selector.");
+    }
+
+    private static Overflow overflow(String word) {
+        try {
+            return Overflow.valueOf(word.toUpperCase(Locale.ROOT).replace('-', '_'));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    Whiteboard.OVERFLOW + " is \"" + word + "\". Use wait, drop-oldest or drop-newest.", e);
+        }
+    }
+
+    private static int capacity(String number) {
+        try {
+            return Integer.parseInt(number);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(Whiteboard.CAPACITY + " is \"" + number + "\", not a whole number.", e);
+        }
+    }
+
+    private Optional<String> property(String key) {
+        Object value = properties.get(key);
+        if (value instanceof Object[] || value instanceof Collection<?>) {
+            throw new IllegalArgumentException(key + " has several values, and takes one.");
+        }
+        return Optional.ofNullable(value).map(present -> present.toString().strip());
+    }
+}

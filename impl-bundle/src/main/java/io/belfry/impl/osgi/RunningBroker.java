@@ -1,0 +1,80 @@
+package io.belfry.impl.osgi;
+
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.NotificationService;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
+import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.impl.settings.Settings;
+import io.belfry.impl.subscribing.BrokerClient;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceFactory;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.wiring.BundleWiring;
+
+/** One run of the broker in the framework: its threads, its services and its whiteboard. */
+@Capability(
+        namespace = "osgi.service",
+        attribute =
+                "objectClass:List<String>='io.belfry.api.NotificationProviderService,io.belfry.api.NotificationService'")
+@Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.admin.BrokerView'")
+final class RunningBroker implements AutoCloseable {
+    private final BundleContext context;
+    private final ThreadPlatform platform = new ThreadPlatform();
+    private final NotificationBrokerImpl broker;
+    private final WhiteboardListeners whiteboard;
+    private final List<ServiceRegistration<?>> services = new ArrayList<>();
+
+    RunningBroker(BundleContext context, Settings settings, long incarnation) {
+        this.context = context;
+        this.broker = NotificationBrokerImpl.start(settings, platform, incarnation);
+        this.whiteboard = new WhiteboardListeners(context, broker);
+    }
+
+    static BrokerClient clientFor(NotificationBrokerImpl broker, Bundle bundle) {
+        String name = Objects.requireNonNullElse(bundle.getSymbolicName(), bundle.getLocation());
+        return broker.client(name, loaderOf(bundle));
+    }
+
+    static ClassLoader loaderOf(Bundle bundle) {
+        return bundle.adapt(BundleWiring.class).getClassLoader();
+    }
+
+    NotificationBrokerImpl broker() {
+        return broker;
+    }
+
+    void publishServices() {
+        String[] types = {NotificationProviderService.class.getName(), NotificationService.class.getName()};
+        whiteboard.open();
+        services.add(context.registerService(BrokerView.class, broker.view(), null));
+        services.add(context.registerService(types, new ClientPerBundle(), null));
+    }
+
+    /** The services go first, so that applications can still publish as they stop. */
+    @Override
+    public void close() {
+        services.forEach(ServiceRegistration::unregister);
+        whiteboard.close();
+        broker.close();
+        platform.close();
+    }
+
+    /** The framework releases a bundle's service when that bundle stops, which ends its registrations. */
+    private final class ClientPerBundle implements ServiceFactory<BrokerClient> {
+        @Override
+        public BrokerClient getService(Bundle bundle, ServiceRegistration<BrokerClient> registration) {
+            return clientFor(broker, bundle);
+        }
+
+        @Override
+        public void ungetService(Bundle bundle, ServiceRegistration<BrokerClient> registration, BrokerClient client) {
+            client.close();
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.dispatcher.internal.flow.Patience;
+import io.belfry.dispatcher.internal.link.RemoteOutlet;
+import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.routing.Choice;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.Instance;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one at-most-once event to the instances that are chosen for it. Those with room get it first; only then does
+ * the publisher wait for the others. For the publisher's thread.
+ */
+final class Fanout implements Choice {
+    private record Full(Outlet outlet, long mark, boolean relay) {}
+
+    private final Facilities facilities;
+    private final Parcel parcel;
+    private final long patienceNanos;
+    private final @Nullable Encoding encoding;
+
+    private @Nullable Envelopes envelopes;
+    private @Nullable List<Full> full;
+    private int chosen;
+    private int dropped;
+    private int unreachable;
+    private int filtered;
+
+    /** Makes one that waits for full queues as long as given, and reports to {@code encoding} if there is a receipt. */
+    Fanout(Facilities facilities, Parcel parcel, long patienceNanos, @Nullable Encoding encoding) {
+        this.facilities = facilities;
+        this.parcel = parcel;
+        this.patienceNanos = patienceNanos;
+        this.encoding = encoding;
+    }
+
+    @Override
+    public void take(Group group, Instance instance, boolean toRelay) {
+        chosen++;
+        Outlet outlet = instance.outlet(toRelay);
+        Outlet.Admission admission = outlet.admit(parcel, patienceNanos > 0);
+        if (admission != Outlet.Admission.FULL) {
+            settle(outlet, admission);
+            return;
+        }
+        if (full == null) {
+            full = new ArrayList<>();
+        }
+        full.add(new Full(outlet, outlet.halfway(), toRelay));
+    }
+
+    @Override
+    public void miss(Group group, Instance instance, boolean toRelay) {
+        unreachable++;
+        instance.outlet(false).drop(Counter.DROPPED_UNREACHABLE);
+    }
+
+    @Override
+    public void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown) {
+        chosen++;
+        dropped++;
+        selectorFailed(facilities, instance, cause, thrown);
+    }
+
+    @Override
+    public void filtered() {
+        filtered++;
+    }
+
+    /** Sends what is collected and waits for the full queues. Returns whether no chosen instance lost the event. */
+    boolean finish() {
+        count(facilities.counters(), chosen + unreachable, filtered);
+        post();
+        if (full != null) {
+            awaitRoom(full);
+        }
+        if (encoding != null) {
+            encoding.routed(chosen, dropped, unreachable);
+        }
+        return dropped == 0;
+    }
+
+    boolean choseNobody() {
+        return chosen == 0;
+    }
+
+    static void count(Counters counters, int copies, int filtered) {
+        if (copies > 0) {
+            counters.add(Counter.CHOSEN, copies);
+        }
+        if (filtered > 0) {
+            counters.add(Counter.FILTERED, filtered);
+        }
+    }
+
+    static void selectorFailed(Facilities facilities, Instance owner, String cause, @Nullable Throwable thrown) {
+        facilities.complaints().warn("selector " + owner.id(), "An event was dropped: " + cause, thrown);
+        owner.outlet(false).drop(Counter.DROPPED_SELECTOR_FAILED);
+    }
+
+    private void awaitRoom(List<Full> queues) {
+        Patience patience = new Patience(facilities.platform(), patienceNanos);
+        // A relay may itself be waiting out a slow instance, and must not be taken for slow because of that.
+        Patience withRelays = new Patience(facilities.platform(), 2 * patienceNanos);
+        for (Full queue : queues) {
+            settle(
+                    queue.outlet(),
+                    queue.outlet().awaitRoom(parcel, queue.mark(), queue.relay() ? withRelays : patience));
+            post();
+        }
+    }
+
+    private void settle(Outlet outlet, Outlet.Admission admission) {
+        if (admission == Outlet.Admission.DROPPED) {
+            dropped++;
+        } else if (admission == Outlet.Admission.TAKEN) {
+            if (outlet instanceof RemoteOutlet remote) {
+                if (envelopes == null) {
+                    envelopes = new Envelopes();
+                }
+                envelopes.add(parcel, remote, null);
+            } else {
+                outlet.pass(parcel, null);
+            }
+        }
+    }
+
+    private void post() {
+        if (envelopes != null) {
+            if (encoding != null) {
+                encoding.expect(envelopes.count());
+            }
+            envelopes.post(encoding);
+        }
+    }
+}

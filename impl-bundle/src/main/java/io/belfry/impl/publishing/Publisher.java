@@ -1,0 +1,194 @@
+package io.belfry.impl.publishing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Notification;
+import io.belfry.api.PublishException;
+import io.belfry.api.Receipt;
+import io.belfry.api.Selector;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.Patience;
+import io.belfry.dispatcher.internal.link.Identity;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Recipient;
+import io.belfry.impl.routing.Choice;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.Routes;
+import io.belfry.impl.settings.Settings;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.model.internal.EventReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each event its id and sends it on its way, on the caller's thread. Safe for any thread. */
+public final class Publisher {
+    private final Identity self;
+    private final Facilities facilities;
+    private final Supplier<Settings> settings;
+    private final Routes routes;
+    private final Shipments shipments;
+    private final Callbacks callbacks;
+    private final AtomicLong sequence = new AtomicLong();
+    private volatile boolean closed;
+
+    public Publisher(
+            Identity self,
+            Facilities facilities,
+            Supplier<Settings> settings,
+            Routes routes,
+            Shipments shipments,
+            Callbacks callbacks) {
+        this.self = self;
+        this.facilities = facilities;
+        this.settings = settings;
+        this.routes = routes;
+        this.shipments = shipments;
+        this.callbacks = callbacks;
+    }
+
+    /** Publishes with the default properties, and returns whether no chosen instance lost the event. */
+    public boolean publish(Notification notification, boolean mayWait) {
+        if (closed) {
+            throw new IllegalStateException("The broker has stopped, so nothing was published.");
+        }
+        return atMostOnce(event(notification, MessageProperties.defaults(), sequence.incrementAndGet()), mayWait, null);
+    }
+
+    public CompletionStage<Receipt> publish(Notification notification, MessageProperties given, boolean mayWait) {
+        MessageProperties properties = MessageProperties.copyOf(given);
+        UUID id = new UUID(self.incarnation(), sequence.incrementAndGet());
+        BrokerEvent event = event(notification, properties, id.getLeastSignificantBits());
+        if (closed) {
+            return refuse(id, "The broker has stopped.");
+        }
+        if (callbacks.isCongested() && !(mayWait && awaitCallbacks())) {
+            return refuse(id, "Too many receipts are waiting for the actions that depend on earlier ones.");
+        }
+        if (properties.guarantee() == Guarantee.AT_LEAST_ONCE) {
+            Duration deadline = properties.deadline().orElse(settings.get().receiptDeadline());
+            return atLeastOnce(id, event, deadline, mayWait);
+        }
+        Encoding encoding = new Encoding(id, callbacks, facilities.counters());
+        atMostOnce(event, mayWait, encoding);
+        return encoding.receipt();
+    }
+
+    /** The event that publishing would make, for a dry run. */
+    public BrokerEvent sample(Notification notification, MessageProperties properties) {
+        return event(notification, MessageProperties.copyOf(properties), 0);
+    }
+
+    public long published() {
+        return sequence.get();
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public void close() {
+        closed = true;
+    }
+
+    private BrokerEvent event(Notification notification, MessageProperties properties, long number) {
+        long now = facilities.platform().currentTimeMillis();
+        return BrokerEvent.of(
+                requireNonNull(notification, "notification"),
+                properties,
+                self.member(),
+                self.incarnation(),
+                number,
+                now);
+    }
+
+    private boolean atMostOnce(BrokerEvent event, boolean mayWait, @Nullable Encoding encoding) {
+        Settings now = settings.get();
+        Parcel parcel = Parcel.of(event, now.eventLimits(), 0);
+        Fanout fanout = new Fanout(facilities, parcel, mayWait ? now.slowAfter().toNanos() : 0, encoding);
+        choose(event, fanout);
+        if (fanout.choseNobody()) {
+            facilities.counters().increment(Counter.UNHEARD);
+        }
+        return fanout.finish();
+    }
+
+    private CompletionStage<Receipt> atLeastOnce(UUID id, BrokerEvent event, Duration deadline, boolean mayWait) {
+        Settings now = settings.get();
+        // A type whose name is invalid throws here, before any of the budget is taken.
+        event.kind();
+        Parcel parcel =
+                Parcel.of(event, now.eventLimits(), facilities.platform().nanoTime() + deadline.toNanos());
+        if (!shipments.reserve(parcel, mayWait)) {
+            return refuse(
+                    id,
+                    "Unconfirmed events already take the " + now.pendingMaxBytes()
+                            + " bytes that pending.max.bytes allows.");
+        }
+        CompletableFuture<Receipt> receipt = new CompletableFuture<>();
+        boolean anybody = shipments.ship(
+                parcel,
+                choice -> choose(event, choice),
+                result -> callbacks.execute(() -> complete(receipt, id, result)));
+        if (!anybody) {
+            facilities.counters().increment(Counter.UNHEARD);
+        }
+        return receipt;
+    }
+
+    private void choose(BrokerEvent event, Choice choice) {
+        for (Group group : routes.table().route(event.kind())) {
+            group.choose(event, choice);
+        }
+    }
+
+    private void complete(CompletableFuture<Receipt> receipt, UUID id, Shipment.Result result) {
+        Outcome outcome = result.outcome();
+        if (outcome.kind() == Outcome.Kind.HEARD) {
+            receipt.complete(new FinalReceipt(id, outcome.instances(), 0, result.unreachable()));
+            return;
+        }
+        PublishException.Reason reason = switch (outcome.kind()) {
+            case UNENCODABLE -> PublishException.Reason.UNENCODABLE;
+            case FAILED -> PublishException.Reason.FAILED;
+            default -> PublishException.Reason.UNKNOWN;
+        };
+        facilities.counters().increment(Counter.RECEIPTS_FAILED);
+        receipt.completeExceptionally(
+                new PublishException(reason, id.toString(), result.unconfirmed(), outcome.detail()));
+    }
+
+    private boolean awaitCallbacks() {
+        Patience patience = new Patience(
+                facilities.platform(), settings.get().receiptDeadline().toNanos());
+        while (callbacks.isCongested()) {
+            if (Thread.currentThread().isInterrupted() || !patience.pause(TimeUnit.MILLISECONDS.toNanos(1))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private CompletionStage<Receipt> refuse(UUID id, String why) {
+        facilities.counters().increment(Counter.RECEIPTS_FAILED);
+        return CompletableFuture.failedFuture(new PublishException(
+                PublishException.Reason.REFUSED, id.toString(), List.of(), why + " Nobody got the event."));
+    }
+
+    /** Makes the recipient of the events that members without the application send to a custom selector here. */
+    public <T extends Notification> Recipient<T> relay(
+            GroupKey group, long number, Selector selector, EventReader<T> reader) {
+        return new Relay<>(facilities, settings, routes, shipments, group, number, selector, reader);
+    }
+}

@@ -1,0 +1,157 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.api.Priority;
+import io.belfry.dispatcher.internal.flow.Credit;
+import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.dispatcher.internal.flow.Patience;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.routing.Choice;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.RoutingTable;
+import io.belfry.impl.settings.Settings;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The at-least-once events that this member has yet to see confirmed, within a budget of bytes. Safe for any thread. */
+public final class Shipments {
+    /** What the bookkeeping for one event takes of the heap. */
+    private static final int OVERHEAD_BYTES = 512;
+
+    private static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Facilities facilities;
+    private final Supplier<Settings> settings;
+    private final Supplier<RoutingTable> table;
+    private final SerialTask reconsidering;
+    private final Credit budget = new Credit();
+    private final AtomicLong changes = new AtomicLong();
+
+    private final Set<Shipment> pending = new LinkedHashSet<>();
+    private final Set<Outlet> toSweep = new LinkedHashSet<>();
+    private volatile boolean closed;
+
+    public Shipments(Facilities facilities, Supplier<Settings> settings, Supplier<RoutingTable> table) {
+        this.facilities = facilities;
+        this.settings = settings;
+        this.table = table;
+        // On the listeners' threads, since choosing again may run an application's selector.
+        this.reconsidering = new SerialTask(facilities.platform().listeners(), this::chooseAgain);
+    }
+
+    /** Something has changed that may have stranded a leg, or may let one go on. */
+    public void reconsider() {
+        changes.incrementAndGet();
+        if (budget.used() > 0) {
+            reconsidering.signal();
+        }
+    }
+
+    /** Fails the receipts whose deadline has passed, and frees the copies that nobody wants any more. */
+    public void tick() {
+        long now = facilities.platform().nanoTime();
+        for (Shipment shipment : select(each -> now - each.parcel().deadline() >= 0)) {
+            shipment.settle("the deadline passed");
+        }
+        List<Outlet> outlets;
+        synchronized (this) {
+            outlets = List.copyOf(toSweep);
+            toSweep.clear();
+        }
+        outlets.forEach(Outlet::sweep);
+    }
+
+    /** Whether some confirmation can still come. */
+    public boolean isHopeful() {
+        return select(each -> true).stream().anyMatch(Shipment::isHopeful);
+    }
+
+    public long pendingBytes() {
+        return budget.used();
+    }
+
+    public void close() {
+        closed = true;
+        budget.wake();
+        select(each -> true).forEach(shipment -> shipment.settle("the broker stopped"));
+    }
+
+    /** Takes an event's share of the budget, waiting for it until its deadline if allowed. HIGH has an eighth more. */
+    boolean reserve(Parcel parcel, boolean mayWait) {
+        long room = settings.get().pendingMaxBytes();
+        long allowed = parcel.priority() == Priority.HIGH ? room + room / 8 : room;
+        Platform platform = facilities.platform();
+        while (!budget.tryTake(weight(parcel), allowed)) {
+            long left = parcel.deadline() - platform.nanoTime();
+            if (!mayWait || closed || left <= 0 || Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            // Waiting for a sixteenth lets a flood go on in runs, and not wake for every confirmation.
+            Patience patience = new Patience(platform, Math.min(left, RECHECK_NANOS));
+            budget.await(budget.markLeaving(allowed - allowed / 16), patience, () -> closed);
+        }
+        return true;
+    }
+
+    /**
+     * Sends an event whose share is {@link #reserve reserved}, and returns whether anybody was chosen.
+     *
+     * @param whenSettled runs on any thread, and must not block
+     */
+    boolean ship(Parcel parcel, Consumer<Choice> choosing, Consumer<Shipment.Result> whenSettled) {
+        Shipment shipment = new Shipment(this, parcel, whenSettled);
+        Loading loading = new Loading(facilities, shipment);
+        long changesBefore = changes.get();
+        choosing.accept(loading);
+        if (!loading.close()) {
+            shipment.settle("");
+            return false;
+        }
+        synchronized (this) {
+            pending.add(shipment);
+        }
+        loading.send();
+        if (closed) {
+            shipment.settle("the broker stopped");
+        } else if (changes.get() != changesBefore) {
+            // The search that the change set off may have come too early to see this one.
+            reconsidering.signal();
+        }
+        return true;
+    }
+
+    void remove(Shipment shipment, List<Outlet> leftBehind) {
+        synchronized (this) {
+            pending.remove(shipment);
+            toSweep.addAll(leftBehind);
+        }
+        budget.release(weight(shipment.parcel()));
+    }
+
+    private void chooseAgain() {
+        for (Shipment shipment : select(each -> true)) {
+            for (Leg leg : shipment.strandedLegs()) {
+                Group group = table.get().group(leg.group());
+                if (group != null) {
+                    group.choose(shipment.parcel().event(), new Replacement(facilities.counters(), shipment, leg));
+                }
+            }
+        }
+    }
+
+    private synchronized List<Shipment> select(Predicate<Shipment> wanted) {
+        return pending.stream().filter(wanted).toList();
+    }
+
+    private static int weight(Parcel parcel) {
+        return (int) Math.min(Integer.MAX_VALUE, (long) parcel.size() + OVERHEAD_BYTES);
+    }
+}

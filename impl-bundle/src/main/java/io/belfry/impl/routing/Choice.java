@@ -1,0 +1,28 @@
+package io.belfry.impl.routing;
+
+import org.jspecify.annotations.Nullable;
+
+/** Hears what a group decides about one event, on the thread that asked. */
+public interface Choice {
+    /** The instance gets the event or, with {@code toRelay}, runs its custom selector on it and forwards. */
+    void take(Group group, Instance instance, boolean toRelay);
+
+    /** The same would have happened had the instance been reachable, and no other can stand in. */
+    void miss(Group group, Instance instance, boolean toRelay);
+
+    /** The custom selector of this instance failed, so its group misses the event. */
+    void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown);
+
+    /** An instance's filter kept the event from it. */
+    default void filtered() {}
+
+    /** Whether the instance may be considered at all. */
+    default boolean considers(Instance instance) {
+        return true;
+    }
+
+    /** Whether this is a real event, which moves a round robin on. */
+    default boolean takesTurn() {
+        return true;
+    }
+}

@@ -1,0 +1,36 @@
+package io.belfry.impl.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.InstanceLocator;
+import io.belfry.impl.delivery.Resident;
+import io.belfry.model.internal.BrokerEvent;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs an application's selector, and keeps whatever it does wrong to its own group. */
+final class CustomSelection {
+    private CustomSelection() {}
+
+    static void run(
+            Group group, Instance owner, Resident.OwnSelector own, BrokerEvent event, Instance[] open, Choice choice) {
+        List<InstanceLocator> offered = List.<InstanceLocator>of(open);
+        Set<InstanceLocator> named;
+        try {
+            List<InstanceLocator> answer = own.selector().select(own.reader().read(event), offered);
+            named = new LinkedHashSet<>(requireNonNull(answer, "the selector returned null"));
+        } catch (Throwable e) {
+            choice.fail(group, owner, "the selector of group " + group.key().name() + " threw " + e, e);
+            return;
+        }
+        List<Instance> chosen = Stream.of(open).filter(named::contains).toList();
+        if (chosen.size() < named.size()) {
+            String cause = "the selector of group " + group.key().name() + " named an instance that it was not given";
+            choice.fail(group, owner, cause, null);
+            return;
+        }
+        chosen.forEach(instance -> choice.take(group, instance, false));
+    }
+}

@@ -1,0 +1,213 @@
+package io.belfry.impl.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.impl.delivery.Resident;
+import io.belfry.model.internal.BrokerEvent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The instances of one group, and the choice among them. Immutable but for whose turn it is. */
+public final class Group {
+    private static final Instance[] NONE = {};
+
+    private final GroupKey key;
+    private final List<Instance> instances;
+    private final Policy policy;
+    private final AtomicInteger turn;
+    private final long publisherSeed;
+
+    /** The instances that an event published here can reach under the policy, oldest first. */
+    private final Instance[] pool;
+
+    private Group(GroupKey key, List<Instance> instances, AtomicInteger turn, long publisherSeed) {
+        this.key = key;
+        this.instances = instances;
+        this.policy = instances.get(0).policy();
+        this.turn = turn;
+        this.publisherSeed = publisherSeed;
+        this.pool = instances.stream()
+                .filter(instance -> policy.kind() != Policy.Kind.LOCAL || instance.isLocal())
+                .toArray(Instance[]::new);
+    }
+
+    static Group of(Instance first, String self) {
+        return new Group(GroupKey.of(first.entry()), List.of(first), new AtomicInteger(), Rendezvous.seed(self, -1));
+    }
+
+    Group with(Instance instance) {
+        List<Instance> more = Stream.concat(instances.stream(), Stream.of(instance))
+                .sorted(Instance.BY_AGE)
+                .toList();
+        return new Group(key, more, turn, publisherSeed);
+    }
+
+    /** Returns null if that was the last. */
+    @Nullable
+    Group without(Instance instance) {
+        List<Instance> rest =
+                instances.stream().filter(each -> !each.equals(instance)).toList();
+        return rest.isEmpty() ? null : new Group(key, rest, turn, publisherSeed);
+    }
+
+    public GroupKey key() {
+        return key;
+    }
+
+    /** Oldest first. */
+    public List<Instance> instances() {
+        return instances;
+    }
+
+    /** The oldest instance's. */
+    public Policy policy() {
+        return policy;
+    }
+
+    Set<String> types() {
+        Set<String> types = new HashSet<>();
+        instances.forEach(instance -> types.addAll(instance.entry().types()));
+        return types;
+    }
+
+    /** Applies the filters and the policy. */
+    public void choose(BrokerEvent event, Choice choice) {
+        Instance[] open = candidates(event, choice);
+        if (open.length == 0) {
+            return;
+        }
+        if (!policy.picks()) {
+            for (Instance instance : open) {
+                choice.take(this, instance, false);
+            }
+        } else if (policy.kind() == Policy.Kind.CUSTOM) {
+            chooseByApplication(event, open, choice);
+        } else {
+            choice.take(this, pick(event, open, choice), false);
+        }
+    }
+
+    /** Applies the filters and a selector of this member's, for an event that another member has sent to its relay. */
+    public void chooseAsRelay(BrokerEvent event, Instance relay, Resident.OwnSelector selector, Choice choice) {
+        Instance[] open = candidates(event, choice);
+        if (open.length > 0) {
+            CustomSelection.run(this, relay, selector, event, open, choice);
+        }
+    }
+
+    /** The reachable instances whose filter passes. In the usual case that is all of them, and nothing is allocated. */
+    private Instance[] candidates(BrokerEvent event, Choice choice) {
+        List<Instance> open = null;
+        List<Instance> away = null;
+        for (int i = 0; i < pool.length; i++) {
+            Instance instance = pool[i];
+            boolean wanted = choice.considers(instance) && instance.wants(event);
+            if (wanted && instance.isReachable()) {
+                if (open != null) {
+                    open.add(instance);
+                }
+                continue;
+            }
+            if (open == null) {
+                open = new ArrayList<>(Arrays.asList(pool).subList(0, i));
+            }
+            if (wanted) {
+                away = away == null ? new ArrayList<>() : away;
+                away.add(instance);
+            } else {
+                choice.filtered();
+            }
+        }
+        if (open == null) {
+            return pool;
+        }
+        if (away != null && (open.isEmpty() || !policy.picks())) {
+            miss(event, away.toArray(NONE), choice);
+        }
+        return open.toArray(NONE);
+    }
+
+    private void miss(BrokerEvent event, Instance[] away, Choice choice) {
+        if (policy.picks()) {
+            Instance instance = pick(event, away, choice);
+            choice.miss(this, instance, isCustom(policy) && isCustom(instance.policy()));
+        } else {
+            for (Instance instance : away) {
+                choice.miss(this, instance, false);
+            }
+        }
+    }
+
+    private void chooseByApplication(BrokerEvent event, Instance[] open, Choice choice) {
+        for (Instance instance : pool) {
+            Resident.OwnSelector selector = instance.selector();
+            if (selector != null) {
+                CustomSelection.run(this, instance, selector, event, open, choice);
+                return;
+            }
+        }
+        for (Instance instance : pool) {
+            if (!instance.isLocal()
+                    && isCustom(instance.policy())
+                    && instance.isReachable()
+                    && choice.considers(instance)) {
+                choice.take(this, instance, true);
+                return;
+            }
+        }
+        // An upgrade is under way, and no instance that has the selector can be reached.
+        choice.take(this, open[0], false);
+    }
+
+    private Instance pick(BrokerEvent event, Instance[] among, Choice choice) {
+        if (among.length == 1) {
+            return among[0];
+        }
+        return switch (policy.kind()) {
+            case ONE -> nearest(among);
+            case ROUND_ROBIN -> among[nextTurn(among.length, choice)];
+            case LEAST_LOADED -> leastLoaded(among, nextTurn(among.length, choice));
+            case BY_KEY -> Rendezvous.winner(requireNonNull(policy.key()).hash(event), among);
+            case SINGLETON, CUSTOM, LOCAL, ALL -> among[0];
+        };
+    }
+
+    private int nextTurn(int among, Choice choice) {
+        return Math.floorMod(choice.takesTurn() ? turn.getAndIncrement() : turn.get(), among);
+    }
+
+    /** Without a local one, each publishing member keeps to one instance, and different members spread out. */
+    private Instance nearest(Instance[] among) {
+        for (Instance instance : among) {
+            if (instance.isLocal()) {
+                return instance;
+            }
+        }
+        return Rendezvous.winner(publisherSeed, among);
+    }
+
+    /** Starting the search in turn shares out the ties. */
+    private static Instance leastLoaded(Instance[] among, int start) {
+        Instance best = among[start];
+        long least = best.backlog();
+        for (int i = 1; i < among.length && least > 0; i++) {
+            Instance instance = among[(start + i) % among.length];
+            long backlog = instance.backlog();
+            if (backlog < least) {
+                least = backlog;
+                best = instance;
+            }
+        }
+        return best;
+    }
+
+    private static boolean isCustom(Policy policy) {
+        return policy.kind() == Policy.Kind.CUSTOM;
+    }
+}

@@ -1,0 +1,164 @@
+package io.belfry.impl.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.InstanceLocator;
+import io.belfry.api.Overflow;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.link.Link;
+import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.gossip.SubscriptionEntry;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.model.internal.CompiledFilter;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription anywhere in the cluster, as this member routes to it. Safe for any thread. */
+public final class Instance implements InstanceLocator {
+    static final Comparator<Instance> BY_AGE = Comparator.<Instance>comparingLong(each -> each.entry.since())
+            .thenComparing(Instance::member)
+            .thenComparingLong(each -> each.entry.number());
+
+    private final String member;
+    private final SubscriptionEntry entry;
+    private final Policy policy;
+    private final @Nullable CompiledFilter filter;
+    private final @Nullable Resident resident;
+    private final @Nullable Link link;
+    private final long seed;
+
+    // A remote instance's outlets are made on first use, so that one which gets nothing from here costs little.
+    private volatile @Nullable Outlet outlet;
+    private volatile @Nullable Outlet relay;
+    private boolean closed;
+
+    /** Makes one with either a resident or a link. */
+    Instance(
+            String member,
+            SubscriptionEntry entry,
+            @Nullable CompiledFilter filter,
+            @Nullable Resident resident,
+            @Nullable Link link) {
+        this.member = member;
+        this.entry = entry;
+        this.policy = Policy.of(entry.policy());
+        this.filter = filter;
+        this.resident = resident;
+        this.link = link;
+        this.seed = Rendezvous.seed(member, entry.seat());
+        if (resident != null) {
+            outlet = resident.subscription().outlet();
+        } else if (policy.watchesLoad()) {
+            open(false);
+        }
+    }
+
+    @Override
+    public String id() {
+        return SubscriptionEntry.idOf(member, entry.number());
+    }
+
+    @Override
+    public String member() {
+        return member;
+    }
+
+    @Override
+    public boolean isLocal() {
+        return link == null;
+    }
+
+    @Override
+    public long backlog() {
+        return outlet(false).backlog();
+    }
+
+    public SubscriptionEntry entry() {
+        return entry;
+    }
+
+    public Policy policy() {
+        return policy;
+    }
+
+    public boolean isReachable() {
+        return link == null || link.isUsable();
+    }
+
+    /** Whether it has the place of another instance of its group, as after an update of its bundle or a restart. */
+    public boolean hasSeatOf(Instance other) {
+        return member.equals(other.member) && entry.seat() == other.entry.seat();
+    }
+
+    /** The way to its listener or, for a remote instance with a custom selector, to its relay. */
+    public Outlet outlet(boolean toRelay) {
+        Outlet known = toRelay ? relay : outlet;
+        return known == null ? open(toRelay) : known;
+    }
+
+    /** Says which clause of its filter the event fails, if any. */
+    public Optional<String> mismatch(BrokerEvent event) {
+        return filter == null ? Optional.empty() : filter.mismatch(event);
+    }
+
+    boolean wants(BrokerEvent event) {
+        return filter == null || filter.matches(event);
+    }
+
+    long seed() {
+        return seed;
+    }
+
+    Resident.@Nullable OwnSelector selector() {
+        return resident == null ? null : resident.selector();
+    }
+
+    /** It has left the registry. A local instance's outlet is closed by its registration. */
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        if (link != null) {
+            Stream.of(outlet, relay).filter(Objects::nonNull).forEach(way -> way.close(closingReason()));
+        }
+    }
+
+    private Counter closingReason() {
+        return isReachable() ? Counter.DROPPED_CLOSED : Counter.DROPPED_UNREACHABLE;
+    }
+
+    private synchronized Outlet open(boolean toRelay) {
+        Outlet way = toRelay ? relay : outlet;
+        if (way == null) {
+            way = requireNonNull(link).outlet(Resident.channel(entry.number(), toRelay), id(), shape(entry, toRelay));
+            if (closed) {
+                way.close(closingReason());
+            }
+            if (toRelay) {
+                relay = way;
+            } else {
+                outlet = way;
+            }
+        }
+        return way;
+    }
+
+    /** A relay serves a whole group, so one instance's wish to drop events does not apply to it. */
+    public static QueueShape relayShape(QueueShape shape) {
+        return new QueueShape(shape.capacity(), shape.slotBytes(), Overflow.WAIT);
+    }
+
+    private static QueueShape shape(SubscriptionEntry entry, boolean ofRelay) {
+        return ofRelay ? relayShape(entry.shape()) : entry.shape();
+    }
+
+    @Override
+    public String toString() {
+        return id();
+    }
+}

@@ -1,0 +1,64 @@
+package io.belfry.impl.settings;
+
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.model.internal.EventLimits;
+import io.belfry.spi.MemberAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The broker's settings, all checked. Immutable. */
+public record Settings(
+        String clusterName,
+        String memberName,
+        List<MemberAddress> members,
+        boolean insecureNetwork,
+        EventLimits eventLimits,
+        int queueCapacity,
+        int queueMaxBytes,
+        Duration slowAfter,
+        Duration receiptDeadline,
+        int pendingMaxBytes,
+        int listenerAttempts,
+        Duration memberGrace) {
+
+    public static final String PID = "io.belfry";
+
+    private static final Pattern CLUSTER_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+    private static final int KIB = 1 << 10;
+    private static final int MIB = 1 << 20;
+    private static final int DAY_MILLIS = 86_400_000;
+
+    public static final Settings DEFAULTS = parse(Map.of());
+
+    /**
+     * Reads Config Admin's properties.
+     *
+     * @throws IllegalArgumentException naming every wrong setting
+     */
+    public static Settings parse(Map<String, ?> properties) {
+        SettingsReader in = new SettingsReader(properties);
+        Settings settings = new Settings(
+                in.name("cluster.name", "belfry", CLUSTER_NAME, "letters, digits, - and _"),
+                in.name("member.name", "node-1", MemberList.NAME, "letters, digits, -, _ and ."),
+                in.read("members", List.of(), MemberList::parse),
+                in.flag("insecure.network"),
+                new EventLimits(
+                        in.number("event.max.bytes", MIB, KIB, 32 * MIB), in.number("event.max.depth", 64, 2, 500)),
+                in.number("queue.capacity", 16_384, 1, QueueShape.MAX_CAPACITY),
+                in.number("queue.max.bytes", 16 * MIB, KIB, 1024 * MIB),
+                Duration.ofMillis(in.number("slow.after.millis", 3_000, 1, DAY_MILLIS)),
+                Duration.ofMillis(in.number("receipt.deadline.millis", 30_000, 1, DAY_MILLIS)),
+                in.number("pending.max.bytes", 32 * MIB, KIB, 1024 * MIB),
+                in.number("listener.attempts", 5, 1, 100),
+                Duration.ofMillis(in.number("member.grace.millis", 300_000, 100, DAY_MILLIS)));
+        in.finish();
+        return settings;
+    }
+
+    /** Whether a broker that runs with these settings can take the others without becoming another member. */
+    public boolean hasSameIdentity(Settings other) {
+        return clusterName.equals(other.clusterName) && memberName.equals(other.memberName);
+    }
+}

@@ -1,0 +1,96 @@
+package io.belfry.impl.settings;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads properties one by one and collects what is wrong, so that one message can name it all. */
+final class SettingsReader {
+    /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
+    private static final Pattern CONTAINER_KEY =
+            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
+
+    private final Map<String, ?> properties;
+    private final Set<String> known = new LinkedHashSet<>();
+    private final List<String> errors = new ArrayList<>();
+
+    SettingsReader(Map<String, ?> properties) {
+        this.properties = properties;
+    }
+
+    <T> T read(String key, T fallback, Function<String, T> parser) {
+        known.add(key);
+        Object value = properties.get(key);
+        if (value == null) {
+            return fallback;
+        }
+        String text = textOf(value).strip();
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            errors.add(key + " is \"" + text + "\", but " + e.getMessage() + ".");
+            return fallback;
+        }
+    }
+
+    String name(String key, String fallback, Pattern form, String characters) {
+        return read(key, fallback, text -> {
+            check(
+                    form.matcher(text).matches(),
+                    "it must be 1 to 64 of " + characters + ", starting with a letter or digit");
+            return text;
+        });
+    }
+
+    boolean flag(String key) {
+        return read(key, false, text -> {
+            check(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"), "it must be true or false");
+            return Boolean.parseBoolean(text);
+        });
+    }
+
+    int number(String key, int fallback, int min, int max) {
+        return read(key, fallback, text -> {
+            long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
+            check(value >= min && value <= max, "it must be a whole number from " + min + " to " + max);
+            return (int) value;
+        });
+    }
+
+    /** Throws if anything was wrong, or if a key was never asked for. */
+    void finish() {
+        List<String> unknown = properties.keySet().stream()
+                .filter(key ->
+                        !known.contains(key) && !CONTAINER_KEY.matcher(key).matches())
+                .sorted()
+                .toList();
+        if (!unknown.isEmpty()) {
+            errors.add("There is no setting \"" + String.join("\" or \"", unknown) + "\"; the settings are "
+                    + String.join(", ", known) + ".");
+        }
+        check(errors.isEmpty(), String.join(" ", errors));
+    }
+
+    static void check(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+
+    private static String textOf(Object value) {
+        if (value instanceof Object[] items) {
+            return textOf(Arrays.asList(items));
+        }
+        if (value instanceof Collection<?> items) {
+            return items.stream().map(String::valueOf).collect(Collectors.joining(","));
+        }
+        return value.toString();
+    }
+}

@@ -1,0 +1,121 @@
+package io.belfry.impl.subscribing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.EventListener;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.Listener;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.ModelListener;
+import io.belfry.api.Notification;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.NotificationListener;
+import io.belfry.api.Overflow;
+import io.belfry.api.Selector;
+import io.belfry.api.Selectors;
+import io.belfry.api.SubscriptionBuilder;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.model.internal.EventReader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the options of a subscription.
+ *
+ * @param <T> the type that is subscribed to
+ */
+final class Builder<T extends Notification> implements SubscriptionBuilder<T> {
+    private static final int MAX_GROUP_LENGTH = 512;
+
+    private final BrokerClient client;
+    private final Class<T> type;
+    private final EventReader<T> reader;
+    private final List<String> types;
+
+    private @Nullable String group;
+    private Selector selector = Selectors.local();
+    private NotificationFilter filter = NotificationFilter.any();
+    private Overflow overflow = Overflow.WAIT;
+    private int capacity;
+
+    /** Makes one for a class or, with a pattern, for the names that match it. */
+    Builder(BrokerClient client, Class<T> type, @Nullable String pattern) {
+        this.client = client;
+        this.type = type;
+        this.reader = EventReader.of(type, client.loader());
+        this.types = pattern == null ? reader.typeNames() : List.of(pattern);
+    }
+
+    @Override
+    public SubscriptionBuilder<T> group(String name) {
+        if (name.isBlank()
+                || name.length() > MAX_GROUP_LENGTH
+                || name.codePoints().anyMatch(Builder::isUnprintable)) {
+            throw new IllegalArgumentException(
+                    "A group's name has 1 to " + MAX_GROUP_LENGTH + " characters, and no control character.");
+        }
+        group = name;
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> selector(Selector newSelector) {
+        selector = requireNonNull(newSelector, "selector");
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> filter(NotificationFilter newFilter) {
+        filter = requireNonNull(newFilter, "filter");
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> overflow(Overflow newOverflow) {
+        overflow = requireNonNull(newOverflow, "overflow");
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> capacity(int events) {
+        capacity = QueueShape.checkCapacity(events);
+        return this;
+    }
+
+    @Override
+    public ListenerRegistration to(NotificationListener<? super T> listener) {
+        Ear<T> ear = new Ear<>(types, reader, (notification, event) -> listener.onNotification(notification));
+        return register(listener, List.of(ear));
+    }
+
+    @Override
+    public ListenerRegistration toEvents(EventListener<T> listener) {
+        Ear<T> ear = new Ear<>(types, reader, (notification, event) -> listener.onEvent(event.viewWith(notification)));
+        return register(listener, List.of(ear));
+    }
+
+    @Override
+    public ListenerRegistration toMethods(ModelListener listener) {
+        List<Ear<?>> ears = ModelMethods.of(listener, type, client.loader());
+        // The only method that can take a JsonNotification must hear the names that were asked for, and no others.
+        return register(
+                listener,
+                type.equals(JsonNotification.class) ? List.of(ears.get(0).withTypes(types)) : ears);
+    }
+
+    private ListenerRegistration register(Listener listener, List<Ear<?>> ears) {
+        return client.register(new Request(
+                client.name(),
+                group,
+                selector,
+                filter,
+                overflow,
+                capacity,
+                requireNonNull(listener, "listener"),
+                ears));
+    }
+
+    private static boolean isUnprintable(int codePoint) {
+        return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+    }
+}

@@ -1,0 +1,30 @@
+package io.belfry.impl.subscribing;
+
+import io.belfry.api.Notification;
+import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Recipient;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.model.internal.EventReader;
+import java.util.List;
+
+/**
+ * One type that a listener hears, and the call that it hears it by. Each becomes a subscription.
+ *
+ * @param <T> the type
+ */
+record Ear<T extends Notification>(List<String> types, EventReader<T> reader, Call<T> call) implements Recipient<T> {
+    @FunctionalInterface
+    interface Call<T> {
+        void make(T notification, BrokerEvent event) throws Exception;
+    }
+
+    Ear<T> withTypes(List<String> others) {
+        return new Ear<>(others, reader, call);
+    }
+
+    @Override
+    public void hear(T notification, Parcel parcel, Origin origin, int slots) throws Exception {
+        call.make(notification, parcel.event());
+    }
+}

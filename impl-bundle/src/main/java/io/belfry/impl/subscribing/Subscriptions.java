@@ -1,0 +1,178 @@
+package io.belfry.impl.subscribing;
+
+import io.belfry.api.Listener;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.impl.delivery.Inbox;
+import io.belfry.impl.delivery.Recipient;
+import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.delivery.Residents;
+import io.belfry.impl.delivery.Subscription;
+import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
+import io.belfry.impl.gossip.SubscriptionEntry;
+import io.belfry.impl.publishing.Publisher;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.Instance;
+import io.belfry.impl.routing.Policy;
+import io.belfry.impl.routing.Routes;
+import io.belfry.impl.settings.Settings;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and ends this member's subscriptions. Safe for any thread. */
+public final class Subscriptions {
+    private final Links links;
+    private final Facilities facilities;
+    private final Supplier<Settings> settings;
+    private final Residents residents;
+    private final GlobalSubscriptionRegistry registry;
+    private final Routes routes;
+    private final Publisher publisher;
+    private long lastNumber;
+
+    public Subscriptions(
+            Links links,
+            Facilities facilities,
+            Supplier<Settings> settings,
+            Residents residents,
+            GlobalSubscriptionRegistry registry,
+            Routes routes,
+            Publisher publisher) {
+        this.links = links;
+        this.facilities = facilities;
+        this.settings = settings;
+        this.residents = residents;
+        this.registry = registry;
+        this.routes = routes;
+        this.publisher = publisher;
+    }
+
+    /** One listener's subscriptions, which share its inbox. */
+    final class Handle extends Enrolment implements ListenerRegistration {
+        private final String group;
+        private final List<Long> numbers = new ArrayList<>(1);
+        private final List<Inbox> inboxes = new ArrayList<>(1);
+        private long version;
+
+        private Handle(String group, Consumer<Enrolment> onEnd) {
+            super(facilities.platform(), onEnd);
+            this.group = group;
+        }
+
+        @Override
+        public String id() {
+            return SubscriptionEntry.idOf(links.self().member(), numbers.get(0));
+        }
+
+        @Override
+        public String group() {
+            return group;
+        }
+
+        @Override
+        public CompletionStage<Void> spread() {
+            return registry.spread(version);
+        }
+
+        /** Out of the registry first, so that what is given back is not chosen for this instance again. */
+        @Override
+        void end() {
+            numbers.forEach(registry::remove);
+            numbers.forEach(residents::close);
+            inboxes.forEach(Inbox::close);
+        }
+
+        @Override
+        boolean isCalledElsewhere() {
+            return inboxes.stream().anyMatch(Inbox::isCalledElsewhere);
+        }
+
+        private Inbox newInbox(@Nullable Listener listener) {
+            Inbox inbox = new Inbox(facilities, () -> settings.get().listenerAttempts(), listener);
+            inboxes.add(inbox);
+            return inbox;
+        }
+    }
+
+    synchronized Handle register(Request request, Consumer<Enrolment> onEnd) {
+        String filter = request.filterJson();
+        request.ears().forEach(ear -> refuseSharedDefaultName(request, keyOf(request, ear)));
+        Handle handle = new Handle(request.groupName(), onEnd);
+        try {
+            Inbox inbox = handle.newInbox(request.listener());
+            request.ears().forEach(ear -> add(handle, inbox, request, filter, ear));
+        } catch (RuntimeException e) {
+            handle.end();
+            throw e;
+        }
+        return handle;
+    }
+
+    private void add(Handle handle, Inbox inbox, Request request, String filter, Ear<?> ear) {
+        long number = ++lastNumber;
+        String id = SubscriptionEntry.idOf(links.self().member(), number);
+        GroupKey key = keyOf(request, ear);
+        Policy policy = request.policy();
+        Settings now = settings.get();
+        int capacity = request.capacity() == 0 ? now.queueCapacity() : request.capacity();
+        QueueShape shape = QueueShape.of(capacity, now.queueMaxBytes(), request.overflow());
+
+        Subscription subscription =
+                new Subscription(id, shape, policy.watchesLoad(), inbox, ear, facilities, links::memberCount);
+        Resident resident = new Resident(subscription, null, null);
+        if (policy.kind() == Policy.Kind.CUSTOM) {
+            Recipient<?> forwarding = publisher.relay(key, number, request.selector(), ear.reader());
+            Subscription relay = new Subscription(
+                    id,
+                    Instance.relayShape(shape),
+                    false,
+                    handle.newInbox(null),
+                    forwarding,
+                    facilities,
+                    links::memberCount);
+            resident = new Resident(subscription, new Resident.OwnSelector(request.selector(), ear.reader()), relay);
+        }
+        handle.numbers.add(number);
+        residents.add(number, resident);
+        long since = registry.nextSince(facilities.platform().currentTimeMillis());
+        handle.version = registry.add(new SubscriptionEntry(
+                number, key.name(), ear.types(), policy.word(), filter, shape, since, freeSeat(key)));
+    }
+
+    /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */
+    private void refuseSharedDefaultName(Request request, GroupKey key) {
+        Policy policy = request.policy();
+        for (Instance other : request.group() == null ? localInstances(key) : List.<Instance>of()) {
+            if (policy.picks() || policy.kind() != other.policy().kind()) {
+                throw new IllegalStateException("Bundle " + request.bundle() + " already has a listener for "
+                        + key.type() + " with the policy " + other.policy().word() + " under the default group name "
+                        + key.name() + ". Give each a name with group(...).");
+            }
+        }
+    }
+
+    private int freeSeat(GroupKey key) {
+        BitSet taken = new BitSet();
+        localInstances(key).forEach(instance -> taken.set(instance.entry().seat()));
+        return taken.nextClearBit(0);
+    }
+
+    private List<Instance> localInstances(GroupKey key) {
+        Group group = routes.table().group(key);
+        return group == null
+                ? List.of()
+                : group.instances().stream().filter(Instance::isLocal).toList();
+    }
+
+    private static GroupKey keyOf(Request request, Ear<?> ear) {
+        return new GroupKey(request.groupName(), ear.types().get(0));
+    }
+}

@@ -1,0 +1,126 @@
+package io.belfry.testkit;
+
+import io.belfry.testkit.internal.world.Host;
+import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.VirtualWorld;
+import io.belfry.testkit.internal.world.Weather;
+import io.belfry.testkit.internal.world.World;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Real brokers in this JVM, joined by an in-process network that can fail. No port is opened. Events between members
+ * are encoded and decoded as in production. The cluster is for the test's own thread; the brokers are as thread-safe
+ * as ever, unless it is {@link #simulated}.
+ *
+ * <pre>{@code
+ * try (TestCluster cluster = TestCluster.of(2)) {
+ *     cluster.await(cluster.node(2).broker().subscribe(LinkDown.class).selector(Selectors.all()).to(heard::add).spread());
+ *     cluster.node(1).broker().publish(new LinkDown("openflow:7", 3));
+ *     cluster.settle();
+ * }
+ * }</pre>
+ *
+ * <p>Every wait fails with an {@link AssertionError} after 90 seconds of the cluster's time.
+ */
+public final class TestCluster implements AutoCloseable {
+    private final Hosts hosts;
+
+    private TestCluster(World world, int size, Map<String, ?> settings) {
+        hosts = new Hosts(world, size, settings);
+        hosts.awaitMembership();
+    }
+
+    /** Starts {@code node-1} to {@code node-N} on real threads, and returns once they are one cluster. */
+    public static TestCluster of(int size) {
+        return of(size, Map.of());
+    }
+
+    /** The same with settings, as in {@code io.belfry.cfg}. */
+    public static TestCluster of(int size, Map<String, ?> settings) {
+        return new TestCluster(new RealWorld(), size, settings);
+    }
+
+    /**
+     * Starts a cluster on a virtual clock, where a seed decides the order of everything and half a minute passes in
+     * milliseconds. All of it runs on the test's thread, while that waits in one of this class's methods or for a full
+     * queue. So a listener must not block, and a stage must be waited for with {@link #await(CompletionStage)}.
+     */
+    public static TestCluster simulated(int size, long seed, Map<String, ?> settings) {
+        return new TestCluster(new VirtualWorld(seed), size, settings);
+    }
+
+    /** A member, counting from one. */
+    public TestNode node(int number) {
+        return new TestNode(hosts, hosts.all().get(number - 1));
+    }
+
+    /** Cuts the members with these numbers off from the others, and returns once both sides have noticed. */
+    public void partition(int... side) {
+        Set<Host> apart =
+                IntStream.of(side).mapToObj(n -> hosts.all().get(n - 1)).collect(Collectors.toSet());
+        for (Host one : hosts.all()) {
+            for (Host other : hosts.all()) {
+                if (apart.contains(one) != apart.contains(other)) {
+                    hosts.network().cut(one.name(), other.name());
+                }
+            }
+        }
+        hosts.awaitMembership();
+    }
+
+    /** From now on the network loses this share of all frames, from 0 to 1, and no member is taken for unreachable. */
+    public void loseFrames(double share) {
+        hosts.network().setWeather(new Weather(share, 0, 0, Duration.ZERO, Duration.ZERO));
+    }
+
+    /** Ends every partition, freeze and loss, and returns once the members see each other again. */
+    public void heal() {
+        hosts.network().setWeather(Weather.FAIR);
+        hosts.network().heal();
+        hosts.awaitMembership();
+    }
+
+    /** Waits until every event has been delivered or dropped, and every at-least-once receipt is settled. */
+    public void settle() {
+        hosts.settle();
+    }
+
+    /** Waits until a condition holds. */
+    public void await(String what, BooleanSupplier condition) {
+        hosts.await(() -> what, condition);
+    }
+
+    /**
+     * Waits for a stage, and returns its value.
+     *
+     * @throws CompletionException if it failed
+     */
+    public <T> T await(CompletionStage<T> stage) {
+        CompletableFuture<T> future = stage.toCompletableFuture();
+        await("a stage to complete", future::isDone);
+        return future.join();
+    }
+
+    /** Lets time pass. This is for a simulated cluster; a real one should wait for a condition. */
+    public void pass(Duration time) {
+        hosts.pass(time);
+    }
+
+    /** Stops every member at once. */
+    @Override
+    public void close() {
+        hosts.close();
+    }
+
+    Hosts hosts() {
+        return hosts;
+    }
+}

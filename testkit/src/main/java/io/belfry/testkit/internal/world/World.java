@@ -1,0 +1,27 @@
+package io.belfry.testkit.internal.world;
+
+import io.belfry.dispatcher.internal.runtime.Platform;
+import java.util.Random;
+
+/** Where the brokers of one test get their time and threads. */
+public interface World extends AutoCloseable {
+    /** One broker's share of the world. */
+    interface Machine extends Platform {
+        /** Lets its last tasks finish. */
+        void shutDown();
+
+        /** Stops it dead, as far as that can be done. */
+        void halt();
+    }
+
+    /** What the network and the test itself run on. */
+    Platform platform();
+
+    Machine newMachine();
+
+    /** The source of every chance decision. */
+    Random random();
+
+    @Override
+    void close();
+}
