@@ -32,6 +32,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
 
     private static final Logger LOG = LoggerFactory.getLogger(AkkaPubSubActor.class);
     private static final int SEARCH_TICKS = Ticks.inSeconds(1);
+    private static final int ABSENT_TICKS = Ticks.inSeconds(5);
     private static final int KEEP_IN_TOUCH_TICKS = Ticks.inSeconds(10);
 
     private record Tick() {}
@@ -143,12 +144,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
         Map<Address, String> listed = addresses.listed();
         peers.forgetSilent(roster.uids(), now);
         review();
-        for (Address address : known(listed)) {
-            boolean inTouch = roster.inTouch().contains(address);
-            if (now % (inTouch ? KEEP_IN_TOUCH_TICKS : SEARCH_TICKS) == 0) {
-                greet(address, !inTouch);
-            }
-        }
+        greetThoseDue(listed);
         downing.tick(members);
         move(listed.keySet());
         problems.set(
@@ -157,6 +153,18 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
                         .sorted()
                         .toList());
         now++;
+    }
+
+    private void greetThoseDue(Map<Address, String> listed) {
+        Set<Address> answering = peers.recent(now).stream().map(Peer::address).collect(Collectors.toSet());
+        for (Address address : known(listed)) {
+            boolean inTouch = roster.inTouch().contains(address);
+            // Each call on an absent node costs a failed connection, and one that starts will greet us first.
+            int searchTicks = now < ABSENT_TICKS || answering.contains(address) ? SEARCH_TICKS : ABSENT_TICKS;
+            if (now % (inTouch ? KEEP_IN_TOUCH_TICKS : searchTicks) == 0) {
+                greet(address, !inTouch);
+            }
+        }
     }
 
     private void review() {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class HealingTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final Nodes nodes = Nodes.withLinksThatCanBeCut();
 
     private final Plan.Seat a = seat("a");
     private final Plan.Seat b = seat("b");

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated("It looks at all threads of the JVM")
 class LifecycleTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final Nodes nodes = Nodes.asShipped();
 
     private final Set<Thread> before = Thread.getAllStackTraces().keySet();
     private final Plan.Seat a = seat("a");

@@ -29,10 +29,12 @@ final class Node implements ProxyListener {
     volatile Set<String> reachable = Set.of();
     volatile List<String> problems = List.of();
 
-    Node(Plan plan) throws IOException {
+    Node(Plan plan, boolean cuttable) throws IOException {
         this.plan = plan;
         // Artery's test mode adds the stage that cutFrom switches.
-        session = AkkaSession.open(plan, this, ConfigFactory.parseString("akka.remote.artery.advanced.test-mode=on"));
+        session = cuttable
+                ? AkkaSession.open(plan, this, ConfigFactory.parseString("akka.remote.artery.advanced.test-mode=on"))
+                : (AkkaSession) new AkkaPubSubBrokerProxy().open(plan, this);
     }
 
     String name() {

@@ -29,6 +29,19 @@ final class Nodes implements AfterEachCallback {
     private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
     private final List<Node> started = new ArrayList<>();
+    private final boolean cuttable;
+
+    private Nodes(boolean cuttable) {
+        this.cuttable = cuttable;
+    }
+
+    static Nodes asShipped() {
+        return new Nodes(false);
+    }
+
+    static Nodes withLinksThatCanBeCut() {
+        return new Nodes(true);
+    }
 
     static Plan.Seat seat(String name) {
         while (true) {
@@ -53,7 +66,7 @@ final class Nodes implements AfterEachCallback {
     }
 
     Node start(Plan plan) throws IOException {
-        var node = new Node(plan);
+        var node = new Node(plan, cuttable);
         started.add(node);
         return node;
     }

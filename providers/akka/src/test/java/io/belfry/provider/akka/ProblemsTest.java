@@ -16,7 +16,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class ProblemsTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final Nodes nodes = Nodes.withLinksThatCanBeCut();
 
     private final Plan.Seat a = seat("a");
     private final Plan.Seat b = seat("b");
