@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -89,6 +90,8 @@ final class LineFile implements Outlet {
                 mayEndMidLine = true;
                 out.write(line);
                 mayEndMidLine = false;
+            } catch (ClosedChannelException e) {
+                throw new UncheckedIOException("The subscription ended while " + path + " was full.", e);
             } catch (IOException e) {
                 throw new UncheckedIOException("Cannot write to " + path + ": " + FileFaults.causeOf(e) + ".", e);
             }

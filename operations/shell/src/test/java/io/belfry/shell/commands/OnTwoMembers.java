@@ -1,0 +1,99 @@
+package io.belfry.shell.commands;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.Selectors;
+import io.belfry.api.SubscriptionBuilder;
+import io.belfry.api.admin.Counter;
+import io.belfry.model.internal.Json;
+import io.belfry.shell.Console;
+import io.belfry.shell.listening.ConsoleSubscriptions;
+import io.belfry.testkit.TestCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.karaf.shell.support.CommandException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two real brokers, with the console on {@code node-1}. */
+@Timeout(120)
+abstract class OnTwoMembers {
+    @TempDir
+    Path folder;
+
+    TestCluster cluster;
+    ConsoleSubscriptions subscriptions;
+    Console console;
+
+    @BeforeEach
+    void start() {
+        cluster = TestCluster.of(2, Map.of("event.max.bytes", 4096));
+        subscriptions = new ConsoleSubscriptions(cluster.node(1).broker());
+        console = new Console(folder)
+                .with(
+                        List.of(
+                                MembersCommand.class,
+                                SubscriptionsCommand.class,
+                                StatsCommand.class,
+                                PublishCommand.class,
+                                SubscribeCommand.class,
+                                UnsubscribeCommand.class,
+                                TailCommand.class,
+                                ExplainCommand.class),
+                        cluster.node(1).broker(),
+                        cluster.node(1).view(),
+                        subscriptions);
+    }
+
+    @AfterEach
+    void stop() {
+        console.close();
+        subscriptions.close();
+        cluster.close();
+    }
+
+    /** Starts an application's subscription to all events of the type {@code t}. */
+    SubscriptionBuilder<JsonNotification> applicationOn(int member, String group) {
+        return cluster.node(member).broker().subscribe("t").group(group).selector(Selectors.all());
+    }
+
+    String spread(ListenerRegistration registration) {
+        cluster.await(registration.spread());
+        return registration.id();
+    }
+
+    /** Writes {@code events.jsonl} with numbered events of the type {@code t}, and then some other lines. */
+    void writeEvents(int count, String... more) throws IOException {
+        Stream<String> events =
+                IntStream.range(0, count).mapToObj(n -> "{\"event_type\":\"t\",\"payload\":{\"n\":" + n + "}}");
+        Files.write(
+                folder.resolve("events.jsonl"),
+                Stream.concat(events, Stream.of(more)).toList());
+    }
+
+    long published() {
+        return cluster.node(1).view().counters().get(Counter.PUBLISHED);
+    }
+
+    @SuppressWarnings("unchecked")
+    List<Map<String, Object>> rows(String command) throws Exception {
+        return (List<Map<String, Object>>) Json.parse(console.run(command));
+    }
+
+    void assertFails(String command, String... words) {
+        assertThatThrownBy(() -> console.run(command))
+                .isInstanceOf(CommandException.class)
+                .message()
+                .contains(words)
+                .doesNotContain("Exception", "\n");
+    }
+}
