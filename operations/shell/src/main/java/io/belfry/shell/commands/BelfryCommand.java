@@ -4,6 +4,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.shell.input.Arguments;
 import io.belfry.shell.output.Text;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -33,7 +34,13 @@ abstract class BelfryCommand implements Action {
         } catch (ExecutionException e) {
             throw failure(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
         } catch (InterruptedException e) {
-            throw failure("Interrupted.", e);
+            String message = Objects.requireNonNullElse(e.getMessage(), "Interrupted.");
+            if (isInteractive()) {
+                // After Ctrl-C, Karaf shows nothing of what a command throws.
+                notes().println(Text.inert(message));
+                notes().flush();
+            }
+            throw failure(message, e);
         }
     }
 
@@ -45,6 +52,11 @@ abstract class BelfryCommand implements Action {
     final boolean isInteractive() {
         var terminal = session.getTerminal();
         return terminal != null && !String.valueOf(terminal.getType()).startsWith("dumb");
+    }
+
+    /** For what is not the command's output. A terminal would hold back the error stream until the next prompt. */
+    final PrintStream notes() {
+        return isInteractive() ? session.getConsole() : System.err;
     }
 
     /** Karaf prints this kind of exception as it is, and keeps an operator's typing mistake out of the error log. */

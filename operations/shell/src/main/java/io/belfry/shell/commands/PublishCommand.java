@@ -65,7 +65,7 @@ public final class PublishCommand extends BelfryCommand {
     Object payload;
 
     @Override
-    void run() throws IOException {
+    void run() throws IOException, InterruptedException {
         Publication publication = new Publication(
                 broker,
                 view,
@@ -73,8 +73,7 @@ public final class PublishCommand extends BelfryCommand {
                 Words.parse(Guarantee.class, "--guarantee", guarantee));
         String summary;
         if (file != null && type == null) {
-            Progress progress = new Progress(System.err, isInteractive(), System::nanoTime);
-            try (progress) {
+            try (Progress progress = new Progress(notes(), isInteractive(), System::nanoTime)) {
                 summary = publication.publish(arguments().path(file), progress);
             }
         } else if (file == null && type != null && payload != null) {

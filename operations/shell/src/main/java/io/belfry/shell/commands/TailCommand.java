@@ -52,10 +52,10 @@ public final class TailCommand extends ListenCommand {
         String id = subscriptions.toTail(builder, tail);
         try {
             if (isInteractive()) {
-                System.err.println("Listening. Ctrl-C ends it.");
-                System.err.flush();
+                notes().println("Listening. Ctrl-C ends it.");
+                notes().flush();
             }
-            tail.print(System.out, System.err, limit);
+            tail.print(System.out, notes(), limit);
         } finally {
             subscriptions.unsubscribe(id);
         }

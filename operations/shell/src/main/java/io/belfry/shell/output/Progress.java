@@ -19,7 +19,7 @@ public final class Progress implements AutoCloseable {
     private long last;
     private boolean shown;
 
-    /** Takes the error stream, so that the command's own output stays clean. */
+    /** Takes a stream other than the command's output, so that this stays clean. */
     public Progress(PrintStream err, boolean terminal, LongSupplier nanoTime) {
         this.err = err;
         this.terminal = terminal;

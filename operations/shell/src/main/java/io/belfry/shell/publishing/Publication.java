@@ -55,7 +55,7 @@ public final class Publication {
     }
 
     /** Publishes one notification. */
-    public String publish(JsonNotification notification) {
+    public String publish(JsonNotification notification) throws InterruptedException {
         MessageProperties properties = MessageProperties.builder()
                 .priority(priority.orElse(Priority.NORMAL))
                 .guarantee(guarantee)
@@ -72,12 +72,15 @@ public final class Publication {
     }
 
     /** Checks a whole file, and then publishes it. */
-    public String publish(Path file, Progress progress) throws IOException {
+    public String publish(Path file, Progress progress) throws IOException, InterruptedException {
         long total;
         try {
             total = check(file, progress);
         } catch (IOException e) {
-            throw new IOException((Thread.interrupted() ? "Interrupted." : sentence(e)) + NOTHING, e);
+            if (Thread.interrupted()) {
+                throw new InterruptedException("Interrupted." + NOTHING);
+            }
+            throw new IOException(sentence(e) + NOTHING, e);
         }
         try {
             send(file, total, progress);
@@ -126,7 +129,7 @@ public final class Publication {
         }
     }
 
-    private String conclude(long total) {
+    private String conclude(long total) throws InterruptedException {
         try {
             receipts.awaitAll();
         } catch (InterruptedException e) {
@@ -147,8 +150,8 @@ public final class Publication {
         return id -> names.getOrDefault(id, id);
     }
 
-    private IllegalStateException interrupted(long total) {
-        return new IllegalStateException("Interrupted. " + soFar(total) + " Not every receipt was awaited.");
+    private InterruptedException interrupted(long total) {
+        return new InterruptedException("Interrupted. " + soFar(total) + " Not every receipt was awaited.");
     }
 
     private String soFar(long total) {
