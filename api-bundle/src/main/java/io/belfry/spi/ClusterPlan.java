@@ -18,6 +18,13 @@ public interface ClusterPlan {
     List<MemberAddress> members();
 
     /**
+     * Whether the operator has set {@code insecure.network}, and so allows traffic without protection to leave the
+     * loopback interface. A provider that connects to a server asks this; one that opens a port calls
+     * {@link #unsecuredBindAddress}.
+     */
+    boolean insecureNetwork();
+
+    /**
      * Resolves this member's host to the address that a port without authentication may be opened on.
      *
      * @throws IOException if it does not resolve, or is not a loopback address and the insecure setting is off

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The part of the settings that a provider sees. */
-record Plan(String clusterName, MemberAddress self, List<MemberAddress> members, boolean insecure)
+record Plan(String clusterName, MemberAddress self, List<MemberAddress> members, boolean insecureNetwork)
         implements ClusterPlan {
 
     /** Returns nothing if the list of members leaves this one out. */
@@ -23,7 +23,7 @@ record Plan(String clusterName, MemberAddress self, List<MemberAddress> members,
 
     /** Whether a session that was opened for the other plan can go on under this one. */
     boolean continues(Plan other) {
-        return self.equals(other.self) && insecure == other.insecure;
+        return self.equals(other.self) && insecureNetwork == other.insecureNetwork;
     }
 
     @Override
@@ -34,7 +34,7 @@ record Plan(String clusterName, MemberAddress self, List<MemberAddress> members,
         } catch (UnknownHostException e) {
             throw new IOException("This member's host " + self.host() + " does not resolve.", e);
         }
-        if (!address.isLoopbackAddress() && !insecure) {
+        if (!address.isLoopbackAddress() && !insecureNetwork) {
             throw new IOException("This member's address " + self + " is not a loopback address, and anybody who can "
                     + "reach that port could read and publish events. On a network that you trust, set "
                     + "insecure.network=true.");

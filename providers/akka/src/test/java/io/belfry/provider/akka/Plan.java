@@ -10,6 +10,11 @@ record Plan(String clusterName, MemberAddress self, List<MemberAddress> members)
     record Seat(String name, String host, int port) implements MemberAddress {}
 
     @Override
+    public boolean insecureNetwork() {
+        return false;
+    }
+
+    @Override
     public InetAddress unsecuredBindAddress() throws IOException {
         return InetAddress.getByName(self.host());
     }
