@@ -25,6 +25,7 @@
     <module>impl-bundle</module>
     <module>testkit</module>
     <module>providers/akka</module>
+    <module>providers/amqp</module>
     <module>operations/shell</module>
   </modules>
 
@@ -35,10 +36,12 @@
 
     <!-- 2.6 is Akka's last line under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
+    <amqp-client.version>5.38.0</amqp-client.version>
     <jackson.version>2.23.0</jackson.version>
     <jctools.version>4.0.7</jctools.version>
     <karaf.version>4.4.10</karaf.version>
     <pcollections.version>5.0.0</pcollections.version>
+    <qpid.version>9.2.1</qpid.version>
     <re2j.version>1.8</re2j.version>
     <slf4j.version>1.7.36</slf4j.version>
 
@@ -71,6 +74,11 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-provider-akka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-provider-amqp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
