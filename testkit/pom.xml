@@ -18,6 +18,12 @@
       <groupId>io.belfry</groupId>
       <artifactId>belfry-impl</artifactId>
     </dependency>
+    <!-- Only the provider contract needs it, and whoever extends that brings their own. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
