@@ -9,6 +9,11 @@ import java.util.List;
 /** A plan whose members are all on loopback. */
 record SeatingPlan(String clusterName, MemberAddress self, List<MemberAddress> members) implements ClusterPlan {
     @Override
+    public boolean insecureNetwork() {
+        return false;
+    }
+
+    @Override
     public InetAddress unsecuredBindAddress() throws IOException {
         return InetAddress.getAllByName(self.host())[0];
     }
