@@ -27,6 +27,7 @@
     <module>providers/akka</module>
     <module>providers/amqp</module>
     <module>operations/shell</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,38 @@
+package io.belfry.bench.harness;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+
+/** The base ports of a run's two JVMs. Each has ten, since Belfry's providers listen at offsets from the base. */
+public record Ports(int publisher, int subscriber) {
+    public static final String HOST = "127.0.0.1";
+
+    private static final int SPAN = 10;
+    private static final int ATTEMPTS = 100;
+
+    // Below the ephemeral range, where any outgoing connection could take a port between the check and its use.
+    private static final int LOWEST = 20_000;
+    private static final int HIGHEST = 32_000;
+
+    public static Ports free() {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            int base = ThreadLocalRandom.current().nextInt(LOWEST, HIGHEST);
+            if (IntStream.range(base, base + 2 * SPAN).allMatch(Ports::isFree)) {
+                return new Ports(base, base + SPAN);
+            }
+        }
+        throw new RunFailure("Found no " + 2 * SPAN + " free ports in a row on " + HOST + " from " + LOWEST + " to "
+                + HIGHEST + ".");
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getAllByName(HOST)[0])) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package io.belfry.bench.harness;
+
+/**
+ * A system that carries events from one JVM to another. It needs a public constructor, and lives until the JVM ends.
+ * The two ends start at the same time. Once both have returned, the listener hears what is published.
+ */
+public interface RemoteSystem {
+    Publisher startPublisher(Ports ports);
+
+    void startSubscriber(Ports ports, Tally listener);
+}

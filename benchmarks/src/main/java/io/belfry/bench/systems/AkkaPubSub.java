@@ -1,0 +1,119 @@
+package io.belfry.bench.systems;
+
+import akka.actor.AbstractActor;
+import akka.actor.ActorRef;
+import akka.actor.ActorSystem;
+import akka.actor.Address;
+import akka.actor.Props;
+import akka.cluster.Cluster;
+import akka.cluster.pubsub.DistributedPubSub;
+import akka.cluster.pubsub.DistributedPubSubMediator;
+import akka.cluster.pubsub.DistributedPubSubMediator.Publish;
+import akka.cluster.pubsub.DistributedPubSubMediator.Subscribe;
+import akka.pattern.Patterns;
+import akka.serialization.JSerializer;
+import com.typesafe.config.ConfigFactory;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.harness.Tally;
+import io.belfry.bench.harness.Waiting;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Akka's DistributedPubSub on Artery TCP. Events go by one topic, and grants of credit come back by another. */
+public final class AkkaPubSub implements RemoteSystem {
+    private static final String NAME = "bench";
+    private static final String EVENTS = "events";
+    private static final String GRANTS = "grants";
+
+    @Override
+    public Publisher startPublisher(Ports ports) {
+        ActorSystem system = join(ports.publisher(), ports);
+        ActorRef mediator = DistributedPubSub.get(system).mediator();
+        CreditWindow window = new CreditWindow();
+        subscribe(system, GRANTS, heard -> window.grant((Long) heard));
+        return event -> {
+            window.awaitRoomFor(event);
+            mediator.tell(new Publish(EVENTS, event), ActorRef.noSender());
+        };
+    }
+
+    @Override
+    public void startSubscriber(Ports ports, Tally listener) {
+        ActorSystem system = join(ports.subscriber(), ports);
+        ActorRef mediator = DistributedPubSub.get(system).mediator();
+        subscribe(system, EVENTS, message -> {
+            PortStats event = (PortStats) message;
+            listener.hear(event);
+            if (CreditWindow.earnsGrant(event)) {
+                mediator.tell(new Publish(GRANTS, event.sequence()), ActorRef.noSender());
+            }
+        });
+    }
+
+    private static ActorSystem join(int port, Ports ports) {
+        ActorSystem system = ActorSystem.create(
+                NAME,
+                ConfigFactory.load(ConfigFactory.parseMap(Map.of(
+                                "akka.remote.artery.canonical.hostname",
+                                Ports.HOST,
+                                "akka.remote.artery.canonical.port",
+                                port))
+                        .withFallback(ConfigFactory.parseResources(AkkaPubSub.class, "akka-pubsub.conf"))));
+        Cluster.get(system).join(new Address("akka", NAME, Ports.HOST, ports.publisher()));
+        return system;
+    }
+
+    /** Returns once this node's mediator knows both topics. */
+    private static void subscribe(ActorSystem system, String topic, Consumer<Object> action) {
+        ActorRef mediator = DistributedPubSub.get(system).mediator();
+        ActorRef subscriber = system.actorOf(Props.create(Subscriber.class, () -> new Subscriber(action)));
+        ask(mediator, new Subscribe(topic, subscriber));
+        Waiting.until(() -> (Integer) ask(mediator, DistributedPubSubMediator.getCountInstance()) == 2);
+    }
+
+    private static Object ask(ActorRef actor, Object question) {
+        return Patterns.ask(actor, question, Duration.ofSeconds(30))
+                .toCompletableFuture()
+                .join();
+    }
+
+    private static final class Subscriber extends AbstractActor {
+        private final Consumer<Object> action;
+
+        Subscriber(Consumer<Object> action) {
+            this.action = action;
+        }
+
+        @Override
+        public Receive createReceive() {
+            return receiveBuilder().matchAny(action::accept).build();
+        }
+    }
+
+    /** Made by Akka, which finds its name in the configuration. */
+    public static final class Serializer extends JSerializer {
+        @Override
+        public int identifier() {
+            return 4_711;
+        }
+
+        @Override
+        public boolean includeManifest() {
+            return false;
+        }
+
+        @Override
+        public byte[] toBinary(Object event) {
+            return PortStatsCodec.encode((PortStats) event);
+        }
+
+        @Override
+        public Object fromBinaryJava(byte[] bytes, Class<?> manifest) {
+            return PortStatsCodec.decode(bytes);
+        }
+    }
+}
