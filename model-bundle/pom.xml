@@ -25,8 +25,10 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-smile</artifactId>
+      <!-- An independent reader of the binary format. -->
+      <artifactId>jackson-dataformat-cbor</artifactId>
       <version>${jackson.version}</version>
+      <scope>test</scope>
       <exclusions>
         <exclusion>
           <groupId>com.fasterxml.jackson.core</groupId>

@@ -15,7 +15,6 @@ import io.belfry.model.mapping.SizeWalk;
 import io.belfry.model.wire.Header;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -77,7 +76,7 @@ public final class BrokerEvent {
     /** What follows the payload in an event's body. */
     private record Origin(
             String publisherId, Map<String, @Nullable Object> context, Map<String, @Nullable Object> metadata) {
-        static Origin read(WireReader in) throws IOException {
+        static Origin read(WireReader in) {
             in.skip();
             in.next();
             if (!(in.json() instanceof String publisherId)) {
@@ -89,14 +88,13 @@ public final class BrokerEvent {
             return new Origin(publisherId, context, in.isNull() ? Collections.emptyMap() : in.object());
         }
 
-        void write(WireWriter out) throws IOException {
+        void write(WireWriter out) {
             out.json(publisherId);
             write(out, "context", context);
             write(out, "metadata", metadata);
         }
 
-        private static void write(WireWriter out, String name, Map<String, @Nullable Object> members)
-                throws IOException {
+        private static void write(WireWriter out, String name, Map<String, @Nullable Object> members) {
             try {
                 out.json(members.isEmpty() ? null : members);
             } catch (Misfit e) {
@@ -197,13 +195,12 @@ public final class BrokerEvent {
         try {
             WireWriter out = WireWriter.start(limits.maxBytes(), limits.maxDepth());
             out.header(idHigh, idLow, timeMillis, kind().wireNames());
-            out.startBody();
             Payloads.write(out, (Notification) source);
             new Origin(publisherId(), properties.context(), properties.metadata()).write(out);
             WireWriter.Encoded encoded = out.finish();
             encoding = encoded;
             return encoded;
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             Misfit cause = Misfit.of(e);
             encoding = new Refusal(limits, cause);
             throw cause;

@@ -3,18 +3,17 @@ package io.belfry.model.mapping;
 import io.belfry.model.json.Misfit;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.Base64;
 
 /** A {@code byte[]}: raw on the wire, and base64 as JSON. */
 final class BytesCodec extends Codec {
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         out.binary((byte[]) value);
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         if (in.isBinary()) {
             return in.binary();
         }

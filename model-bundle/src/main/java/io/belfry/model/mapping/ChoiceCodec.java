@@ -7,7 +7,6 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,20 +38,20 @@ final class ChoiceCodec extends Codec {
     }
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         String name = requireNonNull(names.get(value.getClass()));
         out.startObject();
-        out.name(name);
+        out.text(name);
         try {
             RecordCodec.of(value.getClass()).writePresent(out, value);
         } catch (Misfit e) {
             throw e.within(name);
         }
-        out.endObject();
+        out.end();
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         in.requireObject();
         String name = in.nextName();
         Class<?> type = name == null ? null : cases.get(name);

@@ -1,16 +1,16 @@
 package io.belfry.model.mapping;
 
+import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** How the values of one Java type appear as JSON. Thread-safe. Every failure is a {@link Misfit}. */
 abstract class Codec {
-    abstract void writePresent(WireWriter out, Object value) throws IOException;
+    abstract void writePresent(WireWriter out, Object value);
 
-    abstract @Nullable Object readPresent(WireReader in) throws IOException;
+    abstract @Nullable Object readPresent(WireReader in);
 
     /** Rough bytes. */
     abstract long sizeOf(Object value, SizeWalk walk);
@@ -33,7 +33,7 @@ abstract class Codec {
         return null;
     }
 
-    void write(WireWriter out, @Nullable Object value) throws IOException {
+    void write(WireWriter out, @Nullable Object value) {
         if (value == null) {
             out.json(null);
         } else {
@@ -41,7 +41,7 @@ abstract class Codec {
         }
     }
 
-    final @Nullable Object read(WireReader in) throws IOException {
+    final @Nullable Object read(WireReader in) {
         return in.isNull() ? absent() : readPresent(in);
     }
 

@@ -1,10 +1,9 @@
 package io.belfry.model.mapping;
 
 import io.belfry.model.json.Misfit;
-import io.belfry.model.wire.Smile;
+import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +29,10 @@ public final class Composite {
     /** Going by way of the bytes makes the result the same as on any other member, by construction. */
     byte[] encode() {
         try {
-            WireWriter out = WireWriter.start(Smile.MAX_BYTES, Smile.MAX_DEPTH);
-            out.startBody();
+            WireWriter out = WireWriter.start(Cbor.MAX_BYTES, Cbor.MAX_DEPTH);
             codec.write(out, value);
             return out.finish().bytes();
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             throw Misfit.of(e);
         }
     }

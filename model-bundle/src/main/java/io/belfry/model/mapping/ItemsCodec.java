@@ -4,7 +4,6 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.lang.reflect.Array;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ final class ItemsCodec extends Codec {
     }
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         out.startArray();
         int index = 0;
         for (Object each : open.apply(value)) {
@@ -59,11 +58,11 @@ final class ItemsCodec extends Codec {
             }
             index++;
         }
-        out.endArray();
+        out.end();
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         in.requireArray();
         List<@Nullable Object> items = new ArrayList<>();
         while (in.nextItem()) {

@@ -4,7 +4,6 @@ import io.belfry.model.json.JsonNumbers;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +15,13 @@ final class JsonCodec extends Codec {
     private JsonCodec() {}
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         out.json(value);
     }
 
     @Override
     @Nullable
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         return in.json();
     }
 

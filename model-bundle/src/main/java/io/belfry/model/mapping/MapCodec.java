@@ -4,7 +4,6 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -28,22 +27,22 @@ final class MapCodec extends Codec {
     }
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         out.startObject();
         for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
             String name = nameOf(member.getKey());
             try {
-                out.name(name);
+                out.text(name);
                 values.write(out, member.getValue());
             } catch (RuntimeException e) {
                 throw Misfit.of(e).within(name);
             }
         }
-        out.endObject();
+        out.end();
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         in.requireObject();
         Map<Object, @Nullable Object> members = new LinkedHashMap<>();
         for (String name = in.nextName(); name != null; name = in.nextName()) {

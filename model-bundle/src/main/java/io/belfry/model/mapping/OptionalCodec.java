@@ -3,7 +3,6 @@ package io.belfry.model.mapping;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +19,12 @@ final class OptionalCodec extends Codec {
     }
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         content.write(out, unwrap(value));
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         return Optional.ofNullable(content.readPresent(in));
     }
 

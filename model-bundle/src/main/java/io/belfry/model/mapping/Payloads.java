@@ -6,7 +6,6 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The payload of a notification object, whether it is a record or schemaless. Failures are {@link Misfit}s. */
@@ -27,7 +26,7 @@ public final class Payloads {
         return notification instanceof JsonNotification json ? json.payload() : notification;
     }
 
-    public static void write(WireWriter out, Notification notification) throws IOException {
+    public static void write(WireWriter out, Notification notification) {
         codec(notification).write(out, content(notification));
     }
 

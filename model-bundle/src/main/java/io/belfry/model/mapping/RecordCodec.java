@@ -6,7 +6,6 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.FieldName;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -67,7 +66,7 @@ final class RecordCodec extends Codec {
     }
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
+    void writePresent(WireWriter out, Object value) {
         out.startObject();
         for (Component component : shape().components) {
             try {
@@ -77,11 +76,11 @@ final class RecordCodec extends Codec {
                 throw Misfit.of(e).within(component.name);
             }
         }
-        out.endObject();
+        out.end();
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         in.requireObject();
         Shape known = shape();
         Component[] components = known.components;
@@ -90,7 +89,7 @@ final class RecordCodec extends Codec {
         while (true) {
             int index = expected;
             if (expected == components.length || !in.nextNameIs(components[expected].encodedName)) {
-                String name = expected == components.length ? in.nextName() : in.name();
+                String name = in.nextName();
                 if (name == null) {
                     return construct(known, values);
                 }

@@ -2,9 +2,9 @@ package io.belfry.model.mapping;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.model.json.JsonNumbers;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.io.IOException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +34,18 @@ final class ScalarCodec extends Codec {
     }
 
     @Override
-    void writePresent(WireWriter out, Object value) throws IOException {
-        out.json(toJson.apply(value));
+    void writePresent(WireWriter out, Object value) {
+        if (value instanceof String text) {
+            out.text(text);
+        } else if (JsonNumbers.isSmallInteger(value)) {
+            out.integer(((Number) value).longValue());
+        } else {
+            out.json(toJson.apply(value));
+        }
     }
 
     @Override
-    Object readPresent(WireReader in) throws IOException {
+    Object readPresent(WireReader in) {
         return fromJson.apply(requireNonNull(in.json()));
     }
 

@@ -1,6 +1,6 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.wire.Smile;
+import io.belfry.model.wire.Cbor;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
@@ -16,7 +16,7 @@ public final class SizeWalk {
     static final int OBJECT = 24;
 
     private static final int MAX_VISITS = 16_384;
-    private static final int MAX_DEPTH = Smile.MAX_DEPTH;
+    private static final int MAX_DEPTH = Cbor.MAX_DEPTH;
 
     private int visits;
     private int depth;

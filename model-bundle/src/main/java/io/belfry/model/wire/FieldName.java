@@ -1,12 +1,12 @@
 package io.belfry.model.wire;
 
-import com.fasterxml.jackson.core.io.SerializedString;
-
 /** A record component's name, encoded once. */
 public final class FieldName {
-    final SerializedString encoded;
+    final byte[] encoded;
 
     public FieldName(String name) {
-        encoded = new SerializedString(name);
+        WireWriter out = WireWriter.start(Cbor.MAX_BYTES, 1);
+        out.text(name);
+        encoded = out.finish().bytes();
     }
 }

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * What precedes an event's Smile body. It is plain bytes so that a reader can recognise its own record type by one
+ * What precedes an event's CBOR body. It is plain bytes so that a reader can recognise its own record type by one
  * comparison.
  *
  * @param className the publisher's record class; empty for a schemaless event

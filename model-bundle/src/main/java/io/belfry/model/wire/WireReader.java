@@ -1,14 +1,13 @@
 package io.belfry.model.wire;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import io.belfry.model.json.Excerpt;
 import io.belfry.model.json.JsonNumbers;
 import io.belfry.model.json.Misfit;
-import java.io.Closeable;
-import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,125 +16,134 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over an event's body, which may be damaged or hostile. For one thread. */
-public final class WireReader implements Closeable {
-    private final JsonParser in;
+public final class WireReader {
+    private final byte[] bytes;
+    private int position;
+    private int depth;
+
+    // The value that the cursor is on. The content of text or bytes ends at the position.
+    private int first;
+    private long argument;
+    private @Nullable Object tagged;
 
     /** What is read from a body, starting on its first value. */
     public interface Reading<T> {
-        T from(WireReader in) throws IOException;
+        T from(WireReader in);
     }
 
-    private WireReader(JsonParser in) {
-        this.in = in;
+    private WireReader(byte[] bytes, int offset) {
+        this.bytes = bytes;
+        this.position = offset;
     }
 
     /** Reads from a body; whatever goes wrong is a {@link Misfit}. */
     public static <T> T read(byte[] bytes, int offset, Reading<T> reading) {
-        if (!Smile.startsAt(bytes, offset)) {
-            throw new Misfit("its bytes are damaged (the body has the wrong header)");
-        }
-        try (WireReader reader = new WireReader(Smile.FACTORY.createParser(bytes, offset, bytes.length - offset))) {
+        try {
+            WireReader reader = new WireReader(bytes, offset);
             reader.next();
             return reading.from(reader);
-        } catch (IOException | RuntimeException e) {
-            throw failure(e);
+        } catch (RuntimeException e) {
+            throw Misfit.of(e);
         }
-    }
-
-    private static Misfit failure(Exception e) {
-        if (e instanceof Misfit misfit) {
-            return misfit;
-        }
-        String detail = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
-        return new Misfit("its bytes are damaged (" + Excerpt.plain(detail) + ")", e);
     }
 
     /** Moves to the next value. */
-    public void next() throws IOException {
+    public void next() {
         if (!nextItem()) {
-            throw new Misfit("its bytes are damaged (a value is missing)");
+            throw damaged("a value is missing");
         }
     }
 
     /** Moves to an array's next item; false after the last. */
-    public boolean nextItem() throws IOException {
-        JsonToken token = in.nextToken();
-        if (token == null) {
-            throw new Misfit("its bytes are damaged (they end too early)");
+    public boolean nextItem() {
+        step();
+        if (first == Cbor.END) {
+            depth--;
+            return false;
         }
-        return !token.isStructEnd();
+        if (first == Cbor.OBJECT || first == Cbor.ARRAY) {
+            if (++depth > Cbor.MAX_DEPTH) {
+                throw damaged("their nesting depth is over " + Cbor.MAX_DEPTH);
+            }
+        } else if (major() == Cbor.TAG) {
+            int tag = first;
+            tagged = readTagged(argument);
+            first = tag;
+        }
+        return true;
     }
 
-    /** Moves to an object's next name, or to its end, and tells whether the name is this one. */
-    public boolean nextNameIs(FieldName expected) throws IOException {
-        return in.nextFieldName(expected.encoded);
+    /** Moves past an object's next name if it is this one, and otherwise stays. */
+    public boolean nextNameIs(FieldName expected) {
+        byte[] name = expected.encoded;
+        int end = position + name.length;
+        if (end > bytes.length || !Arrays.equals(bytes, position, end, name, 0, name.length)) {
+            return false;
+        }
+        position = end;
+        return true;
     }
 
     /** Moves to an object's next name; null after the last. */
-    public @Nullable String nextName() throws IOException {
-        in.nextToken();
-        return name();
-    }
-
-    /** The name that the cursor is on; null at an object's end. */
-    public @Nullable String name() throws IOException {
-        if (in.currentToken() == JsonToken.END_OBJECT) {
+    public @Nullable String nextName() {
+        if (!nextItem()) {
             return null;
         }
-        if (in.currentToken() != JsonToken.FIELD_NAME) {
-            throw new Misfit("its bytes are damaged (they end too early)");
+        if (json() instanceof String name) {
+            return name;
         }
-        String name = in.currentName();
-        return Escapes.isEscaped(name) ? Escapes.read(name).toString() : name;
+        throw damaged("a name is not a string");
     }
 
     public boolean isNull() {
-        return in.currentToken() == JsonToken.VALUE_NULL;
+        return first == Cbor.NULL;
     }
 
     public boolean isBinary() {
-        return in.currentToken() == JsonToken.VALUE_EMBEDDED_OBJECT;
+        return major() == Cbor.BYTES;
     }
 
-    public byte[] binary() throws IOException {
-        return in.getBinaryValue();
+    public byte[] binary() {
+        return Arrays.copyOfRange(bytes, position - (int) argument, position);
     }
 
-    public void requireObject() throws IOException {
-        if (in.currentToken() != JsonToken.START_OBJECT) {
+    public void requireObject() {
+        if (first != Cbor.OBJECT) {
             throw Misfit.expected("an object", json());
         }
     }
 
-    public void requireArray() throws IOException {
-        if (in.currentToken() != JsonToken.START_ARRAY) {
+    public void requireArray() {
+        if (first != Cbor.ARRAY) {
             throw Misfit.expected("an array", json());
         }
     }
 
-    public void skip() throws IOException {
-        in.skipChildren();
+    /** Moves to the end of the current value. */
+    public void skip() {
+        int outside = first == Cbor.OBJECT || first == Cbor.ARRAY ? depth - 1 : depth;
+        while (depth > outside) {
+            nextItem();
+        }
     }
 
     /** Reads the current value as unmodifiable JSON. */
-    public @Nullable Object json() throws IOException {
-        return switch (in.currentToken()) {
-            case VALUE_STRING -> {
-                String text = in.getText();
-                yield Escapes.isEscaped(text) ? Escapes.read(text) : text;
-            }
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> JsonNumbers.checked(in.getNumberValueExact());
-            case VALUE_TRUE -> true;
-            case VALUE_FALSE -> false;
-            case VALUE_NULL -> null;
-            case VALUE_EMBEDDED_OBJECT -> Base64.getEncoder().encodeToString(binary());
-            case START_OBJECT -> object();
-            case START_ARRAY -> array();
-            default -> throw new Misfit("its bytes are damaged (a value is missing)");
-        };
+    public @Nullable Object json() {
+        int major = major();
+        if (major == Cbor.TEXT) {
+            return new String(bytes, position - (int) argument, (int) argument, StandardCharsets.UTF_8);
+        }
+        if (major > Cbor.NEGATIVE) {
+            return other();
+        }
+        long value = integer();
+        if (value == (int) value && (first & ~Cbor.MAJOR_BITS) != Cbor.EIGHT_BYTES) {
+            return (int) value;
+        }
+        return value;
     }
 
-    public Map<String, @Nullable Object> object() throws IOException {
+    public Map<String, @Nullable Object> object() {
         requireObject();
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         for (String name = nextName(); name != null; name = nextName()) {
@@ -145,7 +153,26 @@ public final class WireReader implements Closeable {
         return members.isEmpty() ? Collections.emptyMap() : Collections.unmodifiableMap(members);
     }
 
-    private List<@Nullable Object> array() throws IOException {
+    private @Nullable Object other() {
+        if (major() == Cbor.TAG) {
+            return tagged;
+        }
+        if (isBinary()) {
+            return Base64.getEncoder().encodeToString(binary());
+        }
+        return switch (first) {
+            case Cbor.OBJECT -> object();
+            case Cbor.ARRAY -> array();
+            case Cbor.TRUE -> true;
+            case Cbor.FALSE -> false;
+            case Cbor.NULL -> null;
+            case Cbor.FLOAT -> JsonNumbers.checked(Float.intBitsToFloat((int) argument));
+            case Cbor.DOUBLE -> JsonNumbers.checked(Double.longBitsToDouble(argument));
+            default -> throw damaged("a value is of no known kind");
+        };
+    }
+
+    private List<@Nullable Object> array() {
         List<@Nullable Object> items = new ArrayList<>();
         while (nextItem()) {
             items.add(json());
@@ -153,8 +180,73 @@ public final class WireReader implements Closeable {
         return items.isEmpty() ? Collections.emptyList() : Collections.unmodifiableList(items);
     }
 
-    @Override
-    public void close() throws IOException {
-        in.close();
+    private long integer() {
+        if (major() > Cbor.NEGATIVE || argument < 0) {
+            throw damaged("a number is not one");
+        }
+        return major() == Cbor.NEGATIVE ? ~argument : argument;
+    }
+
+    private Object readTagged(long tag) {
+        step();
+        if (tag == Cbor.TAG_SHORT) {
+            return (short) integer();
+        }
+        if (tag == Cbor.TAG_BYTE) {
+            return (byte) integer();
+        }
+        if (tag == Cbor.TAG_UTF_16 && isBinary()) {
+            return ByteBuffer.wrap(binary()).asCharBuffer().toString();
+        }
+        if (tag != Cbor.TAG_DECIMAL || first != Cbor.PAIR) {
+            return bigInteger(tag);
+        }
+        step();
+        int scale = Math.toIntExact(-integer());
+        step();
+        long mantissaTag = major() == Cbor.TAG ? argument : -1;
+        step();
+        return new BigDecimal(bigInteger(mantissaTag), scale);
+    }
+
+    private BigInteger bigInteger(long tag) {
+        if ((tag != Cbor.TAG_BIG_POSITIVE && tag != Cbor.TAG_BIG_NEGATIVE) || !isBinary()) {
+            throw damaged("a tag is of no known kind");
+        }
+        BigInteger magnitude = new BigInteger(1, binary());
+        return (BigInteger) JsonNumbers.checked(tag == Cbor.TAG_BIG_NEGATIVE ? magnitude.not() : magnitude);
+    }
+
+    private int major() {
+        return first & Cbor.MAJOR_BITS;
+    }
+
+    /** Reads a first byte with its argument, and passes the content of text or bytes. */
+    private void step() {
+        first = bytes[advance(1)] & 0xFF;
+        long value = first & ~Cbor.MAJOR_BITS;
+        if (value >= Cbor.ONE_BYTE && value <= Cbor.EIGHT_BYTES) {
+            int at = advance(1L << (value - Cbor.ONE_BYTE));
+            for (value = 0; at < position; at++) {
+                value = value << 8 | (bytes[at] & 0xFF);
+            }
+        }
+        argument = value;
+        if (major() == Cbor.TEXT || major() == Cbor.BYTES) {
+            advance(value);
+        }
+    }
+
+    private int advance(long length) {
+        int start = position;
+        if (length < 0 || length > bytes.length - start) {
+            throw damaged("they end too early");
+        }
+        position = start + (int) length;
+        return start;
+    }
+
+    private static Misfit damaged(String how) {
+        return new Misfit("its bytes are damaged (" + how + ")");
     }
 }

@@ -1,16 +1,13 @@
 package io.belfry.model.wire;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.belfry.model.json.JsonNumbers;
+import io.belfry.model.json.JsonWriter;
 import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Spares;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Writes one event, and stops as soon as it passes a limit. For one thread; one that failed is simply dropped. */
 public final class WireWriter {
     private static final Spares<WireWriter> SPARES = new Spares<>();
+    private static final int KEPT_BYTES = 8192;
 
-    private final Sink sink = new Sink();
-    private final JsonGenerator out;
+    private final byte[] kept = new byte[KEPT_BYTES];
+    private byte[] bytes = kept;
+    private int size;
+    private int maxBytes;
     private int maxDepth;
     private int depth;
     private int deepest;
@@ -41,12 +41,7 @@ public final class WireWriter {
         }
     }
 
-    private WireWriter() throws IOException {
-        out = Smile.FACTORY.createGenerator(sink);
-        out.flush();
-        // A generator writes its header only once, but serves many events here.
-        sink.drain();
-    }
+    private WireWriter() {}
 
     public static String tooLarge(int maxBytes) {
         return "the event is larger than the limit of " + maxBytes + " bytes";
@@ -56,10 +51,10 @@ public final class WireWriter {
         return "the event is nested deeper than the limit of " + maxDepth;
     }
 
-    public static WireWriter start(int maxBytes, int maxDepth) throws IOException {
+    public static WireWriter start(int maxBytes, int maxDepth) {
         WireWriter spare = SPARES.take();
         WireWriter writer = spare == null ? new WireWriter() : spare;
-        writer.sink.maxBytes = maxBytes;
+        writer.maxBytes = maxBytes;
         writer.maxDepth = maxDepth;
         writer.deepest = 0;
         return writer;
@@ -67,76 +62,88 @@ public final class WireWriter {
 
     /** Writes what {@link Header} reads. */
     public void header(long idHigh, long idLow, long timeMillis, byte[] names) {
-        sink.write(Header.VERSION);
-        sink.writeLong(idHigh);
-        sink.writeLong(idLow);
-        sink.writeLong(timeMillis);
-        sink.write(names, 0, names.length);
-    }
-
-    public void startBody() {
-        sink.write(Smile.SIGNATURE, 0, Smile.SIGNATURE.length);
+        fixed(Header.VERSION, idHigh, Long.BYTES);
+        reserve(2 * Long.BYTES);
+        put(idLow, Long.BYTES);
+        put(timeMillis, Long.BYTES);
+        raw(names);
     }
 
     /** Returns what was written; the writer must not be used again. */
-    public Encoded finish() throws IOException {
-        out.flush();
-        Encoded encoded = new Encoded(sink.drain(), deepest);
+    public Encoded finish() {
+        Encoded encoded = new Encoded(Arrays.copyOf(bytes, size), deepest);
+        if (bytes.length > KEPT_BYTES) {
+            bytes = kept;
+        }
+        size = 0;
         SPARES.give(this);
         return encoded;
     }
 
-    public void startObject() throws IOException {
-        descend();
-        out.writeStartObject();
+    public void startObject() {
+        descend(Cbor.OBJECT);
     }
 
-    public void endObject() throws IOException {
+    public void startArray() {
+        descend(Cbor.ARRAY);
+    }
+
+    /** Ends the innermost object or array. */
+    public void end() {
         depth--;
-        out.writeEndObject();
+        single(Cbor.END);
     }
 
-    public void startArray() throws IOException {
-        descend();
-        out.writeStartArray();
+    public void name(FieldName name) {
+        raw(name.encoded);
     }
 
-    public void endArray() throws IOException {
-        depth--;
-        out.writeEndArray();
-    }
-
-    private void descend() {
-        if (++depth > maxDepth) {
-            throw new Misfit(tooDeep(maxDepth));
+    /** Writes a string, or a member's name. */
+    @SuppressWarnings("deprecation") // That getBytes keeps each character's low byte, which is all that ASCII has.
+    public void text(String text) {
+        int length = text.length();
+        reserve(length);
+        if (isAscii(text)) {
+            head(Cbor.TEXT, length);
+            reserve(length);
+            text.getBytes(0, length, bytes, size);
+            size += length;
+        } else if (hasLoneSurrogate(text)) {
+            ByteBuffer units = ByteBuffer.allocate(2 * text.length());
+            units.asCharBuffer().put(text);
+            head(Cbor.TAG, Cbor.TAG_UTF_16);
+            binary(units.array());
+        } else {
+            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+            head(Cbor.TEXT, utf8.length);
+            raw(utf8);
         }
-        deepest = Math.max(deepest, depth);
     }
 
-    public void name(FieldName name) throws IOException {
-        out.writeFieldName(name.encoded);
+    public void binary(byte[] value) {
+        head(Cbor.BYTES, value.length);
+        raw(value);
     }
 
-    public void name(String name) throws IOException {
-        sink.require(name.length());
-        out.writeFieldName(Escapes.text(name));
-    }
-
-    public void binary(byte[] bytes) throws IOException {
-        out.writeBinary(bytes);
+    /** Writes a number that is read back as an Integer if it fits one, and else as a Long. */
+    public void integer(long value) {
+        if (value == (int) value) {
+            head(value < 0 ? Cbor.NEGATIVE : Cbor.UNSIGNED, (int) (value < 0 ? ~value : value));
+        } else {
+            wide(value);
+        }
     }
 
     /** Writes any JSON value so that it is read back equal, to the class of each number. */
-    public void json(@Nullable Object value) throws IOException {
-        if (value instanceof String text) {
-            sink.require(text.length());
-            out.writeString(Escapes.text(text));
+    public void json(@Nullable Object value) {
+        if (value == null) {
+            single(Cbor.NULL);
+        } else if (value instanceof String text) {
+            text(text);
         } else if (value instanceof Integer number) {
-            out.writeNumber(number.intValue());
-        } else if (value == null) {
-            out.writeNull();
+            integer(number);
         } else if (value instanceof Boolean flag) {
-            out.writeBoolean(flag);
+            single(flag ? Cbor.TRUE : Cbor.FALSE);
         } else if (value instanceof Number number) {
             number(JsonNumbers.checked(number));
         } else if (value instanceof Map<?, ?> members) {
@@ -148,39 +155,44 @@ public final class WireWriter {
         }
     }
 
-    private void number(Number number) throws IOException {
-        if (number instanceof Long && number.longValue() != number.intValue()) {
-            out.writeNumber(number.longValue());
+    private void number(Number number) {
+        if (number instanceof Long) {
+            wide(number.longValue());
         } else if (number instanceof Double) {
-            out.writeNumber(number.doubleValue());
+            fixed(Cbor.DOUBLE, Double.doubleToLongBits(number.doubleValue()), Double.BYTES);
         } else if (number instanceof Float) {
-            out.writeNumber(number.floatValue());
+            fixed(Cbor.FLOAT, Float.floatToIntBits(number.floatValue()), Float.BYTES);
         } else if (number instanceof BigDecimal value) {
-            out.writeNumber(value);
+            head(Cbor.TAG, Cbor.TAG_DECIMAL);
+            single(Cbor.PAIR);
+            integer(-(long) value.scale());
+            number(value.unscaledValue());
         } else if (number instanceof BigInteger value) {
-            out.writeNumber(value);
+            head(Cbor.TAG, value.signum() < 0 ? Cbor.TAG_BIG_NEGATIVE : Cbor.TAG_BIG_POSITIVE);
+            binary((value.signum() < 0 ? value.not() : value).toByteArray());
         } else {
-            out.writeString(Escapes.smallInteger(number));
+            head(Cbor.TAG, number instanceof Short ? Cbor.TAG_SHORT : Cbor.TAG_BYTE);
+            integer(number.intValue());
         }
     }
 
-    private void object(Map<?, ?> members) throws IOException {
+    private void object(Map<?, ?> members) {
         startObject();
         for (Map.Entry<?, ?> member : members.entrySet()) {
             if (!(member.getKey() instanceof String name)) {
                 throw new Misfit("the keys of a JSON object are strings");
             }
             try {
-                name(name);
+                text(name);
                 json(member.getValue());
             } catch (Misfit e) {
                 throw e.within(name);
             }
         }
-        endObject();
+        end();
     }
 
-    private void array(List<?> items) throws IOException {
+    private void array(List<?> items) {
         startArray();
         int index = 0;
         for (Object item : items) {
@@ -191,55 +203,80 @@ public final class WireWriter {
             }
             index++;
         }
-        endArray();
+        end();
     }
 
-    private static final class Sink extends OutputStream {
-        private static final int KEPT_BYTES = 8192;
-        private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private void descend(int container) {
+        if (++depth > maxDepth) {
+            throw new Misfit(tooDeep(maxDepth));
+        }
+        deepest = Math.max(deepest, depth);
+        single(container);
+    }
 
-        private final byte[] kept = new byte[KEPT_BYTES];
-        private byte[] bytes = kept;
-        private int size;
-        private int maxBytes = KEPT_BYTES;
+    private static boolean isAscii(String text) {
+        int bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            bits |= text.charAt(i);
+        }
+        return bits < 0x80;
+    }
 
-        void require(int more) {
-            if (more > maxBytes - size) {
-                throw new Misfit(tooLarge(maxBytes));
+    private static boolean hasLoneSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (JsonWriter.isLoneSurrogate(text, i)) {
+                return true;
             }
         }
+        return false;
+    }
 
-        private void reserve(int more) {
-            require(more);
-            if (size + more > bytes.length) {
-                bytes = Arrays.copyOf(bytes, Math.min(maxBytes, Math.max(size + more, 2 * bytes.length)));
-            }
+    /** Eight bytes, however small the value, mark a Long. */
+    private void wide(long value) {
+        fixed((value < 0 ? Cbor.NEGATIVE : Cbor.UNSIGNED) | Cbor.EIGHT_BYTES, value < 0 ? ~value : value, Long.BYTES);
+    }
+
+    private void head(int major, int argument) {
+        if (argument < Cbor.ONE_BYTE) {
+            single(major | argument);
+        } else {
+            int step = argument < 1 << 8 ? 0 : argument < 1 << 16 ? 1 : 2;
+            fixed(major | (Cbor.ONE_BYTE + step), argument, 1 << step);
         }
+    }
 
-        @Override
-        public void write(int value) {
-            reserve(1);
-            bytes[size++] = (byte) value;
+    private void single(int first) {
+        reserve(1);
+        bytes[size++] = (byte) first;
+    }
+
+    private void fixed(int first, long value, int width) {
+        reserve(1 + width);
+        bytes[size++] = (byte) first;
+        put(value, width);
+    }
+
+    private void put(long value, int width) {
+        byte[] to = bytes;
+        int at = size;
+        for (int shift = 8 * (width - 1); shift >= 0; shift -= 8) {
+            to[at++] = (byte) (value >>> shift);
         }
+        size = at;
+    }
 
-        @Override
-        public void write(byte[] source, int offset, int length) {
-            reserve(length);
-            System.arraycopy(source, offset, bytes, size, length);
-            size += length;
+    private void raw(byte[] source) {
+        reserve(source.length);
+        System.arraycopy(source, 0, bytes, size, source.length);
+        size += source.length;
+    }
+
+    private void reserve(int more) {
+        if (more > maxBytes - size) {
+            throw new Misfit(tooLarge(maxBytes));
         }
-
-        void writeLong(long value) {
-            reserve(Long.BYTES);
-            LONGS.set(bytes, size, value);
-            size += Long.BYTES;
-        }
-
-        byte[] drain() {
-            byte[] written = Arrays.copyOf(bytes, size);
-            bytes = kept;
-            size = 0;
-            return written;
+        if (size + more > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.min(maxBytes, Math.max(size + more, 2 * bytes.length)));
         }
     }
 }

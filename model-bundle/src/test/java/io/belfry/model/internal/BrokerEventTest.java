@@ -10,12 +10,18 @@ import static io.belfry.model.internal.Events.sent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
+import com.fasterxml.jackson.dataformat.cbor.CBORParser;
 import io.belfry.api.EventType;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.Priority;
+import io.belfry.model.wire.Header;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -86,7 +92,27 @@ class BrokerEventTest {
     void theFormatOfVersionOneStaysAsItIs() {
         assertThat(HexFormat.of().formatHex(local(json("t", "{'a':1}")).encode(EventLimits.DEFAULT)))
                 .isEqualTo("01" + "0000000000000001" + "0000000000000002" + "000001ba60d33800" + "000174" + "0000"
-                        + "3a290a04" + "fa8061c2fb" + "456e6f64652d31" + "21" + "21");
+                        + "bf616101ff" + "666e6f64652d31" + "f6" + "f6");
+    }
+
+    @Test
+    void anotherImplementationOfCborReadsTheBody() throws IOException {
+        String payload =
+                "{'a':[0,-25,70000,-9000000000,123456789012345678901234567890,-1.50],'é東':{'t':true,'n':null}}";
+        byte[] bytes = local(json("t", payload)).encode(EventLimits.DEFAULT);
+        int body = Header.read(bytes).bodyOffset();
+        var text = new StringWriter();
+
+        // By default Jackson reads a negative big number as one more than RFC 8949 says.
+        var cbor = new CBORFactory().enable(CBORParser.Feature.DECODE_USING_STANDARD_NEGATIVE_BIGINT_ENCODING);
+
+        try (var in = cbor.createParser(bytes, body, bytes.length - body);
+                var out = new JsonFactory().createGenerator(text)) {
+            in.nextToken();
+            out.copyCurrentStructure(in);
+        }
+
+        assertThat(text).hasToString(payload.replace('\'', '"'));
     }
 
     @Test
@@ -238,7 +264,7 @@ class BrokerEventTest {
     @Test
     void bytesNestedWithoutEndAreRefused() {
         byte[] start = local(json("t", "{'a':[]}")).encode(EventLimits.DEFAULT);
-        int array = new String(start, StandardCharsets.ISO_8859_1).lastIndexOf(0xF8);
+        int array = new String(start, StandardCharsets.ISO_8859_1).lastIndexOf(0x9F);
         byte[] bytes = Arrays.copyOf(start, 1_000_000);
         Arrays.fill(bytes, array, bytes.length, start[array]);
 
@@ -249,12 +275,12 @@ class BrokerEventTest {
 
     @ParameterizedTest
     @CsvSource({
-        "3a290a05fafb, wrong header",
-        "3a290a043a290a05fafb, wrong header",
-        "3a290a04fa8061fd0f7f7f7fb0, end-of-input",
-        "3a290a04fa8061e80f7f7f7fb0, end-of-input",
-        "3a290a04fa8061260f7f7f7fb0, damaged",
-        "3a290a04fa80612a800f7f7f7fb0, damaged"
+        "bf61617a7fffffff, end too early",
+        "bf61615b7fffffffffffffff, end too early",
+        "bf61617bffffffffffffffff, end too early",
+        "bf61619a7fffffff, no known kind",
+        "bf6161c25a7fffffff, end too early",
+        "bf6161c2c2c2c2c2c2, no known kind"
     })
     void aBodyThatAsksForMoreMemoryThanItsSizeIsRefused(String body, String cause) {
         byte[] bytes = HexFormat.of().parseHex("01" + "00".repeat(24) + "000174" + "0000" + body);
