@@ -10,6 +10,7 @@ import io.belfry.dispatcher.internal.flow.PriorityMailbox;
 import io.belfry.dispatcher.internal.flow.SheddingQueue;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.dispatcher.internal.runtime.Tempo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,7 @@ public final class Inbox {
     private static final int DELIVERIES_PER_RUN = 4096;
     private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int MAX_DOUBLINGS = 5;
+    private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
     private final Facilities facilities;
     private final IntSupplier attemptsAllowed;
@@ -44,6 +46,7 @@ public final class Inbox {
     private long retryAt;
 
     // For the serial task alone.
+    private final Tempo tempo;
     private int failures;
 
     /** Makes an inbox whose listener, if it has one, is told of missed events. */
@@ -51,6 +54,7 @@ public final class Inbox {
         this.facilities = facilities;
         this.attemptsAllowed = attemptsAllowed;
         this.listener = listener;
+        this.tempo = new Tempo(facilities.platform(), LINGER_NANOS);
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
     }
 
@@ -135,10 +139,12 @@ public final class Inbox {
                     tellMissed();
                 }
                 Delivery delivery = next();
-                if (delivery == null) {
+                if (delivery != null) {
+                    deliver(delivery);
+                    tempo.count(1);
+                } else if (!tempo.lingers()) {
                     return;
                 }
-                deliver(delivery);
             }
             task.signal();
         } finally {

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 final class Receiver {
     private static final long MAX_DEADLINE_MILLIS = TimeUnit.DAYS.toMillis(1);
 
-    /** Twice the subscriptions that a member may have, and as many again that are closed but not yet retired. */
+    /** Room for two channels to each subscription that a member may have, and for closed ones that are not yet retired. */
     private static final int MAX_CHANNELS = 1 << 20;
 
     private final Link link;

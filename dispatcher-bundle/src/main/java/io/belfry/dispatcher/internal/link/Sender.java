@@ -4,15 +4,17 @@ import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Alternation;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.Tempo;
 import io.belfry.dispatcher.internal.wire.Ack;
 import io.belfry.dispatcher.internal.wire.Frame;
 import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.spi.ProxySession;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The outgoing half of a link. It fills frames from the two dispatchers while the window is open, with whatever is
- * waiting and no linger timer. It runs as the link's dispatcher task.
+ * waiting. Only under a flood does it wait a moment for more. It runs as the link's dispatcher task.
  */
 final class Sender {
     /** Small enough that no engine's own queue overflows, and that events wait where HIGH can overtake them. */
@@ -21,6 +23,8 @@ final class Sender {
     private static final int MAX_FRAME_BYTES = 64 << 10;
     private static final int ACK_STEP = WINDOW_BYTES / 8;
     private static final int FRAMES_PER_RUN = 16;
+    private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+    private static final int TYPICAL_EVENT_BYTES = 256;
 
     private final Link link;
     private final Facilities facilities;
@@ -28,6 +32,7 @@ final class Sender {
     private final ReliableMessageDispatcher reliable;
     private final Receiver receiver;
     private final Alternation alternation = new Alternation();
+    private final Tempo tempo;
     private final WireWriter body = new WireWriter();
 
     private final AtomicBoolean answerDue = new AtomicBoolean();
@@ -49,6 +54,7 @@ final class Sender {
         this.simple = simple;
         this.reliable = reliable;
         this.receiver = receiver;
+        this.tempo = new Tempo(facilities.platform(), LINGER_NANOS);
     }
 
     /** Takes the other end's acknowledgement, and returns whether there is anything to do now. For the receiver. */
@@ -131,6 +137,11 @@ final class Sender {
             }
             if (body.size() > 0) {
                 send(session, firstSegment);
+                tempo.count(1 + body.size() / TYPICAL_EVENT_BYTES);
+            }
+            if (body.size() < frameBytes / 2 && !simple.hasControl()) {
+                // It has caught up. Whatever came while that frame was sent would make a small one.
+                tempo.lingers();
             }
         }
         return true;

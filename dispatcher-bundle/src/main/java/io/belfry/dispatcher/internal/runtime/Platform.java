@@ -1,6 +1,7 @@
 package io.belfry.dispatcher.internal.runtime;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 
 /** The broker's only source of time and threads. Safe for any thread. */
 public interface Platform {
@@ -12,6 +13,11 @@ public interface Platform {
 
     /** Suspends the caller, as {@link LockSupport#parkNanos(long)} does; it may return early. */
     void park(long nanos);
+
+    /** Suspends a task that expects more work at once for a fraction of a millisecond, or returns false if it should not. */
+    default boolean linger(long nanos) {
+        return false;
+    }
 
     /** Runs a short task, which never blocks, after a delay. */
     void schedule(Runnable task, long delayNanos);

@@ -45,6 +45,16 @@ public final class ThreadPlatform implements Platform, AutoCloseable {
         LockSupport.parkNanos(this, nanos);
     }
 
+    /** Not while a link waits for a thread. */
+    @Override
+    public boolean linger(long nanos) {
+        if (!dispatchers.getQueue().isEmpty()) {
+            return false;
+        }
+        park(nanos);
+        return true;
+    }
+
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Timer tasks catch what they throw.
     public void schedule(Runnable task, long delayNanos) {

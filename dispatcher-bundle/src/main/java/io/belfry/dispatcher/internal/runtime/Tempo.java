@@ -1,0 +1,43 @@
+package io.belfry.dispatcher.internal.runtime;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Tells a flood from a trickle. Waking a thread costs more than dozens of events do, so under a flood a task that has
+ * caught up waits a moment for more, where it would otherwise go idle and be woken for every few. For one thread.
+ */
+public final class Tempo {
+    private static final long SPAN_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final int FLOOD_EVENTS = 40;
+
+    private final Platform platform;
+    private final long lingerNanos;
+    private long spanStart;
+    private long inSpan;
+    private long sinceAsked;
+
+    public Tempo(Platform platform, long lingerNanos) {
+        this.lingerNanos = lingerNanos;
+        this.platform = platform;
+    }
+
+    public void count(int events) {
+        sinceAsked += events;
+    }
+
+    /** Called when nothing waits. Returns whether it lingered, so that more may have come. */
+    public boolean lingers() {
+        if (sinceAsked == 0) {
+            return false;
+        }
+        long now = platform.nanoTime();
+        boolean flood = (inSpan += sinceAsked) >= FLOOD_EVENTS;
+        sinceAsked = 0;
+        if (now - spanStart >= SPAN_NANOS) {
+            spanStart = now;
+            // A flood is taken to go on for the span that begins, and must then show again.
+            inSpan = flood ? FLOOD_EVENTS / 2 : 0;
+        }
+        return flood && platform.linger(lingerNanos);
+    }
+}
