@@ -13,6 +13,11 @@
   <name>Belfry :: Testkit</name>
   <description>For applications and providers: an in-process cluster with faults, and a simulation</description>
 
+  <properties>
+    <!-- Most of these tests run on one thread. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -26,7 +31,8 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,0 +1,127 @@
+package io.belfry.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.belfry.testkit.internal.simulation.Simulation;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.logging.Level;
+import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Breaks the broker's own source in one place, compiles that, and sees the simulation's checker notice. */
+class PlantedFaultsTest {
+    private static final String LINK = "../dispatcher-bundle/src/main/java/io/belfry/dispatcher/internal/link/";
+    private static final String IMPL = "../impl-bundle/src/main/java/io/belfry/impl/";
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
+
+    @TempDir
+    Path broken;
+
+    @Test
+    void aSkippedResendIsCaught() throws Exception {
+        plant(LINK + "SegmentLog.java", "lost.add(segment);", "");
+
+        assertCaught(verdict -> verdict.contains("to come to rest") && verdict.contains("UNCONFIRMED="));
+    }
+
+    @Test
+    void aRepeatedSegmentThatIsLetThroughIsCaught() throws Exception {
+        plant(
+                LINK + "Resequencer.java",
+                "WireReader segment = new WireReader(body.block());",
+                "WireReader segment = new WireReader(body.block()); if (number < next) { unpacker.read(segment); }");
+
+        assertCaught(verdict -> verdict.contains("Repeated: ") && verdict.contains("AT_LEAST_ONCE"));
+    }
+
+    @Test
+    void aRepeatedFrameThatIsLetThroughIsCaught() throws Exception {
+        plant(LINK + "Receiver.java", "if (frame.position() < position) {", "if (frame.position() < 0) {");
+
+        assertCaught(verdict -> verdict.contains("Repeated: ") && verdict.contains("AT_MOST_ONCE"));
+    }
+
+    @Test
+    void aBucketRevivedByStaleGossipIsCaught() throws Exception {
+        plant(
+                IMPL + "gossip/GlobalSubscriptionRegistry.java",
+                "if (owner == null) {",
+                "if (owner == null) { from.link.sendControl(encode(new Rumour.Fetch(stamp.member())));",
+                "if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {",
+                """
+                Stamp stale = snapshot.stamp();
+                if (owner == null && links.get().stream().noneMatch(link -> link.member().equals(stale.member()))) {
+                    owner = new Peer(from.link, listener);
+                    new Bucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries());
+                } else if (owner != null && owner.bucket.isBehind(stale)) {""");
+
+        assertCaught(verdict -> verdict.contains("Registries disagree"));
+    }
+
+    @Test
+    void aLossThatIsNotCountedIsCaught() throws Exception {
+        plant(LINK + "Inlet.java", "missed(Counter.DROPPED_LOST, lost);", "");
+
+        assertCaught(verdict -> verdict.contains("Lost without a word"));
+    }
+
+    @Test
+    void aConfirmationBeforeTheListenerHasRunIsCaught() throws Exception {
+        plant(
+                LINK + "Inlet.java",
+                "sink.accept(cargo, slots, origin);",
+                "sink.accept(cargo, slots, (unused, outcome) -> {}); origin.settle(slots, Outcome.HEARD);");
+
+        assertCaught(verdict -> verdict.contains("Confirmed but not heard"));
+    }
+
+    private void plant(String file, String... changes) throws IOException {
+        String source = Files.readString(Path.of(file));
+        for (int i = 0; i < changes.length; i += 2) {
+            assertThat(source).containsOnlyOnce(changes[i]);
+            source = source.replace(changes[i], changes[i + 1]);
+        }
+        Path copy = Files.writeString(broken.resolve(Path.of(file).getFileName()), source);
+        String[] arguments = {"-proc:none", "-cp", CLASS_PATH, "-d", broken.toString(), copy.toString()};
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
+                .isZero();
+    }
+
+    /** One of the first few seeds that the checker fails must have the expected verdict. */
+    private void assertCaught(Predicate<String> expected) throws Exception {
+        Logs.keepOnly(Level.OFF);
+        List<URL> path = new ArrayList<>(List.of(broken.toUri().toURL()));
+        for (String entry :
+                Pattern.compile(File.pathSeparator).splitAsStream(CLASS_PATH).toList()) {
+            path.add(Path.of(entry).toUri().toURL());
+        }
+        List<String> verdicts = new ArrayList<>();
+        try (URLClassLoader loader =
+                new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
+            for (long seed = 1;
+                    seed <= 200 && verdicts.size() < 6 && verdicts.stream().noneMatch(expected);
+                    seed++) {
+                try {
+                    run.invoke(null, seed);
+                } catch (InvocationTargetException e) {
+                    assertThat(e.getCause()).hasMessageContaining("bin/simulate --seed " + seed);
+                    verdicts.add(e.getCause().getMessage());
+                }
+            }
+        }
+        assertThat(verdicts).anyMatch(expected);
+    }
+}
