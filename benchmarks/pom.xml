@@ -23,6 +23,10 @@
       <artifactId>belfry-provider-akka</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-provider-hazelcast</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>

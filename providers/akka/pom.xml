@@ -14,6 +14,11 @@
   <name>Belfry :: Akka provider</name>
   <description>Carries frames between members over Akka Cluster</description>
 
+  <properties>
+    <!-- Most of these tests wait for a failure detector. -->
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -45,6 +50,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

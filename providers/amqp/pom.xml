@@ -14,6 +14,11 @@
   <name>Belfry :: AMQP provider</name>
   <description>Carries frames between members through an AMQP 0-9-1 broker</description>
 
+  <properties>
+    <!-- Most of these tests wait for a failure detector. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>

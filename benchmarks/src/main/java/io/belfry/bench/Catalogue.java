@@ -8,6 +8,7 @@ import io.belfry.bench.scenarios.RemoteFlood;
 import io.belfry.bench.scenarios.Scenario;
 import io.belfry.bench.systems.AkkaPubSub;
 import io.belfry.bench.systems.BelfryAkka;
+import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryLocal;
 import io.belfry.bench.systems.HazelcastTopic;
 import io.belfry.bench.systems.OdlRouter;
@@ -21,6 +22,7 @@ final class Catalogue {
     private static final List<Entrant<RemoteSystem>> REMOTE = List.of(
             new Entrant<>("belfry-akka", BelfryAkka.class),
             new Entrant<>("akka-pubsub", AkkaPubSub.class),
+            new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
             new Entrant<>("hazelcast-topic", HazelcastTopic.class));
 
     static final List<Scenario<?>> SCENARIOS =

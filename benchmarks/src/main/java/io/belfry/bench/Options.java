@@ -42,7 +42,7 @@ record Options(
     private static final int FULL_ROUNDS = 5;
     private static final Pace FULL = new Pace(Duration.ofSeconds(5), Duration.ofSeconds(20), Duration.ofSeconds(5));
     private static final int QUICK_ROUNDS = 3;
-    private static final Pace QUICK = new Pace(Duration.ofMillis(1_500), Duration.ofSeconds(6), Duration.ofSeconds(2));
+    private static final Pace QUICK = new Pace(Duration.ofMillis(1_500), Duration.ofSeconds(8), Duration.ofSeconds(2));
     private static final int MAX_ROUNDS = 1_000;
     private static final int MAX_SECONDS = 3_600;
 

@@ -5,9 +5,9 @@ import io.belfry.bench.harness.PortStats;
 /** Holds a peer's publisher back, since both remote peers drop events when a queue of theirs is full. */
 final class CreditWindow {
     /** As many events as a Belfry subscription queues by default. */
-    private static final int SIZE = Integer.getInteger("bench.window", 16_384);
+    private static final int SIZE = 16_384;
 
-    private static final int GRANT_EVERY = Math.max(1, SIZE / 8);
+    private static final int GRANT_EVERY = SIZE / 8;
 
     private volatile long limit = SIZE;
 

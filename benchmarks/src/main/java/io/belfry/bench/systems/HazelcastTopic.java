@@ -17,7 +17,6 @@ import io.belfry.bench.harness.Tally;
 /** Hazelcast's {@code ITopic}, published to asynchronously. Grants of credit come back by a second topic. */
 public final class HazelcastTopic implements RemoteSystem {
     private static final String GRANTS = "grants";
-    private static final boolean AT_PUBLISHER = !Boolean.getBoolean("bench.topic.at.subscriber");
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The listener confirms delivery.
@@ -51,7 +50,7 @@ public final class HazelcastTopic implements RemoteSystem {
         for (int number = 0; ; number++) {
             String name = "events-" + number;
             Member owner = member.getPartitionService().getPartition(name).getOwner();
-            if (owner != null && (owner.getAddress().getPort() == ports.publisher()) == AT_PUBLISHER) {
+            if (owner != null && owner.getAddress().getPort() == ports.publisher()) {
                 return member.getTopic(name);
             }
         }

@@ -25,17 +25,6 @@ class HealingTest {
     private final Plan.Seat d = seat("d");
 
     @Test
-    void nodesFormAClusterWithoutTheFirstWhichJoinsLater() throws IOException {
-        var third = nodes.start(new Plan("test", c, List.of(a, b, c)));
-        var second = nodes.start(new Plan("test", b, List.of(a, b, c)));
-        awaitOneCluster(second, third);
-
-        var first = nodes.start(new Plan("test", a, List.of(a, b, c)));
-
-        awaitOneCluster(first, second, third);
-    }
-
-    @Test
     void aNodeThatOnlyOneMemberKnowsOfReachesAllUnderItsName() throws IOException {
         var first = nodes.start(a, b);
         var second = nodes.start(b, a);

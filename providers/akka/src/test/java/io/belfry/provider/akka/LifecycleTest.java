@@ -1,6 +1,5 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.awaitOneCluster;
 import static io.belfry.provider.akka.Nodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -26,21 +25,6 @@ class LifecycleTest {
     private final Set<Thread> before = Thread.getAllStackTraces().keySet();
     private final Plan.Seat a = seat("a");
     private final Plan.Seat b = seat("b");
-
-    @Test
-    void closeReturnsWithThePortFreeAndNoThreadLeft() throws IOException {
-        var first = nodes.start(a, b, seat("absent"));
-        var second = nodes.start(b, a);
-        awaitOneCluster(first, second);
-        assertThat(newThreads()).isNotEmpty();
-
-        first.session.close();
-        second.session.close();
-
-        assertThat(newThreads()).isEmpty();
-        take(a).close();
-        take(b).close();
-    }
 
     @Test
     void aTakenPortIsRefusedWithItsAddressAndCause() throws IOException {

@@ -1,0 +1,56 @@
+package io.belfry.provider.hazelcast;
+
+import com.hazelcast.nio.ObjectDataInput;
+import com.hazelcast.nio.ObjectDataOutput;
+import java.io.IOException;
+
+/** Carries one frame. */
+final class FrameOperation extends OneWayOperation {
+    static final int CLASS_ID = 1;
+    static final int MAX_FRAME_BYTES = 64 * 1024;
+
+    private static final byte[] UNREAD = {};
+
+    private final Roster roster;
+    private long number;
+    private byte[] frame;
+
+    /** Makes one for Hazelcast to read into. */
+    FrameOperation(Roster roster) {
+        this(roster, 0, UNREAD);
+    }
+
+    FrameOperation(Roster roster, long number, byte[] frame) {
+        this.roster = roster;
+        this.number = number;
+        this.frame = frame;
+    }
+
+    @Override
+    public int getClassId() {
+        return CLASS_ID;
+    }
+
+    @Override
+    public void run() {
+        roster.deliver(getCallerUuid(), number, frame);
+    }
+
+    @Override
+    protected void writeInternal(ObjectDataOutput out) throws IOException {
+        out.writeLong(number);
+        out.writeInt(frame.length);
+        out.write(frame);
+    }
+
+    @Override
+    protected void readInternal(ObjectDataInput in) throws IOException {
+        number = in.readLong();
+        int length = in.readInt();
+        if (length < 0 || length > MAX_FRAME_BYTES) {
+            throw new IOException("A frame claims to have " + length + " bytes");
+        }
+        frame = new byte[length];
+        in.readFully(frame);
+    }
+}
