@@ -1,0 +1,60 @@
+package io.belfry.cluster.agent;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+
+/** One of a command's output streams: it drops terminal control sequences and sends the rest as frames. */
+final class PlainOutput extends OutputStream {
+    private static final int ESCAPE = 0x1b;
+
+    private enum State {
+        TEXT,
+        AFTER_ESCAPE,
+        IN_SEQUENCE
+    }
+
+    private final Frame.Kind kind;
+    private final OutputStream socket;
+    private final byte[] buffer = new byte[8192];
+    private int length;
+    private State state = State.TEXT;
+
+    PlainOutput(Frame.Kind kind, OutputStream socket) {
+        this.kind = kind;
+        this.socket = socket;
+    }
+
+    @Override
+    public synchronized void write(int value) throws IOException {
+        if (state == State.IN_SEQUENCE) {
+            state = value >= ' ' && value < '@' ? State.IN_SEQUENCE : State.TEXT;
+        } else if (state == State.AFTER_ESCAPE && value == '[') {
+            state = State.IN_SEQUENCE;
+        } else if (value == ESCAPE) {
+            state = State.AFTER_ESCAPE;
+        } else {
+            state = State.TEXT;
+            if (length == buffer.length) {
+                flush();
+            }
+            buffer[length++] = (byte) value;
+        }
+    }
+
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int count) throws IOException {
+        for (int i = 0; i < count; i++) {
+            write(bytes[offset + i]);
+        }
+    }
+
+    @Override
+    public synchronized void flush() throws IOException {
+        if (length > 0) {
+            Frame frame = new Frame(kind, Arrays.copyOf(buffer, length));
+            length = 0;
+            frame.send(socket);
+        }
+    }
+}

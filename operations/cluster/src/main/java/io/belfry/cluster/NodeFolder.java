@@ -1,0 +1,104 @@
+package io.belfry.cluster;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import io.belfry.cluster.agent.Agent;
+import io.belfry.cluster.agent.Frame;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A node's own files, which are its {@code KARAF_BASE}. The nodes share one copy of the distribution. */
+final class NodeFolder {
+    static final String AGENT = "agent/belfry-cluster-agent.jar";
+
+    private static final String BROKER = "io.belfry.cfg";
+
+    private NodeFolder() {}
+
+    /** Makes the folder, or brings one of an earlier {@code up} into line with the plan. */
+    static void prepare(Path base, Path home, Plan plan, int node, Provider provider) throws IOException {
+        Folders.createPrivate(base);
+        Path etc = base.resolve("etc");
+        Path built = Path.of("etc", "startup.properties");
+        if (!Files.exists(base.resolve(built))
+                || !modified(base.resolve(built)).equals(modified(home.resolve(built)))) {
+            adoptBuild(base, home);
+        }
+        Files.createDirectories(base.resolve("deploy"));
+        chooseBootFeatures(base, home, provider);
+        int ports = plan.basePort();
+        Folders.writePrivate(
+                etc.resolve("users.properties"),
+                Frame.USER + " = " + plan.password() + ",group,admin,manager,viewer,systembundles,ssh\n");
+        set(etc.resolve(BROKER), "member.name", Node.name(node));
+        set(etc.resolve(BROKER), "members", plan.members());
+        set(etc.resolve("system.properties"), "karaf.name", Node.name(node));
+        set(etc.resolve("custom.properties"), "karaf.shutdown.port", Port.SHUTDOWN.of(ports, node));
+        set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", Port.SSH.of(ports, node));
+        set(etc.resolve("org.apache.karaf.management.cfg"), "rmiRegistryPort", Port.RMI_REGISTRY.of(ports, node));
+        set(etc.resolve("org.apache.karaf.management.cfg"), "rmiServerPort", Port.RMI_SERVER.of(ports, node));
+        // Karaf would start from its cached copy of the old settings, and open the old ports first.
+        Folders.delete(base.resolve("data/cache"));
+    }
+
+    /** Takes the settings of a new build, but keeps the broker's. */
+    private static void adoptBuild(Path base, Path home) throws IOException {
+        Path broker = base.resolve("etc").resolve(BROKER);
+        String kept = Files.exists(broker) ? Files.readString(broker) : null;
+        Folders.copy(home.resolve("etc"), base.resolve("etc"));
+        if (kept != null) {
+            Files.writeString(broker, kept);
+        }
+    }
+
+    /** The agent is one, because the deploy folder would try its bundle before the console is installed. */
+    private static void chooseBootFeatures(Path base, Path home, Provider provider) throws IOException {
+        Path descriptor = Files.createDirectories(base.resolve("agent")).resolve("features.xml");
+        Path bundle = Files.copy(agentBundle(), base.resolve(AGENT), REPLACE_EXISTING);
+        Files.writeString(descriptor, """
+                <features xmlns="http://karaf.apache.org/xmlns/features/v1.6.0" name="cluster-agent">
+                  <feature name="cluster-agent" description="Runs the commands of bin/cluster exec">
+                    <bundle start-level="80"><![CDATA[%s]]></bundle>
+                  </feature>
+                </features>
+                """.formatted(bundle.toUri()));
+        String features = "etc/org.apache.karaf.features.cfg";
+        Files.writeString(
+                base.resolve(features),
+                Files.readString(home.resolve(features))
+                        .replace(Provider.AKKA.feature(), provider.feature())
+                        .replace("\nfeaturesRepositories = ", "\nfeaturesRepositories = " + descriptor.toUri() + ", ")
+                        .replace("\nfeaturesBoot = ", "\nfeaturesBoot = cluster-agent, "));
+    }
+
+    private static Instant modified(Path file) throws IOException {
+        return Files.getLastModifiedTime(file).toInstant();
+    }
+
+    private static Path agentBundle() throws IOException {
+        try {
+            return Path.of(Agent.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+        } catch (URISyntaxException e) {
+            throw new IOException(e);
+        }
+    }
+
+    /** Replaces one key of a properties file, and leaves its comments and Karaf's variables as they are. */
+    static void set(Path file, String key, Object value) throws IOException {
+        var entry =
+                Pattern.compile("^[ \\t]*" + Pattern.quote(key) + "[ \\t]*[=:](?:.*\\\\\\R)*.*\\R?", Pattern.MULTILINE);
+        String line = key + " = " + value + "\n";
+        String text = Files.readString(file);
+        Matcher old = entry.matcher(text);
+        Files.writeString(file, old.find() ? old.replaceAll(Matcher.quoteReplacement(line)) : text + "\n" + line);
+    }
+}

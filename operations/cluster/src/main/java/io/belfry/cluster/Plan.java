@@ -1,0 +1,62 @@
+package io.belfry.cluster;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * What {@code up} decided, kept in the cluster's folder for the commands that follow.
+ *
+ * @param id marks the command lines of this cluster's processes
+ */
+record Plan(int nodes, int basePort, String id, String password) {
+    static final String FILE = "belfry-cluster.properties";
+
+    static Plan make(int nodes, int basePort) {
+        return new Plan(nodes, basePort, randomHex(8), randomHex(24));
+    }
+
+    static Optional<Plan> read(Path folder) {
+        Path file = folder.resolve(FILE);
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        var values = new Properties();
+        try (Reader in = Files.newBufferedReader(file)) {
+            values.load(in);
+            return Optional.of(new Plan(
+                    Integer.parseInt(values.getProperty("nodes", "")),
+                    Integer.parseInt(values.getProperty("base.port", "")),
+                    values.getProperty("id", ""),
+                    values.getProperty("password", "")));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new ClusterException(file + " cannot be read (" + e + "). Mend it, or use another folder.", e);
+        }
+    }
+
+    void write(Path folder) throws IOException {
+        Folders.writePrivate(
+                folder.resolve(FILE),
+                "nodes=" + nodes + "\nbase.port=" + basePort + "\nid=" + id + "\npassword=" + password + "\n");
+    }
+
+    /** The value of the broker's {@code members} setting. */
+    String members() {
+        return IntStream.rangeClosed(1, nodes)
+                .mapToObj(node -> Node.name(node) + "=127.0.0.1:" + Port.MEMBER.of(basePort, node))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String randomHex(int bytes) {
+        byte[] random = new byte[bytes];
+        new SecureRandom().nextBytes(random);
+        return HexFormat.of().formatHex(random);
+    }
+}

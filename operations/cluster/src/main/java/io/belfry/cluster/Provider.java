@@ -1,0 +1,28 @@
+package io.belfry.cluster;
+
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The providers that need nothing but the nodes themselves. */
+public enum Provider {
+    /** The distribution's own. */
+    AKKA,
+    /** Embedded Hazelcast. */
+    HAZELCAST;
+
+    static Provider of(String word) {
+        return Stream.of(values())
+                .filter(provider -> provider.word().equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> new Arguments.Misuse("--provider is \"" + word + "\". Use akka or hazelcast."));
+    }
+
+    /** Its name on the command line and in {@code belfry:members}. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String feature() {
+        return "belfry-" + word();
+    }
+}

@@ -1,0 +1,118 @@
+package io.belfry.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the tool does before any node runs. The rest is tested on real nodes, in itests. */
+class ClusterToolTest {
+    @TempDir
+    Path folder;
+
+    private final int basePort = LocalCluster.freeBasePort(3);
+    private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            dance                   | 2 | "dance" is not a command
+            up --nodes 0            | 2 | --nodes must be a number from 1 to 10
+            up --nodes=many         | 2 | but is "many"
+            up --nodes              | 2 | --nodes needs a value
+            up --provider pigeon    | 2 | Use akka or hazelcast
+            up now                  | 2 | "now" is not expected
+            exec 1                  | 2 | a console command in quotes
+            exec 1 echo hello       | 2 | Put it in quotes
+            start                   | 2 | a node's number
+            down --force            | 2 | "--force" is not expected
+            env 1                   | 1 | this release does not have
+            exec 1 echo             | 1 | There is no cluster in
+            """)
+    void aWrongCommandLineIsExplainedAndMakesNoFile(String line, int exit, String message) {
+        assertThat(run(line)).isEqualTo(exit);
+        assertThat(err.toString(UTF_8)).contains(message);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aTakenPortIsNamedBeforeAnythingStarts() throws IOException {
+        int port = Port.SSH.of(basePort, 2);
+        try (var taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(run("up")).isOne();
+        }
+        assertThat(err.toString(UTF_8)).contains("Port " + port, "node-2", "BELFRY_BASE_PORT");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aFolderThatTheToolDidNotMakeIsNeitherUsedNorWiped() throws IOException {
+        Path notes =
+                Files.writeString(Files.createDirectory(folder.resolve("karaf")).resolve("notes"), "mine");
+
+        assertThat(run("up")).isOne();
+        assertThat(run("down --wipe")).isZero();
+
+        assertThat(err.toString(UTF_8)).contains("is in the way");
+        assertThat(notes).hasContent("mine");
+    }
+
+    @Test
+    void wipingKeepsTheUsersFilesAndFollowsNoLink() throws IOException {
+        Plan.make(1, basePort).write(folder);
+        Path mine = Files.createDirectory(folder.resolve("node-7"));
+        Path notes = Files.writeString(mine.resolve("notes"), "mine");
+        Files.createSymbolicLink(Files.createDirectory(folder.resolve("node-1")).resolve("link"), mine);
+
+        assertThat(run("down --wipe")).isZero();
+
+        assertThat(folder.toFile().list()).containsExactly("node-7");
+        assertThat(notes).hasContent("mine");
+    }
+
+    @Test
+    void aProcessThatHasInheritedANodesIdGetsNoSignal() throws IOException {
+        Process stranger = new ProcessBuilder("cat").start();
+        try {
+            Plan.make(1, basePort).write(folder);
+            Files.writeString(
+                    Files.createDirectory(folder.resolve("node-1")).resolve("node.pid"), stranger.pid() + "\n");
+
+            assertThat(run("pid 1")).isOne();
+            assertThat(run("kill 1")).isZero();
+            assertThat(run("down")).isZero();
+
+            assertThat(stranger.isAlive()).isTrue();
+        } finally {
+            stranger.destroy();
+        }
+    }
+
+    @Test
+    void aSettingReplacesAContinuedLineAndNothingElse() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("a.cfg"), "# members = x\nmembers = a, \\\n  b\nmembers.more = ${kept}\n");
+
+        NodeFolder.set(file, "members", "c");
+
+        assertThat(file).hasContent("# members = x\nmembers = c\nmembers.more = ${kept}\n");
+    }
+
+    private int run(String line) {
+        var environment =
+                Map.of("BELFRY_CLUSTER_DIR", folder.toString(), "BELFRY_BASE_PORT", Integer.toString(basePort));
+        return new ClusterTool(folder, environment, InputStream.nullInputStream(), new ByteArrayOutputStream(), err)
+                .run(List.of(line.split(" ")));
+    }
+}
