@@ -25,19 +25,31 @@
     <module>impl-bundle</module>
     <module>testkit</module>
     <module>providers/akka</module>
+    <module>providers/hazelcast</module>
     <module>providers/amqp</module>
     <module>operations/shell</module>
     <module>benchmarks</module>
+    <module>examples</module>
+    <module>features</module>
+    <module>karaf-distribution</module>
+    <module>operations/cluster-agent</module>
+    <module>operations/cluster</module>
+    <module>itests/probe</module>
+    <module>itests/container</module>
+    <module>itests/cluster</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <!-- Tests end before the optimising compiler pays off. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
 
     <!-- 2.6 is Akka's last line under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <amqp-client.version>5.38.0</amqp-client.version>
+    <hazelcast.version>5.7.0</hazelcast.version>
     <jackson.version>2.23.0</jackson.version>
     <jctools.version>4.0.7</jctools.version>
     <karaf.version>4.4.10</karaf.version>
@@ -75,6 +87,11 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-provider-akka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-provider-hazelcast</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -145,6 +162,17 @@
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
         <scope>test</scope>
+      </dependency>
+      <!-- Qpid, the tests' AMQP broker, names these by version ranges, which would have Maven ask a snapshot repository. -->
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>1.80</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcutil-jdk18on</artifactId>
+        <version>1.80.2</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -247,6 +275,12 @@
               </configuration>
             </execution>
           </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.karaf.tooling</groupId>
+          <artifactId>karaf-maven-plugin</artifactId>
+          <version>${karaf.version}</version>
+          <extensions>true</extensions>
         </plugin>
         <plugin>
           <groupId>biz.aQute.bnd</groupId>

@@ -1,0 +1,127 @@
+package io.belfry.itests;
+
+import static io.belfry.itests.Nodes.all;
+import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.Nodes.node;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.belfry.cluster.Node;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** After each fault the cluster is whole again by itself, with every subscription. */
+@ExtendWith(Nodes.class)
+@Tag("long")
+@Tag("every-provider")
+class HealingIT {
+    static final Duration WHOLE_AGAIN = Duration.ofSeconds(60);
+
+    private final Map<Integer, Instance> instances = new TreeMap<>();
+    private String policy;
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aNodeReturnsFromAFreezeThatOutlastsItsSubscriptionsElsewhere(int frozen) throws IOException {
+        listenOnEveryNode("all");
+        Node witness = node(frozen % 3 + 1);
+        all().forEach(node -> node.exec("config:property-set -p io.belfry member.grace.millis 10000"));
+
+        signal("-STOP", frozen);
+        try {
+            eventually()
+                    .during(Duration.ofSeconds(15))
+                    .until(() -> witness.json("belfry:subscriptions --json").size() == 2);
+        } finally {
+            signal("-CONT", frozen);
+        }
+
+        assertWholeAgain("a freeze of node-" + frozen);
+        assertEveryNodeReachesEveryInstance();
+        all().forEach(node -> node.exec("config:property-delete -p io.belfry member.grace.millis"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void eachNumberedEventIsDeliveredOrReportedLostWhenANodeIsKilledAndRestarted(int victim) {
+        listenOnEveryNode("round-robin");
+        List<Instance> workers = new ArrayList<>(instances.values());
+        int steady = victim % 3 + 1;
+        int hasty = steady % 3 + 1;
+        long reportedBefore = Nodes.dropped(List.of(node(hasty)));
+        var reliable = Flow.atLeastOnce(steady, 0);
+        var plain = Flow.atMostOnce(hasty, 10_000_000);
+
+        node(victim).kill();
+        assertWholeAgain("a kill of node-" + victim, victim);
+        workers.add(instances.get(victim));
+        eventually().until(() -> !instances.get(victim).heard().isEmpty());
+        Flow.Sent confirmed = reliable.end();
+        Flow.Sent unconfirmed = plain.end();
+        Nodes.settle();
+
+        List<Integer> heard = Instance.heardBy(workers.toArray(Instance[]::new));
+        assertThat(confirmed.missingFrom(heard)).isEmpty();
+        // The victim may have heard some events that it had no time to account for.
+        assertThat((long) unconfirmed.missingFrom(heard).size())
+                .isLessThanOrEqualTo(Nodes.dropped(List.of(node(hasty))) - reportedBefore);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aLoneSurvivorGoesOnDeliveringAndTheTwoOthersReturnToIt(int survivor) {
+        listenOnEveryNode("all");
+        int[] victims = IntStream.rangeClosed(1, 3).filter(n -> n != survivor).toArray();
+        IntStream.of(victims).forEach(victim -> node(victim).kill());
+        IntStream.of(victims).forEach(victim -> Nodes.awaitUnreachable(survivor, victim));
+
+        Nodes.publish(survivor, 0, 100);
+        instances.get(survivor).assertHeardInOrder(100);
+
+        assertWholeAgain("a kill of all but node-" + survivor, victims);
+        assertEveryNodeReachesEveryInstance();
+    }
+
+    private void listenOnEveryNode(String word) {
+        policy = word;
+        all().forEach(node -> instances.put(node.number(), Instance.on(node.number(), "g", policy)));
+    }
+
+    /** Starts the given nodes, with their applications, and waits until every node knows every instance. */
+    private void assertWholeAgain(String fault, int... restarted) {
+        long start = System.nanoTime();
+        Nodes.restart(restarted);
+        IntStream.of(restarted).forEach(node -> instances.put(node, Instance.on(node, "g", policy)));
+        List<String> ids = instances.values().stream().map(Instance::id).toList();
+        Providers.awaitAllOn(Nodes.PROVIDER);
+        eventually()
+                .untilAsserted(() -> assertThat(all())
+                        .allSatisfy(node -> assertThat(
+                                        node.json("belfry:subscriptions --json").findValuesAsText("id"))
+                                .containsAll(ids)));
+        Duration taken = Duration.ofNanos(System.nanoTime() - start);
+        System.out.printf("Whole on %s %d ms after %s.%n", Nodes.PROVIDER, taken.toMillis(), fault);
+        assertThat(taken).isLessThan(WHOLE_AGAIN);
+    }
+
+    private void assertEveryNodeReachesEveryInstance() {
+        all().forEach(node -> node.exec("probe:publish --at-least-once " + (1000 + node.number()) + " 1"));
+        assertThat(instances.values())
+                .allSatisfy(instance -> assertThat(instance.heard()).endsWith(1001, 1002, 1003));
+    }
+
+    private static void signal(String name, int node) throws IOException {
+        Process kill = new ProcessBuilder(
+                        "bash", "-c", "kill " + name + " " + node(node).pid())
+                .start();
+        assertThat(kill.onExit().join().exitValue()).isZero();
+    }
+}

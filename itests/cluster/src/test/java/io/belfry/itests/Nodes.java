@@ -1,0 +1,159 @@
+package io.belfry.itests;
+
+import static io.belfry.cluster.Console.quote;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.belfry.cluster.LocalCluster;
+import io.belfry.cluster.Node;
+import io.belfry.cluster.Provider;
+import io.belfry.provider.amqp.TestBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * The three nodes that all tests share, with 256 MB heaps. Each test finds them running with the probe installed and
+ * no subscription, and fails if it makes a node log an error.
+ */
+final class Nodes implements BeforeEachCallback, AfterEachCallback {
+    static final Path CHECKOUT =
+            Path.of(System.getProperty("belfry.checkout")).toAbsolutePath().normalize();
+    static final String PROVIDER = System.getProperty("belfry.provider", "akka");
+    static final Path FOLDER = CHECKOUT.resolve("itests/cluster/target/three nodes on " + PROVIDER);
+    static final String PROBE = "io.belfry.itests.probe";
+
+    private static final LocalCluster CLUSTER = LocalCluster.endingWithThisProcess(FOLDER, List.of());
+    private static final Set<String> ERRORS_SEEN = new HashSet<>();
+    private static boolean up;
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        if (!up) {
+            CLUSTER.wipe();
+            Provider first = PROVIDER.equals("hazelcast") ? Provider.HAZELCAST : Provider.AKKA;
+            CLUSTER.up(CHECKOUT.resolve("karaf-distribution/target/assembly"), 3, LocalCluster.freeBasePort(3), first);
+            if (PROVIDER.equals("amqp")) {
+                for (Node node : all()) {
+                    Providers.configureAmqp(node, TestBroker.shared().password());
+                    Providers.swap(node, "akka", "amqp");
+                }
+            }
+            up = true;
+        }
+        CLUSTER.start(all());
+        Providers.awaitAllOn(PROVIDER);
+        for (Node node : all()) {
+            if (!node.exec("bundle:list --no-format -s").contains(PROBE)) {
+                node.exec("bundle:install --start " + quote(probeJar().toUri()));
+            }
+            eventually().ignoreExceptions().untilAsserted(() -> node.exec("probe:reset"));
+        }
+        for (Node node : all()) {
+            for (JsonNode row : node.json("belfry:subscriptions --json")) {
+                if (row.path("group").asText().startsWith("console")
+                        && row.path("member").asText().equals(node.name())) {
+                    node.exec("belfry:unsubscribe " + quote(row.path("id").asText()));
+                }
+            }
+        }
+        eventually()
+                .untilAsserted(() -> assertThat(all())
+                        .allSatisfy(node -> assertThat(node.json("belfry:subscriptions --json"))
+                                .isEmpty()));
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws IOException {
+        assertThat(takeErrors()).as("errors in the nodes' logs").isEmpty();
+    }
+
+    /** The errors that the nodes have logged since the last call. */
+    static List<String> takeErrors() throws IOException {
+        List<String> errors = new ArrayList<>();
+        for (Node node : all()) {
+            Files.readAllLines(node.log()).stream()
+                    .filter(line -> line.contains(" | ERROR | ") && ERRORS_SEEN.add(line))
+                    .forEach(errors::add);
+        }
+        return errors;
+    }
+
+    static Node node(int number) {
+        return CLUSTER.node(number);
+    }
+
+    static List<Node> all() {
+        return CLUSTER.nodes();
+    }
+
+    /** Returns once the nodes are back in the cluster, with the probe ready. */
+    static void restart(int... numbers) {
+        List<Node> nodes = IntStream.of(numbers).mapToObj(Nodes::node).toList();
+        if (!nodes.isEmpty()) {
+            CLUSTER.start(nodes);
+        }
+        nodes.forEach(node -> eventually().ignoreExceptions().untilAsserted(() -> node.exec("probe:reset")));
+    }
+
+    static Path probeJar() {
+        return CHECKOUT.resolve("itests/probe/target/belfry-itests-probe.jar");
+    }
+
+    /** A generous limit: it only ends a test that has failed. */
+    static ConditionFactory eventually() {
+        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(200));
+    }
+
+    /** Publishes the numbers from {@code from}, at most once, through the Java API. */
+    static void publish(int node, int from, int count) {
+        node(node).exec("probe:publish " + from + " " + count);
+    }
+
+    static List<Integer> numbers(int from, int count) {
+        return IntStream.range(from, from + count).boxed().toList();
+    }
+
+    /** The sum of a counter over the three nodes. */
+    static long total(String counter) {
+        return all().stream()
+                .mapToLong(node ->
+                        node.json("belfry:stats --json").required(counter).asLong())
+                .sum();
+    }
+
+    /** The copies that some nodes have dropped, for any reason. */
+    static long dropped(List<Node> nodes) {
+        return nodes.stream()
+                .flatMap(node -> node.json("belfry:stats --json").propertyStream())
+                .filter(counter -> counter.getKey().startsWith("dropped."))
+                .mapToLong(counter -> counter.getValue().asLong())
+                .sum();
+    }
+
+    /** Waits until no node holds an event, so that a test can also tell what did not arrive. */
+    static void settle() {
+        eventually().until(() -> total("unconfirmed") + total("queued") + total("unconfirmed") == 0);
+    }
+
+    static void awaitUnreachable(int viewer, int member) {
+        eventually()
+                .until(() -> node(viewer)
+                        .json("belfry:members --json")
+                        .valueStream()
+                        .noneMatch(row ->
+                                row.path("name").asText().equals(node(member).name())
+                                        && row.path("reachable").asBoolean()));
+    }
+}

@@ -1,0 +1,123 @@
+package io.belfry.itests.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.ObjectInput;
+import java.io.ObjectOutput;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The arrows between the modules point one way. A rule whose module is not on the class path fails. */
+class ArchitectureTest {
+    private static final JavaClasses BELFRY = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.belfry");
+
+    @ParameterizedTest(name = "{0} may use {1}")
+    @CsvSource({
+        "api, api",
+        "spi, api",
+        "model, api",
+        "dispatcher, api spi",
+        "impl, api spi model dispatcher",
+        "provider.akka, api spi",
+        "provider.hazelcast, api spi",
+        "provider.amqp, api spi",
+        "shell, api model",
+        "examples, api",
+        "testkit, api spi model dispatcher impl"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        String[] packages = Stream.of((module + " " + allowed).split(" ", -1))
+                .map(name -> "io.belfry." + name + "..")
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage(packages[0])
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("io.belfry..").and(not(resideInAnyPackage(packages))))
+                .check(BELFRY);
+    }
+
+    @Test
+    void theApiNeedsOnlyTheJdkAndAnnotations() {
+        classes()
+                .that()
+                .resideInAnyPackage("io.belfry.api..", "io.belfry.spi..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("io.belfry..", "java..", "org.jspecify..", "org.osgi.annotation..")
+                .check(BELFRY);
+    }
+
+    @Test
+    void onlyTheModelParsesJson() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.belfry.model..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.fasterxml..", "tools.jackson..", "com.google.gson..", "org.json..", "*.json..")
+                .check(BELFRY);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"akka, akka", "akka, scala", "hazelcast, com.hazelcast", "amqp, com.rabbitmq"})
+    void onlyItsProviderKnowsAnEngine(String provider, String engine) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.belfry.provider." + provider + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(engine + "..")
+                .check(BELFRY);
+    }
+
+    @Test
+    void nothingUsesJavaSerialization() {
+        noClasses()
+                .should()
+                .dependOnClassesThat(assignableTo(ObjectInput.class).or(assignableTo(ObjectOutput.class)))
+                .check(BELFRY);
+    }
+
+    @Test
+    void theCoreIsPlainJavaOutsideItsOsgiPackage() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.belfry.impl..", "io.belfry.dispatcher..", "io.belfry.model..")
+                .and()
+                .resideOutsideOfPackage("io.belfry.impl.osgi..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("org.osgi..", "org.apache.karaf..")
+                        .and(not(resideInAnyPackage("org.osgi.annotation.."))))
+                .check(BELFRY);
+    }
+
+    @Test
+    void noStaticThreadLocalPinsAClassLoader() {
+        noFields()
+                .that()
+                .areStatic()
+                .should()
+                .haveRawType(assignableTo(ThreadLocal.class))
+                .check(BELFRY);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("io.belfry.(**)").should().beFreeOfCycles().check(BELFRY);
+    }
+}

@@ -1,0 +1,339 @@
+package io.belfry.itests.container;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.belfry.api.EventListener;
+import io.belfry.api.EventType;
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.ModelListener;
+import io.belfry.api.Notification;
+import io.belfry.api.NotificationListener;
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.Whiteboard;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import javax.inject.Inject;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.ops4j.pax.exam.Configuration;
+import org.ops4j.pax.exam.Option;
+import org.ops4j.pax.exam.ProbeBuilder;
+import org.ops4j.pax.exam.TestProbeBuilder;
+import org.ops4j.pax.exam.junit.PaxExam;
+import org.ops4j.pax.exam.spi.reactors.ExamReactorStrategy;
+import org.ops4j.pax.exam.spi.reactors.PerClass;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceRegistration;
+
+/** Belfry in a stock Karaf, as an application and an operator meet it. One class, so that it takes one boot. */
+@RunWith(PaxExam.class)
+@ExamReactorStrategy(PerClass.class)
+public class StockKarafIT {
+    private static final Path LOG = Path.of(System.getProperty("karaf.data", ""), "log", "karaf.log");
+
+    @EventType("link.down")
+    public record LinkDown(String switchId, int port) implements Notification {}
+
+    public static final class Repair implements NotificationListener<LinkDown> {
+        final List<Object> heard = new CopyOnWriteArrayList<>();
+
+        @Override
+        public void onNotification(LinkDown notification) {
+            heard.add(notification);
+        }
+    }
+
+    public static final class Topology implements ModelListener {
+        final List<Object> heard = new CopyOnWriteArrayList<>();
+
+        public void onLinkDown(LinkDown notification) {
+            heard.add(notification);
+        }
+    }
+
+    @Inject
+    BundleContext context;
+
+    @Inject
+    NotificationProviderService broker;
+
+    private final List<ServiceRegistration<?>> services = new ArrayList<>();
+    private Login admin;
+
+    @Configuration
+    public Option[] stockKaraf() throws Exception {
+        return StockKaraf.options();
+    }
+
+    @ProbeBuilder
+    public TestProbeBuilder installBelfryFirst(TestProbeBuilder probe) {
+        return probe.setHeader(Constants.BUNDLE_ACTIVATOR, Installation.class.getName());
+    }
+
+    @Before
+    public void logIn() throws Exception {
+        admin = new Login(context, "admin", "manager", "viewer");
+        awaitMembers("node-1");
+    }
+
+    @After
+    public void returnToALoneMember() throws Exception {
+        unregisterListeners();
+        configure("member.name", "node-1", "members", "", "queue.capacity", "16384");
+        awaitMembers("\"name\":\"node-1\"", "\"address\":null", "\"provider\":null", "\"problems\":[]");
+    }
+
+    @Test
+    public void theInjectedServiceCarriesARecordToItsListener() throws Exception {
+        Repair repair = new Repair();
+        try (var registration = broker.registerNotificationListener(LinkDown.class, repair)) {
+            assertThat(publishConfirmed(new LinkDown("openflow:7", 3))).isEqualTo(1);
+        }
+
+        assertThat(repair.heard).containsExactly(new LinkDown("openflow:7", 3));
+    }
+
+    @Test
+    public void jsonFromTheConsoleReachesARecordListener() throws Exception {
+        Repair repair = new Repair();
+        try (var registration = broker.registerNotificationListener(LinkDown.class, repair)) {
+            assertThat(admin.run(
+                            "belfry:publish --guarantee at-least-once link.down '{\"switchId\":\"s\",\"port\":3}'"))
+                    .isEqualTo("Published 1 event.");
+        }
+
+        assertThat(repair.heard).containsExactly(new LinkDown("s", 3));
+    }
+
+    @Test
+    public void aConsoleSubscriptionIsListedExplainedCountedAndEnded() throws Exception {
+        Path out = Files.createTempFile(Path.of(System.getProperty("karaf.data")), "heard", ".jsonl");
+        String id = admin.run("belfry:subscribe --out '" + out + "' --group audit --policy ALL "
+                + "--filter '{\"payload\":{\"switchId\":\"core\"}}' 'link.*'");
+
+        publishConfirmed(new LinkDown("edge-1", 1));
+        publishConfirmed(new LinkDown("core-1", 2));
+
+        assertThat(Files.readAllLines(out))
+                .singleElement()
+                .asString()
+                .endsWith("\"payload\":{\"switchId\":\"core-1\",\"port\":2}}");
+        Eventually.holds(() -> assertThat(admin.run("belfry:subscriptions --no-format"))
+                .isEqualTo("audit\tlink.*\tall\tnode-1\t0\t1\t0\tok\t" + id));
+        assertThat(admin.run("belfry:explain link.down '{\"switchId\":\"edge-1\"}'"))
+                .contains("audit", "no: filter", "edge-1");
+        assertThat(admin.run("belfry:stats --json")).containsPattern("\"filtered\":[1-9]");
+        admin.run("belfry:unsubscribe " + id);
+        assertThat(admin.run("belfry:subscriptions --json")).isEqualTo("[]");
+    }
+
+    @Test
+    public void tailPrintsWhatAnApplicationPublishes() throws Exception {
+        var tail = new FutureTask<>(() -> admin.run("belfry:tail --count 1"));
+        new Thread(tail).start();
+        Eventually.holds(() -> assertThat(admin.run("belfry:subscriptions")).contains("tail-"));
+
+        broker.publish(new LinkDown("openflow:7", 3));
+
+        assertThat(tail.get(60, SECONDS)).contains("\"event_type\":\"link.down\"", "openflow:7");
+        assertThat(admin.run("belfry:subscriptions --json")).isEqualTo("[]");
+    }
+
+    @Test
+    public void aViewerCanLookButNotPublish() throws Exception {
+        Login viewer = new Login(context, "viewer");
+        Repair repair = new Repair();
+        try (var registration = broker.registerNotificationListener(LinkDown.class, repair)) {
+            assertThat(viewer.run("belfry:members")).contains("node-1");
+            assertThatThrownBy(() -> viewer.run("belfry:publish link.down '{\"switchId\":\"viewer\",\"port\":1}'"))
+                    .hasMessageMatching("Command not found: belfry:publish|Insufficient credentials.*");
+            admin.run("belfry:publish link.down '{\"switchId\":\"admin\",\"port\":1}'");
+
+            Eventually.holds(() -> assertThat(repair.heard).containsExactly(new LinkDown("admin", 1)));
+        }
+    }
+
+    @Test
+    public void eachKindOfWhiteboardListenerHearsUntilItIsUnregistered() throws Exception {
+        Repair repair = new Repair();
+        Topology topology = new Topology();
+        List<String> publishers = new CopyOnWriteArrayList<>();
+        EventListener<JsonNotification> audit = event -> publishers.add(event.publisherId());
+        register(NotificationListener.class, repair, Map.of());
+        register(ModelListener.class, topology, Map.of(Whiteboard.POLICY, "round-robin"));
+        register(EventListener.class, audit, Map.of(Whiteboard.TYPE, "link.*"));
+
+        assertThat(publishConfirmed(new LinkDown("s", 1))).isEqualTo(3);
+
+        assertThat(repair.heard).containsExactly(new LinkDown("s", 1));
+        assertThat(topology.heard).containsExactly(new LinkDown("s", 1));
+        assertThat(publishers).containsExactly("node-1");
+
+        unregisterListeners();
+        assertThat(publishConfirmed(new LinkDown("s", 2))).isZero();
+    }
+
+    @Test
+    public void aWhiteboardListenerHearsOnlyWhatItsFilterPasses() throws Exception {
+        Repair repair = new Repair();
+        register(NotificationListener.class, repair, Map.of(Whiteboard.FILTER, "{\"payload\":{\"/port\":\"2$\"}}"));
+
+        publishConfirmed(new LinkDown("s", 1));
+        publishConfirmed(new LinkDown("s", 2));
+
+        assertThat(repair.heard).containsExactly(new LinkDown("s", 2));
+    }
+
+    @Test
+    public void aWrongWhiteboardPropertyIsLoggedAndSubscribesNothingUntilItIsCorrected() throws Exception {
+        var service = register(NotificationListener.class, new Repair(), Map.of(Whiteboard.POLICY, "everyone"));
+
+        assertThat(publishConfirmed(new LinkDown("s", 1))).isZero();
+        Eventually.holds(() -> assertThat(Files.readString(LOG)).contains("\"everyone\" is not a policy"));
+
+        service.setProperties(FrameworkUtil.asDictionary(Map.of(Whiteboard.POLICY, "all")));
+        assertThat(publishConfirmed(new LinkDown("s", 2))).isEqualTo(1);
+    }
+
+    @Test
+    public void aBundleThatStopsLosesItsRegistrations() throws Exception {
+        Bundle application = startEmptyBundle("com.example.forgetful");
+        try {
+            BundleContext its = application.getBundleContext();
+            its.getService(its.getServiceReference(NotificationProviderService.class))
+                    .registerNotificationListener(LinkDown.class, new Repair());
+            assertThat(admin.run("belfry:subscriptions")).contains("com.example.forgetful");
+
+            application.stop();
+
+            assertThat(publishConfirmed(new LinkDown("s", 1))).isZero();
+            assertThat(admin.run("belfry:subscriptions --json")).isEqualTo("[]");
+        } finally {
+            application.uninstall();
+        }
+    }
+
+    @Test
+    public void aWrongSettingIsRefusedWholeAndTheBrokerGoesOn() throws Exception {
+        try (var registration = broker.registerNotificationListener(LinkDown.class, new Repair())) {
+            configure("member.name", "renamed", "queue.capacity", "lots");
+
+            awaitMembers("\"name\":\"node-1\"", "queue.capacity is \\\"lots\\\"");
+            assertThat(publishConfirmed(new LinkDown("s", 1))).isEqualTo(1);
+        }
+    }
+
+    @Test
+    public void aNewNameAndMemberListApplyWithoutARestart() throws Exception {
+        Repair repair = new Repair();
+        register(NotificationListener.class, repair, Map.of());
+        int port = Ports.free();
+
+        configure("member.name", "east", "members", "east=127.0.0.1:" + port);
+
+        awaitMembers("\"name\":\"east\"", "127.0.0.1:" + port, "\"provider\":\"akka\"", "\"problems\":[]");
+        admin.run("belfry:publish --guarantee at-least-once link.down '{\"switchId\":\"s\",\"port\":1}'");
+        assertThat(repair.heard).containsExactly(new LinkDown("s", 1));
+        assertThat(Ports.listening())
+                .allMatch(address -> address.getAddress().isLoopbackAddress())
+                .anyMatch(address -> address.getPort() == port);
+    }
+
+    /** The wildcard, on a port that the test holds: even without the guard, nothing could open or leave the machine. */
+    @Test
+    public void anAddressBeyondLoopbackIsRefusedWithoutTheInsecureSetting() throws Exception {
+        try (ServerSocket held = Ports.take()) {
+            Set<InetSocketAddress> before = Ports.listening();
+
+            configure("members", "node-1=0.0.0.0:" + held.getLocalPort());
+
+            awaitMembers("\"provider\":null", "not a loopback address", "insecure.network");
+            assertThat(Ports.listening()).isSubsetOf(before);
+            held.setSoTimeout(1);
+            assertThatThrownBy(held::accept).isInstanceOf(SocketTimeoutException.class);
+        }
+    }
+
+    @Test
+    public void aTakenPortIsReportedWhileTheBrokerGoesOnAndIsUsedOnceItIsFree() throws Exception {
+        register(NotificationListener.class, new Repair(), Map.of());
+        try (ServerSocket taken = Ports.take()) {
+            configure("members", "node-1=127.0.0.1:" + taken.getLocalPort());
+
+            awaitMembers("\"provider\":null", "cannot listen on", "Free that port");
+            assertThat(publishConfirmed(new LinkDown("s", 1))).isEqualTo(1);
+        }
+
+        awaitMembers("\"provider\":\"akka\"", "\"problems\":[]");
+    }
+
+    /** Returns how many listeners heard it, once they all have. */
+    private int publishConfirmed(Notification notification) throws Exception {
+        var confirmed =
+                MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
+        return broker.publish(notification, confirmed)
+                .toCompletableFuture()
+                .get(60, SECONDS)
+                .chosen();
+    }
+
+    private ServiceRegistration<?> register(Class<?> kind, Object listener, Map<String, String> properties) {
+        var service = context.registerService(kind.getName(), listener, FrameworkUtil.asDictionary(properties));
+        services.add(service);
+        return service;
+    }
+
+    private void unregisterListeners() {
+        services.forEach(ServiceRegistration::unregister);
+        services.clear();
+    }
+
+    private void configure(String... keysAndValues) throws Exception {
+        StringBuilder script = new StringBuilder("config:edit io.belfry");
+        for (int i = 0; i < keysAndValues.length; i += 2) {
+            script.append("; config:property-set %s '%s'".formatted(keysAndValues[i], keysAndValues[i + 1]));
+        }
+        admin.run(script + "; config:update");
+    }
+
+    private void awaitMembers(String... fragments) throws Exception {
+        Eventually.holds(() -> assertThat(admin.run("belfry:members --json")).contains(fragments));
+        admin.awaitCommands(
+                "belfry", "subscriptions", "stats", "publish", "subscribe", "unsubscribe", "tail", "explain");
+    }
+
+    private Bundle startEmptyBundle(String name) throws Exception {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().putValue(Constants.BUNDLE_MANIFESTVERSION, "2");
+        manifest.getMainAttributes().putValue(Constants.BUNDLE_SYMBOLICNAME, name);
+        var jar = new ByteArrayOutputStream();
+        new JarOutputStream(jar, manifest).close();
+        Bundle bundle = context.installBundle(name, new ByteArrayInputStream(jar.toByteArray()));
+        bundle.start();
+        return bundle;
+    }
+}
