@@ -38,7 +38,7 @@ public final class FailCommand implements Action {
     private String ports = "1";
 
     @Option(name = "--priority", description = "high, normal or low")
-    private Priority priority = Priority.NORMAL;
+    private String priority = "normal";
 
     @Option(name = "--at-least-once", description = "Wait until the listeners have finished")
     private boolean atLeastOnce;
@@ -49,7 +49,7 @@ public final class FailCommand implements Action {
     @Override
     public @Nullable Object execute() throws InterruptedException {
         MessageProperties properties = MessageProperties.builder()
-                .priority(priority)
+                .priority(Words.parse(Priority.class, priority))
                 .guarantee(atLeastOnce ? Guarantee.AT_LEAST_ONCE : Guarantee.AT_MOST_ONCE)
                 .build();
         List<CompletableFuture<Receipt>> receipts = new ArrayList<>();

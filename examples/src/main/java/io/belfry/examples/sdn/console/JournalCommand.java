@@ -19,11 +19,12 @@ public final class JournalCommand implements Action {
     private Journal journal;
 
     @Argument(name = "listener", description = "repair, audit or pager")
-    private Journal.Role role = Journal.Role.REPAIR;
+    private String role = "repair";
 
     @Override
     public @Nullable Object execute() {
-        journal.of(role).forEach(link -> System.out.println(link.switchId() + " " + link.port()));
+        journal.of(Words.parse(Journal.Role.class, role))
+                .forEach(link -> System.out.println(link.switchId() + " " + link.port()));
         return null;
     }
 }
