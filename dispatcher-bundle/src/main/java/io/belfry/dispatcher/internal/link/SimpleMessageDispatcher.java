@@ -30,6 +30,10 @@ final class SimpleMessageDispatcher {
 
     private final AtomicLong controlBytes = new AtomicLong();
 
+    // Counted once a frame, since an atomic step for each event would show.
+    private long envelopes;
+    private long envelopeBytes;
+
     SimpleMessageDispatcher(Facilities facilities, Runnable signal) {
         this.facilities = facilities;
         this.signal = signal;
@@ -77,6 +81,10 @@ final class SimpleMessageDispatcher {
 
     void fill(WireWriter body, int maxBytes) {
         packer.fill(body, maxBytes);
+        facilities.counters().add(Counter.ENVELOPES_SENT, envelopes);
+        facilities.counters().add(Counter.ENVELOPE_BYTES, envelopeBytes);
+        envelopes = 0;
+        envelopeBytes = 0;
     }
 
     /** Drops every waiting envelope. */
@@ -129,8 +137,8 @@ final class SimpleMessageDispatcher {
             out.number(to.outlet.channel()).number(slots);
             to.outlet.sent(slots);
         }
-        facilities.counters().increment(Counter.ENVELOPES_SENT);
-        facilities.counters().add(Counter.ENVELOPE_BYTES, out.size());
+        envelopes++;
+        envelopeBytes += out.size();
         if (witness != null) {
             witness.encoded();
         }
