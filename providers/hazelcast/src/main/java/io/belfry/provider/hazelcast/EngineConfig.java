@@ -6,6 +6,7 @@ import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.SerializationConfig;
+import com.hazelcast.config.SerializerConfig;
 import com.hazelcast.config.ServerSocketEndpointConfig;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.spi.MemberAddressProvider;
@@ -81,6 +82,8 @@ final class EngineConfig {
         JavaSerializationFilterConfig nothing = new JavaSerializationFilterConfig();
         nothing.getBlacklist().addPrefixes("");
         serialization.setJavaSerializationFilterConfig(nothing);
+        serialization.addSerializerConfig(
+                new SerializerConfig().setTypeClass(Throwable.class).setImplementation(new FailureSerializer()));
         serialization.getCompactSerializationConfig().setZeroConfigFilter(nothing);
     }
 
