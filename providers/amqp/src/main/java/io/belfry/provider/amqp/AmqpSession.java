@@ -36,6 +36,7 @@ final class AmqpSession implements ProxySession {
     // Only the keeper uses these.
     private List<String> problems = List.of();
     private boolean givesWay;
+    private boolean wasServing;
 
     private AmqpSession(Endpoint broker, ClusterPlan plan, ProxyListener listener) {
         this.broker = broker;
@@ -96,7 +97,13 @@ final class AmqpSession implements ProxySession {
             } catch (IOException | TimeoutException | RuntimeException e) {
                 LOG.debug("The line to {} failed.", broker, e);
                 Diagnosis diagnosis = Diagnosis.of(e, broker, plan.self().name());
-                report(List.of(diagnosis.sentence()));
+                if (wasServing && diagnosis.passing()) {
+                    // As after a pause of this process. It needs an operator only if the next attempt fails too.
+                    LOG.info("The connection to {} was lost, and is made again.", broker);
+                } else {
+                    report(List.of(diagnosis.sentence()));
+                }
+                wasServing = false;
                 givesWay |= diagnosis.nameTaken();
                 retryMillis = diagnosis.passing() ? RETRY_MILLIS : RETRY_AFTER_REFUSAL_MILLIS;
             } finally {
@@ -118,6 +125,7 @@ final class AmqpSession implements ProxySession {
         while (staysOpenFor(TICK_MILLIS)) {
             current.check();
             report(current.isBlocked() ? List.of(blockedSentence()) : List.of());
+            wasServing = true;
             presence.tick();
             current.announce();
         }
