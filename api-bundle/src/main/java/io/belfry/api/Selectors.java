@@ -20,9 +20,12 @@ public final class Selectors {
     private static final Selector LEAST_LOADED = new BuiltInSelector("least-loaded");
     private static final Selector SINGLETON = new BuiltInSelector("singleton");
 
+    private static final Selector LEADER = new BuiltInSelector("leader");
+    private static final Selector BY_NODE = new BuiltInSelector("by-key");
+
     private Selectors() {}
 
-    /** The instances on the publishing member. The default. */
+    /** The instances on the publishing member. The default for notifications. For data changes it is like {@link #all}. */
     public static Selector local() {
         return LOCAL;
     }
@@ -52,11 +55,22 @@ public final class Selectors {
         return SINGLETON;
     }
 
+    /** The instances on the shard's leader. The default for data changes, and only for them. */
+    public static Selector leader() {
+        return LEADER;
+    }
+
+    /** For data changes only: an event is split by watched node, and the same node always goes to the same instance. */
+    public static Selector byKey() {
+        return BY_NODE;
+    }
+
     /**
      * The same instance for the same key, from every publisher. An instance that joins or leaves moves only its own
      * share of the keys. Events without the key all go to one instance.
      *
-     * @param pointer where the key is in the payload, as a JSON Pointer such as {@code /switchId}
+     * @param pointer where the key is in the payload, as a JSON Pointer such as {@code /switchId}. A data change is
+     *     split by watched node, and the key is in that node.
      */
     public static Selector byKey(String pointer) {
         if (!pointer.startsWith("/")
@@ -70,7 +84,8 @@ public final class Selectors {
 
     /**
      * Returns the policy for a console word, in any letter case: {@code local}, {@code all}, {@code one},
-     * {@code round-robin}, {@code least-loaded}, {@code singleton} or {@code by-key:/pointer}.
+     * {@code round-robin}, {@code least-loaded}, {@code singleton}, {@code by-key:/pointer}, {@code by-key} or
+     * {@code leader}.
      *
      * @throws IllegalArgumentException for any other word
      */
@@ -79,11 +94,13 @@ public final class Selectors {
         if (bare.regionMatches(true, 0, BY_KEY, 0, BY_KEY.length())) {
             return byKey(bare.substring(BY_KEY.length()));
         }
-        return Stream.of(LOCAL, ALL, ONE, ROUND_ROBIN, LEAST_LOADED, SINGLETON)
+        return Stream.of(LOCAL, ALL, ONE, ROUND_ROBIN, LEAST_LOADED, SINGLETON, LEADER, BY_NODE)
                 .filter(selector -> selector.toString().equalsIgnoreCase(bare))
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("\"" + word + "\" is not a policy. Use local, all, "
-                        + "one, round-robin, least-loaded, singleton or by-key:/pointer."));
+                .orElseThrow(
+                        () -> new IllegalArgumentException(
+                                "\"" + word + "\" is not a policy. Use local, all, "
+                                        + "one, round-robin, least-loaded, singleton or by-key:/pointer; for data changes also leader or by-key."));
     }
 
     /** Returns the console word of a built-in policy, and nothing for an application's own selector. */

@@ -21,6 +21,8 @@ import io.belfry.impl.cluster.Attachment;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
+import io.belfry.impl.internal.Router;
+import io.belfry.impl.lending.BrokerRouter;
 import io.belfry.impl.publishing.Callbacks;
 import io.belfry.impl.publishing.Publisher;
 import io.belfry.impl.publishing.Shipments;
@@ -124,6 +126,19 @@ public final class NotificationBrokerImpl implements AutoCloseable {
 
     public BrokerView view() {
         return view;
+    }
+
+    /** Opens the broker to storage. */
+    public Router router() {
+        return new BrokerRouter(
+                this::settings,
+                facilities,
+                routes,
+                residents,
+                publisher,
+                shipments,
+                client("io.belfry", Router.class.getClassLoader()),
+                callbacks);
     }
 
     public Settings settings() {

@@ -56,6 +56,8 @@ public enum Counter {
     /** Still unsent when its at-least-once receipt was settled. */
     DROPPED_EXPIRED("dropped.expired", "Still unsent when its at-least-once receipt was settled"),
 
+    /** A data change that this member's replica did not have; it is sent again. */
+    DROPPED_DECLINED("dropped.declined", "A data change that this member's replica did not have; it is sent again"),
     /** Repeated calls of a listener that threw. */
     RETRIED("retried", "Repeated calls of a listener that threw"),
     /** Copies made to replace one whose instance closed or became unreachable. */

@@ -20,8 +20,11 @@ public interface SubscriptionView {
     /** The name of its group. */
     String group();
 
-    /** A type's name, or a prefix that ends in {@code *}. */
+    /** A type's name, or a prefix that ends in {@code *}. For data changes: the store, the scope and the path. */
     String type();
+
+    /** Whether it hears data changes, and not notifications. */
+    boolean isData();
 
     /** The console word of the policy that it asked for, or {@code custom}. */
     String policy();

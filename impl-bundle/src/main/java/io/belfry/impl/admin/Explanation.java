@@ -35,6 +35,9 @@ final class Explanation implements Choice {
         Set<Group> matching = Set.of(table.route(event.kind()));
         List<Verdict> verdicts = new ArrayList<>();
         for (Group group : table.groups()) {
+            if (group.key().data()) {
+                continue;
+            }
             Explanation explanation = new Explanation(group, event);
             boolean matches = matching.contains(group);
             if (matches) {

@@ -5,6 +5,7 @@ import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.settings.Settings;
+import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.DistributedPubSubProxy;
 import io.belfry.spi.ProxyListener;
 import io.belfry.spi.ProxySession;
@@ -73,6 +74,11 @@ public final class Attachment {
 
     public Optional<String> providerName() {
         return Optional.ofNullable(open).map(current -> current.provider().name());
+    }
+
+    /** Returns nothing if the list of members leaves this one out. */
+    public static Optional<ClusterPlan> planOf(Settings settings) {
+        return Plan.of(settings).map(ClusterPlan.class::cast);
     }
 
     public boolean hasProvider() {

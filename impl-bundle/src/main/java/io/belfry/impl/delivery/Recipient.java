@@ -2,7 +2,6 @@ package io.belfry.impl.delivery;
 
 import io.belfry.api.Notification;
 import io.belfry.dispatcher.internal.flow.Origin;
-import io.belfry.model.internal.EventReader;
 
 /**
  * What a subscription hands its events to: an application's listener, or the relay of its custom selector.
@@ -10,7 +9,7 @@ import io.belfry.model.internal.EventReader;
  * @param <T> the type that was subscribed to
  */
 public interface Recipient<T extends Notification> {
-    EventReader<T> reader();
+    Reading<T> reader();
 
     /**
      * Handles one event, on the inbox's thread.

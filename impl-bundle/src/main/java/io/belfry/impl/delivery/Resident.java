@@ -1,7 +1,6 @@
 package io.belfry.impl.delivery;
 
 import io.belfry.api.Selector;
-import io.belfry.model.internal.EventReader;
 import org.jspecify.annotations.Nullable;
 
 /** An instance of a group that lives on this member: its subscription and, if it has one, its custom selector. */
@@ -11,7 +10,7 @@ public final class Resident {
      *
      * @param reader gives the selector an event as its listener would get it
      */
-    public record OwnSelector(Selector selector, EventReader<?> reader) {}
+    public record OwnSelector(Selector selector, Reading<?> reader) {}
 
     private final Subscription subscription;
     private final @Nullable Subscription relay;

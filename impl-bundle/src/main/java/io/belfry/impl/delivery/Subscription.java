@@ -12,6 +12,7 @@ import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.link.Sink;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.impl.internal.Router;
 import io.belfry.model.internal.EventFormatException;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -116,7 +117,8 @@ public final class Subscription implements Sink {
         recipient = null;
     }
 
-    void enqueue(Parcel parcel, int slots, Origin origin) {
+    /** Queues a copy whose room the caller has seen to. */
+    public void enqueue(Parcel parcel, int slots, Origin origin) {
         ledger.enter(slots);
         if (shape.overflow() == Overflow.DROP_OLDEST && !parcel.isReliable()) {
             // Such a queue makes its own room, so the publisher's credit is free again at once.
@@ -153,6 +155,9 @@ public final class Subscription implements Sink {
         T notification;
         try {
             notification = to.reader().read(parcel.event());
+        } catch (Router.Declined e) {
+            dropQueued(delivery, Counter.DROPPED_DECLINED, Outcome.GONE);
+            return true;
         } catch (RuntimeException | Error e) {
             String cause = e instanceof EventFormatException ? requireNonNull(e.getMessage()) : e.toString();
             facilities.complaints().warn("decode " + id, "Subscription " + id + " cannot take an event: " + cause);

@@ -17,6 +17,7 @@ import java.util.List;
  * @param since later than that of every entry that its member knew of, whatever the clocks say
  * @param seat the lowest number that no other instance of its group had on its member. An instance that replaces
  *     another gets the same seat, and with it the same keys.
+ * @param data whether storage feeds it, in which case its type matches no notification
  */
 public record SubscriptionEntry(
         long number,
@@ -26,7 +27,8 @@ public record SubscriptionEntry(
         String filter,
         QueueShape shape,
         long since,
-        int seat) {
+        int seat,
+        boolean data) {
 
     public static final String CUSTOM = "custom";
 
@@ -46,7 +48,7 @@ public record SubscriptionEntry(
         types.forEach(out::text);
         out.text(policy).text(filter);
         out.number(shape.capacity()).number(shape.slotBytes()).number(OVERFLOWS.indexOf(shape.overflow()));
-        return out.number(since).number(seat).toByteArray();
+        return out.number(since).number(seat).flag(data).toByteArray();
     }
 
     static SubscriptionEntry decode(byte[] bytes) {
@@ -63,6 +65,6 @@ public record SubscriptionEntry(
         }
         QueueShape shape = new QueueShape(capacity, slotBytes, in.oneOf(OVERFLOWS));
         return new SubscriptionEntry(
-                number, group, types, policy, filter, shape, in.number(), in.number(Integer.MAX_VALUE));
+                number, group, types, policy, filter, shape, in.number(), in.number(Integer.MAX_VALUE), in.flag());
     }
 }

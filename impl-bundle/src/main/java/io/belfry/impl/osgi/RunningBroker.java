@@ -5,6 +5,7 @@ import io.belfry.api.NotificationService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.impl.internal.Router;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import org.osgi.framework.wiring.BundleWiring;
         attribute =
                 "objectClass:List<String>='io.belfry.api.NotificationProviderService,io.belfry.api.NotificationService'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.admin.BrokerView'")
+@Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.impl.internal.Router'")
 final class RunningBroker implements AutoCloseable {
     private final BundleContext context;
     private final ThreadPlatform platform = new ThreadPlatform();
@@ -53,6 +55,7 @@ final class RunningBroker implements AutoCloseable {
         String[] types = {NotificationProviderService.class.getName(), NotificationService.class.getName()};
         whiteboard.open();
         services.add(context.registerService(BrokerView.class, broker.view(), null));
+        services.add(context.registerService(Router.class, broker.router(), null));
         services.add(context.registerService(types, new ClientPerBundle(), null));
     }
 

@@ -14,6 +14,7 @@ import io.belfry.dispatcher.internal.flow.Patience;
 import io.belfry.dispatcher.internal.link.Identity;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.delivery.Recipient;
 import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.Group;
@@ -21,7 +22,6 @@ import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
 import io.belfry.model.internal.BrokerEvent;
-import io.belfry.model.internal.EventReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -188,7 +188,7 @@ public final class Publisher {
 
     /** Makes the recipient of the events that members without the application send to a custom selector here. */
     public <T extends Notification> Recipient<T> relay(
-            GroupKey group, long number, Selector selector, EventReader<T> reader) {
+            GroupKey group, long number, Selector selector, Reading<T> reader) {
         return new Relay<>(facilities, settings, routes, shipments, group, number, selector, reader);
     }
 }

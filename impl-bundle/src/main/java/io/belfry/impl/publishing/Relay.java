@@ -7,6 +7,7 @@ import io.belfry.dispatcher.internal.flow.Origin;
 import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.delivery.Recipient;
 import io.belfry.impl.delivery.Resident;
 import io.belfry.impl.routing.Choice;
@@ -15,7 +16,6 @@ import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Instance;
 import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
-import io.belfry.model.internal.EventReader;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ record Relay<T extends Notification>(
         GroupKey key,
         long number,
         Selector selector,
-        EventReader<T> reader)
+        Reading<T> reader)
         implements Recipient<T> {
 
     @Override

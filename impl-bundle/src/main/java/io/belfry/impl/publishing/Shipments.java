@@ -2,6 +2,7 @@ package io.belfry.impl.publishing;
 
 import io.belfry.api.Priority;
 import io.belfry.dispatcher.internal.flow.Credit;
+import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.Patience;
 import io.belfry.dispatcher.internal.runtime.Facilities;
@@ -74,6 +75,20 @@ public final class Shipments {
         return select(each -> true).stream().anyMatch(Shipment::isHopeful);
     }
 
+    /** How often something has changed that bears on who can be chosen. */
+    public long changes() {
+        return changes.get();
+    }
+
+    /** Sends an event to one group, unless the budget has no room. {@code whenSettled} must not block. */
+    public boolean tryShip(Parcel parcel, Group group, Consumer<Outcome> whenSettled) {
+        if (!reserve(parcel, false)) {
+            return false;
+        }
+        ship(parcel, choice -> group.choose(parcel.event(), choice), result -> whenSettled.accept(result.outcome()));
+        return true;
+    }
+
     public long pendingBytes() {
         return budget.used();
     }
@@ -142,6 +157,10 @@ public final class Shipments {
                 Group group = table.get().group(leg.group());
                 if (group != null) {
                     group.choose(shipment.parcel().event(), new Replacement(facilities.counters(), shipment, leg));
+                }
+                if (leg.group().data() && shipment.strandedLegs().contains(leg)) {
+                    // Storage still has it, and sends it again.
+                    shipment.settle("no instance can take it now");
                 }
             }
         }

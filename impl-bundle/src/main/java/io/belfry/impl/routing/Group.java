@@ -72,7 +72,9 @@ public final class Group {
 
     Set<String> types() {
         Set<String> types = new HashSet<>();
-        instances.forEach(instance -> types.addAll(instance.entry().types()));
+        if (!key.data()) {
+            instances.forEach(instance -> types.addAll(instance.entry().types()));
+        }
         return types;
     }
 
@@ -174,7 +176,7 @@ public final class Group {
             case ROUND_ROBIN -> among[nextTurn(among.length, choice)];
             case LEAST_LOADED -> leastLoaded(among, nextTurn(among.length, choice));
             case BY_KEY -> Rendezvous.winner(requireNonNull(policy.key()).hash(event), among);
-            case SINGLETON, CUSTOM, LOCAL, ALL -> among[0];
+            case SINGLETON, CUSTOM, LOCAL, ALL, LEADER -> among[0];
         };
     }
 

@@ -46,7 +46,7 @@ public final class Instance implements InstanceLocator {
             @Nullable Link link) {
         this.member = member;
         this.entry = entry;
-        this.policy = Policy.of(entry.policy());
+        this.policy = Policy.of(entry.policy(), entry.data());
         this.filter = filter;
         this.resident = resident;
         this.link = link;

@@ -19,11 +19,15 @@ public record Policy(Kind kind, String word, @Nullable EventKey key) {
         LEAST_LOADED,
         BY_KEY,
         SINGLETON,
+        LEADER,
         CUSTOM
     }
 
     /** Reads a word from the registry. One that only a later release knows is left to its own member, as custom. */
-    public static Policy of(String word) {
+    public static Policy of(String word, boolean data) {
+        if (data && (word.equals("by-key") || word.startsWith(BY_KEY))) {
+            return new Policy(Kind.BY_KEY, word, EventKey.at("/key"));
+        }
         if (word.startsWith(BY_KEY + "/")) {
             return new Policy(Kind.BY_KEY, word, EventKey.at(word.substring(BY_KEY.length())));
         }
@@ -34,6 +38,7 @@ public record Policy(Kind kind, String word, @Nullable EventKey key) {
             case "round-robin" -> Kind.ROUND_ROBIN;
             case "least-loaded" -> Kind.LEAST_LOADED;
             case "singleton" -> Kind.SINGLETON;
+            case "leader" -> Kind.LEADER;
             default -> Kind.CUSTOM;
         };
         return new Policy(kind, word, null);
@@ -41,7 +46,7 @@ public record Policy(Kind kind, String word, @Nullable EventKey key) {
 
     /** Whether it picks among instances, so that one can stand in for another. */
     public boolean picks() {
-        return kind != Kind.LOCAL && kind != Kind.ALL;
+        return kind != Kind.LOCAL && kind != Kind.ALL && kind != Kind.LEADER;
     }
 
     public boolean watchesLoad() {

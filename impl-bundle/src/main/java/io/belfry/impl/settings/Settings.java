@@ -1,6 +1,7 @@
 package io.belfry.impl.settings;
 
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.impl.internal.SettingsReader;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.spi.MemberAddress;
 import java.time.Duration;

@@ -9,6 +9,7 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Receipt;
 import io.belfry.api.Registration;
 import io.belfry.api.SubscriptionBuilder;
+import io.belfry.impl.internal.Router;
 import io.belfry.impl.publishing.Publisher;
 import io.belfry.model.internal.EventKind;
 import java.util.ArrayList;
@@ -111,6 +112,11 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
             client.onClose.accept(client);
         }
         Enrolment.closeAll(all);
+    }
+
+    /** Subscribes on behalf of storage, for the applicant's bundle. */
+    public ListenerRegistration seat(Router.Applicant<?> applicant) {
+        return register(Request.of(applicant, loader));
     }
 
     String name() {

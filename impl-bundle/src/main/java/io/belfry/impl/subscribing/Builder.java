@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type that is subscribed to
  */
 final class Builder<T extends Notification> implements SubscriptionBuilder<T> {
-    private static final int MAX_GROUP_LENGTH = 512;
 
     private final BrokerClient client;
     private final Class<T> type;
@@ -48,19 +47,21 @@ final class Builder<T extends Notification> implements SubscriptionBuilder<T> {
 
     @Override
     public SubscriptionBuilder<T> group(String name) {
-        if (name.isBlank()
-                || name.length() > MAX_GROUP_LENGTH
-                || name.codePoints().anyMatch(Builder::isUnprintable)) {
-            throw new IllegalArgumentException(
-                    "A group's name has 1 to " + MAX_GROUP_LENGTH + " characters, and no control character.");
-        }
-        group = name;
+        group = Request.checkGroup(name);
         return this;
     }
 
     @Override
     public SubscriptionBuilder<T> selector(Selector newSelector) {
-        selector = requireNonNull(newSelector, "selector");
+        if (newSelector.equals(Selectors.leader())) {
+            throw new IllegalArgumentException(
+                    "The policy leader is for data changes only. For notifications, use singleton.");
+        }
+        if (newSelector.equals(Selectors.byKey())) {
+            throw new IllegalArgumentException(
+                    "For notifications, by-key needs a JSON Pointer, as in by-key:/switchId.");
+        }
+        selector = newSelector;
         return this;
     }
 
@@ -84,13 +85,14 @@ final class Builder<T extends Notification> implements SubscriptionBuilder<T> {
 
     @Override
     public ListenerRegistration to(NotificationListener<? super T> listener) {
-        Ear<T> ear = new Ear<>(types, reader, (notification, event) -> listener.onNotification(notification));
+        Ear<T> ear = new Ear<>(types, reader::read, (notification, event) -> listener.onNotification(notification));
         return register(listener, List.of(ear));
     }
 
     @Override
     public ListenerRegistration toEvents(EventListener<T> listener) {
-        Ear<T> ear = new Ear<>(types, reader, (notification, event) -> listener.onEvent(event.viewWith(notification)));
+        Ear<T> ear =
+                new Ear<>(types, reader::read, (notification, event) -> listener.onEvent(event.viewWith(notification)));
         return register(listener, List.of(ear));
     }
 
@@ -112,10 +114,7 @@ final class Builder<T extends Notification> implements SubscriptionBuilder<T> {
                 overflow,
                 capacity,
                 requireNonNull(listener, "listener"),
-                ears));
-    }
-
-    private static boolean isUnprintable(int codePoint) {
-        return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+                ears,
+                false));
     }
 }

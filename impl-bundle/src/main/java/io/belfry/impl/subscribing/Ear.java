@@ -3,9 +3,9 @@ package io.belfry.impl.subscribing;
 import io.belfry.api.Notification;
 import io.belfry.dispatcher.internal.flow.Origin;
 import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.delivery.Recipient;
 import io.belfry.model.internal.BrokerEvent;
-import io.belfry.model.internal.EventReader;
 import java.util.List;
 
 /**
@@ -13,7 +13,7 @@ import java.util.List;
  *
  * @param <T> the type
  */
-record Ear<T extends Notification>(List<String> types, EventReader<T> reader, Call<T> call) implements Recipient<T> {
+record Ear<T extends Notification>(List<String> types, Reading<T> reader, Call<T> call) implements Recipient<T> {
     @FunctionalInterface
     interface Call<T> {
         void make(T notification, BrokerEvent event) throws Exception;

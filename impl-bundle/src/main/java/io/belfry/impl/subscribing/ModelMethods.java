@@ -66,7 +66,7 @@ final class ModelMethods {
     private static <T extends Notification> Ear<T> ear(
             ModelListener listener, Method method, Class<T> type, ClassLoader loader) {
         EventReader<T> reader = EventReader.of(type, loader);
-        return new Ear<>(reader.typeNames(), reader, (notification, event) -> {
+        return new Ear<>(reader.typeNames(), reader::read, (notification, event) -> {
             try {
                 method.invoke(listener, notification);
             } catch (InvocationTargetException e) {

@@ -107,7 +107,7 @@ public final class Subscriptions {
         request.ears().forEach(ear -> refuseSharedDefaultName(request, keyOf(request, ear)));
         Handle handle = new Handle(request.groupName(), onEnd);
         try {
-            Inbox inbox = handle.newInbox(request.listener());
+            Inbox inbox = handle.newInbox(request.toldOfMisses());
             request.ears().forEach(ear -> add(handle, inbox, request, filter, ear));
         } catch (RuntimeException e) {
             handle.end();
@@ -144,7 +144,7 @@ public final class Subscriptions {
         residents.add(number, resident);
         long since = registry.nextSince(facilities.platform().currentTimeMillis());
         handle.version = registry.add(new SubscriptionEntry(
-                number, key.name(), ear.types(), policy.word(), filter, shape, since, freeSeat(key)));
+                number, key.name(), ear.types(), policy.word(), filter, shape, since, freeSeat(key), key.data()));
     }
 
     /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */
@@ -173,6 +173,6 @@ public final class Subscriptions {
     }
 
     private static GroupKey keyOf(Request request, Ear<?> ear) {
-        return new GroupKey(request.groupName(), ear.types().get(0));
+        return new GroupKey(request.groupName(), ear.types().get(0), request.data());
     }
 }

@@ -1,4 +1,4 @@
-package io.belfry.impl.settings;
+package io.belfry.impl.internal;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads properties one by one and collects what is wrong, so that one message can name it all. */
-final class SettingsReader {
+public final class SettingsReader {
     /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
     private static final Pattern CONTAINER_KEY =
             Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
@@ -21,11 +21,11 @@ final class SettingsReader {
     private final Set<String> known = new LinkedHashSet<>();
     private final List<String> errors = new ArrayList<>();
 
-    SettingsReader(Map<String, ?> properties) {
+    public SettingsReader(Map<String, ?> properties) {
         this.properties = properties;
     }
 
-    <T> T read(String key, T fallback, Function<String, T> parser) {
+    public <T> T read(String key, T fallback, Function<String, T> parser) {
         known.add(key);
         Object value = properties.get(key);
         if (value == null) {
@@ -40,7 +40,7 @@ final class SettingsReader {
         }
     }
 
-    String name(String key, String fallback, Pattern form, String characters) {
+    public String name(String key, String fallback, Pattern form, String characters) {
         return read(key, fallback, text -> {
             check(
                     form.matcher(text).matches(),
@@ -49,14 +49,14 @@ final class SettingsReader {
         });
     }
 
-    boolean flag(String key) {
+    public boolean flag(String key) {
         return read(key, false, text -> {
             check(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"), "it must be true or false");
             return Boolean.parseBoolean(text);
         });
     }
 
-    int number(String key, int fallback, int min, int max) {
+    public int number(String key, int fallback, int min, int max) {
         return read(key, fallback, text -> {
             long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
             check(value >= min && value <= max, "it must be a whole number from " + min + " to " + max);
@@ -65,7 +65,7 @@ final class SettingsReader {
     }
 
     /** Throws if anything was wrong, or if a key was never asked for. */
-    void finish() {
+    public void finish() {
         List<String> unknown = properties.keySet().stream()
                 .filter(key ->
                         !known.contains(key) && !CONTAINER_KEY.matcher(key).matches())
@@ -78,7 +78,7 @@ final class SettingsReader {
         check(errors.isEmpty(), String.join(" ", errors));
     }
 
-    static void check(boolean holds, String otherwise) {
+    public static void check(boolean holds, String otherwise) {
         if (!holds) {
             throw new IllegalArgumentException(otherwise);
         }

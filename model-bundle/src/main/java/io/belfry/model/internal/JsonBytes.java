@@ -1,0 +1,45 @@
+package io.belfry.model.internal;
+
+import io.belfry.model.json.Misfit;
+import io.belfry.model.wire.Cbor;
+import io.belfry.model.wire.WireReader;
+import io.belfry.model.wire.WireWriter;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** JSON values as CBOR, from which they are read back equal. */
+public final class JsonBytes {
+    private JsonBytes() {}
+
+    /**
+     * Encodes a value, or returns null as soon as it passes a size.
+     *
+     * @throws IllegalArgumentException if it is not a JSON value
+     */
+    public static byte @Nullable [] encode(@Nullable Object value, int maxBytes) {
+        try {
+            WireWriter out = WireWriter.start(maxBytes, Cbor.MAX_DEPTH);
+            out.json(value);
+            return out.finish().bytes();
+        } catch (Misfit e) {
+            if (WireWriter.tooLarge(maxBytes).equals(e.getMessage())) {
+                return null;
+            }
+            throw new IllegalArgumentException(e.describe(), e);
+        }
+    }
+
+    /**
+     * Decodes to unmodifiable values.
+     *
+     * @throws IllegalArgumentException if the bytes are damaged
+     */
+    public static @Nullable Object decode(byte[] bytes) {
+        try {
+            return WireReader.read(bytes, 0, in -> Optional.ofNullable(in.json()))
+                    .orElse(null);
+        } catch (Misfit e) {
+            throw new IllegalArgumentException(e.describe(), e);
+        }
+    }
+}
