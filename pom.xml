@@ -27,6 +27,8 @@
     <module>providers/akka</module>
     <module>providers/hazelcast</module>
     <module>providers/amqp</module>
+    <module>storage/shard</module>
+    <module>storage/tree</module>
     <module>operations/shell</module>
     <module>benchmarks</module>
     <module>examples</module>
@@ -55,6 +57,7 @@
     <karaf.version>4.4.10</karaf.version>
     <pcollections.version>5.0.0</pcollections.version>
     <qpid.version>9.2.1</qpid.version>
+    <ratis.version>3.2.0</ratis.version>
     <re2j.version>1.8</re2j.version>
     <slf4j.version>1.7.36</slf4j.version>
 
@@ -97,6 +100,16 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-provider-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-shard</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-tree</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,224 @@
+package io.belfry.shard.internal;
+
+import io.belfry.spi.ClusterPlan;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.ratis.protocol.GroupManagementRequest;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.protocol.SnapshotManagementRequest;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.ExitUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One run of Ratis's server. Until it holds the shard, it only tells others so. Safe for any thread. */
+final class Engine implements AutoCloseable {
+    static {
+        // Ratis would end the whole JVM over a taken port.
+        ExitUtils.disableSystemExit();
+    }
+
+    private final RaftServer server;
+    private final Replica replica;
+    private final Peers peers;
+    private volatile RaftServer.@Nullable Division division;
+
+    private Engine(RaftServer server, Replica replica, Peers peers) {
+        this.server = server;
+        this.replica = replica;
+        this.peers = peers;
+    }
+
+    static Engine start(Peers peers, @Nullable Identity identity, Replica replica) throws IOException {
+        ShardSettings settings = peers.settings();
+        RaftServer.Builder builder = RaftServer.newBuilder()
+                .setServerId(RaftPeerId.valueOf(settings.memberName()))
+                .setProperties(Tuning.server(settings, settings.isAlone() ? null : freeSocket(settings)))
+                .setOption(RaftStorage.StartupOption.RECOVER)
+                .setStateMachine(replica);
+        if (identity != null) {
+            builder.setGroup(identity.group(settings));
+        }
+        Engine engine = new Engine(builder.build(), replica, peers);
+        try {
+            engine.learnAddresses();
+            engine.server.start();
+            if (identity != null) {
+                engine.division = engine.server.getDivision(identity.groupId());
+            }
+            return engine;
+        } catch (IOException | RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    /** Ratis keeps the first address that it hears for a name, so the settings win over those in the log. */
+    void learnAddresses() {
+        ShardSettings settings = peers.settings();
+        server.getServerRpc().addRaftPeers(settings.peers(settings.others()));
+    }
+
+    void hold(Identity identity) throws IOException {
+        server.groupManagement(GroupManagementRequest.newAdd(
+                peers.client(), server.getId(), peers.nextCall(), identity.group(peers.settings()), false));
+        division = server.getDivision(identity.groupId());
+    }
+
+    Replica replica() {
+        return replica;
+    }
+
+    Peers peers() {
+        return peers;
+    }
+
+    Optional<RaftGroupId> group() {
+        return held().map(held -> held.getMemberId().getGroupId());
+    }
+
+    Roll roll() {
+        return held().map(held -> Roll.of(held.getRaftConf())).orElse(Roll.EMPTY);
+    }
+
+    long term() {
+        return held().map(held -> held.getInfo().getCurrentTerm()).orElse(0L);
+    }
+
+    /** Whether it leads, and has applied all that earlier leaders committed. */
+    boolean isLeader() {
+        RaftServer.Division held = division;
+        return held != null && held.getInfo().isLeaderReady();
+    }
+
+    Optional<String> leader() {
+        return held().map(held -> held.getInfo().getLeaderId()).map(RaftPeerId::toString);
+    }
+
+    /** As the leader: the members that it sends the log to. */
+    List<String> followers() {
+        return held().stream()
+                .flatMap(held -> held.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream())
+                .map(follower -> follower.getId().getId().toStringUtf8())
+                .toList();
+    }
+
+    /** Ratis closes a replica that has lost its vote, and takes up or lays down a vote only as it starts. */
+    boolean needsRestart() {
+        RaftServer.Division held = division;
+        if (held == null) {
+            return server.getLifeCycleState().isClosingOrClosed();
+        }
+        Roll roll = roll();
+        String self = server.getId().toString();
+        return !held.getInfo().isAlive()
+                || (held.getInfo().isListener() ? roll.voters() : roll.nonVoters()).contains(self);
+    }
+
+    /** Returns once the batch is committed and the leader has applied it. After an exception, it may be or not. */
+    Batch.Answer append(String leader, ByteString batch) throws IOException {
+        RaftClientRequest request = RaftClientRequest.newBuilder()
+                .setClientId(peers.client())
+                .setCallId(peers.nextCall())
+                .setServerId(RaftPeerId.valueOf(leader))
+                .setGroupId(requireGroup())
+                .setType(RaftClientRequest.writeRequestType())
+                .setMessage(Message.valueOf(batch))
+                .build();
+        RaftClientReply reply = isSelf(request) ? await(server.submitClientRequestAsync(request)) : peers.send(request);
+        return Batch.Answer.decode(checked(reply).getMessage().getContent());
+    }
+
+    /** Asks the leader for a change. One that takes long goes on after the exception. */
+    void changeRoll(Roll from, Roll to) throws IOException {
+        String leader = leader().orElseThrow(() -> new IOException("the shard has no leader"));
+        var request = new SetConfigurationRequest(
+                peers.client(),
+                RaftPeerId.valueOf(leader),
+                requireGroup(),
+                peers.nextCall(),
+                from.changeTo(to, peers.settings()));
+        checked(isSelf(request) ? await(server.setConfigurationAsync(request)) : peers.send(request));
+    }
+
+    /** Has Ratis take over the replica's draft, and purge the log behind it. */
+    void adoptSnapshot() throws IOException {
+        long timeout = Tuning.CALL.toLong(TimeUnit.MILLISECONDS);
+        await(server.snapshotManagementAsync(SnapshotManagementRequest.newCreate(
+                peers.client(), server.getId(), requireGroup(), peers.nextCall(), timeout, 1)));
+    }
+
+    @Override
+    public void close() throws IOException {
+        replica.retire();
+        try {
+            // The server would close it in the background, and the next run needs its lock on the folder.
+            held().ifPresent(RaftServer.Division::close);
+        } finally {
+            server.close();
+        }
+    }
+
+    private Optional<RaftServer.Division> held() {
+        return Optional.ofNullable(division);
+    }
+
+    private RaftGroupId requireGroup() throws IOException {
+        return group().orElseThrow(() -> new IOException("this member does not hold the shard"));
+    }
+
+    private boolean isSelf(RaftClientRequest request) {
+        return request.getServerId().equals(server.getId());
+    }
+
+    private static RaftClientReply checked(RaftClientReply reply) throws IOException {
+        if (!reply.isSuccess()) {
+            throw new IOException(String.valueOf(reply.getException()), reply.getException());
+        }
+        return reply;
+    }
+
+    private static RaftClientReply await(CompletableFuture<RaftClientReply> reply) throws IOException {
+        try {
+            return reply.get(Tuning.CALL.getDuration(), Tuning.CALL.getUnit());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted", e);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private static InetSocketAddress freeSocket(ShardSettings settings) throws Trouble {
+        ClusterPlan plan = settings.plan()
+                .orElseThrow(() -> new Trouble("The setting members does not list this member, " + settings.memberName()
+                        + ". Add it there, or correct member.name."));
+        InetSocketAddress socket;
+        try {
+            socket = new InetSocketAddress(
+                    plan.unsecuredBindAddress(), plan.self().port() + ShardSettings.PORT_OFFSET);
+        } catch (IOException e) {
+            throw new Trouble(String.valueOf(e.getMessage()));
+        }
+        try (ServerSocket probe = new ServerSocket()) {
+            probe.bind(socket);
+            return socket;
+        } catch (IOException e) {
+            throw new Trouble("It cannot listen on " + socket.getHostString() + ":" + socket.getPort() + " ("
+                    + e.getMessage() + "). Free that port, or give this member another address.");
+        }
+    }
+}

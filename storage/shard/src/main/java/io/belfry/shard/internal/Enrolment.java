@@ -1,0 +1,51 @@
+package io.belfry.shard.internal;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The leader's duty to the members without a vote: every listed member follows, and no other. For one thread. */
+final class Enrolment {
+    private static final Logger LOG = LoggerFactory.getLogger(Enrolment.class);
+
+    /** A member that is being given a vote is off the roll for a moment, and must not be put back meanwhile. */
+    private static final int ROUNDS_OFF_THE_ROLL = 3;
+
+    private final Map<String, Integer> roundsOff = new HashMap<>();
+
+    /** Makes at most one change. */
+    void round(Engine engine) {
+        ShardSettings settings = engine.peers().settings();
+        Roll roll = engine.roll();
+        // Ratis stops sending to a non-voter that was away during another change. Enrolling it anew mends that.
+        List<String> served = engine.followers();
+        Optional<String> stray = roll.nonVoters().stream()
+                .filter(member -> !settings.lists(member) || !served.contains(member))
+                .findFirst();
+        List<String> missing = settings.others().stream()
+                .filter(member -> !roll.contains(member))
+                .toList();
+        roundsOff.keySet().retainAll(missing);
+        List<String> due = missing.stream()
+                .filter(member -> roundsOff.merge(member, 1, Integer::sum) >= ROUNDS_OFF_THE_ROLL)
+                .toList();
+        try {
+            if (stray.isPresent()) {
+                engine.changeRoll(roll, roll.without(stray.get()));
+                return;
+            }
+            for (var holding : engine.peers().holdings(due).entrySet()) {
+                if (engine.group().filter(holding.getValue()::contains).isPresent()) {
+                    engine.changeRoll(roll, roll.withNonVoter(holding.getKey()));
+                    return;
+                }
+            }
+        } catch (IOException e) {
+            LOG.debug("The members without a vote were not changed; that is tried again.", e);
+        }
+    }
+}

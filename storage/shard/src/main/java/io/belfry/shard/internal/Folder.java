@@ -1,0 +1,102 @@
+package io.belfry.shard.internal;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A replica's files. Ratis owns the subfolder that is named after the cluster's id. */
+record Folder(Path path) {
+    /** Enough for the next segments of the log, so that a replica does not stop again as soon as it has started. */
+    static final long RESERVE_BYTES = 16 << 20;
+
+    private static final String IDENTITY = "replica.properties";
+
+    /** Nothing if this member has never held the shard. */
+    Optional<Identity> identity() throws IOException {
+        Path file = path.resolve(IDENTITY);
+        if (Files.notExists(file)) {
+            if (list(path).stream().anyMatch(entry -> Files.isDirectory(entry.resolve("current")))) {
+                throw Trouble.damage(path, IDENTITY + " is missing");
+            }
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Identity.parse(Files.readString(file, StandardCharsets.ISO_8859_1)));
+        } catch (IllegalArgumentException e) {
+            throw Trouble.damage(path, IDENTITY + " cannot be read (" + e.getMessage() + ")");
+        }
+    }
+
+    /** The subfolder comes first, so that an identity without one is known for damage. */
+    void claim(Identity identity) throws IOException {
+        if (Files.notExists(path)
+                && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectories(path.resolveSibling("."));
+            Files.createDirectory(
+                    path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+        Files.createDirectories(raft(identity));
+        Path draft = Files.writeString(draft(), identity.text());
+        sync(draft);
+        Files.move(draft, path.resolve(IDENTITY), StandardCopyOption.ATOMIC_MOVE);
+        sync(path);
+        sync(path.resolveSibling("."));
+    }
+
+    /** Checks what Ratis would take on trust, and cuts a torn tail off the log. */
+    void inspect(Identity identity) throws IOException {
+        Path raft = raft(identity);
+        if (!Files.isDirectory(raft)) {
+            throw Trouble.damage(path, "the folder " + identity.cluster() + " is missing");
+        }
+        Files.deleteIfExists(draft());
+        if (Files.getFileStore(path).getUsableSpace() < RESERVE_BYTES) {
+            throw Trouble.diskFull(path);
+        }
+        long snapshot = list(raft.resolve("sm")).stream()
+                .mapToLong(SnapshotFile::indexOf)
+                .max()
+                .orElse(-1);
+        long last = new LogCheck(path).run(list(raft.resolve("current")), snapshot);
+        if (last < 0 && Files.exists(raft.resolve("current/raft-meta.conf"))) {
+            throw Trouble.damage(path, "its log is missing");
+        }
+    }
+
+    /** Where a file is written before it is moved into place. */
+    Path draft() {
+        return path.resolve("draft");
+    }
+
+    /** Writes a file or, where the system allows that, a folder through to the disk. */
+    static void sync(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            channel.force(true);
+        } catch (AccessDeniedException e) {
+            if (!Files.isDirectory(file)) {
+                throw e;
+            }
+        }
+    }
+
+    private Path raft(Identity identity) {
+        return path.resolve(identity.cluster().toString());
+    }
+
+    private static List<Path> list(Path folder) throws IOException {
+        if (Files.notExists(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.toList();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.belfry.shard.internal;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+
+/**
+ * Whose data a folder holds.
+ *
+ * @param cluster random, made when the shard is founded. It is Raft's group id, so no message crosses between clusters.
+ * @param founders the first voters, if this member was one of them: Raft has them on disk only after its first election
+ */
+record Identity(UUID cluster, String clusterName, String member, List<String> founders) {
+    private static final String VERSION = "1";
+
+    /** Throws an {@link IllegalArgumentException} that says what is wrong. */
+    static Identity parse(String text) throws IOException {
+        Properties values = new Properties();
+        values.load(new StringReader(text));
+        if (!VERSION.equals(values.getProperty("format"))) {
+            throw new IllegalArgumentException(
+                    "its format is " + values.getProperty("format") + ", and this release reads " + VERSION);
+        }
+        String founders = values.getProperty("founders", "");
+        return new Identity(
+                UUID.fromString(values.getProperty("cluster.id", "")),
+                values.getProperty("cluster.name", ""),
+                values.getProperty("member.name", ""),
+                founders.isEmpty() ? List.of() : List.of(founders.split(",")));
+    }
+
+    /** Names need no escaping. */
+    String text() {
+        return "format=" + VERSION + "\ncluster.id=" + cluster + "\ncluster.name=" + clusterName + "\nmember.name="
+                + member + "\nfounders=" + String.join(",", founders) + "\n";
+    }
+
+    RaftGroupId groupId() {
+        return RaftGroupId.valueOf(cluster);
+    }
+
+    RaftGroup group(ShardSettings settings) {
+        return RaftGroup.valueOf(groupId(), settings.peers(founders));
+    }
+}

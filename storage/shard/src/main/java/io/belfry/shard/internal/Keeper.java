@@ -1,0 +1,257 @@
+package io.belfry.shard.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps this member's replica running: it starts the engine, finds the shard, stops at any trouble and tries again.
+ * {@link #step} and {@link #close} are for one thread; the rest is safe for any.
+ */
+final class Keeper {
+    private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long SEARCH_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long ROUND_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Machine machine;
+    private final Progress progress;
+    private final Enrolment enrolment = new Enrolment();
+
+    private volatile ShardSettings wanted;
+    private volatile @Nullable Engine engine;
+    private volatile @Nullable String trouble;
+    private volatile String awaited = "";
+    private volatile boolean blank;
+    private volatile boolean foundingWanted;
+    private volatile boolean founded;
+
+    private Peers peers;
+    private long nextRound = System.nanoTime();
+    private Optional<String> announced = Optional.empty();
+
+    /** Once found to be in the wrong cluster, it stays out, though the members that showed it may be away later. */
+    private @Nullable RaftGroupId outvoted;
+
+    Keeper(ShardSettings settings, Machine machine, Progress progress) {
+        this.wanted = settings;
+        this.machine = machine;
+        this.progress = progress;
+        this.peers = new Peers(settings);
+    }
+
+    void configure(ShardSettings settings) {
+        wanted = settings;
+    }
+
+    ShardSettings settings() {
+        return wanted;
+    }
+
+    @Nullable
+    Engine engine() {
+        return engine;
+    }
+
+    /**
+     * Whether this member is alone and has never had a commit. It founds its shard only at the first, since until then it
+     * may still be listed in a cluster, and can join that.
+     */
+    boolean isBlank() {
+        return blank;
+    }
+
+    /** Whether the engine began from a blank member, whose empty state is thus the true one before any entry. */
+    boolean hasFounded() {
+        return founded;
+    }
+
+    void wantFounding() {
+        foundingWanted = true;
+    }
+
+    /** Why the replica is stopped, if it is. */
+    Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    /** What a member without data waits for. */
+    Optional<String> awaited() {
+        return Optional.of(awaited).filter(text -> !text.isEmpty());
+    }
+
+    void step() {
+        try {
+            takeSettings();
+            Engine running = engine;
+            if (running != null) {
+                supervise(running);
+            }
+            if (System.nanoTime() - nextRound >= 0 || (blank && foundingWanted)) {
+                round();
+            }
+        } catch (IOException | RuntimeException | LinkageError e) {
+            halt(e);
+        }
+    }
+
+    void close() {
+        blank = false;
+        stopEngine();
+        closePeers();
+    }
+
+    private void takeSettings() {
+        ShardSettings next = wanted;
+        if (next.equals(peers.settings())) {
+            return;
+        }
+        Engine running = engine;
+        if (running != null && next.continues(peers.settings())) {
+            peers.update(next);
+            running.learnAddresses();
+        } else {
+            close();
+            peers = new Peers(next);
+        }
+        outvoted = null;
+        nextRound = System.nanoTime();
+    }
+
+    private void supervise(Engine running) throws Trouble {
+        Trouble failure = running.replica().trouble();
+        if (failure != null) {
+            throw failure;
+        }
+        if (running.needsRestart()) {
+            LOG.info("The replica of shard {} restarts, as after a change of its vote.", Shard.NAME);
+            stopEngine();
+            nextRound = System.nanoTime() + SEARCH_NANOS;
+        } else if (!running.leader().equals(announced)) {
+            announced = running.leader();
+            LOG.info("The leader of shard {} is {}.", Shard.NAME, announced.orElse("unknown"));
+        }
+    }
+
+    private void round() throws IOException {
+        Engine running = engine;
+        long pause = ROUND_NANOS;
+        if (running == null) {
+            open();
+            pause = 0;
+        } else if (running.group().isEmpty()) {
+            search(running);
+            pause = SEARCH_NANOS;
+        } else {
+            if (running.leader().isEmpty()
+                    || !peers.settings().others().stream().allMatch(running.roll()::contains)) {
+                checkBelonging(running.group().get());
+            }
+            if (running.isLeader()) {
+                enrolment.round(running);
+            }
+        }
+        nextRound = System.nanoTime() + (blank ? ROUND_NANOS : pause);
+    }
+
+    private void open() throws IOException {
+        ShardSettings settings = peers.settings();
+        Folder folder = new Folder(settings.folder());
+        Identity identity = folder.identity().orElse(null);
+        if (identity != null && identity.groupId().equals(outvoted)) {
+            throw new Trouble(requireNonNull(trouble));
+        }
+        if (identity != null) {
+            checkOwner(identity, settings);
+            checkBelonging(identity.groupId());
+            folder.inspect(identity);
+        }
+        if (!blank) {
+            machine.reset();
+            progress.reset();
+        }
+        if (identity == null && settings.isAlone() && !foundingWanted) {
+            blank = true;
+        } else {
+            engine = Engine.start(
+                    peers, identity, new Replica(folder, machine, settings.snapshotBytes(), progress::applied));
+            founded = identity == null && settings.isAlone();
+            blank = false;
+        }
+        if (trouble != null) {
+            trouble = null;
+            LOG.info("The replica of shard {} runs again.", Shard.NAME);
+        }
+    }
+
+    private void search(Engine running) throws IOException {
+        Search.Finding finding = new Search(peers).next();
+        Identity identity = finding.identity();
+        awaited = finding.awaited();
+        if (identity != null) {
+            new Folder(peers.settings().folder()).claim(identity);
+            foundingWanted = false;
+            running.hold(identity);
+            LOG.info("This member holds shard {} of the cluster with the id {}.", Shard.NAME, identity.cluster());
+        }
+    }
+
+    private void checkBelonging(RaftGroupId own) throws Trouble {
+        try {
+            new Search(peers).checkBelonging(own);
+        } catch (Trouble e) {
+            outvoted = own;
+            throw e;
+        }
+    }
+
+    private static void checkOwner(Identity identity, ShardSettings settings) throws Trouble {
+        if (!identity.clusterName().equals(settings.clusterName())) {
+            throw Trouble.foreign(settings.folder(), "it was written under the cluster.name " + identity.clusterName());
+        }
+        if (!identity.member().equals(settings.memberName())) {
+            throw new Trouble(settings.folder() + " holds the data of the member " + identity.member()
+                    + ". Set member.name back to that, or move the folder away.");
+        }
+    }
+
+    private void halt(Throwable cause) {
+        String message =
+                requireNonNull(Trouble.of(peers.settings().folder(), cause).getMessage());
+        if (!message.equals(trouble)) {
+            trouble = message;
+            LOG.error("The replica of shard {} is stopped. {}", Shard.NAME, message);
+            LOG.debug("What stopped it.", cause);
+        }
+        blank = false;
+        foundingWanted = false;
+        stopEngine();
+        nextRound = System.nanoTime() + RETRY_NANOS;
+    }
+
+    private void stopEngine() {
+        Engine running = engine;
+        engine = null;
+        founded = false;
+        awaited = "";
+        try (running) {
+            progress.reset();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Ratis did not stop cleanly.", e);
+        }
+    }
+
+    private void closePeers() {
+        try {
+            peers.close();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("The connections to other replicas did not close cleanly.", e);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.belfry.shard.internal;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the log before Ratis does. Ratis can only refuse any bad entry, or drop everything from the first on. A bad
+ * entry with no good one after it was torn by a crash before it was acknowledged, and is cut off; any other is damage.
+ */
+record LogCheck(Path folder) {
+    private static final Logger LOG = LoggerFactory.getLogger(LogCheck.class);
+    private static final Pattern SEGMENT =
+            Pattern.compile("log_(?:inprogress_([0-9]{1,18})|([0-9]{1,18})-([0-9]{1,18}))");
+    private static final byte[] HEADER = "RaftLog1".getBytes(StandardCharsets.US_ASCII);
+    private static final long OPEN = -1;
+
+    /** An entry starts with its term, which Protocol Buffers leads with this byte. */
+    private static final byte TERM_TAG = 0x08;
+
+    private record Segment(Path file, long first, long last) {}
+
+    /** Returns the last index that the snapshot and the log cover. */
+    long run(List<Path> files, long snapshotIndex) throws IOException {
+        List<Segment> segments = new ArrayList<>();
+        for (Path file : files) {
+            Matcher name = SEGMENT.matcher(String.valueOf(file.getFileName()));
+            if (name.matches()) {
+                segments.add(
+                        name.group(1) != null
+                                ? new Segment(file, Long.parseLong(name.group(1)), OPEN)
+                                : new Segment(file, Long.parseLong(name.group(2)), Long.parseLong(name.group(3))));
+            }
+        }
+        segments.sort(Comparator.comparingLong(Segment::first));
+        long covered = snapshotIndex;
+        for (Segment segment : segments) {
+            if (segment.first() > covered + 1) {
+                throw Trouble.damage(folder, "no snapshot or segment holds entry " + (covered + 1) + " of the log");
+            }
+            covered = Math.max(covered, segment.first() + entriesOf(segment) - 1);
+        }
+        return covered;
+    }
+
+    private long entriesOf(Segment segment) throws IOException {
+        byte[] bytes = Files.readAllBytes(segment.file());
+        boolean headed =
+                bytes.length >= HEADER.length && Arrays.equals(bytes, 0, HEADER.length, HEADER, 0, HEADER.length);
+        int end = headed ? HEADER.length : 0;
+        long entries = 0;
+        for (int next; headed && (next = endOfEntry(bytes, end)) > 0; end = next) {
+            entries++;
+        }
+        int written = bytes.length;
+        while (written > end && bytes[written - 1] == 0) {
+            written--;
+        }
+        boolean damaged = segment.last() == OPEN
+                ? IntStream.range(end + 1, written).anyMatch(at -> endOfEntry(bytes, at) > 0)
+                : written > end || entries != segment.last() - segment.first() + 1;
+        if (damaged) {
+            throw Trouble.damage(folder, segment.file().getFileName() + " is bad from byte " + end);
+        }
+        if (written > end) {
+            LOG.warn("The last {} bytes of {} were torn by a crash, and are cut off.", written - end, segment.file());
+            try (FileChannel file = FileChannel.open(segment.file(), StandardOpenOption.WRITE)) {
+                file.truncate(end).force(true);
+            }
+        }
+        return entries;
+    }
+
+    /** An entry is its length as a varint, its bytes, and the CRC32C of both. Returns 0 if none starts here. */
+    private static int endOfEntry(byte[] bytes, int start) {
+        int at = start;
+        long length = 0;
+        for (int shift = 0; ; shift += 7) {
+            if (at == bytes.length || shift > 28) {
+                return 0;
+            }
+            length |= (long) (bytes[at] & 0x7F) << shift;
+            if (bytes[at++] >= 0) {
+                break;
+            }
+        }
+        if (length == 0 || length > bytes.length - at - Integer.BYTES || bytes[at] != TERM_TAG) {
+            return 0;
+        }
+        int end = at + (int) length;
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, start, end - start);
+        return ByteBuffer.wrap(bytes).getInt(end) == (int) crc.getValue() ? end + Integer.BYTES : 0;
+    }
+}

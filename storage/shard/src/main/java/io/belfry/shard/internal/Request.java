@@ -1,0 +1,86 @@
+package io.belfry.shard.internal;
+
+import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataException.Reason;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A command on its way into the log, or a wish to catch up with it. Safe for any thread; the first outcome stands.
+ */
+final class Request {
+    private static final int OVERHEAD_BYTES = 256;
+
+    enum Kind {
+        COMMAND,
+        /** Has no deadline, may be applied twice, and alone does not found a shard. */
+        CHORE,
+        /** Ends when this replica has applied all that was committed before it. */
+        BARRIER
+    }
+
+    private final Kind kind;
+    private final byte[] command;
+    private final long deadline;
+    private final Executor callbacks;
+    private final CompletableFuture<byte[]> result = new CompletableFuture<>();
+    private final AtomicBoolean ended = new AtomicBoolean();
+    private volatile boolean sent;
+
+    Request(Kind kind, byte[] command, Duration patience, Executor callbacks) {
+        this.kind = kind;
+        this.command = command;
+        this.deadline = System.nanoTime() + patience.toNanos();
+        this.callbacks = callbacks;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    byte[] command() {
+        return command;
+    }
+
+    int weight() {
+        return command.length + OVERHEAD_BYTES;
+    }
+
+    CompletableFuture<byte[]> result() {
+        return result;
+    }
+
+    long nanosLeft() {
+        return kind == Kind.CHORE ? Long.MAX_VALUE : deadline - System.nanoTime();
+    }
+
+    boolean hasEnded() {
+        return ended.get();
+    }
+
+    /** Under the lock that also guards its failing, so that one which was sent is never said not to have been. */
+    void markSent() {
+        sent = true;
+    }
+
+    void succeed(byte[] value) {
+        if (ended.compareAndSet(false, true)) {
+            callbacks.execute(() -> result.complete(value));
+        }
+    }
+
+    void fail(String why) {
+        if (ended.compareAndSet(false, true)) {
+            DataException failure = sent && kind == Kind.COMMAND
+                    ? new DataException(
+                            Reason.UNKNOWN,
+                            "The outcome is unknown: the commit was sent, and may or may not take effect. " + why)
+                    : new DataException(
+                            Reason.UNAVAILABLE,
+                            (kind == Kind.BARRIER ? "Nothing was read. " : "Nothing was committed. ") + why);
+            callbacks.execute(() -> result.completeExceptionally(failure));
+        }
+    }
+}

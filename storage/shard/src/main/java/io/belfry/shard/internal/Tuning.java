@@ -1,0 +1,90 @@
+package io.belfry.shard.internal;
+
+import io.belfry.shard.alone.NoNetwork;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.RaftConfigKeys;
+import org.apache.ratis.client.RaftClientConfigKeys;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+import org.jspecify.annotations.Nullable;
+
+/** Ratis's settings, where its defaults do not suit a guest in a small heap. */
+final class Tuning {
+    /** How long one call to another member may take. */
+    static final TimeDuration CALL = seconds(3);
+
+    private static final int MIB = 1 << 20;
+    private static final int MAX_ENTRY_BYTES = Shard.MAX_COMMAND_BYTES + 2 * MIB;
+
+    private Tuning() {}
+
+    static RaftProperties client() {
+        RaftProperties properties = new RaftProperties();
+        RaftClientConfigKeys.Rpc.setRequestTimeout(properties, CALL);
+        GrpcConfigKeys.setMessageSizeMax(properties, bytes(2 * MAX_ENTRY_BYTES));
+        return properties;
+    }
+
+    static RaftProperties server(ShardSettings settings, @Nullable InetSocketAddress socket) {
+        RaftProperties properties = client();
+        RaftServerConfigKeys.setStorageDir(properties, List.of(settings.folder().toFile()));
+        if (socket == null) {
+            RaftConfigKeys.Rpc.setType(properties, new NoNetwork());
+        } else {
+            GrpcConfigKeys.Server.setHost(properties, socket.getAddress().getHostAddress());
+            GrpcConfigKeys.Server.setPort(properties, socket.getPort());
+        }
+        elections(properties);
+        log(properties, settings.snapshotBytes());
+        // Sessions make a retry safe, so Ratis need not keep every reply for a minute.
+        RaftServerConfigKeys.RetryCache.setExpiryTime(properties, seconds(1));
+        return properties;
+    }
+
+    /** A pause of the collector must not cost the leader its place. At the start, a pre-vote keeps haste harmless. */
+    private static void elections(RaftProperties properties) {
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, seconds(2));
+        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, seconds(4));
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(300));
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(900));
+        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, seconds(4));
+        RaftServerConfigKeys.setSleepDeviationThreshold(properties, seconds(1));
+        RaftServerConfigKeys.setStagingTimeout(properties, seconds(10));
+    }
+
+    private static void log(RaftProperties properties, int snapshotBytes) {
+        // Only whole segments are purged.
+        int segmentBytes = Math.min(4 * MIB, snapshotBytes / 4);
+        RaftServerConfigKeys.Log.setSegmentSizeMax(properties, bytes(segmentBytes));
+        RaftServerConfigKeys.Log.setPreallocatedSize(properties, bytes(Math.min(MIB, segmentBytes)));
+        RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
+        RaftServerConfigKeys.Log.setSegmentCacheSizeMax(properties, bytes(16 * MIB));
+        RaftServerConfigKeys.Log.setQueueByteLimit(properties, bytes(16 * MIB));
+        RaftServerConfigKeys.Log.setWriteBufferSize(properties, bytes(MAX_ENTRY_BYTES + MIB));
+        RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
+        RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
+        RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, bytes(MAX_ENTRY_BYTES));
+        RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, bytes(MIB));
+        RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
+        RaftServerConfigKeys.Log.Appender.setRetryPolicy(properties, "20ms,5, 500ms,2000000000");
+        GrpcConfigKeys.Server.setLeaderOutstandingAppendsMax(properties, 4);
+        RaftServerConfigKeys.Snapshot.setRetentionFileNum(properties, 2);
+    }
+
+    private static SizeInBytes bytes(int count) {
+        return SizeInBytes.valueOf(count);
+    }
+
+    private static TimeDuration seconds(int count) {
+        return TimeDuration.valueOf(count, TimeUnit.SECONDS);
+    }
+
+    private static TimeDuration millis(int count) {
+        return TimeDuration.valueOf(count, TimeUnit.MILLISECONDS);
+    }
+}

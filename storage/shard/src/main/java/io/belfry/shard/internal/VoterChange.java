@@ -1,0 +1,93 @@
+package io.belfry.shard.internal;
+
+import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataException.Reason;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** An operator's wish that a member should vote, or should not, pursued through elections and restarts. */
+record VoterChange(Keeper keeper, String member, boolean votes) {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    /** Returns once it is so, or throws a {@link DataException}. */
+    void run() {
+        check(keeper.engine());
+        long end = System.nanoTime() + PATIENCE.toNanos();
+        String obstacle = "the replica is not running";
+        while (System.nanoTime() - end < 0 && !Thread.currentThread().isInterrupted()) {
+            Engine engine = keeper.engine();
+            try {
+                if (engine != null) {
+                    step(engine);
+                    return;
+                }
+            } catch (IOException | RuntimeException e) {
+                obstacle = String.valueOf(e.getMessage());
+            }
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+        throw new DataException(
+                Reason.UNKNOWN,
+                "The change for " + member + " has not ended, and may yet. See belfry:shards. The last obstacle: "
+                        + obstacle);
+    }
+
+    /**
+     * Ratis lets only a newcomer catch up before it votes, so a non-voter leaves the roll first. A roll that is already
+     * right is still put to the leader, which refuses until it is committed.
+     */
+    private void step(Engine engine) throws IOException {
+        Roll roll = engine.roll();
+        if (roll.voters().contains(member) == votes) {
+            engine.changeRoll(roll, roll);
+            return;
+        }
+        Roll without = roll.without(member);
+        if (roll.contains(member)) {
+            engine.changeRoll(roll, without);
+        }
+        if (votes) {
+            engine.changeRoll(without, without.withVoter(member));
+        }
+    }
+
+    private void check(@Nullable Engine engine) {
+        if (engine == null || engine.leader().isEmpty()) {
+            throw new DataException(
+                    Reason.UNAVAILABLE,
+                    "Voters can change only while the shard has a leader and other members are listed.");
+        }
+        ShardSettings settings = engine.peers().settings();
+        Roll roll = engine.roll();
+        if (!settings.lists(member) && (votes || !roll.contains(member))) {
+            throw new DataException(Reason.INVALID, "The setting members does not list " + member + ".");
+        }
+        List<String> after = (votes ? roll.without(member).withVoter(member) : roll.without(member)).voters();
+        if (after.isEmpty()) {
+            throw new DataException(Reason.INVALID, member + " is the only voter. Add another first.");
+        }
+        Set<String> present = new HashSet<>(Set.of(settings.memberName()));
+        engine.peers()
+                .holdings(after.stream().filter(settings.others()::contains).toList())
+                .forEach((name, groups) ->
+                        engine.group().filter(groups::contains).ifPresent(group -> present.add(name)));
+        if (votes && !present.contains(member)) {
+            throw new DataException(
+                    Reason.UNAVAILABLE,
+                    member + " does not answer, or has yet to join the shard. See belfry:shards there.");
+        }
+        if (2 * after.stream().filter(present::contains).count() <= after.size()) {
+            throw new DataException(
+                    Reason.UNAVAILABLE,
+                    "Of the voters " + String.join(", ", after)
+                            + ", too few answer to make a majority. Start the others first.");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.belfry.tree;
+
+import io.belfry.api.admin.ShardView;
+import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataException.Reason;
+import io.belfry.api.data.ShardAdmin;
+import io.belfry.impl.internal.Router;
+import io.belfry.shard.internal.Shard;
+import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.Trees;
+import io.belfry.tree.watching.Handover;
+import io.belfry.tree.watching.Ticker;
+import io.belfry.tree.watching.Watchers;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** One member's data broker. Applications use it through a {@link #client}. Safe for any thread. */
+public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
+    private final Router router;
+    private final TreeMachine machine = new TreeMachine();
+    private final Shard shard;
+    private final Watchers watchers;
+    private final Handover handover;
+    private final Ticker following = new Ticker("belfry-data-settings", this::followSettings);
+    private final Set<DataClient> clients = new LinkedHashSet<>();
+    private volatile DataSettings settings;
+    private boolean closed;
+
+    private DataBrokerImpl(Router router, DataSettings initial) {
+        this.router = router;
+        settings = initial;
+        shard = new Shard(initial.forShard(router.membership()), machine, router.callbacks());
+        watchers = new Watchers(router, shard, machine);
+        handover = new Handover(router, shard, machine, () -> settings.groupGrace());
+    }
+
+    /** Starts in the background, among the broker's members. */
+    public static DataBrokerImpl start(Router router, DataSettings settings) {
+        DataBrokerImpl broker = new DataBrokerImpl(router, settings);
+        broker.machine.observe(broker.watchers);
+        broker.machine.observe(broker.handover);
+        broker.shard.start();
+        broker.watchers.start();
+        broker.handover.start();
+        broker.following.start();
+        return broker;
+    }
+
+    /** Opens it to one bundle, whose name starts its groups' default names. */
+    public synchronized DataClient client(String bundle) {
+        DataClient client = new DataClient(bundle, this);
+        clients.add(client);
+        if (closed) {
+            client.close();
+        }
+        return client;
+    }
+
+    public void apply(DataSettings next) {
+        settings = next;
+    }
+
+    @Override
+    public List<ShardView> shards() {
+        return List.of(shard.view());
+    }
+
+    @Override
+    public CompletionStage<Void> addVoter(String name, String member) {
+        return setVoter(name, member, true);
+    }
+
+    @Override
+    public CompletionStage<Void> removeVoter(String name, String member) {
+        return setVoter(name, member, false);
+    }
+
+    /** Ends every registration, and fails the commits that are open. */
+    @Override
+    public void close() {
+        List<DataClient> open;
+        synchronized (this) {
+            closed = true;
+            open = List.copyOf(clients);
+        }
+        open.forEach(DataClient::close);
+        following.close();
+        watchers.close();
+        handover.close();
+        shard.close();
+    }
+
+    Watchers watchers() {
+        return watchers;
+    }
+
+    Duration deadline() {
+        return settings.commitDeadline();
+    }
+
+    CompletableFuture<byte[]> submit(byte[] command, Duration deadline) {
+        return shard.submit(command, deadline);
+    }
+
+    /** Starts over if the replica was loaded anew meanwhile, since it may then be behind the barrier again. */
+    CompletableFuture<Trees> latest() {
+        long loads = machine.resets();
+        return shard.barrier(deadline()).thenCompose(passed -> {
+            Trees trees = machine.trees();
+            return machine.resets() == loads ? CompletableFuture.completedFuture(trees) : latest();
+        });
+    }
+
+    Trees local() {
+        long loads = machine.resets();
+        Optional<String> obstacle = shard.whyUnreadable();
+        Trees trees = machine.trees();
+        if (obstacle.isPresent()) {
+            throw new DataException(Reason.UNAVAILABLE, "Nothing was read. " + obstacle.get());
+        }
+        return machine.resets() == loads ? trees : local();
+    }
+
+    synchronized void forget(DataClient client) {
+        clients.remove(client);
+    }
+
+    private CompletionStage<Void> setVoter(String name, String member, boolean votes) {
+        return name.equals(Shard.NAME)
+                ? shard.setVoter(member, votes)
+                : CompletableFuture.failedFuture(
+                        new DataException(Reason.INVALID, "There is no shard " + name + ", only " + Shard.NAME + "."));
+    }
+
+    private void followSettings() {
+        shard.configure(settings.forShard(router.membership()));
+    }
+}

@@ -1,0 +1,59 @@
+package io.belfry.tree;
+
+import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.SettingsReader;
+import io.belfry.shard.internal.Shard;
+import io.belfry.shard.internal.ShardSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The data broker's settings, all checked. */
+public record DataSettings(
+        Path folder, List<String> firstVoters, Duration commitDeadline, int snapshotBytes, Duration groupGrace) {
+    public static final String PID = "io.belfry.data";
+
+    private static final int DAY_MILLIS = 86_400_000;
+
+    /**
+     * Reads Config Admin's properties.
+     *
+     * @param base what a relative folder starts from
+     * @throws IllegalArgumentException naming every wrong setting
+     */
+    public static DataSettings parse(Map<String, ?> properties, Path base) {
+        SettingsReader in = new SettingsReader(properties);
+        DataSettings settings = new DataSettings(
+                in.read("folder", base.resolve("belfry-data"), text -> {
+                            SettingsReader.check(!text.isEmpty(), "it must name a folder");
+                            return base.resolve(text);
+                        })
+                        .toAbsolutePath()
+                        .normalize(),
+                in.read("first.voters", List.of(), text -> {
+                    SettingsReader.check(
+                            text.matches("[A-Za-z0-9_.,\\s-]*"), "it must be members' names, parted by commas");
+                    return Stream.of(text.split("[,\\s]+"))
+                            .filter(name -> !name.isEmpty())
+                            .toList();
+                }),
+                Duration.ofMillis(in.number("commit.deadline.millis", 30_000, 1, DAY_MILLIS)),
+                in.number("snapshot.log.bytes", 16 << 20, 16 << 10, 1 << 30),
+                Duration.ofMillis(in.number("group.grace.millis", 300_000, 100, DAY_MILLIS)));
+        in.finish();
+        return settings;
+    }
+
+    ShardSettings forShard(Router.Membership membership) {
+        return new ShardSettings(
+                folder.resolve(Shard.NAME),
+                membership.clusterName(),
+                membership.memberName(),
+                membership.members(),
+                membership.plan(),
+                firstVoters,
+                snapshotBytes);
+    }
+}

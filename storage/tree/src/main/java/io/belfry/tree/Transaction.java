@@ -1,0 +1,153 @@
+package io.belfry.tree;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.data.Commit;
+import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataException.Reason;
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataTransaction;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.model.internal.JsonBytes;
+import io.belfry.shard.internal.Shard;
+import io.belfry.tree.node.Stored;
+import io.belfry.tree.node.Write;
+import io.belfry.tree.state.Change;
+import io.belfry.tree.state.Command;
+import io.belfry.tree.state.Result;
+import io.belfry.tree.state.Trees;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Collects reads and writes into one command. Reads complete on other threads, so it locks itself. */
+final class Transaction implements DataTransaction {
+    private static final Duration MAX_DEADLINE = Duration.ofDays(1);
+
+    /** What a command, and each read or write in it, takes at most beside its path's names and its value. */
+    private static final int OVERHEAD_BYTES = 12;
+
+    private record Committed(long revision) implements Commit {}
+
+    private final DataBrokerImpl broker;
+    private final Set<Command.Read> reads = new LinkedHashSet<>();
+    private final List<Command.Step> steps = new ArrayList<>(1);
+    private @Nullable CompletableFuture<Trees> base;
+    private @Nullable String refusal;
+    private int room = Shard.MAX_COMMAND_BYTES - OVERHEAD_BYTES;
+    private boolean committed;
+
+    Transaction(DataBrokerImpl broker) {
+        this.broker = broker;
+    }
+
+    @Override
+    public synchronized CompletionStage<Optional<Object>> read(LogicalDatastoreType store, DataPath path) {
+        requireOpen();
+        requireNonNull(store, "store");
+        spend(path, 0);
+        List<Command.Step> earlier = List.copyOf(steps);
+        if (base == null) {
+            base = broker.latest();
+        }
+        return base.thenApply(trees -> {
+            witness(trees.witness(store, path));
+            try {
+                return Change.of(trees, earlier).after().read(store, path);
+            } catch (IllegalArgumentException e) {
+                throw new DataException(Reason.INVALID, String.valueOf(e.getMessage()));
+            }
+        });
+    }
+
+    @Override
+    public DataTransaction put(LogicalDatastoreType store, DataPath path, @Nullable Object value) {
+        return add(store, Write.Kind.PUT, path, value);
+    }
+
+    @Override
+    public DataTransaction merge(LogicalDatastoreType store, DataPath path, @Nullable Object value) {
+        return add(store, Write.Kind.MERGE, path, value);
+    }
+
+    @Override
+    public DataTransaction delete(LogicalDatastoreType store, DataPath path) {
+        return add(store, Write.Kind.DELETE, path, null);
+    }
+
+    @Override
+    public CompletionStage<Commit> commit() {
+        return commit(broker.deadline());
+    }
+
+    @Override
+    public CompletionStage<Commit> commit(Duration deadline) {
+        if (deadline.isNegative() || deadline.isZero() || deadline.compareTo(MAX_DEADLINE) > 0) {
+            throw new IllegalArgumentException(
+                    "A deadline is more than zero and at most a day, but this is " + deadline + ".");
+        }
+        byte[] command;
+        synchronized (this) {
+            requireOpen();
+            committed = true;
+            if (refusal != null) {
+                return CompletableFuture.failedFuture(
+                        new DataException(Reason.INVALID, refusal + " Nothing was committed."));
+            }
+            command = new Command.Transact(List.copyOf(reads), steps).encode();
+        }
+        return broker.submit(command, deadline).thenApply(result -> new Committed(Result.revisionOf(result)));
+    }
+
+    private synchronized DataTransaction add(
+            LogicalDatastoreType store, Write.Kind kind, DataPath path, @Nullable Object value) {
+        requireOpen();
+        try {
+            Write given = new Write(kind, path, value);
+            byte[] encoded = encode(given);
+            spend(path, encoded == null ? Shard.MAX_COMMAND_BYTES : encoded.length);
+            steps.add(new Command.Step(
+                    requireNonNull(store, "store"), new Write(kind, path, JsonBytes.decode(requireNonNull(encoded)))));
+            return this;
+        } catch (RuntimeException e) {
+            refusal = Objects.requireNonNullElse(refusal, String.valueOf(e.getMessage()));
+            throw e;
+        }
+    }
+
+    private static byte @Nullable [] encode(Write write) {
+        try {
+            return JsonBytes.encode(write.value(), Shard.MAX_COMMAND_BYTES);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "The value for \"" + write.path() + "\" is refused: " + e.getMessage() + ".", e);
+        }
+    }
+
+    private void spend(DataPath path, int valueBytes) {
+        int bytes = OVERHEAD_BYTES + valueBytes + Stored.sizeOf(path);
+        if (bytes > room) {
+            refusal = "The path \"" + path + "\" takes the transaction past its limit of "
+                    + (Shard.MAX_COMMAND_BYTES >> 20) + " MiB. Split it into several.";
+            throw new IllegalArgumentException(refusal);
+        }
+        room -= bytes;
+    }
+
+    private synchronized void witness(Command.Read read) {
+        reads.add(read);
+    }
+
+    private void requireOpen() {
+        if (committed) {
+            throw new IllegalStateException("This transaction has been committed. Start another.");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.belfry.tree.change;
+
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.data.PathPattern;
+import io.belfry.tree.node.Delta;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds who is interested in a difference by walking it and the patterns together, so that the others cost nothing. For
+ * one thread at a time.
+ *
+ * @param <T> who is interested
+ */
+public final class InterestIndex<T> {
+    private final Map<LogicalDatastoreType, Level<T>> roots = new EnumMap<>(LogicalDatastoreType.class);
+
+    private static final class Level<T> {
+        final Map<String, Level<T>> below = new HashMap<>();
+        final Map<T, Interest> here = new LinkedHashMap<>();
+    }
+
+    public void add(T who, Interest interest) {
+        Level<T> level = roots.computeIfAbsent(interest.store(), unused -> new Level<>());
+        for (String step : interest.pattern().steps()) {
+            level = level.below.computeIfAbsent(step, unused -> new Level<>());
+        }
+        level.here.put(who, interest);
+    }
+
+    public void remove(T who, Interest interest) {
+        roots.computeIfPresent(
+                interest.store(),
+                (store, root) -> without(root, who, interest.pattern().steps()));
+    }
+
+    /** Gives each who is stirred its one event. */
+    public void match(LogicalDatastoreType store, Delta root, long revision, BiConsumer<T, ChangeEvent> to) {
+        Level<T> top = roots.get(store);
+        if (top != null) {
+            Map<Level<T>, Map<DataPath, Delta>> reached = new LinkedHashMap<>();
+            walk(top, root, DataPath.of(), reached);
+            reached.forEach((level, nodes) -> {
+                Map<Interest, Optional<ChangeEvent>> events = new HashMap<>();
+                level.here.forEach((who, interest) -> events.computeIfAbsent(
+                                interest, unused -> eventFor(interest, revision, nodes))
+                        .ifPresent(event -> to.accept(who, event)));
+            });
+        }
+    }
+
+    private static Optional<ChangeEvent> eventFor(Interest interest, long revision, Map<DataPath, Delta> nodes) {
+        Map<DataPath, Delta> stirred = new LinkedHashMap<>(nodes);
+        stirred.values().removeIf(delta -> !interest.isStirredBy(delta));
+        return stirred.isEmpty() ? Optional.empty() : Optional.of(new ChangeEvent(interest, revision, false, stirred));
+    }
+
+    private void walk(Level<T> level, Delta delta, DataPath path, Map<Level<T>, Map<DataPath, Delta>> reached) {
+        if (!level.here.isEmpty()) {
+            reached.computeIfAbsent(level, unused -> new LinkedHashMap<>()).put(path, delta);
+        }
+        Level<T> any = level.below.get(PathPattern.ANY);
+        if (any == null && level.below.size() <= delta.childCount()) {
+            level.below.forEach((name, next) -> Optional.ofNullable(delta.child(name))
+                    .ifPresent(child -> walk(next, child, path.child(name), reached)));
+            return;
+        }
+        delta.forEachChild((name, child) -> {
+            Level<T> named = level.below.get(name);
+            if (named != null && named != any) {
+                walk(named, child, path.child(name), reached);
+            }
+            if (any != null) {
+                walk(any, child, path.child(name), reached);
+            }
+        });
+    }
+
+    private @Nullable Level<T> without(Level<T> level, T who, List<String> steps) {
+        if (steps.isEmpty()) {
+            level.here.remove(who);
+        } else {
+            level.below.computeIfPresent(
+                    steps.get(0), (name, next) -> without(next, who, steps.subList(1, steps.size())));
+        }
+        return level.here.isEmpty() && level.below.isEmpty() ? null : level;
+    }
+}

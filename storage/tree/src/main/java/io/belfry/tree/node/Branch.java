@@ -1,0 +1,87 @@
+package io.belfry.tree.node;
+
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+
+/** A JSON object, with its members in the order of their names. */
+public final class Branch implements Node {
+    public static final Branch EMPTY = new Branch(TreePMap.empty(), 0);
+
+    private final TreePMap<String, Node> children;
+    private final long revision;
+
+    Branch(TreePMap<String, Node> children, long revision) {
+        this.children = children;
+        this.revision = revision;
+    }
+
+    static TreePMap<String, Node> membersOf(@Nullable Node node) {
+        return node instanceof Branch branch ? branch.children : EMPTY.children;
+    }
+
+    Map<String, Node> children() {
+        return children;
+    }
+
+    @Override
+    public long revision() {
+        return revision;
+    }
+
+    @Override
+    public Map<String, @Nullable Object> json() {
+        return new View(children);
+    }
+
+    private static final class View extends AbstractMap<String, @Nullable Object> {
+        private final Map<String, Node> children;
+
+        View(Map<String, Node> children) {
+            this.children = children;
+        }
+
+        @Override
+        public boolean containsKey(@Nullable Object name) {
+            return name instanceof String && children.containsKey(name);
+        }
+
+        @Override
+        public @Nullable Object get(@Nullable Object name) {
+            Node child = name instanceof String ? children.get(name) : null;
+            return child == null ? null : child.json();
+        }
+
+        @Override
+        public Set<Map.Entry<String, @Nullable Object>> entrySet() {
+            return new AbstractSet<>() {
+                @Override
+                public int size() {
+                    return children.size();
+                }
+
+                @Override
+                public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
+                    Iterator<Map.Entry<String, Node>> each = children.entrySet().iterator();
+                    return new Iterator<>() {
+                        @Override
+                        public boolean hasNext() {
+                            return each.hasNext();
+                        }
+
+                        @Override
+                        public Map.Entry<String, @Nullable Object> next() {
+                            Map.Entry<String, Node> child = each.next();
+                            return new SimpleImmutableEntry<>(
+                                    child.getKey(), child.getValue().json());
+                        }
+                    };
+                }
+            };
+        }
+    }
+}

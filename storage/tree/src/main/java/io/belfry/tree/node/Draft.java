@@ -1,0 +1,80 @@
+package io.belfry.tree.node;
+
+import io.belfry.api.data.DataPath;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+
+/** One tree while a transaction writes to it. For one thread. */
+public final class Draft {
+    private final Branch before;
+    private final long revision;
+    private final Aims aims = new Aims();
+    private Branch root;
+
+    /** Starts from a tree; what changes gets the given revision. */
+    public Draft(Branch before, long revision) {
+        this.before = before;
+        this.revision = revision;
+        this.root = before;
+    }
+
+    /** Throws an {@link IllegalArgumentException} for a write beneath a leaf. */
+    public void apply(Write write) {
+        Node written = descend(root, write, write.path().steps(), 0);
+        if (written instanceof Branch branch) {
+            root = branch;
+        } else if (!root.children().isEmpty()) {
+            root = new Branch(TreePMap.empty(), revision);
+        }
+        aims.add(write);
+    }
+
+    public Branch root() {
+        return root;
+    }
+
+    /** Null if the writes have changed nothing. */
+    public @Nullable Delta delta() {
+        return Delta.aimed(before, root, aims, false);
+    }
+
+    private @Nullable Node descend(@Nullable Node node, Write write, List<String> steps, int step) {
+        if (step == steps.size()) {
+            return write.kind() == Write.Kind.DELETE
+                    ? null
+                    : overlay(node, write.value(), write.kind() == Write.Kind.MERGE);
+        }
+        if (node instanceof Leaf) {
+            throw new IllegalArgumentException("The path \"" + write.path() + "\" is beneath the leaf \""
+                    + DataPath.of(steps.subList(0, step).toArray(String[]::new)) + "\". Put an object there first.");
+        }
+        String name = steps.get(step);
+        Node child = Node.childOf(node, name);
+        Node written = descend(child, write, steps, step + 1);
+        if (written == child) {
+            return node;
+        }
+        TreePMap<String, Node> members = Branch.membersOf(node);
+        return new Branch(written == null ? members.minus(name) : members.plus(name, written), revision);
+    }
+
+    /** Keeps every node that the value leaves equal, so that trees share them and readers of them meet no conflict. */
+    private Node overlay(@Nullable Node node, @Nullable Object value, boolean keepsOthers) {
+        if (!(value instanceof Map<?, ?> given)) {
+            return node instanceof Leaf leaf && leaf.holds(value) ? leaf : new Leaf(value, revision);
+        }
+        TreePMap<String, Node> old = Branch.membersOf(node);
+        TreePMap<String, Node> members = keepsOthers ? old : TreePMap.empty();
+        boolean changed = !keepsOthers && old.size() != given.size();
+        for (Map.Entry<?, ?> member : given.entrySet()) {
+            String name = (String) member.getKey();
+            Node child = old.get(name);
+            Node written = overlay(child, member.getValue(), keepsOthers);
+            changed |= written != child;
+            members = members.plus(name, written);
+        }
+        return node instanceof Branch same && !changed ? same : new Branch(members, revision);
+    }
+}

@@ -1,0 +1,31 @@
+package io.belfry.tree.node;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A node of a tree. Immutable, and compared by identity: what a write leaves equal stays the same object. */
+public sealed interface Node permits Branch, Leaf {
+    /** The commit that last changed it or anything beneath it. */
+    long revision();
+
+    /** Its unmodifiable JSON value. Nothing is copied. */
+    @Nullable
+    Object json();
+
+    static @Nullable Node childOf(@Nullable Node node, String name) {
+        return node instanceof Branch branch ? branch.children().get(name) : null;
+    }
+
+    static Map<String, Node> childrenOf(@Nullable Node node) {
+        return node instanceof Branch branch ? branch.children() : Map.of();
+    }
+
+    static @Nullable Node find(@Nullable Node root, List<String> steps) {
+        Node node = root;
+        for (String step : steps) {
+            node = childOf(node, step);
+        }
+        return node;
+    }
+}

@@ -1,0 +1,156 @@
+package io.belfry.tree.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.data.DataPath;
+import io.belfry.model.internal.JsonBytes;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+
+/** Paths, nodes and deltas as they stand in the log and in snapshots. */
+public final class Stored {
+    private static final int MAX_VALUE_BYTES = 16 << 20;
+
+    private static final int NOTHING = 0;
+    private static final int LEAF = 1;
+    private static final int BRANCH = 2;
+    private static final int PATCH = 3;
+    private static final int DIRECT_PATCH = 4;
+
+    private Stored() {}
+
+    public static void writePath(DataOutput out, DataPath path) throws IOException {
+        writeSteps(out, path.steps());
+    }
+
+    public static void writeSteps(DataOutput out, List<String> steps) throws IOException {
+        out.writeByte(steps.size());
+        for (String step : steps) {
+            out.writeUTF(step);
+        }
+    }
+
+    public static DataPath readPath(DataInput in) throws IOException {
+        DataPath path = DataPath.of();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            path = path.child(in.readUTF());
+        }
+        return path;
+    }
+
+    /** At least the bytes that a path takes. */
+    public static int sizeOf(DataPath path) {
+        return path.steps().stream()
+                .mapToInt(step -> Short.BYTES
+                        + step.chars().map(c -> c > 0 && c < 0x80 ? 1 : 3).sum())
+                .sum();
+    }
+
+    public static void writeValue(DataOutput out, @Nullable Object value) throws IOException {
+        byte[] encoded = requireNonNull(JsonBytes.encode(value, MAX_VALUE_BYTES));
+        out.writeInt(encoded.length);
+        out.write(encoded);
+    }
+
+    public static @Nullable Object readValue(DataInput in) throws IOException {
+        int length = in.readInt();
+        if (length < 0 || length > MAX_VALUE_BYTES) {
+            throw new IOException("a value claims " + length + " bytes");
+        }
+        byte[] encoded = new byte[length];
+        in.readFully(encoded);
+        return JsonBytes.decode(encoded);
+    }
+
+    public static void writeNode(DataOutput out, @Nullable Node node) throws IOException {
+        if (node == null) {
+            out.writeByte(NOTHING);
+            return;
+        }
+        out.writeByte(node instanceof Leaf ? LEAF : BRANCH);
+        out.writeLong(node.revision());
+        if (node instanceof Branch branch) {
+            out.writeInt(branch.children().size());
+            for (Map.Entry<String, Node> child : branch.children().entrySet()) {
+                out.writeUTF(child.getKey());
+                writeNode(out, child.getValue());
+            }
+        } else {
+            writeValue(out, node.json());
+        }
+    }
+
+    public static @Nullable Node readNode(DataInput in) throws IOException {
+        return readNode(in, in.readByte());
+    }
+
+    /** Writes what leads from a delta's earlier node, which the reader must have, to its later one. */
+    public static void writeDelta(DataOutput out, Delta delta) throws IOException {
+        Map<String, Delta> differing = delta.differing();
+        if (differing == null) {
+            writeNode(out, delta.after());
+            return;
+        }
+        out.writeByte(delta.isDirect() ? DIRECT_PATCH : PATCH);
+        out.writeInt(differing.size());
+        for (Map.Entry<String, Delta> child : differing.entrySet()) {
+            out.writeUTF(child.getKey());
+            writeDelta(out, child.getValue());
+        }
+    }
+
+    public static Delta readDelta(DataInput in, @Nullable Node before) throws IOException {
+        int kind = in.readByte();
+        if (kind != PATCH && kind != DIRECT_PATCH) {
+            return Delta.whole(before, readNode(in, kind));
+        }
+        TreePMap<String, Node> members = Branch.membersOf(before);
+        Map<String, Delta> differing = new TreeMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            String name = in.readUTF();
+            Delta child = readDelta(in, members.get(name));
+            Node after = child.after();
+            members = after == null ? members.minus(name) : members.plus(name, after);
+            differing.put(name, child);
+        }
+        // Only the present trees need their revisions.
+        return new Delta(before, new Branch(members, 0), kind == DIRECT_PATCH, differing);
+    }
+
+    /** Writes a node as its difference from one that the reader has. */
+    public static void writeAgainst(DataOutput out, @Nullable Node known, @Nullable Node node) throws IOException {
+        Delta delta = Delta.between(known, node);
+        out.writeBoolean(delta != null);
+        if (delta != null) {
+            writeDelta(out, delta);
+        }
+    }
+
+    public static @Nullable Node readAgainst(DataInput in, @Nullable Node known) throws IOException {
+        return in.readBoolean() ? readDelta(in, known).after() : known;
+    }
+
+    private static @Nullable Node readNode(DataInput in, int kind) throws IOException {
+        if (kind == NOTHING) {
+            return null;
+        }
+        long revision = in.readLong();
+        if (kind == LEAF) {
+            return new Leaf(readValue(in), revision);
+        }
+        if (kind != BRANCH) {
+            throw new IOException("a node is of the unknown kind " + kind);
+        }
+        TreePMap<String, Node> members = TreePMap.empty();
+        for (int left = in.readInt(); left > 0; left--) {
+            members = members.plus(in.readUTF(), requireNonNull(readNode(in)));
+        }
+        return new Branch(members, revision);
+    }
+}

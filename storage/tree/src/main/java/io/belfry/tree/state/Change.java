@@ -1,0 +1,35 @@
+package io.belfry.tree.state;
+
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.change.InterestIndex;
+import io.belfry.tree.node.Delta;
+import io.belfry.tree.node.Draft;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** One commit: the trees on either side of it, and how each that it changed differs. */
+public record Change(Trees before, Trees after, Map<LogicalDatastoreType, Delta> deltas) {
+    /** Throws an {@link IllegalArgumentException} for a write beneath a leaf. */
+    public static Change of(Trees before, List<Command.Step> steps) {
+        long revision = before.revision() + 1;
+        Draft configuration = new Draft(before.configuration(), revision);
+        Draft operational = new Draft(before.operational(), revision);
+        steps.forEach(step ->
+                (step.store() == LogicalDatastoreType.CONFIGURATION ? configuration : operational).apply(step.write()));
+        Map<LogicalDatastoreType, Delta> deltas = new EnumMap<>(LogicalDatastoreType.class);
+        Optional.ofNullable(configuration.delta())
+                .ifPresent(delta -> deltas.put(LogicalDatastoreType.CONFIGURATION, delta));
+        Optional.ofNullable(operational.delta())
+                .ifPresent(delta -> deltas.put(LogicalDatastoreType.OPERATIONAL, delta));
+        return new Change(before, new Trees(revision, configuration.root(), operational.root()), deltas);
+    }
+
+    /** Gives each who is stirred its one event. */
+    public <T> void match(InterestIndex<T> index, BiConsumer<T, ChangeEvent> to) {
+        deltas.forEach((store, delta) -> index.match(store, delta, after.revision(), to));
+    }
+}

@@ -1,0 +1,180 @@
+package io.belfry.tree.state;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.shard.internal.Machine;
+import io.belfry.tree.change.InterestIndex;
+import io.belfry.tree.node.Branch;
+import io.belfry.tree.node.Stored;
+import java.io.DataInput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Applies the log's commands. The shard calls it from one thread at a time; any thread may look at its state. */
+public final class TreeMachine implements Machine {
+    private static final int VERSION = 1;
+
+    /** Follows the machine, on the thread that changes it. No method blocks or runs application code. */
+    public interface Observer {
+        void onCommit(Change change);
+
+        /** The trees have been replaced: by a snapshot, or by empty ones as the replica is loaded again. */
+        void onReplaced(Trees trees);
+
+        /** A backlog has changed or, with {@code regrouped}, has come or gone. */
+        void onBacklogs(boolean regrouped);
+    }
+
+    private final List<Observer> observers = new CopyOnWriteArrayList<>();
+    private final AtomicLong resets = new AtomicLong();
+    private InterestIndex<GroupId> index = new InterestIndex<>();
+    private volatile Trees trees = Trees.EMPTY;
+    private volatile Backlogs backlogs = Backlogs.NONE;
+
+    public void observe(Observer observer) {
+        observers.add(observer);
+    }
+
+    public Trees trees() {
+        return trees;
+    }
+
+    /** How often it has gone back to the start. It rises before the trees change. */
+    public long resets() {
+        return resets.get();
+    }
+
+    public Backlogs backlogs() {
+        return backlogs;
+    }
+
+    @Override
+    public long revision() {
+        return trees.revision();
+    }
+
+    @Override
+    public byte[] apply(byte[] bytes) throws IOException {
+        Command command = Command.decode(bytes);
+        if (command instanceof Command.Transact transact) {
+            return transact(transact, bytes.length);
+        }
+        if (command instanceof Command.Open open) {
+            return open(open.group());
+        }
+        if (command instanceof Command.Confirm confirm) {
+            Backlog backlog = backlogs.of(confirm.group());
+            if (backlog != null) {
+                publish(
+                        backlogs.with(
+                                confirm.group(),
+                                backlog.confirm(
+                                        confirm.revision(), confirm.group().interest(), trees)),
+                        false);
+            }
+        } else if (command instanceof Command.Forget forget) {
+            index.remove(forget.group(), forget.group().interest());
+            publish(backlogs.with(forget.group(), null), true);
+        }
+        return Result.done(revision());
+    }
+
+    @Override
+    public Image capture() {
+        Trees present = trees;
+        Backlogs kept = backlogs;
+        return out -> {
+            out.writeByte(VERSION);
+            out.writeLong(present.revision());
+            Stored.writeNode(out, present.configuration());
+            Stored.writeNode(out, present.operational());
+            out.writeInt(kept.all().size());
+            for (Map.Entry<GroupId, Backlog> group : kept.all().entrySet()) {
+                group.getKey().write(out);
+                group.getValue()
+                        .write(out, present.root(group.getKey().interest().store()));
+            }
+        };
+    }
+
+    @Override
+    public void restore(DataInput in) throws IOException {
+        int version = in.readByte();
+        if (version != VERSION) {
+            throw new IOException("the trees are in format " + version + ", and this release reads " + VERSION);
+        }
+        Trees read = new Trees(in.readLong(), (Branch) requireNonNull(Stored.readNode(in)), (Branch)
+                requireNonNull(Stored.readNode(in)));
+        Backlogs kept = Backlogs.NONE;
+        for (int left = in.readInt(); left > 0; left--) {
+            GroupId group = GroupId.read(in);
+            kept = kept.with(
+                    group,
+                    Backlog.read(
+                            in, group.interest(), read.root(group.interest().store())));
+        }
+        replace(read, kept);
+    }
+
+    @Override
+    public void reset() {
+        resets.incrementAndGet();
+        replace(Trees.EMPTY, Backlogs.NONE);
+    }
+
+    private byte[] transact(Command.Transact transact, int bytes) {
+        for (Command.Read read : transact.reads()) {
+            if (!trees.witness(read.store(), read.path()).equals(read)) {
+                return Result.conflict("The path \"" + read.path() + "\" of "
+                        + read.store().word() + " has changed since the transaction read it.");
+            }
+        }
+        Change change;
+        try {
+            change = Change.of(trees, transact.steps());
+        } catch (IllegalArgumentException e) {
+            return Result.invalid(String.valueOf(e.getMessage()));
+        }
+        trees = change.after();
+        // Decided once, so that the order of the groups, which differs between replicas, does not matter.
+        boolean crowded = backlogs.isCrowded();
+        change.match(
+                index,
+                (group, event) -> publish(
+                        backlogs.with(
+                                group,
+                                requireNonNull(backlogs.of(group))
+                                        .plus(event, bytes, change.before().root(event.store()), crowded)),
+                        false));
+        observers.forEach(observer -> observer.onCommit(change));
+        return Result.done(revision());
+    }
+
+    private byte[] open(GroupId group) {
+        if (backlogs.of(group) == null) {
+            if (backlogs.all().size() >= Backlogs.MAX_GROUPS) {
+                return Result.invalid(
+                        "The shard already keeps the events of " + Backlogs.MAX_GROUPS + " groups that share work.");
+            }
+            index.add(group, group.interest());
+            publish(backlogs.with(group, Backlog.from(revision())), true);
+        }
+        return Result.done(revision());
+    }
+
+    private void replace(Trees newTrees, Backlogs newBacklogs) {
+        index = new InterestIndex<>();
+        newBacklogs.groups().forEach(group -> index.add(group, group.interest()));
+        trees = newTrees;
+        publish(newBacklogs, true);
+        observers.forEach(observer -> observer.onReplaced(newTrees));
+    }
+
+    private void publish(Backlogs next, boolean regrouped) {
+        backlogs = next;
+        observers.forEach(observer -> observer.onBacklogs(regrouped));
+    }
+}

@@ -1,0 +1,33 @@
+package io.belfry.tree.state;
+
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataSnapshot;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.tree.node.Branch;
+import io.belfry.tree.node.Node;
+import java.util.Optional;
+
+/** Both trees at one revision. */
+public record Trees(long revision, Branch configuration, Branch operational) implements DataSnapshot {
+    public static final Trees EMPTY = new Trees(0, Branch.EMPTY, Branch.EMPTY);
+
+    public Branch root(LogicalDatastoreType store) {
+        return store == LogicalDatastoreType.CONFIGURATION ? configuration : operational;
+    }
+
+    @Override
+    public Optional<Object> read(LogicalDatastoreType store, DataPath path) {
+        return Optional.ofNullable(Node.find(root(store), path.steps())).map(Node::json);
+    }
+
+    /** What a transaction that reads here depends on. */
+    public Command.Read witness(LogicalDatastoreType store, DataPath path) {
+        Node node = Node.find(root(store), path.steps());
+        return new Command.Read(store, path, node == null ? -1 : node.revision());
+    }
+
+    @Override
+    public String toString() {
+        return "the trees at revision " + revision;
+    }
+}

@@ -1,0 +1,98 @@
+package io.belfry.tree.watching;
+
+import io.belfry.impl.internal.Router;
+import io.belfry.shard.internal.Shard;
+import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.state.Backlog;
+import io.belfry.tree.state.Command;
+import io.belfry.tree.state.GroupId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+
+/** One leader's handing of a backlog to its group. For the thread of the {@link Handover}. */
+final class Shift {
+    /** Unconfirmed tickets. Few, since they count against the broker's pending bytes. */
+    private static final int WINDOW = 256;
+
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long CONFIRM_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
+
+    private record Settled(Ticket ticket, boolean had) {}
+
+    private final GroupId group;
+    private final Router router;
+    private final Shard shard;
+    private final Runnable wake;
+    private final Queue<Settled> settled = new ConcurrentLinkedQueue<>();
+    private final Queue<Ticket> unsent = new PriorityQueue<>(Comparator.comparingLong(Ticket::revision));
+
+    /** By revision, how many tickets the group has yet to have. */
+    private final NavigableMap<Long, Integer> open = new TreeMap<>();
+
+    private int underWay;
+    private long taken;
+    private long logged;
+    private long sendAt = System.nanoTime();
+    private long confirmAt = sendAt;
+    private CompletableFuture<?> confirming = CompletableFuture.completedFuture(0);
+
+    Shift(GroupId group, Router router, Shard shard, Runnable wake) {
+        this.group = group;
+        this.router = router;
+        this.shard = shard;
+        this.wake = wake;
+    }
+
+    void advance(Backlog backlog, String policy) {
+        long now = System.nanoTime();
+        for (Settled each; (each = settled.poll()) != null; underWay--) {
+            if (each.had()) {
+                open.computeIfPresent(each.ticket().revision(), (revision, left) -> left == 1 ? null : left - 1);
+            } else {
+                unsent.add(each.ticket());
+                sendAt = now + RETRY_NANOS;
+            }
+        }
+        // The last leader's confirmation may have reached the log after this shift began.
+        open.headMap(backlog.confirmed(), true).clear();
+        while (now - sendAt >= 0 && underWay < WINDOW && (!unsent.isEmpty() || take(backlog, policy))) {
+            Ticket ticket = unsent.remove();
+            if (open.containsKey(ticket.revision())) {
+                underWay++;
+                router.hand(Policies.audienceOf(group), ticket.toSend(), had -> {
+                    settled.add(new Settled(ticket, had));
+                    wake.run();
+                });
+            }
+        }
+        long done = open.isEmpty() ? taken : open.firstKey() - 1;
+        if (done > logged && confirming.isDone() && now - confirmAt >= 0 && holdsAnyUpTo(backlog, done)) {
+            logged = done;
+            confirmAt = now + CONFIRM_NANOS;
+            confirming = shard.submitChore(new Command.Confirm(group, done).encode());
+        }
+    }
+
+    private boolean take(Backlog backlog, String policy) {
+        ChangeEvent event = backlog.after(taken);
+        if (event != null) {
+            List<Ticket> tickets = Ticket.forEvent(group.name(), policy, event);
+            taken = event.revision();
+            open.put(taken, tickets.size());
+            unsent.addAll(tickets);
+        }
+        return event != null;
+    }
+
+    private static boolean holdsAnyUpTo(Backlog backlog, long revision) {
+        ChangeEvent first = backlog.after(0);
+        return first != null && first.revision() <= revision;
+    }
+}

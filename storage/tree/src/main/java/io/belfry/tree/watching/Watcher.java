@@ -1,0 +1,53 @@
+package io.belfry.tree.watching;
+
+import io.belfry.api.ListenerRegistration;
+import io.belfry.impl.internal.Router;
+import io.belfry.tree.change.Interest;
+import io.belfry.tree.state.GroupId;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/** One data listener on this member. Its fields are under the lock of its {@link Watchers}. */
+final class Watcher implements ListenerRegistration {
+    final GroupId group;
+    final Router.Seat seat;
+    final Chain chain;
+    final CompletableFuture<Void> inForce = new CompletableFuture<>();
+
+    /** The first barrier that shows the replica to be up to date for it. */
+    long barrier = Long.MAX_VALUE;
+
+    String policy = "";
+    boolean announced;
+
+    private final Consumer<Watcher> onClose;
+
+    Watcher(Interest interest, Router.Seat seat, Runnable onRoom, Consumer<Watcher> onClose) {
+        this.group = new GroupId(seat.group(), interest);
+        this.seat = seat;
+        this.chain = new Chain(interest, seat, onRoom);
+        this.onClose = onClose;
+    }
+
+    @Override
+    public String id() {
+        return seat.id();
+    }
+
+    @Override
+    public String group() {
+        return seat.group();
+    }
+
+    @Override
+    public CompletionStage<Void> spread() {
+        return inForce.copy();
+    }
+
+    @Override
+    public void close() {
+        onClose.accept(this);
+        seat.close();
+    }
+}

@@ -1,0 +1,244 @@
+package io.belfry.tree.watching;
+
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.Selector;
+import io.belfry.api.data.DataChangeEvent;
+import io.belfry.api.data.DataChangeListener;
+import io.belfry.impl.internal.Router;
+import io.belfry.shard.internal.Shard;
+import io.belfry.tree.change.Interest;
+import io.belfry.tree.change.InterestIndex;
+import io.belfry.tree.state.Change;
+import io.belfry.tree.state.Command;
+import io.belfry.tree.state.GroupId;
+import io.belfry.tree.state.Result;
+import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.Trees;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** This member's data listeners: who is live, who is silent, and who shares work. Safe for any thread. */
+public final class Watchers implements TreeMachine.Observer, AutoCloseable {
+    private static final Duration BARRIER_PATIENCE = Duration.ofSeconds(5);
+
+    /**
+     * What an application asks for.
+     *
+     * @param group null for the default name
+     * @param capacity zero for the broker's setting
+     */
+    public record Request(
+            String bundle,
+            @Nullable String group,
+            Interest interest,
+            Selector selector,
+            int capacity,
+            DataChangeListener listener) {}
+
+    private final Router router;
+    private final Shard shard;
+    private final TreeMachine machine;
+    private final Redemption redemption;
+    private final Ticker ticker = new Ticker("belfry-data-watchers", this::run);
+    private final AtomicBoolean reviewDue = new AtomicBoolean();
+    private final Set<GroupId> opening = ConcurrentHashMap.newKeySet();
+
+    // Guarded by this.
+    private final Set<Watcher> watchers = new LinkedHashSet<>();
+    private final InterestIndex<Watcher> index = new InterestIndex<>();
+    private Trees present = Trees.EMPTY;
+    private long barriersBegun;
+    private long barriersPassed;
+    private boolean barrierOpen;
+
+    // For the ticker's thread.
+    private long changesSeen;
+    private boolean led;
+
+    public Watchers(Router router, Shard shard, TreeMachine machine) {
+        this.router = router;
+        this.shard = shard;
+        this.machine = machine;
+        this.redemption = new Redemption(machine);
+    }
+
+    public void start() {
+        ticker.start();
+    }
+
+    /** Registers a listener. {@code onClose} runs when the registration is closed. */
+    public ListenerRegistration add(Request request, Consumer<ListenerRegistration> onClose) {
+        Interest interest = request.interest();
+        Router.Seat seat = router.seat(new Router.Applicant<>(
+                request.bundle(),
+                request.group(),
+                interest.topic(),
+                request.selector(),
+                request.capacity(),
+                request.listener(),
+                sent -> sent instanceof DataChangeEvent own
+                        ? own
+                        : redemption.redeem(Ticket.of((JsonNotification) sent), interest),
+                request.listener()::onDataChanged));
+        Watcher watcher = new Watcher(interest, seat, this::askForReview, closing -> {
+            remove(closing);
+            onClose.accept(closing);
+        });
+        synchronized (this) {
+            watchers.add(watcher);
+            index.add(watcher, interest);
+        }
+        // Only then does it know whether it is the oldest of its group.
+        var unused = seat.spread().thenRun(() -> {
+            synchronized (this) {
+                watcher.barrier = barriersBegun + 1;
+            }
+            askForReview();
+        });
+        return watcher;
+    }
+
+    @Override
+    public synchronized void onCommit(Change change) {
+        present = change.after();
+        change.match(index, (watcher, event) -> {
+            if (watcher.policy.equals(Policies.LEADER) && !shard.isLeader()) {
+                watcher.chain.pause(change.before());
+            }
+            watcher.chain.onEvent(event, change.before());
+        });
+    }
+
+    /** The new trees may be older than those that a listener has seen, so each waits for a barrier. */
+    @Override
+    public synchronized void onReplaced(Trees trees) {
+        for (Watcher watcher : watchers) {
+            watcher.chain.pause(present);
+            watcher.barrier = Math.max(watcher.barrier, barriersBegun + 1);
+        }
+        present = trees;
+        askForReview();
+    }
+
+    @Override
+    public void onBacklogs(boolean regrouped) {
+        redemption.onBacklogs();
+        if (regrouped) {
+            askForReview();
+        }
+    }
+
+    @Override
+    public void close() {
+        ticker.close();
+    }
+
+    private void askForReview() {
+        if (!reviewDue.getAndSet(true)) {
+            ticker.wake();
+        }
+    }
+
+    private synchronized void remove(Watcher watcher) {
+        if (watchers.remove(watcher)) {
+            index.remove(watcher, watcher.group.interest());
+            announce(watcher, new IllegalStateException("The subscription ended before it was in force."));
+        }
+    }
+
+    private void run() {
+        long changes = router.changes();
+        boolean leads = shard.isLeader();
+        if (reviewDue.getAndSet(false) || changes != changesSeen || leads != led) {
+            changesSeen = changes;
+            led = leads;
+            long barrier = reviewAll(leads);
+            if (barrier > 0) {
+                var unused = shard.barrier(BARRIER_PATIENCE)
+                        .whenComplete((nothing, failure) -> onBarrier(barrier, failure == null));
+            }
+        }
+    }
+
+    /** Returns the number of a barrier to begin, or 0. */
+    private synchronized long reviewAll(boolean leads) {
+        boolean barrierWanted = false;
+        for (Watcher watcher : watchers) {
+            if (watcher.barrier <= barriersPassed) {
+                review(watcher, leads);
+            } else {
+                barrierWanted |= watcher.barrier != Long.MAX_VALUE;
+            }
+        }
+        if (!barrierWanted || barrierOpen) {
+            return 0;
+        }
+        barrierOpen = true;
+        return ++barriersBegun;
+    }
+
+    private void review(Watcher watcher, boolean leads) {
+        String policy = router.policyOf(Policies.audienceOf(watcher.group)).orElse(null);
+        if (policy == null) {
+            return;
+        }
+        watcher.policy = policy;
+        boolean shares = Policies.sharesWork(policy);
+        if (shares
+                || (policy.equals(Policies.LEADER) && !leads)
+                || (policy.equals(Policies.SINGLETON) && !watcher.seat.isOldest())) {
+            watcher.chain.pause(present);
+        } else {
+            watcher.chain.resume(present);
+        }
+        boolean kept = !shares || machine.backlogs().of(watcher.group) != null;
+        if (!kept) {
+            open(watcher);
+        }
+        // A blank shard logs the opening with its first commit, and ahead of it.
+        if (kept || shard.isBlank()) {
+            announce(watcher, null);
+        }
+    }
+
+    private void open(Watcher watcher) {
+        if (opening.add(watcher.group)) {
+            var unused = shard.submitChore(new Command.Open(watcher.group).encode())
+                    .thenAccept(Result::revisionOf)
+                    .whenComplete((nothing, failure) -> {
+                        opening.remove(watcher.group);
+                        if (failure != null) {
+                            announce(watcher, failure);
+                        }
+                    });
+        }
+    }
+
+    private synchronized void onBarrier(long number, boolean passed) {
+        barrierOpen = false;
+        reviewDue.set(true);
+        if (passed) {
+            barriersPassed = number;
+            ticker.wake();
+        }
+    }
+
+    private synchronized void announce(Watcher watcher, @Nullable Throwable failure) {
+        if (!watcher.announced) {
+            watcher.announced = true;
+            router.callbacks().execute(() -> {
+                if (failure == null) {
+                    watcher.inForce.complete(null);
+                } else {
+                    watcher.inForce.completeExceptionally(failure);
+                }
+            });
+        }
+    }
+}

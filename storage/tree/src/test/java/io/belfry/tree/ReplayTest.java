@@ -1,0 +1,292 @@
+package io.belfry.tree;
+
+import static io.belfry.tree.Samples.CONFIG;
+import static io.belfry.tree.Samples.eventOf;
+import static io.belfry.tree.Samples.flatten;
+import static io.belfry.tree.Samples.interest;
+import static io.belfry.tree.Samples.path;
+import static io.belfry.tree.Samples.step;
+import static io.belfry.tree.Samples.treesOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.belfry.api.data.DataChangeScope;
+import io.belfry.api.data.DataPath;
+import io.belfry.tree.Samples.Mirror;
+import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.change.Interest;
+import io.belfry.tree.node.Write;
+import io.belfry.tree.state.Backlog;
+import io.belfry.tree.state.Change;
+import io.belfry.tree.state.Command;
+import io.belfry.tree.state.GroupId;
+import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.Trees;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random transactions on a small tree, against a plain model of the trees and of the scopes. */
+class ReplayTest {
+    private static final List<String> NAMES = List.of("a", "b", "c/~");
+    private static final List<String> PATTERNS = List.of("/", "/a", "/*", "/a/*", "/*/b", "/*/*/a");
+
+    private Random random;
+
+    static IntStream seeds() {
+        return IntStream.range(0, 20);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void replayingAListenersEventsRebuildsTheWatchedSubtrees(int seed) {
+        random = new Random(seed);
+        Interest interest = interest(pick(PATTERNS), DataChangeScope.SUBTREE);
+        Trees trees = treesOf(object(3));
+        var mirror = new Mirror();
+        mirror.apply(interest.initial(trees.configuration(), trees.revision()));
+
+        for (int round = 0; round < 150; round++) {
+            Trees seen = trees;
+            Change change = change(trees, transaction(trees));
+            ChangeEvent event = eventOf(change, interest);
+            trees = change.after();
+            if (round % 10 == 0) {
+                for (int missed = 0; missed < 5; missed++) {
+                    trees = change(trees, transaction(trees)).after();
+                }
+                event = interest.merged(seen.configuration(), trees.configuration(), trees.revision());
+            }
+            if (event != null) {
+                mirror.apply(event);
+            }
+
+            Map<DataPath, Object> watched = new HashMap<>();
+            nodesOf(trees).forEach((path, value) -> {
+                if (interest.pattern().matches(path)) {
+                    flatten(path, value, watched);
+                }
+            });
+            assertThat(mirror.nodes).isEqualTo(watched);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void everyScopeReportsWhatItsRuleSays(int seed) {
+        random = new Random(seed);
+        Trees trees = Trees.EMPTY;
+        for (int round = 0; round < 100; round++) {
+            List<Command.Step> steps = transaction(trees);
+            Change change = change(trees, steps);
+            trees = change.after();
+            for (DataChangeScope scope : DataChangeScope.values()) {
+                Interest interest = interest(pick(PATTERNS), scope);
+                ChangeEvent event = eventOf(change, interest);
+
+                Set<DataPath> reported = new HashSet<>();
+                if (event != null) {
+                    reported.addAll(event.created().keySet());
+                    reported.addAll(event.original().keySet());
+                    assertThat(reported).isNotEmpty();
+                }
+                assertThat(reported).as("%s after %s", interest, steps).isEqualTo(byTheRule(change, steps, interest));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aMachineThatIsRestoredFromSnapshotsKeepsTheSameTreesAndBacklogs(int seed) throws IOException {
+        random = new Random(seed);
+        var steady = new TreeMachine();
+        var restored = new TreeMachine();
+        List<GroupId> groups = Stream.of(DataChangeScope.values())
+                .map(scope -> new GroupId("g", interest(pick(PATTERNS), scope)))
+                .toList();
+        List<Command> commands =
+                new ArrayList<>(groups.stream().map(Command.Open::new).toList());
+
+        for (int round = 0; round < 60; round++) {
+            commands.add(new Command.Transact(List.of(), transaction(steady.trees())));
+            if (round % 7 == 0) {
+                commands.add(new Command.Confirm(pick(groups), steady.revision() - random.nextInt(5)));
+            }
+            for (Command command : commands) {
+                assertThat(restored.apply(command.encode())).isEqualTo(steady.apply(command.encode()));
+            }
+            commands.clear();
+            restored = round % 5 == 0 ? copyOf(restored) : restored;
+        }
+
+        for (DataPath path : nodesOf(steady.trees()).keySet()) {
+            assertThat(restored.trees().witness(CONFIG, path))
+                    .isEqualTo(steady.trees().witness(CONFIG, path));
+        }
+        assertThat(nodesOf(restored.trees())).isEqualTo(nodesOf(steady.trees()));
+        for (GroupId group : groups) {
+            assertThat(eventsOf(restored, group))
+                    .map(Samples::contentOf)
+                    .isEqualTo(eventsOf(steady, group).stream()
+                            .map(Samples::contentOf)
+                            .toList());
+        }
+    }
+
+    @Test
+    void aFullBacklogMergesItsNewestCommitsAndStillLeadsToThePresent() throws IOException {
+        var machine = new TreeMachine();
+        var group = new GroupId("g", interest("/*", DataChangeScope.SUBTREE));
+        machine.apply(new Command.Open(group).encode());
+        for (int number = 0; number < 9000; number++) {
+            machine.apply(new Command.Transact(
+                            List.of(),
+                            List.of(
+                                    step(
+                                            number % 3 == 0 ? Write.Kind.DELETE : Write.Kind.PUT,
+                                            DataPath.of("k" + number % 100),
+                                            number),
+                                    step(Write.Kind.PUT, path("/last"), number)))
+                    .encode());
+        }
+        machine = copyOf(machine);
+        var mirror = new Mirror();
+
+        List<ChangeEvent> first = eventsOf(machine, group);
+        first.forEach(mirror::apply);
+        machine.apply(new Command.Confirm(group, 8192).encode());
+        List<ChangeEvent> rest = eventsOf(machine, group);
+        rest.forEach(mirror::apply);
+
+        assertThat(first).hasSize(8192);
+        assertThat(rest).map(ChangeEvent::revision).containsExactly(9000L);
+        mirror.nodes.put(DataPath.of(), machine.trees().configuration().json());
+        assertThat(mirror.nodes).isEqualTo(nodesOf(machine.trees()));
+    }
+
+    private static Set<DataPath> byTheRule(Change change, List<Command.Step> steps, Interest interest) {
+        Map<DataPath, Object> before = nodesOf(change.before());
+        Map<DataPath, Object> after = nodesOf(change.after());
+        Set<DataPath> reported = new HashSet<>();
+        int watchedDepth = interest.pattern().steps().size();
+        int reach = interest.scope() == DataChangeScope.BASE ? 0 : interest.scope() == DataChangeScope.ONE ? 1 : 64;
+        Stream.concat(before.keySet().stream(), after.keySet().stream()).forEach(path -> {
+            List<DataPath> line = Stream.iterate(
+                            path, Objects::nonNull, each -> each.parent().orElse(null))
+                    .toList();
+            boolean aimed =
+                    steps.stream().anyMatch(step -> line.contains(step.write().path()));
+            boolean direct = before.containsKey(path) != after.containsKey(path)
+                    || (aimed && !Objects.equals(before.get(path), after.get(path)));
+            int below = path.steps().size() - watchedDepth;
+            if (direct && below >= 0 && below <= reach && interest.pattern().matches(line.get(below))) {
+                reported.addAll(line.subList(0, below + 1));
+            }
+        });
+        return reported;
+    }
+
+    /** Applies the steps, and checks the outcome against plain maps. */
+    private static Change change(Trees trees, List<Command.Step> steps) {
+        Change change = Change.of(trees, steps);
+        Object model = trees.configuration().json();
+        for (Command.Step step : steps) {
+            model = written(model, step.write().path().steps(), step.write());
+        }
+        assertThat(change.after().configuration().json()).isEqualTo(model);
+        return change;
+    }
+
+    private static Object written(Object node, List<String> steps, Write write) {
+        if (steps.isEmpty()) {
+            return write.kind() == Write.Kind.DELETE
+                    ? Map.of()
+                    : write.kind() == Write.Kind.PUT ? write.value() : merged(node, write.value());
+        }
+        Map<Object, Object> members = node instanceof Map<?, ?> old ? new HashMap<>(old) : new HashMap<>();
+        if (write.kind() == Write.Kind.DELETE && (steps.size() == 1 || !members.containsKey(steps.get(0)))) {
+            members.remove(steps.get(0));
+        } else {
+            members.put(steps.get(0), written(members.get(steps.get(0)), steps.subList(1, steps.size()), write));
+        }
+        return members;
+    }
+
+    private static Object merged(Object node, Object value) {
+        if (!(node instanceof Map<?, ?> old && value instanceof Map<?, ?> given)) {
+            return value;
+        }
+        Map<Object, Object> members = new HashMap<>(old);
+        given.forEach((name, member) -> members.put(name, merged(old.get(name), member)));
+        return members;
+    }
+
+    /** One to three steps, none beneath a leaf. */
+    private List<Command.Step> transaction(Trees trees) {
+        while (true) {
+            List<Command.Step> steps = Stream.generate(this::randomStep)
+                    .limit(1 + random.nextInt(3))
+                    .toList();
+            try {
+                Change.of(trees, steps);
+                return steps;
+            } catch (IllegalArgumentException beneathALeaf) {
+                assertThat(beneathALeaf).hasMessageContaining("beneath the leaf");
+            }
+        }
+    }
+
+    private Command.Step randomStep() {
+        DataPath path = DataPath.of(Stream.generate(() -> pick(NAMES))
+                .limit(random.nextInt(10) == 0 ? 0 : 1 + random.nextInt(4))
+                .toArray(String[]::new));
+        return step(pick(List.of(Write.Kind.values())), path, path.parent().isEmpty() ? object(3) : value(2));
+    }
+
+    private Object value(int depth) {
+        return depth > 0 && random.nextInt(4) > 0 ? object(depth) : pick(Arrays.asList(1, 2, "x", null, List.of(1)));
+    }
+
+    private Map<String, Object> object(int depth) {
+        Map<String, Object> members = new HashMap<>();
+        NAMES.stream().filter(name -> random.nextInt(3) > 0).forEach(name -> members.put(name, value(depth - 1)));
+        return members;
+    }
+
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static Map<DataPath, Object> nodesOf(Trees trees) {
+        return flatten(DataPath.of(), trees.configuration().json(), new HashMap<>());
+    }
+
+    private static List<ChangeEvent> eventsOf(TreeMachine machine, GroupId group) {
+        Backlog backlog = machine.backlogs().of(group);
+        return Stream.iterate(backlog.after(0), Objects::nonNull, event -> backlog.after(event.revision()))
+                .toList();
+    }
+
+    private static TreeMachine copyOf(TreeMachine machine) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        machine.capture().write(new DataOutputStream(bytes));
+        var copy = new TreeMachine();
+        copy.restore(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())));
+        return copy;
+    }
+}
