@@ -78,6 +78,7 @@
             <feature>system</feature>
             <feature>wrap</feature>
             <feature>belfry-akka</feature>
+            <feature>belfry-data</feature>
           </bootFeatures>
           <installedFeatures>
             <feature>belfry-hazelcast</feature>

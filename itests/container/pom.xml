@@ -23,6 +23,11 @@
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-tree</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-shell</artifactId>
       <scope>test</scope>
     </dependency>

@@ -24,11 +24,22 @@ insecure.network = false
 members = viewer
 subscriptions = viewer
 stats = viewer
+shards = viewer
 publish = admin
 subscribe = admin
 unsubscribe = admin
 tail = admin
 explain = admin
+data-commit = admin
+data-put = admin
+data-merge = admin
+data-delete = admin
+data-get = admin
+data-watch = admin
+data-export = admin
+data-import = admin
+voter-add = admin
+voter-remove = admin
     </config>
     <feature>scr</feature>
     <feature>shell</feature>
@@ -55,14 +66,34 @@ explain = admin
     <bundle start-level="69">mvn:io.belfry/belfry-provider-amqp/${project.version}</bundle>
   </feature>
 
+  <feature name="belfry-data" version="${project.version}" description="Belfry's replicated data trees, and listeners to their changes">
+    <config name="io.belfry.data">
+# The settings of Belfry's data trees. All are listed by: config:meta io.belfry.data
+
+# Where this member keeps its replica. A relative name starts from Karaf's base folder. Keep it out of Karaf's data
+# folder, which karaf clean removes.
+folder = belfry-data
+    </config>
+    <!-- Ratis logs a stack trace for each call to an absent member. Belfry says once what needs an operator. -->
+    <config name="org.ops4j.pax.logging" append="true">
+log4j2.logger.ratis.name = org.apache.ratis
+log4j2.logger.ratis.level = OFF
+    </config>
+    <feature version="${project.version}">belfry</feature>
+    <bundle start-level="71">mvn:io.belfry/belfry-shard/${project.version}</bundle>
+    <bundle start-level="71">mvn:io.belfry/belfry-tree/${project.version}</bundle>
+  </feature>
+
   <feature name="belfry-examples" version="${project.version}" description="A small SDN application on Belfry">
     <config name="org.apache.karaf.command.acl.sdn">
 journal = viewer
+switches = viewer
+connect = admin
 fail = admin
 pause = admin
 resume = admin
     </config>
-    <feature version="${project.version}">belfry</feature>
+    <feature version="${project.version}">belfry-data</feature>
     <bundle start-level="80">mvn:io.belfry/belfry-examples/${project.version}</bundle>
   </feature>
 </features>

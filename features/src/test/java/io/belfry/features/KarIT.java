@@ -62,7 +62,14 @@ class KarIT {
         Map<String, String> rules = aclRules();
         rules.values().removeIf("admin"::equals);
 
-        assertThat(rules).containsOnlyKeys("belfry:members", "belfry:subscriptions", "belfry:stats", "sdn:journal");
+        assertThat(rules)
+                .containsOnlyKeys(
+                        "belfry:members",
+                        "belfry:subscriptions",
+                        "belfry:stats",
+                        "belfry:shards",
+                        "sdn:journal",
+                        "sdn:switches");
     }
 
     @Test

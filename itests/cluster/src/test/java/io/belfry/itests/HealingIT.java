@@ -36,13 +36,13 @@ class HealingIT {
         Node witness = node(frozen % 3 + 1);
         all().forEach(node -> node.exec("config:property-set -p io.belfry member.grace.millis 10000"));
 
-        signal("-STOP", frozen);
+        Nodes.signal("-STOP", frozen);
         try {
             eventually()
                     .during(Duration.ofSeconds(15))
                     .until(() -> witness.json("belfry:subscriptions --json").size() == 2);
         } finally {
-            signal("-CONT", frozen);
+            Nodes.signal("-CONT", frozen);
         }
 
         assertWholeAgain("a freeze of node-" + frozen);
@@ -122,12 +122,5 @@ class HealingIT {
         all().forEach(node -> node.exec("probe:publish --at-least-once " + (1000 + node.number()) + " 1"));
         assertThat(instances.values())
                 .allSatisfy(instance -> assertThat(instance.heard()).endsWith(1001, 1002, 1003));
-    }
-
-    private static void signal(String name, int node) throws IOException {
-        Process kill = new ProcessBuilder(
-                        "bash", "-c", "kill " + name + " " + node(node).pid())
-                .start();
-        assertThat(kill.onExit().join().exitValue()).isZero();
     }
 }

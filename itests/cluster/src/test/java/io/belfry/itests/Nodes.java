@@ -107,6 +107,13 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
         nodes.forEach(node -> eventually().ignoreExceptions().untilAsserted(() -> node.exec("probe:reset")));
     }
 
+    static void signal(String name, int node) throws IOException {
+        Process kill = new ProcessBuilder(
+                        "bash", "-c", "kill " + name + " " + node(node).pid())
+                .start();
+        assertThat(kill.onExit().join().exitValue()).isZero();
+    }
+
     static Path probeJar() {
         return CHECKOUT.resolve("itests/probe/target/belfry-itests-probe.jar");
     }

@@ -102,7 +102,20 @@ public final class Node {
 
     /** Its rows of {@code belfry:members}, or an exception if it does not give them in time. */
     JsonNode members(Duration limit) {
-        return parse(exec("belfry:members --json", limit, limit));
+        return json("belfry:members --json", limit);
+    }
+
+    JsonNode json(String command, Duration limit) {
+        return parse(exec(command, limit, limit));
+    }
+
+    /** False only if it says that a feature is not installed. */
+    boolean mayHave(String feature, Duration limit) {
+        try {
+            return exec("feature:list --installed", limit, limit).contains(feature);
+        } catch (ClusterException e) {
+            return true;
+        }
     }
 
     /** Asks it to stop, and kills it if it has not within 30 seconds. Returns whether it stopped by itself. */

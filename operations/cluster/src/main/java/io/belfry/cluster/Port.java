@@ -6,10 +6,11 @@ import java.net.ServerSocket;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a node listens on, as offsets into its ten ports. 2 to 4 are kept for further parts. */
+/** What a node listens on, as offsets into its ten ports. 3 and 4 are kept for further parts. */
 enum Port {
     MEMBER(0),
     HAZELCAST(1),
+    SHARD(2),
     SSH(5),
     AGENT(6),
     RMI_REGISTRY(7),

@@ -20,7 +20,7 @@ final class Readiness {
         this.all = all;
     }
 
-    /** Returns once the started nodes, and every other node that answers, all see each other. */
+    /** Returns once the started nodes, and every other node that answers, all see each other and the shard is ready. */
     static void await(List<Node> started, List<Node> all) {
         var readiness = new Readiness(started, all);
         if (!Patience.holdsWithin(LIMIT, readiness::isReached)) {
@@ -59,7 +59,11 @@ final class Readiness {
                 }
             }
         }
-        return true;
+        List<Node> answering =
+                all.stream().filter(node -> views.containsKey(node.name())).toList();
+        obstacle =
+                ShardReadiness.obstacle(started, answering, all.size(), ANSWER).orElse("");
+        return obstacle.isEmpty();
     }
 
     private static JsonNode row(JsonNode members, String name) {

@@ -34,6 +34,8 @@ class ArchitectureTest {
         "provider.akka, api spi",
         "provider.hazelcast, api spi",
         "provider.amqp, api spi",
+        "shard, api spi",
+        "tree, api spi model shard impl.internal",
         "shell, api model",
         "examples, api",
         "testkit, api spi model dispatcher impl"

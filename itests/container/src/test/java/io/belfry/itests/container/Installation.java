@@ -11,7 +11,7 @@ public final class Installation implements BundleActivator {
         admin.awaitCommands("kar", "install");
         admin.awaitCommands("feature", "install");
         admin.run("kar:install '" + System.getProperty("belfry.kar") + "'");
-        admin.run("feature:install belfry-akka");
+        admin.run("feature:install belfry-akka belfry-data");
     }
 
     @Override

@@ -14,6 +14,13 @@ import io.belfry.api.Notification;
 import io.belfry.api.NotificationListener;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Whiteboard;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataChangeListener;
+import io.belfry.api.data.DataChangeScope;
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataWhiteboard;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.data.PathPattern;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.net.InetSocketAddress;
@@ -80,6 +87,9 @@ public class StockKarafIT {
     @Inject
     NotificationProviderService broker;
 
+    @Inject
+    DataBroker data;
+
     private final List<ServiceRegistration<?>> services = new ArrayList<>();
     private Login admin;
 
@@ -114,6 +124,38 @@ public class StockKarafIT {
         }
 
         assertThat(repair.heard).containsExactly(new LinkDown("openflow:7", 3));
+    }
+
+    @Test
+    public void theInjectedDataBrokerCommitsWhatListenersAndTheConsoleThenSee() throws Exception {
+        var store = LogicalDatastoreType.OPERATIONAL;
+        List<Object> direct = new CopyOnWriteArrayList<>();
+        List<Object> whiteboard = new CopyOnWriteArrayList<>();
+        DataChangeListener service = event -> whiteboard.addAll(event.created().values());
+        register(
+                DataChangeListener.class,
+                service,
+                Map.of(DataWhiteboard.STORE, "operational", DataWhiteboard.PATH, "/topology/*/ports"));
+        try (var registration = data.registerDataChangeListener(
+                store,
+                PathPattern.parse("/topology/*"),
+                event -> direct.addAll(event.created().keySet()),
+                DataChangeScope.BASE)) {
+            registration.spread().toCompletableFuture().get(60, SECONDS);
+
+            data.newTransaction()
+                    .put(store, DataPath.of("topology", "core-1"), Map.of("ports", 48))
+                    .commit()
+                    .toCompletableFuture()
+                    .get(60, SECONDS);
+
+            Eventually.holds(() -> assertThat(direct).containsExactly(DataPath.parse("/topology/core-1")));
+            Eventually.holds(() -> assertThat(whiteboard).containsExactly(48));
+            assertThat(admin.run("belfry:data-get operational /topology")).isEqualTo("{\"core-1\":{\"ports\":48}}");
+            assertThat(admin.run("belfry:subscriptions")).contains("operational base /topology/*");
+        }
+        assertThat(Path.of(System.getProperty("karaf.base"), "belfry-data/default/replica.properties"))
+                .exists();
     }
 
     @Test
@@ -322,7 +364,15 @@ public class StockKarafIT {
     private void awaitMembers(String... fragments) throws Exception {
         Eventually.holds(() -> assertThat(admin.run("belfry:members --json")).contains(fragments));
         admin.awaitCommands(
-                "belfry", "subscriptions", "stats", "publish", "subscribe", "unsubscribe", "tail", "explain");
+                "belfry",
+                "subscriptions",
+                "stats",
+                "publish",
+                "subscribe",
+                "unsubscribe",
+                "tail",
+                "explain",
+                "data-get");
     }
 
     private Bundle startEmptyBundle(String name) throws Exception {

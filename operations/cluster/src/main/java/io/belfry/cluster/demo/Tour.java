@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Shows each promise with the commands that a user would type, and checks it against the application's journals. */
@@ -56,9 +57,11 @@ final class Tour {
                 .findFirst()
                 .orElseThrow();
         overtake(far, farSwitch);
+        plan();
         List<Node> survivors = nodes.stream().filter(node -> !node.equals(far)).toList();
         loseNothing(far, survivors, owners);
         takeOver(far, survivors, owners);
+        planOn(survivors);
     }
 
     private void install() {
@@ -66,10 +69,10 @@ final class Tour {
         out.println("   each node> feature:install belfry-examples");
         nodes.forEach(node -> node.exec("feature:install belfry-examples"));
         await(
-                "every node knows all nine subscriptions",
+                "every node knows all twelve subscriptions",
                 () -> nodes.stream()
                         .allMatch(
-                                node -> node.json("belfry:subscriptions --json").size() == 9));
+                                node -> node.json("belfry:subscriptions --json").size() == 12));
         type(first, "belfry:subscriptions");
     }
 
@@ -116,8 +119,38 @@ final class Tour {
         check("published last of 501, it was repaired as number " + place, place == 1 || place == 2);
     }
 
+    private void plan() {
+        heading("5. The topology is a replicated tree, and one route planner hears it change");
+        type(first, "sdn:connect core-1 edge-01");
+        type(nodes.get(1), "sdn:connect core-1 edge-02");
+        type(nodes.get(2), "belfry:data-get operational /topology/core-1");
+        type(first, "belfry:shards");
+        Node leader = awaitPlanner(nodes, List.of("core-1", "edge-01", "edge-02"));
+        check(
+                "the planner on the leader, " + leader.name() + ", knows the three switches, and no other was called",
+                nodes.stream()
+                        .allMatch(node ->
+                                node.equals(leader) || node.exec("sdn:switches").isEmpty()));
+    }
+
+    private void planOn(List<Node> survivors) {
+        heading("8. Two of three voters keep the tree");
+        type(first, "sdn:connect core-2 edge-01");
+        Node leader = awaitPlanner(survivors, List.of("core-1", "core-2", "edge-01", "edge-02"));
+        type(leader, "sdn:switches");
+    }
+
+    /** Returns the shard's leader, once its planner knows exactly these switches. */
+    private static Node awaitPlanner(List<Node> running, List<String> switches) {
+        Predicate<Node> plans = node ->
+                node.json("belfry:shards --json").at("/0/leader").asText().equals(node.name())
+                        && node.exec("sdn:switches").lines().toList().equals(switches);
+        await("the leader's planner knows " + switches, () -> running.stream().anyMatch(plans));
+        return running.stream().filter(plans).findAny().orElseThrow();
+    }
+
     private void loseNothing(Node victim, List<Node> survivors, Map<String, String> owners) {
-        heading("5. A node dies holding at-least-once events, and none is lost");
+        heading("6. A node dies holding at-least-once events, and none is lost");
         int held = 50 * Collections.frequency(owners.values(), victim.name());
         type(victim, "sdn:pause");
         String command = "sdn:fail --at-least-once --ports 1001-1050";
@@ -143,7 +176,7 @@ final class Tour {
     }
 
     private void takeOver(Node victim, List<Node> survivors, Map<String, String> before) {
-        heading("6. The survivors have taken over its switches");
+        heading("7. The survivors have taken over its switches");
         type(first, "belfry:members");
         type(first, "sdn:fail --ports 2001");
         Map<String, String> after = showOwners(awaitJournal(survivors, "repair", 2001, 2001, SWITCHES));

@@ -1,6 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.data.DataException;
 import io.belfry.shell.input.Arguments;
 import io.belfry.shell.output.Text;
 import java.io.IOException;
@@ -29,7 +30,7 @@ abstract class BelfryCommand implements Action {
         try {
             run();
             return null;
-        } catch (IllegalArgumentException | IllegalStateException | IOException e) {
+        } catch (IllegalArgumentException | IllegalStateException | DataException | IOException e) {
             throw failure(e.getMessage(), e);
         } catch (ExecutionException e) {
             throw failure(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);

@@ -84,6 +84,7 @@ public final class SubscriptionsCommand extends ReportCommand {
         row.put("member", subscription.member());
         row.put("group", subscription.group());
         row.put("type", subscription.type());
+        row.put("kind", subscription.isData() ? "data" : "notification");
         row.put("policy", subscription.policy());
         row.put("group_policy", subscription.groupPolicy());
         row.put("conflict", isInConflict(subscription));

@@ -15,6 +15,7 @@ public final class TypeCompleter extends WordCompleter {
     @Override
     Stream<String> words() {
         return view.subscriptions().toCompletableFuture().join().stream()
+                .filter(subscription -> !subscription.isData())
                 .map(SubscriptionView::type)
                 .filter(type -> !type.endsWith("*"));
     }

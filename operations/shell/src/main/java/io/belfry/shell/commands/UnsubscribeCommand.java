@@ -25,7 +25,7 @@ public final class UnsubscribeCommand extends BelfryCommand {
     @Reference
     ConsoleSubscriptions subscriptions;
 
-    @Argument(name = "ID", required = true, description = "The id that belfry:subscribe printed")
+    @Argument(name = "ID", required = true, description = "The id that belfry:subscribe or belfry:data-watch printed")
     @Completion(IdCompleter.class)
     String id = "";
 

@@ -2,6 +2,7 @@ package io.belfry.shell.input;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.NotificationFilter;
+import io.belfry.api.data.DataPath;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Json;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,21 @@ public final class Arguments {
                     "The shell expanded TYPE, since it was not quoted. Put it in single quotes, as in 'link.*'.");
         }
         return argument.toString();
+    }
+
+    /** Returns a {@code PATH} argument. */
+    public DataPath dataPath(Object argument) {
+        if (argument instanceof Collection<?> || argument instanceof Path) {
+            throw new IllegalArgumentException(
+                    "The shell expanded PATH, since it was not quoted. Put it in single quotes, as in '/topology/*'.");
+        }
+        return DataPath.parse(argument.toString());
+    }
+
+    /** Returns any JSON value. */
+    public @Nullable Object value(String what, Object argument) throws IOException {
+        return parse(what, argument, text -> Optional.ofNullable(Json.parse(text)))
+                .orElse(null);
     }
 
     /** Returns the filter in a {@code --filter} option, or the one that passes everything if there is none. */

@@ -14,8 +14,11 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -47,23 +50,39 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         this.broker = broker;
     }
 
-    /** Starts a subscription in a group of its own, whose name no other member or later start will choose. */
+    /** Starts a subscription in a group of its own. */
     public SubscriptionBuilder<JsonNotification> builder(String command, String type) {
-        String random = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
-        return broker.subscribe(type).group(command + "-" + random);
+        return broker.subscribe(type).group(ownGroup(command));
+    }
+
+    /** A group's name that no other member or later start will choose. */
+    public static String ownGroup(String command) {
+        return command + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
     }
 
     /** Subscribes a file, and returns the id once the cluster knows it. A failure leaves no subscription or new file. */
     public String toFile(SubscriptionBuilder<JsonNotification> builder, Path path)
+            throws IOException, InterruptedException {
+        return subscribeFile(path, builder::toEvents, () -> false);
+    }
+
+    /** The same for any kind of subscription. It also returns, and keeps the subscription, once {@code enough} holds. */
+    public String toFile(Path path, Function<Lines, ListenerRegistration> subscribing, BooleanSupplier enough)
+            throws IOException, InterruptedException {
+        return subscribeFile(path, subscribing::apply, enough);
+    }
+
+    private String subscribeFile(
+            Path path, Function<LineFile, ListenerRegistration> subscribing, BooleanSupplier enough)
             throws IOException, InterruptedException {
         LineFile file = null;
         try {
             ListenerRegistration registration;
             synchronized (this) {
                 file = LineFile.open(path, files());
-                registration = register(builder, file);
+                registration = register(subscribing, file);
             }
-            return awaitSpread(registration);
+            return awaitSpread(registration, enough);
         } catch (RuntimeException | InterruptedException e) {
             if (file != null) {
                 synchronized (this) {
@@ -76,7 +95,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
 
     /** Subscribes a tail, and returns the id once the cluster knows it. */
     public String toTail(SubscriptionBuilder<JsonNotification> builder, Tail tail) throws InterruptedException {
-        return awaitSpread(register(builder, tail));
+        return awaitSpread(register(builder::toEvents, tail), () -> false);
     }
 
     /** Ends a subscription; false if the id is not one of these. */
@@ -102,7 +121,8 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         ids().forEach(this::unsubscribe);
     }
 
-    private synchronized ListenerRegistration register(SubscriptionBuilder<JsonNotification> builder, Outlet outlet) {
+    private synchronized <T extends Outlet> ListenerRegistration register(
+            Function<T, ListenerRegistration> subscribing, T outlet) {
         if (closed) {
             throw new IllegalStateException("The broker has stopped. Try again when it is back.");
         }
@@ -110,15 +130,15 @@ public final class ConsoleSubscriptions implements AutoCloseable {
             throw new IllegalStateException("This member's console has " + MAX_SUBSCRIPTIONS
                     + " subscriptions, which is its limit. End some with belfry:unsubscribe.");
         }
-        ListenerRegistration registration = builder.toEvents(outlet);
+        ListenerRegistration registration = subscribing.apply(outlet);
         byId.put(registration.id(), new Open(registration, outlet));
         return registration;
     }
 
-    private String awaitSpread(ListenerRegistration registration) throws InterruptedException {
+    private String awaitSpread(ListenerRegistration registration, BooleanSupplier enough) throws InterruptedException {
         boolean spread = false;
         try {
-            registration.spread().toCompletableFuture().get(SPREAD_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            await(registration.spread().toCompletableFuture(), enough);
             spread = true;
             return registration.id();
         } catch (ExecutionException e) {
@@ -131,6 +151,20 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         } finally {
             if (!spread) {
                 unsubscribe(registration.id());
+            }
+        }
+    }
+
+    private static void await(Future<?> spread, BooleanSupplier enough)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        for (long seconds = 1; !enough.getAsBoolean(); seconds++) {
+            try {
+                spread.get(1, TimeUnit.SECONDS);
+                return;
+            } catch (TimeoutException e) {
+                if (seconds >= SPREAD_PATIENCE.toSeconds()) {
+                    throw e;
+                }
             }
         }
     }

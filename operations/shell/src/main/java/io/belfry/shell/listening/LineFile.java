@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * Appends each event to a file as one JSON line, with one unbuffered write. A line has therefore reached the operating
  * system when the listener returns, and the lines of several writers do not mix.
  */
-final class LineFile implements Outlet {
+final class LineFile implements Outlet, Lines {
     private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
 
     private final Path path;
@@ -81,7 +81,12 @@ final class LineFile implements Outlet {
 
     @Override
     public void onEvent(Event<JsonNotification> event) {
-        byte[] line = (EventLine.of(event) + "\n").getBytes(StandardCharsets.UTF_8);
+        append(EventLine.of(event));
+    }
+
+    @Override
+    public void append(String text) {
+        byte[] line = (text + "\n").getBytes(StandardCharsets.UTF_8);
         synchronized (turn) {
             try {
                 if (mayEndMidLine && endsMidLine()) {

@@ -1,0 +1,73 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.admin.ShardView;
+import io.belfry.shell.data.ConsoleData;
+import io.belfry.shell.output.Table;
+import io.belfry.shell.output.Text;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the shard as this member's replica sees it. */
+@Service
+@Command(
+        scope = "belfry",
+        name = "shards",
+        description = "Shows each shard's leader and voters, and this member's replica and its problems.",
+        detailedDescription = """
+                Examples:
+                  belfry:shards
+                  belfry:shards --json""")
+public final class ShardsCommand extends ReportCommand {
+    @Reference
+    ConsoleData data;
+
+    @Override
+    void run() {
+        List<ShardView> shards = data.admin().shards();
+        if (json) {
+            System.out.println(
+                    Text.json(shards.stream().map(ShardsCommand::toJson).toList()));
+            return;
+        }
+        Table table = table().text("Shard", "Leader", "Voters", "Without a vote", "This replica")
+                .figures("Revision", "Term");
+        for (ShardView shard : shards) {
+            table.row(List.of(
+                    shard.name(),
+                    shard.leader().orElse("-"),
+                    names(shard.voters()),
+                    names(shard.nonVoters()),
+                    shard.isStopped() ? "stopped" : shard.isReady() ? "ready" : "waiting",
+                    table.number(shard.revision()),
+                    table.number(shard.term())));
+        }
+        table.print(System.out);
+        shards.forEach(shard -> shard.problems().forEach(problem -> remark("Problem: " + problem)));
+    }
+
+    private static String names(List<String> members) {
+        return members.isEmpty() ? "-" : String.join(" ", members);
+    }
+
+    private static Map<String, @Nullable Object> toJson(ShardView shard) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("name", shard.name());
+        row.put("leader", shard.leader().orElse(null));
+        row.put("voters", shard.voters());
+        row.put("non_voters", shard.nonVoters());
+        row.put("ready", shard.isReady());
+        row.put("stopped", shard.isStopped());
+        row.put("revision", shard.revision());
+        row.put("term", shard.term());
+        row.put("applied_index", shard.appliedIndex());
+        row.put("snapshot_index", shard.snapshotIndex());
+        row.put("cluster_id", shard.clusterId().orElse(null));
+        row.put("problems", shard.problems());
+        return row;
+    }
+}

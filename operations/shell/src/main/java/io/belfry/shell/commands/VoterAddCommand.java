@@ -1,0 +1,23 @@
+package io.belfry.shell.commands;
+
+import io.belfry.shell.output.Text;
+import java.util.concurrent.ExecutionException;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+
+/** Gives a member a vote. */
+@Service
+@Command(
+        scope = "belfry",
+        name = "voter-add",
+        description = "Gives a listed member a vote in the shard, once it has caught up.",
+        detailedDescription = """
+                Example:
+                  belfry:voter-add node-2""")
+public final class VoterAddCommand extends VoterCommand {
+    @Override
+    void run() throws InterruptedException, ExecutionException {
+        data.admin().addVoter(shard, member).toCompletableFuture().get();
+        System.out.println(Text.inert(member + " votes."));
+    }
+}

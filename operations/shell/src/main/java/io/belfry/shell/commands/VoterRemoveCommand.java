@@ -1,0 +1,23 @@
+package io.belfry.shell.commands;
+
+import io.belfry.shell.output.Text;
+import java.util.concurrent.ExecutionException;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+
+/** Takes a member's vote. */
+@Service
+@Command(
+        scope = "belfry",
+        name = "voter-remove",
+        description = "Takes a member's vote in the shard. While it is listed, it goes on following.",
+        detailedDescription = """
+                Example:
+                  belfry:voter-remove node-3""")
+public final class VoterRemoveCommand extends VoterCommand {
+    @Override
+    void run() throws InterruptedException, ExecutionException {
+        data.admin().removeVoter(shard, member).toCompletableFuture().get();
+        System.out.println(Text.inert(member + " does not vote."));
+    }
+}

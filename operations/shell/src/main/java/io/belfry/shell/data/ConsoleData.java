@@ -1,0 +1,125 @@
+package io.belfry.shell.data;
+
+import io.belfry.api.admin.ShardView;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataChangeEvent;
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataSubscriptionBuilder;
+import io.belfry.api.data.ShardAdmin;
+import io.belfry.model.internal.Json;
+import io.belfry.shell.listening.ConsoleSubscriptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** The data broker, which is a feature of its own and may come and go. Safe for any thread. */
+@Component(service = ConsoleData.class, immediate = true)
+public final class ConsoleData {
+    private static final String ABSENT =
+            "The data broker is not running. Run feature:install belfry-data, or see the log.";
+
+    /** Longer than an election. */
+    private static final Duration LEADERLESS_PATIENCE = Duration.ofSeconds(10);
+
+    private final ConsoleSubscriptions subscriptions;
+    private final Set<String> watches = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable DataBroker broker;
+    private volatile @Nullable ShardAdmin admin;
+
+    /** Keeps its watches among the given subscriptions. */
+    @Activate
+    public ConsoleData(@Reference ConsoleSubscriptions subscriptions) {
+        this.subscriptions = subscriptions;
+    }
+
+    /** Takes the service. */
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    public void bindBroker(DataBroker service) {
+        broker = service;
+    }
+
+    void unbindBroker(DataBroker service) {
+        if (service.equals(broker)) {
+            broker = null;
+            watches.forEach(subscriptions::unsubscribe);
+            watches.clear();
+        }
+    }
+
+    /** Takes the service. */
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    public void bindAdmin(ShardAdmin service) {
+        admin = service;
+    }
+
+    void unbindAdmin(ShardAdmin service) {
+        if (service.equals(admin)) {
+            admin = null;
+        }
+    }
+
+    /** Throws if there is none. */
+    public DataBroker broker() {
+        return present(broker);
+    }
+
+    /** Throws if there is none. */
+    public ShardAdmin admin() {
+        return present(admin);
+    }
+
+    /**
+     * Subscribes a file, and returns the id once the subscription is in force. While the shard has no leader that cannot
+     * be, so it then says so and returns; the subscription stays.
+     */
+    public String watch(DataSubscriptionBuilder builder, Path file, Consumer<String> notes)
+            throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        String id = subscriptions.toFile(file, lines -> builder.to(event -> lines.append(lineOf(event))), () -> {
+            boolean leaderless = System.nanoTime() - start > LEADERLESS_PATIENCE.toNanos()
+                    && !admin().shards().stream().allMatch(ShardView::isReady);
+            if (leaderless) {
+                notes.accept("The shard is not ready here. The watch begins when it is; see belfry:shards.");
+            }
+            return leaderless;
+        });
+        watches.retainAll(subscriptions.ids());
+        watches.add(id);
+        return id;
+    }
+
+    private static String lineOf(DataChangeEvent event) {
+        Map<String, Object> line = new LinkedHashMap<>();
+        line.put("revision", event.revision());
+        line.put("initial", event.isInitial());
+        line.put("created", byPointer(event.created()));
+        line.put("updated", byPointer(event.updated()));
+        line.put("removed", event.removed().stream().map(DataPath::toString).toList());
+        line.put("original", byPointer(event.original()));
+        return Json.write(line);
+    }
+
+    private static Map<String, @Nullable Object> byPointer(Map<DataPath, @Nullable Object> nodes) {
+        Map<String, @Nullable Object> named = new LinkedHashMap<>();
+        nodes.forEach((path, value) -> named.put(path.toString(), value));
+        return named;
+    }
+
+    private static <T> T present(@Nullable T service) {
+        if (service == null) {
+            throw new IllegalStateException(ABSENT);
+        }
+        return service;
+    }
+}
