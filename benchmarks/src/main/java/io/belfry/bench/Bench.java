@@ -58,7 +58,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
                 double value = series.runOnce(new Launcher(run, options.jvmOptions(), echo), options.pace());
                 err.printf(
                         Locale.ROOT,
-                        "Round %d of %d  %-9s  %-17s  %11s %s%n",
+                        "Round %d of %d  %-14s  %-17s  %11s %s%n",
                         round,
                         options.rounds(),
                         series.scenario(),

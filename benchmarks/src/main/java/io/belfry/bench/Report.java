@@ -46,7 +46,7 @@ record Report(List<Series<?>> rows) {
     }
 
     private static String line(Object... cells) {
-        return String.format(Locale.ROOT, "%-9s  %-17s  %11s  %-8s  %11s  %11s  %s", cells)
+        return String.format(Locale.ROOT, "%-14s  %-17s  %11s  %-9s  %11s  %11s  %s", cells)
                         .stripTrailing() + "\n";
     }
 }

@@ -5,14 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** A running {@link Node}, as the process that started it sees it. For one thread. */
 public final class Jvm implements AutoCloseable {
@@ -65,6 +68,26 @@ public final class Jvm implements AutoCloseable {
         }
         publisher.answer(Duration.ZERO);
         subscriber.answer(Duration.ZERO);
+    }
+
+    /** Starts the members of a replicated store, each with a folder of its own. */
+    public static void startMembers(
+            Class<? extends CommitSystem> system, CommitSystem.Load load, Path folder, List<Jvm> members) {
+        String ports =
+                Ports.freeBases(members.size()).stream().map(String::valueOf).collect(Collectors.joining(","));
+        for (int member = 0; member < members.size(); member++) {
+            members.get(member)
+                    .send("member " + system.getName() + " " + member + " " + ports + " " + load.inFlight() + " "
+                            + load.crowded() + " "
+                            + folder.resolve("node-" + member).toUri());
+        }
+        members.forEach(member -> member.answer(Duration.ZERO));
+    }
+
+    /** Whether it is the member that leads. */
+    public boolean leads() {
+        send("leads");
+        return answer(Duration.ZERO) == 1;
     }
 
     /** Publishes as fast as the system takes events, and returns how many this JVM has published since it began. */

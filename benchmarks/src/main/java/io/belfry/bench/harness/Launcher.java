@@ -20,6 +20,7 @@ public record Launcher(String run, List<String> options, Consumer<String> echo) 
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(HEAP);
+        command.add("-Dorg.slf4j.simpleLogger.log.org.apache.ratis=off");
         options.forEach(option -> command.add(option.replace("{jvm}", name)));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Node.class.getName()));
         try {

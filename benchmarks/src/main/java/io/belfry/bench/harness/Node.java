@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +30,7 @@ public final class Node {
     private Publisher publisher = event -> {
         throw new IllegalStateException("This JVM has no publisher.");
     };
+    private BooleanSupplier leading = () -> false;
     private long published;
 
     private Node() {}
@@ -45,7 +49,7 @@ public final class Node {
     private void answer(String line) {
         try {
             obey(line.split(" ", -1));
-            System.out.println(ANSWER + published);
+            System.out.println(ANSWER + (line.equals("leads") ? (leading.getAsBoolean() ? 1 : 0) : published));
         } catch (RunFailure e) {
             System.out.println(e.getMessage());
             System.exit(1);
@@ -66,6 +70,17 @@ public final class Node {
                 listeners.add(new Tally());
                 make(words[1], RemoteSystem.class).startSubscriber(ports(words), listeners.get(0));
             }
+            case "member" -> {
+                CommitSystem system = make(words[1], CommitSystem.class);
+                List<Integer> ports =
+                        Stream.of(words[3].split(",", -1)).map(Integer::valueOf).toList();
+                var load = new CommitSystem.Load(Integer.parseInt(words[4]), Boolean.parseBoolean(words[5]));
+                listeners.add(new Tally());
+                publisher = system.start(
+                        Integer.parseInt(words[2]), ports, Path.of(URI.create(words[6])), load, listeners.get(0));
+                leading = system::leads;
+            }
+            case "leads" -> {}
             case "flood" -> flood(System.nanoTime() + Long.parseLong(words[1]));
             case "await" -> listeners.forEach(listener -> listener.await(Long.parseLong(words[1]), PATIENCE));
             default -> throw new IllegalArgumentException("Unknown command " + words[0]);

@@ -3,6 +3,7 @@ package io.belfry.bench.harness;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
@@ -18,13 +19,20 @@ public record Ports(int publisher, int subscriber) {
     private static final int HIGHEST = 32_000;
 
     public static Ports free() {
+        List<Integer> bases = freeBases(2);
+        return new Ports(bases.get(0), bases.get(1));
+    }
+
+    static List<Integer> freeBases(int jvms) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             int base = ThreadLocalRandom.current().nextInt(LOWEST, HIGHEST);
-            if (IntStream.range(base, base + 2 * SPAN).allMatch(Ports::isFree)) {
-                return new Ports(base, base + SPAN);
+            if (IntStream.range(base, base + jvms * SPAN).allMatch(Ports::isFree)) {
+                return IntStream.range(0, jvms)
+                        .mapToObj(jvm -> base + jvm * SPAN)
+                        .toList();
             }
         }
-        throw new RunFailure("Found no " + 2 * SPAN + " free ports in a row on " + HOST + " from " + LOWEST + " to "
+        throw new RunFailure("Found no " + jvms * SPAN + " free ports in a row on " + HOST + " from " + LOWEST + " to "
                 + HIGHEST + ".");
     }
 

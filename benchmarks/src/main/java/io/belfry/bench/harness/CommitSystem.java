@@ -1,0 +1,20 @@
+package io.belfry.bench.harness;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** A replicated store of three members. It needs a public constructor, and lives until the JVM ends. */
+public interface CommitSystem {
+    /**
+     * What is asked of it.
+     *
+     * @param inFlight how many commits may be open at once
+     * @param crowded whether it also holds a million nodes, and 10,000 listeners that the commits do not concern
+     */
+    record Load(int inFlight, boolean crowded) {}
+
+    /** Starts a member, and returns once it is ready. The listener hears each commit while this member leads. */
+    Publisher start(int member, List<Integer> ports, Path folder, Load load, Tally listener);
+
+    boolean leads();
+}

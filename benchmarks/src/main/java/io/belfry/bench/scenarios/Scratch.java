@@ -1,0 +1,30 @@
+package io.belfry.bench.scenarios;
+
+import io.belfry.bench.harness.RunFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A temporary folder for one run. */
+record Scratch(Path folder) implements AutoCloseable {
+    static Scratch make() {
+        try {
+            return new Scratch(Files.createTempDirectory("belfry-bench"));
+        } catch (IOException e) {
+            throw new RunFailure("No temporary folder can be made: " + e, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new RunFailure(folder + " cannot be removed: " + e, e);
+        }
+    }
+}

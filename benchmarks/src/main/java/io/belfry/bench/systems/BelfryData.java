@@ -1,0 +1,118 @@
+package io.belfry.bench.systems;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.Selectors;
+import io.belfry.api.admin.MemberView;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataChangeScope;
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.data.PathPattern;
+import io.belfry.bench.harness.CommitSystem;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.Tally;
+import io.belfry.bench.harness.Waiting;
+import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
+import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.impl.settings.Settings;
+import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
+import io.belfry.tree.DataBrokerImpl;
+import io.belfry.tree.DataSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Three data brokers with default settings, over Akka. Each commit sets one leaf of one of a thousand switches. */
+public final class BelfryData implements CommitSystem {
+    private static final LogicalDatastoreType STORE = LogicalDatastoreType.OPERATIONAL;
+    private static final int SWITCHES = 1_000;
+    private static final int PORTS = 1_000;
+    private static final int UNRELATED_LISTENERS = 10_000;
+
+    private BooleanSupplier leading = () -> false;
+
+    @Override
+    public Publisher start(int member, List<Integer> ports, Path folder, Load load, Tally listener) {
+        String members = IntStream.range(0, ports.size())
+                .mapToObj(each -> "node-" + each + "=" + Ports.HOST + ":" + ports.get(each))
+                .collect(Collectors.joining(","));
+        NotificationBrokerImpl broker = NotificationBrokerImpl.start(
+                Settings.parse(Map.of("member.name", "node-" + member, "members", members)),
+                new ThreadPlatform(),
+                ThreadLocalRandom.current().nextLong());
+        broker.useProvider(new AkkaPubSubBrokerProxy());
+        DataBrokerImpl shard = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder));
+        DataBroker data = shard.client("bench");
+        Waiting.until(() -> shard.shards().get(0).isReady()
+                && broker.view().members().stream().allMatch(MemberView::isReachable));
+        if (load.crowded()) {
+            crowd(data, member, ports.size());
+        }
+        data.registerDataChangeListener(
+                        STORE,
+                        PathPattern.parse("/switches/*/sequence"),
+                        event -> Stream.concat(event.created().values().stream(), event.updated().values().stream())
+                                .forEach(number -> listener.hear(PortStats.numbered((Long) requireNonNull(number)))),
+                        DataChangeScope.SUBTREE)
+                .spread()
+                .toCompletableFuture()
+                .join();
+        leading = () -> shard.shards().get(0).leader().equals(Optional.of("node-" + member));
+        Semaphore room = new Semaphore(load.inFlight());
+        return event -> {
+            room.acquire();
+            // The listener notices a commit that failed.
+            var unused = data.newTransaction()
+                    .put(
+                            STORE,
+                            DataPath.of("switches", "s" + event.sequence() % SWITCHES, "sequence"),
+                            event.sequence())
+                    .commit()
+                    .whenComplete((commit, failure) -> room.release());
+        };
+    }
+
+    @Override
+    public boolean leads() {
+        return leading.getAsBoolean();
+    }
+
+    /** The million nodes are siblings of the leaves that change, and each member has all 10,000 listeners to some. */
+    private static void crowd(DataBroker data, int member, int members) {
+        Map<String, Integer> ports =
+                IntStream.range(0, PORTS).boxed().collect(Collectors.toMap(port -> "p" + port, port -> port));
+        CompletableFuture<?> last = CompletableFuture.completedFuture(0);
+        for (int number = member; number < SWITCHES; number += members) {
+            last = data.newTransaction()
+                    .put(STORE, DataPath.of("switches", "s" + number), ports)
+                    .commit()
+                    .toCompletableFuture();
+        }
+        last.join();
+        Waiting.until(
+                () -> data.localSnapshot().read(STORE, DataPath.of("switches")).orElse(null) instanceof Map<?, ?> all
+                        && all.size() == SWITCHES);
+        List<ListenerRegistration> unrelated = IntStream.range(0, UNRELATED_LISTENERS)
+                .mapToObj(number -> data.registerDataChangeListener(
+                        STORE,
+                        PathPattern.parse("/switches/s" + number % SWITCHES + "/p" + number / SWITCHES),
+                        event -> {},
+                        DataChangeScope.SUBTREE,
+                        Selectors.all()))
+                .toList();
+        unrelated.forEach(
+                registration -> registration.spread().toCompletableFuture().join());
+    }
+}
