@@ -95,6 +95,10 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         shard.close();
     }
 
+    TreeMachine machine() {
+        return machine;
+    }
+
     Watchers watchers() {
         return watchers;
     }

@@ -138,6 +138,10 @@ final class Members implements AutoCloseable {
         return running.get(number);
     }
 
+    int keptGroups(int number) {
+        return running.get(number).machine().backlogs().groups().size();
+    }
+
     ShardView view(int number) {
         return admin(number).shards().get(0);
     }

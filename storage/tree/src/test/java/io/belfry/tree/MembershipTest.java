@@ -122,8 +122,13 @@ class MembershipTest {
         members.list(3, List.of(3));
         members.start(3).put(3, "/theirs", 1);
 
+        members.stop(2);
         members.list(3, List.of(1, 2, 3));
         members.awaitProblem(3, "another cluster's data", "move that folder away");
+        assertThat(members.view(1).isStopped()).isFalse();
+        members.stop(1, 3);
+        members.start(3).awaitProblem(3, "another cluster's data");
+        members.start(1, 2);
         assertThatThrownBy(members.data(3)::localSnapshot).hasMessageContaining("another cluster's data");
         assertThat(members.get(1, "/")).isEqualTo(json("{'ours':1}"));
 

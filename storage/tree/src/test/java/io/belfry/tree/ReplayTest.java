@@ -179,6 +179,20 @@ class ReplayTest {
         assertThat(mirror.nodes).isEqualTo(nodesOf(machine.trees()));
     }
 
+    @Test
+    void aGroupIsForgottenOnlyIfNoInstanceHasJoinedSinceThatWasDecided() throws IOException {
+        var machine = new TreeMachine();
+        var group = new GroupId("g", interest("/", DataChangeScope.BASE));
+        machine.apply(new Command.Open(group).encode());
+        machine.apply(new Command.Open(group).encode());
+
+        machine.apply(new Command.Forget(group, 1).encode());
+        assertThat(machine.backlogs().groups()).containsExactly(group);
+
+        machine.apply(new Command.Forget(group, 2).encode());
+        assertThat(machine.backlogs().groups()).isEmpty();
+    }
+
     private static Set<DataPath> byTheRule(Change change, List<Command.Step> steps, Interest interest) {
         Map<DataPath, Object> before = nodesOf(change.before());
         Map<DataPath, Object> after = nodesOf(change.after());

@@ -127,6 +127,25 @@ class StorageTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"deleted", "zeroed"})
+    void aLogThatHasLostItsEndStopsTheReplica(String how) throws IOException {
+        members.up();
+        commitUntilASnapshot();
+        members.stop(1);
+        members.up();
+        IntStream.range(0, 20).forEach(number -> members.put(1, "/k", number));
+        members.stop(1);
+        Path segment = members.files(1, OPEN_SEGMENT).get(0);
+        if (how.equals("deleted")) {
+            Files.delete(segment);
+        } else {
+            Files.write(segment, new byte[(int) Files.size(segment)]);
+        }
+
+        assertStopped("its log had reached entry");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "cluster.name=belfry, cluster.name=west, another cluster's data",
         "member.name=node-1, member.name=node-9, the data of the member node-9",

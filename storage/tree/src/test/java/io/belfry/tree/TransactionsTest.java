@@ -221,6 +221,29 @@ class TransactionsTest {
     }
 
     @Test
+    void aGroupThatStaysWithoutAnInstanceIsForgotten(@TempDir Path base) {
+        try (var hasty = new Members(base, 1, Map.of("group.grace.millis", 100)).up()) {
+            hasty.put(1, "/a", 0);
+            var first = hasty.data(1)
+                    .watch(CONFIG, PathPattern.parse("/a"))
+                    .group("g")
+                    .selector(Selectors.one())
+                    .to(event -> {});
+            join(first.spread());
+            first.close();
+            hasty.put(1, "/a", 1);
+            eventually().until(() -> hasty.keptGroups(1) == 0);
+
+            List<DataChangeEvent> heard = hasty.watch(1, "/a", Selectors.one());
+            hasty.put(1, "/a", 2);
+
+            eventually()
+                    .untilAsserted(() ->
+                            assertThat(heard).map(DataChangeEvent::revision).containsExactly(3L));
+        }
+    }
+
+    @Test
     void dataListenersAndNotificationListenersNeverHearEachOther() {
         var broker = members.host(1).client();
         List<Object> notifications = new CopyOnWriteArrayList<>();

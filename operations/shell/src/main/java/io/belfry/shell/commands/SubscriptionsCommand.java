@@ -84,7 +84,7 @@ public final class SubscriptionsCommand extends ReportCommand {
         row.put("member", subscription.member());
         row.put("group", subscription.group());
         row.put("type", subscription.type());
-        row.put("kind", subscription.isData() ? "data" : "notification");
+
         row.put("policy", subscription.policy());
         row.put("group_policy", subscription.groupPolicy());
         row.put("conflict", isInConflict(subscription));
@@ -94,6 +94,7 @@ public final class SubscriptionsCommand extends ReportCommand {
         row.put("dropped", account.map(SubscriptionsCommand::dropped).orElse(null));
         row.put("drops", account.map(SubscriptionsCommand::drops).orElse(null));
         row.put("slow", account.map(Account::isSlow).orElse(null));
+        row.put("kind", subscription.isData() ? "data" : "notification");
         row.put("overflow", Words.of(subscription.overflow()));
         row.put("capacity", subscription.capacity());
         row.put("filter", Json.parse(CompiledFilter.toJson(subscription.filter())));

@@ -11,13 +11,21 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A replica's files. Ratis owns the subfolder that is named after the cluster's id. */
 record Folder(Path path) {
     /** Enough for the next segments of the log, so that a replica does not stop again as soon as it has started. */
     static final long RESERVE_BYTES = 16 << 20;
 
+    private static final Logger LOG = LoggerFactory.getLogger(Folder.class);
     private static final String IDENTITY = "replica.properties";
+    private static final String REACHED = "reached";
+    private static final String FOREIGN = "foreign";
+
+    /** A disk that lies about syncing loses its last few writes, which is a torn tail too. More is damage. */
+    private static final int MAX_TORN_ENTRIES = 16;
 
     /** Nothing if this member has never held the shard. */
     Optional<Identity> identity() throws IOException {
@@ -44,6 +52,8 @@ record Folder(Path path) {
                     path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         Files.createDirectories(raft(identity));
+        Files.deleteIfExists(path.resolve(REACHED));
+        Files.deleteIfExists(path.resolve(FOREIGN));
         Path draft = Files.writeString(draft(), identity.text());
         sync(draft);
         Files.move(draft, path.resolve(IDENTITY), StandardCopyOption.ATOMIC_MOVE);
@@ -65,10 +75,45 @@ record Folder(Path path) {
                 .mapToLong(SnapshotFile::indexOf)
                 .max()
                 .orElse(-1);
-        long last = new LogCheck(path).run(list(raft.resolve("current")), snapshot);
+        List<Path> files = list(raft.resolve("current"));
+        long last = new LogCheck(path).run(files, snapshot);
         if (last < 0 && Files.exists(raft.resolve("current/raft-meta.conf"))) {
             throw Trouble.damage(path, "its log is missing");
         }
+        long reached = note(REACHED)
+                .filter(text -> text.matches("[0-9]{1,18}"))
+                .map(Long::valueOf)
+                .orElse(-1L);
+        if (last < reached) {
+            if (reached - last > MAX_TORN_ENTRIES || files.stream().noneMatch(LogCheck::isOpenSegment)) {
+                throw Trouble.damage(path, "its log had reached entry " + reached + ", and now ends at " + last);
+            }
+            LOG.warn(
+                    "The log in {} has lost its entries {} to {}. Only another member can still have their commits.",
+                    path,
+                    last + 1,
+                    reached);
+            markReached(last);
+        }
+    }
+
+    /** Notes how far the log is known to go. Nothing in the log itself would show that its end is gone. */
+    void markReached(long index) throws IOException {
+        note(REACHED, Long.toString(index));
+    }
+
+    /** Notes that the listed members hold another shard, so that this one stays out while they are away too. */
+    void markForeign(List<String> others, String how) throws IOException {
+        note(FOREIGN, others + "\n" + how);
+    }
+
+    /** Throws if that was noted, unless the list of members has changed since. */
+    void checkNotForeign(List<String> others) throws IOException {
+        String noted = note(FOREIGN).orElse("");
+        if (noted.startsWith(others + "\n")) {
+            throw Trouble.foreign(path, noted.substring(noted.indexOf('\n') + 1));
+        }
+        Files.deleteIfExists(path.resolve(FOREIGN));
     }
 
     /** Where a file is written before it is moved into place. */
@@ -85,6 +130,19 @@ record Folder(Path path) {
                 throw e;
             }
         }
+    }
+
+    /** Notes are not synced: one that a crash empties only takes a check away. */
+    private void note(String name, String text) throws IOException {
+        Files.move(
+                Files.writeString(path.resolve(name + ".new"), text),
+                path.resolve(name),
+                StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private Optional<String> note(String name) throws IOException {
+        Path file = path.resolve(name);
+        return Files.exists(file) ? Optional.of(Files.readString(file, StandardCharsets.ISO_8859_1)) : Optional.empty();
     }
 
     private Path raft(Identity identity) {

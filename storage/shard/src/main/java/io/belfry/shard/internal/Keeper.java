@@ -36,8 +36,7 @@ final class Keeper {
     private long nextRound = System.nanoTime();
     private Optional<String> announced = Optional.empty();
 
-    /** Once found to be in the wrong cluster, it stays out, though the members that showed it may be away later. */
-    private @Nullable RaftGroupId outvoted;
+    private long marked = -1;
 
     Keeper(ShardSettings settings, Machine machine, Progress progress) {
         this.wanted = settings;
@@ -120,7 +119,7 @@ final class Keeper {
             close();
             peers = new Peers(next);
         }
-        outvoted = null;
+
         nextRound = System.nanoTime();
     }
 
@@ -151,8 +150,9 @@ final class Keeper {
         } else {
             if (running.leader().isEmpty()
                     || !peers.settings().others().stream().allMatch(running.roll()::contains)) {
-                checkBelonging(running.group().get());
+                checkBelonging(running.group().get(), running.roll().size());
             }
+            markProgress();
             if (running.isLeader()) {
                 enrolment.round(running);
             }
@@ -164,12 +164,11 @@ final class Keeper {
         ShardSettings settings = peers.settings();
         Folder folder = new Folder(settings.folder());
         Identity identity = folder.identity().orElse(null);
-        if (identity != null && identity.groupId().equals(outvoted)) {
-            throw new Trouble(requireNonNull(trouble));
-        }
+
         if (identity != null) {
             checkOwner(identity, settings);
-            checkBelonging(identity.groupId());
+            folder.checkNotForeign(settings.others());
+            checkBelonging(identity.groupId(), 0);
             folder.inspect(identity);
         }
         if (!blank) {
@@ -202,12 +201,25 @@ final class Keeper {
         }
     }
 
-    private void checkBelonging(RaftGroupId own) throws Trouble {
+    private void checkBelonging(RaftGroupId own, int ownMembers) throws IOException {
+        ShardSettings settings = peers.settings();
+        Optional<String> how = new Search(peers).foreignness(own, ownMembers);
+        if (how.isPresent()) {
+            new Folder(settings.folder()).markForeign(settings.others(), how.get());
+            throw Trouble.foreign(settings.folder(), how.get());
+        }
+    }
+
+    /** Only once it has caught up, since it applies old entries again as it is loaded. */
+    private void markProgress() {
+        long applied = progress.applied();
         try {
-            new Search(peers).checkBelonging(own);
-        } catch (Trouble e) {
-            outvoted = own;
-            throw e;
+            if (progress.isCaughtUp() && applied != marked) {
+                new Folder(peers.settings().folder()).markReached(applied);
+                marked = applied;
+            }
+        } catch (IOException e) {
+            LOG.debug("How far the log goes was not noted.", e);
         }
     }
 
@@ -236,6 +248,7 @@ final class Keeper {
     }
 
     private void stopEngine() {
+        markProgress();
         Engine running = engine;
         engine = null;
         founded = false;

@@ -34,6 +34,10 @@ record LogCheck(Path folder) {
 
     private record Segment(Path file, long first, long last) {}
 
+    static boolean isOpenSegment(Path file) {
+        return String.valueOf(file.getFileName()).startsWith("log_inprogress_");
+    }
+
     /** Returns the last index that the snapshot and the log cover. */
     long run(List<Path> files, long snapshotIndex) throws IOException {
         List<Segment> segments = new ArrayList<>();

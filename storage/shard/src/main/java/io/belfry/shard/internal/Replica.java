@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replica extends BaseStateMachine {
     private static final int ENTRY_OVERHEAD = 64;
+    private static final long CHUNK_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Folder folder;
     private final Machine machine;
@@ -47,6 +49,7 @@ final class Replica extends BaseStateMachine {
     private volatile @Nullable TermIndex drafted;
     private volatile @Nullable Trouble trouble;
     private volatile boolean paused;
+    private volatile long pausedAt;
 
     Replica(Folder folder, Machine machine, int snapshotBytes, LongConsumer onApplied) {
         this.folder = folder;
@@ -172,7 +175,7 @@ final class Replica extends BaseStateMachine {
         TermIndex at = drafted;
         SingleFileSnapshotInfo latest = storage.getLatestSnapshot();
         try {
-            if (at == null || retired || paused || (latest != null && latest.getIndex() >= at.getIndex())) {
+            if (at == null || retired || isReceiving() || (latest != null && latest.getIndex() >= at.getIndex())) {
                 return RaftLog.INVALID_LOG_INDEX;
             }
             Path file = storage.getSnapshotFile(at.getTerm(), at.getIndex()).toPath();
@@ -195,6 +198,7 @@ final class Replica extends BaseStateMachine {
 
     @Override
     public void pause() {
+        pausedAt = System.nanoTime();
         paused = true;
     }
 
@@ -206,6 +210,11 @@ final class Replica extends BaseStateMachine {
     @Override
     public StateMachineStorage getStateMachineStorage() {
         return storage;
+    }
+
+    /** Ratis pauses it for each chunk of a leader's snapshot, and never says that a transfer has broken off. */
+    private boolean isReceiving() {
+        return paused && System.nanoTime() - pausedAt < CHUNK_NANOS;
     }
 
     private Trouble fail(Throwable cause) {

@@ -14,6 +14,10 @@ record Roll(List<String> voters, List<String> nonVoters) {
         return new Roll(names(configuration, RaftPeerRole.FOLLOWER), names(configuration, RaftPeerRole.LISTENER));
     }
 
+    int size() {
+        return voters.size() + nonVoters.size();
+    }
+
     boolean contains(String member) {
         return voters.contains(member) || nonVoters.contains(member);
     }

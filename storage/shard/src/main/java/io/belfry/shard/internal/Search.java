@@ -47,21 +47,35 @@ record Search(Peers peers) {
                         + String.join(", ", silent.isEmpty() ? founders.subList(0, 1) : silent) + ".");
     }
 
-    /** Throws if more of the listed members hold some other shard than hold this one, or as many with all heard from. */
-    void checkBelonging(RaftGroupId own) throws Trouble {
+    /**
+     * Says how this member's shard is not the cluster's, if it is not: more of the listed members hold another, or as many
+     * with all heard from, or nobody else holds this one and the other has more members.
+     *
+     * @param ownMembers how many this one has, or 0 while that is not known
+     */
+    Optional<String> foreignness(RaftGroupId own, int ownMembers) {
         ShardSettings settings = peers.settings();
         Map<String, List<RaftGroupId>> holdings = peers.holdings(settings.others());
-        long enough =
-                holders(holdings, own) + (holdings.size() == settings.others().size() ? 1 : 2);
+        long company = holders(holdings, own);
+        long enough = company + (holdings.size() == settings.others().size() ? 1 : 2);
         for (Map.Entry<String, List<RaftGroupId>> holding : holdings.entrySet()) {
             for (RaftGroupId group : holding.getValue()) {
-                if (!group.equals(own) && holders(holdings, group) >= enough) {
-                    throw Trouble.foreign(
-                            settings.folder(),
+                if (!group.equals(own)
+                        && (holders(holdings, group) >= enough
+                                || (company == 0
+                                        && peers.info(holding.getKey(), group)
+                                                .filter(info -> ownMembers > 0
+                                                        && info.getGroup()
+                                                                        .getPeers()
+                                                                        .size()
+                                                                > ownMembers)
+                                                .isPresent()))) {
+                    return Optional.of(
                             "its id is " + own.getUuid() + ", and " + holding.getKey() + " has " + group.getUuid());
                 }
             }
         }
+        return Optional.empty();
     }
 
     /** Without a leader, a new disk may join only a shard with no log yet. Its vote could else elect one that is behind. */

@@ -20,11 +20,13 @@ import org.pcollections.TreePMap;
  * leader need send an instance no more than a revision. When it is full the newest commits are merged, never the oldest,
  * which some instance may already have heard. Its limits are part of the format. Immutable.
  *
+ * @param openings how often an instance has joined, by which a stale decision to forget the group is known
  * @param confirmed the group needs no event up to this revision
  * @param weight the bytes of the commits behind the events
  * @param mergingFrom the tree before the first commit that found it full
  */
 public record Backlog(
+        long openings,
         long confirmed,
         TreePMap<Long, Entry> entries,
         long weight,
@@ -35,7 +37,11 @@ public record Backlog(
     record Entry(ChangeEvent event, int weight) {}
 
     static Backlog from(long revision) {
-        return new Backlog(revision, TreePMap.empty(), 0, null);
+        return new Backlog(0, revision, TreePMap.empty(), 0, null);
+    }
+
+    Backlog opened() {
+        return new Backlog(openings + 1, confirmed, entries, weight, mergingFrom);
     }
 
     public @Nullable ChangeEvent at(long revision) {
@@ -59,7 +65,7 @@ public record Backlog(
             return this;
         }
         if (!entries.isEmpty() && (crowded || entries.size() >= MAX_EVENTS || weight >= MAX_WEIGHT)) {
-            return new Backlog(confirmed, entries, weight, treeBefore);
+            return new Backlog(openings, confirmed, entries, weight, treeBefore);
         }
         return with(new Entry(event, bytes));
     }
@@ -75,15 +81,16 @@ public record Backlog(
             rest = rest.minusFirstEntry();
         }
         if (mergingFrom == null || rest.size() > MAX_EVENTS / 2 || left > MAX_WEIGHT / 2) {
-            return new Backlog(revision, rest, left, mergingFrom);
+            return new Backlog(openings, revision, rest, left, mergingFrom);
         }
-        Backlog drained = new Backlog(revision, rest, left, null);
+        Backlog drained = new Backlog(openings, revision, rest, left, null);
         ChangeEvent merged = interest.merged(mergingFrom, present.root(interest.store()), present.revision());
         return merged == null ? drained : drained.with(new Entry(merged, 0));
     }
 
     /** Each watched node is written against its last form, and first against the present tree's, so little repeats. */
     void write(DataOutput out, Node root) throws IOException {
+        out.writeLong(openings);
         out.writeLong(confirmed);
         out.writeBoolean(mergingFrom != null);
         if (mergingFrom != null) {
@@ -106,8 +113,12 @@ public record Backlog(
     }
 
     static Backlog read(DataInput in, Interest interest, Node root) throws IOException {
-        Backlog backlog =
-                new Backlog(in.readLong(), TreePMap.empty(), 0, in.readBoolean() ? Stored.readAgainst(in, root) : null);
+        Backlog backlog = new Backlog(
+                in.readLong(),
+                in.readLong(),
+                TreePMap.empty(),
+                0,
+                in.readBoolean() ? Stored.readAgainst(in, root) : null);
         Map<DataPath, Delta> last = new HashMap<>();
         for (int events = in.readInt(); events > 0; events--) {
             long revision = in.readLong();
@@ -125,7 +136,11 @@ public record Backlog(
 
     private Backlog with(Entry entry) {
         return new Backlog(
-                confirmed, entries.plus(entry.event().revision(), entry), weight + entry.weight(), mergingFrom);
+                openings,
+                confirmed,
+                entries.plus(entry.event().revision(), entry),
+                weight + entry.weight(),
+                mergingFrom);
     }
 
     private static @Nullable Node known(Map<DataPath, Delta> last, Node root, DataPath path) {

@@ -44,7 +44,7 @@ public sealed interface Command {
             case TRANSACT -> Transact.read(in);
             case OPEN -> new Open(GroupId.read(in));
             case CONFIRM -> new Confirm(GroupId.read(in), in.readLong());
-            case FORGET -> new Forget(GroupId.read(in));
+            case FORGET -> new Forget(GroupId.read(in), in.readLong());
             default -> throw new IOException("a command has the unknown tag " + tag);
         };
     }
@@ -96,7 +96,7 @@ public sealed interface Command {
         }
     }
 
-    /** Starts to keep a group's events, unless they are kept already. */
+    /** An instance has joined a group, whose events are kept from now on if they were not. */
     record Open(GroupId group) implements Command {
         @Override
         public void write(DataOutput out) throws IOException {
@@ -115,12 +115,13 @@ public sealed interface Command {
         }
     }
 
-    /** The group has long had no instance. */
-    record Forget(GroupId group) implements Command {
+    /** The group has long had no instance. This does nothing if one has joined since. */
+    record Forget(GroupId group, long openings) implements Command {
         @Override
         public void write(DataOutput out) throws IOException {
             out.writeByte(FORGET);
             group.write(out);
+            out.writeLong(openings);
         }
     }
 }

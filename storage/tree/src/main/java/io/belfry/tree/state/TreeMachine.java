@@ -76,8 +76,11 @@ public final class TreeMachine implements Machine {
                         false);
             }
         } else if (command instanceof Command.Forget forget) {
-            index.remove(forget.group(), forget.group().interest());
-            publish(backlogs.with(forget.group(), null), true);
+            Backlog backlog = backlogs.of(forget.group());
+            if (backlog != null && backlog.openings() == forget.openings()) {
+                index.remove(forget.group(), forget.group().interest());
+                publish(backlogs.with(forget.group(), null), true);
+            }
         }
         return Result.done(revision());
     }
@@ -154,14 +157,16 @@ public final class TreeMachine implements Machine {
     }
 
     private byte[] open(GroupId group) {
-        if (backlogs.of(group) == null) {
+        Backlog backlog = backlogs.of(group);
+        if (backlog == null) {
             if (backlogs.all().size() >= Backlogs.MAX_GROUPS) {
                 return Result.invalid(
                         "The shard already keeps the events of " + Backlogs.MAX_GROUPS + " groups that share work.");
             }
             index.add(group, group.interest());
-            publish(backlogs.with(group, Backlog.from(revision())), true);
+            backlog = Backlog.from(revision());
         }
+        publish(backlogs.with(group, backlog.opened()), true);
         return Result.done(revision());
     }
 

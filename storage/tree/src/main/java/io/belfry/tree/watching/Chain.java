@@ -1,11 +1,17 @@
 package io.belfry.tree.watching;
 
+import static java.util.Objects.requireNonNull;
+
 import io.belfry.impl.internal.Router;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Interest;
 import io.belfry.tree.node.Node;
 import io.belfry.tree.state.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +27,9 @@ final class Chain {
 
     /** Null while it is live, and before its initial event. */
     private @Nullable Node lastSeen;
+
+    /** The events that wait while the one before them is worked out, which may take long and is done without the lock. */
+    private @Nullable List<ChangeEvent> heldBack;
 
     private volatile boolean overflowed;
 
@@ -48,24 +57,41 @@ final class Chain {
         }
     }
 
-    void resume(Trees present) {
+    /** Goes live. What it returns, if anything, must be run, and {@link #caughtUp} be given the result. */
+    @Nullable
+    Supplier<Optional<ChangeEvent>> resume(Trees present) {
         if (live || (overflowed && queued.get() > seat.capacity() / 2)) {
-            return;
+            return null;
         }
+        Node from = lastSeen;
         Node root = present.root(interest.store());
-        ChangeEvent event = lastSeen == null
-                ? interest.initial(root, present.revision())
-                : interest.merged(lastSeen, root, present.revision());
         live = true;
         overflowed = false;
         lastSeen = null;
-        if (event != null) {
-            send(event);
-        }
+        heldBack = new ArrayList<>(0);
+        return () -> Optional.ofNullable(
+                from == null
+                        ? interest.initial(root, present.revision())
+                        : interest.merged(from, root, present.revision()));
+    }
+
+    void caughtUp(Optional<ChangeEvent> event) {
+        List<ChangeEvent> later = requireNonNull(heldBack);
+        heldBack = null;
+        event.ifPresent(this::send);
+        later.forEach(this::deliver);
     }
 
     private void send(ChangeEvent event) {
         queued.incrementAndGet();
+        if (heldBack == null) {
+            deliver(event);
+        } else {
+            heldBack.add(event);
+        }
+    }
+
+    private void deliver(ChangeEvent event) {
         seat.deliver(event, () -> {
             if (queued.decrementAndGet() <= seat.capacity() / 2 && overflowed) {
                 onRoom.run();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.belfry.impl.internal.Router;
 import io.belfry.model.internal.Json;
 import io.belfry.shard.internal.Shard;
+import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.Backlogs;
 import io.belfry.tree.state.Change;
 import io.belfry.tree.state.Command;
@@ -101,12 +102,13 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
                     && now - absentSince.computeIfAbsent(group, unused -> now)
                             > grace.get().toNanos()) {
                 absentSince.remove(group);
+                Backlog backlog = requireNonNull(backlogs.of(group));
                 LOG.info(
                         "The group {} has had no instance for {} s. Its {} unconfirmed data changes are dropped, and no more are kept.",
                         Json.write(group.name()),
                         grace.get().toSeconds(),
-                        requireNonNull(backlogs.of(group)).size());
-                var unused = shard.submitChore(new Command.Forget(group).encode());
+                        backlog.size());
+                var unused = shard.submitChore(new Command.Forget(group, backlog.openings()).encode());
             }
         }
     }

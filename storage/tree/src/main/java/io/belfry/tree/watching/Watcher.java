@@ -19,6 +19,7 @@ final class Watcher implements ListenerRegistration {
     long barrier = Long.MAX_VALUE;
 
     String policy = "";
+    boolean opening;
     boolean announced;
 
     private final Consumer<Watcher> onClose;

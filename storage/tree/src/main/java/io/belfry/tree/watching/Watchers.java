@@ -7,20 +7,23 @@ import io.belfry.api.data.DataChangeEvent;
 import io.belfry.api.data.DataChangeListener;
 import io.belfry.impl.internal.Router;
 import io.belfry.shard.internal.Shard;
+import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Interest;
 import io.belfry.tree.change.InterestIndex;
 import io.belfry.tree.state.Change;
 import io.belfry.tree.state.Command;
-import io.belfry.tree.state.GroupId;
 import io.belfry.tree.state.Result;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** This member's data listeners: who is live, who is silent, and who shares work. Safe for any thread. */
@@ -47,7 +50,6 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     private final Redemption redemption;
     private final Ticker ticker = new Ticker("belfry-data-watchers", this::run);
     private final AtomicBoolean reviewDue = new AtomicBoolean();
-    private final Set<GroupId> opening = ConcurrentHashMap.newKeySet();
 
     // Guarded by this.
     private final Set<Watcher> watchers = new LinkedHashSet<>();
@@ -158,7 +160,14 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         if (reviewDue.getAndSet(false) || changes != changesSeen || leads != led) {
             changesSeen = changes;
             led = leads;
-            long barrier = reviewAll(leads);
+            Map<Chain, Supplier<Optional<ChangeEvent>>> resumed = new LinkedHashMap<>();
+            long barrier = reviewAll(leads, resumed);
+            resumed.forEach((chain, catchingUp) -> {
+                Optional<ChangeEvent> event = catchingUp.get();
+                synchronized (this) {
+                    chain.caughtUp(event);
+                }
+            });
             if (barrier > 0) {
                 var unused = shard.barrier(BARRIER_PATIENCE)
                         .whenComplete((nothing, failure) -> onBarrier(barrier, failure == null));
@@ -167,11 +176,12 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     }
 
     /** Returns the number of a barrier to begin, or 0. */
-    private synchronized long reviewAll(boolean leads) {
+    private synchronized long reviewAll(boolean leads, Map<Chain, Supplier<Optional<ChangeEvent>>> resumed) {
         boolean barrierWanted = false;
         for (Watcher watcher : watchers) {
             if (watcher.barrier <= barriersPassed) {
-                review(watcher, leads);
+                Optional.ofNullable(review(watcher, leads))
+                        .ifPresent(catchingUp -> resumed.put(watcher.chain, catchingUp));
             } else {
                 barrierWanted |= watcher.barrier != Long.MAX_VALUE;
             }
@@ -183,41 +193,42 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         return ++barriersBegun;
     }
 
-    private void review(Watcher watcher, boolean leads) {
+    private @Nullable Supplier<Optional<ChangeEvent>> review(Watcher watcher, boolean leads) {
         String policy = router.policyOf(Policies.audienceOf(watcher.group)).orElse(null);
         if (policy == null) {
-            return;
+            return null;
         }
         watcher.policy = policy;
         boolean shares = Policies.sharesWork(policy);
         if (shares
-                || (policy.equals(Policies.LEADER) && !leads)
-                || (policy.equals(Policies.SINGLETON) && !watcher.seat.isOldest())) {
-            watcher.chain.pause(present);
-        } else {
-            watcher.chain.resume(present);
-        }
-        boolean kept = !shares || machine.backlogs().of(watcher.group) != null;
-        if (!kept) {
+                && !watcher.opening
+                && (!watcher.announced || machine.backlogs().of(watcher.group) == null)) {
             open(watcher);
         }
         // A blank shard logs the opening with its first commit, and ahead of it.
-        if (kept || shard.isBlank()) {
+        if (!shares || shard.isBlank()) {
             announce(watcher, null);
         }
+        if (shares
+                || (policy.equals(Policies.LEADER) && !leads)
+                || (policy.equals(Policies.SINGLETON) && !watcher.seat.isOldest())) {
+            watcher.chain.pause(present);
+            return null;
+        }
+        return watcher.chain.resume(present);
     }
 
+    /** Each new instance does this, which voids a leader's earlier decision to forget the group. */
     private void open(Watcher watcher) {
-        if (opening.add(watcher.group)) {
-            var unused = shard.submitChore(new Command.Open(watcher.group).encode())
-                    .thenAccept(Result::revisionOf)
-                    .whenComplete((nothing, failure) -> {
-                        opening.remove(watcher.group);
-                        if (failure != null) {
-                            announce(watcher, failure);
-                        }
-                    });
-        }
+        watcher.opening = true;
+        var unused = shard.submitChore(new Command.Open(watcher.group).encode())
+                .thenAccept(Result::revisionOf)
+                .whenComplete((nothing, failure) -> {
+                    synchronized (this) {
+                        watcher.opening = false;
+                        announce(watcher, failure);
+                    }
+                });
     }
 
     private synchronized void onBarrier(long number, boolean passed) {

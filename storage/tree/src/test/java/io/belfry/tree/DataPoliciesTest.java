@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Three members, which all tests share. Each test has a path of its own. */
-class PoliciesTest {
+class DataPoliciesTest {
     private static Members members;
 
     @BeforeAll
