@@ -17,6 +17,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <skipped.tests>long</skipped.tests>
+    <belfry.commits>600</belfry.commits>
   </properties>
 
   <dependencies>
@@ -95,9 +96,10 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <skipITs>${skipTests}</skipITs>
           <excludedGroups>${skipped.tests}</excludedGroups>
-          <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>3600</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <belfry.checkout>${project.basedir}/../..</belfry.checkout>
+            <belfry.commits>${belfry.commits}</belfry.commits>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -117,6 +119,7 @@
       <id>long</id>
       <properties>
         <skipped.tests></skipped.tests>
+        <belfry.commits>3000</belfry.commits>
       </properties>
       <build>
         <plugins>

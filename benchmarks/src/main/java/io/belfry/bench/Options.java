@@ -27,7 +27,7 @@ record Options(
             Usage: bin/bench [OPTION]...
             Measures Belfry beside its peers. See docs/performance.md.
 
-              --quick              fewer and shorter runs: about three minutes in all
+              --quick              fewer and shorter runs: under ten minutes in all
               --json FILE          also write the medians to FILE
               --scenario NAME,...  only these scenarios
               --system NAME,...    only these systems
@@ -42,7 +42,7 @@ record Options(
     private static final int FULL_ROUNDS = 5;
     private static final Pace FULL = new Pace(Duration.ofSeconds(5), Duration.ofSeconds(20), Duration.ofSeconds(5));
     private static final int QUICK_ROUNDS = 3;
-    private static final Pace QUICK = new Pace(Duration.ofMillis(1_500), Duration.ofSeconds(8), Duration.ofSeconds(2));
+    private static final Pace QUICK = new Pace(Duration.ofMillis(1_500), Duration.ofSeconds(16), Duration.ofSeconds(2));
     private static final int MAX_ROUNDS = 1_000;
     private static final int MAX_SECONDS = 3_600;
 

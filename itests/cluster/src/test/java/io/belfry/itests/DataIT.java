@@ -32,6 +32,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Nodes.class)
 @Tag("every-provider")
 class DataIT {
+    private static final int COMMITS = Integer.getInteger("belfry.commits", 600);
+
     @Test
     void commitsThroughAFollowerSurviveTheLeadersDeathAndNoChangeIsSkipped() {
         int leader = leader();
@@ -44,11 +46,11 @@ class DataIT {
                 .toList();
         node(follower).exec("belfry:data-put config /before/marker 1");
 
-        var revisions = CompletableFuture.supplyAsync(() -> commit(follower, "failover", 3000));
+        var revisions = CompletableFuture.supplyAsync(() -> commit(follower, "failover", COMMITS));
         eventually()
                 .pollInterval(Duration.ofMillis(20))
                 .until(() ->
-                        revisions.isDone() || workers.get(leader - 1).events().size() > 200);
+                        revisions.isDone() || workers.get(leader - 1).events().size() > COMMITS / 15);
         assertThat(leaders)
                 .filteredOn(watch -> !watch.events().isEmpty())
                 .map(Watch::node)
@@ -59,7 +61,7 @@ class DataIT {
         long first = revisions.join().get(0);
         assertThat(revisions.join())
                 .as("each applied once")
-                .isEqualTo(LongStream.range(first, first + 3000).boxed().toList());
+                .isEqualTo(LongStream.range(first, first + COMMITS).boxed().toList());
         eventually()
                 .untilAsserted(() -> assertThat(workers.stream()
                                 .flatMap(watch -> watch.events().stream())

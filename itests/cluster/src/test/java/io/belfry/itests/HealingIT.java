@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -57,12 +56,7 @@ class HealingIT {
         List<Instance> workers = new ArrayList<>(instances.values());
         int steady = victim % 3 + 1;
         int hasty = steady % 3 + 1;
-        LongSupplier reported = () -> Nodes.dropped(List.of(node(hasty)))
-                + node(steady)
-                        .json("belfry:stats --json")
-                        .required("dropped.lost")
-                        .asLong();
-        long reportedBefore = reported.getAsLong();
+        long reportedBefore = Nodes.dropped(List.of(node(hasty)));
         var reliable = Flow.atLeastOnce(steady, 0);
         var plain = Flow.atMostOnce(hasty, 10_000_000);
 
@@ -78,7 +72,7 @@ class HealingIT {
         assertThat(confirmed.missingFrom(heard)).isEmpty();
         // The victim may have heard some events that it had no time to account for.
         assertThat((long) unconfirmed.missingFrom(heard).size())
-                .isLessThanOrEqualTo(reported.getAsLong() - reportedBefore);
+                .isLessThanOrEqualTo(Nodes.dropped(List.of(node(hasty))) - reportedBefore);
     }
 
     @ParameterizedTest

@@ -34,7 +34,8 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
     static final Path FOLDER = CHECKOUT.resolve("itests/cluster/target/three nodes on " + PROVIDER);
     static final String PROBE = "io.belfry.itests.probe";
 
-    private static final LocalCluster CLUSTER = LocalCluster.endingWithThisProcess(FOLDER, List.of());
+    private static final LocalCluster CLUSTER =
+            LocalCluster.endingWithThisProcess(FOLDER, List.of(LocalCluster.SHORT_LIVED));
     private static final Set<String> ERRORS_SEEN = new HashSet<>();
     private static boolean up;
 

@@ -22,6 +22,9 @@ public final class LocalCluster {
     /** A cluster has 100 ports, and a node takes ten. */
     public static final int MAX_NODES = 10;
 
+    /** A JVM option for nodes that end before the optimising compiler would pay off. */
+    public static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
     private static final String HOME = "karaf";
     private static final String LOCK = "belfry-cluster.lock";
 

@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Gives the {@link Tour} three nodes of its own, and removes them however it ends. */
 public final class Demo {
@@ -27,7 +28,10 @@ public final class Demo {
             Path distribution, int usersBasePort, Provider provider, List<String> javaOptions, PrintStream out)
             throws IOException {
         Path folder = Files.createTempDirectory("belfry-demo");
-        LocalCluster cluster = LocalCluster.endingWithThisProcess(folder, javaOptions);
+        LocalCluster cluster = LocalCluster.endingWithThisProcess(
+                folder,
+                Stream.concat(Stream.of(LocalCluster.SHORT_LIVED), javaOptions.stream())
+                        .toList());
         var onInterrupt = new Thread(() -> {
             cluster.abandon();
             cluster.wipe();

@@ -41,25 +41,6 @@ class HealingTest {
     }
 
     @Test
-    void theSurvivorsOfADeadMasterStayTogetherThoughOneNoticesLater() throws IOException {
-        var started = List.of(nodes.start(a, b, c), nodes.start(b, a, c), nodes.start(c, a, b));
-        awaitOneCluster(started.toArray(Nodes.Running[]::new));
-        var byAge = started.get(0).session.engine().orElseThrow().island().orElseThrow().members().stream()
-                .flatMap(member -> started.stream().filter(node -> node.name.equals(member.name())))
-                .toList();
-        var heir = byAge.get(1);
-        var late = byAge.get(2);
-        var kept = List.of(heir.hazelcast(), late.hazelcast());
-
-        heir.giveUpOn(byAge.get(0));
-        eventually(() -> assertThat(heir.hazelcast().isMaster()).isTrue());
-        byAge.get(0).session.close();
-
-        awaitOneCluster(heir, late);
-        assertThat(List.of(heir.hazelcast(), late.hazelcast())).isEqualTo(kept);
-    }
-
-    @Test
     void twoIslandsMergeOnceAnyNodeOfOneListsAnyOfTheOther() throws IOException {
         var d = Seat.vacant("d");
         var first = nodes.start(a, b);

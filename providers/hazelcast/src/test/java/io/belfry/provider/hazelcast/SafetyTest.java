@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.client.config.ClientConfig;
+import com.hazelcast.core.HazelcastException;
 import com.hazelcast.nio.serialization.HazelcastSerializationException;
+import com.hazelcast.spi.exception.RetryableHazelcastException;
 import io.belfry.testkit.internal.contract.Seat;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,11 +42,22 @@ class SafetyTest {
     void noClassIsReadByJavaDeserialization() throws IOException {
         var serialization = nodes.start(a).hazelcast().getSerializationService();
 
-        for (Object value : List.of(Duration.ZERO, new IllegalStateException(), Locale.ROOT)) {
+        for (Object value : List.of(Duration.ZERO, Locale.ROOT)) {
             var data = serialization.toData(value);
             assertThatThrownBy(() -> serialization.toObject(data))
                     .isInstanceOf(HazelcastSerializationException.class)
                     .hasMessageContaining("is not allowed");
         }
+    }
+
+    @Test
+    void aMembersErrorAnswerArrivesAsTextAndStillSaysWhetherToAskAgain() throws IOException {
+        var serialization = nodes.start(a).hazelcast().getSerializationService();
+
+        Object notYet = serialization.toObject(serialization.toData(new RetryableHazelcastException("not yet")));
+        Object no = serialization.toObject(serialization.toData(new IllegalStateException("no")));
+
+        assertThat(notYet).isInstanceOf(RetryableHazelcastException.class);
+        assertThat(no).isExactlyInstanceOf(HazelcastException.class).asString().endsWith("IllegalStateException: no");
     }
 }
