@@ -24,7 +24,7 @@ final class Sender {
     private static final int ACK_STEP = WINDOW_BYTES / 8;
     private static final int FRAMES_PER_RUN = 16;
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
-    private static final int TYPICAL_EVENT_BYTES = 256;
+    private static final int TYPICAL_EVENT_BYTES = 128;
 
     private final Link link;
     private final Facilities facilities;

@@ -2,12 +2,14 @@ package io.belfry.dispatcher.internal.wire;
 
 /**
  * Fills frames with messages: small ones share a frame, and one that does not fit goes on in the next. Each piece is
- * led by its length and by whether it is the first and the last of its message. For one thread.
+ * led by its length and by whether it is the first and the last of its message. A whole one goes as a patch to
+ * its {@link Precedent} where that is shorter. For one thread.
  */
 public final class Packer {
     static final int FIRST = 2;
     static final int LAST = 1;
-    static final int FLAG_BITS = 2;
+    static final int PATCH = 4;
+    static final int FLAG_BITS = 3;
 
     private static final int MAX_LEAD_BYTES = 5;
 
@@ -20,6 +22,8 @@ public final class Packer {
 
     private final Source source;
     private final WireWriter message = new WireWriter();
+    private final WireWriter patch = new WireWriter();
+    private final Precedent precedent = new Precedent();
     private int packed;
     private volatile boolean midMessage;
 
@@ -27,8 +31,9 @@ public final class Packer {
         this.source = source;
     }
 
-    /** Adds to the body until it has nearly {@code maxBytes}, or nothing is waiting. */
+    /** Fills an empty body until it has nearly {@code maxBytes}, or nothing is waiting. */
     public void fill(WireWriter body, int maxBytes) {
+        precedent.clear();
         int room;
         while ((room = maxBytes - body.size() - MAX_LEAD_BYTES) > 0) {
             if (packed == message.size()) {
@@ -39,7 +44,11 @@ public final class Packer {
             }
             int length = Math.min(room, message.size() - packed);
             int flags = (packed == 0 ? FIRST : 0) | (packed + length == message.size() ? LAST : 0);
-            body.number((long) length << FLAG_BITS | flags).raw(message.array(), packed, length);
+            if (flags == (FIRST | LAST) && isPatchShorter()) {
+                body.number((long) patch.size() << FLAG_BITS | flags | PATCH).raw(patch.array(), 0, patch.size());
+            } else {
+                body.number((long) length << FLAG_BITS | flags).raw(message.array(), packed, length);
+            }
             packed += length;
         }
         midMessage = packed < message.size();
@@ -48,5 +57,13 @@ public final class Packer {
     /** Whether the rest of a message is waiting. Safe for any thread. */
     public boolean isMidMessage() {
         return midMessage;
+    }
+
+    private boolean isPatchShorter() {
+        if (message.size() > Precedent.MAX_BYTES) {
+            return false;
+        }
+        precedent.diff(message.array(), message.size(), patch.clear());
+        return patch.size() < message.size();
     }
 }

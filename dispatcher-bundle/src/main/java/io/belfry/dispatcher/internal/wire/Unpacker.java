@@ -9,14 +9,16 @@ public final class Unpacker {
     public static final int MAX_MESSAGE_BYTES = 48 << 20;
 
     private final Consumer<WireReader> handler;
+    private final Precedent precedent = new Precedent();
     private @Nullable WireWriter partial;
 
     public Unpacker(Consumer<WireReader> handler) {
         this.handler = handler;
     }
 
-    /** Hands on each message that the body completes. Pieces of one whose start was lost are skipped. */
+    /** Hands on each message that the body completes, to be read at once. Pieces of one whose start was lost are skipped. */
     public void read(WireReader body) {
+        precedent.clear();
         while (body.remaining() > 0) {
             int lead = body.number(Integer.MAX_VALUE);
             WireReader piece = body.slice(lead >>> Packer.FLAG_BITS);
@@ -24,7 +26,7 @@ public final class Unpacker {
             if ((lead & Packer.FIRST) != 0) {
                 partial = last ? null : new WireWriter();
                 if (last) {
-                    handler.accept(piece);
+                    handler.accept(whole(piece, (lead & Packer.PATCH) != 0));
                 }
             }
             WireWriter message = partial;
@@ -46,5 +48,13 @@ public final class Unpacker {
     /** Frames were lost, so the message under way cannot be completed. */
     public void skipGap() {
         partial = null;
+    }
+
+    private WireReader whole(WireReader piece, boolean isPatch) {
+        if (isPatch) {
+            return precedent.apply(piece);
+        }
+        precedent.keep(piece.array(), piece.advance(0), piece.remaining());
+        return piece;
     }
 }

@@ -122,7 +122,12 @@ public final class WireReader {
         target.raw(bytes, position, remaining());
     }
 
-    private int advance(int length) {
+    byte[] array() {
+        return bytes;
+    }
+
+    /** Passes some bytes, and returns where in the {@link #array} they start. */
+    int advance(int length) {
         if (length > remaining()) {
             throw new WireException("it ends too early");
         }

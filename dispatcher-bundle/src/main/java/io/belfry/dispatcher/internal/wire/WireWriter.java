@@ -78,6 +78,17 @@ public final class WireWriter {
         return this;
     }
 
+    /** Adds room for the caller to fill in the {@link #array}, and returns where it starts. */
+    int reserve(int count) {
+        ensure(count);
+        size += count;
+        return size - count;
+    }
+
+    void cutTo(int smaller) {
+        size = smaller;
+    }
+
     byte[] array() {
         return bytes;
     }

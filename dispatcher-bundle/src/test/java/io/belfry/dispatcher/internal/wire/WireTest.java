@@ -3,6 +3,7 @@ package io.belfry.dispatcher.internal.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -10,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +58,29 @@ class WireTest {
         }
 
         assertThat(read).isEqualTo(messages);
+    }
+
+    @Test
+    void messagesThatResembleTheLastTakeFewBytesAndAnyOthersNoMoreThanTheirOwn() {
+        var random = new Random(2);
+        List<String> alike = IntStream.range(0, 500)
+                .mapToObj(number -> "name".repeat(40) + number + "x".repeat(random.nextInt(9)))
+                .toList();
+        List<String> unlike = IntStream.range(0, 500)
+                .mapToObj(number -> new BigInteger(800 + random.nextInt(50), random).toString(36))
+                .toList();
+        List<String> read = new ArrayList<>();
+        var unpacker = new Unpacker(message -> read.add(message.text()));
+
+        List<byte[]> few = pack(alike, 4096);
+        List<byte[]> many = pack(unlike, 4096);
+        Stream.concat(few.stream(), many.stream()).forEach(body -> unpacker.read(new WireReader(body)));
+
+        assertThat(read)
+                .isEqualTo(Stream.concat(alike.stream(), unlike.stream()).toList());
+        assertThat(few.stream().mapToInt(body -> body.length).sum()).isLessThan(500 * 40);
+        assertThat(many.stream().mapToInt(body -> body.length).sum())
+                .isLessThan(String.join("", unlike).length() + 500 * 5);
     }
 
     @Test
