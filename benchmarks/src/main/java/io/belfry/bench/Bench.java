@@ -54,6 +54,9 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
         Consumer<String> echo = options.verbose() ? err::println : line -> {};
         for (int round = 1; round <= options.rounds(); round++) {
             for (Series<?> series : order) {
+                if (round > options.longRounds() && series.isLong()) {
+                    continue;
+                }
                 String run = series.scenario() + "." + series.system() + "." + round;
                 double value = series.runOnce(new Launcher(run, options.jvmOptions(), echo), options.pace());
                 err.printf(

@@ -18,6 +18,7 @@ record Options(
         List<String> scenarios,
         List<String> systems,
         int rounds,
+        int longRounds,
         Pace pace,
         List<String> jvmOptions,
         Optional<Path> json,
@@ -74,7 +75,15 @@ record Options(
                 default -> throw new IllegalArgumentException("There is no option " + option + ".");
             }
         }
-        return new Options(scenarios, systems, rounds, pace, jvmOptions, json, arguments.contains("--verbose"));
+        return new Options(
+                scenarios,
+                systems,
+                rounds,
+                quick && !arguments.contains("--rounds") ? 1 : rounds,
+                pace,
+                jvmOptions,
+                json,
+                arguments.contains("--verbose"));
     }
 
     private static String value(String option, Iterator<String> rest) {

@@ -40,6 +40,10 @@ final class Series<S> {
         return scenario.unit();
     }
 
+    boolean isLong() {
+        return scenario.isLong();
+    }
+
     boolean isPeer() {
         return entrant.isPeer();
     }

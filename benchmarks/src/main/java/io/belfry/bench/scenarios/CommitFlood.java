@@ -15,6 +15,11 @@ public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<Comm
     }
 
     @Override
+    public boolean isLong() {
+        return true;
+    }
+
+    @Override
     public double run(Class<? extends CommitSystem> system, Launcher launcher, Pace pace) {
         try (Scratch scratch = Scratch.make();
                 Jvm first = launcher.launch("node-1");

@@ -15,6 +15,11 @@ public interface Scenario<S> {
 
     List<Entrant<S>> entrants();
 
+    /** Whether a run takes so long that {@code --quick} makes only one. */
+    default boolean isLong() {
+        return false;
+    }
+
     /** Measures one system once, in JVMs that are gone when this returns or throws. */
     double run(Class<? extends S> system, Launcher launcher, Pace pace);
 }
