@@ -61,6 +61,10 @@ final class ReliableMessageDispatcher {
         close(confirmation.ticket(), Counter.HANDED_OVER, confirmation.outcome());
     }
 
+    long messagesSent() {
+        return packer.messages();
+    }
+
     SegmentLog segments() {
         return segments;
     }

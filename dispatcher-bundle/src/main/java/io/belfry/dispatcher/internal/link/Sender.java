@@ -32,6 +32,7 @@ final class Sender {
     private final ReliableMessageDispatcher reliable;
     private final Receiver receiver;
     private final Alternation alternation = new Alternation();
+    private final Headcount headcount = new Headcount();
     private final Tempo tempo;
     private final WireWriter body = new WireWriter();
 
@@ -120,7 +121,7 @@ final class Sender {
             segments.resendAll();
         }
         for (int frames = 0; frames < FRAMES_PER_RUN; frames++) {
-            if (position - theirs.position() + frameBytes > WINDOW_BYTES) {
+            if (headcount.isFull(theirs.position()) || position - theirs.position() + frameBytes > WINDOW_BYTES) {
                 return false;
             }
             boolean control = simple.hasControl();
@@ -136,6 +137,10 @@ final class Sender {
                 firstSegment = segments.fill(body.clear(), frameBytes - Frame.OVERHEAD, position);
             }
             if (body.size() > 0) {
+                if (headcount.add(
+                        position + Frame.charge(body.size()), simple.messagesSent() + reliable.messagesSent())) {
+                    ask();
+                }
                 send(session, firstSegment);
                 tempo.count(1 + body.size() / TYPICAL_EVENT_BYTES);
             }

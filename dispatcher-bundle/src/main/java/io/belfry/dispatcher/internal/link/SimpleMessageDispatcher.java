@@ -68,6 +68,10 @@ final class SimpleMessageDispatcher {
         });
     }
 
+    long messagesSent() {
+        return packer.messages();
+    }
+
     boolean hasControl() {
         return !notices.isEmpty();
     }

@@ -24,6 +24,7 @@ public final class Packer {
     private final WireWriter message = new WireWriter();
     private final WireWriter patch = new WireWriter();
     private final Precedent precedent = new Precedent();
+    private long messages;
     private int packed;
     private volatile boolean midMessage;
 
@@ -41,6 +42,7 @@ public final class Packer {
                 if (!source.next(message.clear())) {
                     break;
                 }
+                messages++;
             }
             int length = Math.min(room, message.size() - packed);
             int flags = (packed == 0 ? FIRST : 0) | (packed + length == message.size() ? LAST : 0);
@@ -52,6 +54,11 @@ public final class Packer {
             packed += length;
         }
         midMessage = packed < message.size();
+    }
+
+    /** How many it has begun, in all. */
+    public long messages() {
+        return messages;
     }
 
     /** Whether the rest of a message is waiting. Safe for any thread. */
