@@ -102,12 +102,13 @@ class MembershipTest {
         join(members.admin(3).addVoter("default", "node-3"));
         members.ready();
         join(members.admin(2).removeVoter("default", "node-1"));
+        // Through the leader that has just lost its vote, and whose replica is about to restart.
+        assertThat(members.put(1, "/grown", 1)).isEqualTo(3);
 
         eventually()
                 .untilAsserted(() -> assertThat(List.of(
                                 members.view(1).voters(), members.view(1).nonVoters()))
                         .containsExactly(List.of("node-2", "node-3"), List.of("node-1")));
-        assertThat(members.put(1, "/grown", 1)).isEqualTo(3);
         members.stop(1);
         assertThat(members.put(2, "/left", 1)).isEqualTo(4);
         assertThat((String) members.get(3, "/old")).hasSize(20_000);

@@ -46,7 +46,10 @@ public final class DataExportCommand extends BelfryCommand {
     void run() throws IOException, InterruptedException, ExecutionException {
         Path path = arguments().path(file);
         if (Files.exists(path) && !(force && Files.isRegularFile(path))) {
-            throw new IOException(path + " exists. Choose another name, or add --force to replace a file.");
+            throw new IOException(path
+                    + (Files.isRegularFile(path)
+                            ? " exists. Choose another name, or add --force to replace it."
+                            : " is a folder or a device. Name a file."));
         }
         DataBroker broker = data.broker();
         DataSnapshot snapshot = local

@@ -3,7 +3,6 @@ package io.belfry.shell.commands;
 import io.belfry.api.Selectors;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataSubscriptionBuilder;
-import io.belfry.api.data.PathPattern;
 import io.belfry.shell.input.Words;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import java.io.IOException;
@@ -61,7 +60,7 @@ public final class DataWatchCommand extends PathCommand {
     @Override
     void run() throws IOException, InterruptedException {
         DataSubscriptionBuilder builder = data.broker()
-                .watch(store(), PathPattern.of(path()))
+                .watch(store(), pattern())
                 .scope(Words.parse(DataChangeScope.class, "--scope", scope))
                 .selector(Selectors.parse(policy))
                 .group(group == null ? ConsoleSubscriptions.ownGroup("console") : group);

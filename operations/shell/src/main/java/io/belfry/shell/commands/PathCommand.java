@@ -1,6 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.data.DataPath;
+import io.belfry.api.data.PathPattern;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Completion;
 
@@ -14,7 +15,18 @@ abstract class PathCommand extends StoreCommand {
     @Completion(PathCompleter.class)
     Object pointer = "";
 
+    final PathPattern pattern() {
+        return PathPattern.of(arguments().dataPath(pointer));
+    }
+
+    /** A star would be taken as a name, and seem to have matched nothing. */
     final DataPath path() {
-        return arguments().dataPath(pointer);
+        DataPath path = arguments().dataPath(pointer);
+        if (path.steps().contains(PathPattern.ANY)) {
+            throw new IllegalArgumentException(
+                    "The path \"" + path
+                            + "\" has a *, which only belfry:data-watch takes as any step. For a node of that name, use belfry:data-commit.");
+        }
+        return path;
     }
 }

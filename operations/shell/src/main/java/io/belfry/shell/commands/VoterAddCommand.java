@@ -18,6 +18,6 @@ public final class VoterAddCommand extends VoterCommand {
     @Override
     void run() throws InterruptedException, ExecutionException {
         data.admin().addVoter(shard, member).toCompletableFuture().get();
-        System.out.println(Text.inert(member + " votes."));
+        System.out.println(Text.inert(member + " now votes."));
     }
 }

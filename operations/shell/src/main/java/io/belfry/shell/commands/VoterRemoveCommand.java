@@ -18,6 +18,6 @@ public final class VoterRemoveCommand extends VoterCommand {
     @Override
     void run() throws InterruptedException, ExecutionException {
         data.admin().removeVoter(shard, member).toCompletableFuture().get();
-        System.out.println(Text.inert(member + " does not vote."));
+        System.out.println(Text.inert(member + " no longer votes."));
     }
 }

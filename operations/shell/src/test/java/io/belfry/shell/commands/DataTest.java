@@ -117,6 +117,7 @@ class DataTest {
             data-put running /a 1                                        | Use config or operational
             data-put config / 1                                          | must be an object
             data-put config /a word                                      | Not valid JSON
+            data-delete config '/a/*'                                    | only belfry:data-watch takes
             data-get config /a//b                                        | empty step
             data-watch --out f --scope deep config /                     | Use one of base, one, subtree
             data-import missing.jsonl                                    | no such file

@@ -6,8 +6,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.ratis.protocol.GroupManagementRequest;
@@ -31,6 +35,10 @@ final class Engine implements AutoCloseable {
         ExitUtils.disableSystemExit();
     }
 
+    private static final int MAX_CALLERS = 16;
+
+    private final ExecutorService callers = new ThreadPoolExecutor(
+            0, MAX_CALLERS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Shard::thread, (task, pool) -> {});
     private final RaftServer server;
     private final Replica replica;
     private final Peers peers;
@@ -105,7 +113,9 @@ final class Engine implements AutoCloseable {
     }
 
     Optional<String> leader() {
-        return held().map(held -> held.getInfo().getLeaderId()).map(RaftPeerId::toString);
+        return held().filter(held -> held.getInfo().isAlive())
+                .map(held -> held.getInfo().getLeaderId())
+                .map(RaftPeerId::toString);
     }
 
     /** As the leader: the members that it sends the log to. */
@@ -138,7 +148,8 @@ final class Engine implements AutoCloseable {
                 .setType(RaftClientRequest.writeRequestType())
                 .setMessage(Message.valueOf(batch))
                 .build();
-        RaftClientReply reply = isSelf(request) ? await(server.submitClientRequestAsync(request)) : peers.send(request);
+        RaftClientReply reply = call(
+                () -> isSelf(request) ? server.submitClientRequestAsync(request).get() : peers.send(request));
         return Batch.Answer.decode(checked(reply).getMessage().getContent());
     }
 
@@ -151,19 +162,22 @@ final class Engine implements AutoCloseable {
                 requireGroup(),
                 peers.nextCall(),
                 from.changeTo(to, peers.settings()));
-        checked(isSelf(request) ? await(server.setConfigurationAsync(request)) : peers.send(request));
+        checked(call(
+                () -> isSelf(request) ? server.setConfigurationAsync(request).get() : peers.send(request)));
     }
 
     /** Has Ratis take over the replica's draft, and purge the log behind it. */
     void adoptSnapshot() throws IOException {
         long timeout = Tuning.CALL.toLong(TimeUnit.MILLISECONDS);
-        await(server.snapshotManagementAsync(SnapshotManagementRequest.newCreate(
-                peers.client(), server.getId(), requireGroup(), peers.nextCall(), timeout, 1)));
+        var request = SnapshotManagementRequest.newCreate(
+                peers.client(), server.getId(), requireGroup(), peers.nextCall(), timeout, 1);
+        call(() -> server.snapshotManagementAsync(request).get());
     }
 
     @Override
     public void close() throws IOException {
         replica.retire();
+        callers.shutdown();
         try {
             // The server would close it in the background, and the next run needs its lock on the folder.
             held().ifPresent(RaftServer.Division::close);
@@ -191,7 +205,9 @@ final class Engine implements AutoCloseable {
         return reply;
     }
 
-    private static RaftClientReply await(CompletableFuture<RaftClientReply> reply) throws IOException {
+    /** On a thread that can be given up: even Ratis's asynchronous calls may block for good if its replica closes. */
+    private RaftClientReply call(Callable<RaftClientReply> request) throws IOException {
+        Future<RaftClientReply> reply = callers.submit(request);
         try {
             return reply.get(Tuning.CALL.getDuration(), Tuning.CALL.getUnit());
         } catch (InterruptedException e) {
@@ -199,6 +215,8 @@ final class Engine implements AutoCloseable {
             throw new IOException("interrupted", e);
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(e);
+        } finally {
+            reply.cancel(true);
         }
     }
 

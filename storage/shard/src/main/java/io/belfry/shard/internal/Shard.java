@@ -215,7 +215,7 @@ public final class Shard implements AutoCloseable {
     }
 
     /** Ratis finds its own classes through the context loader, and its threads inherit that from these. */
-    private static Thread thread(Runnable task) {
+    static Thread thread(Runnable task) {
         Thread thread = new Thread(null, task, "belfry-shard", 0, false);
         thread.setDaemon(true);
         thread.setContextClassLoader(Shard.class.getClassLoader());
