@@ -57,10 +57,13 @@
         <configuration>
           <javase>17</javase>
           <archiveZip>false</archiveZip>
-          <startupFeatures>
-            <feature>eventadmin</feature>
-          </startupFeatures>
+          <!-- As in stock Karaf. Coming later, it makes Karaf refresh its logging, and with that itself, while it boots. -->
+          <startupBundles>
+            <bundle>mvn:org.apache.karaf.services/org.apache.karaf.services.eventadmin/${karaf.version}</bundle>
+          </startupBundles>
+          <defaultStartLevel>5</defaultStartLevel>
           <bootFeatures>
+            <feature>eventadmin</feature>
             <feature>bundle</feature>
             <feature>config</feature>
             <feature>deployer</feature>
