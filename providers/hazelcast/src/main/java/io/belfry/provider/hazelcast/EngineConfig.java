@@ -31,16 +31,26 @@ final class EngineConfig {
             "logging.details.enabled", "false");
 
     private static final Map<String, String> TIMING = Map.of(
-            "heartbeat.interval.seconds", "1",
-            "max.no.heartbeat.seconds", "5",
-            "mastership.claim.timeout.seconds", "5",
-            "member.list.publish.interval.seconds", "5",
-            "socket.connect.timeout.seconds", "2",
-            "wait.seconds.before.join", "0",
-            "connect.all.wait.seconds", "0",
-            "max.join.seconds", "4",
+            "heartbeat.interval.seconds",
+            "1",
+            "max.no.heartbeat.seconds",
+            "5",
+            // The heir of a dead master must outwait a member that notices the death only by its heartbeats.
+            "mastership.claim.timeout.seconds",
+            "12",
+            "member.list.publish.interval.seconds",
+            "5",
+            "socket.connect.timeout.seconds",
+            "2",
+            "wait.seconds.before.join",
+            "0",
+            "connect.all.wait.seconds",
+            "0",
+            "max.join.seconds",
+            "4",
             // Never: see Strangers.
-            "merge.first.run.delay.seconds", String.valueOf(Integer.MAX_VALUE));
+            "merge.first.run.delay.seconds",
+            String.valueOf(Integer.MAX_VALUE));
 
     private static final Map<String, String> SIZE = Map.of(
             "partition.count", "1",
