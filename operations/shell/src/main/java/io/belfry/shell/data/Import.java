@@ -4,6 +4,7 @@ import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.model.internal.Json;
 import io.belfry.model.internal.JsonFile;
 import io.belfry.shell.input.FileFaults;
 import java.io.IOException;
@@ -75,7 +76,7 @@ public record Import(DataBroker broker, Path file) {
                 throw json.refusal("this is not a file that belfry:data-export wrote.");
             }
             if (!Integer.valueOf(Export.VERSION).equals(heading.get("version"))) {
-                throw json.refusal("its version is " + heading.get("version") + ", and this release reads "
+                throw json.refusal("its version is " + Json.write(heading.get("version")) + ", and this release reads "
                         + Export.VERSION + ".");
             }
             long pieces = 0;
