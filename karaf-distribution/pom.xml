@@ -57,13 +57,10 @@
         <configuration>
           <javase>17</javase>
           <archiveZip>false</archiveZip>
-          <!-- As in stock Karaf. Coming later, it makes Karaf refresh its logging, and with that itself, while it boots. -->
-          <startupBundles>
-            <bundle>mvn:org.apache.karaf.services/org.apache.karaf.services.eventadmin/${karaf.version}</bundle>
-          </startupBundles>
-          <defaultStartLevel>5</defaultStartLevel>
-          <bootFeatures>
+          <startupFeatures>
             <feature>eventadmin</feature>
+          </startupFeatures>
+          <bootFeatures>
             <feature>bundle</feature>
             <feature>config</feature>
             <feature>deployer</feature>
