@@ -29,6 +29,13 @@
     <module>providers/amqp</module>
     <module>storage/shard</module>
     <module>storage/tree</module>
+    <module>storage/queue</module>
+    <module>connectors/http</module>
+    <module>connectors/http-events</module>
+    <module>connectors/push/core</module>
+    <module>connectors/push/http</module>
+    <module>connectors/push/amqp</module>
+    <module>connectors/push/kafka</module>
     <module>operations/shell</module>
     <module>benchmarks</module>
     <module>examples</module>
@@ -51,9 +58,11 @@
     <!-- 2.6 is Akka's last line under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <amqp-client.version>5.38.0</amqp-client.version>
+    <aws-sdk.version>2.59.7</aws-sdk.version>
     <hazelcast.version>5.7.0</hazelcast.version>
     <jackson.version>2.23.0</jackson.version>
     <jctools.version>4.0.7</jctools.version>
+    <kafka.version>4.4.0</kafka.version>
     <karaf.version>4.4.10</karaf.version>
     <pcollections.version>5.0.0</pcollections.version>
     <qpid.version>9.2.1</qpid.version>
@@ -110,6 +119,41 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-tree</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-queue</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-http-events</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-push</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-push-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-push-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-push-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,36 @@
+package io.belfry.api.queue;
+
+/** The names of a topic's attributes, which are SNS's and Ceph's where they have one. Each kind of pusher adds its own. */
+public final class TopicAttributes {
+    /** How many seconds a listed entry stays hidden: 0 to 43,200, and 30 by default. */
+    public static final String VISIBILITY_TIMEOUT = "VisibilityTimeout";
+
+    /** How many seconds an entry is kept: 60 to 1,209,600, and 345,600 by default. */
+    public static final String RETENTION_PERIOD = "MessageRetentionPeriod";
+
+    /** The most bytes of a message with its attributes: 1,024 to 1,048,576, which is the default. */
+    public static final String MAX_ENTRY_SIZE = "MaximumMessageSize";
+
+    /** How many bytes a part file holds before the next begins: 4,096 to 67,108,864, and 8,388,608 by default. */
+    public static final String MAX_PART_SIZE = "MaximumPartSize";
+
+    /** The most bytes that the entries may take on each member: at least 1,024, and 4 GiB by default. */
+    public static final String QUOTA_BYTES = "QuotaBytes";
+
+    /** What happens at the quota: {@code drop-oldest}, the default, or {@code reject}. */
+    public static final String QUOTA_MODE = "QuotaMode";
+
+    /** The topic that takes entries which were received too often, or which the pusher gave up on. */
+    public static final String DEAD_LETTER_TOPIC = "DeadLetterTopic";
+
+    /** How often an entry may be received before it goes to the dead-letter topic: 1 to 1,000, and 10 by default. */
+    public static final String MAX_RECEIVE_COUNT = "MaxReceiveCount";
+
+    /** Text that is copied into each S3 event record. */
+    public static final String OPAQUE_DATA = "OpaqueData";
+
+    /** The URL that the entries are pushed to. A topic that has one cannot be listed. */
+    public static final String PUSH_ENDPOINT = "push-endpoint";
+
+    private TopicAttributes() {}
+}

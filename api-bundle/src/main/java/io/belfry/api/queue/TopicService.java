@@ -1,0 +1,105 @@
+package io.belfry.api.queue;
+
+import io.belfry.api.NotificationFilter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Topics and the Message FIFO of each, as an OSGi service.
+ *
+ * <pre>{@code
+ * topics.create("faults", Map.of()).thenCompose(made -> topics.bind("faults", "net.*", NotificationFilter.any()));
+ *
+ * topics.list("faults", 10).thenAccept(entries -> entries.forEach(entry -> {
+ *     repair(entry.message().body());
+ *     topics.trim("faults", entry.marker());
+ * }));
+ * }</pre>
+ *
+ * <p>Every method is safe for any thread, and waits only while 32 MiB of this member's calls are open. A stage completes
+ * once a majority of the voters has synced the change, or, for a read, with all that was committed before the call.
+ * Every refusal fails the stage with a {@link QueueException}. Dependent actions run on the caller's thread or one of
+ * Belfry's callback threads. One thread's pushes take effect in the order of its calls.
+ */
+@ProviderType
+public interface TopicService {
+    /**
+     * Creates a topic with its FIFO or, if it exists, {@linkplain #update updates} it.
+     *
+     * @param topic 1 to 80 letters, digits, {@code -} and {@code _}
+     * @param attributes by the names in {@link TopicAttributes}
+     */
+    CompletionStage<TopicView> create(String topic, Map<String, String> attributes);
+
+    /** Like {@link #create(String, Map)}, with the FIFO's four settings. The times count in whole seconds. */
+    CompletionStage<TopicView> create(
+            String topic, int maxPartSize, int maxEntrySize, Duration visibilityTimeout, Duration retentionPeriod);
+
+    /** Sets the given attributes, all or none, and keeps the others. An empty value restores the default. */
+    CompletionStage<TopicView> update(String topic, Map<String, String> attributes);
+
+    /** Deletes a topic with its entries and bindings, and tells whether there was one. */
+    CompletionStage<Boolean> delete(String topic);
+
+    /** A topic's settings and size. */
+    CompletionStage<TopicView> meta(String topic);
+
+    /** Every topic, by name. */
+    CompletionStage<List<TopicView>> topics();
+
+    /**
+     * Has the matching notifications of every member appended, each as one line of JSON. The stage completes once every
+     * reachable member does so. Binding the same again changes nothing.
+     *
+     * @param type a type's name, or a prefix that ends in {@code *}
+     */
+    CompletionStage<Void> bind(String topic, String type, NotificationFilter filter);
+
+    /** Ends the topic's bindings to a type, as it was written, and tells how many there were. */
+    CompletionStage<Integer> unbind(String topic, String type);
+
+    /** Appends one message, and gives its id. */
+    CompletionStage<String> push(String topic, Message message);
+
+    /** Appends up to 1,000 messages of 3 MiB together, all or none, and gives their ids. */
+    CompletionStage<List<String>> push(String topic, List<Message> messages);
+
+    /** Leases the oldest visible entries: at most {@code max}, from 1 to 1,000, and fewer once they hold 4 MiB. */
+    CompletionStage<List<Entry>> list(String topic, int max);
+
+    /** Like {@link #list(String, int)}, from the entry with this marker on. */
+    CompletionStage<List<Entry>> list(String topic, int max, String startMarker);
+
+    /**
+     * Like {@link #list(String, int)}, with options. It holds no thread while it waits; cancelling the stage's
+     * {@link CompletionStage#toCompletableFuture future} ends the wait.
+     */
+    CompletionStage<List<Entry>> list(String topic, int max, ListOptions options);
+
+    /** Reads the oldest entries, leased or not, within the limits of {@link #list}, and changes nothing. */
+    CompletionStage<List<Entry>> peek(String topic, int max);
+
+    /**
+     * Deletes one listed entry, and tells whether it did. An outdated marker is no error: if the entry is gone or has
+     * been listed again since, nothing is deleted.
+     */
+    CompletionStage<Boolean> trim(String topic, String marker);
+
+    /**
+     * Deletes the entries from one marker to another, both included, and tells how many. Both must come from one
+     * {@link #list}, in order. Only entries that were last leased by that call go, so another consumer's are safe.
+     */
+    CompletionStage<Integer> trim(String topic, String startMarker, String endMarker);
+
+    /** Does {@link #trim(String, String)} for up to 1,000 markers in one step, with a stage for each. */
+    List<CompletionStage<Boolean>> trimEach(String topic, List<String> markers);
+
+    /** Has a lease end so long from now, at most 12 hours. Zero gives the entry back. */
+    CompletionStage<Void> changeVisibility(String topic, String marker, Duration timeout);
+
+    /** Deletes every entry, leased or not, and tells how many. */
+    CompletionStage<Long> purge(String topic);
+}
