@@ -2,6 +2,7 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.data.DataException;
+import io.belfry.api.queue.QueueException;
 import io.belfry.shell.input.Arguments;
 import io.belfry.shell.output.Text;
 import java.io.IOException;
@@ -33,7 +34,8 @@ abstract class BelfryCommand implements Action {
         } catch (IllegalArgumentException | IllegalStateException | DataException | IOException e) {
             throw failure(e.getMessage(), e);
         } catch (ExecutionException e) {
-            throw failure(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw failure(cause instanceof QueueException refusal ? withWayOut(refusal) : cause.getMessage(), e);
         } catch (InterruptedException e) {
             String message = Objects.requireNonNullElse(e.getMessage(), "Interrupted.");
             if (isInteractive()) {
@@ -58,6 +60,20 @@ abstract class BelfryCommand implements Action {
     /** For what is not the command's output. A terminal would hold back the error stream until the next prompt. */
     final PrintStream notes() {
         return isInteractive() ? session.getConsole() : System.err;
+    }
+
+    private static String withWayOut(QueueException refusal) {
+        String message = String.valueOf(refusal.getMessage());
+        if (message.contains("belfry:")) {
+            return message;
+        }
+        return message
+                + switch (refusal.reason()) {
+                    case NO_SUCH_TOPIC -> " belfry:topics lists the topics, and belfry:topic-create makes one.";
+                    case NO_SUCH_BUCKET -> " belfry:bucket-name makes a path a bucket.";
+                    case UNAVAILABLE, UNKNOWN -> " See belfry:shards.";
+                    default -> "";
+                };
     }
 
     /** Karaf prints this kind of exception as it is, and keeps an operator's typing mistake out of the error log. */

@@ -57,6 +57,11 @@ public final class Arguments {
         return DataPath.parse(argument.toString());
     }
 
+    /** Returns the argument itself or, for {@code @file}, that file's text without the space around it. */
+    public String text(String argument) throws IOException {
+        return argument.startsWith("@") ? read(path(argument.substring(1))).strip() : argument;
+    }
+
     /** Returns any JSON value. */
     public @Nullable Object value(String what, Object argument) throws IOException {
         return parse(what, argument, text -> Optional.ofNullable(Json.parse(text)))

@@ -1,7 +1,9 @@
 package io.belfry.shell.input;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The console's spelling of constants and numbers: {@code at-least-once} for {@code AT_LEAST_ONCE}. */
@@ -25,11 +27,43 @@ public final class Words {
 
     /** Returns an option's value as a whole number of at least one. */
     public static int positive(String option, String digits) {
+        return positive(option, digits, Integer.MAX_VALUE);
+    }
+
+    /** The same, with a limit. */
+    public static int positive(String option, String digits, int max) {
         long value = digits.matches("[0-9]{1,10}") ? Long.parseLong(digits) : 0;
-        if (value < 1 || value > Integer.MAX_VALUE) {
+        if (value < 1 || value > max) {
             throw new IllegalArgumentException(
-                    option + " cannot be \"" + digits + "\". Use a whole number from 1 to " + Integer.MAX_VALUE + ".");
+                    option + " cannot be \"" + digits + "\". Use a whole number from 1 to " + max + ".");
         }
         return (int) value;
+    }
+
+    /** Returns an option's text, unless the shell has made a list, a map or a file's name of it. */
+    public static String whole(String option, Object value) {
+        if (!(value instanceof CharSequence || value instanceof Number || value instanceof Boolean)) {
+            throw new IllegalArgumentException("The shell took the value of " + option
+                    + " apart, since it was not quoted. Put it in single quotes.");
+        }
+        return value.toString();
+    }
+
+    /** Returns the {@code KEY=VALUE}s of a repeated option. An error repeats no value, which may hold a password. */
+    public static Map<String, String> pairs(String option, List<Object> values) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        for (Object value : values) {
+            String pair = whole(option, value);
+            int sign = pair.indexOf('=');
+            if (sign < 1) {
+                throw new IllegalArgumentException(
+                        option + " needs KEY=VALUE, as one word. Put it in single quotes if it has spaces.");
+            }
+            String key = pair.substring(0, sign);
+            if (pairs.put(key, pair.substring(sign + 1)) != null) {
+                throw new IllegalArgumentException(option + " gives " + key + " twice. Keep one.");
+            }
+        }
+        return pairs;
     }
 }

@@ -3,6 +3,7 @@ package io.belfry.shell.output;
 import io.belfry.model.internal.Json;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Locale;
 
@@ -44,6 +45,22 @@ public final class Text {
     /** Returns {@code 1 event} or {@code 2 events}. */
     public static String events(long count) {
         return number(count) + (count == 1 ? " event" : " events");
+    }
+
+    /** Returns {@code 1 message} or {@code 2 messages}. */
+    public static String messages(long count) {
+        return number(count) + (count == 1 ? " message" : " messages");
+    }
+
+    /** Returns {@code 42s}, {@code 3m 20s}, {@code 5h 0m} or {@code 2d 7h}. */
+    public static String age(Duration age) {
+        if (age.toDays() > 0) {
+            return age.toDays() + "d " + age.toHoursPart() + "h";
+        }
+        if (age.toHours() > 0) {
+            return age.toHours() + "h " + age.toMinutesPart() + "m";
+        }
+        return (age.toMinutes() > 0 ? age.toMinutes() + "m " : "") + age.toSecondsPart() + "s";
     }
 
     private static boolean isPrintable(int point) {

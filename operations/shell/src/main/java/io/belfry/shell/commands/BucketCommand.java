@@ -1,0 +1,11 @@
+package io.belfry.shell.commands;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Completion;
+
+/** A command that changes one bucket. */
+abstract class BucketCommand extends QueueCommand {
+    @Argument(index = 0, name = "BUCKET", required = true, description = "The bucket's name")
+    @Completion(BucketCompleter.class)
+    String bucket = "";
+}

@@ -1,0 +1,70 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.queue.Entry;
+import io.belfry.shell.input.Words;
+import io.belfry.shell.output.Table;
+import io.belfry.shell.output.Text;
+import io.belfry.shell.queue.ConsoleQueues;
+import io.belfry.shell.queue.QueueJson;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+
+/** Shows a topic's oldest messages. */
+@Service
+@Command(
+        scope = "belfry",
+        name = "topic-peek",
+        description = "Shows a topic's oldest messages, without taking them from its consumers.",
+        detailedDescription = """
+                The table shortens long bodies; --json and --no-format do not.
+
+                Examples:
+                  belfry:topic-peek faults
+                  belfry:topic-peek --max 100 --json faults""")
+public final class TopicPeekCommand extends ReportCommand {
+    private static final int MAX_MESSAGES = 1000;
+    private static final int SHOWN_CHARACTERS = 200;
+
+    @Reference
+    ConsoleQueues queues;
+
+    @Option(name = "--max", aliases = "-n", description = "How many, up to 1000; fewer once they hold 4 MiB")
+    String max = "10";
+
+    @Argument(name = "NAME", required = true, description = "The topic's name")
+    @Completion(TopicCompleter.class)
+    String topic = "";
+
+    @Override
+    void run() throws InterruptedException, ExecutionException {
+        int count = Words.positive("--max", max, MAX_MESSAGES);
+        List<Entry> entries =
+                queues.topics().peek(topic, count).toCompletableFuture().get();
+        if (json) {
+            System.out.println(Text.json(entries.stream().map(QueueJson::of).toList()));
+            return;
+        }
+        Table table = table().text("Id", "Pushed", "State").figures("Receives").text("Body");
+        for (Entry entry : entries) {
+            table.row(List.of(
+                    entry.id(),
+                    entry.pushed().toString(),
+                    entry.isLeased() ? "leased" : "visible",
+                    table.number(entry.receives()),
+                    shown(entry.message().body())));
+        }
+        table.print(System.out);
+    }
+
+    private String shown(String body) {
+        return noFormat || body.codePointCount(0, body.length()) <= SHOWN_CHARACTERS
+                ? body
+                : body.substring(0, body.offsetByCodePoints(0, SHOWN_CHARACTERS)) + "...";
+    }
+}

@@ -1,0 +1,38 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.queue.TopicView;
+import io.belfry.shell.output.Text;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.karaf.shell.api.action.Option;
+
+/** A command that destroys a topic's messages. */
+abstract class TopicRemovalCommand extends TopicCommand {
+    @Option(name = "--force", aliases = "-f", description = "Do not ask at a terminal")
+    boolean force;
+
+    /** Asks a person, and throws unless the answer is yes. A script is not asked: its next line would be the answer. */
+    final void confirm(String verb) throws InterruptedException, ExecutionException {
+        if (force || !isInteractive()) {
+            return;
+        }
+        TopicView found = queues.topics().meta(topic).toCompletableFuture().get();
+        String answer = ask(verb + " the topic " + topic + ", which holds "
+                + Text.messages(found.visible() + found.leased()) + "? (yes/no) ");
+        if (!Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {
+            throw new IllegalStateException("The answer was not yes, so nothing was changed.");
+        }
+    }
+
+    private String ask(String question) {
+        try {
+            return Objects.requireNonNullElse(session.readLine(Text.inert(question), null), "");
+        } catch (IOException | RuntimeException noAnswer) {
+            // JLine reports Ctrl-C and Ctrl-D with unchecked exceptions of its own.
+            return "";
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.belfry.shell.commands;
+
+import io.belfry.api.queue.TopicView;
+import io.belfry.model.internal.CompiledFilter;
+import io.belfry.shell.output.Table;
+import io.belfry.shell.output.Text;
+import io.belfry.shell.queue.ConsoleQueues;
+import io.belfry.shell.queue.QueueJson;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the topics. */
+@Service
+@Command(
+        scope = "belfry",
+        name = "topics",
+        description = "Lists the topics with their backlog, their pushers and their problems.",
+        detailedDescription = """
+                With a name, or as JSON, it also shows attributes, bindings and every total.
+
+                Examples:
+                  belfry:topics
+                  belfry:topics faults
+                  belfry:topics --json""")
+public final class TopicsCommand extends ReportCommand {
+    @Reference
+    ConsoleQueues queues;
+
+    @Argument(name = "NAME", description = "Only this topic, in full")
+    @Completion(TopicCompleter.class)
+    @Nullable
+    String name;
+
+    @Override
+    void run() throws InterruptedException, ExecutionException {
+        List<TopicView> topics = name == null
+                ? queues.topics().topics().toCompletableFuture().get()
+                : List.of(queues.topics().meta(name).toCompletableFuture().get());
+        if (json) {
+            System.out.println(Text.json(topics.stream().map(QueueJson::of).toList()));
+            return;
+        }
+        Table table = table().text("Topic")
+                .figures("Visible", "Leased", "Bytes", "Oldest", "Dropped")
+                .text("Pusher");
+        for (TopicView topic : topics) {
+            table.row(List.of(
+                    topic.name(),
+                    table.number(topic.visible()),
+                    table.number(topic.leased()),
+                    table.number(topic.bytes()),
+                    age(topic),
+                    table.number(topic.dropped()),
+                    topic.pusher().map(TopicView.Pusher::state).orElse("-")));
+        }
+        table.print(System.out);
+        for (TopicView topic : topics) {
+            if (name != null) {
+                describe(topic);
+            }
+            topic.pusher()
+                    .flatMap(TopicView.Pusher::lastError)
+                    .ifPresent(error -> remark("Last push error of " + topic.name() + ": " + error));
+            topic.problems().forEach(problem -> remark("Problem of " + topic.name() + ": " + problem));
+        }
+    }
+
+    private String age(TopicView topic) {
+        if (noFormat) {
+            return Long.toString(topic.oldestAge().toMillis());
+        }
+        return topic.visible() + topic.leased() == 0 ? "-" : Text.age(topic.oldestAge());
+    }
+
+    private void describe(TopicView topic) {
+        String reasons = new TreeMap<>(topic.droppedByReason())
+                .entrySet().stream()
+                        .filter(reason -> reason.getValue() > 0)
+                        .map(reason -> reason.getKey() + " " + Text.number(reason.getValue()))
+                        .collect(Collectors.joining(", "));
+        remark("Since " + topic.created() + ": pushed " + Text.number(topic.pushed())
+                + ", deleted " + Text.number(topic.deleted())
+                + ", expired " + Text.number(topic.expired())
+                + ", dropped " + Text.number(topic.dropped()) + (reasons.isEmpty() ? "" : " (" + reasons + ")")
+                + ", dead-lettered " + Text.number(topic.deadLettered())
+                + ", rejected " + Text.number(topic.rejected()));
+        remark("Attributes:");
+        new TreeMap<>(topic.attributes()).forEach((key, value) -> remark("  " + key + " = " + value));
+        remark(topic.bindings().isEmpty() ? "Bindings to notifications: none" : "Bindings to notifications:");
+        for (TopicView.Binding binding : topic.bindings()) {
+            String filter = CompiledFilter.toJson(binding.filter());
+            remark("  " + binding.type() + (filter.equals("{}") ? "" : " where " + filter));
+        }
+    }
+}

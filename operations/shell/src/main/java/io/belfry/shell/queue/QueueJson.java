@@ -1,0 +1,111 @@
+package io.belfry.shell.queue;
+
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.queue.BucketBinding;
+import io.belfry.api.queue.BucketView;
+import io.belfry.api.queue.Entry;
+import io.belfry.api.queue.MessageAttribute;
+import io.belfry.api.queue.TopicView;
+import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.Json;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Topics, entries and buckets as the console's JSON has them. */
+public final class QueueJson {
+    private QueueJson() {}
+
+    /** Has no message's body, since viewers may see it. */
+    public static Map<String, @Nullable Object> of(TopicView topic) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("name", topic.name());
+        row.put("created", topic.created().toString());
+        row.put("visible", topic.visible());
+        row.put("leased", topic.leased());
+        row.put("bytes", topic.bytes());
+        row.put("oldest_age_millis", topic.oldestAge().toMillis());
+        row.put("pushed", topic.pushed());
+        row.put("deleted", topic.deleted());
+        row.put("expired", topic.expired());
+        row.put("dropped", topic.dropped());
+        row.put("dropped_by_reason", new TreeMap<>(topic.droppedByReason()));
+        row.put("dead_lettered", topic.deadLettered());
+        row.put("rejected", topic.rejected());
+        row.put("attributes", new TreeMap<>(topic.attributes()));
+        row.put("bindings", topic.bindings().stream().map(QueueJson::of).toList());
+        row.put("pusher", topic.pusher().map(QueueJson::of).orElse(null));
+        row.put("problems", topic.problems());
+        return row;
+    }
+
+    /** Leaves the marker out, which only a Java caller can use. */
+    public static Map<String, @Nullable Object> of(Entry entry) {
+        Map<String, Object> attributes = new LinkedHashMap<>();
+        entry.message().attributes().forEach((name, attribute) -> attributes.put(name, of(attribute)));
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("id", entry.id());
+        row.put("pushed", entry.pushed().toString());
+        row.put("receives", entry.receives());
+        row.put("first_received", entry.firstReceived().map(Instant::toString).orElse(null));
+        row.put("leased", entry.isLeased());
+        row.put("attributes", attributes);
+        row.put("body", entry.message().body());
+        return row;
+    }
+
+    /** Has its bindings in full. */
+    public static Map<String, @Nullable Object> of(BucketView bucket) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("name", bucket.name());
+        row.put("store", word(bucket.store()));
+        row.put("path", bucket.path().toString());
+        row.put("bindings", bucket.bindings().stream().map(QueueJson::of).toList());
+        return row;
+    }
+
+    private static Map<String, @Nullable Object> of(BucketBinding binding) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("id", binding.id());
+        row.put("topic", binding.topic());
+        row.put("events", binding.events());
+        row.put("prefix", binding.prefix().orElse(null));
+        row.put("suffix", binding.suffix().orElse(null));
+        row.put("regex", binding.regex().orElse(null));
+        row.put("attributes", binding.attributes());
+        row.put("tags", binding.tags());
+        return row;
+    }
+
+    private static Map<String, @Nullable Object> of(TopicView.Binding binding) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("type", binding.type());
+        row.put("filter", Json.parse(CompiledFilter.toJson(binding.filter())));
+        return row;
+    }
+
+    private static Map<String, @Nullable Object> of(TopicView.Pusher pusher) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("state", pusher.state());
+        row.put("last_error", pusher.lastError().orElse(null));
+        return row;
+    }
+
+    private static Map<String, Object> of(MessageAttribute attribute) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        row.put("type", attribute.dataType());
+        attribute.text().ifPresent(text -> row.put("value", text));
+        attribute
+                .bytes()
+                .ifPresent(bytes -> row.put("base64", Base64.getEncoder().encodeToString(bytes)));
+        return row;
+    }
+
+    /** A store as commands take it. */
+    public static String word(LogicalDatastoreType store) {
+        return store == LogicalDatastoreType.CONFIGURATION ? "config" : "operational";
+    }
+}
