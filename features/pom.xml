@@ -51,6 +51,41 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-queue</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-http</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-http-events</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-push</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-push-http</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-push-amqp</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-push-kafka</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-shell</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -141,9 +176,9 @@
           <enableGeneration>false</enableGeneration>
         </configuration>
         <executions>
-          <!-- Stock Karaf lists the scr feature but does not hold its bundles. With them, the KAR needs no network. -->
+          <!-- Stock Karaf lists these features but does not hold their bundles. With them, the KAR needs no network. -->
           <execution>
-            <id>scr</id>
+            <id>karaf-features</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>features-add-to-repository</goal>
@@ -154,6 +189,8 @@
               </descriptors>
               <features>
                 <feature>scr</feature>
+                <feature>pax-web-http-jetty</feature>
+                <feature>pax-web-whiteboard</feature>
               </features>
               <repository>${kar.content}/repository</repository>
             </configuration>

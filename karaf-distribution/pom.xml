@@ -21,13 +21,13 @@
       <version>${karaf.version}</version>
       <type>kar</type>
     </dependency>
+    <!-- In any scope but compile, a startup feature from it is silently left out. -->
     <dependency>
       <groupId>org.apache.karaf.features</groupId>
       <artifactId>standard</artifactId>
       <version>${karaf.version}</version>
       <type>xml</type>
       <classifier>features</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -57,6 +57,7 @@
         <configuration>
           <javase>17</javase>
           <archiveZip>false</archiveZip>
+          <!-- Coming later, it makes Karaf refresh its logging while it boots, and a feature with a config file then fails. -->
           <startupFeatures>
             <feature>eventadmin</feature>
           </startupFeatures>
@@ -79,10 +80,15 @@
             <feature>wrap</feature>
             <feature>belfry-akka</feature>
             <feature>belfry-data</feature>
+            <feature>belfry-queue</feature>
           </bootFeatures>
           <installedFeatures>
             <feature>belfry-hazelcast</feature>
             <feature>belfry-amqp</feature>
+            <feature>belfry-http</feature>
+            <feature>belfry-push-http</feature>
+            <feature>belfry-push-amqp</feature>
+            <feature>belfry-push-kafka</feature>
             <feature>belfry-examples</feature>
           </installedFeatures>
         </configuration>

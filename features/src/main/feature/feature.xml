@@ -25,6 +25,8 @@ members = viewer
 subscriptions = viewer
 stats = viewer
 shards = viewer
+topics = viewer
+buckets = viewer
 publish = admin
 subscribe = admin
 unsubscribe = admin
@@ -40,6 +42,16 @@ data-export = admin
 data-import = admin
 voter-add = admin
 voter-remove = admin
+topic-create = admin
+topic-bind = admin
+topic-unbind = admin
+topic-delete = admin
+topic-peek = admin
+topic-purge = admin
+bucket-name = admin
+bucket-forget = admin
+bucket-bind = admin
+bucket-unbind = admin
     </config>
     <feature>scr</feature>
     <feature>shell</feature>
@@ -74,14 +86,77 @@ voter-remove = admin
 # folder, which karaf clean removes.
 folder = belfry-data
     </config>
-    <!-- Ratis logs a stack trace for each call to an absent member. Belfry says once what needs an operator. -->
-    <config name="org.ops4j.pax.logging" append="true">
-log4j2.logger.ratis.name = org.apache.ratis
-log4j2.logger.ratis.level = OFF
-    </config>
     <feature version="${project.version}">belfry</feature>
+    <!-- Every replica must be able to apply every entry of the log, so this is there before the shard opens. -->
+    <bundle start-level="70">mvn:io.belfry/belfry-queue/${project.version}</bundle>
     <bundle start-level="71">mvn:io.belfry/belfry-shard/${project.version}</bundle>
     <bundle start-level="71">mvn:io.belfry/belfry-tree/${project.version}</bundle>
+  </feature>
+
+  <feature name="belfry-queue" version="${project.version}" description="Belfry's topics, their queues, and bucket notifications">
+    <feature version="${project.version}">belfry-data</feature>
+    <bundle start-level="70">mvn:io.belfry/belfry-queue/${project.version}</bundle>
+  </feature>
+
+  <!--
+    Of two features with the same config, Karaf takes either one's, and Pax Web's binds every interface. As a
+    prerequisite, this one comes first. Settings that are there already stay as they are.
+  -->
+  <feature name="belfry-http-defaults" version="${project.version}" hidden="true" description="Keeps a new HTTP service on loopback">
+    <config name="org.ops4j.pax.web">
+# Karaf's HTTP service. Requests are signed but not encrypted: turn TLS on before you listen beyond loopback.
+org.ops4j.pax.web.listening.addresses = 127.0.0.1
+org.osgi.service.http.enabled = true
+org.osgi.service.http.port = 8181
+org.osgi.service.http.secure.enabled = false
+javax.servlet.context.tempdir = ${karaf.data}/pax-web/tmp
+
+# Belfry's routes never wait on a thread, and a pool that may grow does so with each burst of requests.
+org.ops4j.pax.web.server.minThreads = 24
+org.ops4j.pax.web.server.maxThreads = 24
+    </config>
+  </feature>
+
+  <feature name="belfry-http" version="${project.version}" description="Belfry over HTTP: SQS, SNS, bucket notifications and events">
+    <config name="io.belfry.http">
+# The keys that AWS clients sign with. While there is none, nothing is let in. A change applies at once.
+# For each key, with an id of your choice:
+#   key.ID.secret = at least 16 characters
+#   key.ID.rights = any of consume, publish, administer
+    </config>
+    <feature version="${project.version}" prerequisite="true">belfry-http-defaults</feature>
+    <feature version="${project.version}">belfry-queue</feature>
+    <!-- Jetty, unless Pax Web already runs on another server. -->
+    <feature dependency="true">pax-web-http-jetty</feature>
+    <feature>pax-web-whiteboard</feature>
+    <!-- Right after the server, so that a node which starts or stops answers 503, which clients retry, and not 404. -->
+    <bundle start-level="31">mvn:io.belfry/belfry-http/${project.version}</bundle>
+    <bundle start-level="73">mvn:io.belfry/belfry-http-events/${project.version}</bundle>
+    <requirement>pax.web.http.provider</requirement>
+  </feature>
+
+  <feature name="belfry-push" version="${project.version}" description="Drains Belfry's pushed topics. Each protocol has a feature of its own">
+    <config name="io.belfry.push">
+# Where topics may be pushed to. While this is empty, nothing is. All settings are listed by: config:meta io.belfry.push
+allowed.endpoints =
+    </config>
+    <feature version="${project.version}">belfry-queue</feature>
+    <bundle start-level="72">mvn:io.belfry/belfry-push/${project.version}</bundle>
+  </feature>
+
+  <feature name="belfry-push-http" version="${project.version}" description="Pushes Belfry's topics to HTTP endpoints">
+    <feature version="${project.version}">belfry-push</feature>
+    <bundle start-level="72">mvn:io.belfry/belfry-push-http/${project.version}</bundle>
+  </feature>
+
+  <feature name="belfry-push-amqp" version="${project.version}" description="Pushes Belfry's topics to AMQP 0-9-1 brokers">
+    <feature version="${project.version}">belfry-push</feature>
+    <bundle start-level="72">mvn:io.belfry/belfry-push-amqp/${project.version}</bundle>
+  </feature>
+
+  <feature name="belfry-push-kafka" version="${project.version}" description="Pushes Belfry's topics to Kafka">
+    <feature version="${project.version}">belfry-push</feature>
+    <bundle start-level="72">mvn:io.belfry/belfry-push-kafka/${project.version}</bundle>
   </feature>
 
   <feature name="belfry-examples" version="${project.version}" description="A small SDN application on Belfry">

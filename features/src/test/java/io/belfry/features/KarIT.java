@@ -68,6 +68,8 @@ class KarIT {
                         "belfry:subscriptions",
                         "belfry:stats",
                         "belfry:shards",
+                        "belfry:topics",
+                        "belfry:buckets",
                         "sdn:journal",
                         "sdn:switches");
     }

@@ -31,6 +31,7 @@ public final class ClusterTool {
               exec N 'COMMAND'                  run one console command on node N
               exec N -                          run each line of standard input, up to the first failure
               console N                         open the console of node N
+              env N                             print export lines that point AWS clients at node N
               status                            list the nodes
               pid N                             print the process id of node N
               stop N                            stop node N cleanly
@@ -114,7 +115,10 @@ public final class ClusterTool {
             case "start" -> start(arguments);
             case "down" -> down(arguments);
             case "env" ->
-                throw new ClusterException("env gives the keys of the queue API, which this release does not have.");
+                onlyNode(arguments)
+                        .http()
+                        .awsEnvironment()
+                        .forEach((name, value) -> out.println("export " + name + "=" + value));
             default -> throw new Arguments.Misuse("\"" + command + "\" is not a command.");
         }
         return 0;

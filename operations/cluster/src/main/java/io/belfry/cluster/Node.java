@@ -6,10 +6,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.belfry.cluster.agent.Agent;
+import io.belfry.cluster.agent.Frame;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,6 +66,25 @@ public final class Node {
     /** Karaf's log. */
     public Path log() {
         return base.resolve("data/log/karaf.log");
+    }
+
+    /** How clients reach it over HTTP. */
+    public HttpAccess http() {
+        if (!wasMadeWithHttp()) {
+            throw new ClusterException(
+                    "This cluster was made without HTTP. Run bin/cluster down, then bin/cluster up. Its data stays.");
+        }
+        return new HttpAccess(
+                URI.create("http://127.0.0.1:" + port(Port.HTTP)),
+                "us-east-1",
+                Plan.KEY_ID,
+                plan.secret(),
+                Frame.USER,
+                plan.password());
+    }
+
+    boolean wasMadeWithHttp() {
+        return !plan.secret().isEmpty();
     }
 
     /** Its JVM. A process that has merely inherited the recorded id lacks the mark, and is not taken for it. */
@@ -193,8 +214,9 @@ public final class Node {
         Map<String, String> environment = builder.environment();
         environment
                 .keySet()
-                .removeIf(name ->
-                        name.matches("KARAF_.*|ORG_APACHE_KARAF_.*|IO_BELFRY_.*|(EXTRA_)?JAVA_OPTS|JAVA|CLASSPATH"));
+                .removeIf(
+                        name -> name.matches(
+                                "KARAF_.*|ORG_APACHE_KARAF_.*|ORG_OPS4J_PAX_WEB_.*|IO_BELFRY_.*|(EXTRA_)?JAVA_OPTS|JAVA|CLASSPATH"));
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("KARAF_BASE", base.toString());
         // The nodes share a home, where each would take another for an earlier run of itself.

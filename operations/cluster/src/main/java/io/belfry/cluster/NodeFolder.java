@@ -17,6 +17,9 @@ final class NodeFolder {
     static final String AGENT = "agent/belfry-cluster-agent.jar";
 
     private static final String BROKER = "io.belfry.cfg";
+    private static final String BOOTED =
+            "cluster-agent, belfry-http, belfry-push-http, belfry-push-amqp, belfry-push-kafka";
+    private static final int HTTP_THREADS = 24;
 
     private NodeFolder() {}
 
@@ -42,8 +45,23 @@ final class NodeFolder {
         set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", Port.SSH.of(ports, node));
         set(etc.resolve("org.apache.karaf.management.cfg"), "rmiRegistryPort", Port.RMI_REGISTRY.of(ports, node));
         set(etc.resolve("org.apache.karaf.management.cfg"), "rmiServerPort", Port.RMI_SERVER.of(ports, node));
+        openHttp(etc, plan, node);
+        set(etc.resolve("io.belfry.push.cfg"), "allowed.endpoints", "127.0.0.1, localhost, [::1]");
         // Karaf would start from its cached copy of the old settings, and open the old ports first.
         Folders.delete(base.resolve("data/cache"));
+    }
+
+    /** Karaf leaves out a feature's settings where their file exists, so these stand for all of them. */
+    private static void openHttp(Path etc, Plan plan, int node) throws IOException {
+        Path web = etc.resolve("org.ops4j.pax.web.cfg");
+        set(web, "org.ops4j.pax.web.listening.addresses", "127.0.0.1");
+        set(web, "org.osgi.service.http.port", Port.HTTP.of(plan.basePort(), node));
+        set(web, "javax.servlet.context.tempdir", "${karaf.data}/pax-web/tmp");
+        set(web, "org.ops4j.pax.web.server.minThreads", HTTP_THREADS);
+        set(web, "org.ops4j.pax.web.server.maxThreads", HTTP_THREADS);
+        Path keys = etc.resolve("io.belfry.http.cfg");
+        set(keys, "key." + Plan.KEY_ID + ".secret", plan.secret());
+        set(keys, "key." + Plan.KEY_ID + ".rights", "consume, publish, administer");
     }
 
     /** Takes the settings of a new build, but keeps the broker's. */
@@ -73,7 +91,7 @@ final class NodeFolder {
                 Files.readString(home.resolve(features))
                         .replace(Provider.AKKA.feature(), provider.feature())
                         .replace("\nfeaturesRepositories = ", "\nfeaturesRepositories = " + descriptor.toUri() + ", ")
-                        .replace("\nfeaturesBoot = ", "\nfeaturesBoot = cluster-agent, "));
+                        .replace("\nfeaturesBoot = ", "\nfeaturesBoot = " + BOOTED + ", "));
     }
 
     private static Instant modified(Path file) throws IOException {
@@ -92,11 +110,15 @@ final class NodeFolder {
         }
     }
 
-    /** Replaces one key of a properties file, and leaves its comments and Karaf's variables as they are. */
+    /** Sets one key of a properties file, which it makes if need be, and leaves its comments and Karaf's variables as they are. */
     static void set(Path file, String key, Object value) throws IOException {
         var entry =
                 Pattern.compile("^[ \\t]*" + Pattern.quote(key) + "[ \\t]*[=:](?:.*\\\\\\R)*.*\\R?", Pattern.MULTILINE);
         String line = key + " = " + value + "\n";
+        if (!Files.exists(file)) {
+            Folders.writePrivate(file, line);
+            return;
+        }
         String text = Files.readString(file);
         Matcher old = entry.matcher(text);
         Files.writeString(file, old.find() ? old.replaceAll(Matcher.quoteReplacement(line)) : text + "\n" + line);

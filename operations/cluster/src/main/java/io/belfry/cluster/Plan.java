@@ -15,12 +15,14 @@ import java.util.stream.IntStream;
  * What {@code up} decided, kept in the cluster's folder for the commands that follow.
  *
  * @param id marks the command lines of this cluster's processes
+ * @param secret that of the access key, or empty in a cluster that was made without HTTP
  */
-record Plan(int nodes, int basePort, String id, String password) {
+record Plan(int nodes, int basePort, String id, String password, String secret) {
+    static final String KEY_ID = "belfry-cluster";
     static final String FILE = "belfry-cluster.properties";
 
     static Plan make(int nodes, int basePort) {
-        return new Plan(nodes, basePort, randomHex(8), randomHex(24));
+        return new Plan(nodes, basePort, randomHex(8), randomHex(24), randomHex(20));
     }
 
     static Optional<Plan> read(Path folder) {
@@ -35,7 +37,8 @@ record Plan(int nodes, int basePort, String id, String password) {
                     Integer.parseInt(values.getProperty("nodes", "")),
                     Integer.parseInt(values.getProperty("base.port", "")),
                     values.getProperty("id", ""),
-                    values.getProperty("password", "")));
+                    values.getProperty("password", ""),
+                    values.getProperty("secret", "")));
         } catch (IOException | IllegalArgumentException e) {
             throw new ClusterException(file + " cannot be read (" + e + "). Mend it, or use another folder.", e);
         }
@@ -44,7 +47,8 @@ record Plan(int nodes, int basePort, String id, String password) {
     void write(Path folder) throws IOException {
         Folders.writePrivate(
                 folder.resolve(FILE),
-                "nodes=" + nodes + "\nbase.port=" + basePort + "\nid=" + id + "\npassword=" + password + "\n");
+                "nodes=" + nodes + "\nbase.port=" + basePort + "\nid=" + id + "\npassword=" + password + "\nsecret="
+                        + secret + "\n");
     }
 
     /** The value of the broker's {@code members} setting. */

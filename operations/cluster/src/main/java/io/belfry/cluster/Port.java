@@ -6,11 +6,12 @@ import java.net.ServerSocket;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a node listens on, as offsets into its ten ports. 3 and 4 are kept for further parts. */
+/** What a node listens on, as offsets into its ten ports. 4 is kept for a further part. */
 enum Port {
     MEMBER(0),
     HAZELCAST(1),
     SHARD(2),
+    HTTP(3),
     SSH(5),
     AGENT(6),
     RMI_REGISTRY(7),

@@ -20,7 +20,7 @@ final class Readiness {
         this.all = all;
     }
 
-    /** Returns once the started nodes, and every other node that answers, all see each other and the shard is ready. */
+    /** Returns once the started nodes, and every other node that answers, all see each other, the shard is ready and HTTP answers. */
     static void await(List<Node> started, List<Node> all) {
         var readiness = new Readiness(started, all);
         if (!Patience.holdsWithin(LIMIT, readiness::isReached)) {
@@ -61,8 +61,9 @@ final class Readiness {
         }
         List<Node> answering =
                 all.stream().filter(node -> views.containsKey(node.name())).toList();
-        obstacle =
-                ShardReadiness.obstacle(started, answering, all.size(), ANSWER).orElse("");
+        obstacle = ShardReadiness.obstacle(started, answering, all.size(), ANSWER)
+                .or(() -> HttpReadiness.obstacle(started, ANSWER))
+                .orElse("");
         return obstacle.isEmpty();
     }
 

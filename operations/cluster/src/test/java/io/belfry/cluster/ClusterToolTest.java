@@ -37,7 +37,7 @@ class ClusterToolTest {
             exec 1 echo hello       | 2 | Put it in quotes
             start                   | 2 | a node's number
             down --force            | 2 | "--force" is not expected
-            env 1                   | 1 | this release does not have
+            env 1                   | 1 | There is no cluster in
             exec 1 echo             | 1 | There is no cluster in
             """)
     void aWrongCommandLineIsExplainedAndMakesNoFile(String line, int exit, String message) {
