@@ -1,0 +1,70 @@
+package io.belfry.push;
+
+import io.belfry.push.endpoint.AllowList;
+import io.belfry.push.endpoint.Destination;
+import io.belfry.queue.internal.PushedTopics.State;
+import io.belfry.queue.internal.PushedTopics.Topic;
+import io.belfry.spi.push.Pusher;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A topic that this member pushes. Its ledger outlives its lanes, so that a change sends nothing again. For one thread. */
+final class Assignment {
+    private final Lane.Track track;
+    private final Ledger ledger;
+    private Topic topic;
+    private @Nullable Lane lane;
+    private boolean judged;
+
+    Assignment(Lane.Track track, Ledger ledger, Topic topic) {
+        this.track = track;
+        this.ledger = ledger;
+        this.topic = topic;
+    }
+
+    Topic topic() {
+        return topic;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    /** Nothing while the topic is blocked. */
+    @Nullable
+    Lane lane() {
+        return lane;
+    }
+
+    /** Takes a new lane if the attributes have changed, or if a change of the pushers or the allow-list touches it. */
+    void update(Topic current, Map<String, Pusher> pushers, AllowList allowed, boolean surroundingsChanged) {
+        boolean same = judged && current.attributes().equals(topic.attributes());
+        topic = current;
+        judged = true;
+        if (same && !surroundingsChanged) {
+            return;
+        }
+        try {
+            Destination destination = Destination.of(Retries.others(current.attributes()), pushers, allowed);
+            if (!same || lane == null || !lane.destination().equals(destination)) {
+                stop();
+                lane = new Lane(track, ledger, destination, Retries.of(current.attributes()));
+                ledger.restart(State.PUSHING, "");
+            }
+        } catch (IllegalArgumentException e) {
+            stop();
+            if (same) {
+                ledger.report(State.BLOCKED, String.valueOf(e.getMessage()));
+            } else {
+                ledger.restart(State.BLOCKED, String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    void stop() {
+        if (lane != null) {
+            lane.stop();
+            lane = null;
+        }
+    }
+}

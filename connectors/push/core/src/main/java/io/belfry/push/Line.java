@@ -1,0 +1,117 @@
+package io.belfry.push;
+
+import io.belfry.push.endpoint.Destination;
+import io.belfry.push.endpoint.Dialler;
+import io.belfry.spi.push.Link;
+import io.belfry.spi.push.PushRecord;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A pusher's link, under a time limit. One thread at a time sends and closes; any may cut. */
+final class Line {
+    private static final Logger LOG = LoggerFactory.getLogger(Line.class);
+    private static final Duration FAREWELL = Duration.ofSeconds(1);
+
+    private final Destination destination;
+    private final Dialler dialler;
+    private @Nullable Link link;
+
+    private @Nullable Thread caller;
+    private long deadline;
+    private boolean cut;
+    private boolean late;
+
+    Line(Destination destination) {
+        this.destination = destination;
+        this.dialler = new Dialler(destination);
+    }
+
+    Destination destination() {
+        return destination;
+    }
+
+    boolean refused() {
+        return dialler.refused();
+    }
+
+    /** Returns how many of the leading records the endpoint confirmed. */
+    int send(List<? extends PushRecord> records, Duration limit) throws IOException {
+        enter(limit);
+        try {
+            if (isCut()) {
+                throw new IOException("The link is closed.");
+            }
+            if (link == null) {
+                link = destination.pusher().open(dialler);
+            }
+            int confirmed = link.send(List.copyOf(records));
+            if (confirmed < 1 || confirmed > records.size()) {
+                throw new IOException("The pusher confirmed " + confirmed + " of " + records.size() + " records.");
+            }
+            return confirmed;
+        } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
+            throw new IOException(
+                    isLate()
+                            ? destination.server() + " did not answer within " + limit.toMillis() + " ms."
+                            : destination.secrets().describe(e));
+        } finally {
+            leave();
+        }
+    }
+
+    void close() {
+        enter(FAREWELL);
+        try {
+            if (link != null) {
+                link.close();
+            }
+        } catch (IOException | RuntimeException | LinkageError e) {
+            LOG.debug(
+                    "A link to {} did not close cleanly: {}",
+                    destination,
+                    destination.secrets().describe(e));
+        } finally {
+            leave();
+            cut();
+        }
+    }
+
+    /** Ends whatever waits on it, for good. */
+    synchronized void cut() {
+        cut = true;
+        dialler.hangUp();
+        if (caller != null) {
+            caller.interrupt();
+        }
+    }
+
+    synchronized void cutIfLate(long now) {
+        if (caller != null && now - deadline >= 0) {
+            late = true;
+            cut();
+        }
+    }
+
+    synchronized boolean isCut() {
+        return cut;
+    }
+
+    private synchronized boolean isLate() {
+        return late;
+    }
+
+    private synchronized void enter(Duration limit) {
+        caller = Thread.currentThread();
+        deadline = System.nanoTime() + limit.toNanos();
+    }
+
+    /** An interrupt that outlived the call would close the queue's files under this thread's next read. */
+    private synchronized void leave() {
+        caller = null;
+        Thread.interrupted();
+    }
+}

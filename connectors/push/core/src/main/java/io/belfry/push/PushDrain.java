@@ -1,0 +1,242 @@
+package io.belfry.push;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.belfry.api.Registration;
+import io.belfry.push.endpoint.Destination;
+import io.belfry.queue.internal.PushedTopics;
+import io.belfry.queue.internal.PushedTopics.Pending;
+import io.belfry.queue.internal.PushedTopics.Topic;
+import io.belfry.spi.push.Pusher;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Pushes the topics that this member is assigned. Its own thread never waits for an endpoint or the log: it follows the
+ * topics, hands out turns and keeps the time limits. Safe for any thread.
+ */
+public final class PushDrain implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PushDrain.class);
+
+    /** Also how soon a change of leader is noticed. */
+    private static final long TICK_NANOS = MILLISECONDS.toNanos(50);
+
+    private static final long PARTING_NANOS = SECONDS.toNanos(2);
+
+    private record Surroundings(PushSettings settings, Map<String, Pusher> pushers) {}
+
+    private record Waiting(Lane lane, Topic topic, long nanos) {}
+
+    private final PushedTopics topics;
+    private final ExecutorService turns = Threads.asNeeded("belfry-push-turn");
+    private final ExecutorService writer = Threads.atMost(1, "belfry-push-ledger");
+    private final ExecutorService closer = Threads.atMost(4, "belfry-push-close");
+    private final Lines lines = new Lines(closer);
+    private final Shares shares = new Shares();
+    private final Lane.Track track = new Track();
+    private final Map<String, Assignment> assignments = new HashMap<>();
+    private final Thread thread = Threads.named("belfry-push").newThread(this::run);
+    private final Registration registration;
+
+    private volatile Surroundings wanted;
+    private volatile Surroundings applied;
+    private volatile boolean closed;
+
+    /** Starts it. Of several pushers for a scheme, the first is used. */
+    public PushDrain(PushedTopics topics, PushSettings settings, List<Pusher> pushers) {
+        this.topics = topics;
+        wanted = new Surroundings(settings, byScheme(pushers));
+        applied = wanted;
+        registration = topics.attach(new PushedTopics.Drain() {
+            @Override
+            public void check(Map<String, String> attributes) {
+                Surroundings now = wanted;
+                Retries.of(attributes);
+                Destination.of(
+                                Retries.others(attributes),
+                                now.pushers(),
+                                now.settings().allowed())
+                        .checkFiles();
+            }
+
+            @Override
+            public void wake() {
+                LockSupport.unpark(thread);
+            }
+        });
+        thread.start();
+    }
+
+    /** Returns once nothing more is sent under the old settings, and the links of pushers that have gone are closed. */
+    public synchronized void configure(PushSettings settings, List<Pusher> pushers) {
+        Surroundings next = new Surroundings(settings, byScheme(pushers));
+        wanted = next;
+        awaitBriefly(() -> applied.equals(next)
+                && !lines.any(destination -> !next.pushers().containsValue(destination.pusher())));
+    }
+
+    private static Map<String, Pusher> byScheme(List<Pusher> pushers) {
+        Map<String, Pusher> byScheme = new HashMap<>();
+        pushers.forEach(pusher -> pusher.schemes().keySet().forEach(scheme -> byScheme.putIfAbsent(scheme, pusher)));
+        return Map.copyOf(byScheme);
+    }
+
+    private void run() {
+        String lastFault = "";
+        while (!closed) {
+            long start = System.nanoTime();
+            try {
+                follow(topics.assigned());
+                dispatch(start);
+            } catch (RuntimeException | Error e) {
+                if (!e.toString().equals(lastFault)) {
+                    lastFault = e.toString();
+                    LOG.error("Pushing has stalled, and is tried again.", e);
+                }
+            }
+            rest(System.nanoTime() - start);
+        }
+        part();
+    }
+
+    /** A pass looks at every topic, so a stream of appends to many must not keep this thread running. */
+    private static void rest(long worked) {
+        long start = System.nanoTime();
+        long least = Math.min(3 * worked, TICK_NANOS);
+        LockSupport.parkNanos(TICK_NANOS);
+        for (long left; (left = least - (System.nanoTime() - start)) > 0; ) {
+            LockSupport.parkNanos(left);
+        }
+    }
+
+    private void follow(List<Topic> assigned) {
+        Surroundings now = wanted;
+        boolean changed = !now.equals(applied);
+        Map<String, Assignment> gone = new HashMap<>(assignments);
+        for (Topic topic : assigned) {
+            Assignment assignment = gone.remove(topic.name());
+            if (assignment == null || assignment.topic().incarnation() != topic.incarnation()) {
+                if (assignment != null) {
+                    assignment.stop();
+                }
+                assignment = new Assignment(track, new Ledger(topics, topic, writer), topic);
+                assignments.put(topic.name(), assignment);
+            }
+            assignment.update(topic, now.pushers(), now.settings().allowed(), changed);
+        }
+        gone.forEach((name, assignment) -> {
+            assignment.stop();
+            assignment.ledger().close();
+            assignments.remove(name);
+        });
+        applied = now;
+    }
+
+    private void dispatch(long now) {
+        Set<Destination> needed = new HashSet<>();
+        List<Waiting> due = new ArrayList<>();
+        for (Assignment assignment : assignments.values()) {
+            assignment.ledger().flush();
+            Lane lane = assignment.lane();
+            if (lane != null) {
+                needed.add(lane.destination());
+                if (lane.isDue(assignment.topic(), now)) {
+                    due.add(new Waiting(lane, assignment.topic(), lane.waited(now)));
+                }
+            }
+        }
+        lines.sweep(now, needed::contains);
+        due.sort(Comparator.comparingLong(Waiting::nanos).reversed());
+        for (Waiting next : due) {
+            List<Shares.Claim> claims = next.lane().claims();
+            if (shares.take(claims)) {
+                Runnable turn = next.lane().begin(next.topic(), now);
+                turns.execute(() -> {
+                    try {
+                        turn.run();
+                    } finally {
+                        shares.giveBack(claims);
+                        track.turnEnded();
+                    }
+                });
+            }
+        }
+    }
+
+    /** What was delivered is confirmed first, so that an orderly stop repeats no more than it has to. */
+    private void part() {
+        assignments.values().forEach(Assignment::stop);
+        awaitBriefly(() -> {
+            lines.sweep(System.nanoTime(), destination -> false);
+            return !lines.any(destination -> true);
+        });
+        CompletableFuture<?> confirmed = CompletableFuture.allOf(assignments.values().stream()
+                .map(assignment -> assignment.ledger().confirm().toCompletableFuture())
+                .toArray(CompletableFuture<?>[]::new));
+        awaitBriefly(confirmed::isDone);
+        List.of(turns, writer, closer).forEach(ExecutorService::shutdown);
+    }
+
+    private static void awaitBriefly(BooleanSupplier done) {
+        long end = System.nanoTime() + PARTING_NANOS;
+        while (!done.getAsBoolean() && System.nanoTime() - end < 0) {
+            LockSupport.parkNanos(MILLISECONDS.toNanos(2));
+        }
+    }
+
+    @Override
+    public void close() {
+        registration.close();
+        closed = true;
+        LockSupport.unpark(thread);
+        try {
+            thread.join(SECONDS.toMillis(5));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private final class Track implements Lane.Track {
+        /** A read may end with an entry of a mebibyte, for which its turn has yet to claim room. */
+        private final Semaphore readers = new Semaphore(4);
+
+        @Override
+        public List<Pending> read(Topic topic, long after) {
+            readers.acquireUninterruptibly();
+            try {
+                return topics.read(topic, after, Lane.MAX_RECORDS, Lane.BATCH_BYTES);
+            } finally {
+                readers.release();
+            }
+        }
+
+        @Override
+        public Lines lines() {
+            return lines;
+        }
+
+        @Override
+        public Duration timeout() {
+            return wanted.settings().timeout();
+        }
+
+        @Override
+        public void turnEnded() {
+            LockSupport.unpark(thread);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.belfry.push;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** How long and how often a topic's records are tried. Zero means no limit, and for the sleep, to back off. */
+record Retries(Duration timeToLive, long maxRetries, Duration sleep) {
+    private static final Set<String> NAMES = Set.of("time_to_live", "max_retries", "retry_sleep_duration");
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+    static Retries of(Map<String, String> attributes) {
+        return new Retries(
+                Duration.ofSeconds(number(attributes, "time_to_live")),
+                number(attributes, "max_retries"),
+                Duration.ofSeconds(number(attributes, "retry_sleep_duration")));
+    }
+
+    /** The attributes that are not about retries. */
+    static Map<String, String> others(Map<String, String> attributes) {
+        Map<String, String> others = new HashMap<>(attributes);
+        others.keySet().removeAll(NAMES);
+        return others;
+    }
+
+    private static long number(Map<String, String> attributes, String name) {
+        return number(name, attributes.getOrDefault(name, "0"), 0, Integer.MAX_VALUE);
+    }
+
+    static long number(String name, String text, long least, long most) {
+        long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(name + " must be a whole number from " + least + " to " + most + ".");
+        }
+        return value;
+    }
+
+    boolean expires() {
+        return !timeToLive.isZero();
+    }
+
+    boolean outlived(Duration age) {
+        return expires() && age.compareTo(timeToLive) >= 0;
+    }
+
+    boolean exhausted(long failures) {
+        return maxRetries > 0 && failures > maxRetries;
+    }
+
+    /** Up to a quarter is taken off a pause of its own, so that the topics of one endpoint do not return in step. */
+    Duration pauseAfter(long failures) {
+        if (!sleep.isZero()) {
+            return sleep;
+        }
+        long nanos = Math.min(FIRST_PAUSE.toNanos() << Math.min(failures - 1, 10), LONGEST_PAUSE.toNanos());
+        return Duration.ofNanos(nanos - ThreadLocalRandom.current().nextLong(nanos / 4));
+    }
+}

@@ -1,0 +1,135 @@
+package io.belfry.push.endpoint;
+
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The hosts that may be pushed to. A host is judged as it is written, so a name that is not listed is never looked up.
+ * Immutable.
+ */
+public final class AllowList {
+    /** Where an operator finds it. */
+    static final String SETTING = "the setting allowed.endpoints of io.belfry.push";
+
+    private static final Pattern RANGE = Pattern.compile("(.+)/([0-9]{1,3})");
+
+    private sealed interface Rule {
+        boolean covers(Host host, int port);
+    }
+
+    private record Name(String name, boolean below, int port) implements Rule {
+        @Override
+        public boolean covers(Host host, int dialled) {
+            return host.address() == null
+                    && (port == 0 || port == dialled)
+                    && (below ? host.bare().endsWith("." + name) : host.bare().equals(name));
+        }
+    }
+
+    private record Range(InetAddress base, int bits, int port) implements Rule {
+        @Override
+        public boolean covers(Host host, int dialled) {
+            InetAddress address = host.address();
+            if (address == null || (port != 0 && port != dialled)) {
+                return false;
+            }
+            byte[] ours = base.getAddress();
+            byte[] theirs = address.getAddress();
+            boolean same = ours.length == theirs.length;
+            for (int bit = 0; same && bit < bits; bit++) {
+                same = ((ours[bit / 8] ^ theirs[bit / 8]) & (0x80 >> (bit % 8))) == 0;
+            }
+            return same;
+        }
+    }
+
+    private final List<Rule> rules;
+
+    private AllowList(List<Rule> rules) {
+        this.rules = List.copyOf(rules);
+    }
+
+    /**
+     * Reads entries that are parted by commas.
+     *
+     * @throws IllegalArgumentException naming every wrong entry by its place, since it may be a URL with a password
+     */
+    public static AllowList parse(String text) {
+        List<Rule> rules = new ArrayList<>();
+        List<String> wrong = new ArrayList<>();
+        String[] entries = text.split(",", -1);
+        for (int i = 0; i < entries.length; i++) {
+            String place = "entry " + (i + 1);
+            if (!entries[i].isBlank()) {
+                rule(entries[i].strip()).ifPresentOrElse(rules::add, () -> wrong.add(place));
+            }
+        }
+        if (!wrong.isEmpty()) {
+            throw new IllegalArgumentException("allowed.endpoints takes hosts, *.domain, host:port, addresses and "
+                    + "ranges such as 10.0.0.0/8, parted by commas. Correct " + String.join(", ", wrong) + ".");
+        }
+        return new AllowList(rules);
+    }
+
+    private static Optional<Rule> rule(String entry) {
+        Matcher range = RANGE.matcher(entry);
+        if (range.matches()) {
+            int bits = Integer.parseInt(range.group(2));
+            return Host.parse(range.group(1))
+                    .map(Host::address)
+                    .filter(base -> bits <= base.getAddress().length * 8)
+                    .map(base -> new Range(base, bits, 0));
+        }
+        boolean below = entry.startsWith("*.");
+        return Host.parseWithPort(below ? entry.substring(2) : entry).flatMap(place -> {
+            InetAddress address = place.host().address();
+            if (address == null) {
+                return Optional.of(new Name(place.host().bare(), below, place.port()));
+            }
+            return below
+                    ? Optional.empty()
+                    : Optional.of(new Range(address, address.getAddress().length * 8, place.port()));
+        });
+    }
+
+    boolean allows(Host host, int port) {
+        return rules.stream().anyMatch(rule -> rule.covers(host, port));
+    }
+
+    Host require(String written, int port) {
+        Host host = Host.parse(written)
+                .filter(parsed -> port > 0 && port <= 65_535)
+                .orElseThrow(() -> new IllegalArgumentException(written + ":" + port + " is not a host and port."));
+        if (!allows(host, port)) {
+            throw new IllegalArgumentException(
+                    "The endpoint " + host.text() + ":" + port + " is not allowed. Add it to " + SETTING + ".");
+        }
+        return host;
+    }
+
+    /**
+     * Whether a listed name may be dialled at an address. Whoever controls the name must not be able to point it at this
+     * machine's own services or at a cloud's link-local ones, so such an address has to be listed too.
+     */
+    boolean allowsAt(Host name, InetAddress address, int port) {
+        boolean inward = address.isAnyLocalAddress()
+                || address.isLinkLocalAddress()
+                || address.isMulticastAddress()
+                || (address.isLoopbackAddress() && !name.bare().equals("localhost"));
+        return !inward || allows(new Host(address.getHostAddress(), address), port);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof AllowList that && rules.equals(that.rules);
+    }
+
+    @Override
+    public int hashCode() {
+        return rules.hashCode();
+    }
+}
