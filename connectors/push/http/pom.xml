@@ -14,6 +14,10 @@
   <name>Belfry :: Push :: HTTP</name>
   <description>Pushes to HTTP endpoints</description>
 
+  <properties>
+    <httpcore.version>5.4.3</httpcore.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -30,6 +34,15 @@
     <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>${httpcore.version}</version>
     </dependency>
   </dependencies>
 

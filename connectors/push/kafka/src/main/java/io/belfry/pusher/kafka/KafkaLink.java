@@ -1,0 +1,144 @@
+package io.belfry.pusher.kafka;
+
+import io.belfry.spi.push.Link;
+import io.belfry.spi.push.PushRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.errors.InvalidMetadataException;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.MetadataRequest;
+import org.apache.kafka.common.requests.MetadataResponse;
+import org.apache.kafka.common.requests.ProduceResponse;
+
+/** Sends one batch at a time to the leader of its partition. */
+final class KafkaLink implements Link {
+    private static final int MAX_SESSIONS = 8;
+    private static final int MAX_LEADERS = 1_024;
+
+    /** A new topic or a moved leader takes a moment, which should not count as a failure of a record. */
+    private static final int SEARCHES = 6;
+
+    private static final int FIRST_PAUSE_MILLIS = 50;
+
+    private final Access access;
+    private final Map<Broker, Session> sessions = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<String, Broker> leaders = new LinkedHashMap<>();
+
+    KafkaLink(Access access) {
+        this.access = access;
+    }
+
+    @Override
+    public int send(List<PushRecord> records) throws IOException, InterruptedException {
+        if (!sessions.isEmpty()) {
+            try {
+                return append(records);
+            } catch (Session.Lost e) {
+                // Brokers close connections that are idle or whose login has run out.
+                close();
+            }
+        }
+        return append(records);
+    }
+
+    private int append(List<PushRecord> records) throws IOException, InterruptedException {
+        String topic = records.get(0).topic();
+        int count = records.size();
+        for (int search = 0; ; ) {
+            Errors error = leaders.containsKey(topic) ? Errors.NONE : findLeader(topic);
+            Broker leader = leaders.get(topic);
+            if (leader != null) {
+                error = produce(session(leader), records.subList(0, count));
+            }
+            if (error == Errors.NONE) {
+                return count;
+            } else if (count > 1 && (error == Errors.MESSAGE_TOO_LARGE || error == Errors.RECORD_LIST_TOO_LARGE)) {
+                count /= 2;
+            } else if (error.exception() instanceof InvalidMetadataException && search < SEARCHES) {
+                leaders.remove(topic);
+                Thread.sleep((long) FIRST_PAUSE_MILLIS << search++);
+            } else {
+                throw new IOException(
+                        "Kafka refused a record for " + topic + " with " + error + ": " + error.message());
+            }
+        }
+    }
+
+    private Errors produce(Session leader, List<PushRecord> records) throws IOException {
+        if (!access.acknowledged()) {
+            leader.send(Batch.of(records, false));
+            // Once this is answered the broker has read the batch, so the next cannot overtake it on another link.
+            leader.greet();
+            return Errors.NONE;
+        }
+        return leader.call(Batch.of(records, true), ProduceResponse.class).data().responses().stream()
+                .flatMap(topic -> topic.partitionResponses().stream())
+                .map(partition -> Errors.forCode(partition.errorCode()))
+                .findFirst()
+                .orElse(Errors.UNKNOWN_SERVER_ERROR);
+    }
+
+    private Errors findLeader(String topic) throws IOException {
+        MetadataResponseData cluster = anySession()
+                .call(new MetadataRequest.Builder(List.of(topic), true), MetadataResponse.class)
+                .data();
+        MetadataResponseTopic found = cluster.topics().find(topic);
+        if (found == null || found.errorCode() != Errors.NONE.code()) {
+            return found == null ? Errors.UNKNOWN_TOPIC_OR_PARTITION : Errors.forCode(found.errorCode());
+        }
+        if (leaders.size() >= MAX_LEADERS) {
+            leaders.clear();
+        }
+        found.partitions().stream()
+                .filter(partition -> partition.partitionIndex() == Batch.PARTITION)
+                .findFirst()
+                .map(partition -> cluster.brokers().find(partition.leaderId()))
+                .ifPresent(leader -> leaders.put(topic, new Broker(leader.host(), leader.port())));
+        return leaders.containsKey(topic) ? Errors.NONE : Errors.LEADER_NOT_AVAILABLE;
+    }
+
+    /** The failure that is reported is the first broker's, which is the one in the URL. */
+    private Session anySession() throws IOException {
+        if (!sessions.isEmpty()) {
+            return sessions.values().iterator().next();
+        }
+        List<IOException> failures = new ArrayList<>();
+        for (Broker broker : access.bootstrap()) {
+            try {
+                return session(broker);
+            } catch (IOException e) {
+                failures.add(e);
+            }
+        }
+        throw failures.get(0);
+    }
+
+    private Session session(Broker broker) throws IOException {
+        Session session = sessions.get(broker);
+        if (session == null) {
+            if (sessions.size() >= MAX_SESSIONS) {
+                Session eldest = sessions.values().iterator().next();
+                sessions.remove(eldest.broker());
+                eldest.close();
+            }
+            session = Session.open(broker, access);
+            sessions.put(broker, session);
+        }
+        return session;
+    }
+
+    @Override
+    public void close() throws IOException {
+        List<Session> open = List.copyOf(sessions.values());
+        sessions.clear();
+        leaders.clear();
+        for (Session session : open) {
+            session.close();
+        }
+    }
+}
