@@ -1,5 +1,6 @@
 package io.belfry.model.internal;
 
+import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Priority;
@@ -11,10 +12,12 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.wire.WireWriter;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +42,31 @@ public final class EventFile implements Closeable {
             Optional<Priority> priority,
             Map<String, @Nullable Object> context,
             Map<String, @Nullable Object> metadata,
-            long line) {}
+            long line) {
+        /**
+         * What it is published with.
+         *
+         * @param asked a priority that wins over its own
+         */
+        public MessageProperties properties(Optional<Priority> asked, Guarantee guarantee) {
+            MessageProperties.Builder properties = MessageProperties.builder()
+                    .priority(asked.or(this::priority).orElse(Priority.NORMAL))
+                    .guarantee(guarantee)
+                    .context(context)
+                    .metadata(metadata);
+            publisherId.ifPresent(properties::publisherId);
+            return properties.build();
+        }
+    }
 
     private final String name;
     private final EventLimits limits;
+    private final Optional<String> type;
     private final UnicodeReader text;
     private final JsonReader json;
 
-    private EventFile(String name, EventLimits limits, UnicodeReader text) throws IOException {
+    private EventFile(String name, EventLimits limits, Optional<String> type, UnicodeReader text) throws IOException {
+        this.type = type;
         this.name = name;
         this.limits = limits;
         this.text = text;
@@ -69,12 +89,24 @@ public final class EventFile implements Closeable {
             return new EventFile(
                     Excerpt.plain(String.valueOf(file.getFileName())),
                     limits,
+                    Optional.empty(),
                     new UnicodeReader(Files.newInputStream(file)));
         } catch (NoSuchFileException e) {
             throw new IOException(path + " does not exist.", e);
         } catch (AccessDeniedException e) {
             throw new IOException(path + " cannot be read: permission denied.", e);
         }
+    }
+
+    /**
+     * Reads the same from a stream.
+     *
+     * @param name what errors call it
+     * @param type if given, each object is not an event but the payload of one with this type
+     */
+    public static EventFile read(String name, InputStream in, EventLimits limits, Optional<String> type)
+            throws IOException {
+        return new EventFile(name, limits, type, new UnicodeReader(in));
     }
 
     /**
@@ -89,7 +121,7 @@ public final class EventFile implements Closeable {
                 return null;
             }
             start = json.line();
-            return checked(EventForms.read(json.value()));
+            return checked(EventForms.read(whole(json.value())));
         } catch (JsonReader.Malformed e) {
             // A missing brace or quote is noticed only on a later line.
             String from = start < e.line() ? ", in the event that starts on line " + start : "";
@@ -101,6 +133,16 @@ public final class EventFile implements Closeable {
         } catch (EventFormatException | IllegalArgumentException e) {
             throw refusal(start, e.getMessage(), e);
         }
+    }
+
+    private @Nullable Object whole(@Nullable Object item) {
+        if (type.isEmpty()) {
+            return item;
+        }
+        Map<String, @Nullable Object> event = new HashMap<>();
+        event.put("event_type", type.get());
+        event.put("payload", item);
+        return event;
     }
 
     private Entry checked(EventForms.Parts parts) {

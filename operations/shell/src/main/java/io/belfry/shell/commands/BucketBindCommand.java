@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.BucketBinding;
-import io.belfry.shell.input.Words;
+import io.belfry.shell.input.Options;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -69,12 +69,12 @@ public final class BucketBindCommand extends BucketCommand {
     void run() throws InterruptedException, ExecutionException {
         String name = Objects.requireNonNullElse(id, topic);
         BucketBinding.Builder binding = BucketBinding.builder(name, topic);
-        events.forEach(event -> binding.event(Words.whole("--event", event)));
-        Optional.ofNullable(prefix).ifPresent(text -> binding.prefix(Words.whole("--prefix", text)));
-        Optional.ofNullable(suffix).ifPresent(text -> binding.suffix(Words.whole("--suffix", text)));
-        Optional.ofNullable(regex).ifPresent(text -> binding.regex(Words.whole("--regex", text)));
-        Words.pairs("--attribute", attributes).forEach(binding::attribute);
-        Words.pairs("--tag", tags).forEach(binding::tag);
+        events.forEach(event -> binding.event(Options.whole("--event", event)));
+        Optional.ofNullable(prefix).ifPresent(text -> binding.prefix(Options.whole("--prefix", text)));
+        Optional.ofNullable(suffix).ifPresent(text -> binding.suffix(Options.whole("--suffix", text)));
+        Optional.ofNullable(regex).ifPresent(text -> binding.regex(Options.whole("--regex", text)));
+        Options.pairs("--attribute", attributes).forEach(binding::attribute);
+        Options.pairs("--tag", tags).forEach(binding::tag);
         outcomeOf(queues.buckets().bind(bucket, binding.build()));
         say("Bound the bucket " + bucket + " to the topic " + topic + ", with the id " + name + ".");
     }

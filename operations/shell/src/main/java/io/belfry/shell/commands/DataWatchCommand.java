@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.Selectors;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataSubscriptionBuilder;
-import io.belfry.shell.input.Words;
+import io.belfry.model.internal.Words;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import java.io.IOException;
 import org.apache.karaf.shell.api.action.Command;

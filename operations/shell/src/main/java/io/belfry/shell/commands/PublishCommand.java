@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.Guarantee;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
-import io.belfry.shell.input.Words;
+import io.belfry.model.internal.Words;
 import io.belfry.shell.output.Progress;
 import io.belfry.shell.publishing.Publication;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Json;
-import io.belfry.shell.input.Words;
+import io.belfry.model.internal.Words;
 import io.belfry.shell.output.Table;
 import io.belfry.shell.output.Text;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.Entry;
-import io.belfry.shell.input.Words;
+import io.belfry.model.internal.Words;
 import io.belfry.shell.output.Table;
 import io.belfry.shell.output.Text;
 import io.belfry.shell.queue.ConsoleQueues;

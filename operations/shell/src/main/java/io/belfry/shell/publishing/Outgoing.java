@@ -15,12 +15,6 @@ public record Outgoing(JsonNotification notification, MessageProperties properti
      * @param priority the one that the operator asked for, which wins over the entry's own
      */
     public static Outgoing of(EventFile.Entry entry, Optional<Priority> priority, Guarantee guarantee) {
-        MessageProperties.Builder properties = MessageProperties.builder()
-                .priority(priority.or(entry::priority).orElse(Priority.NORMAL))
-                .guarantee(guarantee)
-                .context(entry.context())
-                .metadata(entry.metadata());
-        entry.publisherId().ifPresent(properties::publisherId);
-        return new Outgoing(entry.notification(), properties.build());
+        return new Outgoing(entry.notification(), entry.properties(priority, guarantee));
     }
 }

@@ -11,6 +11,7 @@ import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventFormatException;
 import io.belfry.model.internal.EventLimits;
+import io.belfry.model.internal.Receipts;
 import io.belfry.shell.input.FileFaults;
 import io.belfry.shell.output.Progress;
 import io.belfry.shell.output.Text;
@@ -25,15 +26,6 @@ import java.util.function.UnaryOperator;
 
 /** One run of {@code belfry:publish}. Its methods return a summary, or throw with what was and was not published. */
 public final class Publication {
-    /** Each deadline runs from its publish, so a longer line before a slow listener would fail by its length alone. */
-    private static final int AT_LEAST_ONCE_WINDOW = 2048;
-
-    /** Wide enough that a full queue is met by the broker's overflow rules first. */
-    private static final int AT_MOST_ONCE_WINDOW = 65_536;
-
-    /** A listener that is stuck fails each window only at its deadline, which on a long file would take hours. */
-    private static final int MAX_FAILURES = 100;
-
     private static final String NOTHING = " Nothing was published.";
 
     private final NotificationProviderService broker;
@@ -51,7 +43,7 @@ public final class Publication {
         this.priority = priority;
         this.guarantee = guarantee;
         this.limits = new EventLimits(view.maxEventBytes(), view.maxEventDepth());
-        this.receipts = new Receipts(guarantee == Guarantee.AT_LEAST_ONCE ? AT_LEAST_ONCE_WINDOW : AT_MOST_ONCE_WINDOW);
+        this.receipts = new Receipts(guarantee);
     }
 
     /** Publishes one notification. */
@@ -115,7 +107,7 @@ public final class Publication {
         try (EventFile events = EventFile.open(file, limits)) {
             while (receipts.published() < total) {
                 receipts.awaitRoom();
-                if (receipts.failed() >= MAX_FAILURES) {
+                if (receipts.isHopeless()) {
                     return;
                 }
                 EventFile.Entry entry = events.next();
@@ -135,11 +127,12 @@ public final class Publication {
         } catch (InterruptedException e) {
             throw interrupted(total);
         }
-        if (receipts.failed() > 0) {
+        Receipts.Totals totals = receipts.totals();
+        if (totals.failed() > 0) {
             throw new IllegalStateException((receipts.published() < total ? "Gave up. " + soFar(total) + " " : "")
-                    + receipts.failures(subscriptionNames()));
+                    + Summary.ofFailures(totals, subscriptionNames()));
         }
-        return receipts.summary();
+        return Summary.of(totals);
     }
 
     private UnaryOperator<String> subscriptionNames() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
 import io.belfry.model.internal.Json;
+import io.belfry.model.internal.Words;
 import io.belfry.shell.Console;
 import io.belfry.shell.output.Text;
 import java.io.IOException;

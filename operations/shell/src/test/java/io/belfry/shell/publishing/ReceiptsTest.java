@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
+import io.belfry.model.internal.Receipts;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,7 +29,7 @@ class ReceiptsTest {
         Stream.of(new Outcome(2, 0, 0), new Outcome(0, 0, 0), new Outcome(3, 2, 0), new Outcome(0, 0, 3))
                 .forEach(outcome -> receipts.add(completedFuture(outcome)));
 
-        assertThat(receipts.summary())
+        assertThat(Summary.of(receipts.totals()))
                 .isEqualTo("Published 4 events. Nobody listened to 1. Copies dropped: 2. "
                         + "Copies missed by unreachable instances: 3.");
     }
@@ -55,7 +56,7 @@ class ReceiptsTest {
             receipts.add(failedFuture(new CompletionException(late)));
         }
 
-        assertThat(receipts.failures(id -> id))
+        assertThat(Summary.ofFailures(receipts.totals(), id -> id))
                 .isEqualTo("12 of 12 receipts failed. Not confirmed by s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 and "
                         + "others. The first failure: Late 0.");
     }

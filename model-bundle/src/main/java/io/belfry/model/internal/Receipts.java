@@ -1,23 +1,47 @@
-package io.belfry.shell.publishing;
+package io.belfry.model.internal;
 
+import io.belfry.api.Guarantee;
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
-import io.belfry.shell.output.Text;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
- * The receipts of one command: it bounds how many are open, and sums up those that have come. One thread adds and
+ * The receipts of one batch of events: it bounds how many are open, and sums up those that have come. One thread adds and
  * waits; receipts complete on any.
  */
-final class Receipts {
+public final class Receipts {
+    /** Each deadline runs from its publish, so a longer line before a slow listener would fail by its length alone. */
+    private static final int AT_LEAST_ONCE_WINDOW = 2048;
+    /** Wide enough that a full queue is met by the broker's overflow rules first. */
+    private static final int AT_MOST_ONCE_WINDOW = 65_536;
+    /** A listener that is stuck fails each window only at its deadline, which on a long file would take hours. */
+    private static final int MAX_FAILURES = 100;
+
     private static final int MAX_NAMED = 10;
+
+    /**
+     * What became of the events.
+     *
+     * @param unheard the events that nobody listened to
+     * @param dropped the copies that were lost before they left this member
+     * @param unreachable the copies that unreachable instances missed
+     * @param unconfirmed the first few subscriptions that did not confirm
+     * @param firstFailure empty if no receipt has failed
+     */
+    public record Totals(
+            long published,
+            long unheard,
+            long dropped,
+            long unreachable,
+            long failed,
+            List<String> unconfirmed,
+            boolean moreUnconfirmed,
+            String firstFailure) {}
 
     private final int window;
     private final Semaphore room;
@@ -30,18 +54,25 @@ final class Receipts {
     private boolean moreUnconfirmed;
     private String firstFailure = "";
 
-    Receipts(int window) {
+    /** Starts with the window that suits a guarantee. */
+    public Receipts(Guarantee guarantee) {
+        this(guarantee == Guarantee.AT_LEAST_ONCE ? AT_LEAST_ONCE_WINDOW : AT_MOST_ONCE_WINDOW);
+    }
+
+    /** Lets so many be open at once. */
+    public Receipts(int window) {
         this.window = window;
         this.room = new Semaphore(window);
     }
 
     /** Waits until the window has room, which the next {@link #add} takes. */
-    void awaitRoom() throws InterruptedException {
+    public void awaitRoom() throws InterruptedException {
         room.acquire();
         room.release();
     }
 
-    void add(CompletionStage<Receipt> receipt) {
+    /** Counts an event as published. */
+    public void add(CompletionStage<Receipt> receipt) {
         room.acquireUninterruptibly();
         published++;
         var unused = receipt.whenComplete((outcome, failure) -> {
@@ -58,43 +89,32 @@ final class Receipts {
     }
 
     /** Waits for every receipt, which the broker settles by its deadline at the latest. */
-    void awaitAll() throws InterruptedException {
+    public void awaitAll() throws InterruptedException {
         room.acquire(window);
         room.release(window);
     }
 
-    long published() {
+    /** How many were added. */
+    public long published() {
         return published;
     }
 
-    long failed() {
-        return failed;
+    /** Whether so many have failed that the rest of the batch should not be published. */
+    public boolean isHopeless() {
+        return failed >= MAX_FAILURES;
     }
 
-    /** What became of the events, in a few sentences. */
-    synchronized String summary() {
-        return "Published " + Text.events(published) + "."
-                + (unheard == 0 ? "" : " Nobody listened to " + Text.number(unheard) + ".")
-                + (dropped == 0 ? "" : " Copies dropped: " + Text.number(dropped) + ".")
-                + (unreachable == 0
-                        ? ""
-                        : " Copies missed by unreachable instances: " + Text.number(unreachable) + ".");
-    }
-
-    /** What went wrong, naming each subscription by the given function. */
-    String failures(UnaryOperator<String> nameOf) {
-        List<String> ids;
-        String more;
-        String first;
-        synchronized (this) {
-            ids = List.copyOf(unconfirmed);
-            more = moreUnconfirmed ? " and others." : ".";
-            first = firstFailure;
-        }
-        String who = ids.stream().map(nameOf).collect(Collectors.joining(", "));
-        return Text.number(failed) + " of " + Text.number(published) + " receipts failed."
-                + (ids.isEmpty() ? "" : " Not confirmed by " + who + more)
-                + " The first failure: " + first;
+    /** The sums so far. */
+    public synchronized Totals totals() {
+        return new Totals(
+                published,
+                unheard,
+                dropped,
+                unreachable,
+                failed,
+                List.copyOf(unconfirmed),
+                moreUnconfirmed,
+                firstFailure);
     }
 
     private synchronized void count(Receipt receipt) {
