@@ -1,0 +1,130 @@
+package io.belfry.events;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.Priority;
+import io.belfry.api.Receipt;
+import io.belfry.model.internal.EventFile;
+import io.belfry.model.internal.EventLimits;
+import io.belfry.model.internal.Receipts;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** The events of one request. One thread checks and publishes them, which keeps their order. */
+final class Batch {
+    private final NotificationProviderService broker;
+    private final EventLimits limits;
+    private final Optional<String> type;
+    private final Optional<Priority> priority;
+    private final Guarantee guarantee;
+    private final Receipts receipts;
+    /** The places, from 0, of the events whose receipt has not succeeded. It locks itself. */
+    private final BitSet open = new BitSet();
+
+    Batch(NotificationProviderService broker, EventLimits limits, Query query) {
+        this.broker = broker;
+        this.limits = limits;
+        type = query.text("type")
+                .map(name -> JsonNotification.of(name, Map.of()).eventType());
+        priority = query.word("priority", Priority.class);
+        guarantee = query.word("guarantee", Guarantee.class).orElse(Guarantee.AT_MOST_ONCE);
+        receipts = new Receipts(guarantee);
+    }
+
+    /**
+     * Returns what happened, which has an {@code error} unless every receipt succeeded. An interrupt cuts it short.
+     *
+     * @throws Refusal if the body is wrong anywhere
+     */
+    Map<String, Object> publish(Upload body) {
+        long events = check(body);
+        try {
+            send(body);
+            receipts.awaitAll();
+            return outcome(events, false);
+        } catch (InterruptedException | IllegalStateException stopped) {
+            return outcome(events, true);
+        }
+    }
+
+    private long check(Upload body) {
+        if (body.isEmpty()) {
+            throw new Refusal(
+                    400, "The body is empty. Send an event, such as {\"event_type\":\"link.down\",\"payload\":{}}.");
+        }
+        long count = 0;
+        try (EventFile events = read(body)) {
+            while (events.next() != null) {
+                count++;
+            }
+            return count;
+        } catch (IOException e) {
+            throw new Refusal(400, e.getMessage() + " Nothing was published.");
+        }
+    }
+
+    /** Reads the body again, since its events would take many times its size. */
+    private void send(Upload body) throws InterruptedException {
+        try (EventFile events = read(body)) {
+            for (EventFile.Entry entry; (entry = events.next()) != null; ) {
+                receipts.awaitRoom();
+                if (receipts.isHopeless()) {
+                    return;
+                }
+                int place = (int) receipts.published();
+                CompletionStage<Receipt> receipt =
+                        broker.publish(entry.notification(), entry.properties(priority, guarantee));
+                mark(place, true);
+                receipts.add(receipt.whenComplete((outcome, failure) -> mark(place, failure != null)));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private EventFile read(Upload body) throws IOException {
+        return EventFile.read("Body", body.open(), limits, type);
+    }
+
+    private void mark(int place, boolean isOpen) {
+        synchronized (open) {
+            open.set(place, isOpen);
+        }
+    }
+
+    private Map<String, Object> outcome(long events, boolean stopped) {
+        List<Integer> failed;
+        synchronized (open) {
+            failed = open.stream().boxed().toList();
+        }
+        Receipts.Totals totals = receipts.totals();
+        Map<String, Object> outcome = new LinkedHashMap<>();
+        if (!failed.isEmpty() || totals.published() < events) {
+            outcome.put(
+                    "error",
+                    (stopped
+                                    ? "This member stopped before every receipt had come."
+                                    : failed.size() + " of " + totals.published()
+                                            + " receipts failed. The first failure: " + totals.firstFailure())
+                            + (totals.published() < events
+                                    ? " Only the first " + totals.published() + " of " + events
+                                            + " events were published."
+                                    : ""));
+        }
+        outcome.put("events", events);
+        outcome.put("published", totals.published());
+        outcome.put("unheard", totals.unheard());
+        outcome.put("dropped", totals.dropped());
+        outcome.put("unreachable", totals.unreachable());
+        outcome.put("failed", failed);
+        outcome.put("unconfirmed", totals.unconfirmed());
+        return outcome;
+    }
+}

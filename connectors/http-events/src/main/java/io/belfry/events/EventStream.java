@@ -1,0 +1,79 @@
+package io.belfry.events;
+
+import io.belfry.api.Event;
+import io.belfry.api.EventListener;
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.model.internal.EventLine;
+import io.belfry.model.internal.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One subscription, written to its reader as Server-Sent Events. A call returns when the operating system has the
+ * bytes, so the only queue is the subscription's own, and a reader that stalls is a listener that blocks.
+ */
+final class EventStream implements EventListener<JsonNotification> {
+    private final Exchange exchange;
+    private final CompletableFuture<ListenerRegistration> registration = new CompletableFuture<>();
+
+    EventStream(Exchange exchange) {
+        this.exchange = exchange;
+    }
+
+    /** Begins the answer. Events that have come already wait for this. */
+    void open(ListenerRegistration made, String member) {
+        exchange.beginStream();
+        registration.complete(made);
+        var unusedStage = made.spread().whenComplete((known, failure) -> {
+            if (failure != null) {
+                exchange.end();
+                return;
+            }
+            Map<String, Object> subscription = new LinkedHashMap<>();
+            subscription.put("subscription", made.id());
+            subscription.put("group", made.group());
+            subscription.put("member", member);
+            var unused = exchange.send(notice("subscribed", subscription));
+        });
+    }
+
+    @Override
+    public void onEvent(Event<JsonNotification> event) {
+        String data = "data: " + EventLine.of(event) + "\n";
+        ListenerRegistration own = registration.join();
+        // The first write to a connection that the reader has closed succeeds, and draws the reset that fails the next.
+        CompletableFuture<Boolean> written =
+                event.guarantee() == Guarantee.AT_LEAST_ONCE ? exchange.send(data, "\n") : exchange.send(data + "\n");
+        if (!written.join()) {
+            // Returning would confirm the event. With the subscription closed, it is chosen anew.
+            own.close();
+            throw new IllegalStateException("The stream's connection has ended.");
+        }
+    }
+
+    @Override
+    public void onMissed(long count) {
+        registration.join();
+        exchange.send(notice("missed", Map.of("missed", count))).join();
+    }
+
+    /** Writes a comment, since only a write shows that an idle connection has ended. It is in two for the same reason. */
+    void beat() {
+        if (!exchange.isWriting()) {
+            var unused = exchange.send(":", "\n");
+        }
+    }
+
+    /** Tells the reader why it ends, if that can be written at once. */
+    void end(String reason) {
+        var unused = exchange.send(notice("closed", Map.of("reason", reason)));
+        exchange.end();
+    }
+
+    private static String notice(String name, Map<String, Object> data) {
+        return "event: " + name + "\ndata: " + Json.write(data) + "\n\n";
+    }
+}

@@ -1,0 +1,111 @@
+package io.belfry.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.admin.BrokerView;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.servlet.GenericServlet;
+import javax.servlet.ServletRequest;
+import javax.servlet.ServletResponse;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the routes. It must be registered as asynchronous, for {@link #paths}, and never makes the container wait. */
+public final class EventsServlet extends GenericServlet implements AutoCloseable {
+    private static final int LOGIN_THREADS = 4;
+    private static final int WAITING_LOGINS = 1024;
+
+    private final String description = description();
+    private final ExecutorService logins = Threads.pool("login", LOGIN_THREADS, WAITING_LOGINS);
+    private final Gate gate;
+    private final Posts posts;
+    private final Streams streams;
+    private volatile EventsSettings settings;
+
+    /**
+     * Starts serving a broker.
+     *
+     * @param rules gives the roles that may run a console command, as Karaf's ACL file has them; admin if it has none
+     */
+    public EventsServlet(
+            NotificationProviderService broker,
+            BrokerView view,
+            Function<String, Optional<String>> rules,
+            EventsSettings settings) {
+        this.settings = settings;
+        gate = new Gate(rules);
+        posts = new Posts(broker, view, () -> this.settings);
+        streams = new Streams(broker, view, () -> this.settings);
+        streams.pace();
+    }
+
+    /** The exact paths that it serves. */
+    public static List<String> paths() {
+        return Stream.of(Route.values()).map(route -> route.path).distinct().toList();
+    }
+
+    /** A lower limit turns newcomers away, and ends nothing that is under way. */
+    public void apply(EventsSettings next) {
+        settings = next;
+        streams.pace();
+    }
+
+    @Override
+    public void service(ServletRequest plainRequest, ServletResponse response) {
+        HttpServletRequest request = (HttpServletRequest) plainRequest;
+        Exchange exchange = new Exchange(request, (HttpServletResponse) response);
+        exchange.attempt(() -> {
+            Route route = Route.of(request.getMethod(), request.getServletPath());
+            String query = request.getQueryString();
+            try {
+                logins.execute(() -> exchange.attempt(() -> serve(route, query, request, exchange)));
+            } catch (RejectedExecutionException e) {
+                throw logins.isShutdown()
+                        ? Refusal.stopping()
+                        : Refusal.busy("Too many logins are waiting. Try again.");
+            }
+        });
+    }
+
+    /** Ends every stream, and answers every request that is under way. */
+    @Override
+    public void close() {
+        logins.shutdown();
+        posts.close();
+        streams.close();
+        Threads.awaitEnd(logins);
+    }
+
+    private void serve(Route route, @Nullable String queryText, HttpServletRequest request, Exchange exchange) {
+        if (logins.isShutdown()) {
+            throw Refusal.stopping();
+        }
+        gate.admit(request, route);
+        Query query = new Query(queryText, route.parameters);
+        switch (route) {
+            case PUBLISH -> posts.accept(request, query, exchange);
+            case STREAM -> streams.accept(query, exchange);
+            case DESCRIPTION -> exchange.answer(200, Map.of(), description);
+        }
+    }
+
+    private static String description() {
+        try (InputStream in = Objects.requireNonNull(EventsServlet.class.getResourceAsStream("openapi.json"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.belfry.events;
+
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.model.internal.EventLimits;
+import io.belfry.model.internal.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import javax.servlet.http.HttpServletRequest;
+
+/** The requests that publish, bounded in number and in bytes. Safe for any thread. */
+final class Posts implements AutoCloseable {
+    /** No HTML form can send one of these, and a script of another origin only with a consent that is never given. */
+    private static final Pattern JSON_TYPE =
+            Pattern.compile("(?i)\\s*application/(json|jsonl|x-jsonlines|x-ndjson|ndjson|[\\w.-]+\\+json)\\s*(;.*)?");
+
+    private final NotificationProviderService broker;
+    private final BrokerView view;
+    private final Supplier<EventsSettings> settings;
+    private final ScheduledExecutorService timer = Threads.timer("deadline");
+    private final ExecutorService publishers = Threads.onDemand("publish");
+    private final Set<Upload> inFlight = new HashSet<>();
+    private long heldBytes;
+    private boolean closed;
+
+    Posts(NotificationProviderService broker, BrokerView view, Supplier<EventsSettings> settings) {
+        this.broker = broker;
+        this.view = view;
+        this.settings = settings;
+    }
+
+    void accept(HttpServletRequest request, Query query, Exchange exchange) {
+        requireJson(request);
+        Batch batch = new Batch(broker, new EventLimits(view.maxEventBytes(), view.maxEventDepth()), query);
+        EventsSettings limits = settings.get();
+        Upload upload = new Upload(request, limits.maxBodyBytes(), this::reserve);
+        Future<?> deadline = enter(upload, limits);
+        var unused = upload.whole().whenComplete((body, failure) -> {
+            deadline.cancel(false);
+            if (failure instanceof Refusal refusal) {
+                leave(upload);
+                exchange.refuse(refusal);
+                return;
+            }
+            try {
+                publishers.execute(() -> exchange.attempt(() -> publish(batch, upload, exchange)));
+            } catch (RejectedExecutionException e) {
+                leave(upload);
+                exchange.refuse(Refusal.stopping());
+            }
+        });
+        upload.start();
+    }
+
+    @Override
+    public void close() {
+        List<Upload> uploads;
+        synchronized (this) {
+            closed = true;
+            uploads = List.copyOf(inFlight);
+        }
+        uploads.forEach(upload -> upload.refuse(Refusal.stopping()));
+        timer.shutdown();
+        publishers.shutdownNow();
+        Threads.awaitEnd(publishers);
+    }
+
+    private static void requireJson(HttpServletRequest request) {
+        if (!JSON_TYPE
+                .matcher(Objects.requireNonNullElse(request.getHeader("Content-Type"), ""))
+                .matches()) {
+            throw new Refusal(415, "Send the header Content-Type: application/json, or application/x-ndjson.");
+        }
+        String encoding = request.getHeader("Content-Encoding");
+        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
+            throw new Refusal(415, "The body cannot be compressed. Send it without a Content-Encoding.");
+        }
+    }
+
+    /** Its place is free before the answer leaves, so that a client which waits for each answer always finds one. */
+    private void publish(Batch batch, Upload upload, Exchange exchange) {
+        Map<String, Object> outcome;
+        try {
+            outcome = batch.publish(upload);
+        } finally {
+            leave(upload);
+            // An interrupted thread's write would close the connection.
+            Thread.interrupted();
+        }
+        exchange.answer(outcome.containsKey("error") ? 502 : 200, Map.of(), Json.write(outcome) + "\n");
+    }
+
+    private synchronized Future<?> enter(Upload upload, EventsSettings limits) {
+        if (closed) {
+            throw Refusal.stopping();
+        }
+        if (inFlight.size() >= limits.maxPosts()) {
+            throw Refusal.busy("This member has as many requests in flight as posts.max allows, " + limits.maxPosts()
+                    + ". Try again.");
+        }
+        inFlight.add(upload);
+        long millis = limits.bodyDeadline().toMillis();
+        return timer.schedule(
+                () -> upload.refuse(
+                        new Refusal(408, "The body did not arrive within " + millis + " ms. Nothing was published.")),
+                millis,
+                TimeUnit.MILLISECONDS);
+    }
+
+    private synchronized boolean reserve(int bytes) {
+        if (heldBytes + bytes > settings.get().maxHeldBytes()) {
+            return false;
+        }
+        heldBytes += bytes;
+        return true;
+    }
+
+    private void leave(Upload upload) {
+        int bytes = upload.discard();
+        synchronized (this) {
+            heldBytes -= bytes;
+            inFlight.remove(upload);
+        }
+    }
+}

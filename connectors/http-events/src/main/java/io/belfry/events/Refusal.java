@@ -1,0 +1,30 @@
+package io.belfry.events;
+
+import java.util.Map;
+
+/** Why a request is turned away. Nothing was published or subscribed. */
+final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final int status;
+    final Map<String, String> headers;
+
+    Refusal(int status, String message) {
+        this(status, message, Map.of());
+    }
+
+    Refusal(int status, String message, Map<String, String> headers) {
+        super(message, null, false, false);
+        this.status = status;
+        this.headers = headers;
+    }
+
+    /** For what may well succeed when it is sent again. */
+    static Refusal busy(String message) {
+        return new Refusal(503, message, Map.of("Retry-After", "1"));
+    }
+
+    static Refusal stopping() {
+        return busy("This member is stopping. Try again, or try another.");
+    }
+}

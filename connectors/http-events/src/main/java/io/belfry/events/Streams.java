@@ -1,0 +1,104 @@
+package io.belfry.events;
+
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.Overflow;
+import io.belfry.api.Selectors;
+import io.belfry.api.SubscriptionBuilder;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.Words;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The open streams, bounded in number. Safe for any thread. */
+final class Streams implements AutoCloseable {
+    private final NotificationProviderService broker;
+    private final BrokerView view;
+    private final Supplier<EventsSettings> settings;
+    private final ScheduledExecutorService timer = Threads.timer("heartbeat");
+    private final Map<EventStream, ListenerRegistration> open = new ConcurrentHashMap<>();
+    private @Nullable Future<?> heartbeat;
+    private boolean closed;
+
+    Streams(NotificationProviderService broker, BrokerView view, Supplier<EventsSettings> settings) {
+        this.broker = broker;
+        this.view = view;
+        this.settings = settings;
+    }
+
+    synchronized void accept(Query query, Exchange exchange) {
+        if (closed) {
+            throw Refusal.stopping();
+        }
+        EventStream stream = new EventStream(exchange);
+        ListenerRegistration registration;
+        try {
+            SubscriptionBuilder<JsonNotification> builder = builderFor(query);
+            int max = settings.get().maxStreams();
+            if (open.size() >= max) {
+                throw Refusal.busy("This member has as many streams as streams.max allows, " + max + ". Try another.");
+            }
+            registration = builder.toEvents(stream);
+        } catch (IllegalStateException e) {
+            throw Refusal.busy(String.valueOf(e.getMessage()));
+        }
+        open.put(stream, registration);
+        // Closing waits for the listener, which the container's thread must not.
+        var unused = exchange.ended().thenRunAsync(() -> forget(stream), timer);
+        stream.open(registration, view.memberName());
+    }
+
+    /** Starts the heartbeats, or has them follow the settings. */
+    synchronized void pace() {
+        if (heartbeat != null) {
+            heartbeat.cancel(false);
+        }
+        long millis = settings.get().heartbeat().toMillis();
+        heartbeat = timer.scheduleWithFixedDelay(
+                () -> open.keySet().forEach(EventStream::beat), millis, millis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        open.keySet().forEach(stream -> stream.end("This member is stopping, or its broker is."));
+        timer.shutdown();
+        open.keySet().forEach(this::forget);
+        Threads.awaitEnd(timer);
+    }
+
+    private void forget(EventStream stream) {
+        ListenerRegistration registration = open.remove(stream);
+        if (registration != null) {
+            registration.close();
+        }
+    }
+
+    private SubscriptionBuilder<JsonNotification> builderFor(Query query) {
+        String type = query.text("type")
+                .orElseThrow(() -> new Refusal(
+                        400, "The parameter type is missing. Give a type's name, or a prefix that ends in *."));
+        SubscriptionBuilder<JsonNotification> builder = broker.subscribe(type)
+                .group(query.text("group").orElseGet(Streams::ownGroup))
+                .selector(query.text("policy").map(Selectors::parse).orElse(Selectors.local()))
+                .filter(query.text("filter").map(CompiledFilter::parse).orElse(NotificationFilter.any()))
+                .overflow(query.word("overflow", Overflow.class).orElse(Overflow.WAIT));
+        return query.text("capacity")
+                .map(digits -> builder.capacity(Words.positive("capacity", digits)))
+                .orElse(builder);
+    }
+
+    private static String ownGroup() {
+        return "http-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
+    }
+}

@@ -1,0 +1,134 @@
+package io.belfry.events;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.function.IntPredicate;
+import javax.servlet.ReadListener;
+import javax.servlet.ServletInputStream;
+import javax.servlet.http.HttpServletRequest;
+
+/** A request's body on its way into memory. It holds no thread while it waits. Safe for any thread. */
+final class Upload implements ReadListener {
+    private static final int FIRST_BYTES = 16 << 10;
+
+    private final HttpServletRequest request;
+    private final long announced;
+    private final int maxBytes;
+    private final IntPredicate room;
+    private final CompletableFuture<Upload> whole = new CompletableFuture<>();
+    private byte[] bytes = new byte[0];
+    private int length;
+
+    /** Takes what reserves so many more bytes of memory, if they can be had. */
+    Upload(HttpServletRequest request, int maxBytes, IntPredicate room) {
+        this.request = request;
+        this.announced = request.getContentLengthLong();
+        this.maxBytes = maxBytes;
+        this.room = room;
+    }
+
+    /** Completes with the body's last byte, or fails with a {@link Refusal}. */
+    CompletableFuture<Upload> whole() {
+        return whole;
+    }
+
+    synchronized void start() {
+        read(() -> {
+            // Before the first read, so that a client which waits for "100 Continue" need not send what is refused.
+            if (announced > 0) {
+                growTo(announced);
+            }
+            request.getInputStream().setReadListener(this);
+        });
+    }
+
+    /** Gives it up, unless it is whole. */
+    synchronized void refuse(Refusal refusal) {
+        whole.completeExceptionally(refusal);
+    }
+
+    synchronized boolean isEmpty() {
+        return length == 0;
+    }
+
+    synchronized InputStream open() {
+        return new ByteArrayInputStream(bytes, 0, length);
+    }
+
+    /** Lets go of the bytes, which the container would keep with its listener, and tells how many were reserved. */
+    synchronized int discard() {
+        int reserved = bytes.length;
+        bytes = new byte[0];
+        length = 0;
+        return reserved;
+    }
+
+    @Override
+    public synchronized void onDataAvailable() {
+        read(() -> {
+            ServletInputStream in = request.getInputStream();
+            while (in.isReady() && readSome(in)) {}
+        });
+    }
+
+    @Override
+    public synchronized void onAllDataRead() {
+        whole.complete(this);
+    }
+
+    @Override
+    public void onError(Throwable cause) {
+        boolean idle = cause instanceof TimeoutException || cause.getCause() instanceof TimeoutException;
+        refuse(
+                idle
+                        ? new Refusal(408, "The body stopped coming. Nothing was published.")
+                        : new Refusal(400, "The body broke off before its end. Nothing was published."));
+    }
+
+    private boolean readSome(ServletInputStream in) throws IOException {
+        if (length < bytes.length) {
+            int count = in.read(bytes, length, bytes.length - length);
+            length += Math.max(0, count);
+            return count >= 0;
+        }
+        int next = in.read();
+        if (next >= 0) {
+            growTo(Math.max(length + 1L, Math.min(maxBytes, Math.max(FIRST_BYTES, 2L * length))));
+            bytes[length++] = (byte) next;
+        }
+        return next >= 0;
+    }
+
+    private void growTo(long size) {
+        if (size > maxBytes) {
+            throw new Refusal(
+                    413,
+                    "The body is over " + maxBytes + " bytes. Send it in parts, or raise body.max.bytes in "
+                            + EventsSettings.PID + ". Nothing was published.");
+        }
+        if (!room.test((int) size - bytes.length)) {
+            throw Refusal.busy("Other requests' bodies take all the memory that is set aside for them. Try again.");
+        }
+        bytes = Arrays.copyOf(bytes, (int) size);
+    }
+
+    private interface Reading {
+        void run() throws IOException;
+    }
+
+    private void read(Reading reading) {
+        try {
+            if (!whole.isDone()) {
+                reading.run();
+            }
+        } catch (Refusal refusal) {
+            refuse(refusal);
+        } catch (IOException | RuntimeException e) {
+            onError(e);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.belfry.events.osgi;
+
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.events.EventsServlet;
+import io.belfry.events.EventsSettings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.servlet.Servlet;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.cm.Configuration;
+import org.osgi.service.cm.ConfigurationAdmin;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.metatype.annotations.Designate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts the routes on Karaf's HTTP whiteboard for as long as the broker runs. */
+@Component(
+        service = {},
+        immediate = true,
+        configurationPid = EventsSettings.PID)
+@Designate(ocd = EventsSettingsDefinition.class)
+public final class EventsComponent {
+    private static final Logger LOG = LoggerFactory.getLogger(EventsComponent.class);
+    private static final String COMMAND_RULES = "(service.pid=org.apache.karaf.command.acl.belfry)";
+
+    private final EventsServlet servlet;
+    private final ServiceRegistration<Servlet> registration;
+
+    @Activate
+    public EventsComponent(
+            BundleContext context,
+            Map<String, Object> properties,
+            @Reference NotificationProviderService broker,
+            @Reference BrokerView view,
+            @Reference ConfigurationAdmin configurations) {
+        servlet = new EventsServlet(
+                broker,
+                view,
+                command -> ruleFor(command, configurations),
+                checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
+        registration = context.registerService(
+                Servlet.class,
+                servlet,
+                FrameworkUtil.asDictionary(Map.of(
+                        "osgi.http.whiteboard.servlet.name",
+                        "belfry-events",
+                        "osgi.http.whiteboard.servlet.pattern",
+                        EventsServlet.paths().toArray(String[]::new),
+                        "osgi.http.whiteboard.servlet.asyncSupported",
+                        true)));
+    }
+
+    @Modified
+    void configure(Map<String, Object> properties) {
+        checked(properties).ifPresent(servlet::apply);
+    }
+
+    /** The servlet closes first, so that its last answers still have their container. */
+    @Deactivate
+    void stop() {
+        servlet.close();
+        registration.unregister();
+    }
+
+    private static Optional<EventsSettings> checked(Map<String, Object> properties) {
+        try {
+            return Optional.of(EventsSettings.parse(properties));
+        } catch (IllegalArgumentException e) {
+            LOG.error(
+                    "The settings of {} were refused, and none of them applied: {}",
+                    EventsSettings.PID,
+                    String.valueOf(e.getMessage()).replaceAll("\\R", " "));
+            return Optional.empty();
+        }
+    }
+
+    /** Lists the rules instead of getting them, which would bind them to this bundle. */
+    private static Optional<String> ruleFor(String command, ConfigurationAdmin configurations) {
+        try {
+            return Stream.ofNullable(configurations.listConfigurations(COMMAND_RULES))
+                    .flatMap(Stream::of)
+                    .map(Configuration::getProperties)
+                    .flatMap(rules -> Stream.ofNullable(rules == null ? null : rules.get(command)))
+                    .map(Object::toString)
+                    .findFirst();
+        } catch (IOException | InvalidSyntaxException e) {
+            throw new IllegalStateException("The roles of Belfry's commands cannot be read.", e);
+        }
+    }
+}
