@@ -93,7 +93,9 @@ class OpenApiTest extends Served {
             case 403 -> send(plain.setHeader("Authorization", VIEWER)).status();
             case 408 -> {
                 set(Map.of("body.deadline.millis", 1));
-                yield connect(route.method, route.path, "Content-Length: 10").status();
+                Connection upload = connect(route.method, route.path, "Content-Length: 10");
+                upload.write("{");
+                yield upload.status();
             }
             case 413 -> {
                 set(Map.of("body.max.bytes", 10));

@@ -202,6 +202,17 @@ class PostTest extends Served {
     }
 
     @Test
+    void aWholeBodyIsPublishedThoughItsClientDoesNotWaitForTheAnswer() throws IOException {
+        var heard = listen();
+        Connection upload = beginPost(numbered(500).length());
+
+        upload.write(numbered(500));
+        upload.endOutput();
+
+        await().until(() -> heard.size() == 500);
+    }
+
+    @Test
     void aBodyThatStallsLosesItsPlaceAtTheDeadline() throws IOException {
         set(Map.of("posts.max", 1, "body.deadline.millis", 50));
         Connection upload = connect("POST", EVENTS, "Content-Length: 1000");
