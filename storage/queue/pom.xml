@@ -14,6 +14,11 @@
   <name>Belfry :: Queue</name>
   <description>Topics, their bindings, and the Message FIFO</description>
 
+  <properties>
+    <!-- Most of these tests wait for an election. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -68,6 +73,18 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
+      </plugin>
+      <!-- The connectors' tests run on QueueCluster. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tests</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -138,6 +138,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 publisher,
                 shipments,
                 client("io.belfry", Router.class.getClassLoader()),
+                view(),
                 callbacks);
     }
 

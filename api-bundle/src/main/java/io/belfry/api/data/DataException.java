@@ -10,7 +10,7 @@ public final class DataException extends RuntimeException {
         INVALID,
         /** Something that the transaction read has changed since. Read again, and try again. */
         CONFLICT,
-        /** The shard had no leader or no room in time, or this member's replica is stopped. */
+        /** The shard had no leader or no room in time, this member's replica is stopped, or a bucket's topic is full. */
         UNAVAILABLE,
         /** It was sent and not answered in time. It may have taken effect, or may yet, but only once. */
         UNKNOWN

@@ -30,6 +30,11 @@ final class Ledger {
         delivered.lazySet(delivered.get() + 1);
     }
 
+    /** In place of {@link #countDelivered}, for any thread. */
+    void countDeliveredLater() {
+        delivered.incrementAndGet();
+    }
+
     synchronized void countDropped(Counter reason, long count) {
         dropped.merge(reason, count, Long::sum);
     }

@@ -18,6 +18,11 @@ public interface Recipient<T extends Notification> {
      */
     void hear(T notification, Parcel parcel, Origin origin, int slots) throws Exception;
 
+    /** Whether its work goes on after the call, so that it settles the origin of every copy itself, later. */
+    default boolean defers() {
+        return false;
+    }
+
     /** Whether it passes events on, and so settles the origin of an at-least-once copy itself, later. */
     default boolean forwards() {
         return false;

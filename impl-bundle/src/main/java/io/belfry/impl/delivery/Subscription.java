@@ -169,8 +169,16 @@ public final class Subscription implements Sink {
             return true;
         }
         try {
+            if (to.defers()) {
+                to.hear(notification, parcel, (slots, outcome) -> finish(delivery, outcome), delivery.slots());
+                return true;
+            }
             to.hear(notification, parcel, delivery.origin(), delivery.slots());
         } catch (Throwable e) {
+            if (inbox.isClosed()) {
+                dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
+                return true;
+            }
             return failed(delivery, lastAttempt, e);
         } finally {
             // An interrupt that one call left behind is not meant for the next.
@@ -187,6 +195,22 @@ public final class Subscription implements Sink {
             delivery.origin().settle(delivery.slots(), Outcome.HEARD);
         }
         return true;
+    }
+
+    private void finish(Delivery delivery, Outcome outcome) {
+        if (outcome.kind() == Outcome.Kind.HEARD) {
+            facilities.counters().increment(Counter.DELIVERED);
+            ledger.countDeliveredLater();
+            ledger.leave(delivery.slots());
+            delivery.origin().settle(delivery.slots(), outcome);
+        } else {
+            facilities
+                    .complaints()
+                    .warn(
+                            "listener " + id,
+                            "Subscription " + id + " lost " + delivery.parcel() + ": " + outcome.detail());
+            dropQueued(delivery, Counter.DROPPED_LISTENER_FAILED, outcome);
+        }
     }
 
     private boolean failed(Delivery delivery, boolean lastAttempt, Throwable cause) {

@@ -1,13 +1,18 @@
 package io.belfry.impl.internal;
 
+import io.belfry.api.Event;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Notification;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.Registration;
 import io.belfry.api.Selector;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.MemberAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * What the broker lends to storage, as an OSGi service: subscriptions that no notification matches, and delivery to
- * them. Safe for any thread, and no method blocks.
+ * What the broker lends to storage, as an OSGi service: subscriptions that no notification matches, delivery to
+ * them, and taps on notifications. Safe for any thread, and no method blocks.
  */
 @ProviderType
 public interface Router {
@@ -67,7 +72,33 @@ public interface Router {
         }
     }
 
+    /** Subscriptions under the policy {@code local} that share one queue, and so keep a publisher's order among them. */
+    @ProviderType
+    interface Tap {
+        /**
+         * Subscribes. An event is confirmed, and its room free again, when the taker's stage completes; if that fails, it
+         * is counted as dropped. The taker is called by one thread at a time, and may block.
+         */
+        Registration add(
+                String group, String type, NotificationFilter filter, Function<Event<?>, CompletionStage<?>> taker);
+    }
+
+    /** Fails a taker's stage when the event may have been taken all the same. */
+    final class Unconfirmed extends RuntimeException {
+        public Unconfirmed(String message) {
+            super(message, null, false, false);
+        }
+    }
+
     Membership membership();
+
+    Tap tap();
+
+    /** Throws an {@link IllegalArgumentException} unless a tap can subscribe to this type. */
+    void checkType(String type);
+
+    /** For each reachable member, this one included, whether it has a subscription to a type in this group. */
+    Map<String, Boolean> presence(String group, String type);
 
     /** A number that changes whenever a subscription or a member comes or goes. */
     long changes();

@@ -5,7 +5,9 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
+import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
+import io.belfry.api.admin.MemberView;
 import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.cluster.Attachment;
@@ -23,12 +25,15 @@ import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
 import io.belfry.model.internal.EventLimits;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gives storage its subscriptions and deliveries from the broker's own parts. */
@@ -40,6 +45,7 @@ public record BrokerRouter(
         Publisher publisher,
         Shipments shipments,
         BrokerClient client,
+        BrokerView view,
         Executor callbacks)
         implements Router {
     private static final MessageProperties RETRIED =
@@ -52,6 +58,26 @@ public record BrokerRouter(
     public Membership membership() {
         Settings now = settings.get();
         return new Membership(now.clusterName(), now.memberName(), now.members(), Attachment.planOf(now));
+    }
+
+    @Override
+    public Tap tap() {
+        return client.tap();
+    }
+
+    @Override
+    public void checkType(String type) {
+        client.subscribe(type);
+    }
+
+    @Override
+    public Map<String, Boolean> presence(String group, String type) {
+        Set<String> holders = instancesOf(new GroupKey(group, type, false))
+                .map(Instance::member)
+                .collect(Collectors.toSet());
+        return view.members().stream()
+                .filter(MemberView::isReachable)
+                .collect(Collectors.toMap(MemberView::name, member -> holders.contains(member.name())));
     }
 
     @Override

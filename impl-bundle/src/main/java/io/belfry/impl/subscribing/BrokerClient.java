@@ -9,6 +9,7 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Receipt;
 import io.belfry.api.Registration;
 import io.belfry.api.SubscriptionBuilder;
+import io.belfry.impl.delivery.Inbox;
 import io.belfry.impl.internal.Router;
 import io.belfry.impl.publishing.Publisher;
 import io.belfry.model.internal.EventKind;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The broker as one bundle sees it. Closing it ends that bundle's registrations. Safe for any thread. */
 public final class BrokerClient implements NotificationProviderService, AutoCloseable {
@@ -119,6 +121,11 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
         return register(Request.of(applicant, loader));
     }
 
+    /** Starts a tap on behalf of storage. */
+    public Router.Tap tap() {
+        return new SharedInbox(this, subscriptions.sharedInbox());
+    }
+
     String name() {
         return name;
     }
@@ -128,7 +135,11 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
     }
 
     ListenerRegistration register(Request request) {
-        return enrol(() -> subscriptions.register(request, this::forget));
+        return register(request, null);
+    }
+
+    ListenerRegistration register(Request request, @Nullable Inbox shared) {
+        return enrol(() -> subscriptions.register(request, shared, this::forget));
     }
 
     private synchronized <E extends Enrolment> E enrol(Supplier<E> making) {

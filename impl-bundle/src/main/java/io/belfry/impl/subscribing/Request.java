@@ -30,7 +30,7 @@ record Request(
         Overflow overflow,
         int capacity,
         Object listener,
-        List<Ear<?>> ears,
+        List<? extends Hearing<?>> ears,
         boolean data) {
     private static final int MAX_GROUP_LENGTH = 512;
 

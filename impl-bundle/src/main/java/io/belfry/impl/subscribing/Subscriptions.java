@@ -102,12 +102,17 @@ public final class Subscriptions {
         }
     }
 
-    synchronized Handle register(Request request, Consumer<Enrolment> onEnd) {
+    /** An inbox that outlives the subscriptions that share it. */
+    Inbox sharedInbox() {
+        return new Inbox(facilities, () -> settings.get().listenerAttempts(), null);
+    }
+
+    synchronized Handle register(Request request, @Nullable Inbox shared, Consumer<Enrolment> onEnd) {
         String filter = request.filterJson();
         request.ears().forEach(ear -> refuseSharedDefaultName(request, keyOf(request, ear)));
         Handle handle = new Handle(request.groupName(), onEnd);
         try {
-            Inbox inbox = handle.newInbox(request.toldOfMisses());
+            Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses()) : shared;
             request.ears().forEach(ear -> add(handle, inbox, request, filter, ear));
         } catch (RuntimeException e) {
             handle.end();
@@ -116,7 +121,7 @@ public final class Subscriptions {
         return handle;
     }
 
-    private void add(Handle handle, Inbox inbox, Request request, String filter, Ear<?> ear) {
+    private void add(Handle handle, Inbox inbox, Request request, String filter, Hearing<?> ear) {
         long number = ++lastNumber;
         String id = SubscriptionEntry.idOf(links.self().member(), number);
         GroupKey key = keyOf(request, ear);
@@ -172,7 +177,7 @@ public final class Subscriptions {
                 : group.instances().stream().filter(Instance::isLocal).toList();
     }
 
-    private static GroupKey keyOf(Request request, Ear<?> ear) {
+    private static GroupKey keyOf(Request request, Hearing<?> ear) {
         return new GroupKey(request.groupName(), ear.types().get(0), request.data());
     }
 }

@@ -1,5 +1,6 @@
 package io.belfry.model.filter;
 
+import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.function.Predicate;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>RE2/J does the matching, but its classes and word boundaries are ASCII, and its case folding differs. So it
  * never sees the user's characters: pattern and text are both spelt in a small {@link Alphabet} first.
  */
-final class Patterns {
+public final class Patterns {
     /** RE2/J's parser takes time that is quadratic in this. */
     private static final int MAX_SPELT_LENGTH = 20_000;
 
@@ -21,9 +22,15 @@ final class Patterns {
 
     static Predicate<String> compile(String source) {
         Predicate<String> plain = plainText(source);
-        if (plain != null) {
-            return plain;
-        }
+        return plain == null ? compile(source, Matcher::lookingAt) : plain;
+    }
+
+    /** Like Python's {@code re.fullmatch}. Throws an {@link IllegalArgumentException} that names the fault. */
+    public static Predicate<String> compileWhole(String source) {
+        return compile(source, Matcher::matches);
+    }
+
+    private static Predicate<String> compile(String source, Predicate<Matcher> test) {
         PatternParser parsed = PatternParser.parse(source);
         Alphabet alphabet = new Alphabet(parsed.sets(), parsed.hasWordBoundary(), parsed.hasLineAnchor());
         String spelt = parsed.spell(alphabet);
@@ -32,7 +39,7 @@ final class Patterns {
         }
         try {
             Pattern pattern = Pattern.compile(spelt);
-            return text -> pattern.matcher(alphabet.spell(text)).lookingAt();
+            return text -> test.test(pattern.matcher(alphabet.spell(text)));
         } catch (PatternSyntaxException e) {
             throw new IllegalArgumentException(e.getDescription(), e);
         }

@@ -3,10 +3,12 @@ package io.belfry.model.internal;
 import io.belfry.api.NotificationFilter;
 import io.belfry.model.filter.Clause;
 import io.belfry.model.filter.FilterJson;
+import io.belfry.model.filter.Patterns;
 import io.belfry.model.json.Misfit;
 import io.belfry.model.mapping.Composite;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A filter that is ready to run. Immutable and thread-safe. */
@@ -38,6 +40,15 @@ public final class CompiledFilter {
     /** What {@link #parse} reads. */
     public static String toJson(NotificationFilter f) {
         return FilterJson.write(f);
+    }
+
+    /**
+     * Compiles one pattern in a filter's syntax, which the whole text must match.
+     *
+     * @throws IllegalArgumentException naming the place in the pattern
+     */
+    public static Predicate<String> wholeMatch(String pattern) {
+        return Patterns.compileWhole(pattern);
     }
 
     /** Whether every clause holds. Never throws: what cannot be read does not match. */

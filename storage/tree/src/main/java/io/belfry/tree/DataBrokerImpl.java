@@ -6,10 +6,12 @@ import io.belfry.api.data.DataException.Reason;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.impl.internal.Router;
 import io.belfry.shard.internal.Shard;
+import io.belfry.tree.internal.Annex;
+import io.belfry.tree.internal.Ticker;
+import io.belfry.tree.state.Machines;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
 import io.belfry.tree.watching.Handover;
-import io.belfry.tree.watching.Ticker;
 import io.belfry.tree.watching.Watchers;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -18,11 +20,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** One member's data broker. Applications use it through a {@link #client}. Safe for any thread. */
 public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
     private final Router router;
     private final TreeMachine machine = new TreeMachine();
+    private final @Nullable Annex annex;
     private final Shard shard;
     private final Watchers watchers;
     private final Handover handover;
@@ -31,17 +35,29 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
     private volatile DataSettings settings;
     private boolean closed;
 
-    private DataBrokerImpl(Router router, DataSettings initial) {
+    private DataBrokerImpl(Router router, DataSettings initial, @Nullable Annex annex) {
         this.router = router;
+        this.annex = annex;
         settings = initial;
-        shard = new Shard(initial.forShard(router.membership()), machine, router.callbacks());
+        shard = new Shard(
+                initial.forShard(router.membership()),
+                new Machines(machine, annex == null ? null : annex.state()),
+                router.callbacks());
         watchers = new Watchers(router, shard, machine);
         handover = new Handover(router, shard, machine, () -> settings.groupGrace());
     }
 
-    /** Starts in the background, among the broker's members. */
+    /** Starts without an annex. */
     public static DataBrokerImpl start(Router router, DataSettings settings) {
-        DataBrokerImpl broker = new DataBrokerImpl(router, settings);
+        return start(router, settings, null);
+    }
+
+    /** Starts in the background, among the broker's members. It closes the annex when it closes. */
+    public static DataBrokerImpl start(Router router, DataSettings settings, @Nullable Annex annex) {
+        DataBrokerImpl broker = new DataBrokerImpl(router, settings, annex);
+        if (annex != null) {
+            annex.start(new Annex.Host(broker.shard, broker.machine::trees, broker::deadline));
+        }
         broker.machine.observe(broker.watchers);
         broker.machine.observe(broker.handover);
         broker.shard.start();
@@ -67,7 +83,11 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
 
     @Override
     public List<ShardView> shards() {
-        return List.of(shard.view());
+        ShardView view = shard.view();
+        if (annex != null) {
+            annex.settle();
+        }
+        return List.of(view);
     }
 
     @Override
@@ -89,6 +109,9 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
             open = List.copyOf(clients);
         }
         open.forEach(DataClient::close);
+        if (annex != null) {
+            annex.close();
+        }
         following.close();
         watchers.close();
         handover.close();

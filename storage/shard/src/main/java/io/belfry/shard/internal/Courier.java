@@ -54,7 +54,13 @@ record Courier(Keeper keeper, Outbox outbox, Progress progress) implements Runna
             Batch.Answer answer = attempt(batch);
             if (answer != null && answer.results().size() == commands.size()) {
                 for (int i = 0; i < commands.size(); i++) {
-                    commands.get(i).succeed(answer.results().get(i));
+                    Request command = commands.get(i);
+                    command.answer(answer.results().get(i));
+                    if (command.kind() == Request.Kind.FOLLOWED) {
+                        barriers.add(command);
+                    } else {
+                        command.succeed();
+                    }
                 }
                 progress.await(answer.index(), barriers);
                 return;

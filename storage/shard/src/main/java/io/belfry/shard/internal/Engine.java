@@ -14,6 +14,8 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -36,6 +38,9 @@ final class Engine implements AutoCloseable {
     }
 
     private static final int MAX_CALLERS = 16;
+
+    /** Long enough for a member to restart. */
+    private static final long ABSENCE_MILLIS = 60_000;
 
     private final ExecutorService callers = new ThreadPoolExecutor(
             0, MAX_CALLERS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Shard::thread, (task, pool) -> {});
@@ -121,9 +126,25 @@ final class Engine implements AutoCloseable {
     /** As the leader: the members that it sends the log to. */
     List<String> followers() {
         return held().stream()
-                .flatMap(held -> held.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream())
+                .flatMap(held -> followersOf(held).stream())
                 .map(follower -> follower.getId().getId().toStringUtf8())
                 .toList();
+    }
+
+    /**
+     * As the leader: whether the draft should wait, since a follower still needs the log that it would replace, or the
+     * last snapshot, and that is less to send than all of the machine's files.
+     */
+    boolean sparesAFollower() {
+        RaftServer.Division held = division;
+        long[] next = held == null ? null : held.getInfo().getFollowerNextIndices();
+        if (held == null || next == null) {
+            return false;
+        }
+        List<ServerRpcProto> followers = followersOf(held);
+        return IntStream.range(0, Math.min(next.length, followers.size()))
+                .anyMatch(i -> followers.get(i).getLastRpcElapsedTimeMs() < ABSENCE_MILLIS
+                        && replica.isLogCheaperFrom(next[i]));
     }
 
     /** Ratis closes a replica that has lost its vote, and takes up or lays down a vote only as it starts. */
@@ -188,6 +209,10 @@ final class Engine implements AutoCloseable {
 
     private Optional<RaftServer.Division> held() {
         return Optional.ofNullable(division);
+    }
+
+    private static List<ServerRpcProto> followersOf(RaftServer.Division leader) {
+        return leader.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList();
     }
 
     private RaftGroupId requireGroup() throws IOException {

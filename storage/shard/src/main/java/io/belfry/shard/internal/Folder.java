@@ -5,11 +5,13 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,6 +70,8 @@ record Folder(Path path) {
             throw Trouble.damage(path, "the folder " + identity.cluster() + " is missing");
         }
         Files.deleteIfExists(draft());
+        delete(Links.of(draft()));
+        delete(transfers(identity.cluster()));
         if (Files.getFileStore(path).getUsableSpace() < RESERVE_BYTES) {
             throw Trouble.diskFull(path);
         }
@@ -121,6 +125,26 @@ record Folder(Path path) {
         return path.resolve("draft");
     }
 
+    /** Where the machine keeps its files. */
+    Path parts() {
+        return path.resolve("parts");
+    }
+
+    /** Where Ratis collects a leader's snapshot. It never removes one that broke off. */
+    Path transfers(UUID cluster) {
+        return path.resolve(cluster.toString()).resolve("tmp");
+    }
+
+    /** Removes a file, or a folder with all that is in it. */
+    static void delete(Path file) throws IOException {
+        if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+            for (Path entry : list(file)) {
+                delete(entry);
+            }
+        }
+        Files.deleteIfExists(file);
+    }
+
     /** Writes a file or, where the system allows that, a folder through to the disk. */
     static void sync(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
@@ -149,7 +173,7 @@ record Folder(Path path) {
         return path.resolve(identity.cluster().toString());
     }
 
-    private static List<Path> list(Path folder) throws IOException {
+    static List<Path> list(Path folder) throws IOException {
         if (Files.notExists(folder)) {
             return List.of();
         }

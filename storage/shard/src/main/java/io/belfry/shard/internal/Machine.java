@@ -4,7 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** The state that a shard replicates. Its methods are called by one thread at a time, but for {@link #revision}. */
+/** The state that a shard replicates. Its methods are called by one thread at a time, unless they say otherwise. */
 public interface Machine {
     /** The state at one moment. It stays as it is while later commands are applied. */
     @FunctionalInterface
@@ -12,12 +12,31 @@ public interface Machine {
         void write(DataOutput out) throws IOException;
     }
 
+    /** What a machine throws to stop its replica with these words, which tell an operator what to do. */
+    static IOException refusal(String words) {
+        return new Trouble(words);
+    }
+
     /**
      * Applies a command, with the same result on every replica. The result should be short.
      *
      * @throws IOException if this release cannot read it, which stops the replica
+     * @throws java.io.UncheckedIOException if its files fail, which does too
      */
     byte[] apply(byte[] command) throws IOException;
+
+    /** Whether the entry that holds this command needs a {@link Stamp}. Asked on the leader, by any thread. */
+    default boolean needsTime(byte[] command) {
+        return false;
+    }
+
+    /** Takes an entry's stamp, before its commands. It may fail as {@link #apply} does. */
+    default void advance(Stamp stamp) {}
+
+    /** Safe for any thread. */
+    default MachineFiles files() {
+        return MachineFiles.NONE;
+    }
 
     Image capture();
 
@@ -27,6 +46,6 @@ public interface Machine {
     /** Goes back to the state before any command, since the replica is about to be loaded again. */
     void reset();
 
-    /** How far it has come, for operators. */
+    /** How far it has come, for operators. Safe for any thread. */
     long revision();
 }

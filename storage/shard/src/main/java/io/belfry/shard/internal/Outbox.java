@@ -65,12 +65,12 @@ final class Outbox {
     synchronized boolean passBarriers() {
         for (Iterator<Request> each = waiting.iterator(); each.hasNext(); ) {
             Request request = each.next();
-            if (request.kind() == Request.Kind.COMMAND) {
+            if (request.isCommand()) {
                 return true;
             }
             if (request.kind() == Request.Kind.BARRIER) {
                 each.remove();
-                request.succeed(request.command());
+                request.succeed();
             }
         }
         return false;

@@ -8,8 +8,6 @@ import java.util.function.Predicate;
 
 /** How far this replica has applied the log, and the barriers that wait for more. Safe for any thread. */
 final class Progress {
-    private static final byte[] NOTHING = {};
-
     private final NavigableMap<Long, List<Request>> waiting = new TreeMap<>();
     private long applied = -1;
     private volatile boolean caughtUp;
@@ -27,7 +25,7 @@ final class Progress {
         applied = index;
         while (!waiting.isEmpty() && waiting.firstKey() <= index) {
             caughtUp = true;
-            waiting.pollFirstEntry().getValue().forEach(barrier -> barrier.succeed(NOTHING));
+            waiting.pollFirstEntry().getValue().forEach(Request::succeed);
         }
     }
 

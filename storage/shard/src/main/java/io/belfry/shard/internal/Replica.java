@@ -1,13 +1,17 @@
 package io.belfry.shard.internal;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
@@ -17,9 +21,11 @@ import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.statemachine.impl.FileListSnapshotInfo;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
@@ -32,8 +38,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replica extends BaseStateMachine {
     private static final int ENTRY_OVERHEAD = 64;
+
+    /** What linking a file costs, in bytes of the log. */
+    private static final int LINK_WEIGHT = 4096;
+
     private static final long CHUNK_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    private record Draft(TermIndex at, Map<String, Long> files) {}
+
+    private final long run = ThreadLocalRandom.current().nextLong();
     private final Folder folder;
     private final Machine machine;
     private final int snapshotBytes;
@@ -44,9 +57,12 @@ final class Replica extends BaseStateMachine {
     private final Sessions sessions = new Sessions();
     private long bytesSinceSnapshot;
     private long lastSnapshotBytes;
+    private long deletedAtSnapshot;
+    private Map<String, Long> synced = Map.of();
     private boolean retired;
 
-    private volatile @Nullable TermIndex drafted;
+    private volatile @Nullable Draft drafted;
+    private volatile @Nullable SnapshotInfo latest;
     private volatile @Nullable Trouble trouble;
     private volatile boolean paused;
     private volatile long pausedAt;
@@ -67,11 +83,24 @@ final class Replica extends BaseStateMachine {
     /** Ratis's threads may outlast its close, and the machine goes on to another replica. */
     synchronized void retire() {
         retired = true;
+        machine.files().close();
     }
 
-    /** Never sooner than the log outweighs the last one, so that the cost of a commit does not grow with the state. */
+    /**
+     * Never sooner than the log outweighs the last one, so that the cost of a commit does not grow with the state; or when
+     * as much has been deleted of the files that the last one links.
+     */
     synchronized boolean isSnapshotDue() {
-        return drafted == null && bytesSinceSnapshot >= Math.max(snapshotBytes, lastSnapshotBytes);
+        long freed = synced.isEmpty() ? 0 : machine.files().deletedBytes() - deletedAtSnapshot;
+        return drafted == null && Math.max(bytesSinceSnapshot, freed) >= Math.max(snapshotBytes, lastSnapshotBytes);
+    }
+
+    /** Whether the draft covers this entry, and the log that has followed it is smaller than the machine's files. */
+    synchronized boolean isLogCheaperFrom(long index) {
+        Draft draft = drafted;
+        return draft != null
+                && index <= draft.at().getIndex()
+                && bytesSinceSnapshot < machine.files().bytes();
     }
 
     boolean hasDraft() {
@@ -80,24 +109,30 @@ final class Replica extends BaseStateMachine {
 
     /** Writes a snapshot for {@link #takeSnapshot} to find. For one thread. */
     void draftSnapshot() {
-        TermIndex at;
+        Draft draft;
         Machine.Image ofSessions;
         Machine.Image ofMachine;
-        synchronized (this) {
-            if (retired) {
-                return;
-            }
-            at = getLastAppliedTermIndex();
-            ofSessions = sessions.capture();
-            ofMachine = machine.capture();
-            bytesSinceSnapshot = 0;
-        }
+        Map<String, Long> syncedBefore;
         try {
-            SnapshotFile.write(folder.draft(), getGroupId().getUuid(), at.getIndex(), out -> {
-                ofSessions.write(out);
-                ofMachine.write(out);
-            });
-            drafted = at;
+            synchronized (this) {
+                if (retired) {
+                    return;
+                }
+                draft = new Draft(getLastAppliedTermIndex(), machine.files().flush());
+                Links.make(folder.parts(), Links.of(folder.draft()), draft.files());
+                ofSessions = sessions.capture();
+                ofMachine = machine.capture();
+                bytesSinceSnapshot = 0;
+                deletedAtSnapshot = machine.files().deletedBytes();
+                syncedBefore = synced;
+            }
+            Links.sync(Links.of(folder.draft()), draft.files(), syncedBefore);
+            SnapshotFile.write(
+                    folder.draft(), getGroupId().getUuid(), draft.at().getIndex(), draft.files(), out -> {
+                        ofSessions.write(out);
+                        ofMachine.write(out);
+                    });
+            drafted = draft;
         } catch (IOException | RuntimeException e) {
             fail(e);
         }
@@ -114,31 +149,41 @@ final class Replica extends BaseStateMachine {
     @Override
     public synchronized void reinitialize() throws IOException {
         SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
-        if (snapshot != null && !retired) {
-            Path file = snapshot.getFile().getPath();
+        if (!retired) {
             try {
-                // Ratis has not synced one that it received, and has dropped the log that it replaces.
-                Folder.sync(file);
-                SnapshotFile.read(folder.path(), file, getGroupId().getUuid(), in -> {
-                    sessions.restore(in);
-                    machine.restore(in);
-                });
-                lastSnapshotBytes = Files.size(file);
+                machine.files().close();
+                Folder.delete(folder.parts());
+                if (snapshot != null) {
+                    load(snapshot);
+                }
+                machine.files().open(folder.parts());
             } catch (IOException | RuntimeException e) {
                 throw fail(e);
             }
-            bytesSinceSnapshot = 0;
-            setLastAppliedTermIndex(snapshot.getTermIndex());
-            onApplied.accept(snapshot.getIndex());
+            if (snapshot != null) {
+                onApplied.accept(snapshot.getIndex());
+            }
         }
         paused = false;
     }
 
-    /** Keeps an entry that no replica could read out of the log. */
+    /** With the machine's files, so that a follower is sent those too. */
+    @Override
+    public @Nullable SnapshotInfo getLatestSnapshot() {
+        SnapshotInfo known = latest;
+        return known == null ? storage.getLatestSnapshot() : known;
+    }
+
+    /** Keeps an entry that no replica could read out of the log, and stamps one that needs the time. */
     @Override
     public TransactionContext startTransaction(RaftClientRequest request) throws IOException {
-        Batch.decode(request.getMessage().getContent());
-        return super.startTransaction(request);
+        ByteString batch = request.getMessage().getContent();
+        boolean timed = Batch.decode(batch).commands().stream().anyMatch(machine::needsTime);
+        return TransactionContext.newBuilder()
+                .setStateMachine(this)
+                .setClientRequest(request)
+                .setLogData(timed ? Stamp.now(run).before(batch) : batch)
+                .build();
     }
 
     @Override
@@ -150,7 +195,14 @@ final class Replica extends BaseStateMachine {
         ByteString data = entry.getStateMachineLogEntry().getLogData();
         List<byte[]> results;
         try {
-            results = sessions.applyOnce(Batch.decode(data), machine);
+            Stamp stamp = Stamp.of(data);
+            if (stamp != null) {
+                machine.advance(stamp);
+            }
+            results = sessions.applyOnce(Batch.decode(stamp == null ? data : Stamp.batchAfter(data)), machine);
+        } catch (Trouble | UncheckedIOException e) {
+            retired = true;
+            return CompletableFuture.failedFuture(fail(e));
         } catch (IOException | RuntimeException e) {
             retired = true;
             trouble = new Trouble("It cannot apply entry " + entry.getIndex() + " of the log (" + e
@@ -172,17 +224,27 @@ final class Replica extends BaseStateMachine {
 
     @Override
     public synchronized long takeSnapshot() throws IOException {
-        TermIndex at = drafted;
-        SingleFileSnapshotInfo latest = storage.getLatestSnapshot();
+        Draft draft = drafted;
+        SnapshotInfo last = latest;
         try {
-            if (at == null || retired || isReceiving() || (latest != null && latest.getIndex() >= at.getIndex())) {
+            if (draft == null) {
+                return RaftLog.INVALID_LOG_INDEX;
+            }
+            TermIndex at = draft.at();
+            if (retired || isReceiving() || (last != null && last.getIndex() >= at.getIndex())) {
+                Folder.delete(Links.of(folder.draft()));
                 return RaftLog.INVALID_LOG_INDEX;
             }
             Path file = storage.getSnapshotFile(at.getTerm(), at.getIndex()).toPath();
+            if (!draft.files().isEmpty()) {
+                Folder.delete(Links.of(file));
+                Files.move(Links.of(folder.draft()), Links.of(file), StandardCopyOption.ATOMIC_MOVE);
+                Folder.sync(file.resolveSibling("."));
+            }
             Files.move(folder.draft(), file, StandardCopyOption.ATOMIC_MOVE);
             Folder.sync(file.resolveSibling("."));
-            lastSnapshotBytes = Files.size(file);
             storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file, null), at));
+            adopt(file, at, draft.files());
             return at.getIndex();
         } catch (IOException e) {
             throw fail(e);
@@ -198,6 +260,13 @@ final class Replica extends BaseStateMachine {
 
     @Override
     public void pause() {
+        if (!isReceiving()) {
+            try {
+                Folder.delete(folder.transfers(getGroupId().getUuid()));
+            } catch (IOException e) {
+                var unused = fail(e);
+            }
+        }
         pausedAt = System.nanoTime();
         paused = true;
     }
@@ -210,6 +279,34 @@ final class Replica extends BaseStateMachine {
     @Override
     public StateMachineStorage getStateMachineStorage() {
         return storage;
+    }
+
+    private void load(SingleFileSnapshotInfo snapshot) throws IOException {
+        Path file = snapshot.getFile().getPath();
+        // Ratis has not synced one that it received, and has dropped the log that it replaces.
+        Folder.sync(file);
+        SnapshotFile.read(folder.path(), file, getGroupId().getUuid(), (files, in) -> {
+            Links.cutBack(folder.path(), Links.of(file), files);
+            Links.sync(Links.of(file), files, Map.of());
+            Links.make(Links.of(file), folder.parts(), files);
+            sessions.restore(in);
+            machine.restore(in);
+            adopt(file, snapshot.getTermIndex(), files);
+        });
+        bytesSinceSnapshot = 0;
+        deletedAtSnapshot = machine.files().deletedBytes();
+        setLastAppliedTermIndex(snapshot.getTermIndex());
+    }
+
+    private void adopt(Path file, TermIndex at, Map<String, Long> files) throws IOException {
+        lastSnapshotBytes = Files.size(file) + (long) LINK_WEIGHT * files.size();
+        synced = files;
+        latest = new FileListSnapshotInfo(
+                Stream.concat(files.keySet().stream().map(Links.of(file)::resolve), Stream.of(file))
+                        .map(path -> new FileInfo(path, null))
+                        .toList(),
+                at);
+        Links.keepOnly(file);
     }
 
     /** Ratis pauses it for each chunk of a leader's snapshot, and never says that a transfer has broken off. */

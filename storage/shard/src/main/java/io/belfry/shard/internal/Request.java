@@ -15,6 +15,8 @@ final class Request {
 
     enum Kind {
         COMMAND,
+        /** A command that ends only once this replica has applied it too. */
+        FOLLOWED,
         /** Has no deadline, may be applied twice, and alone does not found a shard. */
         CHORE,
         /** Ends when this replica has applied all that was committed before it. */
@@ -28,6 +30,7 @@ final class Request {
     private final CompletableFuture<byte[]> result = new CompletableFuture<>();
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile boolean sent;
+    private volatile byte[] answer = {};
 
     Request(Kind kind, byte[] command, Duration patience, Executor callbacks) {
         this.kind = kind;
@@ -65,15 +68,23 @@ final class Request {
         sent = true;
     }
 
-    void succeed(byte[] value) {
+    boolean isCommand() {
+        return kind == Kind.COMMAND || kind == Kind.FOLLOWED;
+    }
+
+    void answer(byte[] value) {
+        answer = value;
+    }
+
+    void succeed() {
         if (ended.compareAndSet(false, true)) {
-            callbacks.execute(() -> result.complete(value));
+            callbacks.execute(() -> result.complete(answer));
         }
     }
 
     void fail(String why) {
         if (ended.compareAndSet(false, true)) {
-            DataException failure = sent && kind == Kind.COMMAND
+            DataException failure = sent && isCommand()
                     ? new DataException(
                             Reason.UNKNOWN,
                             "The outcome is unknown: the commit was sent, and may or may not take effect. " + why)

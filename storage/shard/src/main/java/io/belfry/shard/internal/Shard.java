@@ -69,6 +69,11 @@ public final class Shard implements AutoCloseable {
         return send(Request.Kind.COMMAND, command, deadline);
     }
 
+    /** Like {@link #submit}, and completes only once the machine here has applied the command too. */
+    public CompletableFuture<byte[]> submitAndFollow(byte[] command, Duration deadline) {
+        return send(Request.Kind.FOLLOWED, command, deadline);
+    }
+
     /**
      * Like {@link #submit}, for a command that may be applied twice. It has no deadline and never waits, so the caller
      * bounds how many are open. On a {@linkplain #isBlank blank} shard it waits for the first command.
@@ -91,6 +96,13 @@ public final class Shard implements AutoCloseable {
     public boolean isLeader() {
         Engine engine = keeper.engine();
         return keeper.isBlank() || keeper.hasFounded() || (engine != null && engine.isLeader());
+    }
+
+    /** Whether it knows a leader, and has caught up with the shard since its replica was loaded. */
+    public boolean isReady() {
+        Engine engine = keeper.engine();
+        return keeper.isBlank()
+                || (engine != null && progress.isCaughtUp() && engine.leader().isPresent());
     }
 
     /** Why the machine's state is not one that the shard has had, if it is not. */
@@ -192,7 +204,7 @@ public final class Shard implements AutoCloseable {
             engine.replica().draftSnapshot();
         }
         try {
-            if (engine != null && engine.replica().hasDraft()) {
+            if (engine != null && engine.replica().hasDraft() && !engine.sparesAFollower()) {
                 engine.adoptSnapshot();
             }
         } catch (IOException e) {

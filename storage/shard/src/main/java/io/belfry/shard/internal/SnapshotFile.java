@@ -4,13 +4,17 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
@@ -18,12 +22,14 @@ import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 /** The frame of a snapshot: what it is of, and a checksum that is verified before any of it is believed. */
 final class SnapshotFile {
     private static final int MAGIC = 0xBE1F_5A70;
-    private static final int VERSION = 1;
+    private static final int PLAIN = 1;
+    private static final int WITH_FILES = 2;
+    private static final Pattern FILE_NAME = Pattern.compile("[0-9a-z][0-9a-z.-]*");
     private static final int BUFFER_BYTES = 1 << 16;
 
     @FunctionalInterface
     interface Content {
-        void read(DataInput in) throws IOException;
+        void read(Map<String, Long> files, DataInput in) throws IOException;
     }
 
     private SnapshotFile() {}
@@ -34,15 +40,19 @@ final class SnapshotFile {
         return name.matches() ? Long.parseLong(name.group(2)) : -1;
     }
 
-    static void write(Path file, UUID cluster, long index, Machine.Image content) throws IOException {
+    static void write(Path file, UUID cluster, long index, Map<String, Long> files, Machine.Image content)
+            throws IOException {
         CRC32C crc = new CRC32C();
         try (var out = new DataOutputStream(
                 new BufferedOutputStream(new CheckedOutputStream(Files.newOutputStream(file), crc), BUFFER_BYTES))) {
             out.writeInt(MAGIC);
-            out.writeByte(VERSION);
+            out.writeByte(files.isEmpty() ? PLAIN : WITH_FILES);
             out.writeUTF(cluster.toString());
             out.writeUTF(Shard.NAME);
             out.writeLong(index);
+            if (!files.isEmpty()) {
+                writeFiles(out, files);
+            }
             content.write(out);
             out.flush();
             out.writeInt((int) crc.getValue());
@@ -55,7 +65,8 @@ final class SnapshotFile {
             throw Trouble.damage(folder, "the checksum of " + file.getFileName() + " is wrong");
         }
         try (var in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES))) {
-            if (in.readInt() != MAGIC || in.readByte() != VERSION) {
+            int version = in.readInt() == MAGIC ? in.readByte() : 0;
+            if (version != PLAIN && version != WITH_FILES) {
                 throw new Trouble(file + " was written by a later release. Upgrade this member.");
             }
             if (!in.readUTF().equals(cluster.toString()) || !in.readUTF().equals(Shard.NAME)) {
@@ -64,8 +75,28 @@ final class SnapshotFile {
             if (in.readLong() != indexOf(file)) {
                 throw Trouble.damage(folder, file.getFileName() + " has been renamed");
             }
-            content.read(in);
+            content.read(version == PLAIN ? Map.of() : readFiles(in), in);
         }
+    }
+
+    private static void writeFiles(DataOutput out, Map<String, Long> files) throws IOException {
+        out.writeInt(files.size());
+        for (Map.Entry<String, Long> file : files.entrySet()) {
+            out.writeUTF(file.getKey());
+            out.writeLong(file.getValue());
+        }
+    }
+
+    private static Map<String, Long> readFiles(DataInput in) throws IOException {
+        Map<String, Long> files = new LinkedHashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            String name = in.readUTF();
+            if (!FILE_NAME.matcher(name).matches()) {
+                throw new IOException("a snapshot names a file outside its folder");
+            }
+            files.put(name, in.readLong());
+        }
+        return files;
     }
 
     private static boolean isIntact(Path file) throws IOException {

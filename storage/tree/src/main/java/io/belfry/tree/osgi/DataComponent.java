@@ -6,6 +6,7 @@ import io.belfry.impl.internal.Router;
 import io.belfry.tree.DataBrokerImpl;
 import io.belfry.tree.DataClient;
 import io.belfry.tree.DataSettings;
+import io.belfry.tree.internal.Annex;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +17,14 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.metatype.annotations.Designate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,10 +45,18 @@ public final class DataComponent {
 
     private final BundleContext context;
     private final Router router;
+    private final Annex.@Nullable Source annexes;
     private @Nullable Running running;
 
     @Activate
-    public DataComponent(BundleContext context, @Reference Router router) {
+    public DataComponent(
+            BundleContext context,
+            @Reference Router router,
+            @Reference ConfigurationAdmin admin,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    Annex.@Nullable Source annexes) {
+        QuietRatis.apply(admin);
+        this.annexes = annexes;
         this.context = context;
         this.router = router;
     }
@@ -68,7 +80,7 @@ public final class DataComponent {
             running.broker().apply(settings);
             return;
         }
-        DataBrokerImpl broker = DataBrokerImpl.start(router, settings);
+        DataBrokerImpl broker = DataBrokerImpl.start(router, settings, annexes == null ? null : annexes.open(router));
         WhiteboardDataListeners whiteboard = new WhiteboardDataListeners(context, broker);
         whiteboard.open();
         running = new Running(

@@ -10,6 +10,7 @@ public final class Result {
     private static final byte DONE = 0;
     private static final byte CONFLICT = 1;
     private static final byte INVALID = 2;
+    private static final byte NO_ROOM = 3;
     private static final int MAX_MESSAGE = 500;
 
     private Result() {}
@@ -20,8 +21,12 @@ public final class Result {
             return ByteBuffer.wrap(result).getLong(1);
         }
         String message = new String(result, 1, result.length - 1, StandardCharsets.UTF_8);
-        throw new DataException(
-                result[0] == CONFLICT ? Reason.CONFLICT : Reason.INVALID, message + " Nothing was committed.");
+        Reason reason = switch (result[0]) {
+            case CONFLICT -> Reason.CONFLICT;
+            case NO_ROOM -> Reason.UNAVAILABLE;
+            default -> Reason.INVALID;
+        };
+        throw new DataException(reason, message + " Nothing was committed.");
     }
 
     static byte[] done(long revision) {
@@ -34,6 +39,10 @@ public final class Result {
 
     static byte[] invalid(String message) {
         return refusal(INVALID, message);
+    }
+
+    static byte[] noRoom(String message) {
+        return refusal(NO_ROOM, message);
     }
 
     private static byte[] refusal(byte kind, String message) {

@@ -10,8 +10,10 @@ import java.io.DataInput;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** Applies the log's commands. The shard calls it from one thread at a time; any thread may look at its state. */
 public final class TreeMachine implements Machine {
@@ -58,9 +60,14 @@ public final class TreeMachine implements Machine {
 
     @Override
     public byte[] apply(byte[] bytes) throws IOException {
+        return apply(bytes, change -> Optional.empty());
+    }
+
+    /** Lets a follower see each commit before it takes effect, and refuse it for want of room. */
+    byte[] apply(byte[] bytes, Function<Change, Optional<String>> follower) throws IOException {
         Command command = Command.decode(bytes);
         if (command instanceof Command.Transact transact) {
-            return transact(transact, bytes.length);
+            return transact(transact, bytes.length, follower);
         }
         if (command instanceof Command.Open open) {
             return open(open.group());
@@ -105,7 +112,10 @@ public final class TreeMachine implements Machine {
 
     @Override
     public void restore(DataInput in) throws IOException {
-        int version = in.readByte();
+        restore(in.readByte(), in);
+    }
+
+    void restore(int version, DataInput in) throws IOException {
         if (version != VERSION) {
             throw new IOException("the trees are in format " + version + ", and this release reads " + VERSION);
         }
@@ -128,7 +138,7 @@ public final class TreeMachine implements Machine {
         replace(Trees.EMPTY, Backlogs.NONE);
     }
 
-    private byte[] transact(Command.Transact transact, int bytes) {
+    private byte[] transact(Command.Transact transact, int bytes, Function<Change, Optional<String>> follower) {
         for (Command.Read read : transact.reads()) {
             if (!trees.witness(read.store(), read.path()).equals(read)) {
                 return Result.conflict("The path \"" + read.path() + "\" of "
@@ -140,6 +150,10 @@ public final class TreeMachine implements Machine {
             change = Change.of(trees, transact.steps());
         } catch (IllegalArgumentException e) {
             return Result.invalid(String.valueOf(e.getMessage()));
+        }
+        Optional<String> refusal = follower.apply(change);
+        if (refusal.isPresent()) {
+            return Result.noRoom(refusal.get());
         }
         trees = change.after();
         // Decided once, so that the order of the groups, which differs between replicas, does not matter.

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.belfry.impl.internal.Router;
 import io.belfry.model.internal.Json;
 import io.belfry.shard.internal.Shard;
+import io.belfry.tree.internal.Ticker;
 import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.Backlogs;
 import io.belfry.tree.state.Change;

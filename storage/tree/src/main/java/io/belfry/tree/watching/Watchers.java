@@ -10,6 +10,7 @@ import io.belfry.shard.internal.Shard;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Interest;
 import io.belfry.tree.change.InterestIndex;
+import io.belfry.tree.internal.Ticker;
 import io.belfry.tree.state.Change;
 import io.belfry.tree.state.Command;
 import io.belfry.tree.state.Result;

@@ -1,4 +1,4 @@
-package io.belfry.tree.watching;
+package io.belfry.tree.internal;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -38,7 +38,7 @@ public final class Ticker implements AutoCloseable {
             try {
                 work.run();
             } catch (RuntimeException e) {
-                LOG.error("A task of the data broker failed; it runs again shortly.", e);
+                LOG.error("A task of {} failed; it runs again shortly.", thread.getName(), e);
             }
             LockSupport.parkNanos(TICK_NANOS);
         }

@@ -1,0 +1,69 @@
+package io.belfry.impl.subscribing;
+
+import io.belfry.api.Event;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.Overflow;
+import io.belfry.api.Registration;
+import io.belfry.api.Selectors;
+import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.impl.delivery.Inbox;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Reading;
+import io.belfry.impl.internal.Router;
+import io.belfry.model.internal.EventReader;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A tap: several subscriptions in front of one inbox, whose copies end when their stages do. */
+record SharedInbox(BrokerClient client, Inbox inbox) implements Router.Tap {
+    @Override
+    public Registration add(
+            String group, String type, NotificationFilter filter, Function<Event<?>, CompletionStage<?>> taker) {
+        var intake = new Intake(List.of(type), EventReader.of(JsonNotification.class, client.loader())::read, taker);
+        return client.register(
+                new Request(
+                        client.name(),
+                        group,
+                        Selectors.local(),
+                        filter,
+                        Overflow.WAIT,
+                        0,
+                        taker,
+                        List.of(intake),
+                        false),
+                inbox);
+    }
+
+    private record Intake(
+            List<String> types, Reading<JsonNotification> reader, Function<Event<?>, CompletionStage<?>> taker)
+            implements Hearing<JsonNotification> {
+
+        @Override
+        public void hear(JsonNotification notification, Parcel parcel, Origin origin, int slots) {
+            var unused = taker.apply(parcel.event().viewWith(notification))
+                    .whenComplete((value, failure) -> origin.settle(slots, outcomeOf(failure)));
+        }
+
+        @Override
+        public boolean defers() {
+            return true;
+        }
+
+        private static Outcome outcomeOf(@Nullable Throwable failure) {
+            if (failure == null) {
+                return Outcome.HEARD;
+            }
+            Throwable cause =
+                    failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+            String detail = String.valueOf(cause.getMessage());
+            return cause instanceof Router.Unconfirmed
+                    ? new Outcome(Outcome.Kind.UNKNOWN, 0, detail)
+                    : Outcome.failed(detail);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package io.belfry.queue.client;
+
+import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.impl.internal.Router;
+import io.belfry.queue.state.Binding;
+import io.belfry.queue.state.Topic;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+
+/** Keeps a subscription on this member for each binding in the state. Safe for any thread. */
+public final class Bindings {
+    private static final int MAX_WAITING = 1024;
+
+    private record Wanted(String topic, List<Binding> bindings) {}
+
+    /** A call that waits until the reachable members all have some bindings, or all have not. */
+    private record Wait(
+            List<String> groups, String type, boolean present, long deadline, CompletableFuture<Void> done) {}
+
+    private final Log log;
+    private final Router router;
+    private final AtomicBoolean stale = new AtomicBoolean(true);
+    private final Queue<Wait> waits = new ArrayBlockingQueue<>(MAX_WAITING);
+
+    // Guarded by this.
+    private final Map<Long, Intake> intakes = new HashMap<>();
+    private boolean untrimmed;
+    private boolean closed;
+
+    public Bindings(Log log, Router router) {
+        this.log = log;
+        this.router = router;
+    }
+
+    /** Takes no lock. */
+    public void onTopics() {
+        stale.set(true);
+    }
+
+    /** Adds at once, but ends none while the replica may be behind, as when it is loaded again. */
+    public synchronized void settle() {
+        long loads = log.machine().loads();
+        boolean current = log.shard().isReady();
+        if (closed || !(stale.getAndSet(false) || (untrimmed && current))) {
+            return;
+        }
+        Map<Long, Wanted> wanted = log.machine()
+                .look(state -> state.topics().stream()
+                        .filter(topic -> !topic.bindings().isEmpty())
+                        .collect(Collectors.toMap(
+                                Topic::incarnation, topic -> new Wanted(topic.name(), topic.bindings()))));
+        wanted.forEach((incarnation, each) -> intakes.computeIfAbsent(
+                        incarnation, unused -> new Intake(log, router.tap(), each.topic(), incarnation))
+                .add(each.bindings()));
+        untrimmed = !current || log.machine().loads() != loads;
+        if (!untrimmed) {
+            keepOnly(wanted);
+        }
+    }
+
+    /** For one thread. */
+    public void step() {
+        settle();
+        waits.removeIf(this::ends);
+    }
+
+    public synchronized void close() {
+        closed = true;
+        keepOnly(Map.of());
+        for (Wait wait; (wait = waits.poll()) != null; ) {
+            fail(wait, "this member's queue has stopped");
+        }
+    }
+
+    /** Completes once every reachable member has these bindings of a topic, or has ended them. */
+    synchronized CompletableFuture<Void> await(String topic, long[] ids, String type, boolean present) {
+        Wait wait = new Wait(
+                Arrays.stream(ids).mapToObj(id -> Intake.groupOf(topic, id)).toList(),
+                type,
+                present,
+                System.nanoTime() + log.deadline().toNanos(),
+                new CompletableFuture<>());
+        if (closed || !waits.offer(wait)) {
+            fail(wait, "this member cannot wait for the others now");
+        }
+        return wait.done();
+    }
+
+    private void keepOnly(Map<Long, Wanted> wanted) {
+        intakes.forEach((incarnation, intake) -> {
+            Wanted kept = wanted.get(incarnation);
+            intake.keepOnly(kept == null ? List.of() : kept.bindings());
+        });
+        intakes.keySet().retainAll(wanted.keySet());
+    }
+
+    private boolean ends(Wait wait) {
+        Set<String> lagging = new TreeSet<>();
+        for (String group : wait.groups()) {
+            router.presence(group, wait.type()).forEach((member, has) -> {
+                if (has != wait.present()) {
+                    lagging.add(member);
+                }
+            });
+        }
+        if (lagging.isEmpty()) {
+            router.callbacks().execute(() -> wait.done().complete(null));
+        } else if (System.nanoTime() - wait.deadline() >= 0) {
+            fail(wait, String.join(" and ", lagging) + " did not follow it in time. Look at belfry:shards there");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void fail(Wait wait, String why) {
+        var failure = new QueueException(Reason.UNKNOWN, "The change of bindings is stored, but " + why + ".");
+        router.callbacks().execute(() -> wait.done().completeExceptionally(failure));
+    }
+}

@@ -1,0 +1,79 @@
+package io.belfry.queue.state;
+
+import io.belfry.api.data.DataSnapshot;
+import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.api.queue.TopicAttributes;
+import io.belfry.queue.parts.Content;
+import io.belfry.queue.parts.Payload;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Appends encoded messages, all or none. It answers the topic's nonce and the first position, which give their ids.
+ *
+ * @param incarnation the topic's, or 0 for any
+ */
+public record Push(String topic, long incarnation, List<byte[]> contents) implements Command {
+    static final int TAG = 69;
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+        out.writeByte(TAG);
+        out.writeUTF(topic);
+        out.writeLong(incarnation);
+        out.writeInt(contents.size());
+        for (byte[] content : contents) {
+            Command.writeBytes(out, content);
+        }
+    }
+
+    @Override
+    public long[] apply(QueueState state, DataSnapshot trees) throws IOException {
+        Topic target = state.require(topic);
+        if (incarnation != 0 && incarnation != target.incarnation()) {
+            throw new QueueException(Reason.NO_SUCH_TOPIC, "The topic " + topic + " has been deleted.");
+        }
+        TopicSettings settings = target.settings();
+        long stored = 0;
+        for (byte[] content : contents) {
+            int size = Content.messageSize(content);
+            if (size > settings.maxEntrySize()) {
+                throw refuse(
+                        target,
+                        Reason.TOO_LARGE,
+                        "A message has " + size + " bytes, and the topic " + topic + " takes at most "
+                                + settings.maxEntrySize() + ".");
+            }
+            if (Payload.storedSize(content) > settings.quotaBytes()) {
+                throw refuse(
+                        target,
+                        Reason.TOO_LARGE,
+                        "A message is larger than the whole quota of the topic " + topic + ", " + settings.quotaBytes()
+                                + " bytes.");
+            }
+            stored += Payload.storedSize(content);
+        }
+        if (target.refuses(stored)) {
+            throw refuse(target, Reason.FULL, fullness(target));
+        }
+        long first = target.fifo().row().next();
+        for (byte[] content : contents) {
+            target.append(content, state.clock());
+        }
+        state.changed(target);
+        return new long[] {target.nonce(), first};
+    }
+
+    static String fullness(Topic topic) {
+        return "The topic " + topic.name() + " is at its quota of "
+                + topic.settings().quotaBytes() + " bytes. Consume its entries, or raise " + TopicAttributes.QUOTA_BYTES
+                + ".";
+    }
+
+    private QueueException refuse(Topic target, Reason reason, String why) {
+        target.count(Total.REJECTED, contents.size());
+        return new QueueException(reason, why + " Nothing was pushed.");
+    }
+}

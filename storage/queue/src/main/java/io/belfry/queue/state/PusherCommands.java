@@ -1,0 +1,68 @@
+package io.belfry.queue.state;
+
+import io.belfry.api.data.DataSnapshot;
+import io.belfry.queue.fifo.Fifo;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** What the leader's pusher logs. Each is void for a topic that has been deleted since. */
+public final class PusherCommands {
+    private PusherCommands() {}
+
+    /**
+     * Removes the entries up to a position.
+     *
+     * @param fate {@link Total#DELETED}, or how to count them if no dead-letter topic takes them
+     */
+    public record Settle(String topic, long incarnation, long last, Total fate) implements Command {
+        static final int TAG = 74;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+            out.writeLong(incarnation);
+            out.writeLong(last);
+            fate.write(out);
+        }
+
+        @Override
+        public long[] apply(QueueState state, DataSnapshot trees) throws IOException {
+            Topic source = state.find(topic);
+            if (source != null && source.incarnation() == incarnation) {
+                for (long position; (position = source.fifo().from(0)) != Fifo.NONE && position <= last; ) {
+                    if (fate == Total.DELETED || !state.deadLetter(source, position)) {
+                        source.remove(position, fate);
+                    }
+                }
+                state.changed(source);
+            }
+            return Result.NOTHING;
+        }
+    }
+
+    /** Sets what the views show of a pusher. */
+    public record Report(String topic, long incarnation, String condition, String error) implements Command {
+        static final int TAG = 75;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+            out.writeLong(incarnation);
+            out.writeUTF(condition);
+            out.writeUTF(error);
+        }
+
+        @Override
+        public long[] apply(QueueState state, DataSnapshot trees) {
+            Topic source = state.find(topic);
+            if (source != null
+                    && source.incarnation() == incarnation
+                    && source.settings().isPushed()) {
+                source.report(condition, error);
+            }
+            return Result.NOTHING;
+        }
+    }
+}

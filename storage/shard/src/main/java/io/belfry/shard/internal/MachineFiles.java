@@ -1,0 +1,34 @@
+package io.belfry.shard.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The part of a machine's state that is too large for the heap: files that are only appended to and deleted, and that the
+ * machine never syncs. A snapshot links them and records their lengths; loading one cuts them back to those.
+ */
+public interface MachineFiles {
+    MachineFiles NONE = new MachineFiles() {};
+
+    /** The folder now holds the files of the machine's state. */
+    default void open(Path folder) {}
+
+    /** The files are about to be replaced or left. What is not yet written may be forgotten. */
+    default void close() {}
+
+    /** Writes what is buffered, and gives each file's length by its name. */
+    default Map<String, Long> flush() throws IOException {
+        return Map.of();
+    }
+
+    /** What they hold together. Safe for any thread. */
+    default long bytes() {
+        return 0;
+    }
+
+    /** What all that were ever deleted held. Safe for any thread. */
+    default long deletedBytes() {
+        return 0;
+    }
+}

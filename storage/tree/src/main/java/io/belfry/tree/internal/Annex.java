@@ -1,0 +1,67 @@
+package io.belfry.tree.internal;
+
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataSnapshot;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.impl.internal.Router;
+import io.belfry.shard.internal.Machine;
+import io.belfry.shard.internal.Shard;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A second state machine in the trees' shard, with the services around it. It lives as long as one data broker. */
+public interface Annex extends AutoCloseable {
+    /** The commands that start with this tag or a higher one are the annex's. */
+    int FIRST_TAG = 64;
+
+    /** Makes annexes, as an OSGi service. */
+    @FunctionalInterface
+    interface Source {
+        Annex open(Router router);
+    }
+
+    /** The replicated part. */
+    interface State extends Machine {
+        /** Whether it has never had a command that a snapshot must hold. */
+        boolean isEmpty();
+
+        /** Follows a commit in the same step, or changes nothing and says why the commit must fail. */
+        Optional<String> follow(Commit commit);
+    }
+
+    /** A commit that is about to take effect. */
+    interface Commit {
+        long revision();
+
+        /** Visits those children of a node that it changes, by name. */
+        void forEachChild(LogicalDatastoreType store, DataPath parent, Consumer<Child> visitor);
+    }
+
+    /**
+     * A node that a commit changes.
+     *
+     * @param value its JSON after the commit or, if it is removed, before
+     */
+    record Child(String name, boolean removed, @Nullable Object value) {}
+
+    /**
+     * What the data broker lends.
+     *
+     * @param trees as far as this replica has applied the log
+     */
+    record Host(Shard shard, Supplier<DataSnapshot> trees, Supplier<Duration> deadline) {}
+
+    State state();
+
+    /** Called before the shard starts. */
+    void start(Host host);
+
+    /** Puts in force on this member what the state says now, so that a replica that is ready is so as a whole. */
+    void settle();
+
+    @Override
+    void close();
+}
