@@ -94,7 +94,7 @@ public interface TopicView {
         /** {@code starting}, {@code pushing}, {@code retrying}, or {@code blocked} until an operator acts. */
         String state();
 
-        /** Its last failure, even if it has recovered. */
+        /** Its last failure at this endpoint, even if it has recovered. */
         Optional<String> lastError();
     }
 }

@@ -131,12 +131,12 @@ public final class Topic {
     }
 
     void configure(TopicSettings next) {
+        if (!next.endpoint().equals(settings.endpoint())) {
+            pusher = PusherReport.STARTING;
+        }
         if (!next.equals(settings)) {
             settings = next;
             version++;
-        }
-        if (!next.isPushed()) {
-            pusher = PusherReport.STARTING;
         }
     }
 

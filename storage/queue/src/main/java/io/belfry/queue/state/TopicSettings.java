@@ -62,6 +62,10 @@ public record TopicSettings(
         return attributes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, "");
     }
 
+    String endpoint() {
+        return attributes.getOrDefault(TopicAttributes.PUSH_ENDPOINT, "");
+    }
+
     String opaqueData() {
         return attributes.getOrDefault(TopicAttributes.OPAQUE_DATA, "");
     }
