@@ -141,22 +141,23 @@ org.ops4j.pax.web.server.maxThreads = 24
 allowed.endpoints =
     </config>
     <feature version="${project.version}">belfry-queue</feature>
+    <!-- Above its pushers, so that it does not miss them while a node starts or stops. -->
     <bundle start-level="72">mvn:io.belfry/belfry-push/${project.version}</bundle>
   </feature>
 
   <feature name="belfry-push-http" version="${project.version}" description="Pushes Belfry's topics to HTTP endpoints">
     <feature version="${project.version}">belfry-push</feature>
-    <bundle start-level="72">mvn:io.belfry/belfry-push-http/${project.version}</bundle>
+    <bundle start-level="71">mvn:io.belfry/belfry-push-http/${project.version}</bundle>
   </feature>
 
   <feature name="belfry-push-amqp" version="${project.version}" description="Pushes Belfry's topics to AMQP 0-9-1 brokers">
     <feature version="${project.version}">belfry-push</feature>
-    <bundle start-level="72">mvn:io.belfry/belfry-push-amqp/${project.version}</bundle>
+    <bundle start-level="71">mvn:io.belfry/belfry-push-amqp/${project.version}</bundle>
   </feature>
 
   <feature name="belfry-push-kafka" version="${project.version}" description="Pushes Belfry's topics to Kafka">
     <feature version="${project.version}">belfry-push</feature>
-    <bundle start-level="72">mvn:io.belfry/belfry-push-kafka/${project.version}</bundle>
+    <bundle start-level="71">mvn:io.belfry/belfry-push-kafka/${project.version}</bundle>
   </feature>
 
   <feature name="belfry-examples" version="${project.version}" description="A small SDN application on Belfry">

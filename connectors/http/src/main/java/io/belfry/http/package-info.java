@@ -1,4 +1,4 @@
-/** The routes that AWS clients call. */
+/** The servlet that AWS clients call, and the way of one request through it. */
 @NullMarked
 package io.belfry.http;
 

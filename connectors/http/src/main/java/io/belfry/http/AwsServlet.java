@@ -1,0 +1,84 @@
+package io.belfry.http;
+
+import io.belfry.api.queue.BucketService;
+import io.belfry.api.queue.TopicService;
+import io.belfry.http.access.AccessKeys;
+import io.belfry.http.access.Signature;
+import io.belfry.http.spool.Spools;
+import io.belfry.http.wire.Dialect;
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import javax.servlet.http.HttpServlet;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+
+/** SQS, SNS and S3's bucket notifications. Map it to {@code /}, with asynchronous support. */
+public final class AwsServlet extends HttpServlet {
+    private static final int MAX_OPEN = 4096;
+    private static final int SPOOLED_IN_MEMORY = 16 << 20;
+    private static final int SPOOLED_ON_DISK = 1 << 30;
+
+    private final transient Supplier<Optional<Routes>> routes;
+    private final transient Spools spools;
+    private final transient Intake intake = new Intake(MAX_OPEN);
+    private final AtomicInteger open = new AtomicInteger();
+
+    /** Makes one whose services and keys stay as they are. */
+    public AwsServlet(TopicService topics, BucketService buckets, AccessKeys keys) {
+        this(always(new Routes(topics, buckets, keys)));
+    }
+
+    /** Makes one that asks for them at each request, and answers 503 while there are none. */
+    public AwsServlet(Supplier<Optional<Routes>> routes) {
+        this(routes, new Spools(SPOOLED_IN_MEMORY, SPOOLED_ON_DISK));
+    }
+
+    AwsServlet(Supplier<Optional<Routes>> routes, Spools spools) {
+        this.routes = routes;
+        this.spools = spools;
+    }
+
+    /** Whether a request is meant for this servlet, whichever one its path is mapped to. */
+    public static boolean claims(HttpServletRequest request) {
+        return Signature.isOn(request) && Target.isRoute(request);
+    }
+
+    /** The requests that have begun and not ended. */
+    int openRequests() {
+        return open.get();
+    }
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (!Target.isRoute(request) && !Signature.isFor(Dialect.S3.service(), request)) {
+            response.sendError(HttpServletResponse.SC_NOT_FOUND);
+            return;
+        }
+        Target target = Target.of(request);
+        Exchange exchange = Exchange.begin(request, response, open::decrementAndGet);
+        try {
+            if (open.incrementAndGet() > MAX_OPEN) {
+                throw new Fault(Problem.UNAVAILABLE, "This node has " + MAX_OPEN + " open requests. Try again.");
+            }
+            Routes present = routes.get()
+                    .orElseThrow(() ->
+                            new Fault(Problem.UNAVAILABLE, "The topics are not running on this node. Try again."));
+            var signature = Signature.of(request, target.dialect().service(), present.keys(), Instant.now());
+            if (request.getContentLengthLong() > Call.MAX_BODY) {
+                throw Call.tooLarge();
+            }
+            exchange.receive(new Call(exchange, target, signature, present, spools, intake));
+        } catch (RuntimeException e) {
+            exchange.send(Call.refusal(target.dialect(), e, spools));
+        }
+    }
+
+    private static Supplier<Optional<Routes>> always(Routes routes) {
+        return () -> Optional.of(routes);
+    }
+}

@@ -1,0 +1,138 @@
+package io.belfry.http;
+
+import io.belfry.http.access.AccessKey;
+import io.belfry.http.access.Signature;
+import io.belfry.http.spool.Spool;
+import io.belfry.http.spool.Spools;
+import io.belfry.http.wire.Answer;
+import io.belfry.http.wire.Dialect;
+import io.belfry.http.wire.Digests;
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.Result;
+import java.security.MessageDigest;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One request on its way: its head is checked, its body spooled, its signature verified, its action run and answered. */
+final class Call implements Exchange.Sink {
+    /** A message of 1 MiB can take four in a form. */
+    static final int MAX_BODY = (4 << 20) + (256 << 10);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Call.class);
+
+    /** Longer than the longest poll, and shorter than the 30 seconds for which SDKs wait. */
+    private static final long PATIENCE_SECONDS = 25;
+
+    private final Exchange exchange;
+    private final Target target;
+    private final Signature signature;
+    private final Routes routes;
+    private final Spools spools;
+    private final Intake intake;
+    private final Spool body;
+    private final MessageDigest sha256 = Digests.sha256();
+
+    Call(Exchange exchange, Target target, Signature signature, Routes routes, Spools spools, Intake intake) {
+        this.exchange = exchange;
+        this.target = target;
+        this.signature = signature;
+        this.routes = routes;
+        this.spools = spools;
+        this.intake = intake;
+        body = spools.open();
+    }
+
+    static Fault tooLarge() {
+        return new Fault(
+                Problem.TOO_LARGE, "A request's body may have " + MAX_BODY + " bytes at most, and a message 1 MiB.");
+    }
+
+    /** The answer to a failure, which is too short to need any of the spools' room. */
+    static Answer refusal(Dialect dialect, Throwable failure, Spools spools) {
+        Fault fault = Fault.of(failure);
+        if (fault.problem() == Problem.INTERNAL) {
+            LOG.error("A call to {} failed.", dialect.service(), failure);
+        }
+        return dialect.failure(fault, spools.open());
+    }
+
+    @Override
+    public void accept(byte[] bytes, int length) {
+        try {
+            if (body.size() + length > MAX_BODY) {
+                throw tooLarge();
+            }
+            sha256.update(bytes, 0, length);
+            body.write(bytes, length);
+        } catch (RuntimeException e) {
+            refuse(e);
+        }
+    }
+
+    @Override
+    public void abandon() {
+        body.close();
+    }
+
+    @Override
+    public void finish() {
+        try {
+            AccessKey key = signature.verify(sha256.digest(), body.size());
+            var answer = new CompletableFuture<Runnable>();
+            var unused = answer.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).whenComplete((sending, failure) -> {
+                if (failure == null) {
+                    sending.run();
+                } else {
+                    refuse(failure);
+                }
+            });
+            try {
+                intake.admit(body.size(), () -> perform(key, answer));
+            } catch (Fault full) {
+                body.close();
+                answer.completeExceptionally(full);
+            }
+        } catch (RuntimeException e) {
+            body.close();
+            refuse(e);
+        }
+    }
+
+    /** A request that has been answered while it waited is not carried out. */
+    private CompletionStage<?> perform(AccessKey key, CompletableFuture<Runnable> answer) {
+        try (body) {
+            if (!answer.isDone() && !exchange.hasEnded()) {
+                Routes.Started started = routes.start(target, key, body.readAll());
+                return started.result().whenComplete((result, failure) -> {
+                    if (failure == null) {
+                        answer.complete(() -> succeed(started, result));
+                    } else {
+                        answer.completeExceptionally(failure);
+                    }
+                });
+            }
+        } catch (RuntimeException e) {
+            answer.completeExceptionally(e);
+        }
+        return CompletableFuture.completedFuture(Result.NONE);
+    }
+
+    /** Runs on the thread that has read the messages, so that they leave the heap before it reads more. */
+    private void succeed(Routes.Started started, Result result) {
+        Spool reply = spools.open();
+        try {
+            exchange.send(target.dialect().success(started.status(), started.action(), result, reply));
+        } catch (RuntimeException e) {
+            reply.close();
+            refuse(e);
+        }
+    }
+
+    private void refuse(Throwable failure) {
+        exchange.send(refusal(target.dialect(), failure, spools));
+    }
+}

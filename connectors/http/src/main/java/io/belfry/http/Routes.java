@@ -1,0 +1,102 @@
+package io.belfry.http;
+
+import io.belfry.api.queue.BucketService;
+import io.belfry.api.queue.TopicService;
+import io.belfry.http.access.AccessKey;
+import io.belfry.http.access.AccessKeys;
+import io.belfry.http.actions.Action;
+import io.belfry.http.actions.BucketActions;
+import io.belfry.http.actions.BucketCall;
+import io.belfry.http.actions.QueueActions;
+import io.belfry.http.actions.QueueCall;
+import io.belfry.http.actions.TopicActions;
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Form;
+import io.belfry.http.wire.JsonParameters;
+import io.belfry.http.wire.Parameters;
+import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.Result;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.servlet.http.HttpServletResponse;
+
+/** Finds and starts the action of a request whose signature has held. Immutable. */
+public final class Routes {
+    private static final String SQS_OPERATION = "AmazonSQS.";
+    private static final Pattern BUCKET_PATH = Pattern.compile("/([^/]+)/?");
+
+    /** An action that is under way, with the status of its success. */
+    record Started(int status, String action, CompletionStage<Result> result) {}
+
+    private final QueueActions queueActions;
+    private final TopicActions topicActions;
+    private final BucketActions bucketActions;
+    private final AccessKeys keys;
+
+    public Routes(TopicService topics, BucketService buckets, AccessKeys keys) {
+        queueActions = new QueueActions(topics);
+        topicActions = new TopicActions(topics);
+        bucketActions = new BucketActions(buckets);
+        this.keys = keys;
+    }
+
+    AccessKeys keys() {
+        return keys;
+    }
+
+    Started start(Target target, AccessKey key, byte[] body) {
+        return switch (target.dialect()) {
+            case SQS_JSON -> {
+                String operation = target.operation();
+                if (!operation.startsWith(SQS_OPERATION)) {
+                    throw new Fault(Problem.UNKNOWN_ACTION, "X-Amz-Target must start with " + SQS_OPERATION);
+                }
+                yield queue(operation.substring(SQS_OPERATION.length()), target, key, () -> JsonParameters.parse(body));
+            }
+            case SQS_QUERY -> {
+                Form form = Form.parse(body);
+                yield queue(actionOf(form), target, key, () -> form);
+            }
+            case SNS -> {
+                Form form = Form.parse(body);
+                yield begin(HttpServletResponse.SC_OK, topicActions.named(actionOf(form)), key, () -> form);
+            }
+            case S3 -> bucket(target, key, body);
+        };
+    }
+
+    private Started queue(String action, Target target, AccessKey key, Supplier<Parameters> parameters) {
+        return begin(
+                HttpServletResponse.SC_OK,
+                queueActions.named(action),
+                key,
+                () -> new QueueCall(parameters.get(), target.origin(), target.path()));
+    }
+
+    private Started bucket(Target target, AccessKey key, byte[] body) {
+        Matcher path = BUCKET_PATH.matcher(target.path());
+        Optional<String> id = Form.ofQuery(target.query()).text(Target.NOTIFICATION);
+        if (!path.matches() || id.isEmpty()) {
+            throw BucketActions.unknown();
+        }
+        return begin(
+                target.method().equals("DELETE") ? HttpServletResponse.SC_NO_CONTENT : HttpServletResponse.SC_OK,
+                bucketActions.of(target.method()),
+                key,
+                () -> new BucketCall(Form.pathStep(path.group(1)), id.get(), ByteBuffer.wrap(body)));
+    }
+
+    private static <T> Started begin(int status, Action<T> action, AccessKey key, Supplier<T> input) {
+        return new Started(status, action.name(), action.perform(key, input));
+    }
+
+    private static String actionOf(Form form) {
+        return form.text("Action")
+                .orElseThrow(() ->
+                        new Fault(Problem.MISSING_ACTION, "The body has no Action, and there is no X-Amz-Target."));
+    }
+}

@@ -1,0 +1,115 @@
+package io.belfry.http.access;
+
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The configured keys, all checked. Safe for any thread. */
+public final class AccessKeys {
+    public static final String PID = "io.belfry.http";
+
+    /** Lets nothing in. */
+    public static final AccessKeys NONE = new AccessKeys(Map.of());
+
+    private static final int MIN_SECRET = 16;
+    private static final Pattern SETTING =
+            Pattern.compile("key\\.([A-Za-z0-9_-]{1,128})\\.(secret|secret\\.file|rights)");
+
+    /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
+    private static final Pattern CONTAINER_KEY =
+            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
+
+    private final Map<String, AccessKey> keys;
+
+    private AccessKeys(Map<String, AccessKey> keys) {
+        this.keys = keys;
+    }
+
+    /**
+     * Reads Config Admin's properties.
+     *
+     * @throws IllegalArgumentException naming every wrong setting, and no value, since any may be a misplaced secret
+     */
+    public static AccessKeys parse(Map<String, ?> properties) {
+        List<String> errors = new ArrayList<>();
+        Map<String, Map<String, String>> byId = new TreeMap<>();
+        new TreeMap<>(properties).forEach((name, value) -> {
+            Matcher setting = SETTING.matcher(name);
+            String text = String.valueOf(value).strip();
+            if (!setting.matches()) {
+                if (!CONTAINER_KEY.matcher(name).matches()) {
+                    errors.add(
+                            "There is no setting " + withoutSecret(name)
+                                    + "; the settings are key.ID.secret, key.ID.secret.file and key.ID.rights, with an ID of letters, digits, - and _.");
+                }
+            } else if (!text.isEmpty()) {
+                byId.computeIfAbsent(setting.group(1), id -> new HashMap<>()).put(setting.group(2), text);
+            }
+        });
+        Map<String, AccessKey> keys = new HashMap<>();
+        byId.forEach((id, parts) -> keys.put(
+                id, new AccessKey(id, secret("key." + id, parts, errors), rights("key." + id, parts, errors))));
+        if (!errors.isEmpty()) {
+            throw new IllegalArgumentException(String.join(" ", errors));
+        }
+        return new AccessKeys(keys);
+    }
+
+    AccessKey find(String id) {
+        AccessKey key = keys.get(id);
+        if (key == null) {
+            throw new Fault(
+                    Problem.UNKNOWN_KEY,
+                    keys.isEmpty()
+                            ? "This node has no access key. Add one to etc/" + PID + ".cfg."
+                            : "This node has no access key with that id.");
+        }
+        return key;
+    }
+
+    /** A secret on a line of its own is read as a name. */
+    private static String withoutSecret(String name) {
+        return Fault.quote(name.startsWith("key") || name.length() < MIN_SECRET ? name : name.substring(0, 4) + "...");
+    }
+
+    private static String secret(String key, Map<String, String> parts, List<String> errors) {
+        String file = parts.get("secret.file");
+        String secret = parts.getOrDefault("secret", "");
+        if (secret.isEmpty() == (file == null)) {
+            errors.add("Give one of " + key + ".secret and " + key + ".secret.file.");
+            return secret;
+        }
+        try {
+            secret = file == null ? secret : Files.readString(Path.of(file)).strip();
+        } catch (IOException | InvalidPathException e) {
+            errors.add(key + ".secret.file cannot be read (" + e.getClass().getSimpleName() + ").");
+            return secret;
+        }
+        if (secret.length() < MIN_SECRET) {
+            errors.add("The secret of " + key + " must have at least " + MIN_SECRET + " characters.");
+        }
+        return secret;
+    }
+
+    private static Set<Right> rights(String key, Map<String, String> parts, List<String> errors) {
+        Set<String> words = Set.copyOf(List.of(parts.getOrDefault("rights", "").split("[,\\s]+", 0)));
+        Set<Right> rights = EnumSet.allOf(Right.class);
+        rights.removeIf(right -> !words.contains(right.word()));
+        if (rights.isEmpty() || rights.size() < words.size()) {
+            errors.add(key + ".rights must be one or more of consume, publish and administer, parted by commas.");
+        }
+        return rights;
+    }
+}

@@ -1,0 +1,5 @@
+/** Access keys, and the signatures made with them. */
+@NullMarked
+package io.belfry.http.access;
+
+import org.jspecify.annotations.NullMarked;

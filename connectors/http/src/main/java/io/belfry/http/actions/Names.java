@@ -1,0 +1,63 @@
+package io.belfry.http.actions;
+
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The URLs and ARNs of topics. Only the last part of one means anything, so any node's URL will do on any other. */
+public final class Names {
+    /** What a queue's path starts with. KEDA needs an account there. */
+    public static final String QUEUE_PATH = "/000000000000/";
+
+    static final String ACCOUNT = "000000000000";
+
+    private static final int MAX_LENGTH = 80;
+    private static final Pattern TOPIC_ARN = Pattern.compile("arn:[^:]*:sns:[^:]*:[^:]*:([^:]+)");
+
+    private Names() {}
+
+    static String topicArn(String topic) {
+        return "arn:aws:sns:us-east-1:" + ACCOUNT + ":" + topic;
+    }
+
+    static String queueArn(String topic) {
+        return "arn:aws:sqs:us-east-1:" + ACCOUNT + ":" + topic;
+    }
+
+    static String queueUrl(String origin, String topic) {
+        return origin + QUEUE_PATH + topic;
+    }
+
+    static String ofTopicArn(String arn) {
+        Matcher parts = TOPIC_ARN.matcher(arn);
+        if (!parts.matches() || !isValid(parts.group(1))) {
+            throw new Fault(
+                    Problem.INVALID, Fault.quote(arn) + " is not a topic's ARN, such as " + topicArn("NAME") + ".");
+        }
+        return parts.group(1);
+    }
+
+    /** Takes a bare name too. */
+    static String ofQueueUrl(String url) {
+        return queue(url.substring(url.lastIndexOf('/') + 1));
+    }
+
+    static String queue(String name) {
+        if (!isValid(name)) {
+            throw new Fault(Problem.NO_SUCH_TOPIC, "There is no queue " + Fault.quote(name) + ".");
+        }
+        return name;
+    }
+
+    /** The rule for topics and for the ids in a batch. */
+    static boolean isValid(String name) {
+        for (int i = 0; i < name.length(); i++) {
+            char next = name.charAt(i);
+            if (next > 'z' || !(Character.isLetterOrDigit(next) || next == '-' || next == '_')) {
+                return false;
+            }
+        }
+        return !name.isEmpty() && name.length() <= MAX_LENGTH;
+    }
+}

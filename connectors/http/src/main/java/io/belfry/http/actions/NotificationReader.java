@@ -1,0 +1,87 @@
+package io.belfry.http.actions;
+
+import io.belfry.api.queue.BucketBinding;
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.Utf8;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/** Reads a NotificationConfiguration. The bucket judges the events, the patterns and the topics. */
+final class NotificationReader {
+    static final String METADATA = "x-amz-meta-";
+
+    private static final List<String> OTHER_DESTINATIONS =
+            List.of("QueueConfiguration", "CloudFunctionConfiguration", "EventBridgeConfiguration");
+
+    private NotificationReader() {}
+
+    static List<BucketBinding> read(byte[] body) {
+        String text = Utf8.decode(body, 0, body.length, Problem.MALFORMED_XML);
+        Element root = Element.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        if (!root.name().equals("NotificationConfiguration")) {
+            throw Element.malformed("The body must be a NotificationConfiguration.");
+        }
+        for (String other : OTHER_DESTINATIONS) {
+            if (!root.all(other).isEmpty()) {
+                throw invalid(
+                        "Belfry has no " + other + ". Use a TopicConfiguration; the topic has a queue of its name.");
+            }
+        }
+        return root.holding("TopicConfiguration").children().stream()
+                .map(NotificationReader::binding)
+                .toList();
+    }
+
+    private static BucketBinding binding(Element configuration) {
+        configuration.holding("Id", "Topic", "Event", "Filter");
+        String id = configuration
+                .optional("Id")
+                .map(Element::text)
+                .orElseGet(() -> UUID.randomUUID().toString());
+        var binding = BucketBinding.builder(
+                id, Names.ofTopicArn(configuration.one("Topic").text().strip()));
+        configuration.all("Event").forEach(event -> binding.event(event.text().strip()));
+        configuration.optional("Filter").ifPresent(filter -> {
+            filter.holding("S3Key", "S3Metadata", "S3Tags");
+            rules(filter, "S3Key", name -> name.toLowerCase(Locale.ROOT)).forEach((name, value) -> {
+                switch (name) {
+                    case "prefix" -> binding.prefix(value);
+                    case "suffix" -> binding.suffix(value);
+                    case "regex" -> binding.regex(value);
+                    default ->
+                        throw invalid(
+                                "S3Key has the rules prefix, suffix and regex, but not " + Fault.quote(name) + ".");
+                }
+            });
+            rules(filter, "S3Metadata", NotificationReader::leafName).forEach(binding::attribute);
+            rules(filter, "S3Tags", name -> name).forEach(binding::tag);
+        });
+        return binding.build();
+    }
+
+    private static Map<String, String> rules(Element filter, String kind, UnaryOperator<String> naming) {
+        Map<String, String> rules = new LinkedHashMap<>();
+        for (Element rule : filter.optional(kind)
+                .map(list -> list.holding("FilterRule").children())
+                .orElse(List.of())) {
+            String name = naming.apply(rule.holding("Name", "Value").one("Name").text());
+            if (rules.put(name, rule.one("Value").text()) != null) {
+                throw invalid(kind + " has two rules for " + Fault.quote(name) + ".");
+            }
+        }
+        return rules;
+    }
+
+    private static String leafName(String name) {
+        return name.regionMatches(true, 0, METADATA, 0, METADATA.length()) ? name.substring(METADATA.length()) : name;
+    }
+
+    private static Fault invalid(String message) {
+        return new Fault(Problem.INVALID, message);
+    }
+}

@@ -1,0 +1,91 @@
+package io.belfry.http.actions;
+
+import static io.belfry.http.actions.Action.ADMINISTRATOR;
+import static io.belfry.http.actions.Action.ANY_KEY;
+import static io.belfry.http.actions.Action.CONSUMER;
+
+import io.belfry.api.queue.TopicService;
+import io.belfry.http.access.Right;
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.Result;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** The SQS actions. */
+public final class QueueActions {
+    private static final int MAX_PAGE = 1000;
+
+    /** What SQS has, and what does its work here. */
+    private static final Map<String, String> ELSEWHERE = Map.of(
+            "CreateQueue", "CreateTopic",
+            "DeleteQueue", "DeleteTopic",
+            "SendMessage", "Publish",
+            "SendMessageBatch", "PublishBatch",
+            "SetQueueAttributes", "SetTopicAttributes");
+
+    private final TopicService topics;
+    private final Map<String, Action<QueueCall>> actions = new HashMap<>();
+
+    public QueueActions(TopicService topics) {
+        this.topics = topics;
+        var settling = new Settling(topics);
+        add("ReceiveMessage", CONSUMER, call -> Receiving.receive(topics, call));
+        add("DeleteMessage", CONSUMER, settling::delete);
+        add("DeleteMessageBatch", CONSUMER, settling::deleteBatch);
+        add("ChangeMessageVisibility", CONSUMER, settling::changeVisibility);
+        add("ChangeMessageVisibilityBatch", CONSUMER, settling::changeVisibilityBatch);
+        add("GetQueueAttributes", ANY_KEY, call -> QueueAttributes.get(topics, call));
+        add("GetQueueUrl", ANY_KEY, this::url);
+        add("ListQueues", ANY_KEY, this::list);
+        add("PurgeQueue", ADMINISTRATOR, call -> Action.silently(topics.purge(call.topic())));
+    }
+
+    public Action<QueueCall> named(String name) {
+        Action<QueueCall> action = actions.get(name);
+        if (action != null) {
+            return action;
+        }
+        if (ELSEWHERE.containsKey(name)) {
+            throw new Fault(
+                    Problem.UNSUPPORTED,
+                    "Belfry has no " + name + ", since each queue belongs to the topic of its name. Use SNS's "
+                            + ELSEWHERE.get(name) + " on that topic.");
+        }
+        throw new Fault(
+                Problem.UNKNOWN_ACTION,
+                "Belfry has no SQS action " + Fault.quote(name) + ". It has "
+                        + String.join(", ", new TreeSet<>(actions.keySet())) + ".");
+    }
+
+    private void add(String name, Set<Right> rights, Function<QueueCall, CompletionStage<Result>> effect) {
+        actions.put(name, new Action<>(name, rights, effect));
+    }
+
+    private CompletionStage<Result> url(QueueCall call) {
+        return topics.meta(Names.queue(call.parameters().required("QueueName")))
+                .thenApply(topic -> reply -> reply.text("QueueUrl", Names.queueUrl(call.origin(), topic.name())));
+    }
+
+    private CompletionStage<Result> list(QueueCall call) {
+        String prefix = call.parameters().text("QueueNamePrefix").orElse("");
+        int size = call.parameters().number("MaxResults", 1, MAX_PAGE).orElse(MAX_PAGE);
+        String start = Page.start(call.parameters());
+        return topics.topics().thenApply(all -> reply -> {
+            Page page = Page.of(all, prefix, start, size);
+            if (!page.names().isEmpty()) {
+                reply.texts(
+                        "QueueUrls",
+                        "QueueUrl",
+                        page.names().stream()
+                                .map(name -> Names.queueUrl(call.origin(), name))
+                                .toList());
+            }
+            page.nextToken().ifPresent(token -> reply.text("NextToken", token));
+        });
+    }
+}

@@ -1,0 +1,17 @@
+package io.belfry.http.actions;
+
+import io.belfry.http.wire.Parameters;
+
+/**
+ * An SQS request.
+ *
+ * @param origin the scheme, host and port by which the client knows this node
+ * @param path which older clients name the queue in
+ */
+public record QueueCall(Parameters parameters, String origin, String path) {
+    String topic() {
+        boolean inPath =
+                path.startsWith(Names.QUEUE_PATH) && parameters.text("QueueUrl").isEmpty();
+        return Names.ofQueueUrl(inPath ? path : parameters.required("QueueUrl"));
+    }
+}

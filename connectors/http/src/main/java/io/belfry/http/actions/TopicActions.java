@@ -1,0 +1,107 @@
+package io.belfry.http.actions;
+
+import static io.belfry.http.actions.Action.ADMINISTRATOR;
+import static io.belfry.http.actions.Action.ANY_KEY;
+import static io.belfry.http.actions.Action.PUBLISHER;
+
+import io.belfry.api.queue.TopicService;
+import io.belfry.http.access.Right;
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Parameters;
+import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.Result;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** The SNS actions, which have only the Query protocol. */
+public final class TopicActions {
+    private static final int PAGE = 100;
+
+    private final TopicService topics;
+    private final Map<String, Action<Parameters>> actions = new HashMap<>();
+
+    public TopicActions(TopicService topics) {
+        this.topics = topics;
+        var publishing = new Publishing(topics);
+        add("Publish", PUBLISHER, publishing::publish);
+        add("PublishBatch", PUBLISHER, publishing::publishBatch);
+        add("ListTopics", ANY_KEY, this::list);
+        add("CreateTopic", ADMINISTRATOR, this::create);
+        add("GetTopicAttributes", ADMINISTRATOR, this::attributes);
+        add("SetTopicAttributes", ADMINISTRATOR, this::set);
+        add("DeleteTopic", ADMINISTRATOR, parameters -> Action.silently(topics.delete(topicOf(parameters))));
+    }
+
+    public Action<Parameters> named(String name) {
+        Action<Parameters> action = actions.get(name);
+        if (action == null) {
+            throw new Fault(
+                    Problem.UNKNOWN_ACTION,
+                    name.equals("Subscribe")
+                            ? "Belfry has no Subscribe. Read the queue of the topic's name, or give the topic a push-endpoint."
+                            : "Belfry has no SNS action " + Fault.quote(name) + ". It has "
+                                    + String.join(", ", new TreeSet<>(actions.keySet())) + ".");
+        }
+        return action;
+    }
+
+    private void add(String name, Set<Right> rights, Function<Parameters, CompletionStage<Result>> effect) {
+        actions.put(name, new Action<>(name, rights, effect));
+    }
+
+    private CompletionStage<Result> create(Parameters parameters) {
+        Map<String, String> attributes = new HashMap<>();
+        for (Parameters entry : parameters.list("Attributes", "Attributes.entry")) {
+            String name = entry.required("key");
+            if (attributes.put(name, entry.text("value").orElse("")) != null) {
+                throw new Fault(Problem.INVALID, "The attribute " + Fault.quote(name) + " appears twice.");
+            }
+        }
+        return topics.create(parameters.required("Name"), attributes)
+                .thenApply(topic -> reply -> reply.text("TopicArn", Names.topicArn(topic.name())));
+    }
+
+    private CompletionStage<Result> set(Parameters parameters) {
+        Map<String, String> change = Map.of(
+                parameters.required("AttributeName"),
+                parameters.text("AttributeValue").orElse(""));
+        return Action.silently(topics.update(topicOf(parameters), change));
+    }
+
+    private CompletionStage<Result> attributes(Parameters parameters) {
+        return topics.meta(topicOf(parameters)).thenApply(topic -> {
+            Map<String, String> all = new TreeMap<>(topic.attributes());
+            all.put("TopicArn", Names.topicArn(topic.name()));
+            all.put("Name", topic.name());
+            all.put("Owner", Names.ACCOUNT);
+            return reply -> reply.group(
+                    "Attributes",
+                    entries -> all.forEach((name, value) -> entries.group("entry", entry -> {
+                        entry.text("key", name);
+                        entry.text("value", value);
+                    })));
+        });
+    }
+
+    private CompletionStage<Result> list(Parameters parameters) {
+        String start = Page.start(parameters);
+        return topics.topics().thenApply(all -> reply -> {
+            Page page = Page.of(all, "", start, PAGE);
+            reply.group(
+                    "Topics",
+                    members -> page.names()
+                            .forEach(name ->
+                                    members.group("member", member -> member.text("TopicArn", Names.topicArn(name)))));
+            page.nextToken().ifPresent(token -> reply.text("NextToken", token));
+        });
+    }
+
+    private static String topicOf(Parameters parameters) {
+        return Names.ofTopicArn(parameters.required("TopicArn"));
+    }
+}

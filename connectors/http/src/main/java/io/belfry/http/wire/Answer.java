@@ -1,0 +1,7 @@
+package io.belfry.http.wire;
+
+import io.belfry.http.spool.Spool;
+import java.util.Map;
+
+/** A whole reply. Whoever holds it closes its body. */
+public record Answer(int status, Map<String, String> headers, Spool body) {}

@@ -1,0 +1,74 @@
+package io.belfry.http.wire;
+
+import io.belfry.model.internal.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of SQS's JSON protocol. */
+public final class JsonParameters implements Parameters {
+    /** Far more than any SQS call needs. Parsed JSON can take thirty times its size. */
+    private static final int MAX_BYTES = 64 << 10;
+
+    private final Map<?, ?> members;
+
+    private JsonParameters(Map<?, ?> members) {
+        this.members = members;
+    }
+
+    public static Parameters parse(byte[] body) {
+        if (body.length > MAX_BYTES) {
+            throw new Fault(Problem.TOO_LARGE, "The body of an SQS call may have " + MAX_BYTES + " bytes at most.");
+        }
+        Object value;
+        try {
+            value = body.length == 0 ? Map.of() : Json.parse(Utf8.decode(body, 0, body.length, Problem.INVALID));
+        } catch (IllegalArgumentException e) {
+            throw new Fault(Problem.INVALID, String.valueOf(e.getMessage()));
+        }
+        return new JsonParameters(as(Map.class, value, "The body", "a JSON object"));
+    }
+
+    @Override
+    public Optional<String> text(String name) {
+        return member(name).map(value -> as(String.class, value, name, "a string"));
+    }
+
+    @Override
+    public Optional<String> digits(String name) {
+        return member(name)
+                .map(value -> as(Number.class, value, name, "a number").toString());
+    }
+
+    @Override
+    public List<String> texts(String name, String item) {
+        return items(name)
+                .map(value -> as(String.class, value, name, "an array of strings"))
+                .toList();
+    }
+
+    @Override
+    public List<Parameters> list(String name, String item) {
+        return items(name)
+                .<Parameters>map(value -> new JsonParameters(as(Map.class, value, name, "an array of objects")))
+                .toList();
+    }
+
+    private Optional<Object> member(String name) {
+        return Optional.ofNullable(members.get(name));
+    }
+
+    private Stream<?> items(String name) {
+        List<?> items = as(List.class, member(name).orElse(List.of()), name, "an array");
+        return items.stream();
+    }
+
+    private static <T> T as(Class<T> kind, @Nullable Object value, String name, String expected) {
+        if (!kind.isInstance(value)) {
+            throw new Fault(Problem.INVALID, name + " must be " + expected + ".");
+        }
+        return kind.cast(value);
+    }
+}

@@ -1,0 +1,44 @@
+package io.belfry.http.wire;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a call was given. Where a method takes two names, JSON has the first, and the Query protocol numbers the second.
+ * A value of the wrong kind is a {@link Fault}.
+ */
+public interface Parameters {
+    Optional<String> text(String name);
+
+    /** A whole number, as it was written. */
+    Optional<String> digits(String name);
+
+    List<String> texts(String name, String item);
+
+    List<Parameters> list(String name, String item);
+
+    default String required(String name) {
+        return text(name).filter(value -> !value.isEmpty()).orElseThrow(() -> missing(name));
+    }
+
+    default Optional<Integer> number(String name, int min, int max) {
+        return digits(name).map(digits -> {
+            try {
+                int value = Integer.parseInt(digits);
+                if (value >= min && value <= max) {
+                    return value;
+                }
+            } catch (NumberFormatException e) {
+                // Refused like one out of range.
+            }
+            throw new Fault(
+                    Problem.INVALID,
+                    name + " is " + Fault.quote(digits) + ", but must be a whole number from " + min + " to " + max
+                            + ".");
+        });
+    }
+
+    static Fault missing(String name) {
+        return new Fault(Problem.MISSING, "The parameter " + name + " is missing or empty.");
+    }
+}

@@ -1,0 +1,69 @@
+package io.belfry.http.wire;
+
+import io.belfry.http.spool.Spool;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a result as it is told of it. Where a method takes two names, JSON has the first, and XML repeats the second. */
+public abstract sealed class Reply permits JsonReply, XmlReply {
+    private static final int REPLACEMENT = 0xFFFD;
+
+    private final Spool out;
+
+    Reply(Spool out) {
+        this.out = out;
+    }
+
+    public abstract void text(String name, String value);
+
+    public abstract void flag(String name, boolean value);
+
+    public abstract void group(String name, Result content);
+
+    public abstract void texts(String name, String item, List<String> values);
+
+    public abstract <T> void list(String name, String item, List<T> values, Function<T, Result> content);
+
+    public abstract void textMap(String name, String item, Map<String, String> values);
+
+    public abstract <T> void map(String name, String item, Map<String, T> values, Function<T, Result> content);
+
+    /** What stands for an ASCII character in text, unless it stands for itself. */
+    abstract @Nullable String escape(char ascii);
+
+    final void markup(String ascii) {
+        for (int i = 0; i < ascii.length(); i++) {
+            out.write(ascii.charAt(i));
+        }
+    }
+
+    /** What XML cannot carry is replaced. No message holds any, but an error may quote some. */
+    final void content(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < 0x80) {
+                String escaped = escape(next);
+                if (escaped == null) {
+                    out.write(next);
+                } else {
+                    markup(escaped);
+                }
+            } else {
+                int point = text.codePointAt(i);
+                i += Character.charCount(point) - 1;
+                boolean unfit = point <= 0xFFFF && (Character.isSurrogate(next) || point > REPLACEMENT);
+                encode(unfit ? REPLACEMENT : point);
+            }
+        }
+    }
+
+    private void encode(int point) {
+        int following = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+        out.write((0xFF80 >> following) | (point >> (6 * following)));
+        for (int rest = following - 1; rest >= 0; rest--) {
+            out.write(0x80 | ((point >> (6 * rest)) & 0x3F));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.belfry.http;
+
+import static io.belfry.http.Served.MEMORY;
+import static io.belfry.http.Served.SERVLET;
+import static io.belfry.http.Served.SPOOLS;
+import static io.belfry.http.Served.THREADS;
+import static io.belfry.http.Served.meta;
+import static io.belfry.http.Served.push;
+import static io.belfry.queue.QueueCluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Each test has more clients than the server has threads, and more bytes on their way than may stay in memory. */
+@ExtendWith(Served.class)
+class SlowClientsTest {
+    private static final int CLIENTS = THREADS + 4;
+    private static final String LARGE = "x".repeat(1 << 20);
+
+    private final List<Socket> sockets = new ArrayList<>();
+
+    @AfterEach
+    void hangUp() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
+    @Test
+    void sendersThatStallHoldUpNobodyAndCanStillFinish() throws IOException {
+        Request slow = Request.publish(LARGE);
+        for (int i = 0; i < 2 * CLIENTS; i++) {
+            sockets.add(slow.begin(1_000_000));
+        }
+        eventually().until(() -> SPOOLS.held() > 2L * CLIENTS * 990_000);
+
+        Request.publish(LARGE).send().ok();
+
+        List<Socket> finishing = sockets.subList(0, CLIENTS + 4);
+        for (Socket socket : finishing) {
+            slow.finish(socket, 1_000_000);
+        }
+        for (Socket socket : finishing) {
+            Response.from(socket).ok();
+        }
+        assertThat(meta().pushed()).isEqualTo(finishing.size() + 1);
+    }
+
+    @Test
+    void readersThatStallHoldUpNobodyAndStillGetAllOfTheirs() throws IOException {
+        String swelling = "&".repeat(1 << 20);
+        push(swelling, swelling);
+        Request receive = Protocol.QUERY.request(
+                "ReceiveMessage", "'MaxNumberOfMessages':2,'VisibilityTimeout':0,'WaitTimeSeconds':20");
+        for (int i = 0; i < CLIENTS; i++) {
+            sockets.add(receive.begin());
+        }
+        for (Socket socket : sockets) {
+            eventually().until(() -> socket.getInputStream().available() > 0);
+        }
+        assertThat(SPOOLS.held()).isGreaterThan(MEMORY);
+
+        assertThat(Protocol.JSON
+                        .call("ReceiveMessage", "'WaitTimeSeconds':20")
+                        .values("Body")
+                        .equals(List.of(swelling)))
+                .isTrue();
+        assertThat(Response.from(sockets.get(0)).values("Body").equals(List.of(swelling, swelling)))
+                .isTrue();
+    }
+
+    @Test
+    void longPollsHoldNoThreadAndEachGetsOneMessage() throws IOException {
+        Request poll = Protocol.JSON.request("ReceiveMessage", "'WaitTimeSeconds':20");
+        String[] bodies = IntStream.range(0, 200).mapToObj(Integer::toString).toArray(String[]::new);
+        for (int i = 0; i < bodies.length; i++) {
+            sockets.add(poll.begin());
+        }
+        eventually().until(() -> SERVLET.openRequests() == bodies.length);
+
+        push(bodies);
+
+        List<String> received = new ArrayList<>();
+        for (Socket socket : sockets) {
+            received.addAll(Response.from(socket).values("Body"));
+        }
+        assertThat(received).containsExactlyInAnyOrder(bodies);
+    }
+}
