@@ -10,6 +10,7 @@ import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.Verdict;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FiltersTest extends ClusterFixture {
@@ -48,6 +49,24 @@ class FiltersTest extends ClusterFixture {
 
         assertThat(even.numbers()).containsExactly(2, 4, 6);
         assertThat(odd.numbers()).containsExactly(1, 3);
+    }
+
+    @Test
+    void amongManyFiltersEachInstanceStillGetsItsOwnEventsAndTheRestAreCounted() {
+        simulate(2);
+        List<Heard> own = upTo(20).stream()
+                .map(n -> listen(app(1 + n % 2, Selectors.roundRobin()).filter(number(n % 10 + "$"))))
+                .toList();
+        Heard odd = listen(app(2, Selectors.all()).group("other").filter(ODD));
+
+        upTo(6).forEach(round -> publish(1, upTo(10)));
+        cluster.settle();
+
+        upTo(10).forEach(n -> assertThat(Stream.of(n, n + 10).flatMap(place -> own.get(place).numbers().stream()))
+                .hasSize(6)
+                .containsOnly(n));
+        assertThat(odd.numbers()).hasSize(30);
+        assertThat(count(1, Counter.FILTERED)).isEqualTo(60 * 18 + 30);
     }
 
     @Test

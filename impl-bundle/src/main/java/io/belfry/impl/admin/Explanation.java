@@ -32,7 +32,7 @@ final class Explanation implements Choice {
     }
 
     static List<Verdict> of(RoutingTable table, BrokerEvent event) {
-        Set<Group> matching = Set.of(table.route(event.kind()));
+        Set<Group> matching = Set.copyOf(table.route(event.kind()).groups());
         List<Verdict> verdicts = new ArrayList<>();
         for (Group group : table.groups()) {
             if (group.key().data()) {

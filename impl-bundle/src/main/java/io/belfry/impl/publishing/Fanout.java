@@ -70,8 +70,8 @@ final class Fanout implements Choice {
     }
 
     @Override
-    public void filtered() {
-        filtered++;
+    public void filtered(int instances) {
+        filtered += instances;
     }
 
     /** Sends what is collected and waits for the full queues. Returns whether no chosen instance lost the event. */

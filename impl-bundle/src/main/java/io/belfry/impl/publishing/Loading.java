@@ -48,8 +48,8 @@ final class Loading implements Choice {
     }
 
     @Override
-    public void filtered() {
-        filtered++;
+    public void filtered(int instances) {
+        filtered += instances;
     }
 
     /** Settles who gets the event, and returns whether there is anybody. */

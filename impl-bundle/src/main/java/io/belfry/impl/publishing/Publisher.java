@@ -17,7 +17,6 @@ import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.delivery.Recipient;
 import io.belfry.impl.routing.Choice;
-import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
@@ -148,9 +147,7 @@ public final class Publisher {
     }
 
     private void choose(BrokerEvent event, Choice choice) {
-        for (Group group : routes.table().route(event.kind())) {
-            group.choose(event, choice);
-        }
+        routes.table().route(event.kind()).choose(event, choice);
     }
 
     private void complete(CompletableFuture<Receipt> receipt, UUID id, Shipment.Result result) {

@@ -13,8 +13,8 @@ public interface Choice {
     /** The custom selector of this instance failed, so its group misses the event. */
     void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown);
 
-    /** An instance's filter kept the event from it. */
-    default void filtered() {}
+    /** The filters of so many instances kept the event from them. */
+    default void filtered(int instances) {}
 
     /** Whether the instance may be considered at all. */
     default boolean considers(Instance instance) {

@@ -70,6 +70,10 @@ public final class Group {
         return policy;
     }
 
+    Stream<Instance> pool() {
+        return Stream.of(pool);
+    }
+
     Set<String> types() {
         Set<String> types = new HashSet<>();
         if (!key.data()) {
@@ -80,7 +84,12 @@ public final class Group {
 
     /** Applies the filters and the policy. */
     public void choose(BrokerEvent event, Choice choice) {
-        Instance[] open = candidates(event, choice);
+        choose(event, pool, choice);
+    }
+
+    /** The same, where no other instances of the {@link #pool()} than these can pass. */
+    void choose(BrokerEvent event, Instance[] among, Choice choice) {
+        Instance[] open = candidates(event, among, choice);
         if (open.length == 0) {
             return;
         }
@@ -97,18 +106,18 @@ public final class Group {
 
     /** Applies the filters and a selector of this member's, for an event that another member has sent to its relay. */
     public void chooseAsRelay(BrokerEvent event, Instance relay, Resident.OwnSelector selector, Choice choice) {
-        Instance[] open = candidates(event, choice);
+        Instance[] open = candidates(event, pool, choice);
         if (open.length > 0) {
             CustomSelection.run(this, relay, selector, event, open, choice);
         }
     }
 
     /** The reachable instances whose filter passes. In the usual case that is all of them, and nothing is allocated. */
-    private Instance[] candidates(BrokerEvent event, Choice choice) {
+    private Instance[] candidates(BrokerEvent event, Instance[] among, Choice choice) {
         List<Instance> open = null;
         List<Instance> away = null;
-        for (int i = 0; i < pool.length; i++) {
-            Instance instance = pool[i];
+        for (int i = 0; i < among.length; i++) {
+            Instance instance = among[i];
             boolean wanted = choice.considers(instance) && instance.wants(event);
             if (wanted && instance.isReachable()) {
                 if (open != null) {
@@ -117,17 +126,17 @@ public final class Group {
                 continue;
             }
             if (open == null) {
-                open = new ArrayList<>(Arrays.asList(pool).subList(0, i));
+                open = new ArrayList<>(Arrays.asList(among).subList(0, i));
             }
             if (wanted) {
                 away = away == null ? new ArrayList<>() : away;
                 away.add(instance);
             } else {
-                choice.filtered();
+                choice.filtered(1);
             }
         }
         if (open == null) {
-            return pool;
+            return among;
         }
         if (away != null && (open.isEmpty() || !policy.picks())) {
             miss(event, away.toArray(NONE), choice);

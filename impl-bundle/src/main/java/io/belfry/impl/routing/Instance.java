@@ -110,6 +110,11 @@ public final class Instance implements InstanceLocator {
         return filter == null || filter.matches(event);
     }
 
+    @Nullable
+    CompiledFilter filter() {
+        return filter;
+    }
+
     long seed() {
         return seed;
     }

@@ -25,7 +25,7 @@ public final class RoutingTable {
     /** How many of the keys of {@link #byType} are prefixes of each length. */
     private final PMap<Integer, Integer> prefixLengths;
 
-    private final Map<EventKind, Group[]> routes = new ConcurrentHashMap<>();
+    private final Map<EventKind, Route> routes = new ConcurrentHashMap<>();
 
     private RoutingTable(
             PMap<GroupKey, Group> groups,
@@ -40,14 +40,14 @@ public final class RoutingTable {
         return new RoutingTable(HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty());
     }
 
-    /** The groups that match a kind of event, each once. The array is shared, and must not be changed. */
-    public Group[] route(EventKind kind) {
-        Group[] route = routes.get(kind);
+    /** The groups that match a kind of event. */
+    public Route route(EventKind kind) {
+        Route route = routes.get(kind);
         if (route == null) {
             if (routes.size() >= MAX_ROUTES) {
                 routes.clear();
             }
-            route = find(kind);
+            route = new Route(find(kind));
             routes.put(kind, route);
         }
         return route;

@@ -91,7 +91,7 @@ public final class Interests {
         }
 
         private boolean isSubscribed() {
-            return table.get().route(kind).length > 0;
+            return !table.get().route(kind).isEmpty();
         }
 
         /** Looks again after each call, since a review meanwhile compared with what was about to be told. */

@@ -25,6 +25,9 @@ public final class Clause {
         PAYLOAD
     }
 
+    /** A place in an event. Clauses with equal subjects see the same text. */
+    public record Subject(Field field, String key) {}
+
     private record Source(Field field, String key, String pattern) {
         @Override
         public String toString() {
@@ -90,15 +93,36 @@ public final class Clause {
 
     /** Whether the clause holds for what was found there. */
     public boolean accepts(@Nullable Object value) {
+        String text = textOf(value);
+        return text != null && pattern.test(text);
+    }
+
+    /** What the pattern sees of a value; null if it can match no such value. */
+    public @Nullable String textOf(@Nullable Object value) {
         if (value instanceof String text) {
-            return pattern.test(text);
+            return text;
         }
         if (plainKey) {
-            return false;
+            return null;
         }
-        return value instanceof Number number
-                ? pattern.test(JsonNumbers.text(number))
-                : value instanceof Boolean && pattern.test(value.toString());
+        if (value instanceof Number number) {
+            return JsonNumbers.text(number);
+        }
+        return value instanceof Boolean ? value.toString() : null;
+    }
+
+    public Subject subject() {
+        return new Subject(source.field(), source.key());
+    }
+
+    /** What every text that it accepts starts with. */
+    public String certainStart() {
+        return Opening.of(source.pattern()).certain();
+    }
+
+    /** Whether it accepts only its {@link #certainStart}, with or without a line feed. */
+    public boolean isWholeText() {
+        return Opening.of(source.pattern()).isWhole();
     }
 
     /** Why it does not hold for this value. */

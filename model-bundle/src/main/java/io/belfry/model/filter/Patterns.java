@@ -16,8 +16,6 @@ public final class Patterns {
     /** RE2/J's parser takes time that is quadratic in this. */
     private static final int MAX_SPELT_LENGTH = 20_000;
 
-    private static final String SPECIAL = "\\.^$*+?()[]{}|";
-
     private Patterns() {}
 
     static Predicate<String> compile(String source) {
@@ -47,21 +45,10 @@ public final class Patterns {
 
     /** Most patterns are a prefix or a whole word, and comparing strings is many times faster than any engine. */
     private static @Nullable Predicate<String> plainText(String source) {
-        StringBuilder literal = new StringBuilder();
-        int at = source.startsWith("^") ? 1 : 0;
-        while (at < source.length()) {
-            char c = source.charAt(at);
-            if (c == '\\' && at + 1 < source.length() && SPECIAL.indexOf(source.charAt(at + 1)) >= 0) {
-                c = source.charAt(++at);
-            } else if (SPECIAL.indexOf(c) >= 0 || Character.isSurrogate(c)) {
-                break;
-            }
-            literal.append(c);
-            at++;
-        }
-        String prefix = literal.toString();
+        Opening opening = Opening.of(source);
+        String prefix = opening.text();
         String line = prefix + "\n";
-        return switch (source.substring(at)) {
+        return switch (opening.rest()) {
             case "", ".*" -> text -> text.startsWith(prefix);
             case "$" -> text -> text.equals(prefix) || text.equals(line);
             default -> null;

@@ -9,6 +9,7 @@ import io.belfry.model.mapping.Composite;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A filter that is ready to run. Immutable and thread-safe. */
@@ -81,6 +82,19 @@ public final class CompiledFilter {
             }
         }
         return Optional.empty();
+    }
+
+    Stream<Clause> clauses() {
+        return Stream.of(clauses);
+    }
+
+    /** What a clause's pattern sees of an event; null if it cannot match. */
+    static @Nullable String textFor(Clause clause, BrokerEvent event) {
+        try {
+            return clause.textOf(valueFor(clause, event));
+        } catch (RuntimeException unreadable) {
+            return null;
+        }
     }
 
     private static @Nullable Object valueFor(Clause clause, BrokerEvent event) {
