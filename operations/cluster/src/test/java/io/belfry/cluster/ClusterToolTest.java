@@ -100,6 +100,15 @@ class ClusterToolTest {
     }
 
     @Test
+    void aClusterFromBeforeHttpIsStillReadAndEnvSaysHowToGetAKey() throws IOException {
+        Files.writeString(folder.resolve(Plan.FILE), "nodes=1\nbase.port=" + basePort + "\nid=1\npassword=2\n");
+
+        assertThat(run("status")).isZero();
+        assertThat(run("env 1")).isOne();
+        assertThat(err.toString(UTF_8)).contains("bin/cluster down, then bin/cluster up");
+    }
+
+    @Test
     void aSettingReplacesAContinuedLineAndNothingElse() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("a.cfg"), "# members = x\nmembers = a, \\\n  b\nmembers.more = ${kept}\n");
