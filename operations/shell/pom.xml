@@ -63,6 +63,11 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-queue</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-testkit</artifactId>
       <scope>test</scope>
     </dependency>

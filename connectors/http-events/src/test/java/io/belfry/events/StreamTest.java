@@ -233,8 +233,7 @@ class StreamTest extends Served {
                 assertThat(subscriptions()).extracting(SubscriptionView::group).containsExactly("idle"));
         post("?type=other", "{\"n\":7}");
         assertThat(idle.take(1)).containsExactly(7);
-        assertThat(count(Counter.DROPPED_CLOSED) + count(Counter.DROPPED_LISTENER_FAILED))
-                .isOne();
+        assertThat(count(Counter.DROPPED_CLOSED)).isOne();
     }
 
     @Test

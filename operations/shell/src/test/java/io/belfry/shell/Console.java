@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 import org.apache.felix.gogo.runtime.threadio.ThreadIOImpl;
 import org.apache.karaf.shell.api.console.Session;
 import org.apache.karaf.shell.impl.action.command.ManagerImpl;
+import org.apache.karaf.shell.impl.console.JLineTerminal;
 import org.apache.karaf.shell.impl.console.SessionFactoryImpl;
+import org.jline.terminal.impl.LineDisciplineTerminal;
 
 /** Karaf's own shell outside a container, so that commands get their arguments as they do in one. */
 public final class Console implements AutoCloseable {
@@ -50,6 +52,20 @@ public final class Console implements AutoCloseable {
             assertThat(session.execute(command)).isNull();
         }
         return new Printed(out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    /** Runs a command at a terminal of some type on which the keys have been pressed, and returns the screen. */
+    public String atTerminal(String type, String command, String keys) throws Exception {
+        var screen = new ByteArrayOutputStream();
+        var out = new PrintStream(screen, true, StandardCharsets.UTF_8);
+        System.setProperty("karaf.etc", folder.toString());
+        System.setProperty("karaf.history", folder.resolve("history").toString());
+        try (var terminal = new LineDisciplineTerminal("test", type, screen, StandardCharsets.UTF_8)) {
+            terminal.processInputBytes(keys.getBytes(StandardCharsets.UTF_8));
+            Session session = shell.create(terminal.input(), out, out, new JLineTerminal(terminal), "UTF-8", null);
+            assertThat(session.execute(command)).isNull();
+        }
+        return screen.toString(StandardCharsets.UTF_8);
     }
 
     @Override
