@@ -1,12 +1,14 @@
 package io.belfry.events;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.belfry.api.Event;
 import io.belfry.api.EventListener;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
-import io.belfry.model.internal.EventLine;
 import io.belfry.model.internal.Json;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -17,9 +19,11 @@ import java.util.concurrent.CompletableFuture;
  */
 final class EventStream implements EventListener<JsonNotification> {
     private final Exchange exchange;
+    private final SharedLines lines;
     private final CompletableFuture<ListenerRegistration> registration = new CompletableFuture<>();
 
-    EventStream(Exchange exchange) {
+    EventStream(Exchange exchange, SharedLines lines) {
+        this.lines = lines;
         this.exchange = exchange;
     }
 
@@ -42,12 +46,8 @@ final class EventStream implements EventListener<JsonNotification> {
 
     @Override
     public void onEvent(Event<JsonNotification> event) {
-        String data = "data: " + EventLine.of(event) + "\n";
         ListenerRegistration own = registration.join();
-        // The first write to a connection that the reader has closed succeeds, and draws the reset that fails the next.
-        CompletableFuture<Boolean> written =
-                event.guarantee() == Guarantee.AT_LEAST_ONCE ? exchange.send(data, "\n") : exchange.send(data + "\n");
-        if (!written.join()) {
+        if (!write(event)) {
             // Returning would confirm the event. With the subscription closed, it is chosen anew.
             own.close();
             throw new IllegalStateException("The stream's connection has ended.");
@@ -60,10 +60,10 @@ final class EventStream implements EventListener<JsonNotification> {
         exchange.send(notice("missed", Map.of("missed", count))).join();
     }
 
-    /** Writes a comment, since only a write shows that an idle connection has ended. It is in two for the same reason. */
+    /** Writes a comment, since only a write shows that an idle connection has ended. */
     void beat() {
         if (!exchange.isWriting()) {
-            var unused = exchange.send(":", "\n");
+            var unused = sendInTwo(bytesOf(":\n"));
         }
     }
 
@@ -73,7 +73,24 @@ final class EventStream implements EventListener<JsonNotification> {
         exchange.end();
     }
 
-    private static String notice(String name, Map<String, Object> data) {
-        return "event: " + name + "\ndata: " + Json.write(data) + "\n\n";
+    private boolean write(Event<?> event) {
+        try (SharedLines.Line line = lines.of(event)) {
+            ByteBuffer bytes = line.bytes();
+            return (event.guarantee() == Guarantee.AT_LEAST_ONCE ? sendInTwo(bytes) : exchange.send(bytes)).join();
+        }
+    }
+
+    /** The first write to a connection that the reader has closed succeeds, and draws the reset that fails the next. */
+    private CompletableFuture<Boolean> sendInTwo(ByteBuffer bytes) {
+        int last = bytes.limit() - 1;
+        return exchange.send(bytes.slice(0, last), bytes.slice(last, 1));
+    }
+
+    private static ByteBuffer notice(String name, Map<String, Object> data) {
+        return bytesOf("event: " + name + "\ndata: " + Json.write(data) + "\n\n");
+    }
+
+    private static ByteBuffer bytesOf(String text) {
+        return ByteBuffer.wrap(text.getBytes(UTF_8));
     }
 }

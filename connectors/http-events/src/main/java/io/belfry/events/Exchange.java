@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.model.internal.Json;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -100,14 +101,14 @@ final class Exchange {
     }
 
     /** Writes and flushes each piece, and tells whether the operating system took them all. */
-    synchronized CompletableFuture<Boolean> send(String... pieces) {
+    synchronized CompletableFuture<Boolean> send(ByteBuffer... pieces) {
         if (over) {
             return CompletableFuture.completedFuture(false);
         }
         CompletableFuture<Boolean> written = new CompletableFuture<>();
         unwritten.add(written);
-        for (String piece : pieces) {
-            steps.add(output -> output.write(piece.getBytes(UTF_8)));
+        for (ByteBuffer piece : pieces) {
+            steps.add(output -> output.write(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining()));
             steps.add(ServletOutputStream::flush);
         }
         steps.add(output -> {

@@ -27,6 +27,7 @@ final class Streams implements AutoCloseable {
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = Threads.timer("heartbeat");
     private final Map<EventStream, ListenerRegistration> open = new ConcurrentHashMap<>();
+    private final SharedLines lines = new SharedLines();
     private @Nullable Future<?> heartbeat;
     private boolean closed;
 
@@ -40,7 +41,7 @@ final class Streams implements AutoCloseable {
         if (closed) {
             throw Refusal.stopping();
         }
-        EventStream stream = new EventStream(exchange);
+        EventStream stream = new EventStream(exchange, lines);
         ListenerRegistration registration;
         try {
             SubscriptionBuilder<JsonNotification> builder = builderFor(query);
