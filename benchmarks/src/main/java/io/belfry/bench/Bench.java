@@ -1,23 +1,25 @@
 package io.belfry.bench;
 
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.Machine;
 import io.belfry.bench.harness.RunFailure;
+import io.belfry.bench.report.Chart;
+import io.belfry.bench.report.Report;
 import io.belfry.bench.scenarios.Scenario;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the chosen systems in rounds, and reports. The results go to one stream and the progress to the other. */
 public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream err) {
     public static void main(String[] args) {
-        Runtime.getRuntime().addShutdownHook(new Thread(Bench::endChildren));
         System.exit(new Bench(Catalogue.SCENARIOS, System.out, System.err).run(List.of(args)));
     }
 
@@ -36,63 +38,54 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
             err.println(e.getMessage() + " See bin/bench --help.");
             return 2;
         }
+        List<String> skips = chosen.stream().flatMap(Bench::skip).toList();
+        skips.forEach(err::println);
         try {
-            measure(chosen, options);
-            report(new Report(chosen), options);
+            chosen.stream()
+                    .filter(series -> series.entrant().sidecar().obstacle().isEmpty())
+                    .collect(
+                            Collectors.groupingBy(Series::scenario, LinkedHashMap::new, Collectors.<Series<?>>toList()))
+                    .forEach((scenario, entered) -> measure(scenario, entered, options));
+            report(new Report(chosen.stream().flatMap(Series::rows).toList()), skips, options);
             return 0;
         } catch (RunFailure e) {
             err.println(e.getMessage());
         } catch (IOException e) {
-            err.println("The JSON file was not written: " + e);
+            err.println("A file was not written: " + e);
         }
         return 1;
     }
 
-    /** Every other round goes backwards, so that a machine that speeds up or slows down favours no system. */
-    private void measure(List<Series<?>> chosen, Options options) {
-        List<Series<?>> order = new ArrayList<>(chosen);
-        Consumer<String> echo = options.verbose() ? err::println : line -> {};
-        for (int round = 1; round <= options.rounds(); round++) {
-            for (Series<?> series : order) {
-                if (round > options.longRounds() && series.isLong()) {
-                    continue;
-                }
-                String run = series.scenario() + "." + series.system() + "." + round;
-                double value = series.runOnce(new Launcher(run, options.jvmOptions(), echo), options.pace());
-                err.printf(
-                        Locale.ROOT,
-                        "Round %d of %d  %-14s  %-17s  %11s %s%n",
-                        round,
-                        options.rounds(),
-                        series.scenario(),
-                        series.system(),
-                        Report.figure(value),
-                        series.unit());
-            }
+    /** Every other round goes backwards. */
+    private void measure(Scenario<?> scenario, List<Series<?>> entered, Options options) {
+        long start = System.nanoTime();
+        List<Series<?>> order = new ArrayList<>(entered);
+        for (int round = 1; round <= options.pace(scenario).rounds(); round++) {
+            Heat.run(order, round, options, err);
             Collections.reverse(order);
         }
+        err.printf(Locale.ROOT, "That took %.0f s.%n", (System.nanoTime() - start) / 1e9);
     }
 
-    private void report(Report report, Options options) throws IOException {
-        out.printf(
-                Locale.ROOT,
-                "%nJava %s on %s %s, %d cores, %s, rounds: %d%n%n",
-                Runtime.version(),
-                System.getProperty("os.name"),
-                System.getProperty("os.arch"),
-                Runtime.getRuntime().availableProcessors(),
-                Stream.concat(Launcher.HEAP.stream(), options.jvmOptions().stream())
-                        .collect(Collectors.joining(" ")),
-                options.rounds());
-        out.print(report.table());
-        if (options.json().isPresent()) {
-            Files.writeString(options.json().get(), report.json());
+    private void report(Report report, List<String> skips, Options options) throws IOException {
+        String conditions = Machine.description() + ", "
+                + Stream.concat(Launcher.HEAP.stream(), options.jvmOptions().stream())
+                        .collect(Collectors.joining(" "));
+        out.printf("%n%s%n%n%s", conditions, report.table());
+        skips.forEach(out::println);
+        Outputs outputs = options.outputs();
+        if (outputs.json().isPresent()) {
+            Files.writeString(outputs.json().get(), report.json());
+        }
+        if (outputs.chart().isPresent()) {
+            Files.writeString(outputs.chart().get(), Chart.of(report));
+        }
+        if (outputs.page().isPresent()) {
+            outputs.page().get().write(report, "From `" + options.commandLine() + "`, with " + conditions + ".");
         }
     }
 
-    private static void endChildren() {
-        List<ProcessHandle> children = ProcessHandle.current().children().toList();
-        children.forEach(ProcessHandle::destroyForcibly);
-        children.forEach(child -> child.onExit().join());
+    private static Stream<String> skip(Series<?> series) {
+        return series.entrant().sidecar().obstacle().map(why -> "Skipped " + series.system() + ": " + why).stream();
     }
 }

@@ -1,42 +1,109 @@
 package io.belfry.bench;
 
 import io.belfry.bench.harness.CommitSystem;
+import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.scenarios.CommitFlood;
+import io.belfry.bench.scenarios.Crowd;
 import io.belfry.bench.scenarios.Entrant;
+import io.belfry.bench.scenarios.FifoFlood;
+import io.belfry.bench.scenarios.Gossip;
+import io.belfry.bench.scenarios.IdleCluster;
+import io.belfry.bench.scenarios.Latency;
 import io.belfry.bench.scenarios.LocalFlood;
 import io.belfry.bench.scenarios.RemoteFlood;
 import io.belfry.bench.scenarios.Scenario;
+import io.belfry.bench.scenarios.Sidecar;
+import io.belfry.bench.scenarios.SqsLoad;
+import io.belfry.bench.scenarios.UrgentUnderFlood;
+import io.belfry.bench.systems.AkkaBatched;
 import io.belfry.bench.systems.AkkaPubSub;
 import io.belfry.bench.systems.BelfryAkka;
 import io.belfry.bench.systems.BelfryData;
 import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryLocal;
+import io.belfry.bench.systems.BelfryReliable;
+import io.belfry.bench.systems.DisruptorRing;
+import io.belfry.bench.systems.ElasticMq;
+import io.belfry.bench.systems.GuavaBus;
+import io.belfry.bench.systems.HazelcastBatched;
+import io.belfry.bench.systems.HazelcastReliable;
 import io.belfry.bench.systems.HazelcastTopic;
+import io.belfry.bench.systems.KarafEventAdmin;
 import io.belfry.bench.systems.OdlRouter;
+import io.belfry.bench.systems.PlainTcp;
+import io.belfry.bench.systems.RabbitQuorum;
+import io.belfry.bench.systems.SyncedFile;
+import io.belfry.bench.systems.VertxBus;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Every scenario, and the systems that enter it. */
 final class Catalogue {
-    private static final List<Entrant<LocalSystem>> LOCAL =
-            List.of(new Entrant<>("belfry", BelfryLocal.class), new Entrant<>("odl", OdlRouter.class));
+    private static final List<Entrant<LocalSystem>> LOCAL_BUSES = List.of(
+            new Entrant<>("belfry", BelfryLocal.class),
+            new Entrant<>("odl", OdlRouter.class),
+            new Entrant<>("eventadmin", KarafEventAdmin.class),
+            new Entrant<>("guava", GuavaBus.class),
+            new Entrant<>("vertx", VertxBus.class));
 
-    private static final List<Entrant<RemoteSystem>> REMOTE = List.of(
-            new Entrant<>("belfry-akka", BelfryAkka.class),
-            new Entrant<>("akka-pubsub", AkkaPubSub.class),
-            new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
-            new Entrant<>("hazelcast-topic", HazelcastTopic.class));
+    private static final List<Entrant<LocalSystem>> LOCAL = Stream.concat(
+                    LOCAL_BUSES.stream(), Stream.of(Entrant.<LocalSystem>limit("disruptor", DisruptorRing.class)))
+            .toList();
 
     private static final List<Entrant<CommitSystem>> COMMIT = List.of(new Entrant<>("belfry", BelfryData.class));
+    private static final List<Entrant<CrowdedSystem>> CROWDED = List.of(new Entrant<>("belfry", BelfryLocal.class));
 
     static final List<Scenario<?>> SCENARIOS = List.of(
             new LocalFlood(1, LOCAL),
             new LocalFlood(8, LOCAL),
-            new RemoteFlood("remote", REMOTE),
+            remote(List.of(
+                    new Entrant<>("belfry-akka", BelfryAkka.class),
+                    new Entrant<>("akka-pubsub", AkkaPubSub.class),
+                    Entrant.limit("akka-batched", AkkaBatched.class))),
+            remote(List.of(
+                    new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
+                    new Entrant<>("hazelcast-topic", HazelcastTopic.class),
+                    Entrant.limit("hazelcast-batched", HazelcastBatched.class))),
+            remote(List.of(Entrant.limit("tcp", PlainTcp.class))),
+            reliable(List.of(new Entrant<>("belfry-akka", BelfryReliable.OnAkka.class))),
+            reliable(List.of(
+                    new Entrant<>("belfry-hazelcast", BelfryReliable.OnHazelcast.class),
+                    new Entrant<>("hazelcast-reliable", HazelcastReliable.class))),
+            new FifoFlood(List.of(
+                    new Entrant<>("rabbitmq-quorum", RabbitQuorum.class, Entrant.Kind.PEER, Sidecar.rabbitMq()),
+                    Entrant.limit("fsync", SyncedFile.class))),
+            new SqsLoad(List.of(new Entrant<>("elasticmq", ElasticMq.class))),
+            new Latency.Local(LOCAL_BUSES),
+            new Latency.RoundTrip(List.of(
+                    new Entrant<>("belfry-akka", BelfryAkka.class), new Entrant<>("akka-pubsub", AkkaPubSub.class))),
+            new Latency.RoundTrip(List.of(
+                    new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
+                    new Entrant<>("hazelcast-topic", HazelcastTopic.class))),
+            new Latency.RoundTrip(List.of(Entrant.limit("tcp", PlainTcp.class))),
             new CommitFlood("commit", new CommitSystem.Load(256, false), COMMIT),
             new CommitFlood("commit-serial", new CommitSystem.Load(1, false), COMMIT),
-            new CommitFlood("commit-crowded", new CommitSystem.Load(256, true), COMMIT));
+            new CommitFlood("commit-crowded", new CommitSystem.Load(256, true), COMMIT),
+            new Crowd(Crowd.Kind.TYPES, 100_000, CROWDED),
+            new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
+            new UrgentUnderFlood(List.of(new Entrant<>("belfry-akka", BelfryAkka.class))),
+            new UrgentUnderFlood(List.of(new Entrant<>("belfry-hazelcast", BelfryHazelcast.class))),
+            new Gossip(10, 1_000),
+            new Gossip(10, 100_000),
+            new Gossip(100, 1_000),
+            new Gossip(100, 100_000),
+            new IdleCluster("akka"),
+            new IdleCluster("hazelcast"));
 
     private Catalogue() {}
+
+    private static RemoteFlood remote(List<Entrant<RemoteSystem>> entrants) {
+        return new RemoteFlood("remote", Optional.empty(), entrants);
+    }
+
+    private static RemoteFlood reliable(List<Entrant<RemoteSystem>> entrants) {
+        return new RemoteFlood("remote-reliable", Optional.of("remote"), entrants);
+    }
 }

@@ -1,19 +1,26 @@
 package io.belfry.bench;
 
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.report.Row;
 import io.belfry.bench.scenarios.Entrant;
-import io.belfry.bench.scenarios.Pace;
+import io.belfry.bench.scenarios.Figure;
+import io.belfry.bench.scenarios.Run;
 import io.belfry.bench.scenarios.Scenario;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The runs of one system in one scenario. */
 final class Series<S> {
+    private record Measure(String scenario, String unit) {}
+
     private final Scenario<S> scenario;
     private final Entrant<S> entrant;
-    private final List<Double> sorted = new ArrayList<>();
+    private final Map<Measure, List<Double>> samples = new LinkedHashMap<>();
 
     private Series(Scenario<S> scenario, Entrant<S> entrant) {
         this.scenario = scenario;
@@ -23,48 +30,47 @@ final class Series<S> {
     /** Throws an {@link IllegalArgumentException} if a chosen name is not on offer. */
     static List<Series<?>> chosen(List<Scenario<?>> scenarios, Options options) {
         List<Series<?>> all = new ArrayList<>();
-        scenarios.forEach(scenario -> addEntrants(scenario, all));
-        List<Series<?>> inScenarios = only(all, "scenario", Series::scenario, options.scenarios());
-        return only(inScenarios, "system", Series::system, options.systems());
+        scenarios.stream().filter(options::offers).forEach(scenario -> addEntrants(scenario, all));
+        List<Series<?>> inScenarios = only(all, "scenario", series -> series.scenario.name(), options.scenarios());
+        List<Series<?>> chosen = only(inScenarios, "system", Series::system, options.systems());
+        only(
+                chosen,
+                "system",
+                Series::system,
+                List.copyOf(options.systemJvmOptions().keySet()));
+        return chosen;
     }
 
-    String scenario() {
-        return scenario.name();
+    Scenario<S> scenario() {
+        return scenario;
+    }
+
+    Entrant<S> entrant() {
+        return entrant;
     }
 
     String system() {
         return entrant.name();
     }
 
-    String unit() {
-        return scenario.unit();
+    Run start(Launcher launcher, Duration warmUp) {
+        return scenario.start(entrant.type(), launcher, warmUp);
     }
 
-    boolean isLong() {
-        return scenario.isLong();
+    void add(List<Figure> figures) {
+        figures.forEach(figure -> samples.computeIfAbsent(
+                        new Measure(figure.scenario(), figure.unit()), measure -> new ArrayList<>())
+                .add(figure.value()));
     }
 
-    boolean isPeer() {
-        return entrant.isPeer();
-    }
-
-    double runOnce(Launcher launcher, Pace pace) {
-        double value = scenario.run(entrant.type(), launcher, pace);
-        sorted.add(value);
-        Collections.sort(sorted);
-        return value;
-    }
-
-    double median() {
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    }
-
-    double min() {
-        return sorted.get(0);
-    }
-
-    double max() {
-        return sorted.get(sorted.size() - 1);
+    Stream<Row> rows() {
+        return samples.entrySet().stream()
+                .map(each -> new Row(
+                        scenario,
+                        entrant,
+                        each.getKey().scenario(),
+                        each.getKey().unit(),
+                        each.getValue()));
     }
 
     private static <S> void addEntrants(Scenario<S> scenario, List<Series<?>> to) {

@@ -9,6 +9,7 @@ import io.belfry.bench.harness.Tally;
 import io.belfry.bench.scenarios.Entrant;
 import io.belfry.bench.scenarios.LocalFlood;
 import io.belfry.bench.scenarios.Scenario;
+import io.belfry.bench.scenarios.Sidecar;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -16,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,22 +53,25 @@ class BenchTest {
     void chosenSystemsAreReportedWithTheirRatioAndAsJson(@TempDir Path folder) throws IOException {
         Path json = folder.resolve("the results.json");
 
-        int status = briefly(Catalogue.SCENARIOS, "--scenario", "local-8", "--json", json.toString());
+        int status = briefly(
+                Catalogue.SCENARIOS, "--scenario", "local-8", "--system", "belfry,odl", "--json", json.toString());
 
         assertThat(status).as(err.toString(UTF_8)).isZero();
         assertThat(out.toString(UTF_8)).containsPattern("local-8 +belfry .* [0-9.]+ x odl\nlocal-8 +odl ");
-        assertThat(Files.readString(json).replaceAll("\"value\": [1-9][0-9]*", "\"value\": N"))
+        assertThat(Files.readString(json).replaceAll("\"value\": [1-9][0-9.]*", "\"value\": N"))
                 .isEqualTo("""
                 [
                   {"scenario": "local-8", "system": "belfry", "value": N, "unit": "events/s"},
-                  {"scenario": "local-8", "system": "odl", "value": N, "unit": "events/s"}
+                  {"scenario": "local-8", "system": "odl", "value": N, "unit": "events/s"},
+                  {"scenario": "allocation-local-8", "system": "belfry", "value": N, "unit": "bytes/event"},
+                  {"scenario": "allocation-local-8", "system": "odl", "value": N, "unit": "bytes/event"}
                 ]
                 """);
     }
 
     @Test
     void aRemoteRunCarriesItsEventsFromOneJvmToAnother() {
-        int status = briefly(Catalogue.SCENARIOS, "--system", "belfry-akka");
+        int status = briefly(Catalogue.SCENARIOS, "--scenario", "remote", "--system", "belfry-akka");
 
         assertThat(status).as(err.toString(UTF_8)).isZero();
         assertThat(out.toString(UTF_8)).containsPattern("remote +belfry-akka +[1-9]");
@@ -86,8 +92,67 @@ class BenchTest {
 
         briefly(List.of(pair), "--rounds", "2");
 
-        assertThat(err.toString(UTF_8).lines().map(line -> line.split(" +", -1)[5]))
+        assertThat(err.toString(UTF_8)
+                        .lines()
+                        .filter(line -> line.startsWith("Round"))
+                        .map(line -> line.split(" +", -1)[5]))
                 .containsExactly("a", "b", "b", "a");
+    }
+
+    @Test
+    void anOptionOfOneSystemReachesNoOther() {
+        var pair = new LocalFlood(1, List.of(new Entrant<>("a", Direct.class), new Entrant<>("b", Direct.class)));
+
+        assertThat(briefly(List.of(pair), "--jvm-option-of", "b", "-XX:+No{jvm}"))
+                .isEqualTo(1);
+        assertThat(err.toString(UTF_8)).contains("Unrecognized VM option 'Nolocal-1.b.1.node'");
+    }
+
+    @Test
+    void aSystemThatCannotRunHereIsSkippedAloud() {
+        var absent = new Sidecar(List.of("no-such-program"), Optional.of("It is not installed."));
+        var pair = new LocalFlood(
+                1,
+                List.of(new Entrant<>("a", Direct.class), new Entrant<>("b", Direct.class, Entrant.Kind.PEER, absent)));
+
+        assertThat(briefly(List.of(pair))).isZero();
+        assertThat(out.toString(UTF_8))
+                .containsPattern("local-1 +a ")
+                .doesNotContainPattern("local-1 +b ")
+                .contains("Skipped b: It is not installed.");
+    }
+
+    @Test
+    void theLocalPeersAndLimitsCarryEveryEvent() {
+        int status = briefly(
+                Catalogue.SCENARIOS,
+                "--scenario",
+                "local-8,fifo",
+                "--system",
+                "eventadmin,guava,vertx,disruptor,fsync");
+
+        assertThat(status).as(err.toString(UTF_8)).isZero();
+        assertThat(out.toString(UTF_8).lines().filter(line -> line.contains(" events/s ")))
+                .hasSize(5);
+    }
+
+    @Test
+    @Tag("long")
+    void everySystemRunsInEveryScenarioButThoseOfKaraf(@TempDir Path folder) throws IOException {
+        Path json = folder.resolve("all.json");
+        List<Scenario<?>> scenarios = Catalogue.SCENARIOS.stream()
+                .filter(each -> !each.name().equals("idle"))
+                .toList();
+
+        assertThat(briefly(scenarios, "--json", json.toString()))
+                .as(err.toString(UTF_8))
+                .isZero();
+
+        String rows = Files.readString(json);
+        scenarios.forEach(scenario -> scenario.entrants().stream()
+                .filter(entrant -> entrant.sidecar().obstacle().isEmpty())
+                .forEach(entrant -> assertThat(rows)
+                        .contains("\"" + scenario.name() + "\", \"system\": \"" + entrant.name() + "\"")));
     }
 
     @Test
@@ -104,6 +169,10 @@ class BenchTest {
             --json                         | --json needs a value.
             --json no/such/folder/f.json   | its folder is missing
             --rounds 0                     | --rounds takes a number from 1
+            --samples 0                    | --samples takes a number from 1
+            --page pom.xml                 | needs the line <!-- figures -->
+            --jvm-option-of belfry         | --jvm-option-of needs a value.
+            --jvm-option-of nobody -Da=b   | There is no system "nobody"
             --measure soon                 | --measure takes seconds
             --scenario local               | Choose from local-1, local-8, remote
             --scenario remote --system odl | Choose from belfry-akka, akka-pubsub
@@ -114,7 +183,8 @@ class BenchTest {
     }
 
     private int briefly(List<Scenario<?>> scenarios, String... arguments) {
-        List<String> all = new ArrayList<>(List.of("--rounds", "1", "--warm-up", "0", "--measure", "0.05"));
+        List<String> all =
+                new ArrayList<>(List.of("--rounds", "1", "--samples", "1", "--warm-up", "0", "--measure", "0.05"));
         all.addAll(List.of(arguments));
         return new Bench(scenarios, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8)).run(all);
     }

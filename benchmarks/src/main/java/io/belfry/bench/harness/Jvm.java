@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,12 +14,13 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** A running {@link Node}, as the process that started it sees it. For one thread. */
 public final class Jvm implements AutoCloseable {
     private static final Duration ANSWER_DEADLINE = Duration.ofSeconds(90);
-    private static final int EXIT_SECONDS = 20;
+    private static final int EXIT_SECONDS = 60;
     private static final int KEPT_LINES = 40;
 
     private final String name;
@@ -28,7 +28,7 @@ public final class Jvm implements AutoCloseable {
     private final Writer commands;
 
     /** An empty answer stands for the end of the output. */
-    private final BlockingQueue<Optional<Long>> answers = new ArrayBlockingQueue<>(2);
+    private final BlockingQueue<Optional<List<Double>>> answers = new ArrayBlockingQueue<>(2);
 
     private final Deque<String> lastLines = new ArrayDeque<>();
 
@@ -46,60 +46,41 @@ public final class Jvm implements AutoCloseable {
         return jvm;
     }
 
-    public void startLocal(Class<? extends LocalSystem> system, int listeners) {
-        send("local " + system.getName() + " " + listeners);
-        answer(Duration.ZERO);
+    /** Sends a command that takes no set time, and returns the numbers of its answer. */
+    public List<Double> ask(Object... words) {
+        return work(Duration.ZERO, words);
     }
 
-    public static void startPair(Class<? extends RemoteSystem> system, Jvm publisher, Jvm subscriber) {
-        Ports ports = Ports.free();
-        String arguments = system.getName() + " " + ports.publisher() + " " + ports.subscriber();
-        publisher.send("publisher " + arguments);
-        subscriber.send("subscriber " + arguments);
-        // One end waits for the other, so an end that fails must be noticed whichever it is.
-        long end = System.nanoTime() + ANSWER_DEADLINE.toNanos();
-        Waiting.until(
-                () -> !publisher.answers.isEmpty() || !subscriber.process.isAlive() || System.nanoTime() - end > 0);
-        if (!subscriber.process.isAlive()) {
-            subscriber.answer(Duration.ZERO);
-        }
-        if (publisher.answers.isEmpty()) {
-            throw publisher.failure("did not find the subscriber in " + ANSWER_DEADLINE.toSeconds() + " seconds");
-        }
-        publisher.answer(Duration.ZERO);
-        subscriber.answer(Duration.ZERO);
-    }
-
-    /** Starts the members of a replicated store, each with a folder of its own. */
-    public static void startMembers(
-            Class<? extends CommitSystem> system, CommitSystem.Load load, Path folder, List<Jvm> members) {
-        String ports =
-                Ports.freeBases(members.size()).stream().map(String::valueOf).collect(Collectors.joining(","));
-        for (int member = 0; member < members.size(); member++) {
-            members.get(member)
-                    .send("member " + system.getName() + " " + member + " " + ports + " " + load.inFlight() + " "
-                            + load.crowded() + " "
-                            + folder.resolve("node-" + member).toUri());
-        }
-        members.forEach(member -> member.answer(Duration.ZERO));
-    }
-
-    /** Whether it is the member that leads. */
-    public boolean leads() {
-        send("leads");
-        return answer(Duration.ZERO) == 1;
-    }
-
-    /** Publishes as fast as the system takes events, and returns how many this JVM has published since it began. */
-    public long flood(Duration length) {
-        send("flood " + length.toNanos());
+    /** Sends a command that is meant to take so long. */
+    public List<Double> work(Duration length, Object... words) {
+        send(words);
         return answer(length);
     }
 
-    /** Returns once each listener here has had so many events since it began, in order. */
-    public void awaitHeard(long total) {
-        send("await " + total);
-        answer(Duration.ZERO);
+    /** Gives each its own command. Since they wait for each other, one that fails is noticed whichever it is. */
+    public static void startTogether(List<Jvm> jvms, IntFunction<List<Object>> commands) {
+        for (int i = 0; i < jvms.size(); i++) {
+            jvms.get(i).send(commands.apply(i).toArray());
+        }
+        long end = System.nanoTime() + ANSWER_DEADLINE.toNanos();
+        Waiting.until(() -> jvms.stream().noneMatch(jvm -> jvm.answers.isEmpty())
+                || jvms.stream().anyMatch(Jvm::hasEnded)
+                || System.nanoTime() - end > 0);
+        for (Jvm jvm : jvms) {
+            if (jvm.hasEnded()) {
+                throw jvm.failure("failed");
+            }
+        }
+        for (Jvm jvm : jvms) {
+            if (jvm.answers.poll() == null) {
+                throw jvm.failure("did not find the others in " + ANSWER_DEADLINE.toSeconds() + " seconds");
+            }
+        }
+    }
+
+    /** The bytes that its threads have allocated since the last call. */
+    public double allocated() {
+        return ask(Node.ALLOCATED).get(0);
     }
 
     /** Lets the JVM run its shutdown hooks, which is when a profiler writes its file, and returns once it is gone. */
@@ -116,9 +97,13 @@ public final class Jvm implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private void send(String command) {
+    private boolean hasEnded() {
+        return answers.contains(Optional.empty());
+    }
+
+    private void send(Object... words) {
         try {
-            commands.write(command + "\n");
+            commands.write(Command.line(words) + "\n");
             commands.flush();
         } catch (IOException e) {
             // The JVM has ended. Waiting for its answer reports that, with its last words.
@@ -126,7 +111,7 @@ public final class Jvm implements AutoCloseable {
         }
     }
 
-    private long answer(Duration work) {
+    private List<Double> answer(Duration work) {
         Duration deadline = ANSWER_DEADLINE.plus(work);
         try {
             return Optional.ofNullable(answers.poll(deadline.toNanos(), TimeUnit.NANOSECONDS))
@@ -143,7 +128,7 @@ public final class Jvm implements AutoCloseable {
             for (String line = output.readLine(); line != null; line = output.readLine()) {
                 int answer = line.indexOf(Node.ANSWER);
                 if (answer >= 0) {
-                    answers.add(Optional.of(Long.parseLong(line.substring(answer + Node.ANSWER.length()))));
+                    answers.add(Optional.of(numbers(line.substring(answer + Node.ANSWER.length()))));
                 } else {
                     keep(line);
                     echo.accept(name + ": " + line);
@@ -154,6 +139,12 @@ public final class Jvm implements AutoCloseable {
         } finally {
             answers.add(Optional.empty());
         }
+    }
+
+    private static List<Double> numbers(String text) {
+        return text.isEmpty()
+                ? List.of()
+                : Stream.of(text.split(" ", -1)).map(Double::valueOf).toList();
     }
 
     private synchronized void keep(String line) {

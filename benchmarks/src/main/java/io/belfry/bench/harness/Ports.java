@@ -18,12 +18,17 @@ public record Ports(int publisher, int subscriber) {
     private static final int LOWEST = 20_000;
     private static final int HIGHEST = 32_000;
 
+    public static InetAddress host() throws IOException {
+        return InetAddress.getAllByName(HOST)[0];
+    }
+
     public static Ports free() {
         List<Integer> bases = freeBases(2);
         return new Ports(bases.get(0), bases.get(1));
     }
 
-    static List<Integer> freeBases(int jvms) {
+    /** The first ports of so many runs of ten, which follow each other. */
+    public static List<Integer> freeBases(int jvms) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             int base = ThreadLocalRandom.current().nextInt(LOWEST, HIGHEST);
             if (IntStream.range(base, base + jvms * SPAN).allMatch(Ports::isFree)) {
@@ -37,7 +42,7 @@ public record Ports(int publisher, int subscriber) {
     }
 
     private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getAllByName(HOST)[0])) {
+        try (ServerSocket socket = new ServerSocket(port, 1, host())) {
             return socket.isBound();
         } catch (IOException taken) {
             return false;

@@ -4,10 +4,14 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A listener that counts events, and notices one that is lost, repeated, out of order or changed. */
 public final class Tally {
+    /** How long a count may stand still before the rest are taken as lost. */
+    public static final Duration PATIENCE = Duration.ofSeconds(10);
+
     private static final int COMPARE_EVERY = 1_021;
     private static final long POLL_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
@@ -15,17 +19,54 @@ public final class Tally {
     private static final int COUNT = 16;
 
     private final AtomicLongArray slots = new AtomicLongArray(2 * COUNT);
+    private final long first;
+    private final long stride;
+    private final @Nullable Consumer<PortStats> reaction;
     private volatile @Nullable String fault;
+
+    /** Expects every event. */
+    public Tally() {
+        this(0, 1, null);
+    }
+
+    private Tally(long first, long stride, @Nullable Consumer<PortStats> reaction) {
+        this.first = first;
+        this.stride = stride;
+        this.reaction = reaction;
+    }
+
+    /** Expects every event, and does something with each before it counts. */
+    public static Tally reacting(Consumer<PortStats> reaction) {
+        return new Tally(0, 1, reaction);
+    }
+
+    /** Expects only the events of one switch. */
+    public static Tally ofSwitch(int number) {
+        return new Tally(number, PortStats.SWITCHES, null);
+    }
 
     /** To be called by one thread at a time. */
     public void hear(PortStats event) {
-        long due = slots.getAcquire(COUNT);
+        if (reaction != null) {
+            reaction.accept(event);
+        }
+        long heard = slots.getAcquire(COUNT);
+        long due = first + heard * stride;
         if (event.sequence() != due) {
             note("got event " + event.sequence() + " when event " + due + " was due");
-        } else if (due % COMPARE_EVERY == 0 && !event.equals(PortStats.numbered(due))) {
+        } else if (heard % COMPARE_EVERY == 0 && !event.equals(PortStats.numbered(due))) {
             note("got event " + due + " changed, as " + event);
         }
-        slots.setRelease(COUNT, due + 1);
+        slots.setRelease(COUNT, heard + 1);
+    }
+
+    public long heard() {
+        return slots.getAcquire(COUNT);
+    }
+
+    /** Waits until exactly so many events have been heard, with the usual patience. */
+    public void await(long total) {
+        await(total, PATIENCE);
     }
 
     /**

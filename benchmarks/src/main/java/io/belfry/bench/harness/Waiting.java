@@ -1,5 +1,6 @@
 package io.belfry.bench.harness;
 
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -9,6 +10,13 @@ public final class Waiting {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private Waiting() {}
+
+    public static void pass(Duration time) {
+        long end = System.nanoTime() + time.toNanos();
+        for (long left; (left = end - System.nanoTime()) > 0; ) {
+            LockSupport.parkNanos(left);
+        }
+    }
 
     public static void until(BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {

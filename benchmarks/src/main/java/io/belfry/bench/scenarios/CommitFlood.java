@@ -3,37 +3,46 @@ package io.belfry.bench.scenarios;
 import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.Ports;
 import io.belfry.bench.harness.RunFailure;
+import io.belfry.bench.roles.Flooding;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Small commits through a follower of three members, each heard by a listener on the leader. */
 public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<CommitSystem>> entrants)
         implements Scenario<CommitSystem> {
+    private static final int MEMBERS = 3;
+
     @Override
-    public String unit() {
-        return "commits/s";
+    public Effort effort() {
+        return Effort.COMMIT;
     }
 
     @Override
-    public boolean isLong() {
-        return true;
-    }
-
-    @Override
-    public double run(Class<? extends CommitSystem> system, Launcher launcher, Pace pace) {
-        try (Scratch scratch = Scratch.make();
-                Jvm first = launcher.launch("node-1");
-                Jvm second = launcher.launch("node-2");
-                Jvm third = launcher.launch("node-3")) {
-            List<Jvm> members = List.of(first, second, third);
-            Jvm.startMembers(system, load, scratch.folder(), members);
-            Jvm leader =
-                    members.stream().filter(Jvm::leads).findAny().orElseThrow(() -> new RunFailure("No member leads."));
-            return Flood.eventsPerSecond(
-                    members.get((members.indexOf(leader) + 1) % members.size()),
-                    leader,
-                    pace.remoteWarmUp(),
-                    pace.measure());
-        }
+    public Run start(Class<? extends CommitSystem> system, Launcher launcher, Duration warmUp) {
+        Path folder = launcher.folder();
+        List<Jvm> members = IntStream.rangeClosed(1, MEMBERS)
+                .mapToObj(number -> launcher.launch("node-" + number, Flooding.class))
+                .toList();
+        List<Integer> ports = Ports.freeBases(MEMBERS);
+        Jvm.startTogether(
+                members,
+                member -> List.of(
+                        "member",
+                        system,
+                        member,
+                        ports,
+                        folder.resolve("node-" + member),
+                        load.inFlight(),
+                        load.crowded()));
+        Jvm leader = members.stream()
+                .filter(member -> member.ask("leads").get(0) == 1)
+                .findAny()
+                .orElseThrow(() -> new RunFailure("No member leads."));
+        Jvm follower = members.get((members.indexOf(leader) + 1) % MEMBERS);
+        return new Flood(name, "commits/s", follower, leader, List.of()).warmedUp(warmUp);
     }
 }

@@ -1,9 +1,19 @@
 package io.belfry.bench.scenarios;
 
 /** A system under the name that it has in reports. */
-public record Entrant<S>(String name, Class<? extends S> type) {
-    /** Whether it is one of those that Belfry is compared with. */
-    public boolean isPeer() {
-        return !name.startsWith("belfry");
+public record Entrant<S>(String name, Class<? extends S> type, Kind kind, Sidecar sidecar) {
+    /** A limit does less than a broker must, and shows what the machine allows. */
+    public enum Kind {
+        BELFRY,
+        PEER,
+        LIMIT
+    }
+
+    public Entrant(String name, Class<? extends S> type) {
+        this(name, type, name.startsWith("belfry") ? Kind.BELFRY : Kind.PEER, Sidecar.NONE);
+    }
+
+    public static <S> Entrant<S> limit(String name, Class<? extends S> type) {
+        return new Entrant<>(name, type, Kind.LIMIT, Sidecar.NONE);
     }
 }

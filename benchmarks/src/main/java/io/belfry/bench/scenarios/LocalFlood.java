@@ -3,6 +3,8 @@ package io.belfry.bench.scenarios;
 import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
 import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.roles.Flooding;
+import java.time.Duration;
 import java.util.List;
 
 /** A flood within one JVM. An event counts once, when all of the listeners have it. */
@@ -13,15 +15,14 @@ public record LocalFlood(int listeners, List<Entrant<LocalSystem>> entrants) imp
     }
 
     @Override
-    public String unit() {
-        return Flood.UNIT;
+    public Effort effort() {
+        return Effort.LOCAL;
     }
 
     @Override
-    public double run(Class<? extends LocalSystem> system, Launcher launcher, Pace pace) {
-        try (Jvm jvm = launcher.launch("node")) {
-            jvm.startLocal(system, listeners);
-            return Flood.eventsPerSecond(jvm, jvm, pace.localWarmUp(), pace.measure());
-        }
+    public Run start(Class<? extends LocalSystem> system, Launcher launcher, Duration warmUp) {
+        Jvm jvm = launcher.launch("node", Flooding.class);
+        jvm.ask("local", system, listeners);
+        return new Flood(name(), Flood.UNIT, jvm, jvm, List.of(jvm)).warmedUp(warmUp);
     }
 }

@@ -2,5 +2,10 @@ package io.belfry.bench.scenarios;
 
 import java.time.Duration;
 
-/** How long a run warms up, and how long it is measured. A network engine has far more code to compile. */
-public record Pace(Duration localWarmUp, Duration remoteWarmUp, Duration measure) {}
+/**
+ * How long a system is run.
+ *
+ * @param rounds how often it is launched
+ * @param measure the time of all the samples of one launch together
+ */
+public record Pace(int rounds, Duration warmUp, Duration measure) {}

@@ -1,23 +1,23 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
 import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.roles.Flooding;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** A flood from one JVM to a listener in another, over loopback. */
-public record RemoteFlood(String name, List<Entrant<RemoteSystem>> entrants) implements Scenario<RemoteSystem> {
+public record RemoteFlood(String name, Optional<String> baseline, List<Entrant<RemoteSystem>> entrants)
+        implements Scenario<RemoteSystem> {
     @Override
-    public String unit() {
-        return Flood.UNIT;
+    public Effort effort() {
+        return Effort.ENGINE;
     }
 
     @Override
-    public double run(Class<? extends RemoteSystem> system, Launcher launcher, Pace pace) {
-        try (Jvm publisher = launcher.launch("publisher");
-                Jvm subscriber = launcher.launch("subscriber")) {
-            Jvm.startPair(system, publisher, subscriber);
-            return Flood.eventsPerSecond(publisher, subscriber, pace.remoteWarmUp(), pace.measure());
-        }
+    public Run start(Class<? extends RemoteSystem> system, Launcher launcher, Duration warmUp) {
+        Pair pair = Pair.start(launcher, Flooding.class, system, "publisher", "subscriber");
+        return new Flood(name, Flood.UNIT, pair.near(), pair.far(), pair.both()).warmedUp(warmUp);
     }
 }

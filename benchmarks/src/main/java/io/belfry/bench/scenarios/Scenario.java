@@ -1,25 +1,33 @@
 package io.belfry.bench.scenarios;
 
 import io.belfry.bench.harness.Launcher;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * One way to measure systems against each other.
+ * One way to measure systems against each other. Its entrants run side by side and take turns. Several may share a
+ * name, so that fewer JVMs run at once.
  *
  * @param <S> what it needs of a system
  */
 public interface Scenario<S> {
     String name();
 
-    String unit();
+    Effort effort();
 
     List<Entrant<S>> entrants();
 
-    /** Whether a run takes so long that {@code --quick} makes only one. */
-    default boolean isLong() {
-        return false;
+    /** Another scenario, in which Belfry's figure is a limit for its figure in this one. */
+    default Optional<String> baseline() {
+        return Optional.empty();
     }
 
-    /** Measures one system once, in JVMs that are gone when this returns or throws. */
-    double run(Class<? extends S> system, Launcher launcher, Pace pace);
+    /** Whether {@code --quick} has it without being asked. */
+    default boolean isQuick() {
+        return true;
+    }
+
+    /** Starts a system and warms it up. It runs until the launcher is closed. */
+    Run start(Class<? extends S> system, Launcher launcher, Duration warmUp);
 }

@@ -1,4 +1,4 @@
-/** The shapes of a measurement. Each starts its JVMs, warms them up and returns one figure. */
+/** The shapes of a measurement. Each starts its JVMs, warms them up and takes samples. */
 @NullMarked
 package io.belfry.bench.scenarios;
 

@@ -13,6 +13,7 @@ import akka.cluster.pubsub.DistributedPubSubMediator.Subscribe;
 import akka.pattern.Patterns;
 import akka.serialization.JSerializer;
 import com.typesafe.config.ConfigFactory;
+import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Ports;
 import io.belfry.bench.harness.Publisher;
@@ -23,35 +24,50 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Akka's DistributedPubSub on Artery TCP. Events go by one topic, and grants of credit come back by another. */
-public final class AkkaPubSub implements RemoteSystem {
+/** Akka's DistributedPubSub on Artery TCP. Events go by one topic, and grants of credit or echoes come back by another. */
+public class AkkaPubSub implements RemoteSystem, EchoSystem {
     private static final String NAME = "bench";
     private static final String EVENTS = "events";
-    private static final String GRANTS = "grants";
+    private static final String BACK = "back";
 
     @Override
     public Publisher startPublisher(Ports ports) {
         ActorSystem system = join(ports.publisher(), ports);
-        ActorRef mediator = DistributedPubSub.get(system).mediator();
         CreditWindow window = new CreditWindow();
-        subscribe(system, GRANTS, heard -> window.grant((Long) heard));
-        return event -> {
-            window.awaitRoomFor(event);
-            mediator.tell(new Publish(EVENTS, event), ActorRef.noSender());
-        };
+        subscribe(system, BACK, heard -> window.grant((Long) heard));
+        return window.before(packing(topic(system, EVENTS)));
     }
 
     @Override
     public void startSubscriber(Ports ports, Tally listener) {
         ActorSystem system = join(ports.subscriber(), ports);
+        subscribe(system, EVENTS, unpacking(CreditWindow.granting(listener, topic(system, BACK)::accept)));
+    }
+
+    @Override
+    public Publisher startCaller(Ports ports, Tally answers) {
+        ActorSystem system = join(ports.publisher(), ports);
+        subscribe(system, BACK, unpacking(answers::hear));
+        return packing(topic(system, EVENTS));
+    }
+
+    @Override
+    public void startEcho(Ports ports) {
+        ActorSystem system = join(ports.subscriber(), ports);
+        subscribe(system, EVENTS, topic(system, BACK));
+    }
+
+    Publisher packing(Consumer<Object> topic) {
+        return topic::accept;
+    }
+
+    Consumer<Object> unpacking(Consumer<PortStats> listener) {
+        return message -> listener.accept((PortStats) message);
+    }
+
+    private static Consumer<Object> topic(ActorSystem system, String name) {
         ActorRef mediator = DistributedPubSub.get(system).mediator();
-        subscribe(system, EVENTS, message -> {
-            PortStats event = (PortStats) message;
-            listener.hear(event);
-            if (CreditWindow.earnsGrant(event)) {
-                mediator.tell(new Publish(GRANTS, event.sequence()), ActorRef.noSender());
-            }
-        });
+        return message -> mediator.tell(new Publish(name, message), ActorRef.noSender());
     }
 
     private static ActorSystem join(int port, Ports ports) {

@@ -1,55 +1,108 @@
 package io.belfry.bench.systems;
 
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Notification;
 import io.belfry.api.NotificationProviderService;
+import io.belfry.api.Priority;
 import io.belfry.api.Selectors;
+import io.belfry.api.admin.MemberView;
+import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.PrioritySystem;
 import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.impl.settings.Settings;
 import io.belfry.spi.DistributedPubSubProxy;
-import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 
-/** Two brokers that are given their names and addresses, and default settings otherwise. */
-abstract class BelfryCluster implements RemoteSystem {
+/** Two brokers with default settings, whose listeners have the policy {@code all}. */
+abstract class BelfryCluster implements RemoteSystem, EchoSystem, PrioritySystem {
+    private static final MessageProperties URGENT =
+            MessageProperties.builder().priority(Priority.HIGH).build();
+
+    /** An event on its way back. Under its own type, the echo would hear itself. */
+    public record Answer(PortStats event) implements Notification {}
+
     abstract DistributedPubSubProxy provider();
+
+    Publisher publisher(NotificationProviderService service) {
+        return service::publish;
+    }
 
     @Override
     public final Publisher startPublisher(Ports ports) {
-        NotificationBrokerImpl broker = join("publisher", ports);
-        Waiting.until(() -> broker.view().members().stream()
-                .anyMatch(member -> member.isReachable() && member.subscriptions() > 0));
-        return service(broker)::publish;
+        return publisher(joinAsPublisher(ports));
     }
 
     @Override
     public final void startSubscriber(Ports ports, Tally listener) {
+        spread(joinAsSubscriber(ports).registerNotificationListener(PortStats.class, listener::hear, Selectors.all()));
+    }
+
+    @Override
+    public final Publisher startCaller(Ports ports, Tally answers) {
+        return joinAsCaller(ports, answers)::publish;
+    }
+
+    @Override
+    public final void startEcho(Ports ports) {
+        NotificationProviderService service = joinAsSubscriber(ports);
+        spread(service.registerNotificationListener(
+                PortStats.class, event -> service.publish(new Answer(event)), Selectors.all()));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The answers confirm delivery.
+    public final Lanes startLanes(Ports ports, Tally answers) {
+        NotificationProviderService service = joinAsCaller(ports, answers);
+        return new Lanes(event -> service.publish(event, URGENT), service::publish);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The caller misses a lost answer.
+    public final void startUrgentEcho(Ports ports, Tally normal) {
+        NotificationProviderService service = joinAsSubscriber(ports);
+        spread(service.subscribe(PortStats.class).selector(Selectors.all()).toEvents(event -> {
+            if (event.priority() == Priority.HIGH) {
+                service.publish(new Answer(event.notification()), URGENT);
+            } else {
+                normal.hear(event.notification());
+            }
+        }));
+    }
+
+    private NotificationProviderService joinAsCaller(Ports ports, Tally answers) {
+        NotificationProviderService service = joinAsPublisher(ports);
+        spread(service.registerNotificationListener(
+                Answer.class, answer -> answers.hear(answer.event()), Selectors.all()));
+        return service;
+    }
+
+    private NotificationProviderService joinAsPublisher(Ports ports) {
+        NotificationBrokerImpl broker = join("publisher", ports);
+        Waiting.until(() -> broker.view().members().stream()
+                .anyMatch(member -> member.isReachable() && member.subscriptions() > 0));
+        return Brokers.service(broker);
+    }
+
+    private NotificationProviderService joinAsSubscriber(Ports ports) {
         NotificationBrokerImpl broker = join("subscriber", ports);
-        Waiting.until(() -> broker.view().members().stream().allMatch(member -> member.isReachable()));
-        service(broker)
-                .registerNotificationListener(PortStats.class, listener::hear, Selectors.all())
-                .spread()
-                .toCompletableFuture()
-                .join();
+        Waiting.until(() -> broker.view().members().stream().allMatch(MemberView::isReachable));
+        return Brokers.service(broker);
     }
 
     private NotificationBrokerImpl join(String name, Ports ports) {
-        String members = "publisher=" + Ports.HOST + ":" + ports.publisher() + ", subscriber=" + Ports.HOST + ":"
-                + ports.subscriber();
-        NotificationBrokerImpl broker = NotificationBrokerImpl.start(
-                Settings.parse(Map.of("member.name", name, "members", members)),
-                new ThreadPlatform(),
-                ThreadLocalRandom.current().nextLong());
-        broker.useProvider(provider());
-        return broker;
+        return Brokers.member(
+                name,
+                "publisher=" + Ports.HOST + ":" + ports.publisher() + ", subscriber=" + Ports.HOST + ":"
+                        + ports.subscriber(),
+                provider());
     }
 
-    private static NotificationProviderService service(NotificationBrokerImpl broker) {
-        return broker.client("bench", PortStats.class.getClassLoader());
+    private static void spread(ListenerRegistration registration) {
+        registration.spread().toCompletableFuture().join();
     }
 }

@@ -16,9 +16,7 @@ import io.belfry.bench.harness.Ports;
 import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.impl.settings.Settings;
 import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
 import io.belfry.tree.DataBrokerImpl;
 import io.belfry.tree.DataSettings;
@@ -28,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,11 +45,7 @@ public final class BelfryData implements CommitSystem {
         String members = IntStream.range(0, ports.size())
                 .mapToObj(each -> "node-" + each + "=" + Ports.HOST + ":" + ports.get(each))
                 .collect(Collectors.joining(","));
-        NotificationBrokerImpl broker = NotificationBrokerImpl.start(
-                Settings.parse(Map.of("member.name", "node-" + member, "members", members)),
-                new ThreadPlatform(),
-                ThreadLocalRandom.current().nextLong());
-        broker.useProvider(new AkkaPubSubBrokerProxy());
+        NotificationBrokerImpl broker = Brokers.member("node-" + member, members, new AkkaPubSubBrokerProxy());
         DataBrokerImpl shard = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder));
         DataBroker data = shard.client("bench");
         Waiting.until(() -> shard.shards().get(0).isReady()

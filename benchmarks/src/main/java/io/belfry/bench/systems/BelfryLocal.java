@@ -1,26 +1,46 @@
 package io.belfry.bench.systems;
 
+import io.belfry.api.NotificationFilter;
 import io.belfry.api.NotificationProviderService;
+import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.Tally;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
-import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.impl.settings.Settings;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A one-node broker with default settings. */
-public final class BelfryLocal implements LocalSystem {
+public final class BelfryLocal implements LocalSystem, CrowdedSystem {
+    private final NotificationProviderService service = Brokers.service(Brokers.alone());
+
     @Override
     public Publisher start(List<Tally> listeners) {
-        NotificationProviderService service = NotificationBrokerImpl.start(
-                        Settings.DEFAULTS,
-                        new ThreadPlatform(),
-                        ThreadLocalRandom.current().nextLong())
-                .client("bench", PortStats.class.getClassLoader());
-        listeners.forEach(listener -> service.registerNotificationListener(PortStats.class, listener::hear));
+        listeners.forEach(this::subscribe);
+        return publisher();
+    }
+
+    @Override
+    public Publisher publisher() {
         return service::publish;
+    }
+
+    @Override
+    public void subscribe(Tally listener) {
+        service.registerNotificationListener(PortStats.class, listener::hear);
+    }
+
+    @Override
+    public void subscribeToSwitch(String switchId, Tally listener) {
+        service.subscribe(PortStats.class)
+                .group(switchId)
+                .filter(NotificationFilter.builder()
+                        .payload("switchId", "^" + switchId + "$")
+                        .build())
+                .to(listener::hear);
+    }
+
+    @Override
+    public Runnable subscribeToOther(String type) {
+        return service.subscribe(type).to(event -> {})::close;
     }
 }

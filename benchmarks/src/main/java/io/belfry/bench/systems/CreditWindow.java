@@ -1,11 +1,14 @@
 package io.belfry.bench.systems;
 
 import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.Tally;
+import java.util.function.Consumer;
 
-/** Holds a peer's publisher back, since both remote peers drop events when a queue of theirs is full. */
+/** Holds a peer's publisher back, where the peer would drop events or queue them without bound. */
 final class CreditWindow {
     /** As many events as a Belfry subscription queues by default. */
-    private static final int SIZE = 16_384;
+    static final int SIZE = 16_384;
 
     private static final int GRANT_EVERY = SIZE / 8;
 
@@ -14,6 +17,26 @@ final class CreditWindow {
     /** Whether the subscriber answers this event with a grant. */
     static boolean earnsGrant(PortStats event) {
         return event.sequence() % GRANT_EVERY == 0;
+    }
+
+    /** Passes events to a listener, and answers some with a grant. */
+    static Consumer<PortStats> granting(Tally listener, Consumer<Long> grants) {
+        return event -> {
+            listener.hear(event);
+            if (earnsGrant(event)) {
+                grants.accept(event.sequence());
+            }
+        };
+    }
+
+    /** Has a publisher wait for credit. */
+    Publisher before(Publisher publisher) {
+        return Publisher.of(
+                event -> {
+                    awaitRoomFor(event);
+                    publisher.publish(event);
+                },
+                publisher::flush);
     }
 
     void awaitRoomFor(PortStats event) throws InterruptedException {

@@ -8,55 +8,85 @@ import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.nio.serialization.ByteArraySerializer;
 import com.hazelcast.topic.ITopic;
+import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Ports;
 import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.Tally;
+import java.util.function.Consumer;
 
-/** Hazelcast's {@code ITopic}, published to asynchronously. Grants of credit come back by a second topic. */
-public final class HazelcastTopic implements RemoteSystem {
-    private static final String GRANTS = "grants";
-
+/** Hazelcast's {@code ITopic}, published to asynchronously. Grants of credit or echoes come back by a second topic. */
+public class HazelcastTopic implements RemoteSystem, EchoSystem {
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The listener confirms delivery.
     public Publisher startPublisher(Ports ports) {
         HazelcastInstance member = join(ports.publisher(), ports);
         CreditWindow window = new CreditWindow();
-        member.<Long>getTopic(GRANTS).addMessageListener(grant -> window.grant(grant.getMessageObject()));
-        ITopic<PortStats> events = events(member, ports);
-        return event -> {
-            window.awaitRoomFor(event);
-            events.publishAsync(event);
-        };
+        listen(from(ports.subscriber(), member), heard -> window.grant((Long) heard));
+        return window.before(packing(events(member, ports)));
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Grants are cumulative.
     public void startSubscriber(Ports ports, Tally listener) {
         HazelcastInstance member = join(ports.subscriber(), ports);
-        ITopic<Long> grants = member.getTopic(GRANTS);
-        events(member, ports).addMessageListener(message -> {
-            PortStats event = message.getMessageObject();
-            listener.hear(event);
-            if (CreditWindow.earnsGrant(event)) {
-                grants.publishAsync(event.sequence());
-            }
-        });
+        listen(
+                events(member, ports),
+                unpacking(CreditWindow.granting(listener, sender(from(ports.subscriber(), member))::accept)));
     }
 
-    /** An event goes by way of the member that owns the topic's name. If that is the publisher, no reply crosses. */
-    private static ITopic<PortStats> events(HazelcastInstance member, Ports ports) {
+    @Override
+    public Publisher startCaller(Ports ports, Tally answers) {
+        HazelcastInstance member = join(ports.publisher(), ports);
+        listen(from(ports.subscriber(), member), unpacking(answers::hear));
+        return packing(events(member, ports));
+    }
+
+    @Override
+    public void startEcho(Ports ports) {
+        HazelcastInstance member = join(ports.subscriber(), ports);
+        listen(events(member, ports), sender(from(ports.subscriber(), member)));
+    }
+
+    ITopic<Object> events(HazelcastInstance member, Ports ports) {
+        return from(ports.publisher(), member);
+    }
+
+    Publisher packing(ITopic<Object> topic) {
+        return sender(topic)::accept;
+    }
+
+    Consumer<Object> unpacking(Consumer<PortStats> listener) {
+        return message -> listener.accept((PortStats) message);
+    }
+
+    void configure(Config config) {}
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The listener confirms delivery, and grants are cumulative.
+    static Consumer<Object> sender(ITopic<Object> topic) {
+        return topic::publishAsync;
+    }
+
+    /** An event goes by way of the member that owns the topic's name. If that is its publisher, no reply crosses. */
+    static String nameOwnedBy(int port, HazelcastInstance member, String prefix) {
         for (int number = 0; ; number++) {
             String name = "events-" + number;
-            Member owner = member.getPartitionService().getPartition(name).getOwner();
-            if (owner != null && owner.getAddress().getPort() == ports.publisher()) {
-                return member.getTopic(name);
+            Member owner =
+                    member.getPartitionService().getPartition(prefix + name).getOwner();
+            if (owner != null && owner.getAddress().getPort() == port) {
+                return name;
             }
         }
     }
 
-    private static HazelcastInstance join(int port, Ports ports) {
+    private static ITopic<Object> from(int port, HazelcastInstance member) {
+        return member.getTopic(nameOwnedBy(port, member, ""));
+    }
+
+    private static void listen(ITopic<Object> topic, Consumer<Object> action) {
+        topic.addMessageListener(message -> action.accept(message.getMessageObject()));
+    }
+
+    private HazelcastInstance join(int port, Ports ports) {
         Config config = new Config()
                 .setClusterName("bench-" + ports.publisher())
                 .setProperty("hazelcast.phone.home.enabled", "false")
@@ -76,6 +106,7 @@ public final class HazelcastTopic implements RemoteSystem {
         join.getMulticastConfig().setEnabled(false);
         join.getAutoDetectionConfig().setEnabled(false);
         join.getTcpIpConfig().setEnabled(true).setRequiredMember(Ports.HOST + ":" + ports.publisher());
+        configure(config);
         return Hazelcast.newHazelcastInstance(config);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.bench.harness.PortStats;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 
 /** The peers' encoding: written by hand, by position, with no names and no reflection. */
 final class PortStatsCodec {
@@ -14,8 +15,20 @@ final class PortStatsCodec {
     static byte[] encode(PortStats event) {
         byte[] switchId = event.switchId().getBytes(UTF_8);
         byte[] description = event.description().getBytes(UTF_8);
-        return ByteBuffer.allocate(FIXED_BYTES + switchId.length + description.length)
-                .putLong(event.sequence())
+        return put(
+                        ByteBuffer.allocate(FIXED_BYTES + switchId.length + description.length),
+                        event,
+                        switchId,
+                        description)
+                .array();
+    }
+
+    static void encode(PortStats event, ByteBuffer out) {
+        put(out, event, event.switchId().getBytes(UTF_8), event.description().getBytes(UTF_8));
+    }
+
+    private static ByteBuffer put(ByteBuffer out, PortStats event, byte[] switchId, byte[] description) {
+        return out.putLong(event.sequence())
                 .putShort((short) switchId.length)
                 .put(switchId)
                 .putInt(event.port())
@@ -23,12 +36,21 @@ final class PortStatsCodec {
                 .putLong(event.rxBytes())
                 .putLong(event.txBytes())
                 .putShort((short) description.length)
-                .put(description)
-                .array();
+                .put(description);
     }
 
     static PortStats decode(byte[] bytes) {
-        ByteBuffer in = ByteBuffer.wrap(bytes);
+        return decode(ByteBuffer.wrap(bytes), bytes);
+    }
+
+    /** Decodes the events that follow each other in the first bytes of an array. */
+    static void decodeEach(byte[] bytes, int length, Consumer<PortStats> listener) {
+        for (ByteBuffer in = ByteBuffer.wrap(bytes, 0, length); in.hasRemaining(); ) {
+            listener.accept(decode(in, bytes));
+        }
+    }
+
+    private static PortStats decode(ByteBuffer in, byte[] bytes) {
         return new PortStats(
                 in.getLong(), text(in, bytes), in.getInt(), in.getLong(), in.getLong(), in.getLong(), text(in, bytes));
     }

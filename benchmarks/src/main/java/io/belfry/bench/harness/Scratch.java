@@ -1,6 +1,5 @@
-package io.belfry.bench.scenarios;
+package io.belfry.bench.harness;
 
-import io.belfry.bench.harness.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,7 +7,7 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder for one run. */
-record Scratch(Path folder) implements AutoCloseable {
+public record Scratch(Path folder) implements AutoCloseable {
     static Scratch make() {
         try {
             return new Scratch(Files.createTempDirectory("belfry-bench"));

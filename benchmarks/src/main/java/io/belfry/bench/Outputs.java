@@ -1,0 +1,8 @@
+package io.belfry.bench;
+
+import io.belfry.bench.report.Page;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The files that get the results. */
+record Outputs(Optional<Path> json, Optional<Path> chart, Optional<Page> page) {}

@@ -1,0 +1,60 @@
+package io.belfry.bench.roles;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.bench.harness.Command;
+import io.belfry.bench.harness.CommitSystem;
+import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.harness.QueueSystem;
+import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.harness.Role;
+import io.belfry.bench.harness.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Either end of a flood, or both. */
+public final class Flooding implements Role {
+    private final List<Tally> listeners = new ArrayList<>();
+    private @Nullable Source source;
+    private BooleanSupplier leading = () -> false;
+
+    @Override
+    public List<Number> obey(Command command) throws Exception {
+        switch (command.verb()) {
+            case "local" -> {
+                Stream.generate(Tally::new).limit(command.number(1)).forEach(listeners::add);
+                source = new Source(command.system(LocalSystem.class).start(List.copyOf(listeners)));
+            }
+            case "publisher" ->
+                source = new Source(command.system(RemoteSystem.class).startPublisher(command.ports(1)));
+            case "subscriber" -> command.system(RemoteSystem.class).startSubscriber(command.ports(1), newListener());
+            case "queue" ->
+                source = new Source(command.system(QueueSystem.class).start(command.path(1), newListener()));
+            case "member" -> {
+                CommitSystem system = command.system(CommitSystem.class);
+                var load = new CommitSystem.Load(command.number(4), Boolean.parseBoolean(command.text(5)));
+                source = new Source(
+                        system.start(command.number(1), command.numbers(2), command.path(3), load, newListener()));
+                leading = system::leads;
+            }
+            case "leads" -> {
+                return List.of(leading.getAsBoolean() ? 1 : 0);
+            }
+            case "flood" -> {
+                return List.of(requireNonNull(source).flood(command.time(0)));
+            }
+            case "await" -> listeners.forEach(listener -> listener.await(command.count(0)));
+            default -> throw command.unknown();
+        }
+        return List.of();
+    }
+
+    private Tally newListener() {
+        Tally listener = new Tally();
+        listeners.add(listener);
+        return listener;
+    }
+}

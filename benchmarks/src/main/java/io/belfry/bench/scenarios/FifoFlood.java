@@ -1,0 +1,30 @@
+package io.belfry.bench.scenarios;
+
+import io.belfry.bench.harness.Jvm;
+import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.QueueSystem;
+import io.belfry.bench.roles.Flooding;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** A flood through a queue on disk, to one consumer in the publisher's JVM. */
+public record FifoFlood(List<Entrant<QueueSystem>> entrants) implements Scenario<QueueSystem> {
+    @Override
+    public String name() {
+        return "fifo";
+    }
+
+    @Override
+    public Effort effort() {
+        return Effort.ENGINE;
+    }
+
+    @Override
+    public Run start(Class<? extends QueueSystem> system, Launcher launcher, Duration warmUp) {
+        Path folder = launcher.folder();
+        Jvm jvm = launcher.launch("node", Flooding.class);
+        jvm.ask("queue", system, folder);
+        return new Flood(name(), Flood.UNIT, jvm, jvm, List.of()).warmedUp(warmUp);
+    }
+}

@@ -1,0 +1,48 @@
+package io.belfry.bench.scenarios;
+
+import io.belfry.bench.harness.Jvm;
+import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.roles.Simulating;
+import java.time.Duration;
+import java.util.List;
+
+/** The registry of a simulated cluster. The warm-up is the time in which it may fill. */
+public record Gossip(int members, int subscriptions) implements Scenario<Simulating> {
+    /** It holds every member's copy of every subscription. */
+    private static final String HEAP = "-Xmx4g";
+
+    @Override
+    public String name() {
+        return "gossip-" + members + "x" + subscriptions;
+    }
+
+    @Override
+    public Effort effort() {
+        return Effort.SIMULATION;
+    }
+
+    @Override
+    public List<Entrant<Simulating>> entrants() {
+        return List.of(new Entrant<>("belfry", Simulating.class));
+    }
+
+    @Override
+    public boolean isQuick() {
+        return false;
+    }
+
+    @Override
+    public Run start(Class<? extends Simulating> system, Launcher launcher, Duration warmUp) {
+        Jvm jvm = launcher.launch("cluster", system, HEAP, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+        List<Double> filled = jvm.work(warmUp, "fill", members, subscriptions, warmUp);
+        return length -> {
+            List<Double> spread = jvm.work(length, "spread", length);
+            return List.of(
+                    new Figure(name(), "subscriptions made", filled.get(0)),
+                    new Figure(name(), "virtual us to spread", spread.get(0)),
+                    new Figure(name(), "us/member to spread", spread.get(1)),
+                    new Figure(name(), "idle bytes/s/member", jvm.ask("idle").get(0)),
+                    new Figure(name(), "bytes/subscription/member", filled.get(1)));
+        };
+    }
+}

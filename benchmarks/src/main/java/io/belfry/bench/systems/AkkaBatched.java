@@ -1,0 +1,18 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import java.util.function.Consumer;
+
+/** Akka's DistributedPubSub, given full batches. */
+public final class AkkaBatched extends AkkaPubSub {
+    @Override
+    Publisher packing(Consumer<Object> topic) {
+        return new Batching(topic::accept);
+    }
+
+    @Override
+    Consumer<Object> unpacking(Consumer<PortStats> listener) {
+        return Batching.unpacking(listener);
+    }
+}

@@ -1,0 +1,41 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** Packs events into batches of 64 KiB, which wait until they are full. No broker could: it makes a limit. */
+final class Batching implements Publisher {
+    static final int BYTES = 64 << 10;
+
+    private static final int ROOM_FOR_AN_EVENT = 256;
+
+    private final ByteBuffer batch = ByteBuffer.allocate(BYTES);
+    private final Consumer<byte[]> send;
+
+    Batching(Consumer<byte[]> send) {
+        this.send = send;
+    }
+
+    static Consumer<Object> unpacking(Consumer<PortStats> listener) {
+        return message -> PortStatsCodec.decodeEach((byte[]) message, ((byte[]) message).length, listener);
+    }
+
+    @Override
+    public void publish(PortStats event) {
+        PortStatsCodec.encode(event, batch);
+        if (batch.remaining() < ROOM_FOR_AN_EVENT) {
+            flush();
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (batch.position() > 0) {
+            send.accept(Arrays.copyOf(batch.array(), batch.position()));
+            batch.clear();
+        }
+    }
+}

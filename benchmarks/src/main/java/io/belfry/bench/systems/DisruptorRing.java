@@ -1,0 +1,38 @@
+package io.belfry.bench.systems;
+
+import static java.util.Objects.requireNonNull;
+
+import com.lmax.disruptor.LiteBlockingWaitStrategy;
+import com.lmax.disruptor.RingBuffer;
+import com.lmax.disruptor.dsl.Disruptor;
+import com.lmax.disruptor.dsl.ProducerType;
+import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.Tally;
+import java.util.List;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** The LMAX Disruptor with one producer and a thread for each listener. It routes nothing, and so makes a limit. */
+public final class DisruptorRing implements LocalSystem {
+    private static final class Slot {
+        @Nullable
+        PortStats event;
+    }
+
+    @Override
+    public Publisher start(List<Tally> listeners) {
+        Disruptor<Slot> disruptor = new Disruptor<>(
+                Slot::new,
+                CreditWindow.SIZE,
+                Executors.defaultThreadFactory(),
+                ProducerType.SINGLE,
+                new LiteBlockingWaitStrategy());
+        for (Tally listener : listeners) {
+            disruptor.handleEventsWith((slot, sequence, last) -> listener.hear(requireNonNull(slot.event)));
+        }
+        RingBuffer<Slot> ring = disruptor.start();
+        return event -> ring.publishEvent((slot, sequence, stats) -> slot.event = stats, event);
+    }
+}

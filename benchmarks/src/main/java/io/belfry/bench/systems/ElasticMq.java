@@ -1,0 +1,27 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.SqsSystem;
+import java.nio.file.Path;
+import org.elasticmq.NodeAddress;
+import org.elasticmq.rest.sqs.SQSRestServerBuilder;
+
+/** ElasticMQ, which keeps its queues in memory and checks no signature. */
+public final class ElasticMq implements SqsSystem {
+    @Override
+    public void serve(int port, Path folder, String secret) {
+        System.setProperty("pekko.loglevel", "WARNING");
+        // One pool with a thread for each core, as for Akka.
+        System.setProperty("pekko.actor.default-dispatcher.fork-join-executor.parallelism-min", "2");
+        SQSRestServerBuilder.withInterface(Ports.HOST)
+                .withPort(port)
+                .withServerAddress(new NodeAddress("http", Ports.HOST, port, ""))
+                .start()
+                .waitUntilStarted();
+    }
+
+    @Override
+    public boolean hasTopics() {
+        return false;
+    }
+}

@@ -1,0 +1,59 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.Scratch;
+import io.belfry.bench.harness.Tally;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.felix.eventadmin.impl.Activator;
+import org.apache.felix.framework.FrameworkFactory;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.launch.Framework;
+import org.osgi.service.event.Event;
+import org.osgi.service.event.EventAdmin;
+import org.osgi.service.event.EventConstants;
+import org.osgi.service.event.EventHandler;
+
+/** Karaf's Event Admin in a bare Felix, through {@code postEvent}, with no timeout on handlers. */
+public final class KarafEventAdmin implements LocalSystem {
+    private static final String TOPIC = "bench/PortStats";
+    private static final String PROPERTY = "stats";
+
+    @Override
+    public Publisher start(List<Tally> listeners) throws Exception {
+        Path storage = Files.createTempDirectory("belfry-bench");
+        Framework felix = new FrameworkFactory()
+                .newFramework(Map.of(
+                        Constants.FRAMEWORK_STORAGE,
+                        storage.toString(),
+                        "felix.service.urlhandlers",
+                        "false",
+                        "org.apache.felix.eventadmin.Timeout",
+                        "0",
+                        "org.apache.felix.eventadmin.AddTimestamp",
+                        "false",
+                        "org.apache.felix.eventadmin.AddSubject",
+                        "false"));
+        felix.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(new Scratch(storage)::close));
+        BundleContext context = felix.getBundleContext();
+        new Activator().start(context);
+        LocalCredit credit = new LocalCredit();
+        for (Tally listener : listeners) {
+            Consumer<PortStats> hear = credit.around(listener);
+            context.registerService(
+                    EventHandler.class,
+                    (EventHandler) event -> hear.accept((PortStats) event.getProperty(PROPERTY)),
+                    FrameworkUtil.asDictionary(Map.of(EventConstants.EVENT_TOPIC, TOPIC)));
+        }
+        EventAdmin admin = context.getService(context.getServiceReference(EventAdmin.class));
+        return credit.before(event -> admin.postEvent(new Event(TOPIC, Map.of(PROPERTY, event))));
+    }
+}

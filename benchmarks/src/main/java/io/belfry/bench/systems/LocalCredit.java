@@ -1,0 +1,31 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A credit window for each listener of a local peer. */
+final class LocalCredit {
+    private final List<CreditWindow> windows = new ArrayList<>();
+
+    Consumer<PortStats> around(Tally listener) {
+        CreditWindow window = new CreditWindow();
+        windows.add(window);
+        return CreditWindow.granting(listener, window::grant);
+    }
+
+    /** The windows are asked only as often as they move, so that they cost the peer next to nothing. */
+    Publisher before(Publisher publisher) {
+        return event -> {
+            if (CreditWindow.earnsGrant(event)) {
+                for (CreditWindow window : windows) {
+                    window.awaitRoomFor(event);
+                }
+            }
+            publisher.publish(event);
+        };
+    }
+}

@@ -1,0 +1,104 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.EchoSystem;
+import io.belfry.bench.harness.Node;
+import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.harness.Tally;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** A blocking socket with no broker, whose frames are full batches or, for an echo, single events. */
+public final class PlainTcp implements RemoteSystem, EchoSystem {
+    /** Takes the first bytes of an array that is used again. */
+    private interface FrameListener {
+        void accept(byte[] frame, int length);
+    }
+
+    @Override
+    public Publisher startPublisher(Ports ports) throws IOException {
+        FrameListener out = writer(accept(ports));
+        return new Batching(batch -> out.accept(batch, batch.length));
+    }
+
+    @Override
+    public void startSubscriber(Ports ports, Tally listener) throws IOException {
+        read(connect(ports), (frame, length) -> PortStatsCodec.decodeEach(frame, length, listener::hear));
+    }
+
+    @Override
+    public Publisher startCaller(Ports ports, Tally answers) throws IOException {
+        Socket socket = accept(ports);
+        read(socket, (frame, length) -> PortStatsCodec.decodeEach(frame, length, answers::hear));
+        FrameListener out = writer(socket);
+        return event -> {
+            byte[] frame = PortStatsCodec.encode(event);
+            out.accept(frame, frame.length);
+        };
+    }
+
+    @Override
+    public void startEcho(Ports ports) throws IOException {
+        Socket socket = connect(ports);
+        read(socket, writer(socket));
+    }
+
+    private static Socket accept(Ports ports) throws IOException {
+        try (ServerSocket server = new ServerSocket()) {
+            server.bind(new InetSocketAddress(Ports.host(), ports.publisher()));
+            return server.accept();
+        }
+    }
+
+    private static Socket connect(Ports ports) throws IOException {
+        while (true) {
+            try {
+                return new Socket(Ports.host(), ports.publisher());
+            } catch (ConnectException notListeningYet) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+            }
+        }
+    }
+
+    private static FrameListener writer(Socket socket) throws IOException {
+        socket.setTcpNoDelay(true);
+        var out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), 2 * Batching.BYTES));
+        return (frame, length) -> {
+            try {
+                out.writeInt(length);
+                out.write(frame, 0, length);
+                out.flush();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
+
+    private static void read(Socket socket, FrameListener listener) throws IOException {
+        var in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        byte[] frame = new byte[Batching.BYTES];
+        Node.inBackground("tcp-reader", () -> {
+            try {
+                while (true) {
+                    int length = in.readInt();
+                    in.readFully(frame, 0, length);
+                    listener.accept(frame, length);
+                }
+            } catch (EOFException farEndIsGone) {
+                return socket;
+            }
+        });
+    }
+}

@@ -1,0 +1,87 @@
+package io.belfry.bench.systems;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ConnectionFactory;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.QueueSystem;
+import io.belfry.bench.harness.Tally;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.Semaphore;
+
+/** A RabbitMQ quorum queue of one replica, with publisher confirms and consumer acks, on a connection each. */
+public final class RabbitQuorum implements QueueSystem {
+    private static final String NAME = "belfry.bench";
+
+    /** One ack covers so many, which is faster than one each. */
+    private static final int ACK_EVERY = 100;
+
+    private static final AMQP.BasicProperties PERSISTENT =
+            new AMQP.BasicProperties.Builder().deliveryMode(2).build();
+
+    private final Semaphore room = new Semaphore(IN_FLIGHT);
+    private final SortedSet<Long> unconfirmed = new TreeSet<>();
+
+    @Override
+    public Publisher start(Path folder, Tally consumer) throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setHost(Ports.HOST);
+        factory.setPort(Integer.parseInt(requireNonNull(System.getenv("BELFRY_RABBITMQ_PORT"))));
+        factory.setVirtualHost("belfry");
+        factory.setUsername("belfry");
+        factory.setPassword(requireNonNull(System.getenv("BELFRY_RABBITMQ_PASSWORD")));
+        factory.setAutomaticRecoveryEnabled(false);
+
+        Channel out = factory.newConnection().createChannel();
+        out.exchangeDeclare(NAME, BuiltinExchangeType.FANOUT, true);
+        out.queueDeclare(NAME, true, false, false, Map.of("x-queue-type", "quorum"));
+        out.queueBind(NAME, NAME, "");
+        out.confirmSelect();
+        // A refused message frees its place too. The consumer notices that it is missing.
+        out.addConfirmListener(this::settle, this::settle);
+        consume(factory.newConnection().createChannel(), consumer);
+
+        return Publisher.of(
+                event -> {
+                    room.acquire();
+                    open(out.getNextPublishSeqNo());
+                    out.basicPublish(NAME, "", PERSISTENT, event.toText().getBytes(UTF_8));
+                },
+                out::waitForConfirmsOrDie);
+    }
+
+    private static void consume(Channel in, Tally consumer) throws IOException {
+        in.basicQos(IN_FLIGHT);
+        in.basicConsume(
+                NAME,
+                false,
+                (tag, delivery) -> {
+                    long number = delivery.getEnvelope().getDeliveryTag();
+                    if (number % ACK_EVERY == 0) {
+                        in.basicAck(number, true);
+                    }
+                    consumer.hear(PortStats.ofText(new String(delivery.getBody(), UTF_8)));
+                },
+                tag -> {});
+    }
+
+    private synchronized void open(long number) {
+        unconfirmed.add(number);
+    }
+
+    private synchronized void settle(long number, boolean andEarlier) {
+        int before = unconfirmed.size();
+        unconfirmed.subSet(andEarlier ? 0 : number, number + 1).clear();
+        room.release(before - unconfirmed.size());
+    }
+}

@@ -1,0 +1,72 @@
+package io.belfry.bench.systems;
+
+import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.Tally;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.core.eventbus.MessageCodec;
+import io.vertx.core.eventbus.MessageConsumerOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Vert.x's event bus, with local consumers on one event loop and a codec that copies nothing. */
+public final class VertxBus implements LocalSystem {
+    private static final String ADDRESS = "events";
+
+    @Override
+    public Publisher start(List<Tally> listeners) {
+        EventBus bus = Vertx.vertx(new VertxOptions()
+                        .setFileSystemOptions(new FileSystemOptions()
+                                .setFileCachingEnabled(false)
+                                .setClassPathResolvingEnabled(false)))
+                .eventBus();
+        bus.registerDefaultCodec(PortStats.class, new Identity());
+        LocalCredit credit = new LocalCredit();
+        for (Tally listener : listeners) {
+            Consumer<PortStats> hear = credit.around(listener);
+            bus.<PortStats>consumer(
+                            new MessageConsumerOptions()
+                                    .setAddress(ADDRESS)
+                                    .setLocalOnly(true)
+                                    .setMaxBufferedMessages(2 * CreditWindow.SIZE),
+                            message -> hear.accept(message.body()))
+                    .completion()
+                    .await();
+        }
+        DeliveryOptions options = new DeliveryOptions().setLocalOnly(true);
+        return credit.before(event -> bus.publish(ADDRESS, event, options));
+    }
+
+    private static final class Identity implements MessageCodec<PortStats, PortStats> {
+        @Override
+        public void encodeToWire(Buffer buffer, PortStats event) {
+            throw new UnsupportedOperationException("The bus is not clustered.");
+        }
+
+        @Override
+        public PortStats decodeFromWire(int position, Buffer buffer) {
+            throw new UnsupportedOperationException("The bus is not clustered.");
+        }
+
+        @Override
+        public PortStats transform(PortStats event) {
+            return event;
+        }
+
+        @Override
+        public String name() {
+            return "port-stats";
+        }
+
+        @Override
+        public byte systemCodecID() {
+            return -1;
+        }
+    }
+}
