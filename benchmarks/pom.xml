@@ -36,7 +36,20 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-queue</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-servlet</artifactId>
+      <version>9.4.58.v20250814</version>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

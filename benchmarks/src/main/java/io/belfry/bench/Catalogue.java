@@ -24,6 +24,7 @@ import io.belfry.bench.systems.BelfryData;
 import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryLocal;
 import io.belfry.bench.systems.BelfryReliable;
+import io.belfry.bench.systems.BelfryTopics;
 import io.belfry.bench.systems.DisruptorRing;
 import io.belfry.bench.systems.ElasticMq;
 import io.belfry.bench.systems.GuavaBus;
@@ -73,9 +74,11 @@ final class Catalogue {
                     new Entrant<>("belfry-hazelcast", BelfryReliable.OnHazelcast.class),
                     new Entrant<>("hazelcast-reliable", HazelcastReliable.class))),
             new FifoFlood(List.of(
+                    new Entrant<>("belfry", BelfryTopics.class),
                     new Entrant<>("rabbitmq-quorum", RabbitQuorum.class, Entrant.Kind.PEER, Sidecar.rabbitMq()),
                     Entrant.limit("fsync", SyncedFile.class))),
-            new SqsLoad(List.of(new Entrant<>("elasticmq", ElasticMq.class))),
+            new SqsLoad(
+                    List.of(new Entrant<>("belfry", BelfryTopics.class), new Entrant<>("elasticmq", ElasticMq.class))),
             new Latency.Local(LOCAL_BUSES),
             new Latency.RoundTrip(List.of(
                     new Entrant<>("belfry-akka", BelfryAkka.class), new Entrant<>("akka-pubsub", AkkaPubSub.class))),

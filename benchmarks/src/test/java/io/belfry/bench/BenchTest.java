@@ -78,6 +78,14 @@ class BenchTest {
     }
 
     @Test
+    void belfrysQueueIsDrainedThroughJavaAndThroughSqs() {
+        int status = briefly(Catalogue.SCENARIOS, "--scenario", "fifo,sqs", "--system", "belfry");
+
+        assertThat(status).as(err.toString(UTF_8)).isZero();
+        assertThat(out.toString(UTF_8)).containsPattern("fifo +belfry +[1-9]").containsPattern("sqs +belfry +[1-9]");
+    }
+
+    @Test
     void aLostEventFailsTheRunAndNoFigureIsReported() {
         int status = briefly(List.of(new LocalFlood(2, List.of(new Entrant<>("lossy", LosesOneCopy.class)))));
 

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class Machine {
     private static final Duration GLANCE = Duration.ofMillis(40);
     private static final Duration QUIET_ENOUGH = Duration.ofMillis(10);
-    private static final int MAX_GLANCES = 25;
+    private static final int MAX_GLANCES = 12;
 
     private Machine() {}
 
@@ -30,7 +30,7 @@ public final class Machine {
                         .orElse(""));
     }
 
-    /** Waits, for at most a second, until the systems have finished what their last turn left: compiling, say. */
+    /** Waits, for at most half a second, until the systems have finished what their last turn left: compiling, say. */
     public static void awaitQuiet() {
         List<ProcessHandle> processes = ProcessHandle.current().descendants().toList();
         for (int glance = 0; glance < MAX_GLANCES; glance++) {

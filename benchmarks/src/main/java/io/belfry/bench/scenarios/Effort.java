@@ -12,7 +12,7 @@ public enum Effort {
     COMMIT(pace(1, 10, 1.5), pace(3, 20, 6)),
     HTTP(pace(1, 25, 3), pace(3, 60, 9)),
     CROWD(pace(1, 2, 1.5), pace(3, 5, 6)),
-    SIMULATION(pace(1, 15, 1.5), pace(1, 120, 6)),
+    SIMULATION(pace(1, 20, 1.5), pace(1, 120, 6)),
     IDLE(pace(1, 20, 15), pace(1, 60, 60));
 
     private final Pace quick;

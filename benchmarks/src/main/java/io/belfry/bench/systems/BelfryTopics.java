@@ -1,0 +1,106 @@
+package io.belfry.bench.systems;
+
+import io.belfry.api.queue.Entry;
+import io.belfry.api.queue.ListOptions;
+import io.belfry.api.queue.Message;
+import io.belfry.api.queue.TopicService;
+import io.belfry.bench.harness.Node;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.QueueSystem;
+import io.belfry.bench.harness.RunFailure;
+import io.belfry.bench.harness.SqsSystem;
+import io.belfry.bench.harness.Tally;
+import io.belfry.bench.harness.Waiting;
+import io.belfry.http.AwsServlet;
+import io.belfry.http.access.AccessKeys;
+import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.queue.Queues;
+import io.belfry.tree.DataBrokerImpl;
+import io.belfry.tree.DataSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.servlet.ServletContextHandler;
+import org.eclipse.jetty.servlet.ServletHolder;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The topics of one node with default settings, through {@code TopicService} or the servlet. */
+public final class BelfryTopics implements QueueSystem, SqsSystem {
+    private static final String TOPIC = "bench";
+    private static final ListOptions WAITING = ListOptions.defaults().withWaitTime(Duration.ofSeconds(20));
+
+    /** As in Belfry's Karaf. */
+    private static final int HTTP_THREADS = 24;
+
+    @Override
+    public Publisher start(Path folder, Tally consumer) {
+        TopicService topics = open(folder).topics();
+        join(topics.create(TOPIC, Map.of()));
+        Node.inBackground("bench-consumer", () -> consume(topics, consumer));
+        return Confirming.of(IN_FLIGHT, event -> topics.push(TOPIC, Message.of(event.toText())));
+    }
+
+    @Override
+    public void serve(int port, Path folder, String secret) throws Exception {
+        Queues queues = open(folder);
+        AccessKeys keys = AccessKeys.parse(Map.of(
+                "key." + KEY_ID + ".secret", secret, "key." + KEY_ID + ".rights", "consume, publish, administer"));
+        ServletHolder servlet = new ServletHolder(new AwsServlet(queues.topics(), queues.buckets(), keys));
+        servlet.setAsyncSupported(true);
+        ServletContextHandler context = new ServletContextHandler();
+        context.addServlet(servlet, "/");
+        Server jetty = new Server(new QueuedThreadPool(HTTP_THREADS, HTTP_THREADS));
+        ServerConnector connector = new ServerConnector(jetty);
+        connector.setHost(Ports.HOST);
+        connector.setPort(port);
+        jetty.addConnector(connector);
+        jetty.setHandler(context);
+        jetty.start();
+    }
+
+    @Override
+    public boolean hasTopics() {
+        return true;
+    }
+
+    private static Queues open(Path folder) {
+        NotificationBrokerImpl broker = Brokers.alone();
+        Queues queues = new Queues(broker.router());
+        DataBrokerImpl data = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder), queues);
+        Waiting.until(() -> data.shards().get(0).isReady());
+        return queues;
+    }
+
+    /** Lists the next entries while the last are being trimmed. */
+    private static Void consume(TopicService topics, Tally consumer) {
+        CompletionStage<List<Entry>> next = topics.list(TOPIC, IN_FLIGHT, WAITING);
+        while (true) {
+            List<Entry> entries = join(next);
+            CompletionStage<Integer> trimmed = entries.isEmpty()
+                    ? CompletableFuture.completedFuture(0)
+                    : topics.trim(
+                            TOPIC,
+                            entries.get(0).marker(),
+                            entries.get(entries.size() - 1).marker());
+            next = topics.list(TOPIC, IN_FLIGHT, WAITING);
+            List<PortStats> events = entries.stream()
+                    .map(entry -> PortStats.ofText(entry.message().body()))
+                    .toList();
+            if (join(trimmed) != entries.size()) {
+                throw new RunFailure("A trim deleted " + join(trimmed) + " entries of " + entries.size() + ".");
+            }
+            events.forEach(consumer::hear);
+        }
+    }
+
+    private static <T> T join(CompletionStage<T> stage) {
+        return stage.toCompletableFuture().join();
+    }
+}
