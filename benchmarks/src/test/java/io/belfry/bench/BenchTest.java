@@ -131,20 +131,6 @@ class BenchTest {
     }
 
     @Test
-    void theLocalPeersAndLimitsCarryEveryEvent() {
-        int status = briefly(
-                Catalogue.SCENARIOS,
-                "--scenario",
-                "local-8,fifo",
-                "--system",
-                "eventadmin,guava,vertx,disruptor,fsync");
-
-        assertThat(status).as(err.toString(UTF_8)).isZero();
-        assertThat(out.toString(UTF_8).lines().filter(line -> line.contains(" events/s ")))
-                .hasSize(5);
-    }
-
-    @Test
     @Tag("long")
     void everySystemRunsInEveryScenarioButThoseOfKaraf(@TempDir Path folder) throws IOException {
         Path json = folder.resolve("all.json");

@@ -7,9 +7,9 @@ import java.time.Duration;
 public enum Effort {
     LOCAL(pace(3, 0.8, 0.6), pace(5, 5, 3)),
     LOCAL_LATENCY(pace(1, 1.5, 1.5), pace(3, 4, 6)),
-    ENGINE(pace(1, 12, 3), pace(3, 20, 6)),
-    ENGINE_LATENCY(pace(1, 7, 3), pace(3, 15, 6)),
-    COMMIT(pace(1, 10, 1.5), pace(3, 20, 6)),
+    ENGINE(pace(1, 11, 2.1), pace(3, 20, 6)),
+    ENGINE_LATENCY(pace(1, 6, 2.1), pace(3, 15, 6)),
+    COMMIT(pace(1, 7, 1.5), pace(3, 20, 6)),
     HTTP(pace(1, 25, 3), pace(3, 60, 9)),
     CROWD(pace(1, 2, 1.5), pace(3, 5, 6)),
     SIMULATION(pace(1, 20, 1.5), pace(1, 120, 6)),
