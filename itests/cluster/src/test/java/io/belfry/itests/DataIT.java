@@ -2,12 +2,12 @@ package io.belfry.itests;
 
 import static io.belfry.itests.Nodes.all;
 import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.Nodes.leader;
 import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.Nodes.shard;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.belfry.cluster.Console;
-import io.belfry.cluster.Node;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -62,12 +61,11 @@ class DataIT {
         assertThat(revisions.join())
                 .as("each applied once")
                 .isEqualTo(LongStream.range(first, first + COMMITS).boxed().toList());
-        eventually()
-                .untilAsserted(() -> assertThat(workers.stream()
-                                .flatMap(watch -> watch.events().stream())
-                                .map(event -> event.required("revision").asLong())
-                                .collect(Collectors.toSet()))
-                        .isEqualTo(Set.copyOf(revisions.join())));
+        eventually().untilAsserted(() -> assertThat(workers.stream()
+                        .flatMap(watch -> watch.events().stream())
+                        .map(event -> event.required("revision").asLong())
+                        .collect(Collectors.toSet()))
+                .isEqualTo(Set.copyOf(revisions.join())));
         int heir = leader();
         assertThat(leaders.get(heir - 1).events()).singleElement().satisfies(event -> {
             assertThat(event.required("initial").asBoolean()).isTrue();
@@ -87,17 +85,15 @@ class DataIT {
         });
         eventually().until(() -> acknowledged.get() > 50 || commits.isDone());
 
-        all().stream().map(node -> node.process().orElseThrow()).toList().forEach(ProcessHandle::destroyForcibly);
-        all().forEach(Node::kill);
+        Nodes.killAll();
         eventually().until(commits::isDone);
         Nodes.restart(1, 2, 3);
 
         assertThat(acknowledged.get()).isGreaterThan(50);
-        assertThat(all())
-                .allSatisfy(node -> assertThat(node.json("belfry:data-get --local config /crash")
-                                .propertyStream()
-                                .map(entry -> Integer.valueOf(entry.getKey())))
-                        .containsAll(Nodes.numbers(0, acknowledged.get())));
+        assertThat(all()).allSatisfy(node -> assertThat(node.json("belfry:data-get --local config /crash")
+                        .propertyStream()
+                        .map(entry -> Integer.valueOf(entry.getKey())))
+                .containsAll(Nodes.numbers(0, acknowledged.get())));
     }
 
     @Test
@@ -160,24 +156,5 @@ class DataIT {
             throw new UncheckedIOException(e);
         }
         return out.toString(StandardCharsets.UTF_8).lines().map(Long::valueOf).toList();
-    }
-
-    private static JsonNode shard(int node) {
-        return node(node).json("belfry:shards --json").required(0);
-    }
-
-    private static int leader() {
-        return eventually()
-                .until(
-                        () -> all().stream()
-                                .filter(node -> node.isRunning()
-                                        && shard(node.number())
-                                                .path("leader")
-                                                .asText()
-                                                .equals(node.name()))
-                                .findAny(),
-                        Optional::isPresent)
-                .orElseThrow()
-                .number();
     }
 }

@@ -16,7 +16,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -69,10 +71,9 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
                 }
             }
         }
-        eventually()
-                .untilAsserted(() -> assertThat(all())
-                        .allSatisfy(node -> assertThat(node.json("belfry:subscriptions --json"))
-                                .isEmpty()));
+        eventually().untilAsserted(() -> assertThat(all())
+                .allSatisfy(node ->
+                        assertThat(node.json("belfry:subscriptions --json")).isEmpty()));
     }
 
     @Override
@@ -106,6 +107,33 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
             CLUSTER.start(nodes);
         }
         nodes.forEach(node -> eventually().ignoreExceptions().untilAsserted(() -> node.exec("probe:reset")));
+    }
+
+    static JsonNode shard(int node) {
+        return node(node).json("belfry:shards --json").required(0);
+    }
+
+    static int leader() {
+        return eventually()
+                .until(
+                        () -> all().stream()
+                                .filter(node -> node.isRunning()
+                                        && shard(node.number())
+                                                .path("leader")
+                                                .asText()
+                                                .equals(node.name()))
+                                .findAny(),
+                        Optional::isPresent)
+                .orElseThrow()
+                .number();
+    }
+
+    /** Kills all three at once. */
+    static void killAll() {
+        all().stream()
+                .map(node -> CompletableFuture.runAsync(node::kill, task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     static void signal(String name, int node) throws IOException {
@@ -156,12 +184,10 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
     }
 
     static void awaitUnreachable(int viewer, int member) {
-        eventually()
-                .until(() -> node(viewer)
-                        .json("belfry:members --json")
-                        .valueStream()
-                        .noneMatch(row ->
-                                row.path("name").asText().equals(node(member).name())
-                                        && row.path("reachable").asBoolean()));
+        eventually().until(() -> node(viewer)
+                .json("belfry:members --json")
+                .valueStream()
+                .noneMatch(row -> row.path("name").asText().equals(node(member).name())
+                        && row.path("reachable").asBoolean()));
     }
 }

@@ -36,6 +36,13 @@ class ArchitectureTest {
         "provider.amqp, api spi",
         "shard, api spi",
         "tree, api spi model shard impl.internal",
+        "queue, api model shard tree.internal impl.internal",
+        "http, api model",
+        "events, api model",
+        "push, api spi model queue.internal",
+        "pusher.http, api spi model",
+        "pusher.amqp, api spi",
+        "pusher.kafka, api spi",
         "shell, api model",
         "examples, api",
         "testkit, api spi model dispatcher impl"
@@ -76,11 +83,19 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"akka, akka", "akka, scala", "hazelcast, com.hazelcast", "amqp, com.rabbitmq"})
-    void onlyItsProviderKnowsAnEngine(String provider, String engine) {
+    @CsvSource({
+        "provider.akka, akka",
+        "provider.akka, scala",
+        "provider.hazelcast, com.hazelcast",
+        "*.amqp, com.rabbitmq",
+        "pusher.kafka, org.apache.kafka",
+        "pusher.http, org.apache.hc",
+        "shard, org.apache.ratis"
+    })
+    void onlyItsOwnModuleKnowsAnEngine(String module, String engine) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.belfry.provider." + provider + "..")
+                .resideOutsideOfPackage("io.belfry." + module + "..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(engine + "..")
