@@ -3,6 +3,7 @@ package io.belfry.impl.delivery;
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
 import io.belfry.dispatcher.internal.flow.Cargo;
+import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFormatException;
 import io.belfry.model.internal.EventLimits;
@@ -22,6 +23,11 @@ public record Parcel(BrokerEvent event, EventLimits limits, Priority priority, i
     @Override
     public byte[] bytes() {
         return event.encode(limits);
+    }
+
+    @Override
+    public void writeAsBlock(WireWriter out) {
+        event.lend(limits, (bytes, length) -> out.number(length).raw(bytes, 0, length));
     }
 
     /** The event's type, and nothing of its content. */

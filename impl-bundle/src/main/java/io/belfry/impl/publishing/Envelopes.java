@@ -10,26 +10,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the remote copies of one event into one envelope for each member. For one thread. */
 final class Envelopes {
-    private final List<MessageEnvelope> envelopes = new ArrayList<>(2);
+    // Most events go to one member, and need no list.
+    private @Nullable MessageEnvelope first;
+    private List<MessageEnvelope> others = List.of();
 
     /** Adds a copy whose credit is taken. */
     void add(Cargo cargo, RemoteOutlet outlet, @Nullable Claim claim) {
-        for (MessageEnvelope envelope : envelopes) {
+        if (first == null) {
+            first = new MessageEnvelope(cargo, outlet, claim);
+            return;
+        }
+        if (first.add(outlet, claim)) {
+            return;
+        }
+        for (MessageEnvelope envelope : others) {
             if (envelope.add(outlet, claim)) {
                 return;
             }
         }
-        envelopes.add(new MessageEnvelope(cargo, outlet, claim));
+        others = others.isEmpty() ? new ArrayList<>() : others;
+        others.add(new MessageEnvelope(cargo, outlet, claim));
     }
 
     int count() {
-        return envelopes.size();
+        return first == null ? 0 : 1 + others.size();
     }
 
-    void post(MessageEnvelope.@Nullable Witness witness) {
-        for (MessageEnvelope envelope : envelopes) {
-            envelope.post(witness);
+    /** Posts and forgets them. With {@code complete}, the event gets no others. */
+    void post(MessageEnvelope.@Nullable Witness witness, boolean complete) {
+        if (first != null) {
+            first.post(witness, complete && others.isEmpty());
+            first = null;
         }
-        envelopes.clear();
+        if (!others.isEmpty()) {
+            others.forEach(envelope -> envelope.post(witness, false));
+            others = List.of();
+        }
     }
 }

@@ -137,7 +137,7 @@ final class Fanout implements Choice {
             if (encoding != null) {
                 encoding.expect(envelopes.count());
             }
-            envelopes.post(encoding);
+            envelopes.post(encoding, full == null);
         }
     }
 }

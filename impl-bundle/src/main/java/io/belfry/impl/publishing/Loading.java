@@ -58,7 +58,7 @@ final class Loading implements Choice {
         if (copies.isEmpty()) {
             // A receipt must not succeed with nobody having heard, while somebody is known to listen.
             away.forEach(each -> copies.add(shipment.addLeg(each.group(), each.instance(), each.toRelay())));
-        } else {
+        } else if (!away.isEmpty()) {
             shipment.setUnreachable(away.size());
             away.forEach(each -> each.instance().outlet(false).drop(Counter.DROPPED_UNREACHABLE));
         }
@@ -77,7 +77,7 @@ final class Loading implements Choice {
                 }
             }
         }
-        envelopes.post(null);
+        envelopes.post(null, copies.size() == 1);
         failures.forEach(failure -> failure.copy().settle(Outcome.failed(failure.cause())));
     }
 }

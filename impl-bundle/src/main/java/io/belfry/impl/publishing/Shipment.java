@@ -35,6 +35,13 @@ final class Shipment {
     private int unreachable;
     private volatile boolean settled;
 
+    // For Pending.
+    @Nullable
+    Shipment earlier;
+
+    @Nullable
+    Shipment later;
+
     Shipment(Shipments shipments, Parcel parcel, Consumer<Result> whenSettled) {
         this.shipments = shipments;
         this.parcel = parcel;
@@ -140,7 +147,8 @@ final class Shipment {
             }
         }
         return unheard.isEmpty()
-                ? new Result(new Outcome(Outcome.Kind.HEARD, heard, ""), List.of(), unreachable)
+                ? new Result(
+                        heard == 1 ? Outcome.HEARD : new Outcome(Outcome.Kind.HEARD, heard, ""), List.of(), unreachable)
                 : failure(unheard, why);
     }
 

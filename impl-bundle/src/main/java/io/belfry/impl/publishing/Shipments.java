@@ -36,7 +36,7 @@ public final class Shipments {
     private final Credit budget = new Credit();
     private final AtomicLong changes = new AtomicLong();
 
-    private final Set<Shipment> pending = new LinkedHashSet<>();
+    private final Pending pending = new Pending();
     private final Set<Outlet> toSweep = new LinkedHashSet<>();
     private volatile boolean closed;
 
@@ -167,7 +167,7 @@ public final class Shipments {
     }
 
     private synchronized List<Shipment> select(Predicate<Shipment> wanted) {
-        return pending.stream().filter(wanted).toList();
+        return pending.select(wanted);
     }
 
     private static int weight(Parcel parcel) {

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,6 +186,27 @@ public final class BrokerEvent {
         }
     }
 
+    /** Like {@link #encode}, for the only one who needs the bytes. They are lent with their length, and not kept. */
+    public void lend(EventLimits limits, ObjIntConsumer<byte[]> borrower) {
+        if (source instanceof byte[] bytes) {
+            borrower.accept(bytes, bytes.length);
+            return;
+        }
+        try {
+            write(limits).finish(borrower);
+        } catch (RuntimeException e) {
+            throw EventFormatException.cannot("encode", eventType(), Misfit.of(e));
+        }
+    }
+
+    private WireWriter write(EventLimits limits) {
+        WireWriter out = WireWriter.start(limits.maxBytes(), limits.maxDepth());
+        out.header(idHigh, idLow, timeMillis, kind().wireNames());
+        Payloads.write(out, (Notification) source);
+        new Origin(publisherId(), properties.context(), properties.metadata()).write(out);
+        return out;
+    }
+
     private synchronized WireWriter.Encoded encodeOnce(EventLimits limits) {
         if (encoding instanceof WireWriter.Encoded encoded) {
             return encoded;
@@ -193,11 +215,7 @@ public final class BrokerEvent {
             throw refusal.cause();
         }
         try {
-            WireWriter out = WireWriter.start(limits.maxBytes(), limits.maxDepth());
-            out.header(idHigh, idLow, timeMillis, kind().wireNames());
-            Payloads.write(out, (Notification) source);
-            new Origin(publisherId(), properties.context(), properties.metadata()).write(out);
-            WireWriter.Encoded encoded = out.finish();
+            WireWriter.Encoded encoded = write(limits).finish();
             encoding = encoded;
             return encoded;
         } catch (RuntimeException e) {

@@ -3,14 +3,12 @@ package io.belfry.model.mapping;
 import io.belfry.model.json.Excerpt;
 import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
-import io.belfry.model.wire.FieldName;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,10 +68,9 @@ final class RecordCodec extends Codec {
         out.startObject();
         for (Component component : shape().components) {
             try {
-                out.name(component.encodedName);
-                component.codec.write(out, component.of(value));
+                component.write(out, value);
             } catch (RuntimeException e) {
-                throw Misfit.of(e).within(component.name);
+                throw Misfit.of(e).within(component.name());
             }
         }
         out.end();
@@ -88,7 +85,7 @@ final class RecordCodec extends Codec {
         int expected = 0;
         while (true) {
             int index = expected;
-            if (expected == components.length || !in.nextNameIs(components[expected].encodedName)) {
+            if (expected == components.length || !in.nextNameIs(components[expected].encodedName())) {
                 String name = in.nextName();
                 if (name == null) {
                     return construct(known, values);
@@ -101,9 +98,9 @@ final class RecordCodec extends Codec {
                 continue;
             }
             try {
-                values[index] = components[index].codec.read(in);
+                values[index] = components[index].read(in);
             } catch (Misfit e) {
-                throw e.within(components[index].name);
+                throw e.within(components[index].name());
             }
             expected = index + 1;
         }
@@ -126,7 +123,7 @@ final class RecordCodec extends Codec {
         long size = known.fixedSize;
         for (Component component : known.sized) {
             Object content = component.orNull(value);
-            size += content == null ? 0 : component.codec.sizeOf(content, SizeWalk.FLAT);
+            size += content == null ? 0 : component.codec().sizeOf(content, SizeWalk.FLAT);
         }
         return size;
     }
@@ -136,7 +133,7 @@ final class RecordCodec extends Codec {
         Shape known = shape();
         long size = known.fixedSize;
         for (Component component : known.sized) {
-            size += walk.of(component.codec, component.orNull(value));
+            size += walk.of(component.codec(), component.orNull(value));
         }
         return size;
     }
@@ -151,29 +148,9 @@ final class RecordCodec extends Codec {
         }
         Component component = known.components[index];
         try {
-            return component.codec.find(component.of(value), pointer, step + 1);
+            return component.codec().find(component.valueIn(value), pointer, step + 1);
         } catch (RuntimeException e) {
-            throw Misfit.of(e).within(component.name);
-        }
-    }
-
-    private record Component(String name, FieldName encodedName, Codec codec, MethodHandle accessor) {
-        @Nullable
-        Object of(Object record) {
-            try {
-                return (Object) accessor.invokeExact(record);
-            } catch (Throwable e) {
-                throw new Misfit("the accessor threw " + Excerpt.plain(e.toString()), e);
-            }
-        }
-
-        @Nullable
-        Object orNull(Object record) {
-            try {
-                return of(record);
-            } catch (Misfit e) {
-                return null;
-            }
+            throw Misfit.of(e).within(component.name());
         }
     }
 
@@ -196,14 +173,8 @@ final class RecordCodec extends Codec {
             List<Component> references = new ArrayList<>();
             for (int i = 0; i < declared.length; i++) {
                 String name = declared[i].getName();
-                Method accessor = declared[i].getAccessor();
-                accessor.setAccessible(true);
-                components[i] = new Component(
-                        name,
-                        new FieldName(name),
-                        Codecs.of(declared[i].getGenericType(), owner),
-                        MethodHandles.lookup().unreflect(accessor).asType(MethodType.genericMethodType(1)));
-                absent[i] = components[i].codec.absent();
+                components[i] = Component.of(declared[i], Codecs.of(declared[i].getGenericType(), owner));
+                absent[i] = components[i].codec().absent();
                 indexes.put(name, i);
                 types[i] = declared[i].getType();
                 if (!types[i].isPrimitive()) {
@@ -220,7 +191,7 @@ final class RecordCodec extends Codec {
             sized = references.toArray(Component[]::new);
             fixedSize = SizeWalk.OBJECT + 2L * SizeWalk.SLOT * declared.length;
             flat = references.stream()
-                    .allMatch(each -> each.codec instanceof ScalarCodec || each.codec instanceof BytesCodec);
+                    .allMatch(each -> each.codec() instanceof ScalarCodec || each.codec() instanceof BytesCodec);
         }
 
         int indexOf(String name) {

@@ -77,11 +77,15 @@ public final class WireReader {
     public boolean nextNameIs(FieldName expected) {
         byte[] name = expected.encoded;
         int end = position + name.length;
-        if (end > bytes.length || !Arrays.equals(bytes, position, end, name, 0, name.length)) {
-            return false;
+        boolean isShort = name.length <= FieldName.SHORT_BYTES && position + FieldName.SHORT_BYTES <= bytes.length;
+        boolean same = isShort
+                ? (Octets.get(bytes, position) & expected.headMask) == expected.head
+                        && (Octets.get(bytes, position + Long.BYTES) & expected.tailMask) == expected.tail
+                : end <= bytes.length && Arrays.equals(bytes, position, end, name, 0, name.length);
+        if (same) {
+            position = end;
         }
-        position = end;
-        return true;
+        return same;
     }
 
     /** Moves to an object's next name; null after the last. */
@@ -97,6 +101,19 @@ public final class WireReader {
 
     public boolean isNull() {
         return first == Cbor.NULL;
+    }
+
+    public boolean isText() {
+        return major() == Cbor.TEXT;
+    }
+
+    public String text() {
+        return new String(bytes, position - (int) argument, (int) argument, StandardCharsets.UTF_8);
+    }
+
+    /** Whether it is on a number that {@link #integer} reads. */
+    public boolean isInteger() {
+        return major() <= Cbor.NEGATIVE;
     }
 
     public boolean isBinary() {
@@ -131,7 +148,7 @@ public final class WireReader {
     public @Nullable Object json() {
         int major = major();
         if (major == Cbor.TEXT) {
-            return new String(bytes, position - (int) argument, (int) argument, StandardCharsets.UTF_8);
+            return text();
         }
         if (major > Cbor.NEGATIVE) {
             return other();
@@ -180,7 +197,7 @@ public final class WireReader {
         return items.isEmpty() ? Collections.emptyList() : Collections.unmodifiableList(items);
     }
 
-    private long integer() {
+    public long integer() {
         if (major() > Cbor.NEGATIVE || argument < 0) {
             throw damaged("a number is not one");
         }
@@ -226,15 +243,24 @@ public final class WireReader {
         first = bytes[advance(1)] & 0xFF;
         long value = first & ~Cbor.MAJOR_BITS;
         if (value >= Cbor.ONE_BYTE && value <= Cbor.EIGHT_BYTES) {
-            int at = advance(1L << (value - Cbor.ONE_BYTE));
-            for (value = 0; at < position; at++) {
-                value = value << 8 | (bytes[at] & 0xFF);
-            }
+            value = unsigned(1 << (value - Cbor.ONE_BYTE));
         }
         argument = value;
         if (major() == Cbor.TEXT || major() == Cbor.BYTES) {
             advance(value);
         }
+    }
+
+    private long unsigned(int width) {
+        int at = advance(width);
+        if (at + Long.BYTES <= bytes.length) {
+            return Octets.get(bytes, at) >>> (Long.SIZE - Byte.SIZE * width);
+        }
+        long value = 0;
+        for (; at < position; at++) {
+            value = value << 8 | (bytes[at] & 0xFF);
+        }
+        return value;
     }
 
     private int advance(long length) {

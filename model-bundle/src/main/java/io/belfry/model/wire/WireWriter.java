@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one event, and stops as soon as it passes a limit. For one thread; one that failed is simply dropped. */
@@ -18,9 +19,16 @@ public final class WireWriter {
     private static final Spares<WireWriter> SPARES = new Spares<>();
     private static final int KEPT_BYTES = 8192;
 
-    private final byte[] kept = new byte[KEPT_BYTES];
+    /** Beyond the room, so that a short value can be written as whole longs. */
+    private static final int SLACK = FieldName.SHORT_BYTES;
+
+    /** From this length on, the JDK's encoder is quicker than a look at each character. */
+    private static final int LONG_TEXT = 24;
+
+    private final byte[] kept = new byte[KEPT_BYTES + SLACK];
     private byte[] bytes = kept;
     private int size;
+    private int room;
     private int maxBytes;
     private int maxDepth;
     private int depth;
@@ -55,6 +63,7 @@ public final class WireWriter {
         WireWriter spare = SPARES.take();
         WireWriter writer = spare == null ? new WireWriter() : spare;
         writer.maxBytes = maxBytes;
+        writer.room = Math.min(maxBytes, KEPT_BYTES);
         writer.maxDepth = maxDepth;
         writer.deepest = 0;
         return writer;
@@ -72,12 +81,14 @@ public final class WireWriter {
     /** Returns what was written; the writer must not be used again. */
     public Encoded finish() {
         Encoded encoded = new Encoded(Arrays.copyOf(bytes, size), deepest);
-        if (bytes.length > KEPT_BYTES) {
-            bytes = kept;
-        }
-        size = 0;
-        SPARES.give(this);
+        release();
         return encoded;
+    }
+
+    /** Like {@link #finish}, but only lends the bytes, with their length. */
+    public void finish(ObjIntConsumer<byte[]> borrower) {
+        borrower.accept(bytes, size);
+        release();
     }
 
     public void startObject() {
@@ -95,7 +106,15 @@ public final class WireWriter {
     }
 
     public void name(FieldName name) {
-        raw(name.encoded);
+        int length = name.encoded.length;
+        if (length > FieldName.SHORT_BYTES) {
+            raw(name.encoded);
+            return;
+        }
+        reserve(length);
+        Octets.set(bytes, size, name.head);
+        Octets.set(bytes, size + Long.BYTES, name.tail);
+        size += length;
     }
 
     /** Writes a string, or a member's name. */
@@ -103,18 +122,21 @@ public final class WireWriter {
     public void text(String text) {
         int length = text.length();
         reserve(length);
-        if (isAscii(text)) {
+        if (length < LONG_TEXT && isAscii(text)) {
             head(Cbor.TEXT, length);
             reserve(length);
             text.getBytes(0, length, bytes, size);
             size += length;
-        } else if (hasLoneSurrogate(text)) {
+            return;
+        }
+        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+        // The encoder writes a question mark for a lone surrogate.
+        if ((length < LONG_TEXT || Octets.contains(utf8, '?')) && hasLoneSurrogate(text)) {
             ByteBuffer units = ByteBuffer.allocate(2 * text.length());
             units.asCharBuffer().put(text);
             head(Cbor.TAG, Cbor.TAG_UTF_16);
             binary(units.array());
         } else {
-            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
             head(Cbor.TEXT, utf8.length);
             raw(utf8);
         }
@@ -257,12 +279,16 @@ public final class WireWriter {
     }
 
     private void put(long value, int width) {
-        byte[] to = bytes;
-        int at = size;
-        for (int shift = 8 * (width - 1); shift >= 0; shift -= 8) {
-            to[at++] = (byte) (value >>> shift);
+        Octets.set(bytes, size, value << (Long.SIZE - Byte.SIZE * width));
+        size += width;
+    }
+
+    private void release() {
+        if (bytes.length > kept.length) {
+            bytes = kept;
         }
-        size = at;
+        size = 0;
+        SPARES.give(this);
     }
 
     private void raw(byte[] source) {
@@ -272,11 +298,16 @@ public final class WireWriter {
     }
 
     private void reserve(int more) {
+        if (more > room - size) {
+            grow(more);
+        }
+    }
+
+    private void grow(int more) {
         if (more > maxBytes - size) {
             throw new Misfit(tooLarge(maxBytes));
         }
-        if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.min(maxBytes, Math.max(size + more, 2 * bytes.length)));
-        }
+        room = Math.min(maxBytes, Math.max(size + more, 2 * room));
+        bytes = Arrays.copyOf(bytes, room + SLACK);
     }
 }

@@ -1,6 +1,7 @@
 package io.belfry.dispatcher.internal.flow;
 
 import io.belfry.api.Priority;
+import io.belfry.dispatcher.internal.wire.WireWriter;
 
 /** An event as queues and links see it: a priority, a rough size, and bytes that are made when first needed. */
 public interface Cargo {
@@ -14,4 +15,9 @@ public interface Cargo {
 
     /** Encodes it, once for all members. Throws an unchecked exception whose message says why it cannot. */
     byte[] bytes();
+
+    /** Like {@link #bytes}, where no other member will get it, so that nothing need be kept. */
+    default void writeAsBlock(WireWriter out) {
+        out.block(bytes());
+    }
 }

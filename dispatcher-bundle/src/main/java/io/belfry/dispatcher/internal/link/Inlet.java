@@ -41,6 +41,10 @@ final class Inlet implements Origin {
         this.grantAt = grantStep;
     }
 
+    long channel() {
+        return channel;
+    }
+
     void accept(Cargo cargo, int slots) {
         seenEvents.lazySet(seenEvents.get() + 1);
         seenSlots += slots;

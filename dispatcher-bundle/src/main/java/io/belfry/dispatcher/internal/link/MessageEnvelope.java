@@ -42,6 +42,7 @@ public final class MessageEnvelope {
     private Addressee first;
     private int count = 1;
     private @Nullable Witness witness;
+    private boolean alone;
 
     /** Starts with one subscriber, whose credit is taken. With a claim, this is an at-least-once envelope. */
     public MessageEnvelope(Cargo cargo, RemoteOutlet outlet, @Nullable Claim claim) {
@@ -59,8 +60,13 @@ public final class MessageEnvelope {
         return true;
     }
 
-    /** Puts it in the member's mailbox. */
-    public void post(@Nullable Witness witness) {
+    /**
+     * Puts it in the member's mailbox.
+     *
+     * @param alone whether it is known to be the event's only envelope
+     */
+    public void post(@Nullable Witness witness, boolean alone) {
+        this.alone = alone;
         this.witness = witness;
         for (Addressee to = first; to != null; to = to.next) {
             to.outlet.posted();
@@ -85,10 +91,14 @@ public final class MessageEnvelope {
         return witness;
     }
 
-    /** Writes what comes before the list of subscribers. */
-    void writeHead(WireWriter out, int tag, byte[] event) {
+    /** Writes what comes before the list of subscribers. It throws as {@link Cargo#bytes} does. */
+    void writeHead(WireWriter out, int tag) {
         out.number(tag).number(PRIORITIES.indexOf(cargo.priority())).number(cargo.size());
-        out.block(event);
+        if (alone) {
+            cargo.writeAsBlock(out);
+        } else {
+            out.block(cargo.bytes());
+        }
     }
 
     /** Logs why the event cannot be encoded, and returns the cause in words. */

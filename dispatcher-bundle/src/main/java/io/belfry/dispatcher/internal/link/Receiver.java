@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The incoming half of a link. It runs on the provider's thread, and never blocks or parses an event. */
 final class Receiver {
@@ -32,6 +33,7 @@ final class Receiver {
     private final Map<Long, Inlet> inlets = new HashMap<>();
     private final Unpacker plain = new Unpacker(this::onMessage);
     private final Resequencer segments = new Resequencer(new Unpacker(this::onMessage));
+    private @Nullable Inlet lastInlet;
     private long position;
     private volatile Ack ack = Ack.NOTHING;
 
@@ -88,6 +90,7 @@ final class Receiver {
     synchronized void close() {
         inlets.values().forEach(Inlet::close);
         inlets.clear();
+        lastInlet = null;
     }
 
     private void onMessage(WireReader in) {
@@ -109,8 +112,10 @@ final class Receiver {
                     Notice.Tally tally = Notice.Tally.read(in);
                     inlet(tally.channel()).onTally(tally);
                 }
-                case Tag.RETIREMENT ->
+                case Tag.RETIREMENT -> {
+                    lastInlet = null;
                     Optional.ofNullable(inlets.remove(in.number())).ifPresent(Inlet::close);
+                }
                 default -> {
                     // From a later release.
                 }
@@ -144,6 +149,9 @@ final class Receiver {
     }
 
     private Inlet inlet(long channel) {
+        if (lastInlet != null && lastInlet.channel() == channel) {
+            return lastInlet;
+        }
         Inlet inlet = inlets.get(channel);
         if (inlet == null) {
             if (inlets.size() >= MAX_CHANNELS) {
@@ -152,6 +160,7 @@ final class Receiver {
             inlet = new Inlet(simple, channel, handler.sinkOf(channel), facilities.counters());
             inlets.put(channel, inlet);
         }
+        lastInlet = inlet;
         return inlet;
     }
 }

@@ -13,10 +13,7 @@ import io.belfry.dispatcher.internal.wire.Packer;
 import io.belfry.dispatcher.internal.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +34,7 @@ final class ReliableMessageDispatcher {
 
     // Both are bounded by credit, which comes back only with a confirmation.
     private final Queue<Notice> notices = new ConcurrentLinkedQueue<>();
-    private final Map<Long, Ticket> tickets = new ConcurrentHashMap<>();
-
-    private long lastTicket;
+    private final Tickets<Ticket> tickets = new Tickets<>();
 
     ReliableMessageDispatcher(Facilities facilities, Runnable signal) {
         this.facilities = facilities;
@@ -86,9 +81,7 @@ final class ReliableMessageDispatcher {
     /** The member is gone: every copy, sent or not, is given back to its publisher. */
     void abandon() {
         notices.clear();
-        for (long ticket : new TreeSet<>(tickets.keySet())) {
-            close(ticket, Counter.DROPPED_MEMBER_GONE, Outcome.GONE);
-        }
+        tickets.perhapsOpen().forEach(ticket -> close(ticket, Counter.DROPPED_MEMBER_GONE, Outcome.GONE));
         for (MessageEnvelope envelope; (envelope = mailbox.poll()) != null; ) {
             for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
                 unsent(envelope, to, Counter.DROPPED_UNREACHABLE, Outcome.GONE);
@@ -105,7 +98,7 @@ final class ReliableMessageDispatcher {
     }
 
     private void close(long number, Counter counter, Outcome outcome) {
-        Ticket ticket = tickets.remove(number);
+        Ticket ticket = tickets.redeem(number);
         if (ticket != null) {
             facilities.counters().increment(counter);
             ticket.outlet().confirmed(ticket.slots());
@@ -140,22 +133,21 @@ final class ReliableMessageDispatcher {
             return false;
         }
         Cargo cargo = envelope.cargo();
-        byte[] event;
         try {
-            event = cargo.bytes();
+            envelope.writeHead(out, Tag.RELIABLE_ENVELOPE);
         } catch (RuntimeException | Error e) {
+            out.clear();
             Outcome outcome = new Outcome(Outcome.Kind.UNENCODABLE, 0, envelope.complain(facilities.complaints(), e));
             wanted.forEach(to -> unsent(envelope, to, Counter.DROPPED_UNENCODABLE, outcome));
             return false;
         }
-        envelope.writeHead(out, Tag.RELIABLE_ENVELOPE, event);
         long leftNanos = cargo.deadline() - facilities.platform().nanoTime();
         out.number(Math.max(0, TimeUnit.NANOSECONDS.toMillis(leftNanos))).number(wanted.size());
         for (MessageEnvelope.Addressee to : wanted) {
             int slots = to.outlet.shape().slotsFor(cargo);
             to.outlet.sentReliable();
-            tickets.put(++lastTicket, new Ticket(to.outlet, slots, requireNonNull(to.claim)));
-            out.number(to.outlet.channel()).number(slots).number(lastTicket);
+            long ticket = tickets.issue(new Ticket(to.outlet, slots, requireNonNull(to.claim)));
+            out.number(to.outlet.channel()).number(slots).number(ticket);
         }
         facilities.counters().increment(Counter.ENVELOPES_SENT);
         facilities.counters().add(Counter.ENVELOPE_BYTES, out.size());

@@ -51,7 +51,7 @@ public final class RemoteOutlet extends Outlet {
 
     @Override
     public void pass(Cargo cargo, @Nullable Claim claim) {
-        new MessageEnvelope(cargo, this, claim).post(null);
+        new MessageEnvelope(cargo, this, claim).post(null, false);
     }
 
     @Override

@@ -123,10 +123,10 @@ final class SimpleMessageDispatcher {
 
     private boolean write(MessageEnvelope envelope, WireWriter out) {
         MessageEnvelope.Witness witness = envelope.witness();
-        byte[] event;
         try {
-            event = envelope.cargo().bytes();
+            envelope.writeHead(out, Tag.ENVELOPE);
         } catch (RuntimeException | Error e) {
+            out.clear();
             String cause = envelope.complain(facilities.complaints(), e);
             unsent(envelope, Counter.DROPPED_UNENCODABLE);
             if (witness != null) {
@@ -134,7 +134,6 @@ final class SimpleMessageDispatcher {
             }
             return false;
         }
-        envelope.writeHead(out, Tag.ENVELOPE, event);
         out.number(envelope.count());
         for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
             int slots = to.outlet.shape().slotsFor(envelope.cargo());

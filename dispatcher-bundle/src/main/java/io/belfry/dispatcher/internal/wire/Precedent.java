@@ -15,6 +15,7 @@ final class Precedent {
 
     private static final int WORD = Integer.BYTES;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle PAIRS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** Beyond the length, what is left of earlier messages, which is the same at both ends. */
     private final byte[] bytes = new byte[MAX_BYTES];
@@ -45,22 +46,20 @@ final class Precedent {
         byte[] out = patch.array();
         int end = mask + maskBytes(words);
         for (int first = 0; first < words; first += Byte.SIZE) {
-            int bits = 0;
-            for (int word = first, last = Math.min(words, first + Byte.SIZE); word < last; word++) {
-                int value = (int) WORDS.get(message, word * WORD);
-                if (value != (int) WORDS.get(bytes, word * WORD)) {
-                    WORDS.set(bytes, word * WORD, value);
-                    WORDS.set(out, end, value);
-                    end += WORD;
-                    bits |= 1 << (word - first);
-                }
-            }
+            int last = Math.min(words, first + Byte.SIZE);
+            int bits = last - first == Byte.SIZE
+                    ? differingOfEight(message, first * WORD)
+                    : differing(message, first, last);
             out[mask++] = (byte) bits;
+            for (; bits != 0; bits &= bits - 1) {
+                WORDS.set(out, end, (int) WORDS.get(message, (first + Integer.numberOfTrailingZeros(bits)) * WORD));
+                end += WORD;
+            }
         }
         for (int at = words * WORD; at < count; at++) {
-            bytes[at] = message[at];
             out[end++] = message[at];
         }
+        System.arraycopy(message, 0, bytes, 0, count);
         patch.cutTo(end);
         length = Math.max(length, count);
     }
@@ -85,6 +84,29 @@ final class Precedent {
             bytes[at] = in[patch.advance(1)];
         }
         return new WireReader(bytes, 0, count);
+    }
+
+    /** Without a branch, since which words differ is hard to predict. */
+    private int differingOfEight(byte[] message, int at) {
+        return differingOfTwo(message, at)
+                | differingOfTwo(message, at + 2 * WORD) << 2
+                | differingOfTwo(message, at + 4 * WORD) << 4
+                | differingOfTwo(message, at + 6 * WORD) << 6;
+    }
+
+    private int differingOfTwo(byte[] message, int at) {
+        long differences = (long) PAIRS.get(message, at) ^ (long) PAIRS.get(bytes, at);
+        return (int) (-(differences & 0xFFFF_FFFFL) >>> 63) | (int) (-(differences >>> Integer.SIZE) >>> 63) << 1;
+    }
+
+    private int differing(byte[] message, int first, int last) {
+        int bits = 0;
+        for (int word = first; word < last; word++) {
+            if ((int) WORDS.get(message, word * WORD) != (int) WORDS.get(bytes, word * WORD)) {
+                bits |= 1 << (word - first);
+            }
+        }
+        return bits;
     }
 
     private static int maskBytes(int words) {
