@@ -8,6 +8,7 @@ import io.belfry.impl.internal.Router;
 import io.belfry.queue.client.Bindings;
 import io.belfry.queue.client.BucketClient;
 import io.belfry.queue.client.Definitions;
+import io.belfry.queue.client.Gate;
 import io.belfry.queue.client.Log;
 import io.belfry.queue.client.Polls;
 import io.belfry.queue.client.PushDesk;
@@ -61,7 +62,7 @@ public final class Queues implements Annex {
 
     @Override
     public void start(Annex.Host host) {
-        Log log = new Log(host, machine);
+        Log log = new Log(host, machine, new Gate(machine));
         Reading reading = new Reading();
         PushDesk desk = new PushDesk(log, reading);
         Bindings bindings = new Bindings(log, router);

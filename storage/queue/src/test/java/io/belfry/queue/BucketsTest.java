@@ -154,7 +154,12 @@ class BucketsTest {
 
         join(put("/devices/big", Map.of("role", "core", "image", "x".repeat(2 << 20))));
 
-        assertThat(at(records().get(0), "s3", "object", "truncated")).isEqualTo(true);
+        join(put("/devices/big/image", "x".repeat(200_000)));
+
+        assertThat(records())
+                .map(record -> at(record, "s3", "object", "truncated"))
+                .containsExactly(true, true);
+        assertThat(records()).map(record -> at(record, "s3", "object", "size")).containsExactly(1 << 20, 200_026);
     }
 
     @Test

@@ -71,6 +71,23 @@ class ReplicationTest {
                             .chosen())
                     .isZero();
             assertThat(numbers(topics)).containsExactly(1);
+
+            // Alone, the third member knows only the bindings that it had when it stopped.
+            eventually()
+                    .until(() -> cluster.shard(3).appliedIndex()
+                            == cluster.shard(cluster.leader()).appliedIndex());
+            cluster.stop(3);
+            eventually().ignoreExceptions().until(() -> join(topics.meta("t")) != null);
+            assertThat(join(topics.unbind("t", "net.*"))).isEqualTo(1);
+            cluster.stop(1, 2);
+            cluster.start(3);
+            eventually()
+                    .until(() -> join(cluster.host(3).broker().view().subscriptions()).stream()
+                            .anyMatch(subscription -> subscription.type().equals("net.*")));
+            var late = cluster.broker(3).publish(event("net.up", 2), CONFIRMED);
+            cluster.start(1);
+            join(late);
+            assertThat(numbers(cluster.topics(1))).containsExactly(1);
         }
     }
 

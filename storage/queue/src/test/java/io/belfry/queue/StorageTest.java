@@ -8,6 +8,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.NotificationFilter;
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.Message;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +109,31 @@ class StorageTest {
                         .untilAsserted(() -> assertThat(
                                         String.join(" ", bare.shards().get(0).problems()))
                                 .contains("belfry-queue"));
+            }
+        }
+    }
+
+    @Test
+    void callsOnTopicsThatNeverWereLeaveTheLogFitForAMemberWithoutTheQueue() {
+        try (QueueCluster cluster = QueueCluster.up(folder, 1)) {
+            TopicService topics = cluster.topics(1);
+            join(cluster.data(1)
+                    .newTransaction()
+                    .put(LogicalDatastoreType.CONFIGURATION, DataPath.of("b"), 1)
+                    .commit());
+            assertThat(List.<CompletionStage<?>>of(
+                            topics.list("t", 1),
+                            topics.push("t", Message.of("a")),
+                            topics.purge("t"),
+                            cluster.buckets(1)
+                                    .bind("b", BucketBinding.builder("id", "t").build())))
+                    .allMatch(stage -> failureOf(stage).reason() == Reason.NO_SUCH_TOPIC);
+            assertThat(join(topics.delete("t"))).isFalse();
+            cluster.stop(1);
+
+            try (var bare = DataBrokerImpl.start(
+                    cluster.host(1).broker().router(), DataSettings.parse(Map.of(), folder.resolve("node-1")))) {
+                eventually().until(() -> bare.shards().get(0).isReady());
             }
         }
     }

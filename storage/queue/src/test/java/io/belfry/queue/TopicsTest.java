@@ -307,8 +307,9 @@ class TopicsTest {
     @ParameterizedTest
     @CsvSource({
         "amqp://me:s3cret@host:5672/v, amqp://me@host:5672/v",
-        "amqp://me:s3@cr/et@host, amqp://me@host",
-        "amqp://me:123/s3cret@host, amqp://me@host",
+        "amqp://me:s3@cr:et@host, amqp://me@host",
+        "amqp://me@corp:s3cret@host/v, amqp://me@corp@host/v",
+        "http://host:80/in?to=ops@corp, http://host:80/in?to=ops@corp",
         "http://host:80/a, http://host:80/a"
     })
     void onlyThePusherSeesAnEndpointsPassword(String endpoint, String shown) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.model.internal.Json;
+import io.belfry.model.internal.JsonBytes;
 import io.belfry.shard.internal.Shard;
 import io.belfry.tree.internal.Annex;
 import java.net.URLEncoder;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectChange {
     /** Leaves the rest of a record room within the largest message. */
     private static final int MAX_DESCRIPTION_CHARS = 150_000;
+
+    /** An object can grow to any size through many commits, and each of them would have to read all of it. */
+    private static final int MAX_OBJECT_BYTES = 1 << 20;
 
     private static final String OWNER = "belfry";
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
@@ -113,14 +117,16 @@ public final class ObjectChange {
 
     /** The key is encoded as S3 does it. */
     private Map<String, Object> describe() {
-        byte[] json = Json.write(child.value()).getBytes(UTF_8);
-        List<Map<String, Object>> metadata = pairs("x-amz-meta-", attributes());
-        List<Map<String, Object>> tags = pairs("", tags());
-        boolean fits = json.length < MAX_DESCRIPTION_CHARS / 8
-                || Json.write(List.of(metadata, tags)).length() <= MAX_DESCRIPTION_CHARS;
+        boolean whole = isSmall(child.value());
+        byte[] json = (whole ? Json.write(child.value()) : revision + " " + key()).getBytes(UTF_8);
+        List<Map<String, Object>> metadata = whole ? pairs("x-amz-meta-", attributes()) : List.of();
+        List<Map<String, Object>> tags = whole ? pairs("", tags()) : List.of();
+        boolean fits = whole
+                && (json.length < MAX_DESCRIPTION_CHARS / 8
+                        || Json.write(List.of(metadata, tags)).length() <= MAX_DESCRIPTION_CHARS);
         Map<String, Object> described = inOrder(
                 "key", URLEncoder.encode(key(), UTF_8).replace("%2F", "/"),
-                "size", json.length,
+                "size", whole ? json.length : MAX_OBJECT_BYTES,
                 "eTag", md5(json),
                 "versionId", Long.toString(revision),
                 "sequencer", HexFormat.of().withUpperCase().toHexDigits(revision),
@@ -130,6 +136,14 @@ public final class ObjectChange {
             described.put("truncated", true);
         }
         return described;
+    }
+
+    private static boolean isSmall(@Nullable Object value) {
+        try {
+            return JsonBytes.encode(value, MAX_OBJECT_BYTES) != null;
+        } catch (IllegalArgumentException tooDeep) {
+            return false;
+        }
     }
 
     private static List<Map<String, Object>> pairs(String prefix, Map<?, ?> members) {

@@ -22,8 +22,8 @@ final class Attributes {
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password|secret|token).*");
 
-    /** Up to the last {@code @}, since a password that is not escaped may hold anything. */
-    private static final Pattern PASSWORD_IN_URL = Pattern.compile("(?s)^([^:/]*://[^:/@]*):.*@");
+    /** Up to the authority's last {@code @}, where the pusher splits it too. */
+    private static final Pattern PASSWORD_IN_URL = Pattern.compile("^([^:/]*://[^:/?#]*):[^/?#]*@");
 
     private record Range(long min, long max, long fallback) {}
 

@@ -34,7 +34,7 @@ public final class Bindings {
 
     // Guarded by this.
     private final Map<Long, Intake> intakes = new HashMap<>();
-    private boolean untrimmed;
+    private volatile boolean untrimmed;
     private boolean closed;
 
     public Bindings(Log log, Router router) {
@@ -59,12 +59,14 @@ public final class Bindings {
                         .filter(topic -> !topic.bindings().isEmpty())
                         .collect(Collectors.toMap(
                                 Topic::incarnation, topic -> new Wanted(topic.name(), topic.bindings()))));
+        untrimmed = true;
         wanted.forEach((incarnation, each) -> intakes.computeIfAbsent(
-                        incarnation, unused -> new Intake(log, router.tap(), each.topic(), incarnation))
+                        incarnation,
+                        unused -> new Intake(log, router.tap(), () -> untrimmed, each.topic(), incarnation))
                 .add(each.bindings()));
-        untrimmed = !current || log.machine().loads() != loads;
-        if (!untrimmed) {
+        if (current && log.machine().loads() == loads) {
             keepOnly(wanted);
+            untrimmed = false;
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** One topic's bindings on this member. An event that several of them pass is appended once. */
@@ -27,16 +28,21 @@ final class Intake {
 
     private final Log log;
     private final Router.Tap tap;
+    private final BooleanSupplier behind;
     private final String topic;
     private final long incarnation;
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
 
     /** By event id. For the tap's thread. */
-    private final Map<String, CompletableFuture<?>> recent = new LinkedHashMap<>();
+    private final Map<String, CompletableFuture<Boolean>> recent = new LinkedHashMap<>();
 
-    Intake(Log log, Router.Tap tap, String topic, long incarnation) {
+    /** Stays set, since copies of an ended binding may still be queued. */
+    private volatile boolean overlapping;
+
+    Intake(Log log, Router.Tap tap, BooleanSupplier behind, String topic, long incarnation) {
         this.log = log;
         this.tap = tap;
+        this.behind = behind;
         this.topic = topic;
         this.incarnation = incarnation;
     }
@@ -48,9 +54,14 @@ final class Intake {
     void add(List<Binding> bindings) {
         for (Binding binding : bindings) {
             if (!registrations.containsKey(binding.id())) {
+                overlapping = overlapping || !registrations.isEmpty();
                 registrations.put(
                         binding.id(),
-                        tap.add(groupOf(topic, binding.id()), binding.type(), binding.filter(), this::take));
+                        tap.add(
+                                groupOf(topic, binding.id()),
+                                binding.type(),
+                                binding.filter(),
+                                event -> take(event, binding.id())));
             }
         }
     }
@@ -65,35 +76,54 @@ final class Intake {
         });
     }
 
-    private CompletionStage<?> take(Event<?> event) {
-        if (registrations.size() < 2) {
-            return append(event);
+    private CompletionStage<?> take(Event<?> event, long binding) {
+        if (!overlapping) {
+            return append(event, binding);
         }
-        CompletableFuture<?> appended = recent.computeIfAbsent(event.id(), unused -> append(event));
+        CompletableFuture<Boolean> earlier = recent.get(event.id());
+        CompletableFuture<Boolean> appended = earlier == null
+                ? append(event, binding)
+                : earlier.thenCompose(done -> done ? earlier : append(event, binding));
+        recent.put(event.id(), appended);
         if (recent.size() > REMEMBERED) {
             recent.remove(recent.keySet().iterator().next());
         }
         return appended;
     }
 
-    /** The shard puts all that wait meanwhile into one entry of the log. */
-    private CompletableFuture<?> append(Event<?> event) {
+    /**
+     * The shard puts all that wait meanwhile into one entry of the log. A replica that is behind may show a binding that
+     * ended long ago; then nothing is appended, and the answer is false.
+     */
+    private CompletableFuture<Boolean> append(Event<?> event, long binding) {
+        boolean doubtful = behind.getAsBoolean();
         byte[] command;
         try {
-            command = new Push(
-                            topic, incarnation, TopicClient.withinOneCall(List.of(Content.ofJson(EventLine.of(event)))))
-                    .encode();
+            List<byte[]> content = TopicClient.withinOneCall(List.of(Content.ofJson(EventLine.of(event))));
+            command = new Push(topic, doubtful ? binding : incarnation, content).encode();
         } catch (EventFormatException | QueueException e) {
             return CompletableFuture.failedFuture(e);
         }
         return log.shard().submit(command, log.host().deadline().get()).handle((result, failure) -> {
-            if (failure == null) {
-                return Result.numbersOf(result);
+            if (failure != null) {
+                throw unconfirmed(failure);
             }
-            String words = "The topic " + topic + " did not confirm it. " + failure.getMessage();
-            throw Log.causeOf(failure) instanceof QueueException cause && cause.reason() == Reason.UNKNOWN
-                    ? new Router.Unconfirmed(words)
-                    : new QueueException(Reason.UNAVAILABLE, words);
+            try {
+                Result.numbersOf(result);
+                return true;
+            } catch (QueueException refusal) {
+                if (doubtful && refusal.reason() == Reason.NO_SUCH_TOPIC) {
+                    return false;
+                }
+                throw refusal;
+            }
         });
+    }
+
+    private RuntimeException unconfirmed(Throwable failure) {
+        String words = "The topic " + topic + " did not confirm it. " + failure.getMessage();
+        return Log.causeOf(failure) instanceof QueueException cause && cause.reason() == Reason.UNKNOWN
+                ? new Router.Unconfirmed(words)
+                : new QueueException(Reason.UNAVAILABLE, words);
     }
 }

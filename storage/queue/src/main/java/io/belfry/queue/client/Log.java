@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The shard, as the queue's services use it. Its stages fail with a {@link QueueException}. */
-public record Log(Annex.Host host, QueueMachine machine) {
+public record Log(Annex.Host host, QueueMachine machine, Gate gate) {
     /** Time for an election, and short enough for an SQS client's patience after a long poll. */
     private static final Duration CALL = Duration.ofSeconds(15);
 
@@ -58,21 +58,27 @@ public record Log(Annex.Host host, QueueMachine machine) {
     }
 
     CompletableFuture<long[]> submit(Command command) {
-        return shard().submit(command.encode(), deadline()).thenApply(Result::numbersOf);
+        return gate.pass(command, this::barrier, bytes -> shard().submit(bytes, deadline()))
+                .thenApply(Result::numbersOf);
     }
 
     /** Completes once this member's replica shows the effect too. */
     CompletableFuture<long[]> submitAndFollow(Command command) {
-        return shard().submitAndFollow(command.encode(), deadline()).thenApply(Result::numbersOf);
+        return gate.pass(command, this::barrier, bytes -> shard().submitAndFollow(bytes, deadline()))
+                .thenApply(Result::numbersOf);
     }
 
     /** Reads all that was committed before the call. It starts over if the replica was loaded anew meanwhile. */
     <T> CompletableFuture<T> latest(Function<QueueState, T> reader) {
         long loads = machine.loads();
-        return shard().barrier(deadline()).thenCompose(passed -> {
+        return barrier().thenCompose(passed -> {
             Optional<T> value = machine.read(
                     state -> machine.loads() == loads ? Optional.of(reader.apply(state)) : Optional.empty());
             return value.map(CompletableFuture::completedFuture).orElseGet(() -> latest(reader));
         });
+    }
+
+    private CompletableFuture<?> barrier() {
+        return shard().barrier(deadline());
     }
 }

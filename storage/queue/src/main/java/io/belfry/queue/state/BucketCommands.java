@@ -22,6 +22,11 @@ public final class BucketCommands {
         }
 
         @Override
+        public boolean mayBeFirst() {
+            return true;
+        }
+
+        @Override
         public long[] apply(QueueState state, DataSnapshot trees) {
             state.buckets().name(bucket);
             return Result.NOTHING;

@@ -35,6 +35,11 @@ public interface Command {
      */
     long[] apply(QueueState state, DataSnapshot trees) throws IOException;
 
+    /** Whether it can change a state that has no topic and no bucket. */
+    default boolean mayBeFirst() {
+        return false;
+    }
+
     default byte[] encode() {
         return bytesOf(this::write);
     }

@@ -13,16 +13,16 @@ import java.util.List;
 /**
  * Appends encoded messages, all or none. It answers the topic's nonce and the first position, which give their ids.
  *
- * @param incarnation the topic's, or 0 for any
+ * @param guard what must still be there: the topic's incarnation or the id of one of its bindings; or 0
  */
-public record Push(String topic, long incarnation, List<byte[]> contents) implements Command {
+public record Push(String topic, long guard, List<byte[]> contents) implements Command {
     static final int TAG = 69;
 
     @Override
     public void write(DataOutput out) throws IOException {
         out.writeByte(TAG);
         out.writeUTF(topic);
-        out.writeLong(incarnation);
+        out.writeLong(guard);
         out.writeInt(contents.size());
         for (byte[] content : contents) {
             Command.writeBytes(out, content);
@@ -32,8 +32,11 @@ public record Push(String topic, long incarnation, List<byte[]> contents) implem
     @Override
     public long[] apply(QueueState state, DataSnapshot trees) throws IOException {
         Topic target = state.require(topic);
-        if (incarnation != 0 && incarnation != target.incarnation()) {
-            throw new QueueException(Reason.NO_SUCH_TOPIC, "The topic " + topic + " has been deleted.");
+        if (guard != 0
+                && guard != target.incarnation()
+                && target.bindings().stream().noneMatch(binding -> binding.id() == guard)) {
+            throw new QueueException(
+                    Reason.NO_SUCH_TOPIC, "The topic " + topic + " has been deleted, or no longer has that binding.");
         }
         TopicSettings settings = target.settings();
         long stored = 0;

@@ -26,6 +26,7 @@ public final class QueueMachine implements Annex.State, MachineFiles {
     private long stampedAt = System.nanoTime();
     private long loads;
     private volatile boolean hasTopics;
+    private volatile boolean used;
 
     public QueueMachine(QueueState.Observer observer, Supplier<DataSnapshot> trees) {
         this.observer = observer;
@@ -59,13 +60,21 @@ public final class QueueMachine implements Annex.State, MachineFiles {
     @Override
     public byte[] apply(byte[] bytes) throws IOException {
         Command command = Command.decode(bytes);
-        return change(() -> {
-            try {
-                return Result.done(command.apply(state, trees.get()));
-            } catch (QueueException refusal) {
-                return Result.refused(refusal);
-            }
-        });
+        return change(() -> answer(command, state));
+    }
+
+    /** Whether its state has ever been other than empty. */
+    public boolean hasBeenUsed() {
+        return used;
+    }
+
+    /** What a command that {@linkplain Command#mayBeFirst cannot be the first} comes to in an empty state. */
+    public byte[] answerWithoutTopics(Command command) {
+        try {
+            return answer(command, new QueueState(store, observer));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** A commit needs it once there are topics, for the time in its records. */
@@ -103,7 +112,7 @@ public final class QueueMachine implements Annex.State, MachineFiles {
     public synchronized void restore(DataInput in) throws IOException {
         reset();
         state.restore(in);
-        hasTopics = !state.topics().isEmpty();
+        noteContent();
     }
 
     @Override
@@ -151,6 +160,19 @@ public final class QueueMachine implements Annex.State, MachineFiles {
         return store.deletedBytes();
     }
 
+    private byte[] answer(Command command, QueueState target) throws IOException {
+        try {
+            return Result.done(command.apply(target, trees.get()));
+        } catch (QueueException refusal) {
+            return Result.refused(refusal);
+        }
+    }
+
+    private void noteContent() {
+        hasTopics = !state.topics().isEmpty();
+        used = used || !isEmpty();
+    }
+
     private interface Step<T> {
         T take() throws IOException;
     }
@@ -160,7 +182,7 @@ public final class QueueMachine implements Annex.State, MachineFiles {
         boolean done = false;
         try {
             T result = step.take();
-            hasTopics = !state.topics().isEmpty();
+            noteContent();
             done = true;
             return result;
         } catch (IOException e) {

@@ -67,6 +67,11 @@ public final class TopicCommands {
         }
 
         @Override
+        public boolean mayBeFirst() {
+            return true;
+        }
+
+        @Override
         public long[] apply(QueueState state, DataSnapshot trees) throws IOException {
             Topic old = state.find(topic);
             if (old == null ? incarnation != 0 : old.incarnation() != incarnation || old.version() != version) {

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
@@ -169,8 +170,10 @@ final class Engine implements AutoCloseable {
                 .setType(RaftClientRequest.writeRequestType())
                 .setMessage(Message.valueOf(batch))
                 .build();
-        RaftClientReply reply = call(
-                () -> isSelf(request) ? server.submitClientRequestAsync(request).get() : peers.send(request));
+        // The server would pass it through a pool of its own, which may never answer once it has closed.
+        RaftClientReply reply = isSelf(request) && division instanceof RaftClientAsynchronousProtocol own
+                ? await(own.submitClientRequestAsync(request))
+                : call(() -> peers.send(request));
         return Batch.Answer.decode(checked(reply).getMessage().getContent());
     }
 
@@ -234,14 +237,20 @@ final class Engine implements AutoCloseable {
     private RaftClientReply call(Callable<RaftClientReply> request) throws IOException {
         Future<RaftClientReply> reply = callers.submit(request);
         try {
+            return await(reply);
+        } finally {
+            reply.cancel(true);
+        }
+    }
+
+    private static RaftClientReply await(Future<RaftClientReply> reply) throws IOException {
+        try {
             return reply.get(Tuning.CALL.getDuration(), Tuning.CALL.getUnit());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted", e);
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(e);
-        } finally {
-            reply.cancel(true);
         }
     }
 

@@ -35,6 +35,8 @@ final class Tuning {
         RaftServerConfigKeys.setStorageDir(properties, List.of(settings.folder().toFile()));
         if (socket == null) {
             RaftConfigKeys.Rpc.setType(properties, new NoNetwork());
+            // Noting each commit in the log costs a second sync, and only helps a replica that starts without a leader.
+            RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
         } else {
             GrpcConfigKeys.Server.setHost(properties, socket.getAddress().getHostAddress());
             GrpcConfigKeys.Server.setPort(properties, socket.getPort());
