@@ -61,11 +61,12 @@ class DataIT {
         assertThat(revisions.join())
                 .as("each applied once")
                 .isEqualTo(LongStream.range(first, first + COMMITS).boxed().toList());
-        eventually().untilAsserted(() -> assertThat(workers.stream()
-                        .flatMap(watch -> watch.events().stream())
-                        .map(event -> event.required("revision").asLong())
-                        .collect(Collectors.toSet()))
-                .isEqualTo(Set.copyOf(revisions.join())));
+        eventually()
+                .untilAsserted(() -> assertThat(workers.stream()
+                                .flatMap(watch -> watch.events().stream())
+                                .map(event -> event.required("revision").asLong())
+                                .collect(Collectors.toSet()))
+                        .isEqualTo(Set.copyOf(revisions.join())));
         int heir = leader();
         assertThat(leaders.get(heir - 1).events()).singleElement().satisfies(event -> {
             assertThat(event.required("initial").asBoolean()).isTrue();
@@ -90,10 +91,11 @@ class DataIT {
         Nodes.restart(1, 2, 3);
 
         assertThat(acknowledged.get()).isGreaterThan(50);
-        assertThat(all()).allSatisfy(node -> assertThat(node.json("belfry:data-get --local config /crash")
-                        .propertyStream()
-                        .map(entry -> Integer.valueOf(entry.getKey())))
-                .containsAll(Nodes.numbers(0, acknowledged.get())));
+        assertThat(all())
+                .allSatisfy(node -> assertThat(node.json("belfry:data-get --local config /crash")
+                                .propertyStream()
+                                .map(entry -> Integer.valueOf(entry.getKey())))
+                        .containsAll(Nodes.numbers(0, acknowledged.get())));
     }
 
     @Test

@@ -196,8 +196,8 @@ class HttpEventsIT {
         return json(start(
                         1,
                         "printf '{\"port\":%d}\\n' $(seq " + from + " " + (from + count - 1)
-                                + ") | curl -sS --fail-with-body -u \"$LOGIN\""
-                                + " -H 'Content-Type: application/json' --data-binary @- \"$BELFRY/belfry/events?type=work&guarantee=at-least-once\"")
+                                + ") | curl -sS --fail-with-body -u \"$LOGIN\" -H 'Content-Type: application/json'"
+                                + " --data-binary @- \"$BELFRY/belfry/events?type=work&guarantee=at-least-once\"")
                 .result());
     }
 

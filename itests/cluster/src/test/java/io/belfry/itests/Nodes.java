@@ -71,9 +71,10 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
                 }
             }
         }
-        eventually().untilAsserted(() -> assertThat(all())
-                .allSatisfy(node ->
-                        assertThat(node.json("belfry:subscriptions --json")).isEmpty()));
+        eventually()
+                .untilAsserted(() -> assertThat(all())
+                        .allSatisfy(node -> assertThat(node.json("belfry:subscriptions --json"))
+                                .isEmpty()));
     }
 
     @Override
@@ -184,10 +185,12 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
     }
 
     static void awaitUnreachable(int viewer, int member) {
-        eventually().until(() -> node(viewer)
-                .json("belfry:members --json")
-                .valueStream()
-                .noneMatch(row -> row.path("name").asText().equals(node(member).name())
-                        && row.path("reachable").asBoolean()));
+        eventually()
+                .until(() -> node(viewer)
+                        .json("belfry:members --json")
+                        .valueStream()
+                        .noneMatch(row ->
+                                row.path("name").asText().equals(node(member).name())
+                                        && row.path("reachable").asBoolean()));
     }
 }

@@ -44,6 +44,9 @@ final class Sender {
     private volatile long position;
     private volatile boolean packing;
 
+    /** Whether the window was full. Otherwise an acknowledgement of plain frames need wake nobody. */
+    private volatile boolean stalled;
+
     Sender(
             Link link,
             Facilities facilities,
@@ -68,7 +71,7 @@ final class Sender {
             answerDue.set(true);
             return true;
         }
-        return news;
+        return news && (stalled || !reliable.segments().isEmpty());
     }
 
     /** Asks for a heartbeat that answers the other end. */
@@ -121,7 +124,7 @@ final class Sender {
             segments.resendAll();
         }
         for (int frames = 0; frames < FRAMES_PER_RUN; frames++) {
-            if (headcount.isFull(theirs.position()) || position - theirs.position() + frameBytes > WINDOW_BYTES) {
+            if (isStalled(frameBytes)) {
                 return false;
             }
             boolean control = simple.hasControl();
@@ -150,6 +153,17 @@ final class Sender {
             }
         }
         return true;
+    }
+
+    /** Looks again after saying so, since an acknowledgement may have come just before. */
+    private boolean isStalled(int frameBytes) {
+        stalled = isWindowFull(frameBytes);
+        return stalled && isWindowFull(frameBytes);
+    }
+
+    private boolean isWindowFull(int frameBytes) {
+        long acknowledged = theirs.position();
+        return headcount.isFull(acknowledged) || position - acknowledged + frameBytes > WINDOW_BYTES;
     }
 
     private void send(ProxySession session, long firstSegment) {
