@@ -3,6 +3,7 @@ package io.belfry.pusher.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AuthenticationFailureException;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
@@ -112,6 +113,9 @@ final class AmqpLink implements Link {
     }
 
     private IOException explain(Exception failure) {
+        if (failure instanceof AuthenticationFailureException) {
+            return new IOException(broker() + " refused the login of " + endpoint.user().orElse("guest") + ".");
+        }
         Throwable cause = failure.getCause() instanceof ShutdownSignalException signal ? signal : failure;
         if (cause instanceof ShutdownSignalException signal) {
             if (signal.getReason() instanceof AMQP.Channel.Close close) {
