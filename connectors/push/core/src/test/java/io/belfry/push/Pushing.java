@@ -68,7 +68,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
         if (queue == null) {
-            queue = QueueCluster.of(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "queue"), 1);
+            queue = QueueCluster.up(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "queue"), 1);
         }
         standardError = System.err;
         System.setErr(new PrintStream(log, true, UTF_8));
