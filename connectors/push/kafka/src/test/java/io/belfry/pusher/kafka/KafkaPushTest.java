@@ -22,9 +22,6 @@ import javax.management.ObjectName;
 import javax.net.ServerSocketFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.ScramCredentialInfo;
-import org.apache.kafka.clients.admin.ScramMechanism;
-import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,13 +42,6 @@ class KafkaPushTest {
     @BeforeAll
     static void startKafka() throws Exception {
         kafka = new TestKafka(PASSWORD);
-        try (Admin admin = kafka.admin()) {
-            for (ScramMechanism mechanism : List.of(ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512)) {
-                var login = new UserScramCredentialUpsertion(
-                        TestKafka.USER, new ScramCredentialInfo(mechanism, 4_096), PASSWORD);
-                admin.alterUserScramCredentials(List.of(login)).all().get();
-            }
-        }
     }
 
     @ParameterizedTest

@@ -16,6 +16,9 @@ import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -36,7 +39,7 @@ public final class TestKafka implements AutoCloseable {
     private final Map<String, Object> settings = new HashMap<>();
     private KafkaRaftServer server;
 
-    /** Starts it. The password is that of PLAIN. */
+    /** Starts it, with one password for every mechanism. */
     public TestKafka(String password) throws Exception {
         Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "kafka");
         String controller = "127.0.0.1:" + freePort();
@@ -77,6 +80,13 @@ public final class TestKafka implements AutoCloseable {
                 .addDirectory(folder.toString())
                 .run();
         start();
+        try (Admin admin = admin()) {
+            for (ScramMechanism mechanism : List.of(ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512)) {
+                var login = new UserScramCredentialUpsertion(
+                        USER, new ScramCredentialInfo(mechanism, 4_096), password);
+                admin.alterUserScramCredentials(List.of(login)).all().get();
+            }
+        }
     }
 
     public void start() {
