@@ -95,7 +95,9 @@ class DrainTest {
 
         pushing.awaitConfirmed(topic, 4);
         assertThat(pusher.bodies(topic)).containsExactly("a", "b", "c", "d");
-        assertThat(pusher.attempts()).filteredOn(call -> call.get(0).equals("poison")).hasSize(3);
+        assertThat(pusher.attempts())
+                .filteredOn(call -> call.get(0).equals("poison"))
+                .hasSize(3);
         assertThat(pushing.view(topic).deadLettered()).isOne();
         assertThat(join(pushing.topics().peek("dead", 10)))
                 .map(entry -> entry.message().body())
@@ -264,7 +266,8 @@ class DrainTest {
 
         pushing.push(topic, "a");
 
-        assertThat(pushing.awaitState(topic, "retrying", "Login failed: for *** xxx")).hasSizeLessThan(600);
+        assertThat(pushing.awaitState(topic, "retrying", "Login failed: for *** xxx"))
+                .hasSizeLessThan(600);
     }
 
     @Test

@@ -37,7 +37,8 @@ class LeadershipTest {
                     join(cluster.topics(first).create("t", Map.of("push-endpoint", "memory://localhost")));
                     join(cluster.topics(first)
                             .push("t", numbers(0, 10).stream().map(Message::of).toList()));
-                    eventually().until(() -> join(cluster.topics(first).meta("t")).deleted() == 5);
+                    eventually()
+                            .until(() -> join(cluster.topics(first).meta("t")).deleted() == 5);
                     assertThat(pusher.mostLinks).hasValue(1);
                 }
 

@@ -54,7 +54,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
 
     /** A generous limit: it only ends a test that has failed. */
     public static ConditionFactory eventually() {
-        return await().atMost(Duration.ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10));
+        return await().atMost(Duration.ofSeconds(15)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10));
     }
 
     public static <T> T join(CompletionStage<T> stage) {
@@ -86,7 +86,8 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
         left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(Pushing::join);
         assertThat(log()).doesNotContain("s3cr3t", "ERROR io.belfry");
         assertThat(left)
-                .allSatisfy(topic -> assertThat(topic.attributes() + lastError(topic)).doesNotContain("s3cr3t"));
+                .allSatisfy(topic ->
+                        assertThat(topic.attributes() + lastError(topic)).doesNotContain("s3cr3t"));
     }
 
     public TopicService topics() {
@@ -162,7 +163,8 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
         eventually().untilAsserted(() -> {
             TopicView view = view(topic);
             assertThat(view.pusher().orElseThrow().state()).as(lastError(view)).isEqualTo(state);
-            assertThat(inLastError).allSatisfy(part -> assertThat(lastError(view)).contains(part));
+            assertThat(inLastError)
+                    .allSatisfy(part -> assertThat(lastError(view)).contains(part));
         });
         return lastError(view(topic));
     }

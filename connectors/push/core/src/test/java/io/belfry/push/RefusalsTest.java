@@ -72,7 +72,11 @@ class RefusalsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"http, belfry-push-http", "https, belfry-push-http", "amqps, belfry-push-amqp", "kafka, belfry-push-kafka"
+    @CsvSource({
+        "http, belfry-push-http",
+        "https, belfry-push-http",
+        "amqps, belfry-push-amqp",
+        "kafka, belfry-push-kafka"
     })
     void aMissingPusherIsNamedByItsFeature(String scheme, String feature) {
         assertThat(pushing.refusal(scheme + "://localhost")).contains("Install the feature " + feature);
@@ -133,9 +137,12 @@ class RefusalsTest {
     @Test
     void configAdminsOwnKeysAndListsAreUnderstood() {
         assertThat(PushSettings.parse(Map.of(
-                        "service.pid", PushSettings.PID,
-                        "felix.fileinstall.filename", "x",
-                        "allowed.endpoints", new String[] {"a", "b"})))
+                        "service.pid",
+                        PushSettings.PID,
+                        "felix.fileinstall.filename",
+                        "x",
+                        "allowed.endpoints",
+                        new String[] {"a", "b"})))
                 .isEqualTo(PushSettings.parse(Map.of("allowed.endpoints", List.of("a", "b"))))
                 .isEqualTo(PushSettings.parse(Map.of("allowed.endpoints", "a, b,")));
     }
@@ -149,6 +156,7 @@ class RefusalsTest {
         assertThat(backOff.pauseAfter(1L << 40)).isBetween(Duration.ofMillis(7_500), Duration.ofSeconds(10));
         assertThat(backOff.exhausted(1L << 40)).isFalse();
         assertThat(backOff.outlived(Duration.ofDays(14))).isFalse();
-        assertThat(Retries.of(Map.of("retry_sleep_duration", "60")).pauseAfter(9)).hasSeconds(60);
+        assertThat(Retries.of(Map.of("retry_sleep_duration", "60")).pauseAfter(9))
+                .hasSeconds(60);
     }
 }

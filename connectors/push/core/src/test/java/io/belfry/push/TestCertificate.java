@@ -54,8 +54,7 @@ public record TestCertificate(Path keyStore, String password, Path pem, SSLConte
         String encoded = Base64.getMimeEncoder()
                 .encodeToString(store.getCertificate("endpoint").getEncoded());
         Path pem = Files.writeString(
-                folder.resolve("ca.pem"),
-                "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n");
+                folder.resolve("ca.pem"), "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n");
         return new TestCertificate(file, password, pem, server);
     }
 }

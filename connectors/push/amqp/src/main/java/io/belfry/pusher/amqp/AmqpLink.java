@@ -46,15 +46,15 @@ final class AmqpLink implements Link {
         } catch (IOException | ShutdownSignalException e) {
             throw explain(e);
         }
-        if (!taken) {
-            throw new IOException(broker() + " refused a record, as it does when a queue is full.");
-        }
-        // A broker returns a record before it confirms it.
+        // A broker returns a record before it confirms it, or as Qpid does, rejects it.
         int routed = (int)
                 records.stream().map(PushRecord::id).takeWhile(kept::contains).count();
         if (routed == 0) {
             throw new IOException(broker() + " has no queue bound to " + exchange.name() + " for the routing key "
                     + records.get(0).topic() + ".");
+        }
+        if (!taken) {
+            throw new IOException(broker() + " refused a record, as it does when a queue is full.");
         }
         return routed;
     }
@@ -114,7 +114,8 @@ final class AmqpLink implements Link {
 
     private IOException explain(Exception failure) {
         if (failure instanceof AuthenticationFailureException) {
-            return new IOException(broker() + " refused the login of " + endpoint.user().orElse("guest") + ".");
+            return new IOException(
+                    broker() + " refused the login of " + endpoint.user().orElse("guest") + ".");
         }
         Throwable cause = failure.getCause() instanceof ShutdownSignalException signal ? signal : failure;
         if (cause instanceof ShutdownSignalException signal) {

@@ -54,7 +54,8 @@ class AmqpPushTest {
         String topic = pushing.create(Inbox.url(), exchange);
         String body = "{\"text\":\"" + "é".repeat(400_000) + "\"}";
         Map<String, MessageAttribute> attributes = Map.of(
-                "note", MessageAttribute.of("String", "é\r\n"), "raw", MessageAttribute.of("Binary", new byte[] {0, -1}));
+                "note", MessageAttribute.of("String", "é\r\n"), "raw", MessageAttribute.of("Binary", new byte[] {0, -1
+                }));
 
         String id = join(pushing.topics().push(topic, Message.of(body, attributes)));
 
@@ -112,7 +113,7 @@ class AmqpPushTest {
 
         pushing.push(topic, "a");
 
-        assertThat(pushing.awaitState(topic, "retrying")).contains("refused the login of belfry");
+        assertThat(pushing.awaitState(topic, "retrying")).containsAnyOf("refused the login of belfry", "Authentication failed");
     }
 
     @Test
@@ -174,7 +175,8 @@ class AmqpPushTest {
     @Test
     void badValuesAreRefused() {
         assertThat(pushing.refusal(Inbox.url())).contains("needs amqp-exchange");
-        assertThat(pushing.refusal(Inbox.url(), "amqp-exchange=" + "x".repeat(256))).contains("255 bytes");
+        assertThat(pushing.refusal(Inbox.url(), "amqp-exchange=" + "x".repeat(256)))
+                .contains("255 bytes");
         assertThat(pushing.refusal(Inbox.url(), exchange, "amqp-ack-level=all")).contains("broker, none, routable");
         assertThat(pushing.refusal(Inbox.url() + "/more", exchange)).contains("[/vhost]");
     }

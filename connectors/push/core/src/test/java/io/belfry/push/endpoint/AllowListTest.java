@@ -38,11 +38,25 @@ class AllowListTest {
             ::/0,                [::ffff:192.0.2.1],  80,   false
             """)
     void aHostIsJudgedAsItIsWritten(String list, String host, int port, boolean allowed) {
-        assertThat(AllowList.parse(list).allows(Host.parse(host).orElseThrow(), port)).isEqualTo(allowed);
+        assertThat(AllowList.parse(list).allows(Host.parse(host).orElseThrow(), port))
+                .isEqualTo(allowed);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"*", "*.1", "*.192.0.2.1", "a b", "a/8", "192.0.2.0/33", "a:0", "a:b", "[::1", "1.2.3", "http://a"})
+    @ValueSource(
+            strings = {
+                "*",
+                "*.1",
+                "*.192.0.2.1",
+                "a b",
+                "a/8",
+                "192.0.2.0/33",
+                "a:0",
+                "a:b",
+                "[::1",
+                "1.2.3",
+                "http://a"
+            })
     void aWrongEntryIsRefused(String entry) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> AllowList.parse("localhost, " + entry))

@@ -71,7 +71,9 @@ class DiallerTest {
                 public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
             });
 
-            dialler("hook.invalid, 127.0.0.1").dial("127.0.0.1", server.port(), false).close();
+            dialler("hook.invalid, 127.0.0.1")
+                    .dial("127.0.0.1", server.port(), false)
+                    .close();
 
             assertThat(proxy.connections()).isZero();
         } finally {

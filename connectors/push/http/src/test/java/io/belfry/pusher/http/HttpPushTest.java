@@ -128,7 +128,8 @@ class HttpPushTest {
         TestCertificate certificate = TestCertificate.shared();
         try (Webhook secure = new Webhook(freePort(), certificate.server())) {
             String topic = pushing.create(
-                    "https://me:" + ENCODED_PASSWORD + "@localhost:" + secure.port(), "ca-location=" + certificate.pem());
+                    "https://me:" + ENCODED_PASSWORD + "@localhost:" + secure.port(),
+                    "ca-location=" + certificate.pem());
 
             pushing.push(topic, numbers(0, 2));
 

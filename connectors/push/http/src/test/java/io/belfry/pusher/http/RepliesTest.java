@@ -70,7 +70,10 @@ class RepliesTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"HTTP/1.1 500 internal\r\nContent-Length: 8\r\n\r\ninternal", "220 internal mail\r\n\r\n\r\n\r\n\r\n"})
+            strings = {
+                "HTTP/1.1 500 internal\r\nContent-Length: 8\r\n\r\ninternal",
+                "220 internal mail\r\n\r\n\r\n\r\n\r\n"
+            })
     void nothingOfAReplyButItsStatusIsShown(String reply) throws IOException {
         try (ScriptedServer server = answering(reply, "")) {
             assertThat(pushing.awaitState(pushThree(server), "retrying")).doesNotContain("internal");

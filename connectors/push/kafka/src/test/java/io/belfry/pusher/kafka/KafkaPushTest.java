@@ -71,7 +71,9 @@ class KafkaPushTest {
         ConsumerRecord<String, String> record = kafka.records(topic).get(0);
         assertThat(record.value()).isEqualTo("{\"a\":\"é\"}");
         assertThat(record.headers().lastHeader("belfry-id").value()).asString().isEqualTo(id);
-        assertThat(record.headers().lastHeader("content-type").value()).asString().isEqualTo("application/json");
+        assertThat(record.headers().lastHeader("content-type").value())
+                .asString()
+                .isEqualTo("application/json");
         assertThat(record.headers().lastHeader("note").value()).asString().isEqualTo("a\r\n");
         assertThat(record.headers().lastHeader("raw").value()).containsExactly(0, -1);
     }
@@ -97,7 +99,8 @@ class KafkaPushTest {
     @ParameterizedTest
     @ValueSource(strings = {"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"})
     void onlyTheRightPasswordLogsInOverTls(String mechanism) {
-        String right = pushing.create(secure(ENCODED_PASSWORD, "localhost"), "use-ssl=true", ca, "mechanism=" + mechanism);
+        String right =
+                pushing.create(secure(ENCODED_PASSWORD, "localhost"), "use-ssl=true", ca, "mechanism=" + mechanism);
         String wrong = pushing.create(secure("s3cr3t-not", "localhost"), "use-ssl=true", ca, "mechanism=" + mechanism);
 
         pushing.push(right, numbers(0, 3));
@@ -146,7 +149,8 @@ class KafkaPushTest {
 
             pushing.awaitConfirmed(topic, 1);
             pushing.set("allowed.endpoints", "127.0.0.1:" + broken.port());
-            assertThat(pushing.refusal(url, "kafka-brokers=127.0.0.1:" + kafka.port())).contains("is not allowed");
+            assertThat(pushing.refusal(url, "kafka-brokers=127.0.0.1:" + kafka.port()))
+                    .contains("is not allowed");
             pushing.awaitState(topic, "blocked");
         }
     }
@@ -193,7 +197,8 @@ class KafkaPushTest {
         assertThat(pushing.refusal(kafka.url() + "/topic")).contains("without a path");
         assertThat(pushing.refusal(kafka.url(), "mechanism=GSSAPI")).contains("PLAIN, SCRAM-SHA-256, SCRAM-SHA-512");
         assertThat(pushing.refusal(kafka.url(), "kafka-ack-level=routable")).contains("broker, none");
-        assertThat(pushing.refusal(kafka.url(), "kafka-brokers=me:s3cr3t@localhost")).contains("host[:port]");
+        assertThat(pushing.refusal(kafka.url(), "kafka-brokers=me:s3cr3t@localhost"))
+                .contains("host[:port]");
         assertThat(pushing.refusal(kafka.url(), "user-name=me")).contains("no password");
     }
 

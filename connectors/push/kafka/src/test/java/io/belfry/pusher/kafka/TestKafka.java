@@ -82,8 +82,7 @@ public final class TestKafka implements AutoCloseable {
         start();
         try (Admin admin = admin()) {
             for (ScramMechanism mechanism : List.of(ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512)) {
-                var login = new UserScramCredentialUpsertion(
-                        USER, new ScramCredentialInfo(mechanism, 4_096), password);
+                var login = new UserScramCredentialUpsertion(USER, new ScramCredentialInfo(mechanism, 4_096), password);
                 admin.alterUserScramCredentials(List.of(login)).all().get();
             }
         }
