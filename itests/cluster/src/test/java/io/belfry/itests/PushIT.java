@@ -92,7 +92,8 @@ class PushIT {
                 assertThat(leader()).isNotEqualTo(leader);
                 publish(sns, arns, 3 * WAVE);
                 assertThat(THREE)
-                        .allMatch(topic -> topic(follower, topic).required("visible").asInt() >= 2 * WAVE);
+                        .allMatch(topic ->
+                                topic(follower, topic).required("visible").asInt() >= 2 * WAVE);
             } finally {
                 broker.start();
                 kafka.start();
@@ -101,12 +102,17 @@ class PushIT {
             secure.start();
 
             THREE.forEach(topic -> awaitConfirmed(follower, topic, 4 * WAVE));
-            List<String> all = Nodes.numbers(0, 4 * WAVE).stream().map(String::valueOf).toList();
+            List<String> all =
+                    Nodes.numbers(0, 4 * WAVE).stream().map(String::valueOf).toList();
             assertThat(secure.bodies().stream().distinct()).isEqualTo(all);
             assertThat(kafka.bodies("to-kafka").stream().distinct()).isEqualTo(all);
-            eventually().untilAsserted(() -> assertThat(inbox.bodies().stream().distinct()).isEqualTo(all));
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(inbox.bodies().stream().distinct()).isEqualTo(all));
             List<String> shown = new ArrayList<>(List.of(node(follower).exec("belfry:topics --json")));
-            arns.forEach(arn -> shown.add(sns.getTopicAttributes(get -> get.topicArn(arn)).attributes().toString()));
+            arns.forEach(arn -> shown.add(sns.getTopicAttributes(get -> get.topicArn(arn))
+                    .attributes()
+                    .toString()));
             for (Node node : all()) {
                 shown.add(Files.readString(node.log()));
             }
@@ -129,7 +135,8 @@ class PushIT {
             leader.exec(allow + "localhost");
             eventually()
                     .untilAsserted(() -> assertThatException()
-                            .isThrownBy(() -> leader.exec("belfry:topic-create --push-endpoint " + kafka.url() + " guarded"))
+                            .isThrownBy(() ->
+                                    leader.exec("belfry:topic-create --push-endpoint " + kafka.url() + " guarded"))
                             .withMessageContaining("is not allowed"));
         } finally {
             leader.exec("bundle:start io.belfry.push.http");
@@ -152,7 +159,11 @@ class PushIT {
                 assertThat(post.header("ce-subject")).isEqualTo("edge%201");
                 assertThat(post.body()).contains("acme");
             });
-            eventually().untilAsserted(() -> assertThat(inbox.bodies()).singleElement().asString().contains("{\"port\":3}"));
+            eventually()
+                    .untilAsserted(() -> assertThat(inbox.bodies())
+                            .singleElement()
+                            .asString()
+                            .contains("{\"port\":3}"));
             assertThat(kafka.bodies("audit")).singleElement().asString().contains("user.login", "ada");
         } finally {
             node(1).exec("belfry:data-commit config '[{\"op\":\"delete\",\"path\":\"/switches\"}]'");
@@ -164,10 +175,12 @@ class PushIT {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/aws"))
                 || System.getProperty("belfry.clients", "").equals("required"));
         made.addAll(List.of("alerts", "undelivered"));
-        ProcessBuilder bash = new ProcessBuilder("bash", "-ec", String.join("\n", recipes("$ "))).redirectErrorStream(true);
+        ProcessBuilder bash =
+                new ProcessBuilder("bash", "-ec", String.join("\n", recipes("$ "))).redirectErrorStream(true);
         bash.environment().clear();
         bash.environment().putAll(node(1).http().awsEnvironment());
-        bash.environment().putAll(Map.of("PATH", "/usr/bin:/bin", "HOME", home.toString(), "AWS_EC2_METADATA_DISABLED", "true"));
+        bash.environment()
+                .putAll(Map.of("PATH", "/usr/bin:/bin", "HOME", home.toString(), "AWS_EC2_METADATA_DISABLED", "true"));
 
         Process recipe = bash.start();
 
@@ -205,21 +218,31 @@ class PushIT {
                 Map.of("push-endpoint", Inbox.url(), "amqp-exchange", inbox.exchange(), "amqp-ack-level", "routable"),
                 "to-kafka",
                 Map.of(
-                        "push-endpoint", "kafka://belfry:" + KAFKA_PASSWORD + "@localhost:" + kafka.securePort(),
-                        "use-ssl", "true",
-                        "ca-location", ca,
-                        "mechanism", "SCRAM-SHA-512"));
+                        "push-endpoint",
+                        "kafka://belfry:" + KAFKA_PASSWORD + "@localhost:" + kafka.securePort(),
+                        "use-ssl",
+                        "true",
+                        "ca-location",
+                        ca,
+                        "mechanism",
+                        "SCRAM-SHA-512"));
         return THREE.stream()
-                .map(name -> sns.createTopic(topic -> topic.name(name).attributes(attributes.get(name))).topicArn())
+                .map(name -> sns.createTopic(topic -> topic.name(name).attributes(attributes.get(name)))
+                        .topicArn())
                 .toList();
     }
 
     private static void publish(SnsClient sns, List<String> arns, int from) {
         for (int start = from; start < from + WAVE; start += 10) {
             List<PublishBatchRequestEntry> entries = Nodes.numbers(start, 10).stream()
-                    .map(number -> PublishBatchRequestEntry.builder().id("m" + number).message(number.toString()).build())
+                    .map(number -> PublishBatchRequestEntry.builder()
+                            .id("m" + number)
+                            .message(number.toString())
+                            .build())
                     .toList();
-            arns.forEach(arn -> assertThat(sns.publishBatch(batch -> batch.topicArn(arn).publishBatchRequestEntries(entries)).failed())
+            arns.forEach(arn -> assertThat(
+                            sns.publishBatch(batch -> batch.topicArn(arn).publishBatchRequestEntries(entries))
+                                    .failed())
                     .isEmpty());
         }
     }
@@ -240,7 +263,9 @@ class PushIT {
     /** Returns the last error. */
     private static String awaitState(int node, String name, String state) {
         return eventually()
-                .until(() -> topic(node, name).required("pusher"), pusher -> pusher.required("state").asText().equals(state))
+                .until(
+                        () -> topic(node, name).required("pusher"),
+                        pusher -> pusher.required("state").asText().equals(state))
                 .required("last_error")
                 .asText();
     }
@@ -258,7 +283,11 @@ class PushIT {
                 .until(
                         () -> all().stream()
                                 .filter(node -> node.isRunning()
-                                        && node.json("belfry:shards --json").required(0).path("leader").asText().equals(node.name()))
+                                        && node.json("belfry:shards --json")
+                                                .required(0)
+                                                .path("leader")
+                                                .asText()
+                                                .equals(node.name()))
                                 .findAny(),
                         Optional::isPresent)
                 .orElseThrow()

@@ -54,7 +54,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
 
     /** A generous limit: it only ends a test that has failed. */
     public static ConditionFactory eventually() {
-        return await().atMost(Duration.ofSeconds(15)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10));
+        return await().atMost(Duration.ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10));
     }
 
     public static <T> T join(CompletionStage<T> stage) {

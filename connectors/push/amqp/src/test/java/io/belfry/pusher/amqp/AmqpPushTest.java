@@ -113,7 +113,8 @@ class AmqpPushTest {
 
         pushing.push(topic, "a");
 
-        assertThat(pushing.awaitState(topic, "retrying")).containsAnyOf("refused the login of belfry", "Authentication failed");
+        assertThat(pushing.awaitState(topic, "retrying"))
+                .containsAnyOf("refused the login of belfry", "Authentication failed");
     }
 
     @Test
