@@ -14,6 +14,10 @@
   <name>Belfry :: Push</name>
   <description>Drains pushed topics to their endpoints</description>
 
+  <properties>
+    <excludedGroups>long</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -86,4 +90,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups></excludedGroups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -20,6 +20,7 @@ import io.belfry.pusher.kafka.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,7 @@ class PushIT {
             made.addAll(THREE);
             List<String> arns = createThree(sns, secure);
             publish(sns, arns, 0);
+            THREE.forEach(topic -> awaitConfirmed(follower, topic, WAVE));
             eventually().until(() -> inbox.bodies().size() >= WAVE);
 
             // What this broker holds does not outlive it, so it stops at rest, and the others in mid-stream.
@@ -106,9 +108,8 @@ class PushIT {
                     Nodes.numbers(0, 4 * WAVE).stream().map(String::valueOf).toList();
             assertThat(secure.bodies().stream().distinct()).isEqualTo(all);
             assertThat(kafka.bodies("to-kafka").stream().distinct()).isEqualTo(all);
-            eventually()
-                    .untilAsserted(
-                            () -> assertThat(inbox.bodies().stream().distinct()).isEqualTo(all));
+            eventually().untilAsserted(() -> assertThat(inbox.bodies().stream().distinct())
+                    .isEqualTo(all));
             List<String> shown = new ArrayList<>(List.of(node(follower).exec("belfry:topics --json")));
             arns.forEach(arn -> shown.add(sns.getTopicAttributes(get -> get.topicArn(arn))
                     .attributes()
@@ -133,11 +134,9 @@ class PushIT {
             assertThat(awaitState(leader.number(), "guarded", "blocked")).contains("belfry-push-http");
 
             leader.exec(allow + "localhost");
-            eventually()
-                    .untilAsserted(() -> assertThatException()
-                            .isThrownBy(() ->
-                                    leader.exec("belfry:topic-create --push-endpoint " + kafka.url() + " guarded"))
-                            .withMessageContaining("is not allowed"));
+            eventually().untilAsserted(() -> assertThatException()
+                    .isThrownBy(() -> leader.exec("belfry:topic-create --push-endpoint " + kafka.url() + " guarded"))
+                    .withMessageContaining("is not allowed"));
         } finally {
             leader.exec("bundle:start io.belfry.push.http");
             leader.exec(allow + "'127.0.0.1, localhost, [::1]'");
@@ -159,11 +158,10 @@ class PushIT {
                 assertThat(post.header("ce-subject")).isEqualTo("edge%201");
                 assertThat(post.body()).contains("acme");
             });
-            eventually()
-                    .untilAsserted(() -> assertThat(inbox.bodies())
-                            .singleElement()
-                            .asString()
-                            .contains("{\"port\":3}"));
+            eventually().untilAsserted(() -> assertThat(inbox.bodies())
+                    .singleElement()
+                    .asString()
+                    .contains("{\"port\":3}"));
             assertThat(kafka.bodies("audit")).singleElement().asString().contains("user.login", "ada");
         } finally {
             node(1).exec("belfry:data-commit config '[{\"op\":\"delete\",\"path\":\"/switches\"}]'");
@@ -226,10 +224,15 @@ class PushIT {
                         ca,
                         "mechanism",
                         "SCRAM-SHA-512"));
-        return THREE.stream()
-                .map(name -> sns.createTopic(topic -> topic.name(name).attributes(attributes.get(name)))
-                        .topicArn())
-                .toList();
+        List<String> arns = new ArrayList<>();
+        for (String name : THREE) {
+            String arn = sns.createTopic(topic -> topic.name(name).attributes(attributes.get(name)))
+                    .topicArn();
+            sns.setTopicAttributes(set ->
+                    set.topicArn(arn).attributeName("retry_sleep_duration").attributeValue("1"));
+            arns.add(arn);
+        }
+        return arns;
     }
 
     private static void publish(SnsClient sns, List<String> arns, int from) {
@@ -271,7 +274,7 @@ class PushIT {
     }
 
     private static void awaitConfirmed(int node, String name, int count) {
-        eventually().untilAsserted(() -> {
+        eventually().atMost(Duration.ofSeconds(45)).untilAsserted(() -> {
             JsonNode topic = topic(node, name);
             assertThat(topic.required("deleted").asInt()).as(topic.toString()).isGreaterThanOrEqualTo(count);
             assertThat(topic.required("visible").asInt()).isZero();

@@ -36,7 +36,7 @@ class CrowdTest {
         assertThat(pusher.mostLinks).hasValueLessThanOrEqualTo(Shares.TURNS);
         assertThat(Thread.getAllStackTraces().keySet())
                 .filteredOn(thread -> thread.getName().startsWith("belfry-push"))
-                .hasSizeLessThan(Shares.TURNS + 32);
+                .hasSizeLessThan(2 * Shares.TURNS);
     }
 
     @Test

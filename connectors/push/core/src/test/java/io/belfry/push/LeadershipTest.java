@@ -11,9 +11,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** It waits out two election timeouts. */
+@Tag("long")
 class LeadershipTest {
     private static final PushSettings SETTINGS =
             PushSettings.parse(Map.of("allowed.endpoints", "localhost", "reply.timeout.millis", 3_600_000));

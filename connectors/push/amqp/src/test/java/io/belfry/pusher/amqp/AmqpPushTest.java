@@ -152,7 +152,6 @@ class AmqpPushTest {
 
     @Test
     void aServerThatIsSilentOrClaimsAHugeFrameIsAFailureThatLeavesNoThread() throws Exception {
-        pushing.set("reply.timeout.millis", 1_000);
         try (var silent = ScriptedServer.silent();
                 var foreign = new ScriptedServer(socket -> {
                     socket.getOutputStream().write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(US_ASCII));
@@ -162,11 +161,12 @@ class AmqpPushTest {
             String unanswered = pushing.create(Inbox.url("amqp", "127.0.0.1", silent.port()), exchange, once);
             String misled = pushing.create(Inbox.url("amqp", "127.0.0.1", foreign.port()), exchange, once);
 
-            pushing.push(unanswered, "a");
             pushing.push(misled, "a");
-
-            pushing.awaitState(unanswered, "retrying", "did not answer within");
             pushing.awaitState(misled, "retrying", "broke");
+            pushing.set("reply.timeout.millis", 200);
+            pushing.push(unanswered, "a");
+            pushing.awaitState(unanswered, "retrying", "did not answer within");
+
             eventually()
                     .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
                             .noneMatch(thread -> thread.getName().equals("belfry-push-amqp")));

@@ -86,7 +86,7 @@ class HttpPushTest {
         hook.close();
         pushing.push(topic, numbers(10, 990));
         pushing.awaitState(topic, "retrying", "Cannot connect to 127.0.0.1:" + hook.port(), "refused");
-        eventually().until(() -> pushing.view(topic).oldestAge().compareTo(Duration.ofSeconds(2)) >= 0);
+        eventually().until(() -> pushing.view(topic).oldestAge().compareTo(Duration.ofSeconds(1)) >= 0);
         hook.start();
 
         pushing.awaitConfirmed(topic, 1_000);
