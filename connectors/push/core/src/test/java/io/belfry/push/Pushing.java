@@ -10,6 +10,7 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.queue.QueueCluster;
+import io.belfry.queue.internal.PushedTopics;
 import io.belfry.spi.push.Pusher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -85,9 +87,8 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
         List<TopicView> left = join(topics().topics());
         left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(Pushing::join);
         assertThat(log()).doesNotContain("s3cr3t", "ERROR io.belfry");
-        assertThat(left)
-                .allSatisfy(topic ->
-                        assertThat(topic.attributes() + lastError(topic)).doesNotContain("s3cr3t"));
+        assertThat(left).allSatisfy(topic -> assertThat(topic.attributes() + lastError(topic))
+                .doesNotContain("s3cr3t"));
     }
 
     public TopicService topics() {
@@ -110,8 +111,12 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
 
     /** As when its bundle is restarted. */
     public void restart() {
+        restartOn(UnaryOperator.identity());
+    }
+
+    void restartOn(UnaryOperator<PushedTopics> wrapper) {
         drain.close();
-        drain = new PushDrain(queue.pushed(1), PushSettings.parse(settings), pushers);
+        drain = new PushDrain(wrapper.apply(queue.pushed(1)), PushSettings.parse(settings), pushers);
     }
 
     /** Returns the new topic's name. Attributes read {@code name=value}. */
@@ -125,9 +130,8 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
     public String refusal(String endpoint, String... attributes) {
         Throwable failure = catchThrowable(() -> join(topics().create("refused", attributes(endpoint, attributes))));
         assertThat(failure).as(endpoint).isNotNull();
-        assertThat(failure.getCause())
-                .isInstanceOfSatisfying(
-                        QueueException.class, e -> assertThat(e.reason()).isEqualTo(QueueException.Reason.INVALID));
+        assertThat(failure.getCause()).isInstanceOfSatisfying(QueueException.class, e -> assertThat(e.reason())
+                .isEqualTo(QueueException.Reason.INVALID));
         assertThat(join(topics().topics())).map(TopicView::name).doesNotContain("refused");
         assertThat(failure.getCause().getMessage()).doesNotContain("s3cr3t");
         return failure.getCause().getMessage();
