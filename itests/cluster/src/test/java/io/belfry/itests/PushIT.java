@@ -2,6 +2,7 @@ package io.belfry.itests;
 
 import static io.belfry.itests.Nodes.all;
 import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.Nodes.leader;
 import static io.belfry.itests.Nodes.node;
 import static io.belfry.push.ScriptedServer.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThatException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.belfry.cluster.HttpAccess;
 import io.belfry.cluster.Node;
 import io.belfry.provider.amqp.TestBroker;
 import io.belfry.push.TestCertificate;
@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -32,8 +31,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.PublishBatchRequestEntry;
 
@@ -73,7 +70,7 @@ class PushIT {
         int follower = leader % 3 + 1;
         TestCertificate certificate = TestCertificate.shared();
         inbox.declare().listen();
-        try (SnsClient sns = sns(follower);
+        try (SnsClient sns = Aws.sns(node(follower));
                 Webhook secure = new Webhook(freePort(), certificate.server())) {
             made.addAll(THREE);
             List<String> arns = createThree(sns, secure);
@@ -108,8 +105,9 @@ class PushIT {
                     Nodes.numbers(0, 4 * WAVE).stream().map(String::valueOf).toList();
             assertThat(secure.bodies().stream().distinct()).isEqualTo(all);
             assertThat(kafka.bodies("to-kafka").stream().distinct()).isEqualTo(all);
-            eventually().untilAsserted(() -> assertThat(inbox.bodies().stream().distinct())
-                    .isEqualTo(all));
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(inbox.bodies().stream().distinct()).isEqualTo(all));
             List<String> shown = new ArrayList<>(List.of(node(follower).exec("belfry:topics --json")));
             arns.forEach(arn -> shown.add(sns.getTopicAttributes(get -> get.topicArn(arn))
                     .attributes()
@@ -134,9 +132,11 @@ class PushIT {
             assertThat(awaitState(leader.number(), "guarded", "blocked")).contains("belfry-push-http");
 
             leader.exec(allow + "localhost");
-            eventually().untilAsserted(() -> assertThatException()
-                    .isThrownBy(() -> leader.exec("belfry:topic-create --push-endpoint " + kafka.url() + " guarded"))
-                    .withMessageContaining("is not allowed"));
+            eventually()
+                    .untilAsserted(() -> assertThatException()
+                            .isThrownBy(() ->
+                                    leader.exec("belfry:topic-create --push-endpoint " + kafka.url() + " guarded"))
+                            .withMessageContaining("is not allowed"));
         } finally {
             leader.exec("bundle:start io.belfry.push.http");
             leader.exec(allow + "'127.0.0.1, localhost, [::1]'");
@@ -158,10 +158,11 @@ class PushIT {
                 assertThat(post.header("ce-subject")).isEqualTo("edge%201");
                 assertThat(post.body()).contains("acme");
             });
-            eventually().untilAsserted(() -> assertThat(inbox.bodies())
-                    .singleElement()
-                    .asString()
-                    .contains("{\"port\":3}"));
+            eventually()
+                    .untilAsserted(() -> assertThat(inbox.bodies())
+                            .singleElement()
+                            .asString()
+                            .contains("{\"port\":3}"));
             assertThat(kafka.bodies("audit")).singleElement().asString().contains("user.login", "ada");
         } finally {
             node(1).exec("belfry:data-commit config '[{\"op\":\"delete\",\"path\":\"/switches\"}]'");
@@ -250,15 +251,6 @@ class PushIT {
         }
     }
 
-    private static SnsClient sns(int node) {
-        HttpAccess access = node(node).http();
-        return SnsClient.builder()
-                .endpointOverride(access.endpoint())
-                .region(Region.of(access.region()))
-                .credentialsProvider(() -> AwsBasicCredentials.create(access.keyId(), access.secret()))
-                .build();
-    }
-
     private static JsonNode topic(int node, String name) {
         return node(node).json("belfry:topics --json " + name).required(0);
     }
@@ -279,21 +271,5 @@ class PushIT {
             assertThat(topic.required("deleted").asInt()).as(topic.toString()).isGreaterThanOrEqualTo(count);
             assertThat(topic.required("visible").asInt()).isZero();
         });
-    }
-
-    private static int leader() {
-        return eventually()
-                .until(
-                        () -> all().stream()
-                                .filter(node -> node.isRunning()
-                                        && node.json("belfry:shards --json")
-                                                .required(0)
-                                                .path("leader")
-                                                .asText()
-                                                .equals(node.name()))
-                                .findAny(),
-                        Optional::isPresent)
-                .orElseThrow()
-                .number();
     }
 }

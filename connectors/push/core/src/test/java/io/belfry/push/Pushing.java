@@ -87,8 +87,9 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
         List<TopicView> left = join(topics().topics());
         left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(Pushing::join);
         assertThat(log()).doesNotContain("s3cr3t", "ERROR io.belfry");
-        assertThat(left).allSatisfy(topic -> assertThat(topic.attributes() + lastError(topic))
-                .doesNotContain("s3cr3t"));
+        assertThat(left)
+                .allSatisfy(topic ->
+                        assertThat(topic.attributes() + lastError(topic)).doesNotContain("s3cr3t"));
     }
 
     public TopicService topics() {
@@ -130,8 +131,9 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
     public String refusal(String endpoint, String... attributes) {
         Throwable failure = catchThrowable(() -> join(topics().create("refused", attributes(endpoint, attributes))));
         assertThat(failure).as(endpoint).isNotNull();
-        assertThat(failure.getCause()).isInstanceOfSatisfying(QueueException.class, e -> assertThat(e.reason())
-                .isEqualTo(QueueException.Reason.INVALID));
+        assertThat(failure.getCause())
+                .isInstanceOfSatisfying(
+                        QueueException.class, e -> assertThat(e.reason()).isEqualTo(QueueException.Reason.INVALID));
         assertThat(join(topics().topics())).map(TopicView::name).doesNotContain("refused");
         assertThat(failure.getCause().getMessage()).doesNotContain("s3cr3t");
         return failure.getCause().getMessage();
