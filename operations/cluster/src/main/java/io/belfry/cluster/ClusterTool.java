@@ -99,13 +99,7 @@ public final class ClusterTool {
             case "up" -> up(arguments);
             case "exec" -> exec(arguments);
             case "console" -> {
-                return onlyNode(arguments)
-                        .interactiveClient()
-                        .inheritIO()
-                        .start()
-                        .onExit()
-                        .join()
-                        .exitValue();
+                return console(onlyNode(arguments));
             }
             case "status" -> status(arguments);
             case "pid" -> out.println(onlyNode(arguments).pid());
@@ -136,6 +130,14 @@ public final class ClusterTool {
         Provider provider = arguments.option("--provider").map(Provider::of).orElse(Provider.AKKA);
         arguments.end();
         return provider;
+    }
+
+    /** Ctrl-C is meant for the console's command, but reaches this JVM too, which must not end before the client. */
+    private static int console(Node node) throws IOException {
+        var exit = node.interactiveClient().inheritIO().start().onExit();
+        Runtime runtime = Runtime.getRuntime();
+        runtime.addShutdownHook(new Thread(() -> runtime.halt(exit.join().exitValue())));
+        return exit.join().exitValue();
     }
 
     private void exec(Arguments arguments) throws IOException {
