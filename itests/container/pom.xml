@@ -247,6 +247,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <skipITs>${skipTests}</skipITs>
           <!-- With the default, which uses the fork's own streams, it stalls for 30 s at exit. -->
           <forkNode implementation="org.apache.maven.plugin.surefire.extensions.SurefireForkNodeFactory"/>
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>

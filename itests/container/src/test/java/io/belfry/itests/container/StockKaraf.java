@@ -19,6 +19,8 @@ import org.ops4j.pax.exam.karaf.options.LogLevelOption.LogLevel;
 
 /** Apache's own distribution, cut off from the network and from the user's Maven repository. */
 final class StockKaraf {
+    static final String HTTP_PORT = "org.ops4j.pax.web.org.osgi.service.http.port";
+
     private static final String MAVEN = "etc/org.ops4j.pax.url.mvn.cfg";
     private static final String SHELL = "etc/org.apache.karaf.shell.cfg";
 
@@ -47,6 +49,8 @@ final class StockKaraf {
             bundleOf(Class.forName("net.bytebuddy.ByteBuddy")),
             vmOption("-Dbelfry.kar="
                     + Path.of(System.getProperty("belfry.kar")).toRealPath().toUri()),
+            // Overrides the one key, and makes no settings where there are none.
+            vmOption("-D" + HTTP_PORT + "=" + Ports.free()),
             vmOption("-javaagent:" + LoopbackRmi.writeAgent(target.resolve("loopback-rmi.jar"))),
             // Pax Exam starts the JVM itself, without what bin/karaf would give it.
             vmOptions(

@@ -23,11 +23,13 @@ import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,7 @@ import java.util.concurrent.FutureTask;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.junit.After;
 import org.junit.Before;
@@ -54,6 +57,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.wiring.BundleWiring;
 
 /** Belfry in a stock Karaf, as an application and an operator meet it. One class, so that it takes one boot. */
 @RunWith(PaxExam.class)
@@ -216,6 +220,65 @@ public class StockKarafIT {
 
             Eventually.holds(() -> assertThat(repair.heard).containsExactly(new LinkDown("admin", 1)));
         }
+    }
+
+    @Test
+    public void anAclFileFromBeforeTheTopicsGetsTheirRulesAndKeepsTheOperatorsOwn() throws Exception {
+        String acl = "org.apache.karaf.command.acl.belfry";
+        Path file = Path.of(System.getProperty("karaf.etc"), acl + ".cfg");
+        Login viewer = new Login(context, "viewer");
+        String older = Files.readString(file).replaceAll("(?m)^(topic|bucket).*\\R", "") + "\nbucket* = manager\n";
+        Files.move(Files.writeString(file.resolveSibling("draft"), older), file, StandardCopyOption.ATOMIC_MOVE);
+        viewer.awaitCommands("belfry", "topic-purge");
+
+        admin.run("bundle:restart io.belfry.shell");
+
+        admin.awaitCommands("belfry", "topic-purge", "buckets");
+        Eventually.holds(() -> assertThatThrownBy(() -> viewer.run("belfry:topic-purge --help"))
+                .hasMessageMatching("Command not found: belfry:topic-purge|Insufficient credentials.*"));
+        viewer.awaitCommands("belfry", "topics");
+        Eventually.holds(() -> assertThat(Files.readAllLines(file))
+                .contains(
+                        "publish = admin",
+                        "topics = viewer",
+                        "topic-create = admin",
+                        "topic-peek = admin",
+                        "bucket* = manager")
+                .noneMatch(rule -> rule.startsWith("bucket-")));
+    }
+
+    @Test
+    public void httpInstallsOnLoopbackWithoutAKeyOrARefreshAndBesideAnotherApplication() throws Exception {
+        Set<InetSocketAddress> before = Ports.listening();
+        List<BundleWiring> wirings = Stream.of(context.getBundles())
+                .filter(bundle -> String.valueOf(bundle.getSymbolicName()).startsWith("io.belfry"))
+                .map(bundle -> bundle.adapt(BundleWiring.class))
+                .toList();
+        var web = new Web(context, Integer.getInteger(StockKaraf.HTTP_PORT));
+
+        admin.run("feature:install belfry-http belfry-push-http belfry-push-amqp belfry-push-kafka");
+
+        Eventually.holds(
+                () -> assertThat(web.callSigned("POST", "/")).startsWith("403").contains("has no access key"));
+        assertThat(wirings).isNotEmpty().allMatch(BundleWiring::isCurrent);
+        assertThat(Ports.listening())
+                .filteredOn(address -> !before.contains(address))
+                .containsExactly(new InetSocketAddress(InetAddress.getLoopbackAddress(), web.port()));
+        for (String pattern : List.of("/", "/*")) {
+            ServiceRegistration<?> application = web.serve(pattern, "another application");
+            Eventually.holds(() -> {
+                assertThat(web.call("GET", "/")).isEqualTo("200 another application");
+                assertThat(web.call("POST", "/")).isEqualTo("200 another application");
+                assertThat(web.callSigned("POST", "/")).contains("has no access key");
+                assertThat(web.callSigned("GET", "/ports?notification")).contains("has no access key");
+            });
+            application.unregister();
+            Eventually.holds(() -> assertThat(web.call("POST", "/")).contains("MissingAuthenticationToken"));
+        }
+        admin.run("config:edit io.belfry.http; config:property-set key.someone.secret 0123456789abcdef;"
+                + " config:property-set key.someone.rights consume; config:update");
+        Eventually.holds(() -> assertThat(web.callSigned("POST", "/")).contains("RequestExpired"));
+        assertThat(admin.run("service:list")).contains("belfry-aws-servlet").doesNotContain("0123456789abcdef");
     }
 
     @Test
