@@ -48,6 +48,11 @@ final class Connection implements AutoCloseable {
         socket.shutdownOutput();
     }
 
+    /** Whether more has come than the two bytes that end a chunk. */
+    boolean hasBytes() throws IOException {
+        return in.available() > 2;
+    }
+
     /** Reads an answer's head. */
     int status() throws IOException {
         int status = Integer.parseInt(rawLine().split(" ", -1)[1]);

@@ -9,7 +9,6 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Overflow;
-import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.SubscriptionView;
@@ -153,18 +152,16 @@ class StreamTest extends Served {
 
     @Test
     void anAtLeastOnceEventIsConfirmedOnlyOnceItIsWritten() throws IOException {
+        set(Map.of("heartbeat.millis", 3_600_000));
         Connection stream = stream("?type=t&policy=all");
-        cluster.node(2).set("receipt.deadline.millis", 200);
 
-        assertThatThrownBy(() -> publishReliably(0, BALLAST).join())
-                .cause()
-                .isInstanceOfSatisfying(
-                        PublishException.class, e -> assertThat(e.reason()).isEqualTo(PublishException.Reason.UNKNOWN));
+        var receipt = publishReliably(0, BALLAST);
+        await().until(stream::hasBytes);
 
-        cluster.node(2).set("receipt.deadline.millis", 60_000);
-        var second = publishReliably(1, BALLAST);
-        assertThat(stream.take(2)).containsExactly(0, 1);
-        assertThat(second.join().delivered()).isTrue();
+        assertThat(subscriptions().get(0).account().orElseThrow().backlog()).isOne();
+        assertThat(receipt).isNotDone();
+        assertThat(stream.take(1)).containsExactly(0);
+        assertThat(receipt.join().delivered()).isTrue();
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -160,6 +161,7 @@ class HttpEventsIT {
     }
 
     @Test
+    @Tag("long")
     void asManyStalledReadersOfLargeEventsAsAreAllowedFitInTheHeap() throws IOException {
         HttpAccess http = node(1).http();
         String request = "GET /belfry/events?type=large HTTP/1.1\r\nHost: localhost\r\nAuthorization: Basic "
