@@ -31,8 +31,8 @@ class FiltersTest extends ClusterFixture {
         publish(1, List.of(-1));
         cluster.settle();
 
-        // Gossip goes on meanwhile, and one more of its frames may fall into either span.
-        assertThat(flooded).isLessThan(idle + 100);
+        // Gossip goes on meanwhile, and one more round of it, with its heartbeats, may fall into either span.
+        assertThat(flooded).isLessThan(idle + 200);
         assertThat(count(1, Counter.ENVELOPES_SENT)).isOne();
         assertThat(count(1, Counter.FILTERED)).isEqualTo(10_100);
         assertThat(heard.numbers()).containsExactly(-1);

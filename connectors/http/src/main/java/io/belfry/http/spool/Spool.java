@@ -61,6 +61,20 @@ public final class Spool implements AutoCloseable {
         }
     }
 
+    /** Writes a stretch of text that is all ASCII. */
+    @SuppressWarnings("deprecation") // That getBytes keeps each character's low byte, which is all that ASCII has.
+    public void write(String ascii, int from, int to) {
+        for (int done = from; done < to; ) {
+            if (inTail == tail.length) {
+                makeRoom();
+            }
+            int step = Math.min(to - done, tail.length - inTail);
+            ascii.getBytes(done, done + step, tail, inTail);
+            inTail += step;
+            done += step;
+        }
+    }
+
     /** Takes the next piece, or returns null after the last. */
     public byte @Nullable [] read() {
         if (!inMemory.isEmpty()) {

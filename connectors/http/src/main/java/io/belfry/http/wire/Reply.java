@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Writes a result as it is told of it. Where a method takes two names, JSON has the first, and XML repeats the second. */
 public abstract sealed class Reply permits JsonReply, XmlReply {
     private static final int REPLACEMENT = 0xFFFD;
+    private static final boolean[] PLAIN = new boolean[0x7F];
+
+    static {
+        for (char each = ' '; each < PLAIN.length; each++) {
+            PLAIN[each] = "\"\\'<>&".indexOf(each) < 0;
+        }
+    }
 
     private final Spool out;
 
@@ -34,15 +41,18 @@ public abstract sealed class Reply permits JsonReply, XmlReply {
     abstract @Nullable String escape(char ascii);
 
     final void markup(String ascii) {
-        for (int i = 0; i < ascii.length(); i++) {
-            out.write(ascii.charAt(i));
-        }
+        out.write(ascii, 0, ascii.length());
     }
 
     /** What XML cannot carry is replaced. No message holds any, but an error may quote some. */
     final void content(String text) {
+        int written = 0;
         for (int i = 0; i < text.length(); i++) {
             char next = text.charAt(i);
+            if (isPlain(next)) {
+                continue;
+            }
+            out.write(text, written, i);
             if (next < 0x80) {
                 String escaped = escape(next);
                 if (escaped == null) {
@@ -56,7 +66,14 @@ public abstract sealed class Reply permits JsonReply, XmlReply {
                 boolean unfit = point <= 0xFFFF && (Character.isSurrogate(next) || point > REPLACEMENT);
                 encode(unfit ? REPLACEMENT : point);
             }
+            written = i + 1;
         }
+        out.write(text, written, text.length());
+    }
+
+    /** Whether it stands for itself in both JSON and XML. */
+    private static boolean isPlain(char next) {
+        return next < PLAIN.length && PLAIN[next];
     }
 
     private void encode(int point) {
