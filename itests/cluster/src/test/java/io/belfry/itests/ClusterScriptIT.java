@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,9 +53,9 @@ class ClusterScriptIT {
         Files.writeString(here.resolve("in.jsonl"), "{\"event_type\":\"near\",\"payload\":{}}\n");
 
         Outcome outcome = bash("""
-                cluster exec 2 'belfry:subscribe --group console-near --policy all --out out.jsonl near'
-                cluster exec 1 'belfry:publish --guarantee at-least-once --file in.jsonl'
-                """);
+            cluster exec 2 'belfry:subscribe --group console-near --policy all --out out.jsonl near'
+            cluster exec 1 'belfry:publish --guarantee at-least-once --file in.jsonl'
+            """);
 
         assertThat(outcome.exit()).as(outcome.err()).isZero();
         assertThat(here.resolve("out.jsonl")).content().contains("\"near\"").hasLineCount(1);
@@ -63,10 +64,10 @@ class ClusterScriptIT {
     @Test
     void hangingUpEndsTheCommand() throws IOException {
         Outcome outcome = bash("""
-                "$CLUSTER" exec 2 'belfry:tail anything' &
-                until cluster exec 2 'belfry:subscriptions --json' | grep -q anything; do jobs -r | grep -q .; done
-                kill $!
-                """);
+            "$CLUSTER" exec 2 'belfry:tail anything' &
+            until cluster exec 2 'belfry:subscriptions --json' | grep -q anything; do jobs -r | grep -q .; done
+            kill $!
+            """);
 
         assertThat(outcome.exit()).as(outcome.err()).isZero();
         Nodes.eventually()
@@ -82,13 +83,14 @@ class ClusterScriptIT {
     }
 
     @Test
+    @Tag("long")
     void aFrozenNodeStopsAndThenStartsAgain() throws IOException {
         Outcome outcome = bash("""
-                kill -STOP "$(cluster pid 3)"
-                cluster stop 3
-                cluster exec 3 'echo no' || cluster start 3
-                cluster status
-                """);
+            kill -STOP "$(cluster pid 3)"
+            cluster stop 3
+            cluster exec 3 'echo no' || cluster start 3
+            cluster status
+            """);
 
         assertThat(outcome.err()).isEqualTo("node-3 is not running. Start it with: bin/cluster start 3\n");
         assertThat(outcome.out().lines().skip(1))

@@ -76,6 +76,7 @@ class DataIT {
     }
 
     @Test
+    @Tag("long")
     void everyAcknowledgedCommitIsThereAfterAllThreeAreKilled() {
         var acknowledged = new AtomicInteger();
         var commits = CompletableFuture.runAsync(() -> {
@@ -99,6 +100,7 @@ class DataIT {
     }
 
     @Test
+    @Tag("long")
     void aFrozenFollowerAndAWipedOneReturnBySnapshotAndAListenerHearsWhatCameAndWent() throws IOException {
         int leader = leader();
         int frozen = leader % 3 + 1;

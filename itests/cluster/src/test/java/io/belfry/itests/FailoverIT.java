@@ -27,6 +27,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("every-provider")
 class FailoverIT {
     @Test
+    @Tag("long")
     void theSurvivorsTakeOverTheKeysOfAKilledInstanceAndKeepTheirOwn() {
         var first = Instance.on(1, "g", "by-key:/key");
         var second = Instance.on(2, "g", "by-key:/key");
