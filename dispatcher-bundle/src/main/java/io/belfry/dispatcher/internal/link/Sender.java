@@ -24,7 +24,6 @@ final class Sender {
     private static final int ACK_STEP = WINDOW_BYTES / 8;
     private static final int FRAMES_PER_RUN = 16;
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
-    private static final int TYPICAL_EVENT_BYTES = 128;
 
     private final Link link;
     private final Facilities facilities;
@@ -133,6 +132,7 @@ final class Sender {
             if (!control && once == null && confirmed == null) {
                 return false;
             }
+            long before = messagesSent();
             long firstSegment = 0;
             if (control || alternation.firstGoes(once, confirmed)) {
                 simple.fill(body.clear(), frameBytes - Frame.OVERHEAD);
@@ -140,12 +140,11 @@ final class Sender {
                 firstSegment = segments.fill(body.clear(), frameBytes - Frame.OVERHEAD, position);
             }
             if (body.size() > 0) {
-                if (headcount.add(
-                        position + Frame.charge(body.size()), simple.messagesSent() + reliable.messagesSent())) {
+                if (headcount.add(position + Frame.charge(body.size()), messagesSent())) {
                     ask();
                 }
                 send(session, firstSegment);
-                tempo.count(1 + body.size() / TYPICAL_EVENT_BYTES);
+                tempo.count((int) (messagesSent() - before));
             }
             if (body.size() < frameBytes / 2 && !simple.hasControl()) {
                 // It has caught up. Whatever came while that frame was sent would make a small one.
@@ -153,6 +152,10 @@ final class Sender {
             }
         }
         return true;
+    }
+
+    private long messagesSent() {
+        return simple.messagesSent() + reliable.messagesSent();
     }
 
     /** Looks again after saying so, since an acknowledgement may have come just before. */
