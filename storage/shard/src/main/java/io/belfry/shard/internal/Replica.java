@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
@@ -266,6 +267,8 @@ final class Replica extends BaseStateMachine {
             } catch (IOException e) {
                 var unused = fail(e);
             }
+        } else {
+            pace();
         }
         pausedAt = System.nanoTime();
         paused = true;
@@ -307,6 +310,14 @@ final class Replica extends BaseStateMachine {
                         .toList(),
                 at);
         Links.keepOnly(file);
+    }
+
+    private void pace() {
+        for (long left;
+                (left = pausedAt + Tuning.CHUNK_PACE_NANOS - System.nanoTime()) > 0
+                        && !Thread.currentThread().isInterrupted(); ) {
+            LockSupport.parkNanos(left);
+        }
     }
 
     /** Ratis pauses it for each chunk of a leader's snapshot, and never says that a transfer has broken off. */

@@ -18,6 +18,12 @@ final class Tuning {
     /** How long one call to another member may take. */
     static final TimeDuration CALL = seconds(3);
 
+    /**
+     * How long a follower takes over each chunk of a snapshot, at least. The leader keeps a chunk in its heap for three
+     * seconds, answered or not, so at full speed a large snapshot would end it. This makes 16 MiB a second.
+     */
+    static final long CHUNK_PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(16);
+
     private static final int MIB = 1 << 20;
     private static final int MAX_ENTRY_BYTES = Shard.MAX_COMMAND_BYTES + 2 * MIB;
 
@@ -43,6 +49,7 @@ final class Tuning {
         }
         elections(properties);
         log(properties, settings.snapshotBytes());
+        snapshots(properties);
         // Sessions make a retry safe, so Ratis need not keep every reply for a minute.
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, seconds(1));
         return properties;
@@ -71,11 +78,17 @@ final class Tuning {
         RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
         RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, bytes(MAX_ENTRY_BYTES));
-        RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, bytes(MIB));
         RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
         RaftServerConfigKeys.Log.Appender.setRetryPolicy(properties, "20ms,5, 500ms,2000000000");
         GrpcConfigKeys.Server.setLeaderOutstandingAppendsMax(properties, 4);
+    }
+
+    private static void snapshots(RaftProperties properties) {
         RaftServerConfigKeys.Snapshot.setRetentionFileNum(properties, 2);
+        RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, bytes(MIB / 4));
+        // Their product is how long the leader waits for a chunk's answer, and keeps the chunk.
+        GrpcConfigKeys.Server.setInstallSnapshotRequestElementLimit(properties, 4);
+        GrpcConfigKeys.Server.setInstallSnapshotRequestTimeout(properties, millis(750));
     }
 
     private static SizeInBytes bytes(int count) {
