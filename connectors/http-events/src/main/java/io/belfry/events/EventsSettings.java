@@ -1,5 +1,6 @@
 package io.belfry.events;
 
+import io.belfry.model.internal.SettingsFile;
 import io.belfry.model.internal.Words;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ public record EventsSettings(
      * @throws IllegalArgumentException naming every wrong setting
      */
     public static EventsSettings parse(Map<String, ?> properties) {
+        SettingsFile.checkEncoding(properties.keySet());
         Map<String, Object> unread = new TreeMap<>(properties);
         List<String> faults = new ArrayList<>();
         EventsSettings settings = new EventsSettings(

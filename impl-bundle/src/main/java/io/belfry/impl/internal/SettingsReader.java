@@ -1,5 +1,6 @@
 package io.belfry.impl.internal;
 
+import io.belfry.model.internal.SettingsFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -66,6 +67,7 @@ public final class SettingsReader {
 
     /** Throws if anything was wrong, or if a key was never asked for. */
     public void finish() {
+        SettingsFile.checkEncoding(properties.keySet());
         List<String> unknown = properties.keySet().stream()
                 .filter(key ->
                         !known.contains(key) && !CONTAINER_KEY.matcher(key).matches())

@@ -22,18 +22,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            queue.capacity   | 0                          | queue.capacity is "0", but it must be a whole number from 1
-            queue.capacity   | 16k                        | it must be a whole number
-            event.max.bytes  | 99999999999999999999       | it must be a whole number from 1024 to 33554432
-            insecure.network | yes                        | it must be true or false
-            member.name      | node 1                     | it must be 1 to 64 of letters
-            cluster.name     | ''                         | it must be 1 to 64 of letters
-            members          | 127.0.0.1:2550             | is not of the form name=host:port
-            members          | a=host:70000               | the port of a must be from 1
-            members          | a=host:2550, a=host:2560   | it lists the name a twice
-            members          | a=host:2550, b=HOST:2550   | it lists the address HOST:2550 twice
-            queue.capacty    | 5                          | There is no setting "queue.capacty"
-            """)
+        queue.capacity   | 0                          | queue.capacity is "0", but it must be a whole number from 1
+        queue.capacity   | 16k                        | it must be a whole number
+        event.max.bytes  | 99999999999999999999       | it must be a whole number from 1024 to 33554432
+        insecure.network | yes                        | it must be true or false
+        member.name      | node 1                     | it must be 1 to 64 of letters
+        cluster.name     | ''                         | it must be 1 to 64 of letters
+        members          | 127.0.0.1:2550             | is not of the form name=host:port
+        members          | a=host:70000               | the port of a must be from 1
+        members          | a=host:2550, a=host:2560   | it lists the name a twice
+        members          | a=host:2550, b=HOST:2550   | it lists the address HOST:2550 twice
+        queue.capacty    | 5                          | There is no setting "queue.capacty"
+        """)
     void aWrongSettingIsNamedWithItsCause(String key, String value, String message) {
         assertThatThrownBy(() -> Settings.parse(Map.of(key, value))).hasMessageContaining(message);
     }
@@ -42,6 +42,13 @@ class SettingsTest {
     void oneMessageNamesEveryWrongSetting() {
         assertThatThrownBy(() -> Settings.parse(Map.of("listener.attempts", -1, "members", "x", "colour", "red")))
                 .hasMessageContainingAll("listener.attempts is", "members is", "no setting \"colour\"");
+    }
+
+    @Test
+    void aFileWithAByteOrderMarkOrInUtf16IsRefusedAsSuch() {
+        assertThat(List.of("\u00EF\u00BB\u00BF#", "m\0e\0m\0"))
+                .allSatisfy(name -> assertThatThrownBy(() -> Settings.parse(Map.of(name, "")))
+                        .hasMessageContaining("Save it as UTF-8"));
     }
 
     @Test

@@ -225,7 +225,13 @@ class TopicsTest {
     @Test
     void anEntryReceivedTooOftenMovesWithItsIdOrStaysWhileThereIsNoDeadLetterTopic() {
         String letters = topic();
-        String topic = topic(Map.of("DeadLetterTopic", letters, "MaxReceiveCount", "2", "VisibilityTimeout", "0"));
+        String topic = topic(Map.of(
+                "DeadLetterTopic",
+                "arn:aws:sns:us-east-1:000000000000:" + letters,
+                "MaxReceiveCount",
+                "2",
+                "VisibilityTimeout",
+                "0"));
         String id = join(topics.push(topic, Message.of("poison")));
         join(topics.delete(letters));
 

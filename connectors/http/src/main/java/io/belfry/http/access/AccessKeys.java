@@ -2,7 +2,9 @@ package io.belfry.http.access;
 
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
+import io.belfry.model.internal.SettingsFile;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -43,6 +45,7 @@ public final class AccessKeys {
      * @throws IllegalArgumentException naming every wrong setting, and no value, since any may be a misplaced secret
      */
     public static AccessKeys parse(Map<String, ?> properties) {
+        SettingsFile.checkEncoding(properties.keySet());
         List<String> errors = new ArrayList<>();
         Map<String, Map<String, String>> byId = new TreeMap<>();
         new TreeMap<>(properties).forEach((name, value) -> {
@@ -50,9 +53,9 @@ public final class AccessKeys {
             String text = String.valueOf(value).strip();
             if (!setting.matches()) {
                 if (!CONTAINER_KEY.matcher(name).matches()) {
-                    errors.add(
-                            "There is no setting " + withoutSecret(name)
-                                    + "; the settings are key.ID.secret, key.ID.secret.file and key.ID.rights, with an ID of letters, digits, - and _.");
+                    errors.add("There is no setting " + withoutSecret(name)
+                            + "; the settings are key.ID.secret, key.ID.secret.file and key.ID.rights, with an"
+                            + " ID of letters, digits, - and _.");
                 }
             } else if (!text.isEmpty()) {
                 byId.computeIfAbsent(setting.group(1), id -> new HashMap<>()).put(setting.group(2), text);
@@ -73,7 +76,8 @@ public final class AccessKeys {
             throw new Fault(
                     Problem.UNKNOWN_KEY,
                     keys.isEmpty()
-                            ? "This node has no access key. Add one to etc/" + PID + ".cfg."
+                            ? "This node has no access key. Add one to etc/" + PID
+                                    + ".cfg, or see in the log why that was refused."
                             : "This node has no access key with that id.");
         }
         return key;
@@ -92,7 +96,14 @@ public final class AccessKeys {
             return secret;
         }
         try {
-            secret = file == null ? secret : Files.readString(Path.of(file)).strip();
+            secret = file == null
+                    ? secret
+                    : Files.readString(Path.of(file))
+                            .replaceFirst("^\uFEFF", "")
+                            .strip();
+        } catch (CharacterCodingException e) {
+            errors.add(key + ".secret.file is not in UTF-8. Save it so.");
+            return secret;
         } catch (IOException | InvalidPathException e) {
             errors.add(key + ".secret.file cannot be read (" + e.getClass().getSimpleName() + ").");
             return secret;

@@ -44,7 +44,7 @@ class AccessKeysTest {
 
     @Test
     void aSecretInAFileSignsLikeOneInTheSettings(@TempDir Path folder) throws IOException, GeneralSecurityException {
-        Path file = Files.writeString(folder.resolve("secret"), SECRET + "\n");
+        Path file = Files.writeString(folder.resolve("secret"), "\uFEFF" + SECRET + " \r\n");
         byte[] signature = ("AWS4" + SECRET).getBytes(UTF_8);
         for (String step : List.of("day", "region", "text")) {
             Mac mac = Mac.getInstance("HmacSHA256");

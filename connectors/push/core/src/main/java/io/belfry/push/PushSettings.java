@@ -1,5 +1,6 @@
 package io.belfry.push;
 
+import io.belfry.model.internal.SettingsFile;
 import io.belfry.push.endpoint.AllowList;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public record PushSettings(AllowList allowed, Duration timeout) {
      * @throws IllegalArgumentException naming every fault
      */
     public static PushSettings parse(Map<String, ?> properties) {
+        SettingsFile.checkEncoding(properties.keySet());
         AllowList allowed = AllowList.parse("");
         long millis = DEFAULT_TIMEOUT_MILLIS;
         List<String> faults = new ArrayList<>();

@@ -21,11 +21,12 @@ import org.jspecify.annotations.Nullable;
         name = "bucket-bind",
         description = "Has the changes of a bucket's objects appended to a topic, as S3 event records.",
         detailedDescription = """
-                All constraints must hold. It replaces the bucket's binding with the same id.
+            All constraints must hold. It replaces the bucket's binding with the same id.
 
-                Examples:
-                  belfry:bucket-bind switches changes
-                  belfry:bucket-bind --id gone --event 's3:ObjectRemoved:*' --prefix core- --tag site=ams switches changes""")
+            Examples:
+              belfry:bucket-bind switches changes
+              belfry:bucket-bind --id gone --event 's3:ObjectRemoved:*' --prefix core- --tag site=ams switches changes\
+            """)
 public final class BucketBindCommand extends BucketCommand {
     @Option(name = "--id", description = "What tells it from the bucket's other bindings. By default, the topic's name")
     @Nullable
@@ -75,7 +76,10 @@ public final class BucketBindCommand extends BucketCommand {
         Optional.ofNullable(regex).ifPresent(text -> binding.regex(Options.whole("--regex", text)));
         Options.pairs("--attribute", attributes).forEach(binding::attribute);
         Options.pairs("--tag", tags).forEach(binding::tag);
+        boolean replaces = outcomeOf(queues.buckets().bucket(bucket)).bindings().stream()
+                .anyMatch(earlier -> earlier.id().equals(name));
         outcomeOf(queues.buckets().bind(bucket, binding.build()));
-        say("Bound the bucket " + bucket + " to the topic " + topic + ", with the id " + name + ".");
+        say("Bound the bucket " + bucket + " to the topic " + topic + ", with the id " + name + "."
+                + (replaces ? " That replaced the earlier binding with this id; to have both, give an --id." : ""));
     }
 }

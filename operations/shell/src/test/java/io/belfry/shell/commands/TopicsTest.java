@@ -97,9 +97,9 @@ class TopicsTest {
 
     @Test
     void creatingAgainSetsWhatIsGivenAndKeepsTheRest() throws Exception {
-        console.run(
-                "belfry:topic-create --visibility-timeout 120 --retention 600 --max-message-size 2048 --quota 9999 "
-                        + "--quota-mode Reject --dead-letter-topic faults --max-receive-count 3 --attribute 'OpaqueData=a=b c' work");
+        console.run("belfry:topic-create --visibility-timeout 120 --retention 600 --max-message-size 2048 --quota 9999"
+                + " --quota-mode Reject --dead-letter-topic faults --max-receive-count 3 --attribute"
+                + " 'OpaqueData=a=b c' work");
 
         assertThat(console.run(
                         "belfry:topic-create --attribute MessageRetentionPeriod= --attribute VisibilityTimeout=5 work"))
@@ -275,15 +275,18 @@ class TopicsTest {
                 .asString()
                 .contains("\"key\":\"core-1\"", "\"configurationId\":\"faults\"");
         assertThat(console.run("belfry:buckets --json")).isEqualTo("""
-                [{"name":"switches","store":"operational","path":"/topology/switches","bindings":[{"id":"faults",\
-                "topic":"faults","events":["s3:ObjectCreated:*"],"prefix":"core-","suffix":"1","regex":"[a-z]+-[0-9]+",\
-                "attributes":{"vendor":"acme"},"tags":{"site":"ams"}}]}]""");
+            [{"name":"switches","store":"operational","path":"/topology/switches","bindings":[{"id":"faults",\
+            "topic":"faults","events":["s3:ObjectCreated:*"],"prefix":"core-","suffix":"1","regex":"[a-z]+-[0-9]+",\
+            "attributes":{"vendor":"acme"},"tags":{"site":"ams"}}]}]\
+            """);
     }
 
     @Test
     void bindingsAreListedAndEndedByTheirIds() throws Exception {
         console.run("belfry:bucket-name ports config /a/ports");
-        console.run("belfry:bucket-bind --id all ports faults");
+        assertThat(console.run("belfry:bucket-bind --id all --suffix 1 ports faults"))
+                .doesNotContain("replaced");
+        assertThat(console.run("belfry:bucket-bind --id all ports faults")).contains("replaced");
         console.run("belfry:bucket-bind --id some --prefix 'eth 0' --tag up=true ports faults");
 
         assertThat(console.run("belfry:buckets --no-format").lines())
@@ -308,28 +311,28 @@ class TopicsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            topic-create 'a b'                                       | letters, digits
-            topic-create --visibility-timeout 1h faults              | VisibilityTimeout
-            topic-create --attribute Colour=red faults               | Colour
-            topic-create --attribute amqp://u:hunter2@h faults       | needs KEY=VALUE
-            topic-create --attribute a=1 --attribute a=2 faults      | gives a twice
-            topic-create --quota 2000 --attribute QuotaBytes=1 faults | Keep one
-            topic-create --push-endpoint @absent.txt faults          | no such file
-            topic-bind missing t                                     | topic-create
-            topic-bind --filter {"payload":{"a":"b"}} faults t       | single quotes
-            topic-bind --filter '{"event_type":"("}' faults t        | event_type
-            topic-unbind faults t                                    | is not bound to t. belfry:topics faults
-            topic-peek --max 1001 faults                             | from 1 to 1000
-            topic-purge missing                                      | missing
-            topic-delete missing                                     | There is no topic missing
-            topics missing                                           | missing
-            bucket-name b nowhere /a                                 | config
-            bucket-name b config '/a/*'                              | give the parent
-            bucket-bind absent faults                                | bucket-name
-            bucket-bind --regex [a-z] absent faults                  | single quotes
-            bucket-unbind absent x                                   | absent
-            bucket-forget absent                                     | belfry:buckets lists them
-            """)
+        topic-create 'a b'                                       | letters, digits
+        topic-create --visibility-timeout 1h faults              | VisibilityTimeout
+        topic-create --attribute Colour=red faults               | Colour
+        topic-create --attribute amqp://u:hunter2@h faults       | needs KEY=VALUE
+        topic-create --attribute a=1 --attribute a=2 faults      | gives a twice
+        topic-create --quota 2000 --attribute QuotaBytes=1 faults | Keep one
+        topic-create --push-endpoint @absent.txt faults          | no such file
+        topic-bind missing t                                     | topic-create
+        topic-bind --filter {"payload":{"a":"b"}} faults t       | single quotes
+        topic-bind --filter '{"event_type":"("}' faults t        | event_type
+        topic-unbind faults t                                    | is not bound to t. belfry:topics faults
+        topic-peek --max 1001 faults                             | from 1 to 1000
+        topic-purge missing                                      | missing
+        topic-delete missing                                     | There is no topic missing
+        topics missing                                           | missing
+        bucket-name b nowhere /a                                 | config
+        bucket-name b config '/a/*'                              | give the parent
+        bucket-bind absent faults                                | bucket-name
+        bucket-bind --regex [a-z] absent faults                  | single quotes
+        bucket-unbind absent x                                   | absent
+        bucket-forget absent                                     | belfry:buckets lists them
+        """)
     void aMistakeGetsOneLineThatNamesItAndChangesNothing(String command, String words) throws Exception {
         String before = console.run("belfry:topics --json; belfry:buckets --json");
 

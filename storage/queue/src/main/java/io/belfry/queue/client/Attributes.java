@@ -95,6 +95,11 @@ final class Attributes {
         return TopicSettings.of(all);
     }
 
+    /** The name in an ARN, which is what SNS clients know a topic by; any other text as it is. */
+    static String topicIn(String nameOrArn) {
+        return nameOrArn.startsWith("arn:") ? nameOrArn.substring(nameOrArn.lastIndexOf(':') + 1) : nameOrArn;
+    }
+
     static boolean isForPusher(String name) {
         return !OWN.contains(name);
     }
@@ -143,7 +148,9 @@ final class Attributes {
             case TopicAttributes.QUOTA_MODE ->
                 require(value.matches("drop-oldest|reject"), name, value, "drop-oldest or reject");
             case PERSISTENT -> require(value.matches("(?i)true|false"), name, value, "true or false");
-            case TopicAttributes.DEAD_LETTER_TOPIC -> Checks.topic(value);
+            case TopicAttributes.DEAD_LETTER_TOPIC -> {
+                return Checks.topic(topicIn(value));
+            }
             default -> {}
         }
         return value;

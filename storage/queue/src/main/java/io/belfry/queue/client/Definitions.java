@@ -27,7 +27,7 @@ public record Definitions(Log log, PushDesk desk) {
 
     private static Known known(QueueState state, String name, Map<String, String> changes, boolean mayCreate) {
         Topic topic = mayCreate ? state.find(name) : state.require(name);
-        String deadLetters = changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, "");
+        String deadLetters = Attributes.topicIn(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
         if (deadLetters.equals(name)) {
             throw Checks.invalid("The topic " + name + " cannot be its own dead-letter topic.");
         }
