@@ -3,6 +3,7 @@ package io.belfry.impl.delivery;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Listener;
+import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Alternation;
 import io.belfry.dispatcher.internal.flow.Outcome;
@@ -31,6 +32,7 @@ public final class Inbox {
     private final Facilities facilities;
     private final IntSupplier attemptsAllowed;
     private final SerialTask task;
+    private final Tempo tempo;
     private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
     private final AtomicLong missed = new AtomicLong();
 
@@ -46,7 +48,6 @@ public final class Inbox {
     private long retryAt;
 
     // For the serial task alone.
-    private final Tempo tempo;
     private int failures;
 
     /** Makes an inbox whose listener, if it has one, is told of missed events. */
@@ -67,7 +68,7 @@ public final class Inbox {
 
     void add(Delivery delivery) {
         mailbox.add(delivery.parcel().priority(), delivery);
-        added();
+        added(delivery);
     }
 
     /** Adds a copy that may be pushed out again by newer ones. */
@@ -83,7 +84,7 @@ public final class Inbox {
             }
         }
         shed.forEach(oldest -> oldest.subscription().dropQueued(oldest, Counter.DROPPED_OLDEST, Outcome.GONE));
-        added();
+        added(delivery);
     }
 
     void missed(long count) {
@@ -110,7 +111,13 @@ public final class Inbox {
         }
     }
 
-    private void added() {
+    /** A thread that waits for more of a flood must hold up neither an urgent event nor a queue that is filling. */
+    private void added(Delivery delivery) {
+        if (tempo.isLingering()
+                && (delivery.parcel().priority() == Priority.HIGH
+                        || delivery.subscription().isFilling())) {
+            tempo.hurry();
+        }
         if (closed) {
             discard();
         } else {
@@ -156,7 +163,10 @@ public final class Inbox {
 
     private @Nullable Delivery next() {
         synchronized (lock) {
-            calling = Thread.currentThread();
+            // Storing a reference costs a fence under G1.
+            if (calling == null) {
+                calling = Thread.currentThread();
+            }
             if (closed) {
                 return null;
             }

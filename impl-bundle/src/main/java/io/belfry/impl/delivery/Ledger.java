@@ -12,6 +12,7 @@ final class Ledger {
     // difference stays exact when they wrap around.
     private final AtomicLong entered = new AtomicLong();
     private final AtomicLong left = new AtomicLong();
+    private final AtomicLong leftInTurn = new AtomicLong();
 
     private final AtomicLong delivered = new AtomicLong();
     private final AtomicInteger slowMarks = new AtomicInteger();
@@ -23,6 +24,11 @@ final class Ledger {
 
     void leave(int slots) {
         left.addAndGet(pack(slots));
+    }
+
+    /** Like {@link #leave}, for the inbox's thread alone, which needs no atomic step. */
+    void leaveInTurn(int slots) {
+        leftInTurn.lazySet(leftInTurn.get() + pack(slots));
     }
 
     /** For the inbox's thread alone. */
@@ -56,7 +62,7 @@ final class Ledger {
     }
 
     private long held() {
-        long gone = left.get();
+        long gone = left.get() + leftInTurn.get();
         return entered.get() - gone;
     }
 

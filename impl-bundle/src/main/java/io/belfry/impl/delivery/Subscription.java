@@ -107,6 +107,11 @@ public final class Subscription implements Sink {
         return loadWatched;
     }
 
+    /** Whether a quarter of its room is taken. */
+    boolean isFilling() {
+        return ledger.heldSlots() >= shape.capacity() / 4;
+    }
+
     Figures figures() {
         return ledger.figures(outlet.waiting(), outlet.isSlow());
     }
@@ -190,7 +195,7 @@ public final class Subscription implements Sink {
             facilities.counters().increment(Counter.DELIVERED);
             ledger.countDelivered();
         }
-        ledger.leave(delivery.slots());
+        ledger.leaveInTurn(delivery.slots());
         if (!to.forwards() || !parcel.isReliable()) {
             delivery.origin().settle(delivery.slots(), Outcome.HEARD);
         }

@@ -1,5 +1,6 @@
 package io.belfry.dispatcher.internal.link;
 
+import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.runtime.Facilities;
@@ -119,6 +120,9 @@ public final class Link {
             reliable.post(envelope);
         } else {
             simple.post(envelope);
+        }
+        if (envelope.cargo().priority() == Priority.HIGH) {
+            sender.hurry();
         }
     }
 

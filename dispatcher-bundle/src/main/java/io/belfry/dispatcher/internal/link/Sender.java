@@ -83,6 +83,11 @@ final class Sender {
         questionDue.set(true);
     }
 
+    /** Ends its wait for more of a flood. */
+    void hurry() {
+        tempo.hurry();
+    }
+
     void resendAll() {
         resendDue.set(true);
     }

@@ -14,7 +14,7 @@ public interface Platform {
     /** Suspends the caller, as {@link LockSupport#parkNanos(long)} does; it may return early. */
     void park(long nanos);
 
-    /** Suspends a task that expects more work at once for a fraction of a millisecond, or returns false if it should not. */
+    /** Briefly suspends a task that expects more work at once, until it is unparked; or returns false if it should not. */
     default boolean linger(long nanos) {
         return false;
     }

@@ -1,10 +1,13 @@
 package io.belfry.dispatcher.internal.runtime;
 
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a flood from a trickle. Waking a thread costs more than dozens of events do, so under a flood a task that has
- * caught up waits a moment for more, where it would otherwise go idle and be woken for every few. For one thread.
+ * caught up waits a moment for more, where it would otherwise go idle and be woken for every few. For one thread,
+ * except that any may cut a wait short.
  */
 public final class Tempo {
     private static final long SPAN_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
@@ -15,6 +18,7 @@ public final class Tempo {
     private long spanStart;
     private long inSpan;
     private long sinceAsked;
+    private volatile @Nullable Thread lingering;
 
     public Tempo(Platform platform, long lingerNanos) {
         this.lingerNanos = lingerNanos;
@@ -38,6 +42,27 @@ public final class Tempo {
             // A flood is taken to go on for the span that begins, and must then show again.
             inSpan = flood ? FLOOD_EVENTS / 2 : 0;
         }
-        return flood && platform.linger(lingerNanos);
+        if (!flood) {
+            return false;
+        }
+        lingering = Thread.currentThread();
+        try {
+            return platform.linger(lingerNanos);
+        } finally {
+            lingering = null;
+        }
+    }
+
+    public boolean isLingering() {
+        return lingering != null;
+    }
+
+    /** Ends the wait, if there is one. */
+    public void hurry() {
+        Thread thread = lingering;
+        if (thread != null) {
+            lingering = null;
+            LockSupport.unpark(thread);
+        }
     }
 }

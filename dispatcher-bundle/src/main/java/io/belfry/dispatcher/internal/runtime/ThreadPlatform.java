@@ -16,17 +16,19 @@ public final class ThreadPlatform implements Platform, AutoCloseable {
     private static final int MAX_LISTENER_THREADS = 4096;
     private static final int MAX_DISPATCHER_THREADS = 4;
     private static final long IDLE_SECONDS = 30;
+    private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final ScheduledThreadPoolExecutor timer;
     private final ThreadPoolExecutor dispatchers;
     private final ThreadPoolExecutor listeners;
+    private final int cores = Runtime.getRuntime().availableProcessors();
+    private final AtomicInteger lingering = new AtomicInteger();
 
     /** The work queues need no bound of their own: each link and each inbox has at most one task waiting. */
     public ThreadPlatform() {
         timer = new ScheduledThreadPoolExecutor(1, threads("timer"), new ThreadPoolExecutor.DiscardPolicy());
 
-        int count = Math.min(MAX_DISPATCHER_THREADS, Runtime.getRuntime().availableProcessors());
-        dispatchers = elastic(count, "dispatcher");
+        dispatchers = elastic(Math.min(MAX_DISPATCHER_THREADS, cores), "dispatcher");
         listeners = elastic(MAX_LISTENER_THREADS, "listener");
     }
 
@@ -45,13 +47,15 @@ public final class ThreadPlatform implements Platform, AutoCloseable {
         LockSupport.parkNanos(this, nanos);
     }
 
-    /** Not while a link waits for a thread. */
+    /** Not while a link waits for a thread. The more tasks linger for each core, the longer, or waking would be all its work. */
     @Override
     public boolean linger(long nanos) {
         if (!dispatchers.getQueue().isEmpty()) {
             return false;
         }
-        park(nanos);
+        int others = lingering.getAndIncrement();
+        park(Math.min(MAX_LINGER_NANOS, nanos * (1 + 2L * others / cores)));
+        lingering.decrementAndGet();
         return true;
     }
 

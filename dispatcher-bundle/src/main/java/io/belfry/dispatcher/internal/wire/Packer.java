@@ -13,6 +13,9 @@ public final class Packer {
 
     private static final int MAX_LEAD_BYTES = 5;
 
+    /** A shorter message, such as a confirmation, has too little to gain. */
+    private static final int MIN_PATCHED_BYTES = 16;
+
     /** Where messages come from. */
     @FunctionalInterface
     public interface Source {
@@ -67,7 +70,8 @@ public final class Packer {
     }
 
     private boolean isPatchShorter() {
-        if (message.size() > Precedent.MAX_BYTES) {
+        if (message.size() < MIN_PATCHED_BYTES || message.size() > Precedent.MAX_BYTES) {
+            precedent.keep(message.array(), 0, message.size());
             return false;
         }
         precedent.diff(message.array(), message.size(), patch.clear());
