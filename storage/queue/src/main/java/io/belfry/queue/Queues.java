@@ -65,14 +65,14 @@ public final class Queues implements Annex {
         Log log = new Log(host, machine, new Gate(machine));
         Reading reading = new Reading();
         PushDesk desk = new PushDesk(log, reading);
-        Bindings bindings = new Bindings(log, router);
+        Bindings bindings = new Bindings(log, router, () -> running().ticker().wake());
         Polls polls = new Polls(
                 log, reading, router.callbacks(), () -> running().ticker().wake());
         Timekeeper timekeeper = new Timekeeper(log);
         Ticker ticker = new Ticker("belfry-queue", () -> {
-            polls.step();
+            boolean polled = polls.step();
             timekeeper.step();
-            bindings.step();
+            return bindings.step() || polled;
         });
         var topics = new TopicClient(log, router, reading, new Definitions(log, desk), bindings, polls);
         running = new Running(host, topics, new BucketClient(log), desk, polls, bindings, ticker);

@@ -79,6 +79,7 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
 
     public void apply(DataSettings next) {
         settings = next;
+        following.wake();
     }
 
     @Override
@@ -164,7 +165,8 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
                         new DataException(Reason.INVALID, "There is no shard " + name + ", only " + Shard.NAME + "."));
     }
 
-    private void followSettings() {
+    private boolean followSettings() {
         shard.configure(settings.forShard(router.membership()));
+        return false;
     }
 }

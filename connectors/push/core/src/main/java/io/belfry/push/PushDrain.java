@@ -32,8 +32,10 @@ import org.slf4j.LoggerFactory;
 public final class PushDrain implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PushDrain.class);
 
-    /** Also how soon a change of leader is noticed. */
     private static final long TICK_NANOS = MILLISECONDS.toNanos(50);
+
+    /** The tick of a member that pushes nothing, and so how soon it notices that it has become the leader. */
+    private static final long REST_NANOS = MILLISECONDS.toNanos(500);
 
     private static final long PARTING_NANOS = SECONDS.toNanos(2);
 
@@ -85,6 +87,7 @@ public final class PushDrain implements AutoCloseable {
     public synchronized void configure(PushSettings settings, List<Pusher> pushers) {
         Surroundings next = new Surroundings(settings, byScheme(pushers));
         wanted = next;
+        LockSupport.unpark(thread);
         awaitBriefly(() -> applied.equals(next)
                 && !lines.any(destination -> !next.pushers().containsValue(destination.pusher())));
     }
@@ -114,10 +117,10 @@ public final class PushDrain implements AutoCloseable {
     }
 
     /** A pass looks at every topic, so a stream of appends to many must not keep this thread running. */
-    private static void rest(long worked) {
+    private void rest(long worked) {
         long start = System.nanoTime();
         long least = Math.min(3 * worked, TICK_NANOS);
-        LockSupport.parkNanos(TICK_NANOS);
+        LockSupport.parkNanos(assignments.isEmpty() && !lines.any(destination -> true) ? REST_NANOS : TICK_NANOS);
         for (long left; (left = least - (System.nanoTime() - start)) > 0; ) {
             LockSupport.parkNanos(left);
         }

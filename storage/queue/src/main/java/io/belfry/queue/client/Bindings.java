@@ -29,6 +29,7 @@ public final class Bindings {
 
     private final Log log;
     private final Router router;
+    private final Runnable wake;
     private final AtomicBoolean stale = new AtomicBoolean(true);
     private final Queue<Wait> waits = new ArrayBlockingQueue<>(MAX_WAITING);
 
@@ -37,7 +38,9 @@ public final class Bindings {
     private volatile boolean untrimmed;
     private boolean closed;
 
-    public Bindings(Log log, Router router) {
+    /** Makes one that calls {@code wake} to have {@link #step} run soon. */
+    public Bindings(Log log, Router router, Runnable wake) {
+        this.wake = wake;
         this.log = log;
         this.router = router;
     }
@@ -70,10 +73,11 @@ public final class Bindings {
         }
     }
 
-    /** For one thread. */
-    public void step() {
+    /** Returns whether it waits for the replica or for other members. For one thread. */
+    public boolean step() {
         settle();
         waits.removeIf(this::ends);
+        return untrimmed || !waits.isEmpty();
     }
 
     public synchronized void close() {
@@ -95,6 +99,7 @@ public final class Bindings {
         if (closed || !waits.offer(wait)) {
             fail(wait, "this member cannot wait for the others now");
         }
+        wake.run();
         return wait.done();
     }
 

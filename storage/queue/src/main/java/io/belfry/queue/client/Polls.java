@@ -63,14 +63,15 @@ public final class Polls {
         return lines.containsKey(topic);
     }
 
-    /** Tries those that may now succeed, and ends those whose time is up. For one thread. */
-    public void step() {
+    /** Tries those that may now succeed, and ends those whose time is up. Returns whether any is left. For one thread. */
+    public boolean step() {
         List<Poll> woken = new ArrayList<>();
         synchronized (this) {
             lines.forEach((topic, line) -> log.machine().look(state -> choose(state.find(topic), line, woken)));
             lines.values().removeIf(line -> line.waiting.isEmpty() && line.asking == 0);
         }
         woken.forEach(poll -> ask(poll, true));
+        return !lines.isEmpty();
     }
 
     public synchronized void close() {

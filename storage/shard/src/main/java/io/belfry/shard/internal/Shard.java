@@ -11,6 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class Shard implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
     private static final long TICK_MILLIS = 50;
+    private static final long REST_MILLIS = 400;
     private static final long CLOSE_SECONDS = 20;
     private static final Duration CATCH_UP = Duration.ofMinutes(1);
 
@@ -38,7 +40,8 @@ public final class Shard implements AutoCloseable {
     private final Progress progress = new Progress();
     private final Outbox outbox = new Outbox();
     private final Keeper keeper;
-    private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(THREADS, Shard::thread);
+    private final ScheduledThreadPoolExecutor threads =
+            new ScheduledThreadPoolExecutor(THREADS, Shard::thread, new ThreadPoolExecutor.DiscardPolicy());
     private final Semaphore voterChanges = new Semaphore(1);
     private final Object keeping = new Object();
     private volatile @Nullable Future<?> voterChange;
@@ -49,6 +52,7 @@ public final class Shard implements AutoCloseable {
         this.machine = machine;
         this.callbacks = callbacks;
         this.keeper = new Keeper(settings, machine, progress);
+        threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     /** Starts in the background. */
@@ -213,17 +217,23 @@ public final class Shard implements AutoCloseable {
     }
 
     private void repeat(Runnable task) {
-        var unused = threads.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        task.run();
-                    } catch (RuntimeException e) {
-                        LOG.error("A task of the shard failed; it runs again shortly.", e);
-                    }
-                },
-                0,
-                TICK_MILLIS,
-                TimeUnit.MILLISECONDS);
+        repeat(task, -1, 0);
+    }
+
+    /** Often while the replica starts, elects or applies entries; seldom while nothing happens. */
+    private void repeat(Runnable task, long appliedBefore, long delayMillis) {
+        Runnable turn = () -> {
+            long applied = progress.applied();
+            boolean rests = false;
+            try {
+                task.run();
+                rests = applied == appliedBefore && keeper.engine() != null && isReady();
+            } catch (RuntimeException | Error e) {
+                LOG.error("A task of the shard failed; it runs again shortly.", e);
+            }
+            repeat(task, applied, rests ? REST_MILLIS : TICK_MILLIS);
+        };
+        var unused = threads.schedule(turn, delayMillis, TimeUnit.MILLISECONDS);
     }
 
     /** Ratis finds its own classes through the context loader, and its threads inherit that from these. */

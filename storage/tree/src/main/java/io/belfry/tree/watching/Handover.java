@@ -71,12 +71,12 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
         ticker.close();
     }
 
-    private void run() {
+    private boolean run() {
         if (replaced || !shard.isLeader()) {
             replaced = false;
             shifts.clear();
             absentSince.clear();
-            return;
+            return machine.backlogs().busyGroups().iterator().hasNext();
         }
         Backlogs backlogs = machine.backlogs();
         for (GroupId group : backlogs.busyGroups()) {
@@ -88,6 +88,7 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
         if (System.nanoTime() - sweepAt >= 0) {
             sweep(backlogs);
         }
+        return backlogs.busyGroups().iterator().hasNext();
     }
 
     private void sweep(Backlogs backlogs) {

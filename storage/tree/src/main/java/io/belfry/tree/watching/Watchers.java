@@ -155,7 +155,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         }
     }
 
-    private void run() {
+    private boolean run() {
         long changes = router.changes();
         boolean leads = shard.isLeader();
         if (reviewDue.getAndSet(false) || changes != changesSeen || leads != led) {
@@ -173,6 +173,9 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
                 var unused = shard.barrier(BARRIER_PATIENCE)
                         .whenComplete((nothing, failure) -> onBarrier(barrier, failure == null));
             }
+        }
+        synchronized (this) {
+            return !watchers.isEmpty();
         }
     }
 
