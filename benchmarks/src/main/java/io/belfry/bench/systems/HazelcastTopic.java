@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 public class HazelcastTopic implements RemoteSystem, EchoSystem {
     @Override
     public Publisher startPublisher(Ports ports) {
-        HazelcastInstance member = join(ports.publisher(), ports);
+        HazelcastInstance member = join(ports.publisher(), ports, new Config());
         CreditWindow window = new CreditWindow();
         listen(from(ports.subscriber(), member), heard -> window.grant((Long) heard));
         return window.before(packing(events(member, ports)));
@@ -28,7 +28,7 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
 
     @Override
     public void startSubscriber(Ports ports, Tally listener) {
-        HazelcastInstance member = join(ports.subscriber(), ports);
+        HazelcastInstance member = join(ports.subscriber(), ports, new Config());
         listen(
                 events(member, ports),
                 unpacking(CreditWindow.granting(listener, sender(from(ports.subscriber(), member))::accept)));
@@ -36,14 +36,14 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
 
     @Override
     public Publisher startCaller(Ports ports, Tally answers) {
-        HazelcastInstance member = join(ports.publisher(), ports);
+        HazelcastInstance member = join(ports.publisher(), ports, writingThrough());
         listen(from(ports.subscriber(), member), unpacking(answers::hear));
         return packing(events(member, ports));
     }
 
     @Override
     public void startEcho(Ports ports) {
-        HazelcastInstance member = join(ports.subscriber(), ports);
+        HazelcastInstance member = join(ports.subscriber(), ports, writingThrough());
         listen(events(member, ports), sender(from(ports.subscriber(), member)));
     }
 
@@ -86,9 +86,13 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
         topic.addMessageListener(message -> action.accept(message.getMessageObject()));
     }
 
-    private HazelcastInstance join(int port, Ports ports) {
-        Config config = new Config()
-                .setClusterName("bench-" + ports.publisher())
+    /** As in Belfry's provider: a message seldom waits for the thread that writes. */
+    private static Config writingThrough() {
+        return new Config().setProperty("hazelcast.concurrent.window.ms", "1");
+    }
+
+    private HazelcastInstance join(int port, Ports ports, Config config) {
+        config.setClusterName("bench-" + ports.publisher())
                 .setProperty("hazelcast.phone.home.enabled", "false")
                 .setProperty("hazelcast.socket.bind.any", "false")
                 .setProperty("hazelcast.shutdownhook.enabled", "false")

@@ -48,6 +48,10 @@ final class EngineConfig {
             "0",
             "max.join.seconds",
             "4",
+            // After two writes have met, for so long each goes by way of another thread, and not straight to the
+            // socket.
+            "concurrent.window.ms",
+            "1",
             // Never: see Strangers.
             "merge.first.run.delay.seconds",
             String.valueOf(Integer.MAX_VALUE));
