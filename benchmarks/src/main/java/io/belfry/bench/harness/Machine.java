@@ -1,6 +1,8 @@
 package io.belfry.bench.harness;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +30,10 @@ public final class Machine {
                 field(Path.of("/proc/cpuinfo"), "model name")
                         .map(model -> " of " + model)
                         .orElse(""));
+    }
+
+    public static long memoryBytes() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 
     /** Waits, for at most half a second, until the systems have finished what their last turn left: compiling, say. */

@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A whole cluster of real brokers on one thread and a virtual clock. */
 public final class Simulating implements Role {
-    private static final int SUBSCRIPTIONS_PER_STEP = 100;
+    /** For each member, so that they share a frame. */
+    private static final int SUBSCRIPTIONS_PER_STEP = 25;
+
     private static final Duration CLOCK_STEP = Duration.ofNanos(20_000);
     private static final Duration SPREAD_DEADLINE = Duration.ofSeconds(90);
     private static final Duration IDLE = Duration.ofSeconds(5);
@@ -53,7 +55,7 @@ public final class Simulating implements Role {
         long end = System.nanoTime() + limit.toNanos();
         do {
             Stream.generate(() -> subscribe(simulated))
-                    .limit(Math.min(SUBSCRIPTIONS_PER_STEP, wanted - made))
+                    .limit(Math.min(SUBSCRIPTIONS_PER_STEP * members, wanted - made))
                     .toList()
                     .forEach(registration -> simulated.await(registration.spread()));
         } while (made < wanted && System.nanoTime() - end < 0 && hasRoom());

@@ -5,15 +5,15 @@ import java.time.Duration;
 /** How much time a kind of scenario gets. A network engine has far more code to compile than a local bus. */
 @SuppressWarnings("ImmutableEnumChecker") // A pace is a record of immutable values.
 public enum Effort {
-    LOCAL(pace(3, 0.8, 0.6), pace(5, 5, 3)),
+    LOCAL(pace(3, 1.6, 0.6), pace(5, 5, 3)),
     LOCAL_LATENCY(pace(1, 1.5, 1.5), pace(3, 4, 6)),
     ENGINE(pace(1, 11, 2.1), pace(3, 20, 6)),
     ENGINE_LATENCY(pace(1, 6, 2.1), pace(3, 15, 6)),
     COMMIT(pace(1, 7, 1.5), pace(3, 20, 6)),
     HTTP(pace(1, 25, 3), pace(3, 60, 9)),
     CROWD(pace(1, 2, 1.5), pace(3, 5, 6)),
-    SIMULATION(pace(1, 20, 1.5), pace(1, 120, 6)),
-    IDLE(pace(1, 20, 15), pace(1, 60, 60));
+    SIMULATION(pace(1, 20, 1.5), pace(1, 400, 6)),
+    IDLE(pace(1, 45, 15), pace(1, 60, 60));
 
     private final Pace quick;
     private final Pace full;

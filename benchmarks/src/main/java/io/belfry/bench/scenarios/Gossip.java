@@ -2,14 +2,17 @@ package io.belfry.bench.scenarios;
 
 import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.Machine;
 import io.belfry.bench.roles.Simulating;
 import java.time.Duration;
 import java.util.List;
 
 /** The registry of a simulated cluster. The warm-up is the time in which it may fill. */
 public record Gossip(int members, int subscriptions) implements Scenario<Simulating> {
-    /** It holds every member's copy of every subscription. */
-    private static final String HEAP = "-Xmx4g";
+    private static final long MIN_HEAP_BYTES = 4L << 30;
+
+    /** With room for the collector. */
+    private static final long BYTES_PER_COPY = 1_600;
 
     @Override
     public String name() {
@@ -33,7 +36,8 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
 
     @Override
     public Run start(Class<? extends Simulating> system, Launcher launcher, Duration warmUp) {
-        Jvm jvm = launcher.launch("cluster", system, HEAP, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+        Jvm jvm = launcher.launch(
+                "cluster", system, "-Xmx" + (heapBytes() >> 20) + "m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
         List<Double> filled = jvm.work(warmUp, "fill", members, subscriptions, warmUp);
         return length -> {
             List<Double> spread = jvm.work(length, "spread", length);
@@ -44,5 +48,11 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
                     new Figure(name(), "idle bytes/s/member", jvm.ask("idle").get(0)),
                     new Figure(name(), "bytes/subscription/member", filled.get(1)));
         };
+    }
+
+    /** It holds every member's copy of every subscription, as far as two thirds of the machine's memory go. */
+    private long heapBytes() {
+        return Math.max(
+                MIN_HEAP_BYTES, Math.min(BYTES_PER_COPY * members * subscriptions, Machine.memoryBytes() / 3 * 2));
     }
 }
