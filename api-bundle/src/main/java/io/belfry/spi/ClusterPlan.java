@@ -3,6 +3,7 @@ package io.belfry.spi;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The cluster as this member's settings describe it. Immutable. */
@@ -30,4 +31,21 @@ public interface ClusterPlan {
      * @throws IOException if it does not resolve, or is not a loopback address and the insecure setting is off
      */
     InetAddress unsecuredBindAddress() throws IOException;
+
+    /**
+     * Like {@link #unsecuredBindAddress}, but with {@link #keys} any address will do. It is for a port that the keys make
+     * safe: one that demands a member's certificate, or whose engine gives a stranger nothing but sealed frames.
+     */
+    default InetAddress bindAddress() throws IOException {
+        return unsecuredBindAddress();
+    }
+
+    /**
+     * The keys that the operator has set, if any.
+     *
+     * @throws IOException if they are set and cannot be used. Nothing may then be sent in the clear instead.
+     */
+    default Optional<ClusterKeys> keys() throws IOException {
+        return Optional.empty();
+    }
 }

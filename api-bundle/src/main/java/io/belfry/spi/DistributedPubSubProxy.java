@@ -16,6 +16,14 @@ public interface DistributedPubSubProxy {
     String name();
 
     /**
+     * Whether, given {@link ClusterPlan#keys}, it talks only to members that have them, and encrypts all the way to
+     * each. If not, the broker seals every frame itself, and counts only the members that prove to have the keys.
+     */
+    default boolean securesFrames() {
+        return false;
+    }
+
+    /**
      * Opens this member's port and starts to look for the others, without waiting for them. From then on the session
      * finds its way back into one cluster by itself, after any partition or order of restarts. Called on a thread of
      * the broker's that may block.

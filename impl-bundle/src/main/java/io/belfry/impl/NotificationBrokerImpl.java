@@ -4,6 +4,7 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
+import io.belfry.api.keys.KeyAdmin;
 import io.belfry.dispatcher.internal.flow.Cargo;
 import io.belfry.dispatcher.internal.flow.Patience;
 import io.belfry.dispatcher.internal.link.Identity;
@@ -22,6 +23,8 @@ import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.Router;
+import io.belfry.impl.keys.KeyDesk;
+import io.belfry.impl.keys.Keyring;
 import io.belfry.impl.lending.BrokerRouter;
 import io.belfry.impl.publishing.Callbacks;
 import io.belfry.impl.publishing.Publisher;
@@ -66,6 +69,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private final Publisher publisher;
     private final Subscriptions subscriptions;
     private final Interests interests;
+    private final Keyring keyring;
+    private final KeyAdmin keys;
     private final Attachment attachment;
     private final Survey survey;
     private final DropLog dropLog;
@@ -90,7 +95,9 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         publisher = new Publisher(self, facilities, this::settings, routes, shipments, callbacks);
         subscriptions = new Subscriptions(links, facilities, this::settings, residents, registry, routes, publisher);
         interests = new Interests(facilities, routes::table);
-        attachment = new Attachment(links, platform, this::settings, this::flush);
+        keyring = new Keyring(facilities, this::onKeysChanged);
+        keys = new KeyDesk(keyring, platform);
+        attachment = new Attachment(links, facilities, keyring, this::settings, this::flush);
         survey = new Survey(links, platform, callbacks, residents, this::counters);
         dropLog = new DropLog(facilities.counters());
         view = new Overview(
@@ -104,6 +111,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
      */
     public static NotificationBrokerImpl start(Settings settings, Platform platform, long incarnation) {
         NotificationBrokerImpl broker = new NotificationBrokerImpl(settings, platform, incarnation);
+        broker.keyring.follow(settings);
         broker.attachment.settingsChanged();
         platform.schedule(broker::tick, TICK_NANOS);
         return broker;
@@ -128,10 +136,15 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         return view;
     }
 
+    public KeyAdmin keys() {
+        return keys;
+    }
+
     /** Opens the broker to storage. */
     public Router router() {
         return new BrokerRouter(
                 this::settings,
+                attachment,
                 facilities,
                 routes,
                 residents,
@@ -151,6 +164,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         if (!next.hasSameIdentity(settings)) {
             throw new IllegalArgumentException("A running broker cannot change its member's or its cluster's name.");
         }
+        // First, so that settings which ask for keys are never in force without them.
+        keyring.follow(next);
         settings = next;
         refusedSettings = Optional.empty();
         attachment.settingsChanged();
@@ -205,6 +220,10 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         interests.changed();
     }
 
+    private void onKeysChanged() {
+        attachment.settingsChanged();
+    }
+
     private void flush() {
         links.settleAccounts();
         Patience patience = new Patience(facilities.platform(), FLUSH_NANOS);
@@ -232,6 +251,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             callbacks.tick();
             if (ticks % TICKS_PER_GOSSIP == 0) {
                 registry.gossip();
+                keyring.tick();
             }
             if (ticks % TICKS_PER_DROP_LOG == 0) {
                 dropLog.write();

@@ -90,7 +90,15 @@ public enum Counter {
     /** Frames ignored because they came from outside this cluster. */
     FRAMES_FOREIGN("frames.foreign", "Frames ignored because they came from outside this cluster"),
     /** Control messages not sent because too many waited; gossip makes up for them. */
-    CONTROL_SHED("control.shed", "Control messages not sent because too many waited; gossip makes up for them");
+    CONTROL_SHED("control.shed", "Control messages not sent because too many waited; gossip makes up for them"),
+    /** Frames refused because they had no seal. */
+    FRAMES_UNSEALED("frames.unsealed", "Frames refused because they had no seal"),
+    /** Frames refused because they were altered, misdirected or sealed with another key. */
+    FRAMES_FORGED("frames.forged", "Frames refused because they were altered, misdirected or sealed with another key"),
+    /** Sealed frames refused because they came twice or too late. */
+    FRAMES_REPLAYED("frames.replayed", "Sealed frames refused because they came twice or too late"),
+    /** TLS handshakes refused because of the other end's certificate. */
+    CERTIFICATES_REFUSED("certificates.refused", "TLS handshakes refused because of the other end's certificate");
 
     private final String word;
     private final String description;

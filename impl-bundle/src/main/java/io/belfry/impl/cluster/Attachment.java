@@ -2,8 +2,12 @@ package io.belfry.impl.cluster;
 
 import io.belfry.dispatcher.internal.link.Links;
 import io.belfry.dispatcher.internal.runtime.Complaints;
+import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.impl.keys.Keyring;
+import io.belfry.impl.keys.Protection;
+import io.belfry.impl.sealing.SealedSession;
 import io.belfry.impl.settings.Settings;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.DistributedPubSubProxy;
@@ -16,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +36,9 @@ public final class Attachment {
     private record Open(DistributedPubSubProxy provider, Plan plan, ProxySession session, Gate gate) {}
 
     private final Links links;
+    private final Facilities facilities;
     private final Platform platform;
+    private final Keyring keyring;
     private final Supplier<Settings> settings;
     private final Runnable flush;
     private final SerialTask reconciling;
@@ -45,9 +52,12 @@ public final class Attachment {
     private volatile boolean retryDue;
 
     /** Makes one that runs {@code flush} before it closes a session. */
-    public Attachment(Links links, Platform platform, Supplier<Settings> settings, Runnable flush) {
+    public Attachment(
+            Links links, Facilities facilities, Keyring keyring, Supplier<Settings> settings, Runnable flush) {
         this.links = links;
-        this.platform = platform;
+        this.facilities = facilities;
+        this.platform = facilities.platform();
+        this.keyring = keyring;
         this.settings = settings;
         this.flush = flush;
         this.reconciling = new SerialTask(platform.listeners(), this::reconcile);
@@ -77,8 +87,8 @@ public final class Attachment {
     }
 
     /** Returns nothing if the list of members leaves this one out. */
-    public static Optional<ClusterPlan> planOf(Settings settings) {
-        return Plan.of(settings).map(ClusterPlan.class::cast);
+    public Optional<ClusterPlan> planOf(Settings now) {
+        return Plan.of(now, keyring.protection()).map(ClusterPlan.class::cast);
     }
 
     public boolean hasProvider() {
@@ -86,7 +96,7 @@ public final class Attachment {
     }
 
     public List<String> problems() {
-        return problems;
+        return Stream.concat(keyring.problems().stream(), problems.stream()).toList();
     }
 
     private void reconcile() {
@@ -103,7 +113,7 @@ public final class Attachment {
     }
 
     private void reconcile(@Nullable DistributedPubSubProxy provider, Settings now) {
-        Plan plan = Plan.of(now).orElse(null);
+        Plan plan = Plan.of(now, keyring.protection()).orElse(null);
         Open current = open;
         if (current != null && plan != null && current.provider().equals(provider) && plan.continues(current.plan())) {
             if (!plan.equals(current.plan())) {
@@ -118,7 +128,7 @@ public final class Attachment {
         if (plan == null && !now.members().isEmpty()) {
             report(List.of("The setting members does not list this member, " + now.memberName()
                     + ". Add it there, or correct member.name. Until then this is a one-node broker."));
-        } else if (plan == null || provider == null) {
+        } else if (plan == null || provider == null || plan.protection() instanceof Protection.Broken) {
             report(List.of());
         } else {
             open(provider, plan);
@@ -128,7 +138,9 @@ public final class Attachment {
     private void open(DistributedPubSubProxy provider, Plan plan) {
         Gate gate = new Gate();
         try {
-            ProxySession session = provider.open(plan, gate);
+            ProxySession session = plan.protection() instanceof Protection.Keyed keyed && !provider.securesFrames()
+                    ? SealedSession.open(provider, plan, keyed.keys().secrets(), facilities, gate)
+                    : provider.open(plan, gate);
             open = new Open(provider, plan, session, gate);
             links.useSession(session);
             gate.opened();

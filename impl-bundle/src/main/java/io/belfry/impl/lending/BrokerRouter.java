@@ -39,6 +39,7 @@ import java.util.stream.Stream;
 /** Gives storage its subscriptions and deliveries from the broker's own parts. */
 public record BrokerRouter(
         Supplier<Settings> settings,
+        Attachment attachment,
         Facilities facilities,
         Routes routes,
         Residents residents,
@@ -57,7 +58,7 @@ public record BrokerRouter(
     @Override
     public Membership membership() {
         Settings now = settings.get();
-        return new Membership(now.clusterName(), now.memberName(), now.members(), Attachment.planOf(now));
+        return new Membership(now.clusterName(), now.memberName(), now.members(), attachment.planOf(now));
     }
 
     @Override

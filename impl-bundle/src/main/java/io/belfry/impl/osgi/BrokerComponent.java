@@ -3,10 +3,12 @@ package io.belfry.impl.osgi;
 import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.impl.settings.Settings;
 import io.belfry.spi.DistributedPubSubProxy;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -49,7 +51,8 @@ public final class BrokerComponent {
     @Modified
     synchronized void configure(Map<String, Object> properties) {
         try {
-            Settings settings = Settings.parse(properties);
+            Settings settings = Settings.parse(
+                    properties, Path.of(Objects.requireNonNullElse(context.getProperty("karaf.base"), "")));
             if (running != null && settings.hasSameIdentity(running.broker().settings())) {
                 running.broker().apply(settings);
                 return;

@@ -3,6 +3,7 @@ package io.belfry.impl.osgi;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.NotificationService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.keys.KeyAdmin;
 import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.internal.Router;
@@ -25,6 +26,7 @@ import org.osgi.framework.wiring.BundleWiring;
                 "objectClass:List<String>='io.belfry.api.NotificationProviderService,io.belfry.api.NotificationService'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.admin.BrokerView'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.impl.internal.Router'")
+@Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.keys.KeyAdmin'")
 final class RunningBroker implements AutoCloseable {
     private final BundleContext context;
     private final ThreadPlatform platform = new ThreadPlatform();
@@ -55,6 +57,7 @@ final class RunningBroker implements AutoCloseable {
         String[] types = {NotificationProviderService.class.getName(), NotificationService.class.getName()};
         whiteboard.open();
         services.add(context.registerService(BrokerView.class, broker.view(), null));
+        services.add(context.registerService(KeyAdmin.class, broker.keys(), null));
         services.add(context.registerService(Router.class, broker.router(), null));
         services.add(context.registerService(types, new ClientPerBundle(), null));
     }

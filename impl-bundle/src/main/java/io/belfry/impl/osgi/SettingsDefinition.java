@@ -20,6 +20,11 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     @AttributeDefinition(description = "Allows a port without authentication on an address other than loopback.")
     boolean insecure_network() default false;
 
+    @AttributeDefinition(
+            description = "The folder of this member's keys, from belfry:keys-create. With none, nothing is encrypted.",
+            required = false)
+    String keys() default "";
+
     @AttributeDefinition(description = "The size of the largest event that can leave this member.")
     int event_max_bytes() default 1_048_576;
 

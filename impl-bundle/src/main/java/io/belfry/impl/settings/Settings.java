@@ -4,9 +4,11 @@ import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.impl.internal.SettingsReader;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.spi.MemberAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The broker's settings, all checked. Immutable. */
@@ -15,6 +17,7 @@ public record Settings(
         String memberName,
         List<MemberAddress> members,
         boolean insecureNetwork,
+        Optional<Path> keys,
         EventLimits eventLimits,
         int queueCapacity,
         int queueMaxBytes,
@@ -33,18 +36,30 @@ public record Settings(
 
     public static final Settings DEFAULTS = parse(Map.of());
 
+    /** Reads properties whose relative paths start from the working folder. */
+    public static Settings parse(Map<String, ?> properties) {
+        return parse(properties, Path.of(""));
+    }
+
     /**
      * Reads Config Admin's properties.
      *
+     * @param base what a relative path starts from
      * @throws IllegalArgumentException naming every wrong setting
      */
-    public static Settings parse(Map<String, ?> properties) {
+    public static Settings parse(Map<String, ?> properties, Path base) {
         SettingsReader in = new SettingsReader(properties);
         Settings settings = new Settings(
                 in.name("cluster.name", "belfry", CLUSTER_NAME, "letters, digits, - and _"),
                 in.name("member.name", "node-1", MemberList.NAME, "letters, digits, -, _ and ."),
                 in.read("members", List.of(), MemberList::parse),
                 in.flag("insecure.network"),
+                in.read(
+                        "keys",
+                        Optional.<Path>empty(),
+                        text -> Optional.of(text)
+                                .filter(name -> !name.isEmpty())
+                                .map(name -> base.resolve(name).toAbsolutePath())),
                 new EventLimits(
                         in.number("event.max.bytes", MIB, KIB, 32 * MIB), in.number("event.max.depth", 64, 2, 500)),
                 in.number("queue.capacity", 16_384, 1, QueueShape.MAX_CAPACITY),

@@ -31,6 +31,7 @@ public record Frame(
     public static final int OVERHEAD = 96;
 
     private static final int MAGIC = 0xBE1F;
+    private static final int SEALED_MAGIC = 0xBE5E;
     private static final int VERSION = 1;
     private static final int CHECKSUM_BYTES = 4;
 
@@ -74,7 +75,10 @@ public record Frame(
     public static WireReader open(byte[] frame) {
         int end = frame.length - CHECKSUM_BYTES;
         if (end < 0 || new WireReader(frame, end, frame.length).fixed(CHECKSUM_BYTES) != checksum(frame, end)) {
-            throw new WireException("its checksum is wrong");
+            throw end > 0 && new WireReader(frame, 0, 2).fixed(2) == SEALED_MAGIC
+                    ? new WireException(
+                            Counter.FRAMES_FOREIGN, "it has keys, and this member has none in its setting keys")
+                    : new WireException("its checksum is wrong");
         }
         return new WireReader(frame, 0, end);
     }

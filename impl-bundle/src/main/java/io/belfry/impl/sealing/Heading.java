@@ -1,0 +1,43 @@
+package io.belfry.impl.sealing;
+
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How every sealed message begins. The two random numbers name a seal, and each is used for one seal only.
+ *
+ * @param salt chosen by the member that sends under the seal, which thus never repeats a key
+ * @param challenge chosen by the member that receives, which thus never accepts an earlier seal
+ */
+record Heading(byte kind, UUID salt, UUID challenge) {
+    static final int BYTES = 35;
+
+    /** Asks for a challenge. */
+    static final byte HELLO = 1;
+
+    /** Answers a hello with its salt and a challenge. */
+    static final byte WELCOME = 2;
+
+    static final byte FRAME = 3;
+
+    private static final short MAGIC = (short) 0xBE5E;
+
+    /** Nothing for bytes that make no claim to be sealed. */
+    static @Nullable Heading of(byte[] message) {
+        ByteBuffer in = ByteBuffer.wrap(message);
+        if (message.length < BYTES || in.getShort() != MAGIC) {
+            return null;
+        }
+        return new Heading(in.get(), new UUID(in.getLong(), in.getLong()), new UUID(in.getLong(), in.getLong()));
+    }
+
+    ByteBuffer writeTo(ByteBuffer out) {
+        return out.putShort(MAGIC)
+                .put(kind)
+                .putLong(salt.getMostSignificantBits())
+                .putLong(salt.getLeastSignificantBits())
+                .putLong(challenge.getMostSignificantBits())
+                .putLong(challenge.getLeastSignificantBits());
+    }
+}
