@@ -23,6 +23,11 @@ public final class AkkaPubSubBrokerProxy implements DistributedPubSubProxy {
     }
 
     @Override
+    public boolean securesFrames() {
+        return true;
+    }
+
+    @Override
     public ProxySession open(ClusterPlan plan, ProxyListener listener) throws IOException {
         return AkkaSession.open(plan, listener, ConfigFactory.empty());
     }

@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ final class AkkaSession implements ProxySession {
     private static final long RETRY_SECONDS = 1;
 
     private final InetSocketAddress socket;
+    private final Optional<Tls> tls;
     private final Config overrides;
     private final Links links;
     private final Problems problems;
@@ -40,8 +42,10 @@ final class AkkaSession implements ProxySession {
     private volatile @Nullable Engine engine;
     private volatile boolean closed;
 
-    private AkkaSession(ClusterPlan plan, InetSocketAddress socket, ProxyListener listener, Config overrides) {
+    private AkkaSession(ClusterPlan plan, InetSocketAddress socket, ProxyListener listener, Config overrides)
+            throws IOException {
         this.plan = plan;
+        this.tls = plan.keys().map(keys -> new Tls(keys.tlsContext()));
         this.socket = socket;
         this.overrides = overrides;
         links = new Links(listener);
@@ -51,7 +55,7 @@ final class AkkaSession implements ProxySession {
 
     /** Opens a session whose Akka settings are the provider's own, under the given overrides. */
     static AkkaSession open(ClusterPlan plan, ProxyListener listener, Config overrides) throws IOException {
-        InetAddress host = plan.unsecuredBindAddress();
+        InetAddress host = plan.bindAddress();
         if (host.isAnyLocalAddress()) {
             throw new IOException(
                     "Member %s has the host %s, which names no machine. List the address that others reach it at."
@@ -120,7 +124,7 @@ final class AkkaSession implements ProxySession {
                 AkkaPubSubActor.class,
                 () -> new AkkaPubSubActor(cluster, name, addresses, links, problems, keeperCalls::release));
         Config role = ConfigFactory.parseMap(Map.of("akka.cluster.roles", List.of(Roster.role(name))));
-        engine = Engine.start(socket, overrides.withFallback(role), actor);
+        engine = Engine.start(socket, tls, overrides.withFallback(role), actor);
     }
 
     private void keepEngineRunning() {
@@ -149,8 +153,23 @@ final class AkkaSession implements ProxySession {
     private void keepAddressesFresh() {
         while (!closed) {
             addresses.refresh(plan);
+            tls.ifPresent(this::lookForKeyless);
             pause(resolverCalls, RESOLVE_SECONDS);
         }
+    }
+
+    /** Artery does not tell why a connection failed, and a node without keys shows no certificate to refuse. */
+    private void lookForKeyless(Tls own) {
+        problems.set(
+                Problems.Source.KEYS,
+                addresses.listed().entrySet().stream()
+                        .filter(listed ->
+                                !closed && !links.reaches(listed.getValue()) && own.isHungUpOnBy(listed.getKey()))
+                        .map(listed ->
+                                "The node at %s, listed as %s, is refused: it has no keys. Give it its own, or shut it out."
+                                        .formatted(Engine.hostAndPort(listed.getKey()), listed.getValue()))
+                        .sorted()
+                        .toList());
     }
 
     private static void pause(Semaphore calls, long seconds) {

@@ -2,8 +2,11 @@ package io.belfry.provider.akka;
 
 import akka.actor.ActorSystem;
 import akka.actor.Address;
+import akka.actor.BootstrapSetup;
 import akka.actor.Props;
+import akka.actor.setup.ActorSystemSetup;
 import akka.cluster.Cluster;
+import akka.remote.artery.tcp.SSLEngineProviderSetup;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
@@ -11,6 +14,7 @@ import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +36,7 @@ final class Engine {
         this.loader = loader;
     }
 
-    static Engine start(InetSocketAddress socket, Config overrides, Props actor) throws IOException {
+    static Engine start(InetSocketAddress socket, Optional<Tls> tls, Config overrides, Props actor) throws IOException {
         // Akka would find a taken port too, but only after a costly start, and it logs a stack trace.
         try (var probe = new ServerSocket()) {
             probe.bind(socket);
@@ -43,7 +47,13 @@ final class Engine {
         var loader = new ClassLoader("belfry-akka", Engine.class.getClassLoader()) {};
         ActorSystem system = null;
         try {
-            system = ActorSystem.create(SYSTEM_NAME, overrides.withFallback(settings(socket, loader)), loader);
+            Config config = overrides.withFallback(settings(socket, tls.isPresent(), loader));
+            ActorSystemSetup setup =
+                    ActorSystemSetup.create(BootstrapSetup.create(config).withClassloader(loader));
+            if (tls.isPresent()) {
+                setup = setup.and(SSLEngineProviderSetup.create(unused -> tls.get()));
+            }
+            system = ActorSystem.create(SYSTEM_NAME, setup);
             Cluster.get(system);
             system.actorOf(actor, AkkaPubSubActor.NAME);
             return new Engine(system, loader);
@@ -76,10 +86,11 @@ final class Engine {
         awaitThreads(loader);
     }
 
-    private static Config settings(InetSocketAddress socket, ClassLoader loader) {
+    private static Config settings(InetSocketAddress socket, boolean tls, ClassLoader loader) {
         Map<String, Object> own = Map.of(
                 "akka.remote.artery.canonical.hostname",
                         address(socket).getHost().orElseThrow(),
+                "akka.remote.artery.transport", tls ? "tls-tcp" : "tcp",
                 "akka.remote.artery.canonical.port", socket.getPort(),
                 "akka.remote.artery.bind.hostname", socket.getAddress().getHostAddress(),
                 "akka.remote.artery.bind.port", socket.getPort(),

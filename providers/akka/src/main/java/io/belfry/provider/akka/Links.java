@@ -25,6 +25,10 @@ final class Links {
         }
     }
 
+    boolean reaches(String member) {
+        return routes.receivers().containsKey(member);
+    }
+
     void receive(String member, byte[] frame) {
         listener.onFrame(member, frame);
     }

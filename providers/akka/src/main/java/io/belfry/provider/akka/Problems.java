@@ -10,6 +10,7 @@ final class Problems {
     enum Source {
         ENGINE,
         ADDRESSES,
+        KEYS,
         PEERS
     }
 

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -43,7 +44,7 @@ class LifecycleTest {
         var bound = ConfigFactory.parseMap(Map.of("akka.remote.artery.bind.port", b.port()));
         try (var taken = take(b)) {
             assertThatIOException()
-                    .isThrownBy(() -> Engine.start(probed, bound, Props.empty()))
+                    .isThrownBy(() -> Engine.start(probed, Optional.empty(), bound, Props.empty()))
                     .withMessageContaining("in use");
         }
         assertThat(newThreads()).isEmpty();

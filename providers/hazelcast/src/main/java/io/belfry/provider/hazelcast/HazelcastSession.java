@@ -55,7 +55,7 @@ final class HazelcastSession implements ProxySession {
     }
 
     static HazelcastSession open(ClusterPlan plan, ProxyListener listener) throws IOException {
-        Address address = AddressBook.addressOf(plan.self(), plan.unsecuredBindAddress());
+        Address address = AddressBook.addressOf(plan.self(), plan.bindAddress());
         Profile self = new Profile(plan.self().name(), address, System.currentTimeMillis());
         HazelcastSession session = new HazelcastSession(plan, self, listener);
         session.startEngine(Optional.empty());

@@ -63,6 +63,9 @@ final class Engine implements AutoCloseable {
                 .setProperties(Tuning.server(settings, settings.isAlone() ? null : freeSocket(settings)))
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setStateMachine(replica);
+        if (!settings.isAlone()) {
+            builder.setParameters(Tuning.tls(settings));
+        }
         if (identity != null) {
             builder.setGroup(identity.group(settings));
         }
@@ -255,13 +258,10 @@ final class Engine implements AutoCloseable {
     }
 
     private static InetSocketAddress freeSocket(ShardSettings settings) throws Trouble {
-        ClusterPlan plan = settings.plan()
-                .orElseThrow(() -> new Trouble("The setting members does not list this member, " + settings.memberName()
-                        + ". Add it there, or correct member.name."));
+        ClusterPlan plan = settings.requirePlan();
         InetSocketAddress socket;
         try {
-            socket = new InetSocketAddress(
-                    plan.unsecuredBindAddress(), plan.self().port() + ShardSettings.PORT_OFFSET);
+            socket = new InetSocketAddress(plan.bindAddress(), plan.self().port() + ShardSettings.PORT_OFFSET);
         } catch (IOException e) {
             throw new Trouble(String.valueOf(e.getMessage()));
         }

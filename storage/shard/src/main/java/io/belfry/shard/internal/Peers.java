@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.client.RaftClientRpc;
-import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.grpc.GrpcFactory;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.GroupInfoReply;
@@ -101,7 +100,7 @@ final class Peers implements AutoCloseable {
             throw new IOException("The replica has stopped.");
         }
         if (rpc == null) {
-            rpc = new GrpcFactory(new Parameters()).newRaftClientRpc(client, Tuning.client());
+            rpc = new GrpcFactory(Tuning.tls(settings)).newRaftClientRpc(client, Tuning.client());
         }
         return rpc;
     }

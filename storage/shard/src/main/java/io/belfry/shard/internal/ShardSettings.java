@@ -1,7 +1,9 @@
 package io.belfry.shard.internal;
 
+import io.belfry.spi.ClusterKeys;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.MemberAddress;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -45,6 +47,20 @@ public record ShardSettings(
         return member.equals(memberName) || others().contains(member);
     }
 
+    ClusterPlan requirePlan() throws Trouble {
+        return plan.orElseThrow(() -> new Trouble("The setting members does not list this member, " + memberName
+                + ". Add it there, or correct member.name."));
+    }
+
+    /** Throws unless it is certain whether, and with which keys, calls to other members are secured. */
+    Optional<ClusterKeys> keys() throws Trouble {
+        try {
+            return requirePlan().keys();
+        } catch (IOException e) {
+            throw new Trouble(String.valueOf(e.getMessage()));
+        }
+    }
+
     /** By name. The first of them founds the shard. */
     List<String> founders() {
         if (isAlone()) {
@@ -64,10 +80,19 @@ public record ShardSettings(
         return folder.equals(other.folder)
                 && snapshotBytes == other.snapshotBytes
                 && isAlone() == other.isAlone()
+                && (isAlone() || hasKeysOf(other))
                 && plan.map(ClusterPlan::insecureNetwork).equals(other.plan.map(ClusterPlan::insecureNetwork))
                 && members.stream()
                         .allMatch(member -> other.members.stream()
                                 .allMatch(was -> !was.name().equals(member.name()) || was.equals(member)));
+    }
+
+    private boolean hasKeysOf(ShardSettings other) {
+        try {
+            return keys().equals(other.keys());
+        } catch (Trouble e) {
+            return false;
+        }
     }
 
     RaftPeer peer(String member) {

@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.client.RaftClientConfigKeys;
+import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.grpc.GrpcFactory;
+import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
@@ -34,6 +37,14 @@ final class Tuning {
         RaftClientConfigKeys.Rpc.setRequestTimeout(properties, CALL);
         GrpcConfigKeys.setMessageSizeMax(properties, bytes(2 * MAX_ENTRY_BYTES));
         return properties;
+    }
+
+    /** One configuration serves Ratis's three services, which share the port, and all of its clients. */
+    static Parameters tls(ShardSettings settings) throws Trouble {
+        return settings.keys()
+                .map(keys ->
+                        GrpcFactory.newRaftParameters(new GrpcTlsConfig(keys.keyManager(), keys.trustManager(), true)))
+                .orElseGet(Parameters::new);
     }
 
     static RaftProperties server(ShardSettings settings, @Nullable InetSocketAddress socket) {
