@@ -16,7 +16,11 @@ member.name = node-1
 # While this is empty, Belfry is a one-node broker and opens no port.
 members =
 
-# Members do not authenticate each other. Set this to listen on an address other than loopback, on a network you trust.
+# The folder of this member's keys, such as etc/belfry-keys. belfry:keys-create makes them.
+# With keys, members authenticate each other, encrypt, and may listen on any address.
+keys =
+
+# Without keys, set this to listen on an address other than loopback, on a network you trust.
 insecure.network = false
     </config>
     <config name="org.apache.karaf.command.acl.belfry">
@@ -27,6 +31,7 @@ stats = viewer
 shards = viewer
 topics = viewer
 buckets = viewer
+keys = viewer
 publish = admin
 subscribe = admin
 unsubscribe = admin
@@ -52,6 +57,9 @@ bucket-name = admin
 bucket-forget = admin
 bucket-bind = admin
 bucket-unbind = admin
+keys-create = admin
+keys-add = admin
+keys-rotate = admin
     </config>
     <feature>scr</feature>
     <feature>shell</feature>

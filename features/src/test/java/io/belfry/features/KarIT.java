@@ -70,6 +70,7 @@ class KarIT {
                         "belfry:shards",
                         "belfry:topics",
                         "belfry:buckets",
+                        "belfry:keys",
                         "sdn:journal",
                         "sdn:switches");
     }

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class LaterRules {
     private static final Logger LOG = LoggerFactory.getLogger(LaterRules.class);
     private static final String PID = "org.apache.karaf.command.acl.belfry";
-    private static final List<String> FOR_VIEWERS = List.of("topics", "buckets");
+    private static final List<String> FOR_VIEWERS = List.of("topics", "buckets", "keys", "mdsal");
     private static final List<String> FOR_ADMINS = List.of(
             "topic-create",
             "topic-bind",
@@ -35,7 +35,10 @@ public final class LaterRules {
             "bucket-name",
             "bucket-forget",
             "bucket-bind",
-            "bucket-unbind");
+            "bucket-unbind",
+            "keys-create",
+            "keys-add",
+            "keys-rotate");
 
     @Activate
     public LaterRules(@Reference ConfigurationAdmin admin) throws IOException, InvalidSyntaxException {
