@@ -107,13 +107,16 @@ final class Call implements Exchange.Sink {
         try (body) {
             if (!answer.isDone() && !exchange.hasEnded()) {
                 Routes.Started started = routes.start(target, key, body.readAll());
-                return started.result().whenComplete((result, failure) -> {
+                CompletionStage<?> ended = started.result().whenComplete((result, failure) -> {
                     if (failure == null) {
                         answer.complete(() -> succeed(started, result));
                     } else {
                         answer.completeExceptionally(failure);
                     }
                 });
+                if (!started.isPoll()) {
+                    return ended;
+                }
             }
         } catch (RuntimeException e) {
             answer.completeExceptionally(e);

@@ -30,7 +30,12 @@ public final class Routes {
     private static final Pattern BUCKET_PATH = Pattern.compile("/([^/]+)/?");
 
     /** An action that is under way, with the status of its success. */
-    record Started(int status, String action, CompletionStage<Result> result) {}
+    record Started(int status, String action, CompletionStage<Result> result) {
+        /** A poll keeps little of its request, and must not keep its room from publishers while it waits. */
+        boolean isPoll() {
+            return action.equals(QueueActions.RECEIVE);
+        }
+    }
 
     private final QueueActions queueActions;
     private final TopicActions topicActions;

@@ -9,10 +9,14 @@ import static io.belfry.http.Served.push;
 import static io.belfry.queue.QueueCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.api.queue.TopicService;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +78,49 @@ class SlowClientsTest {
                 .isTrue();
         assertThat(Response.from(sockets.get(0)).values("Body").equals(List.of(swelling, swelling)))
                 .isTrue();
+    }
+
+    @Test
+    void callsThatWaitForRoomAtTheShardHoldNoThreadOfTheServer() throws IOException {
+        var room = new CountDownLatch(1);
+        var crowded = (TopicService) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {TopicService.class}, (proxy, method, arguments) -> {
+                    room.await();
+                    return method.invoke(Served.TOPICS, arguments);
+                });
+        Served.ROUTES.set(Optional.of(new Routes(crowded, Served.BUCKETS, Served.KEYS)));
+        try {
+            for (int i = 0; i < CLIENTS; i++) {
+                sockets.add(Request.publish("small").begin());
+                sockets.add(Request.publish("x".repeat(20_000)).begin());
+            }
+            eventually().until(() -> SERVLET.openRequests() == sockets.size());
+
+            assertThat(Request.publish("small").key("nobody", "none").send().error())
+                    .isEqualTo("403 InvalidClientTokenId");
+        } finally {
+            room.countDown();
+        }
+        for (Socket socket : sockets) {
+            Response.from(socket).ok();
+        }
+    }
+
+    @Test
+    void paddedLongPollsKeepNoRoomFromPublishers() throws IOException {
+        Request poll = Request.form(
+                "sqs", "Action=ReceiveMessage&QueueUrl=jobs&WaitTimeSeconds=20&Padding=" + "x".repeat(4_000_000));
+        for (int i = 0; i < 3; i++) {
+            sockets.add(poll.begin());
+        }
+        eventually().until(() -> SERVLET.openRequests() == 3 && SPOOLS.held() == 0);
+
+        Request.publish(LARGE).send().ok();
+        push("second", "third");
+
+        for (Socket socket : sockets) {
+            assertThat(Response.from(socket).values("MessageId")).hasSize(1);
+        }
     }
 
     @Test

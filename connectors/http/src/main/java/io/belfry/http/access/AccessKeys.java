@@ -26,6 +26,7 @@ public final class AccessKeys {
     public static final AccessKeys NONE = new AccessKeys(Map.of());
 
     private static final int MIN_SECRET = 16;
+    private static final int MAX_SECRET_FILE_BYTES = 64 << 10;
     private static final Pattern SETTING =
             Pattern.compile("key\\.([A-Za-z0-9_-]{1,128})\\.(secret|secret\\.file|rights)");
 
@@ -96,6 +97,12 @@ public final class AccessKeys {
             return secret;
         }
         try {
+            // A device or a pipe may never end.
+            if (file != null
+                    && (Files.size(Path.of(file)) > MAX_SECRET_FILE_BYTES || !Files.isRegularFile(Path.of(file)))) {
+                errors.add(key + ".secret.file must be a regular file of at most " + MAX_SECRET_FILE_BYTES + " bytes.");
+                return secret;
+            }
             secret = file == null
                     ? secret
                     : Files.readString(Path.of(file))

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -17,6 +18,11 @@ record Element(String name, StringBuilder content, List<Element> children) {
     private static final int MAX_DEPTH = 8;
     private static final int MAX_ELEMENTS = 20_000;
 
+    /** The JDK's parser takes time that is quadratic in these. */
+    private static final int MAX_PREFIXES = 100;
+
+    private static final Pattern PREFIX = Pattern.compile("xmlns:");
+
     static Element parse(String document) {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -24,6 +30,9 @@ record Element(String name, StringBuilder content, List<Element> children) {
         // The JDK's parser prints to standard error when a DTD is cut short, so it is not shown one.
         if (document.contains("<!DOCTYPE")) {
             throw malformed("A DTD is not allowed.");
+        }
+        if (PREFIX.matcher(document).results().skip(MAX_PREFIXES).findAny().isPresent()) {
+            throw malformed("The XML may declare " + MAX_PREFIXES + " namespace prefixes at most.");
         }
         try {
             return root(factory.createXMLStreamReader(new StringReader(document)));

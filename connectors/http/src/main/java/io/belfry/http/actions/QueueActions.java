@@ -18,6 +18,8 @@ import java.util.function.Function;
 
 /** The SQS actions. */
 public final class QueueActions {
+    public static final String RECEIVE = "ReceiveMessage";
+
     private static final int MAX_PAGE = 1000;
 
     /** What SQS has, and what does its work here. */
@@ -34,7 +36,7 @@ public final class QueueActions {
     public QueueActions(TopicService topics) {
         this.topics = topics;
         var settling = new Settling(topics);
-        add("ReceiveMessage", CONSUMER, call -> Receiving.receive(topics, call));
+        add(RECEIVE, CONSUMER, call -> Receiving.receive(topics, call));
         add("DeleteMessage", CONSUMER, settling::delete);
         add("DeleteMessageBatch", CONSUMER, settling::deleteBatch);
         add("ChangeMessageVisibility", CONSUMER, settling::changeVisibility);

@@ -8,7 +8,9 @@ import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.wire.Digests;
+import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Parameters;
+import io.belfry.http.wire.Problem;
 import io.belfry.http.wire.Result;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -20,12 +22,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 
 /** ReceiveMessage. */
 final class Receiving {
     static final int MAX_VISIBILITY = 43_200;
 
     private static final int MAX_WAIT = 20;
+
+    // A poll keeps the names while it waits.
+    private static final int MAX_NAMES = 64;
+    private static final int MAX_NAME_CHARS = 4096;
 
     private final List<String> systemNames = new ArrayList<>();
     private final List<String> attributeNames;
@@ -34,6 +41,15 @@ final class Receiving {
         systemNames.addAll(parameters.texts("AttributeNames", "AttributeName"));
         systemNames.addAll(parameters.texts("MessageSystemAttributeNames", "MessageSystemAttributeName"));
         attributeNames = parameters.texts("MessageAttributeNames", "MessageAttributeName");
+        int chars = Stream.concat(systemNames.stream(), attributeNames.stream())
+                .mapToInt(String::length)
+                .sum();
+        if (systemNames.size() + attributeNames.size() > MAX_NAMES || chars > MAX_NAME_CHARS) {
+            throw new Fault(
+                    Problem.INVALID,
+                    "A receive may name " + MAX_NAMES + " attributes, in " + MAX_NAME_CHARS
+                            + " characters, at most. Ask for All.");
+        }
     }
 
     static CompletionStage<Result> receive(TopicService topics, QueueCall call) {
