@@ -52,7 +52,8 @@ public final class DataPath {
         }
         DataPath path = ROOT;
         if (pointer.length() > 1) {
-            for (String step : pointer.substring(1).split("/", -1)) {
+            // The step past the limit is refused, so what follows it need not be cut up.
+            for (String step : pointer.substring(1).split("/", MAX_DEPTH + 2)) {
                 if (step.isEmpty()) {
                     throw malformed(pointer, "has an empty step. Remove the doubled or final /");
                 }

@@ -1,6 +1,7 @@
 package io.belfry.impl.gossip;
 
 import io.belfry.api.Overflow;
+import io.belfry.api.Selectors;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.wire.WireException;
 import io.belfry.dispatcher.internal.wire.WireReader;
@@ -31,6 +32,9 @@ public record SubscriptionEntry(
         boolean data) {
 
     public static final String CUSTOM = "custom";
+
+    /** Leaves room for a channel's bit, and for the later ages that this member's own entries get. */
+    private static final long HIGHEST = 1L << 61;
 
     private static final List<Overflow> OVERFLOWS = List.of(Overflow.WAIT, Overflow.DROP_OLDEST, Overflow.DROP_NEWEST);
 
@@ -64,7 +68,23 @@ public record SubscriptionEntry(
             throw new WireException("a subscription has no type or no room");
         }
         QueueShape shape = new QueueShape(capacity, slotBytes, in.oneOf(OVERFLOWS));
+        long since = in.number();
+        if (Math.max(number, since) > HIGHEST) {
+            throw new WireException("a subscription's number or age is out of range");
+        }
+        checkKey(policy);
         return new SubscriptionEntry(
-                number, group, types, policy, filter, shape, in.number(), in.number(Integer.MAX_VALUE), in.flag());
+                number, group, types, policy, filter, shape, since, in.number(Integer.MAX_VALUE), in.flag());
+    }
+
+    /** Routing would fail at it with the bucket half changed. */
+    private static void checkKey(String policy) {
+        try {
+            if (policy.startsWith("by-key:/")) {
+                Selectors.parse(policy);
+            }
+        } catch (IllegalArgumentException e) {
+            throw new WireException("a subscription's key is not a JSON Pointer");
+        }
     }
 }

@@ -40,6 +40,11 @@ final class Transaction implements DataTransaction {
     private final Set<Command.Read> reads = new LinkedHashSet<>();
     private final List<Command.Step> steps = new ArrayList<>(1);
     private @Nullable CompletableFuture<Trees> base;
+
+    /** The base with the first so many steps applied, so that a read applies only those since the last. */
+    private @Nullable CompletableFuture<Trees> written;
+
+    private int stepsWritten;
     private @Nullable String refusal;
     private int room = Shard.MAX_COMMAND_BYTES - OVERHEAD_BYTES;
     private boolean committed;
@@ -53,18 +58,20 @@ final class Transaction implements DataTransaction {
         requireOpen();
         requireNonNull(store, "store");
         spend(path, 0);
-        List<Command.Step> earlier = List.copyOf(steps);
+        List<Command.Step> recent = List.copyOf(steps.subList(stepsWritten, steps.size()));
         if (base == null) {
             base = broker.latest();
         }
-        return base.thenApply(trees -> {
-            witness(trees.witness(store, path));
+        stepsWritten = steps.size();
+        written = Objects.requireNonNullElse(written, base).thenApply(trees -> {
             try {
-                return Change.of(trees, earlier).after().read(store, path);
+                return Change.of(trees, recent).after();
             } catch (IllegalArgumentException e) {
                 throw new DataException(Reason.INVALID, String.valueOf(e.getMessage()));
             }
         });
+        return base.thenAccept(trees -> witness(trees.witness(store, path)))
+                .thenCombine(written, (witnessed, trees) -> trees.read(store, path));
     }
 
     @Override

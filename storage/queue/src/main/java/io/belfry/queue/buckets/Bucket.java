@@ -30,7 +30,11 @@ public record Bucket(String name, LogicalDatastoreType store, DataPath path, boo
                 in.readBoolean() ? LogicalDatastoreType.OPERATIONAL : LogicalDatastoreType.CONFIGURATION;
         DataPath path = DataPath.of();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
-            path = path.child(in.readUTF());
+            try {
+                path = path.child(in.readUTF());
+            } catch (IllegalArgumentException e) {
+                throw new IOException("a bucket's path is not one", e);
+            }
         }
         return new Bucket(name, store, path, in.readBoolean(), readRules(in));
     }

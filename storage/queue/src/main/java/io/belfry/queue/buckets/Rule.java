@@ -89,7 +89,11 @@ public final class Rule {
                 pair.accept(in.readUTF(), in.readUTF());
             }
         }
-        return new Rule(binding.build());
+        try {
+            return new Rule(binding.build());
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a binding's regex is not one", e);
+        }
     }
 
     public void write(DataOutput out) throws IOException {

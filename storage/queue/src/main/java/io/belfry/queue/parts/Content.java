@@ -76,6 +76,23 @@ public final class Content {
         return count == 0 ? Message.of(body) : Message.of(body, attributes);
     }
 
+    /** Whether the lengths in it lead to a body, as they do in all that {@link #encode} makes. */
+    public static boolean isWellFormed(byte[] bytes, int start) {
+        if (start >= bytes.length || bytes[start] < 0 || bytes[start] > MAX_ATTRIBUTES) {
+            return false;
+        }
+        int at = start + 1;
+        for (int fields = 3 * bytes[start]; fields > 0; fields--) {
+            int room = bytes.length - at - Integer.BYTES;
+            int length = room < 0 ? -1 : ByteBuffer.wrap(bytes).getInt(at);
+            if (length < 0 || length > room) {
+                return false;
+            }
+            at += Integer.BYTES + length;
+        }
+        return true;
+    }
+
     private static byte[] field(ByteBuffer in) {
         byte[] field = new byte[in.getInt()];
         in.get(field);

@@ -13,12 +13,19 @@ final class Index {
     private int size;
 
     static Index scan(Disk disk, Part part) throws IOException {
-        if (!Arrays.equals(disk.read(part, 0, PREAMBLE.length), PREAMBLE)) {
+        if (part.length < PREAMBLE.length || !Arrays.equals(disk.read(part, 0, PREAMBLE.length), PREAMBLE)) {
             throw new Damage(part, "it does not start as a part does");
         }
         Index index = new Index();
         for (int slot = 0; slot < part.count; slot++) {
+            int room = part.length - index.start(slot) - Header.BYTES;
+            if (room < 0) {
+                throw new Damage(part, "it is cut short");
+            }
             Header header = Header.decode(part, part.first + slot, disk.read(part, index.start(slot), Header.BYTES));
+            if (header.length() < 0 || header.length() > room) {
+                throw new Damage(part, "entry " + (part.first + slot) + " reaches past its end");
+            }
             index.add(header);
         }
         return index;

@@ -32,7 +32,7 @@ public record Payload(byte[] bytes, int checksum) {
     }
 
     public boolean isIntact() {
-        return checksumOf(bytes) == checksum;
+        return checksumOf(bytes) == checksum && Content.isWellFormed(bytes, PREFIX_BYTES);
     }
 
     public Instant pushed() {

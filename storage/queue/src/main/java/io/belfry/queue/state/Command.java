@@ -3,6 +3,7 @@ package io.belfry.queue.state;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.queue.QueueException;
 import io.belfry.queue.buckets.Bucket;
+import io.belfry.queue.parts.Content;
 import io.belfry.shard.internal.Machine;
 import io.belfry.shard.internal.Shard;
 import java.io.ByteArrayInputStream;
@@ -63,7 +64,7 @@ public interface Command {
             case TopicCommands.Delete.TAG -> new TopicCommands.Delete(in.readUTF());
             case TopicCommands.Bind.TAG -> new TopicCommands.Bind(in.readUTF(), Binding.read(in));
             case TopicCommands.Unbind.TAG -> new TopicCommands.Unbind(in.readUTF(), in.readUTF());
-            case Push.TAG -> new Push(in.readUTF(), in.readLong(), readList(in, Command::readBytes));
+            case Push.TAG -> new Push(in.readUTF(), in.readLong(), readList(in, Command::readContent));
             case Receive.TAG -> new Receive(in.readUTF(), in.readInt(), Mark.read(in), in.readLong());
             case EntryCommands.Trim.TAG -> new EntryCommands.Trim(in.readUTF(), readList(in, EntryCommands.Span::read));
             case EntryCommands.Extend.TAG -> new EntryCommands.Extend(in.readUTF(), Mark.read(in), in.readLong());
@@ -97,6 +98,14 @@ public interface Command {
         byte[] bytes = new byte[length];
         in.readFully(bytes);
         return bytes;
+    }
+
+    private static byte[] readContent(DataInput in) throws IOException {
+        byte[] content = readBytes(in);
+        if (!Content.isWellFormed(content, 0)) {
+            throw new IOException("a message is not one");
+        }
+        return content;
     }
 
     static void writeBytes(DataOutput out, byte[] bytes) throws IOException {

@@ -27,7 +27,7 @@ public final class EntryCommands {
             long count = 0;
             long position =
                     start.incarnation() == topic.incarnation() ? fifo.receivedFrom(start.position()) : Fifo.NONE;
-            for (; position <= last; position = position == last ? Fifo.NONE : fifo.receivedFrom(position + 1)) {
+            for (; position != Fifo.NONE && position <= last; position = fifo.receivedFrom(position + 1)) {
                 if (requireNonNull(fifo.leaseOf(position)).receive() == start.receive()) {
                     topic.remove(position, Total.DELETED);
                     count++;

@@ -169,7 +169,7 @@ public final class QueueState {
     /** Moves an entry as it is, unless the dead-letter topic is missing or has no room. */
     boolean deadLetter(Topic topic, long position) throws IOException {
         Topic target = topics.get(topic.settings().deadLetterTopic());
-        if (target == null) {
+        if (target == null || target.equals(topic)) {
             return false;
         }
         int size = topic.fifo().row().storedSize(position);

@@ -1,7 +1,5 @@
 package io.belfry.queue.state;
 
-import static java.util.Objects.requireNonNull;
-
 import io.belfry.api.queue.TopicAttributes;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -42,7 +40,11 @@ public record TopicSettings(
         for (int left = in.readInt(); left > 0; left--) {
             attributes.put(in.readUTF(), in.readUTF());
         }
-        return of(attributes);
+        try {
+            return of(attributes);
+        } catch (NumberFormatException e) {
+            throw new IOException("a topic lacks one of its numbers", e);
+        }
     }
 
     void write(DataOutput out) throws IOException {
@@ -77,6 +79,6 @@ public record TopicSettings(
     }
 
     private static long number(Map<String, String> attributes, String name) {
-        return Long.parseLong(requireNonNull(attributes.get(name), name));
+        return Long.parseLong(attributes.getOrDefault(name, ""));
     }
 }

@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +30,12 @@ record LogCheck(Path folder) {
 
     /** An entry starts with its term, which Protocol Buffers leads with this byte. */
     private static final byte TERM_TAG = 0x08;
+
+    /** Its index follows, unless that is 0. */
+    private static final byte INDEX_TAG = 0x10;
+
+    /** How often a torn tail may be summed over. Its bytes are a user's, and can look like an entry at every place. */
+    private static final int PASSES = 16;
 
     private record Segment(Path file, long first, long last) {}
 
@@ -75,7 +80,7 @@ record LogCheck(Path folder) {
             written--;
         }
         boolean damaged = segment.last() == OPEN
-                ? IntStream.range(end + 1, written).anyMatch(at -> endOfEntry(bytes, at) > 0)
+                ? mayHoldAnEntry(bytes, end + 1, written, segment.first())
                 : written > end || entries != segment.last() - segment.first() + 1;
         if (damaged) {
             throw Trouble.damage(folder, segment.file().getFileName() + " is bad from byte " + end);
@@ -89,25 +94,63 @@ record LogCheck(Path folder) {
         return entries;
     }
 
+    /** Where it cannot tell in linear time, it says yes, so that nothing is cut off. */
+    private static boolean mayHoldAnEntry(byte[] bytes, int from, int to, long firstIndex) {
+        long allowance = (long) PASSES * bytes.length;
+        for (int start = from; start < to; start++) {
+            int end = checksumPlace(bytes, start);
+            if (end > 0 && (start == HEADER.length || hasIndexFrom(firstIndex, bytes, start, end))) {
+                allowance -= end - start;
+                if (allowance < 0 || endOfEntry(bytes, start) > 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasIndexFrom(long first, byte[] bytes, int start, int end) {
+        int tag = afterVarint(bytes, afterVarint(bytes, start) + 1);
+        long index = tag < end && bytes[tag] == INDEX_TAG ? varint(bytes, tag + 1) : -1;
+        return index >= first && index - first < bytes.length;
+    }
+
     /** An entry is its length as a varint, its bytes, and the CRC32C of both. Returns 0 if none starts here. */
     private static int endOfEntry(byte[] bytes, int start) {
+        int end = checksumPlace(bytes, start);
+        if (end == 0) {
+            return 0;
+        }
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, start, end - start);
+        return ByteBuffer.wrap(bytes).getInt(end) == (int) crc.getValue() ? end + Integer.BYTES : 0;
+    }
+
+    /** Returns 0 unless what starts here has the form of an entry. */
+    private static int checksumPlace(byte[] bytes, int start) {
+        int at = afterVarint(bytes, start);
+        long length = varint(bytes, start);
+        return length > 0 && length <= bytes.length - at - Integer.BYTES && bytes[at] == TERM_TAG
+                ? at + (int) length
+                : 0;
+    }
+
+    private static long varint(byte[] bytes, int start) {
+        long value = 0;
+        for (int at = afterVarint(bytes, start) - 1; at >= start; at--) {
+            value = value << 7 | (bytes[at] & 0x7F);
+        }
+        return value;
+    }
+
+    /** No number here needs more than nine bytes. */
+    private static int afterVarint(byte[] bytes, int start) {
         int at = start;
-        long length = 0;
-        for (int shift = 0; ; shift += 7) {
-            if (at == bytes.length || shift > 28) {
-                return 0;
-            }
-            length |= (long) (bytes[at] & 0x7F) << shift;
+        while (at < bytes.length && at < start + 9) {
             if (bytes[at++] >= 0) {
                 break;
             }
         }
-        if (length == 0 || length > bytes.length - at - Integer.BYTES || bytes[at] != TERM_TAG) {
-            return 0;
-        }
-        int end = at + (int) length;
-        CRC32C crc = new CRC32C();
-        crc.update(bytes, start, end - start);
-        return ByteBuffer.wrap(bytes).getInt(end) == (int) crc.getValue() ? end + Integer.BYTES : 0;
+        return at;
     }
 }

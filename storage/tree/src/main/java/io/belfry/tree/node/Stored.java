@@ -17,6 +17,9 @@ import org.pcollections.TreePMap;
 public final class Stored {
     private static final int MAX_VALUE_BYTES = 16 << 20;
 
+    /** Deeper than any tree, and far short of what fills a stack. */
+    private static final int LEVELS = 128;
+
     private static final int NOTHING = 0;
     private static final int LEAF = 1;
     private static final int BRANCH = 2;
@@ -39,7 +42,11 @@ public final class Stored {
     public static DataPath readPath(DataInput in) throws IOException {
         DataPath path = DataPath.of();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
-            path = path.child(in.readUTF());
+            try {
+                path = path.child(in.readUTF());
+            } catch (IllegalArgumentException e) {
+                throw new IOException("a path is not one", e);
+            }
         }
         return path;
     }
@@ -65,7 +72,11 @@ public final class Stored {
         }
         byte[] encoded = new byte[length];
         in.readFully(encoded);
-        return JsonBytes.decode(encoded);
+        try {
+            return JsonBytes.decode(encoded);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a value is damaged", e);
+        }
     }
 
     public static void writeNode(DataOutput out, @Nullable Node node) throws IOException {
@@ -87,7 +98,14 @@ public final class Stored {
     }
 
     public static @Nullable Node readNode(DataInput in) throws IOException {
-        return readNode(in, in.readByte());
+        return readNode(in, in.readByte(), LEVELS);
+    }
+
+    public static Branch readRoot(DataInput in) throws IOException {
+        if (!(readNode(in) instanceof Branch root)) {
+            throw new IOException("a tree's root is not an object");
+        }
+        return root;
     }
 
     /** Writes what leads from a delta's earlier node, which the reader must have, to its later one. */
@@ -106,15 +124,19 @@ public final class Stored {
     }
 
     public static Delta readDelta(DataInput in, @Nullable Node before) throws IOException {
+        return readDelta(in, before, LEVELS);
+    }
+
+    private static Delta readDelta(DataInput in, @Nullable Node before, int levels) throws IOException {
         int kind = in.readByte();
         if (kind != PATCH && kind != DIRECT_PATCH) {
-            return Delta.whole(before, readNode(in, kind));
+            return Delta.whole(before, readNode(in, kind, levels));
         }
         TreePMap<String, Node> members = Branch.membersOf(before);
         Map<String, Delta> differing = new TreeMap<>();
         for (int left = in.readInt(); left > 0; left--) {
             String name = in.readUTF();
-            Delta child = readDelta(in, members.get(name));
+            Delta child = readDelta(in, members.get(name), below(levels));
             Node after = child.after();
             members = after == null ? members.minus(name) : members.plus(name, after);
             differing.put(name, child);
@@ -136,7 +158,7 @@ public final class Stored {
         return in.readBoolean() ? readDelta(in, known).after() : known;
     }
 
-    private static @Nullable Node readNode(DataInput in, int kind) throws IOException {
+    private static @Nullable Node readNode(DataInput in, int kind, int levels) throws IOException {
         if (kind == NOTHING) {
             return null;
         }
@@ -149,8 +171,20 @@ public final class Stored {
         }
         TreePMap<String, Node> members = TreePMap.empty();
         for (int left = in.readInt(); left > 0; left--) {
-            members = members.plus(in.readUTF(), requireNonNull(readNode(in)));
+            String name = in.readUTF();
+            Node child = readNode(in, in.readByte(), below(levels));
+            if (child == null) {
+                throw new IOException("a member has no node");
+            }
+            members = members.plus(name, child);
         }
         return new Branch(members, revision);
+    }
+
+    private static int below(int levels) throws IOException {
+        if (levels == 0) {
+            throw new IOException("nodes are nested deeper than any tree");
+        }
+        return levels - 1;
     }
 }

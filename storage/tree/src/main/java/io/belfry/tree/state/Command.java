@@ -71,8 +71,12 @@ public sealed interface Command {
             }
             List<Step> steps = new ArrayList<>(1);
             for (int left = in.readInt(); left > 0; left--) {
-                steps.add(new Step(
-                        oneOf(STORES, in), new Write(oneOf(KINDS, in), Stored.readPath(in), Stored.readValue(in))));
+                try {
+                    steps.add(new Step(
+                            oneOf(STORES, in), new Write(oneOf(KINDS, in), Stored.readPath(in), Stored.readValue(in))));
+                } catch (IllegalArgumentException e) {
+                    throw new IOException("a write fits no tree", e);
+                }
             }
             return new Transact(reads, steps);
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.shard.internal.Machine;
 import io.belfry.tree.change.InterestIndex;
-import io.belfry.tree.node.Branch;
 import io.belfry.tree.node.Stored;
 import java.io.DataInput;
 import java.io.IOException;
@@ -119,8 +118,7 @@ public final class TreeMachine implements Machine {
         if (version != VERSION) {
             throw new IOException("the trees are in format " + version + ", and this release reads " + VERSION);
         }
-        Trees read = new Trees(in.readLong(), (Branch) requireNonNull(Stored.readNode(in)), (Branch)
-                requireNonNull(Stored.readNode(in)));
+        Trees read = new Trees(in.readLong(), Stored.readRoot(in), Stored.readRoot(in));
         Backlogs kept = Backlogs.NONE;
         for (int left = in.readInt(); left > 0; left--) {
             GroupId group = GroupId.read(in);
