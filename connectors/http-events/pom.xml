@@ -14,6 +14,11 @@
   <name>Belfry :: HTTP :: Events</name>
   <description>Publishing by POST, and subscribing by Server-Sent Events</description>
 
+  <properties>
+    <!-- The server and its clients share the heap that a node has to itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -Xmx256m -XX:+UseG1GC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>

@@ -25,6 +25,7 @@ final class Batch {
     private final Optional<Priority> priority;
     private final Guarantee guarantee;
     private final Receipts receipts;
+    private long heaviest;
     /** The places, from 0, of the events whose receipt has not succeeded. It locks itself. */
     private final BitSet open = new BitSet();
 
@@ -43,10 +44,17 @@ final class Batch {
      *
      * @throws Refusal if the body is wrong anywhere
      */
-    Map<String, Object> publish(Upload body) {
-        long events = check(body);
+    Map<String, Object> publish(Upload body, Allowance checking, Allowance sending) {
+        long events;
+        try (Allowance.Share memory = checking.take(EventFile.memoryAtMost(body.length()))) {
+            events = check(body);
+        } catch (InterruptedException e) {
+            throw Refusal.stopping();
+        }
         try {
-            send(body);
+            try (Allowance.Share memory = sending.take(heaviest)) {
+                send(body);
+            }
             receipts.awaitAll();
             return outcome(events, false);
         } catch (InterruptedException | IllegalStateException stopped) {
@@ -55,7 +63,7 @@ final class Batch {
     }
 
     private long check(Upload body) {
-        if (body.isEmpty()) {
+        if (body.length() == 0) {
             throw new Refusal(
                     400, "The body is empty. Send an event, such as {\"event_type\":\"link.down\",\"payload\":{}}.");
         }
@@ -63,6 +71,7 @@ final class Batch {
         try (EventFile events = read(body)) {
             while (events.next() != null) {
                 count++;
+                heaviest = Math.max(heaviest, events.memory());
             }
             return count;
         } catch (IOException e) {

@@ -7,6 +7,7 @@ import io.belfry.api.EventListener;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
+import io.belfry.model.internal.Holdings;
 import io.belfry.model.internal.Json;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -17,14 +18,32 @@ import java.util.concurrent.CompletableFuture;
  * One subscription, written to its reader as Server-Sent Events. A call returns when the operating system has the
  * bytes, so the only queue is the subscription's own, and a reader that stalls is a listener that blocks.
  */
-final class EventStream implements EventListener<JsonNotification> {
+final class EventStream implements EventListener<JsonNotification>, Holdings.Holder {
+    static final String CROWDED = "The streams of this member hold as much as streams.max.bytes allows.";
+    private static final long IDLE = Long.MIN_VALUE;
+
     private final Exchange exchange;
     private final SharedLines lines;
+    private final Holdings holdings;
     private final CompletableFuture<ListenerRegistration> registration = new CompletableFuture<>();
 
-    EventStream(Exchange exchange, SharedLines lines) {
+    private volatile long busySince = IDLE;
+
+    EventStream(Exchange exchange, SharedLines lines, Holdings holdings) {
+        this.holdings = holdings;
         this.lines = lines;
         this.exchange = exchange;
+    }
+
+    @Override
+    public Holdings holdings() {
+        return holdings;
+    }
+
+    /** How long its reader has kept the present event or notice waiting, or -1 if there is none. */
+    long waitedNanos(long now) {
+        long since = busySince;
+        return since == IDLE ? -1 : Math.max(0, now - since);
     }
 
     /** Begins the answer. Events that have come already wait for this. */
@@ -57,7 +76,9 @@ final class EventStream implements EventListener<JsonNotification> {
     @Override
     public void onMissed(long count) {
         registration.join();
+        busySince = System.nanoTime();
         exchange.send(notice("missed", Map.of("missed", count))).join();
+        busySince = IDLE;
     }
 
     /** Writes a comment, since only a write shows that an idle connection has ended. */
@@ -74,9 +95,20 @@ final class EventStream implements EventListener<JsonNotification> {
     }
 
     private boolean write(Event<?> event) {
+        busySince = System.nanoTime();
         try (SharedLines.Line line = lines.of(event)) {
             ByteBuffer bytes = line.bytes();
-            return (event.guarantee() == Guarantee.AT_LEAST_ONCE ? sendInTwo(bytes) : exchange.send(bytes)).join();
+            if (!holdings.hold(line, bytes.limit())) {
+                end(CROWDED);
+                return false;
+            }
+            try {
+                return (event.guarantee() == Guarantee.AT_LEAST_ONCE ? sendInTwo(bytes) : exchange.send(bytes)).join();
+            } finally {
+                holdings.release(line);
+            }
+        } finally {
+            busySince = IDLE;
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** The settings of the routes, all checked. */
 public record EventsSettings(
-        int maxStreams, Duration heartbeat, int maxPosts, int maxBodyBytes, Duration bodyDeadline) {
+        int maxStreams, Duration heartbeat, int maxPosts, int maxBodyBytes, Duration bodyDeadline, int maxStreamBytes) {
     public static final String PID = "io.belfry.http.events";
 
     private static final int BODIES_HELD = 4;
@@ -34,7 +34,8 @@ public record EventsSettings(
                 Duration.ofMillis(take(unread, faults, "heartbeat.millis", 5000, HOUR_MILLIS)),
                 take(unread, faults, "posts.max", 64, 1024),
                 take(unread, faults, "body.max.bytes", 4 << 20, 256 << 20),
-                Duration.ofMillis(take(unread, faults, "body.deadline.millis", 30_000, HOUR_MILLIS)));
+                Duration.ofMillis(take(unread, faults, "body.deadline.millis", 30_000, HOUR_MILLIS)),
+                take(unread, faults, "streams.max.bytes", 64 << 20, Integer.MAX_VALUE));
         unread.keySet().stream()
                 .filter(key -> !CONTAINER_KEY.matcher(key).matches())
                 .forEach(key -> faults.add("There is no setting \"" + key + "\"; config:meta " + PID + " lists them."));

@@ -2,6 +2,7 @@ package io.belfry.events;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Json;
 import java.util.HashSet;
@@ -29,6 +30,10 @@ final class Posts implements AutoCloseable {
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = Threads.timer("deadline");
     private final ExecutorService publishers = Threads.onDemand("publish");
+    // For parsed events. They are two, so that a publisher which waits for a slow subscriber holds up no check.
+    private final Allowance checking = new Allowance(EventFile.memoryAtMost(Integer.MAX_VALUE));
+    private final Allowance sending = new Allowance(EventFile.memoryAtMost(Integer.MAX_VALUE));
+
     private final Set<Upload> inFlight = new HashSet<>();
     private long heldBytes;
     private boolean closed;
@@ -91,7 +96,7 @@ final class Posts implements AutoCloseable {
     private void publish(Batch batch, Upload upload, Exchange exchange) {
         Map<String, Object> outcome;
         try {
-            outcome = batch.publish(upload);
+            outcome = batch.publish(upload, checking, sending);
         } finally {
             leave(upload);
             // An interrupted thread's write would close the connection.

@@ -7,6 +7,7 @@ import io.belfry.model.internal.EventLine;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * stalled readers would fill the heap. It holds at most one line a stream. Safe for any thread.
  */
 final class SharedLines {
+    /** Writing a line takes several times its size for a moment. */
+    private static final int WRITTEN_AT_ONCE = 2;
+
     private final Map<String, Line> inUse = new ConcurrentHashMap<>();
+    private final Semaphore writers = new Semaphore(WRITTEN_AT_ONCE);
 
     /** One event on its way to some readers. Each of them closes it once. */
     final class Line implements AutoCloseable {
@@ -31,7 +36,12 @@ final class SharedLines {
         /** The whole Server-Sent Event, with the empty line that ends it. */
         synchronized ByteBuffer bytes() {
             if (bytes == null) {
-                bytes = ("data: " + EventLine.of(event) + "\n\n").getBytes(UTF_8);
+                writers.acquireUninterruptibly();
+                try {
+                    bytes = ("data: " + EventLine.of(event) + "\n\n").getBytes(UTF_8);
+                } finally {
+                    writers.release();
+                }
             }
             return ByteBuffer.wrap(bytes);
         }

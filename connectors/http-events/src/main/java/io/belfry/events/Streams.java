@@ -9,25 +9,35 @@ import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.Holdings;
 import io.belfry.model.internal.Words;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The open streams, bounded in number. Safe for any thread. */
+/** The open streams, bounded in number and in the memory of their queues. Safe for any thread. */
 final class Streams implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Streams.class);
+
     private final NotificationProviderService broker;
     private final BrokerView view;
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = Threads.timer("heartbeat");
     private final Map<EventStream, ListenerRegistration> open = new ConcurrentHashMap<>();
     private final SharedLines lines = new SharedLines();
+    private final Holdings holdings = new Holdings();
+    private final AtomicBoolean roomAsked = new AtomicBoolean();
     private @Nullable Future<?> heartbeat;
     private boolean closed;
 
@@ -41,7 +51,7 @@ final class Streams implements AutoCloseable {
         if (closed) {
             throw Refusal.stopping();
         }
-        EventStream stream = new EventStream(exchange, lines);
+        EventStream stream = new EventStream(exchange, lines, holdings);
         ListenerRegistration registration;
         try {
             SubscriptionBuilder<JsonNotification> builder = builderFor(query);
@@ -59,8 +69,9 @@ final class Streams implements AutoCloseable {
         stream.open(registration, view.memberName());
     }
 
-    /** Starts the heartbeats, or has them follow the settings. */
+    /** Starts the heartbeats, or has them and the limit on memory follow the settings. */
     synchronized void pace() {
+        holdings.limit(settings.get().maxStreamBytes(), this::askForRoom);
         if (heartbeat != null) {
             heartbeat.cancel(false);
         }
@@ -72,10 +83,41 @@ final class Streams implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        // The broker may keep the holdings for a while, and must not keep this bundle.
+        holdings.limit(settings.get().maxStreamBytes(), null);
         open.keySet().forEach(stream -> stream.end("This member is stopping, or its broker is."));
         timer.shutdown();
         open.keySet().forEach(this::forget);
         Threads.awaitEnd(timer);
+    }
+
+    private void askForRoom() {
+        if (roomAsked.compareAndSet(false, true)) {
+            try {
+                timer.execute(this::makeRoom);
+            } catch (RejectedExecutionException e) {
+                LOG.trace("Every stream is ending anyway.", e);
+            }
+        }
+    }
+
+    /** Ends the streams whose readers have stalled longest, so that they do not cost the others their events. */
+    private void makeRoom() {
+        roomAsked.set(false);
+        while (holdings.isCrowded()) {
+            long now = System.nanoTime();
+            Optional<EventStream> stalled = open.keySet().stream()
+                    .map(stream -> Map.entry(stream, stream.waitedNanos(now)))
+                    .filter(waited -> waited.getValue() >= 0)
+                    .max(Map.Entry.comparingByValue())
+                    .map(Map.Entry::getKey);
+            if (stalled.isEmpty()) {
+                return;
+            }
+            LOG.warn("{} The one that had stalled longest was ended.", EventStream.CROWDED);
+            stalled.get().end(EventStream.CROWDED);
+            forget(stalled.get());
+        }
     }
 
     private void forget(EventStream stream) {

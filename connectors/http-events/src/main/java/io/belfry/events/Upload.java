@@ -51,8 +51,8 @@ final class Upload implements ReadListener {
         whole.completeExceptionally(refusal);
     }
 
-    synchronized boolean isEmpty() {
-        return length == 0;
+    synchronized int length() {
+        return length;
     }
 
     synchronized InputStream open() {

@@ -12,7 +12,8 @@ class EventsSettingsTest {
     void valuesComeAsTextOrNumbersBesideTheContainersOwnKeys() {
         assertThat(EventsSettings.parse(
                         Map.of("streams.max", " 10 ", "posts.max", 3L, "service.pid", EventsSettings.PID)))
-                .isEqualTo(new EventsSettings(10, Duration.ofSeconds(5), 3, 4_194_304, Duration.ofSeconds(30)));
+                .isEqualTo(
+                        new EventsSettings(10, Duration.ofSeconds(5), 3, 4_194_304, Duration.ofSeconds(30), 64 << 20));
     }
 
     @Test

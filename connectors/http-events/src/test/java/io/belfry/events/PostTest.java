@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PostTest extends Served {
@@ -43,6 +44,20 @@ class PostTest extends Served {
                         tuple("link.down", "topo", Map.of("tenant", "blå"), Map.of("port", 3), Guarantee.AT_LEAST_ONCE),
                         tuple("example:link-up", "node-1", Map.of(), Map.of("port", 4), Guarantee.AT_LEAST_ONCE));
         assertThat(heard.get(1).metadata()).containsEntry("timestamp", "2026-03-02T09:00:00Z");
+    }
+
+    @Test
+    void bodiesOfTinyObjectsFitInTheHeapHoweverManyComeAtOnce() {
+        cluster.node(1).set("event.max.bytes", 1 << 20);
+        String heavy = "{\"a\":[" + "{\"\":0},".repeat(110_000) + "0]}";
+        String heavier = "{\"a\":[" + "[[[[0]]]],".repeat(190_000) + "0]}";
+
+        var answers = IntStream.range(0, 8)
+                .mapToObj(n -> sendAsync(request("POST", EVENTS + "?type=t", BodyPublishers.ofString(heavy))))
+                .toList();
+
+        assertThat(answers).extracting(answer -> answer.join().status()).containsOnly(200);
+        assertThat(post("?type=t", heavier).error()).contains("32 MiB of memory", "Nothing was published");
     }
 
     @Test

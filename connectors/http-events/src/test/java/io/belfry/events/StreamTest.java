@@ -15,6 +15,7 @@ import io.belfry.api.admin.SubscriptionView;
 import io.belfry.model.internal.Json;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -231,6 +232,40 @@ class StreamTest extends Served {
         post("?type=other", "{\"n\":7}");
         assertThat(idle.take(1)).containsExactly(7);
         assertThat(count(Counter.DROPPED_CLOSED)).isOne();
+    }
+
+    @Test
+    void readersThatStallOnDifferentEventsAreCutOffLongestFirstAndOneThatReadsMissesNothing() throws IOException {
+        set(Map.of("streams.max.bytes", 1 << 20, "heartbeat.millis", 3_600_000));
+        Connection reading = stream("?type=t&group=reading&policy=all");
+        for (int n = 0; n < 20; n++) {
+            Connection stalled = stream("?type=other" + n + "&group=" + n);
+            cluster.node(1).broker().publish(JsonNotification.of("other" + n, Map.of("text", BALLAST)));
+            await().pollInterval(Duration.ofMillis(2)).until(stalled::hasBytes);
+            publish(n, "");
+            assertThat(reading.take(1)).containsExactly(n);
+        }
+
+        // Each holds its event and its line, and three quarters of the limit have room for six such pairs.
+        await().untilAsserted(() -> assertThat(subscriptions())
+                .extracting(SubscriptionView::group)
+                .containsExactlyInAnyOrder("reading", "14", "15", "16", "17", "18", "19"));
+        assertThat(count(Counter.DROPPED_CLOSED)).isEqualTo(14);
+    }
+
+    @Test
+    void readersThatStallOnTheSameEventsShareTheirMemory() throws IOException {
+        set(Map.of("streams.max.bytes", 1 << 20));
+        for (int i = 0; i < 20; i++) {
+            stream("?type=t&policy=all");
+        }
+
+        IntStream.range(0, 4).forEach(n -> publish(n, BALLAST));
+        await().until(() -> count(Counter.QUEUED) == 80);
+
+        for (Connection stream : connections) {
+            assertThat(stream.take(4)).isEqualTo(numbers(4));
+        }
     }
 
     @Test

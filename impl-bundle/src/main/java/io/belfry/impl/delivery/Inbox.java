@@ -12,6 +12,7 @@ import io.belfry.dispatcher.internal.flow.SheddingQueue;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.dispatcher.internal.runtime.Tempo;
+import io.belfry.model.internal.Holdings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +34,7 @@ public final class Inbox {
     private final IntSupplier attemptsAllowed;
     private final SerialTask task;
     private final Tempo tempo;
+    private final @Nullable Holdings holdings;
     private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
     private final AtomicLong missed = new AtomicLong();
 
@@ -55,6 +57,7 @@ public final class Inbox {
         this.facilities = facilities;
         this.attemptsAllowed = attemptsAllowed;
         this.listener = listener;
+        this.holdings = listener instanceof Holdings.Holder holder ? holder.holdings() : null;
         this.tempo = new Tempo(facilities.platform(), LINGER_NANOS);
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
     }
@@ -64,6 +67,17 @@ public final class Inbox {
         closed = true;
         listener = null;
         discard();
+    }
+
+    /** Whether the memory that its listener shares with others, if it does, has room for a copy. */
+    boolean hold(Parcel parcel) {
+        return holdings == null || holdings.hold(parcel.event(), parcel.size());
+    }
+
+    void release(Parcel parcel) {
+        if (holdings != null) {
+            holdings.release(parcel.event());
+        }
     }
 
     void add(Delivery delivery) {

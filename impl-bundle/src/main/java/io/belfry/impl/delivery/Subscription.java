@@ -124,6 +124,11 @@ public final class Subscription implements Sink {
 
     /** Queues a copy whose room the caller has seen to. */
     public void enqueue(Parcel parcel, int slots, Origin origin) {
+        if (!inbox.hold(parcel)) {
+            drop(Counter.DROPPED_FULL);
+            origin.settle(slots, Outcome.failed("the memory that its queue shares with others is full"));
+            return;
+        }
         ledger.enter(slots);
         if (shape.overflow() == Overflow.DROP_OLDEST && !parcel.isReliable()) {
             // Such a queue makes its own room, so the publisher's credit is free again at once.
@@ -141,7 +146,7 @@ public final class Subscription implements Sink {
 
     void dropQueued(Delivery delivery, Counter reason, Outcome outcome) {
         drop(reason);
-        ledger.leave(delivery.slots());
+        leave(delivery);
         delivery.origin().settle(delivery.slots(), outcome);
     }
 
@@ -165,7 +170,8 @@ public final class Subscription implements Sink {
             return true;
         } catch (RuntimeException | Error e) {
             String cause = e instanceof EventFormatException ? requireNonNull(e.getMessage()) : e.toString();
-            facilities.complaints().warn("decode " + id, "Subscription " + id + " cannot take an event: " + cause);
+            String logged = e instanceof EventFormatException misfit ? misfit.withoutContent() : cause;
+            facilities.complaints().warn("decode " + id, "Subscription " + id + " cannot take an event: " + logged);
             dropQueued(delivery, Counter.DROPPED_UNDECODABLE, Outcome.failed(cause));
             return true;
         }
@@ -196,17 +202,23 @@ public final class Subscription implements Sink {
             ledger.countDelivered();
         }
         ledger.leaveInTurn(delivery.slots());
+        inbox.release(parcel);
         if (!to.forwards() || !parcel.isReliable()) {
             delivery.origin().settle(delivery.slots(), Outcome.HEARD);
         }
         return true;
     }
 
+    private void leave(Delivery delivery) {
+        ledger.leave(delivery.slots());
+        inbox.release(delivery.parcel());
+    }
+
     private void finish(Delivery delivery, Outcome outcome) {
         if (outcome.kind() == Outcome.Kind.HEARD) {
             facilities.counters().increment(Counter.DELIVERED);
             ledger.countDeliveredLater();
-            ledger.leave(delivery.slots());
+            leave(delivery);
             delivery.origin().settle(delivery.slots(), outcome);
         } else {
             facilities

@@ -6,6 +6,7 @@ import io.belfry.api.InstanceLocator;
 import io.belfry.impl.delivery.Resident;
 import io.belfry.impl.internal.Router;
 import io.belfry.model.internal.BrokerEvent;
+import io.belfry.model.internal.EventFormatException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,10 @@ final class CustomSelection {
         } catch (Router.Declined e) {
             // The replica has moved on since the event was sent. An instance finds that too, and gives it back.
             choice.take(group, open[0], false);
+            return;
+        } catch (EventFormatException e) {
+            String cause = "the selector of group " + group.key().name() + " cannot take it: " + e.withoutContent();
+            choice.fail(group, owner, cause, null);
             return;
         } catch (Throwable e) {
             choice.fail(group, owner, "the selector of group " + group.key().name() + " threw " + e, e);

@@ -2,7 +2,6 @@ package io.belfry.model.file;
 
 import io.belfry.api.Priority;
 import io.belfry.model.json.Excerpt;
-import io.belfry.model.json.JsonReader;
 import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
 import java.util.Collections;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,8 @@ public final class EventForms {
 
     private EventForms() {}
 
-    public static Parts read(@Nullable Object json) {
+    /** Takes what reads the JSON inside oslo's envelope. */
+    public static Parts read(@Nullable Object json, Function<String, @Nullable Object> parser) {
         Map<String, @Nullable Object> event = object("an event", json);
         if (event.containsKey(RESTCONF)) {
             allowOnly(event, RESTCONF, Set.of(RESTCONF));
@@ -45,14 +46,15 @@ public final class EventForms {
         }
         if (event.containsKey(OSLO_MESSAGE)) {
             allowOnly(event, OSLO_MESSAGE, Set.of(OSLO_MESSAGE, "oslo.version"));
-            return oslo(object(Excerpt.of(OSLO_MESSAGE), unwrap(string(OSLO_MESSAGE, event.get(OSLO_MESSAGE)))));
+            return oslo(
+                    object(Excerpt.of(OSLO_MESSAGE), unwrap(string(OSLO_MESSAGE, event.get(OSLO_MESSAGE)), parser)));
         }
         return oslo(event);
     }
 
-    private static @Nullable Object unwrap(String message) {
+    private static @Nullable Object unwrap(String message, Function<String, @Nullable Object> parser) {
         try {
-            return JsonReader.parse(message);
+            return parser.apply(message);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("in \"" + OSLO_MESSAGE + "\": " + e.getMessage(), e);
         }

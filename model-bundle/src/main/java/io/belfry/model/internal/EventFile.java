@@ -31,6 +31,9 @@ public final class EventFile implements Closeable {
 
     private static final int WRAPPER_DEPTH = 2;
 
+    /** Arrays in arrays take the most. */
+    private static final int MEMORY_PER_BYTE = 56;
+
     /**
      * One event, which is known to encode within the limits.
      *
@@ -121,7 +124,7 @@ public final class EventFile implements Closeable {
                 return null;
             }
             start = json.line();
-            return checked(EventForms.read(whole(json.value())));
+            return checked(EventForms.read(whole(json.value()), json::within));
         } catch (JsonReader.Malformed e) {
             // A missing brace or quote is noticed only on a later line.
             String from = start < e.line() ? ", in the event that starts on line " + start : "";
@@ -164,6 +167,16 @@ public final class EventFile implements Closeable {
 
     private IOException refusal(long line, @Nullable String cause, Exception origin) {
         return new IOException(name + " line " + line + ": " + cause, origin);
+    }
+
+    /** About what the last entry takes in the heap. Reading it takes twice as much for a moment. */
+    public long memory() {
+        return json.memory();
+    }
+
+    /** The most that {@link #memory} can be in a text of so many bytes. */
+    public static long memoryAtMost(long textBytes) {
+        return Math.min(JsonReader.MAX_MEMORY, MEMORY_PER_BYTE * textBytes);
     }
 
     /** How far into the file reading has come; a few kilobytes ahead of the last entry. */

@@ -6,17 +6,30 @@ import org.jspecify.annotations.Nullable;
 
 /** An event cannot be encoded or decoded. The message names the type, the field and the cause. */
 public final class EventFormatException extends RuntimeException {
+    private final String withoutContent;
+
     public EventFormatException(String message) {
-        super(message);
+        this(message, null);
     }
 
     public EventFormatException(String message, @Nullable Throwable cause) {
+        this(message, message, cause);
+    }
+
+    private EventFormatException(String message, String withoutContent, @Nullable Throwable cause) {
         super(message, cause);
+        this.withoutContent = withoutContent;
+    }
+
+    /** The message for the log, which those may read who may not read events. */
+    public String withoutContent() {
+        return withoutContent;
     }
 
     static EventFormatException cannot(String action, String type, Exception failure) {
         Misfit misfit = Misfit.of(failure);
+        String lead = "Cannot " + action + " " + Excerpt.plain(type) + ": ";
         return new EventFormatException(
-                "Cannot " + action + " " + Excerpt.plain(type) + ": " + misfit.describe() + ".", misfit.getCause());
+                lead + misfit.describe() + ".", lead + misfit.withoutContent() + ".", misfit.getCause());
     }
 }

@@ -19,12 +19,26 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads strict JSON into unmodifiable values, each within a size and a depth. For one thread. */
 public final class JsonReader implements Closeable {
     private static final int MAX_TEXT_DEPTH = 900;
+
+    /** Small objects take forty times their text, so a bound on the text alone would let a few megabytes fill the heap. */
+    public static final long MAX_MEMORY = Runtime.getRuntime().maxMemory() / 8;
+
+    // What each takes in the heap, beside its characters.
+    private static final int OBJECT_BYTES = 168;
+    private static final int MEMBER_BYTES = 40;
+    private static final int ARRAY_BYTES = 104;
+    private static final int STRING_BYTES = 40;
+    private static final int DECIMAL_BYTES = 40;
+    private static final int BOX_BYTES = 16;
+    private static final int SLOT_BYTES = 6;
+
     private static final Buffers BUFFERS = new Buffers();
     private static final JsonFactory UNSIZED = factory(Integer.MAX_VALUE);
     /** What Jackson's messages say about its own settings, which a user cannot act on. */
@@ -58,6 +72,7 @@ public final class JsonReader implements Closeable {
     private final Bounds bounds;
     private boolean inArray;
     private long room;
+    private long memory;
     private long line;
 
     public JsonReader(Reader text, Bounds bounds) throws IOException {
@@ -83,11 +98,22 @@ public final class JsonReader implements Closeable {
 
     /** Reads a text that is exactly one value. */
     public static @Nullable Object parse(String text) {
+        return parse(text, memory -> {});
+    }
+
+    /** Reads a text that the last item holds, and counts its memory as that item's. */
+    public @Nullable Object within(String text) {
+        return parse(text, more -> memory += more);
+    }
+
+    private static @Nullable Object parse(String text, LongConsumer taken) {
         Bounds bounds = new Bounds(
                 Integer.MAX_VALUE, "it is too large", MAX_TEXT_DEPTH, "it is nested deeper than " + MAX_TEXT_DEPTH);
         String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
         try (JsonReader reader = new JsonReader(UNSIZED.createParser(new StringReader(bare)), bounds)) {
-            return reader.only();
+            Object value = reader.only();
+            taken.accept(reader.memory);
+            return value;
         } catch (Malformed e) {
             throw new IllegalArgumentException(
                     "Not valid JSON at line " + e.line() + ", column " + e.column() + ": " + e.getMessage() + ".", e);
@@ -131,9 +157,15 @@ public final class JsonReader implements Closeable {
         return line;
     }
 
+    /** About what the last item takes in the heap. */
+    public long memory() {
+        return memory;
+    }
+
     /** Reads the current item. */
     public @Nullable Object value() throws IOException {
         room = bounds.size();
+        memory = 0;
         try {
             return value(1);
         } catch (JsonProcessingException e) {
@@ -144,6 +176,7 @@ public final class JsonReader implements Closeable {
     private @Nullable Object value(int depth) throws IOException {
         JsonToken token = parser.currentToken();
         spend(1);
+        occupy(SLOT_BYTES);
         if (token.isStructStart() && depth > bounds.depth()) {
             throw new Malformed(bounds.tooDeep(), parser.currentTokenLocation());
         }
@@ -164,6 +197,7 @@ public final class JsonReader implements Closeable {
             if (members.containsKey(spend(name))) {
                 throw new Malformed("the key " + Excerpt.of(name) + " appears twice", parser.currentTokenLocation());
             }
+            occupy(MEMBER_BYTES + (members.isEmpty() ? OBJECT_BYTES : 0));
             parser.nextToken();
             members.put(name, value(depth + 1));
         }
@@ -173,6 +207,7 @@ public final class JsonReader implements Closeable {
     private List<@Nullable Object> array(int depth) throws IOException {
         List<@Nullable Object> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
+            occupy(items.isEmpty() ? ARRAY_BYTES : 0);
             items.add(value(depth + 1));
         }
         return items.isEmpty() ? Collections.emptyList() : Collections.unmodifiableList(items);
@@ -182,11 +217,14 @@ public final class JsonReader implements Closeable {
         try {
             if (token == JsonToken.VALUE_NUMBER_INT) {
                 spend(parser.getTextLength() / 3);
+                // The JDK shares the boxes of small numbers.
+                occupy(parser.getTextLength() < 3 ? 0 : BOX_BYTES + parser.getTextLength() / 2);
                 return parser.getNumberValue();
             }
             String text = parser.getText();
             BigDecimal value = new BigDecimal(text);
             spend(value.precision() / 3);
+            occupy(DECIMAL_BYTES + value.precision() / 2);
             if (value.signum() == 0 && text.startsWith("-")) {
                 // A BigDecimal has no negative zero.
                 return -0.0;
@@ -199,7 +237,18 @@ public final class JsonReader implements Closeable {
 
     private String spend(String text) throws Malformed {
         spend(text.length());
+        occupy(STRING_BYTES + (long) text.length());
         return text;
+    }
+
+    private void occupy(long bytes) throws Malformed {
+        memory += bytes;
+        if (memory > MAX_MEMORY) {
+            throw new Malformed(
+                    "it holds so many values that it would take over " + (MAX_MEMORY >> 20)
+                            + " MiB of memory, an eighth of the heap; split it",
+                    parser.currentTokenLocation());
+        }
     }
 
     /** Counts less than any encoding would, so that only what cannot fit is refused here. */

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Misfit extends RuntimeException {
     private static final int MAX_PATH = 200;
 
+    private final @Nullable String discreet;
     private String path = "";
 
     public Misfit(String cause) {
@@ -13,22 +14,39 @@ public final class Misfit extends RuntimeException {
     }
 
     public Misfit(String cause, @Nullable Throwable origin) {
+        this(cause, null, origin);
+    }
+
+    /** For a cause that quotes the value, with other words that do not. */
+    public Misfit(String cause, @Nullable String discreet, @Nullable Throwable origin) {
         super(cause, origin, false, false);
+        this.discreet = discreet;
     }
 
     /** Any failure as a misfit. */
     public static Misfit of(Throwable failure) {
-        return failure instanceof Misfit misfit ? misfit : new Misfit(Excerpt.plain(failure.toString()), failure);
+        return failure instanceof Misfit misfit
+                ? misfit
+                : new Misfit(
+                        Excerpt.plain(failure.toString()), failure.getClass().getName(), failure);
     }
 
     public static Misfit expected(String wanted, @Nullable Object found) {
-        return new Misfit("expected " + wanted + ", found " + Excerpt.of(found));
+        return new Misfit("expected " + wanted + ", found " + Excerpt.of(found), "expected " + wanted, null);
     }
 
     /** Notes the member or index that the value was in. */
     public Misfit within(Object step) {
-        path = "/" + Excerpt.plain(step.toString().replace("~", "~0").replace("/", "~1")) + path;
+        String outer = "/" + Excerpt.plain(step.toString().replace("~", "~0").replace("/", "~1"));
+        path = outer + path.substring(0, Math.min(path.length(), MAX_PATH));
         return this;
+    }
+
+    /** The outermost field and the cause, with no value, and no deeper name, which may be a map's key. */
+    public String withoutContent() {
+        int second = path.indexOf('/', 1);
+        String place = second < 0 ? "at " + path : "in " + path.substring(0, second);
+        return (path.isEmpty() ? "" : place + ", ") + (discreet == null ? getMessage() : discreet);
     }
 
     /** The field, where there is one, and the cause. */

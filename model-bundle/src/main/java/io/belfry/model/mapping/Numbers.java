@@ -129,6 +129,6 @@ final class Numbers {
     }
 
     private static Misfit doesNotFit(Object json, String type) {
-        return new Misfit(Excerpt.of(json) + " does not fit " + type);
+        return new Misfit(Excerpt.of(json) + " does not fit " + type, "the number does not fit " + type, null);
     }
 }

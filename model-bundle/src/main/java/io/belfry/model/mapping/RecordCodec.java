@@ -110,7 +110,9 @@ final class RecordCodec extends Codec {
         try {
             return (Object) known.constructor.invokeExact(values);
         } catch (Throwable e) {
-            throw new Misfit("the constructor of " + type.getName() + " threw " + Excerpt.plain(e.toString()), e);
+            String lead = "the constructor of " + type.getName() + " threw ";
+            throw new Misfit(
+                    lead + Excerpt.plain(e.toString()), lead + e.getClass().getName(), e);
         }
     }
 

@@ -9,6 +9,9 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     @AttributeDefinition(description = "How many streams may be open on this member.")
     int streams_max() default 256;
 
+    @AttributeDefinition(description = "About how much memory the queues of all streams may take together.")
+    int streams_max_bytes() default 67_108_864;
+
     @AttributeDefinition(
             description = "How often a stream gets a comment line, which shows whether its reader has gone.")
     int heartbeat_millis() default 5000;
