@@ -1,5 +1,6 @@
 package io.belfry.shell.commands;
 
+import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.shell.output.Table;
@@ -7,6 +8,7 @@ import io.belfry.shell.output.Text;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
@@ -45,7 +47,9 @@ public final class TopicsCommand extends ReportCommand {
                 ? queues.topics().topics().toCompletableFuture().get()
                 : List.of(queues.topics().meta(name).toCompletableFuture().get());
         if (json) {
-            System.out.println(Text.json(topics.stream().map(QueueJson::of).toList()));
+            System.out.println(Text.json(topics.stream()
+                    .map(topic -> QueueJson.of(topic, attributesOf(topic)))
+                    .toList()));
             return;
         }
         Table table = table().text("Topic")
@@ -73,6 +77,20 @@ public final class TopicsCommand extends ReportCommand {
         }
     }
 
+    /** An endpoint's path and query often hold a token, and the opaque data is part of each record. */
+    private Map<String, String> attributesOf(TopicView topic) {
+        Map<String, String> attributes = new TreeMap<>(topic.attributes());
+        // A session's registry lists only the commands that its user may run.
+        if (session.getRegistry().getCommands().stream()
+                .noneMatch(command ->
+                        command.getScope().equals("belfry") && command.getName().equals("topic-create"))) {
+            attributes.computeIfPresent(
+                    TopicAttributes.PUSH_ENDPOINT, (key, url) -> url.replaceFirst("(?s)(://[^/?#]*)[/?#].+", "$1/..."));
+            attributes.computeIfPresent(TopicAttributes.OPAQUE_DATA, (key, data) -> "...");
+        }
+        return attributes;
+    }
+
     private String age(TopicView topic) {
         if (noFormat) {
             return Long.toString(topic.oldestAge().toMillis());
@@ -93,7 +111,7 @@ public final class TopicsCommand extends ReportCommand {
                 + ", dead-lettered " + Text.number(topic.deadLettered())
                 + ", rejected " + Text.number(topic.rejected()));
         remark("Attributes:");
-        new TreeMap<>(topic.attributes()).forEach((key, value) -> remark("  " + key + " = " + value));
+        attributesOf(topic).forEach((key, value) -> remark("  " + key + " = " + value));
         remark(topic.bindings().isEmpty() ? "Bindings to notifications: none" : "Bindings to notifications:");
         for (TopicView.Binding binding : topic.bindings()) {
             String filter = CompiledFilter.toJson(binding.filter());

@@ -20,7 +20,7 @@ public final class QueueJson {
     private QueueJson() {}
 
     /** Has no message's body, since viewers may see it. */
-    public static Map<String, @Nullable Object> of(TopicView topic) {
+    public static Map<String, @Nullable Object> of(TopicView topic, Map<String, String> attributes) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         row.put("name", topic.name());
         row.put("created", topic.created().toString());
@@ -35,7 +35,7 @@ public final class QueueJson {
         row.put("dropped_by_reason", new TreeMap<>(topic.droppedByReason()));
         row.put("dead_lettered", topic.deadLettered());
         row.put("rejected", topic.rejected());
-        row.put("attributes", new TreeMap<>(topic.attributes()));
+        row.put("attributes", attributes);
         row.put("bindings", topic.bindings().stream().map(QueueJson::of).toList());
         row.put("pusher", topic.pusher().map(QueueJson::of).orElse(null));
         row.put("problems", topic.problems());

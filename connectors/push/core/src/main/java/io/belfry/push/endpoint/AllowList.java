@@ -1,9 +1,13 @@
 package io.belfry.push.endpoint;
 
 import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,6 +20,10 @@ public final class AllowList {
     static final String SETTING = "the setting allowed.endpoints of io.belfry.push";
 
     private static final Pattern RANGE = Pattern.compile("(.+)/([0-9]{1,3})");
+
+    /** The prefixes of compatible and mapped addresses, and NAT64's. */
+    private static final Set<String> AROUND_IPV4 =
+            Set.of("000000000000000000000000", "00000000000000000000ffff", "0064ff9b0000000000000000");
 
     private sealed interface Rule {
         boolean covers(Host host, int port);
@@ -116,11 +124,27 @@ public final class AllowList {
      * machine's own services or at a cloud's link-local ones, so such an address has to be listed too.
      */
     boolean allowsAt(Host name, InetAddress address, int port) {
-        boolean inward = address.isAnyLocalAddress()
-                || address.isLinkLocalAddress()
-                || address.isMulticastAddress()
-                || (address.isLoopbackAddress() && !name.bare().equals("localhost"));
+        InetAddress end = reached(address);
+        boolean inward = end.isAnyLocalAddress()
+                || end.isLinkLocalAddress()
+                || end.isMulticastAddress()
+                || (end.isLoopbackAddress() && !name.bare().equals("localhost"));
         return !inward || allows(new Host(address.getHostAddress(), address), port);
+    }
+
+    /** The IPv4 address that an IPv6 one stands for, if it does. */
+    private static InetAddress reached(InetAddress address) {
+        byte[] bytes = address.getAddress();
+        if (bytes.length != 16
+                || address.isLoopbackAddress()
+                || !AROUND_IPV4.contains(HexFormat.of().formatHex(bytes, 0, 12))) {
+            return address;
+        }
+        try {
+            return InetAddress.getByAddress(Arrays.copyOfRange(bytes, 12, 16));
+        } catch (UnknownHostException e) {
+            throw new IllegalStateException("Four bytes are an address.", e);
+        }
     }
 
     @Override

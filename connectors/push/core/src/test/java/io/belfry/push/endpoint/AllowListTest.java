@@ -70,6 +70,9 @@ class AllowListTest {
             hook.example,                 hook.example, [::1],     false
             hook.example,                 hook.example, 0.0.0.0,   false
             hook.example,                 hook.example, [fe80::1], false
+            hook.example,                 hook.example, [::7f00:1], false
+            hook.example,                 hook.example, [64:ff9b::7f00:1], false
+            hook.example,                 hook.example, [64:ff9b::c000:201], true
             'hook.example, 127.0.0.0/8',  hook.example, 127.0.0.1, true
             localhost,                    localhost,    127.0.0.1, true
             """)
