@@ -67,7 +67,8 @@ class ArchitectureTest {
                 .resideInAnyPackage("io.belfry.api..", "io.belfry.spi..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("io.belfry..", "java..", "org.jspecify..", "org.osgi.annotation..")
+                .resideInAnyPackage(
+                        "io.belfry..", "java..", "javax.net.ssl..", "org.jspecify..", "org.osgi.annotation..")
                 .check(BELFRY);
     }
 
