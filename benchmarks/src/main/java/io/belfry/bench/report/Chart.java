@@ -18,6 +18,10 @@ public final class Chart {
     private static final int BAR_WIDTH = 220;
     private static final int LINE = 20;
     private static final int TOP = 2 * LINE;
+
+    /** In longest bars, so that one stalled sample does not flatten a panel. */
+    private static final double MAX_REACH = 1.5;
+
     private static final Map<Entrant.Kind, String> COLOURS =
             Map.of(Entrant.Kind.BELFRY, "#1f6feb", Entrant.Kind.PEER, "#8c959f", Entrant.Kind.LIMIT, "#d8dee4");
 
@@ -43,12 +47,12 @@ public final class Chart {
             top += (pair.stream().mapToInt(List::size).max().orElseThrow() + 2) * LINE;
         }
         return String.format(Locale.ROOT, """
-                <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" font-family="sans-serif" font-size="12" fill="#1f2328">
-                <title>Belfry beside its peers</title>
-                <rect width="100%%" height="100%%" fill="#fff"/>
-                <text x="10" y="20">Medians of Belfry (blue), its peers (grey) and the limits (pale). A line spans the samples.</text>
-                %3$s</svg>
-                """, 2 * PANEL_WIDTH, top, chart.shapes);
+            <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" font-family="sans-serif" font-size="12" fill="#1f2328">
+            <title>Belfry beside its peers</title>
+            <rect width="100%%" height="100%%" fill="#fff"/>
+            <text x="10" y="20">Medians of Belfry (blue), its peers (grey) and the limits (pale). A line spans the samples; a dashed one goes on beyond its panel.</text>
+            %3$s</svg>
+            """, 2 * PANEL_WIDTH, top, chart.shapes);
     }
 
     private void panel(List<Row> rows, int left, int top) {
@@ -60,7 +64,10 @@ public final class Chart {
                 first.scenario(),
                 first.unit(),
                 first.unit().equals(Flood.UNIT) ? "more" : "less");
-        double scale = BAR_WIDTH / rows.stream().mapToDouble(Row::max).max().orElseThrow();
+        double edge = Math.min(
+                rows.stream().mapToDouble(Row::max).max().orElseThrow(),
+                MAX_REACH * rows.stream().mapToDouble(Row::median).max().orElseThrow());
+        double scale = BAR_WIDTH / edge;
         int zero = left + LABEL_WIDTH;
         int y = top;
         for (Row row : rows) {
@@ -72,10 +79,11 @@ public final class Chart {
                     y + 2,
                     row.median() * scale,
                     requireNonNull(COLOURS.get(row.entrant().kind())));
+            double end = zero + Math.min(row.max(), edge) * scale;
             add(
-                    "<path d=\"M%.1f %dH%.1f\" stroke=\"#1f2328\"/>",
-                    zero + row.min() * scale, y + 9, zero + row.max() * scale);
-            add("<text x=\"%.1f\" y=\"%d\">%s</text>", zero + row.max() * scale + 6, y + 13, Row.figure(row.median()));
+                    "<path d=\"M%.1f %dH%.1f\" stroke=\"#1f2328\"%s/>",
+                    zero + row.min() * scale, y + 9, end, row.max() > edge ? " stroke-dasharray=\"3\"" : "");
+            add("<text x=\"%.1f\" y=\"%d\">%s</text>", end + 6, y + 13, Row.figure(row.median()));
         }
     }
 
