@@ -22,6 +22,11 @@ public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<Comm
     }
 
     @Override
+    public boolean isQuick() {
+        return !load.crowded();
+    }
+
+    @Override
     public Run start(Class<? extends CommitSystem> system, Launcher launcher, Duration warmUp) {
         Path folder = launcher.folder();
         List<Jvm> members = IntStream.rangeClosed(1, MEMBERS)
