@@ -3,7 +3,10 @@ package io.belfry.testkit.internal.simulation;
 import io.belfry.api.Overflow;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
-import io.belfry.api.admin.SubscriptionView;
+import io.belfry.testkit.internal.check.Circumstances;
+import io.belfry.testkit.internal.check.Verdict;
+import io.belfry.testkit.internal.history.History;
+import io.belfry.testkit.internal.history.SignalFact;
 import io.belfry.testkit.internal.world.Host;
 import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.Network;
@@ -36,17 +39,19 @@ public final class Simulation {
 
     private final VirtualWorld world;
     private final Random random;
-    private final History history = new History();
+    private final List<BrokerView> brokers = new ArrayList<>();
     private final Workload workload;
     private final Hosts hosts;
     private final boolean withOutages;
+    private final boolean withExpiry;
+    private boolean hadOutage;
 
     private Simulation(long seed) {
         world = new VirtualWorld(seed);
         random = world.random();
-        workload = new Workload(random, history);
+        workload = new Workload(random);
         withOutages = random.nextInt(3) > 0;
-        history.hadExpiry = withOutages && random.nextBoolean();
+        withExpiry = withOutages && random.nextBoolean();
         world.skewClocks(Duration.ofSeconds(random.nextBoolean() ? 0 : 60));
         hosts = new Hosts(
                 world,
@@ -59,8 +64,8 @@ public final class Simulation {
                         "receipt.deadline.millis",
                         DEADLINE.toMillis(),
                         "member.grace.millis",
-                        (history.hadExpiry ? SHORT_GRACE : LONG_GRACE).toMillis()));
-        hosts.all().forEach(workload::started);
+                        (withExpiry ? SHORT_GRACE : LONG_GRACE).toMillis()));
+        hosts.all().forEach(this::started);
     }
 
     /**
@@ -87,7 +92,7 @@ public final class Simulation {
             hosts.pass(Duration.ofMillis(random.nextInt(random.nextInt(10) == 0 ? 1500 : 40)));
         }
         heal();
-        history.calmFrom = history.now();
+        long calmFrom = workload.now();
         for (int round = 0; round < 6; round++) {
             for (Host host : hosts.running()) {
                 workload.publish(host, 2);
@@ -95,13 +100,15 @@ public final class Simulation {
             }
         }
         hosts.settle();
+        hosts.running().forEach(this::survey);
 
-        List<String> faults = new ArrayList<>(new DeliveryChecker(history).check());
-        faults.addAll(new AccountChecker(history, this::subscriptionsSeenBy).check());
+        History history = workload.history();
+        List<String> faults =
+                Verdict.onNotifications(history, new Circumstances(hadOutage, withExpiry, false, calmFrom));
         if (!faults.isEmpty()) {
             throw new AssertionError(String.join("\n", faults.subList(0, Math.min(10, faults.size()))));
         }
-        return summary();
+        return summary(history);
     }
 
     private void step() {
@@ -115,7 +122,7 @@ public final class Simulation {
         } else if (dice < 78) {
             changeWeather();
         } else if (withOutages) {
-            history.hadOutage = true;
+            hadOutage = true;
             outage();
         }
     }
@@ -154,17 +161,22 @@ public final class Simulation {
 
     private void end(Host host, boolean cleanly) {
         if (hosts.running().size() > 1) {
+            workload.ending(host);
             if (cleanly) {
                 host.stop();
             } else {
                 host.crash();
             }
-            workload.ended(host);
         }
     }
 
     private void start(Host host) {
         host.start();
+        started(host);
+    }
+
+    private void started(Host host) {
+        brokers.add(host.broker().view());
         workload.started(host);
     }
 
@@ -172,7 +184,7 @@ public final class Simulation {
     private void heal() {
         hosts.network().heal();
         for (Host host : hosts.all()) {
-            if (!host.isRunning() && !(history.hadExpiry && random.nextBoolean())) {
+            if (!host.isRunning() && !(withExpiry && random.nextBoolean())) {
                 start(host);
             }
         }
@@ -184,19 +196,19 @@ public final class Simulation {
         hosts.settle();
     }
 
-    private List<SubscriptionView> subscriptionsSeenBy(BrokerView view) {
-        CompletableFuture<List<SubscriptionView>> answer = view.subscriptions().toCompletableFuture();
-        hosts.await(() -> "the list of subscriptions", answer::isDone);
-        return answer.join();
+    private void survey(Host host) {
+        CompletableFuture<Void> survey = workload.survey(host);
+        hosts.await(() -> "the list of subscriptions", survey::isDone);
+        survey.join();
     }
 
-    private Summary summary() {
+    private Summary summary(History history) {
         Map<Counter, Long> counts = new EnumMap<>(Counter.class);
-        history.runs.forEach(run -> run.view.counters().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
-        int heard = history.instances.stream()
-                .mapToInt(instance -> instance.hearings.size())
-                .sum();
-        return new Summary(history.publications.size(), heard, counts);
+        brokers.forEach(broker -> broker.counters().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
+        return new Summary(
+                history.lines(SignalFact.Publish.class).size(),
+                history.lines(SignalFact.Heard.class).size(),
+                counts);
     }
 
     private Host anyRunning() {

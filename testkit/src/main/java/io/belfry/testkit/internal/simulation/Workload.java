@@ -2,146 +2,91 @@ package io.belfry.testkit.internal.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.api.Event;
-import io.belfry.api.EventListener;
-import io.belfry.api.Guarantee;
-import io.belfry.api.ListenerRegistration;
-import io.belfry.api.MessageProperties;
-import io.belfry.api.NotificationFilter;
 import io.belfry.api.Overflow;
-import io.belfry.api.Priority;
-import io.belfry.api.PublishException;
-import io.belfry.api.SubscriptionBuilder;
-import io.belfry.api.admin.Counter;
-import io.belfry.testkit.internal.simulation.History.Hearing;
-import io.belfry.testkit.internal.simulation.History.Instance;
-import io.belfry.testkit.internal.simulation.History.Publication;
-import io.belfry.testkit.internal.simulation.History.Run;
+import io.belfry.testkit.internal.history.Fact;
+import io.belfry.testkit.internal.history.History;
+import io.belfry.testkit.internal.history.Journal;
+import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.RunFact;
+import io.belfry.testkit.internal.workload.Application;
+import io.belfry.testkit.internal.workload.Signaller;
 import io.belfry.testkit.internal.world.Host;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
-/** The applications of a simulation: they subscribe, publish and close at random, and write the history. */
+/** The clients of a simulation. Moments are places in one sequence of all that they noted. */
 final class Workload {
-    private static final int KEYS = 10;
-    private static final List<Priority> PRIORITIES = List.of(Priority.values());
-    private static final NotificationFilter EVEN_KEYS =
-            NotificationFilter.builder().payload("/key", "[02468]$").build();
-
     private final Random random;
-    private final History history;
-    private final Map<String, Run> runs = new HashMap<>();
-    private final Map<Instance, ListenerRegistration> open = new LinkedHashMap<>();
+    private final List<Line<?>> lines = new ArrayList<>();
+    private final Map<String, Signaller> clients = new HashMap<>();
+    private final Map<Long, Signaller> open = new LinkedHashMap<>();
+    private long lastId;
 
-    Workload(Random random, History history) {
+    Workload(Random random) {
         this.random = random;
-        this.history = history;
+    }
+
+    History history() {
+        return new History(lines);
+    }
+
+    long now() {
+        return lines.size();
     }
 
     void started(Host host) {
-        Run run = new Run(host.name(), host.broker().view());
-        runs.put(host.name(), run);
-        history.runs.add(run);
+        String client = host.name() + "." + now();
+        Journal journal = new Journal() {
+            @Override
+            public long nextId() {
+                return ++lastId;
+            }
+
+            @Override
+            public void note(Fact fact) {
+                add(client, fact);
+            }
+        };
+        clients.put(host.name(), new Signaller(host.client(), host.broker().view(), journal, random, now()));
     }
 
-    void ended(Host host) {
-        runOf(host).ended = true;
-        open.keySet().removeIf(instance -> instance.run.ended);
+    void ending(Host host) {
+        add(Line.CONDUCTOR, new RunFact.Ending(host.name()));
+        open.values().removeIf(clientOn(host)::equals);
     }
 
     void subscribe(Host host, Overflow overflow) {
         Application application = Application.ALL.get(random.nextInt(Application.ALL.size()));
-        Instance instance = new Instance(runOf(host), application, random.nextInt(4) == 0);
-        ListenerRegistration registration = listen(host.client().subscribe(application.type()), instance, overflow);
-        instance.id = registration.id();
-        var unused = registration.spread().thenRun(() -> instance.spreadAt = history.now());
-        history.instances.add(instance);
-        open.put(instance, registration);
+        open.put(clientOn(host).subscribe(application, overflow), clientOn(host));
     }
 
     void closeOne() {
         if (!open.isEmpty()) {
-            Instance instance = List.copyOf(open.keySet()).get(random.nextInt(open.size()));
-            requireNonNull(open.remove(instance)).close();
-            instance.closedAt = history.now();
+            long instance = List.copyOf(open.keySet()).get(random.nextInt(open.size()));
+            requireNonNull(open.remove(instance)).close(instance);
         }
     }
 
     void publish(Host host, int count) {
-        Run run = runOf(host);
-        long chosenAgain = run.count(Counter.CHOSEN_AGAIN);
         for (int i = 0; i < count; i++) {
-            MessageProperties properties = MessageProperties.builder()
-                    .priority(PRIORITIES.get(random.nextInt(PRIORITIES.size())))
-                    .guarantee(random.nextBoolean() ? Guarantee.AT_LEAST_ONCE : Guarantee.AT_MOST_ONCE)
-                    .build();
-            Publication event = new Publication(nextSignal(), run, properties, history.now(), chosenAgain);
-            history.publications.add(event);
-            var unused = host.client().publish(event.signal, properties).whenComplete((receipt, failure) -> {
-                event.receipt = receipt;
-                event.failure = (PublishException) failure;
-                event.settledAt = history.now();
-            });
+            var unused = clientOn(host).publish();
         }
     }
 
-    private Signal nextSignal() {
-        int number = history.publications.size();
-        int key = random.nextInt(KEYS);
-        // Now and then one that is larger than a small frame.
-        String padding = "x".repeat(random.nextInt(random.nextInt(40) == 0 ? 12_000 : 40));
-        return random.nextBoolean() ? new Signal.Up(number, key, padding) : new Signal.Down(number, key, padding);
+    CompletableFuture<Void> survey(Host host) {
+        return clientOn(host).survey().toCompletableFuture();
     }
 
-    private <T extends Signal> ListenerRegistration listen(
-            SubscriptionBuilder<T> builder, Instance instance, Overflow overflow) {
-        return builder.group(instance.application.group())
-                .selector(instance.application.selector())
-                .filter(instance.evenKeysOnly ? EVEN_KEYS : NotificationFilter.any())
-                .overflow(overflow)
-                .toEvents(new Recorder<>(instance, random.nextInt(5) == 0));
+    private void add(String client, Fact fact) {
+        lines.add(new Line<>(now(), client, fact));
     }
 
-    private Run runOf(Host host) {
-        return requireNonNull(runs.get(host.name()));
-    }
-
-    /** A flaky one throws the first time that it is given every twentieth event. */
-    private final class Recorder<T extends Signal> implements EventListener<T> {
-        private final Instance instance;
-        private final boolean flaky;
-        private final Set<Integer> thrownOn = new HashSet<>();
-
-        Recorder(Instance instance, boolean flaky) {
-            this.instance = instance;
-            this.flaky = flaky;
-        }
-
-        @Override
-        public void onEvent(Event<T> event) {
-            int number = event.notification().number();
-            if (flaky && number % 20 == 0 && event.guarantee() == Guarantee.AT_LEAST_ONCE && thrownOn.add(number)) {
-                throw new IllegalStateException("A flaky listener");
-            }
-            instance.hearings.add(new Hearing(event, history.now(), wasPerhapsChosenAnew(number)));
-        }
-
-        @Override
-        public void onMissed(long count) {
-            instance.missed += count;
-        }
-
-        private boolean wasPerhapsChosenAnew(int number) {
-            if (!history.hadOutage && open.size() == history.instances.size()) {
-                return false;
-            }
-            Publication event = history.publications.get(number);
-            return event.isReliable() && event.run.count(Counter.CHOSEN_AGAIN) > event.chosenAgainBefore;
-        }
+    private Signaller clientOn(Host host) {
+        return requireNonNull(clients.get(host.name()));
     }
 }

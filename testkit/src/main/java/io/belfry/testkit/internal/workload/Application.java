@@ -1,12 +1,13 @@
-package io.belfry.testkit.internal.simulation;
+package io.belfry.testkit.internal.workload;
 
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import java.util.List;
+import java.util.Optional;
 
-/** A group that a simulation can start instances of. */
-record Application(String group, String policy, Class<? extends Signal> type) {
-    static final List<Application> ALL = List.of(
+/** A group that a client can start instances of. */
+public record Application(String group, String policy, Class<? extends Signal> type) {
+    public static final List<Application> ALL = List.of(
             new Application("near", "local", Signal.class),
             new Application("audit", "all", Signal.class),
             new Application("ups", "all", Signal.Up.class),
@@ -17,12 +18,16 @@ record Application(String group, String policy, Class<? extends Signal> type) {
             new Application("single", "singleton", Signal.Down.class),
             new Application("own", "custom", Signal.class));
 
-    boolean isCustom() {
+    public static Optional<Application> named(String group) {
+        return ALL.stream().filter(each -> each.group.equals(group)).findAny();
+    }
+
+    public boolean isCustom() {
         return policy.equals("custom");
     }
 
     /** Whether one instance gets each event, and not every one. */
-    boolean picksOne() {
+    public boolean picksOne() {
         return !policy.equals("all") && !policy.equals("local");
     }
 

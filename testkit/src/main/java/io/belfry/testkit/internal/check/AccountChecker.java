@@ -1,0 +1,136 @@
+package io.belfry.testkit.internal.check;
+
+import static io.belfry.testkit.internal.history.History.NEVER;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.testkit.internal.check.Lives.Broker;
+import io.belfry.testkit.internal.history.SignalFact.Accounted;
+import io.belfry.testkit.internal.history.SignalFact.Counted;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Holds the registries and the counters of a cluster at rest to each other, and to the history. */
+record AccountChecker(Notifications notifications, Findings findings) {
+    void check() {
+        Map<Broker, Counted> surveys = new HashMap<>();
+        notifications
+                .history
+                .lines(Counted.class)
+                .forEach(line -> surveys.put(notifications.lives.brokerOf(line.client()), line.fact()));
+        List<Instance> open =
+                notifications.recentInstances.stream().filter(Instance::isOpen).toList();
+        Collection<Broker> brokers = notifications.lives.brokers();
+        for (Broker broker : brokers) {
+            Counted survey = surveys.get(broker);
+            if (broker.isRunning() && survey == null) {
+                findings.unsettled("Unanswered: " + broker.host + " has given no counters");
+            } else if (broker.isRunning() && survey != null) {
+                checkRegistry(broker, survey, open);
+                checkCounters(broker, survey);
+            }
+        }
+        Map<Long, Accounted> accounts = new HashMap<>();
+        notifications
+                .history
+                .lines(Accounted.class)
+                .forEach(line -> accounts.put(line.fact().instance(), line.fact()));
+        for (Instance instance : open) {
+            long id = instance.subscribe.id();
+            checkAccount(instance, accounts.getOrDefault(id, new Accounted(id, 0, 0, 0)));
+        }
+        if (!notifications.circumstances.hadExpiry()) {
+            checkLossesAreTold();
+            if (brokers.stream().allMatch(Broker::isRunning)) {
+                findings.balance(
+                        "Copies handed over and copies incoming",
+                        total(surveys.values(), Counter.HANDED_OVER),
+                        total(surveys.values(), Counter.INCOMING));
+            }
+        }
+    }
+
+    private void checkRegistry(Broker broker, Counted survey, List<Instance> open) {
+        Set<String> ids = open.stream().map(each -> each.subscription).collect(Collectors.toCollection(TreeSet::new));
+        if (!ids.equals(Set.copyOf(survey.known()))) {
+            findings.unsettled(
+                    "Registries disagree: " + broker.host + " knows " + survey.known() + ", but open are " + ids);
+        }
+    }
+
+    private void checkAccount(Instance instance, Accounted account) {
+        findings.balance("Delivered to and heard by " + instance, account.delivered(), instance.hearings.size());
+        findings.balance("The backlog of " + instance + " and nothing", account.backlog(), 0);
+        if (!instance.application.isCustom()) {
+            findings.balance(
+                    "Dropped for and told to " + instance, account.dropped(), instance.missedSince(Long.MIN_VALUE));
+        }
+        if (!notifications.circumstances.hadOutage() && !instance.application.picksOne()) {
+            long due = notifications.publications.values().stream()
+                    .filter(event -> event.at() > instance.spreadAt() && instance.wants(event))
+                    .count();
+            if (account.delivered() + account.dropped() < due) {
+                findings.unsettled(
+                        "Lost without a word: " + instance + " was due " + due + " events, and has " + account);
+            }
+        }
+    }
+
+    /** An instance that closed, or a publisher that ended, takes its part of the account with it. */
+    private void checkLossesAreTold() {
+        notifications.recentInstances.stream()
+                .filter(instance -> !instance.application.isCustom())
+                .collect(Collectors.groupingBy(Instance::audience))
+                .values()
+                .stream()
+                .filter(audience -> audience.stream().allMatch(Instance::isOpen))
+                .forEach(this::checkLossesAreTold);
+    }
+
+    private void checkLossesAreTold(List<Instance> audience) {
+        List<Publication> lost = notifications.recentPublications.stream()
+                .filter(event -> !event.isReliable() && event.publish.succeeded() && event.broker.isRunning())
+                .filter(event -> audience.stream().anyMatch(each -> each.isDue(event) && !event.served(each, NEVER)))
+                .toList();
+        long told = audience.stream()
+                .mapToLong(each -> each.missedSince(notifications.restedAt))
+                .sum();
+        if (told < lost.size()) {
+            findings.unsettled("Lost without a word: " + audience + " was told of " + told + ", and missed "
+                    + lost.size() + ", such as " + lost.get(0));
+        }
+    }
+
+    private void checkCounters(Broker broker, Counted survey) {
+        long in = 0;
+        long out = 0;
+        for (Counter counter : Counter.values()) {
+            long count = count(survey, counter);
+            switch (counter) {
+                case CHOSEN, INCOMING -> in += count;
+                case DELIVERED, FORWARDED, HANDED_OVER -> out += count;
+                default -> out += counter.isDrop() ? count : 0;
+            }
+        }
+        findings.balance("Copies into and out of " + broker.host + " " + survey.counters(), in, out);
+        if (!notifications.circumstances.hadOtherListeners()) {
+            long heard = notifications.instances.values().stream()
+                    .filter(instance -> instance.broker.equals(broker))
+                    .mapToLong(instance -> instance.hearings.size())
+                    .sum();
+            findings.balance("Delivered and heard on " + broker.host, count(survey, Counter.DELIVERED), heard);
+        }
+    }
+
+    private static long total(Collection<Counted> surveys, Counter counter) {
+        return surveys.stream().mapToLong(survey -> count(survey, counter)).sum();
+    }
+
+    private static long count(Counted survey, Counter counter) {
+        return survey.counters().getOrDefault(counter.word(), 0L);
+    }
+}

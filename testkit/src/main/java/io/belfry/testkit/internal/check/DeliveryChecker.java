@@ -1,0 +1,111 @@
+package io.belfry.testkit.internal.check;
+
+import static io.belfry.testkit.internal.history.History.NEVER;
+
+import io.belfry.testkit.internal.check.Publication.Hearing;
+import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.SignalFact.Heard;
+import io.belfry.testkit.internal.history.SignalFact.Settled;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Holds what listeners heard, and what receipts said, to the promises. */
+record DeliveryChecker(Notifications notifications, Findings findings) {
+    void check() {
+        notifications.instances.values().forEach(this::checkInstance);
+        for (Publication event : notifications.publications.values()) {
+            checkSharing(event);
+            if (event.receipt != null) {
+                checkReceipt(event, event.receipt);
+            }
+        }
+        notifications.recentPublications.forEach(this::checkNobodyIsLeftOut);
+    }
+
+    private void checkInstance(Instance instance) {
+        Circumstances circumstances = notifications.circumstances;
+        Set<Publication> seen = new HashSet<>();
+        Map<List<Object>, Long> latest = new HashMap<>();
+        for (Line<Heard> hearing : instance.hearings) {
+            Publication event = notifications.publications.get(hearing.fact().event());
+            if (event == null || !isCopyOf(event, hearing.fact())) {
+                findings.broken("Invented: " + instance + " heard " + hearing.fact());
+                continue;
+            }
+            if (!instance.wants(event) || hearing.at() > instance.closedAt || event.publish.failed()) {
+                findings.broken("Misrouted: " + instance + " heard " + event);
+            }
+            // A member that gave up on another, or a forwarder that died, takes its record of repeats with it.
+            boolean custom = instance.application.isCustom();
+            if (!seen.add(event) && !(event.isReliable() && (circumstances.hadExpiry() || custom))) {
+                findings.broken("Repeated: " + instance + " heard " + event + " twice");
+            }
+            // The member that runs a custom selector changes as instances come and go, and two ways keep no order.
+            if (!event.wasPerhapsChosenAnew() && (!custom || event.at() > circumstances.calmFrom())) {
+                List<Object> stream = List.of(
+                        event.publish.start().client(),
+                        event.call().priority(),
+                        event.call().guarantee());
+                Long before = latest.put(stream, event.publish.id());
+                if (before != null && before > event.publish.id()) {
+                    findings.broken("Out of order: " + instance + " heard " + event + " after event " + before);
+                }
+            }
+        }
+    }
+
+    private static boolean isCopyOf(Publication event, Heard heard) {
+        return heard.content() == event.call().content()
+                && (event.receipt == null || heard.eventId().equals(event.receipt.eventId()));
+    }
+
+    private void checkSharing(Publication event) {
+        Set<Object> served = new HashSet<>();
+        for (Hearing each : event.hearings) {
+            if (!served.add(each.by().audience())) {
+                findings.repeated();
+                if (!event.isReliable() && each.by().application.picksOne()) {
+                    findings.broken("Repeated: group " + each.by().application.group() + " heard " + event + " twice");
+                }
+            }
+        }
+    }
+
+    private void checkReceipt(Publication event, Settled receipt) {
+        if (event.isReliable() && event.publish.succeeded()) {
+            long confirmed = event.hearings.stream()
+                    .filter(each -> each.at() < event.settledAt())
+                    .map(each -> each.by().audience())
+                    .distinct()
+                    .count();
+            if (confirmed < receipt.chosen()) {
+                findings.lost(
+                        "Confirmed but not heard: " + event + " reached " + confirmed + " of " + receipt.chosen());
+            }
+        }
+        if (!event.publish.succeeded() && !notifications.circumstances.hadOutage() && !blamesTheClosed(receipt)) {
+            findings.broken("Not delivered, though every member was up: " + event + ": " + receipt.why());
+        }
+    }
+
+    private boolean blamesTheClosed(Settled receipt) {
+        return notifications.instances.values().stream()
+                .anyMatch(instance -> !instance.isOpen()
+                        && (receipt.blamed().contains(instance.subscription) || instance.application.isCustom()));
+    }
+
+    private void checkNobodyIsLeftOut(Publication event) {
+        boolean calm = event.at() > notifications.circumstances.calmFrom();
+        boolean confirmed = event.isReliable() && event.publish.succeeded();
+        for (Instance instance : notifications.recentInstances) {
+            if (calm && instance.isOpen() && instance.wants(event) && !event.served(instance, NEVER)) {
+                findings.lost("Left out after healing: " + instance + " and " + event);
+            } else if (confirmed && instance.isDue(event) && !event.served(instance, event.settledAt())) {
+                findings.lost("Confirmed without a reachable instance: " + instance + " and " + event);
+            }
+        }
+    }
+}

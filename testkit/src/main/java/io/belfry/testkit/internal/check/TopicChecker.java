@@ -1,0 +1,161 @@
+package io.belfry.testkit.internal.check;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.testkit.internal.history.History;
+import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.Operation;
+import io.belfry.testkit.internal.history.QueueFact.Enqueue;
+import io.belfry.testkit.internal.history.QueueFact.Got;
+import io.belfry.testkit.internal.history.QueueFact.Lease;
+import io.belfry.testkit.internal.history.QueueFact.Posted;
+import io.belfry.testkit.internal.history.QueueFact.Totals;
+import io.belfry.testkit.internal.history.QueueFact.Trim;
+import io.belfry.testkit.internal.history.QueueFact.Trimmed;
+import io.belfry.testkit.internal.history.Topic;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What went into each topic comes out in order or is still held, nothing else does, and the topic's account agrees. */
+record TopicChecker(History history, CommitOrder order, boolean drained, Findings findings) {
+    /**
+     * An entry came out, at some moment between two.
+     *
+     * @param first whether it had surely not come out before
+     */
+    private record Arrival(String entry, long message, boolean first, long after, long before) {}
+
+    void check() {
+        Map<Topic, List<Arrival>> arrivals = arrivals();
+        Map<Topic, Totals> accounts = new EnumMap<>(Topic.class);
+        history.lines(Totals.class).forEach(line -> accounts.put(line.fact().topic(), line.fact()));
+        for (Topic topic : Topic.values()) {
+            Map<Long, Operation<?>> sent = sentTo(topic);
+            List<Arrival> out = arrivals.getOrDefault(topic, List.of());
+            Set<Long> seen = checkArrivals(topic, sent, out);
+            checkOrder(topic, sent, out);
+            List<Operation<?>> owed = sent.values().stream()
+                    .filter(send -> (send.succeeded() || topic == Topic.CHANGES) && !seen.contains(send.id()))
+                    .toList();
+            if (drained) {
+                owed.forEach(send -> findings.lost("Lost message: " + send + " never came out of " + topic.word()));
+            }
+            checkAccount(accounts.getOrDefault(topic, new Totals(topic, 0, 0, 0, 0)), sent, out, owed.size());
+        }
+    }
+
+    /** In the order in which they have to come out, if they are from one client. */
+    private Map<Long, Operation<?>> sentTo(Topic topic) {
+        Map<Long, Operation<?>> sent = new LinkedHashMap<>();
+        if (topic == Topic.CHANGES) {
+            order.commits.values().forEach(commit -> sent.put(commit.id(), commit));
+        }
+        history.operations(Enqueue.class).values().stream()
+                .filter(enqueue -> enqueue.call().topic() == topic && !enqueue.failed())
+                .forEach(enqueue -> sent.put(enqueue.id(), enqueue));
+        return sent;
+    }
+
+    private Map<Topic, List<Arrival>> arrivals() {
+        Map<Topic, List<Arrival>> arrivals = new EnumMap<>(Topic.class);
+        Map<Long, Operation<Lease>> leases = history.operations(Lease.class);
+        for (Line<Got> line : history.lines(Got.class)) {
+            Got got = line.fact();
+            Operation<Lease> lease = requireNonNull(leases.get(got.lease()));
+            arrivals.computeIfAbsent(lease.call().topic(), unused -> new ArrayList<>())
+                    .add(new Arrival(got.entry(), got.message(), got.receives() == 1, lease.beganAt(), line.at()));
+        }
+        Set<String> posted = new HashSet<>();
+        for (Line<Posted> line : history.lines(Posted.class)) {
+            Posted post = line.fact();
+            arrivals.computeIfAbsent(Topic.HOOKS, unused -> new ArrayList<>())
+                    .add(new Arrival(post.entry(), post.message(), posted.add(post.entry()), line.at(), line.at()));
+        }
+        return arrivals;
+    }
+
+    /** A binding's listener tries again after an unknown outcome, so only there may a message make two entries. */
+    private Set<Long> checkArrivals(Topic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
+        Map<Long, String> entries = new HashMap<>();
+        for (Arrival arrival : out) {
+            if (!sent.containsKey(arrival.message)) {
+                findings.broken("Invented: " + topic.word() + " gave message " + arrival.message
+                        + ", which failed or was never sent");
+            }
+            String earlier = entries.put(arrival.message, arrival.entry);
+            if (earlier != null) {
+                findings.repeated();
+                if (!earlier.equals(arrival.entry) && topic != Topic.ALARMS) {
+                    findings.broken("Appended twice: message " + arrival.message + " in " + topic.word());
+                }
+            }
+        }
+        return entries.keySet();
+    }
+
+    private void checkOrder(Topic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
+        Map<Long, Arrival> firsts = new HashMap<>();
+        out.stream().filter(Arrival::first).forEach(arrival -> firsts.putIfAbsent(arrival.message, arrival));
+        Map<String, Arrival> lastToStart = new HashMap<>();
+        for (Operation<?> send : sent.values()) {
+            Arrival arrival = firsts.get(send.id());
+            // An alarm that was not confirmed may have been given up, and appended by a try that was still under way.
+            if (arrival == null || (topic == Topic.ALARMS && !send.succeeded())) {
+                continue;
+            }
+            String stream = topic == Topic.CHANGES ? "" : send.start().client();
+            Arrival older = lastToStart.get(stream);
+            if (older != null && arrival.before < older.after) {
+                findings.broken("Out of order: " + topic.word() + " gave " + send + " before message " + older.message);
+            }
+            if (older == null || arrival.after > older.after) {
+                lastToStart.put(stream, arrival);
+            }
+        }
+    }
+
+    private void checkAccount(Totals totals, Map<Long, Operation<?>> sent, List<Arrival> out, long owed) {
+        Topic topic = totals.topic();
+        String name = "the topic " + topic.word();
+        if (totals.discarded() > 0) {
+            findings.lost("Expired or dropped: " + totals.discarded() + " entries of " + name);
+        }
+        if (totals.pushed() != totals.held() + totals.deleted() + totals.discarded()) {
+            findings.broken("Unbalanced: " + totals);
+        }
+        long entries = out.stream().map(Arrival::entry).distinct().count();
+        within(
+                "Pushed to " + name,
+                totals.pushed(),
+                entries + owed,
+                topic == Topic.ALARMS ? Long.MAX_VALUE : sent.size());
+        within("Held by " + name, totals.held(), owed, drained || topic == Topic.HOOKS ? 0 : Long.MAX_VALUE);
+        if (topic == Topic.HOOKS) {
+            within("Deleted from " + name, totals.deleted(), entries, entries);
+            return;
+        }
+        List<Operation<Trim>> trims = history.operations(Trim.class).values().stream()
+                .filter(trim -> trim.call().topic() == topic && !trim.failed())
+                .toList();
+        long sure = trims.stream()
+                .filter(trim ->
+                        trim.answer(Trimmed.class).filter(Trimmed::deleted).isPresent())
+                .count();
+        long unknown = trims.stream().filter(trim -> !trim.succeeded()).count();
+        within("Deleted from " + name, totals.deleted(), sure, Math.min(entries, sure + unknown));
+    }
+
+    private void within(String what, long count, long least, long most) {
+        if (count < least) {
+            findings.unsettled("Unbalanced: " + what + ": " + count + ", but the clients know of " + least);
+        } else if (count > most) {
+            findings.unsettled("Unbalanced: " + what + ": " + count + ", but the clients allow for " + most);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.belfry.testkit.internal.check;
+
+import io.belfry.testkit.internal.history.History;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the checkers make of a history.
+ *
+ * @param broken what no later fact can make good
+ * @param unsettled what is a broken promise only if the cluster has had time to come to rest
+ * @param lost how many acknowledged events, commits and messages are gone
+ * @param repeated how many deliveries came after the first
+ */
+public record Verdict(List<String> broken, List<String> unsettled, long lost, long repeated) {
+    /** All that is wrong with a history of notifications alone, which has ended at rest. */
+    public static List<String> onNotifications(History history, Circumstances circumstances) {
+        Findings findings = new Findings();
+        checkNotifications(history, circumstances, findings);
+        return findings.verdict().faults();
+    }
+
+    /**
+     * Checks a history of real nodes, whose clients have paused and surveyed them.
+     *
+     * @param drained whether consumers have emptied every topic
+     */
+    public static Verdict of(History history, boolean drained) {
+        Findings findings = new Findings();
+        Lives lives = checkNotifications(history, Circumstances.REAL, findings);
+        CommitOrder order = new CommitOrder(history, findings);
+        new CommitChecker(history, order, findings).check();
+        new ChainChecker(history, lives, order, findings).check();
+        new LeaseChecker(history, findings).check();
+        new TopicChecker(history, order, drained, findings).check();
+        new ReplicaChecker(history, order, findings).check();
+        return findings.verdict();
+    }
+
+    public List<String> faults() {
+        return Stream.concat(broken.stream(), unsettled.stream()).toList();
+    }
+
+    private static Lives checkNotifications(History history, Circumstances circumstances, Findings findings) {
+        Notifications notifications = new Notifications(history, circumstances);
+        new DeliveryChecker(notifications, findings).check();
+        new PolicyChecker(notifications, findings).check();
+        new AccountChecker(notifications, findings).check();
+        new ClientChecker(history, notifications.lives, findings).check();
+        return notifications.lives;
+    }
+}

@@ -1,0 +1,37 @@
+package io.belfry.testkit.internal.history;
+
+/** One thing that was done or seen. */
+public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact, DataFact, QueueFact {
+    /** An operation is about to begin. Its id is positive, unique in the history, and grows in each client. */
+    sealed interface Call extends Fact
+            permits SignalFact.Subscribe,
+                    SignalFact.Publish,
+                    DataFact.Commit,
+                    DataFact.Read,
+                    DataFact.Watch,
+                    QueueFact.Enqueue,
+                    QueueFact.Lease,
+                    QueueFact.Trim {
+        long id();
+    }
+
+    /** An operation has ended. One that never gets an answer is unknown. */
+    sealed interface Answer extends Fact
+            permits Done,
+                    Undone,
+                    SignalFact.Spread,
+                    SignalFact.Settled,
+                    DataFact.Committed,
+                    DataFact.Saw,
+                    QueueFact.Trimmed {
+        long id();
+
+        default Outcome outcome() {
+            return Outcome.SUCCEEDED;
+        }
+    }
+
+    record Done(long id) implements Answer {}
+
+    record Undone(long id, Outcome outcome, String why) implements Answer {}
+}

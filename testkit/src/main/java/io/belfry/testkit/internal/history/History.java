@@ -1,0 +1,61 @@
+package io.belfry.testkit.internal.history;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Lines in the order of their moments, looked up by kind. Immutable. */
+public final class History {
+    /** The moment of what has not happened. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private final List<Line<?>> lines;
+    private final Map<Class<?>, List<Line<?>>> byKind = new HashMap<>();
+    private final Map<Long, Line<Fact.Answer>> answers = new HashMap<>();
+
+    public History(List<Line<?>> lines) {
+        this.lines = List.copyOf(lines);
+        for (Line<?> line : lines) {
+            byKind.computeIfAbsent(line.fact().getClass(), unused -> new ArrayList<>())
+                    .add(line);
+            if (line.fact() instanceof Fact.Answer answer) {
+                answers.put(answer.id(), new Line<>(line.at(), line.client(), answer));
+            }
+        }
+    }
+
+    public List<Line<?>> lines() {
+        return lines;
+    }
+
+    /** The lines of one record. */
+    public <F extends Fact> List<Line<F>> lines(Class<F> kind) {
+        return byKind.getOrDefault(kind, List.of()).stream()
+                .map(line -> new Line<>(line.at(), line.client(), kind.cast(line.fact())))
+                .toList();
+    }
+
+    public <F extends Fact> Optional<Line<F>> last(Class<F> kind) {
+        return lines(kind).stream().reduce((earlier, later) -> later);
+    }
+
+    /** Each host's last fact of one kind. */
+    public <F extends Fact> Map<String, F> lastByHost(Class<F> kind) {
+        Map<String, F> last = new LinkedHashMap<>();
+        lines(kind).forEach(line -> last.put(line.host(), line.fact()));
+        return last;
+    }
+
+    /** The operations of one kind by id, in the order of their calls. */
+    public <C extends Fact.Call> Map<Long, Operation<C>> operations(Class<C> kind) {
+        Map<Long, Operation<C>> operations = new LinkedHashMap<>();
+        for (Line<C> line : lines(kind)) {
+            long id = line.fact().id();
+            operations.put(id, new Operation<>(line, answers.get(id)));
+        }
+        return operations;
+    }
+}

@@ -1,0 +1,34 @@
+package io.belfry.testkit.internal.history;
+
+/** Topics. A message goes by the id of the operation that made it, and an entry by the id that the topic gave it. */
+public sealed interface QueueFact extends Fact {
+    record Enqueue(long id, Topic topic) implements QueueFact, Fact.Call {}
+
+    record Lease(long id, Topic topic, long nanos) implements QueueFact, Fact.Call {}
+
+    /** One entry of a lease's answer. */
+    record Got(long lease, String entry, long message, int receives) implements QueueFact {}
+
+    /** The entry is about to be trimmed, with the marker of its receive of that number. */
+    record Trim(long id, Topic topic, String entry, int receives) implements QueueFact, Fact.Call {}
+
+    record Trimmed(long id, boolean deleted) implements QueueFact, Fact.Answer {}
+
+    /** The endpoint is about to confirm a pushed entry. */
+    record Posted(String entry, long message) implements QueueFact {}
+
+    /**
+     * A topic's account.
+     *
+     * @param held visible or leased
+     * @param discarded expired, dropped or dead-lettered
+     */
+    record Totals(Topic topic, long pushed, long held, long deleted, long discarded) implements QueueFact {}
+
+    /**
+     * The oldest entries of {@link Topic#VAULT}, as this replica's own parts have them.
+     *
+     * @param trouble the damage that the replica has found there, or empty
+     */
+    record Inspected(int entries, int digest, String trouble) implements QueueFact {}
+}

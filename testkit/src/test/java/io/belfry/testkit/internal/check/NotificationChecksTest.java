@@ -1,0 +1,196 @@
+package io.belfry.testkit.internal.check;
+
+import static io.belfry.api.Guarantee.AT_LEAST_ONCE;
+import static io.belfry.api.Guarantee.AT_MOST_ONCE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.Priority;
+import io.belfry.testkit.internal.history.Fact;
+import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.Outcome;
+import io.belfry.testkit.internal.history.RunFact;
+import io.belfry.testkit.internal.history.SignalFact.Accounted;
+import io.belfry.testkit.internal.history.SignalFact.Closed;
+import io.belfry.testkit.internal.history.SignalFact.Closing;
+import io.belfry.testkit.internal.history.SignalFact.Counted;
+import io.belfry.testkit.internal.history.SignalFact.Heard;
+import io.belfry.testkit.internal.history.SignalFact.Missed;
+import io.belfry.testkit.internal.history.SignalFact.Publish;
+import io.belfry.testkit.internal.history.SignalFact.Registered;
+import io.belfry.testkit.internal.history.SignalFact.Settled;
+import io.belfry.testkit.internal.history.SignalFact.Spread;
+import io.belfry.testkit.internal.history.SignalFact.Subscribe;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class NotificationChecksTest {
+    private static final List<String> BOTH = List.of("a", "b");
+
+    private final Story story = new Story();
+
+    @Test
+    void aConfirmedEventThatWasHeardPasses() {
+        story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE)).b(heard(1, 10));
+        story.a(receipt(10, 1)).b(new Accounted(1, 1, 0, 0));
+        survey("s1");
+
+        assertThat(deliveries()).isEmpty();
+        assertThat(accounts()).isEmpty();
+    }
+
+    @Test
+    void aConfirmationBeforeTheHearingIsALoss() {
+        story.b(instance(1, "audit"))
+                .a(publish(10, AT_LEAST_ONCE), receipt(10, 1))
+                .b(heard(1, 10));
+
+        assertThat(deliveries()).contains("Confirmed but not heard");
+    }
+
+    @Test
+    void aReceiptMayNotPassOverAnInstanceThatWasKnownAndReachable() {
+        story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE), receipt(10, 0));
+
+        assertThat(deliveries()).containsExactly("Confirmed without a reachable instance");
+    }
+
+    @Test
+    void anInstanceOnANodeThatWasBeingKilledIsNotOwedTheEvent() {
+        story.b(instance(1, "audit")).by(Line.CONDUCTOR, new RunFact.Ending("b"));
+        story.a(publish(10, AT_LEAST_ONCE), receipt(10, 0));
+
+        assertThat(deliveries()).isEmpty();
+    }
+
+    @Test
+    void anEventThatWasNotPublishedOrHasChangedIsInvented() {
+        story.b(instance(1, "audit")).a(publish(10, AT_MOST_ONCE)).b(new Heard(1, 10, 99, "e10"), heard(1, 11));
+
+        assertThat(story.verdict((history, findings) -> new DeliveryChecker(notifications(), findings).check())
+                        .broken())
+                .hasSize(2)
+                .allMatch(sentence -> sentence.startsWith("Invented"));
+    }
+
+    @Test
+    void oneInstanceHearsNothingTwice() {
+        story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE)).b(heard(1, 10), heard(1, 10));
+
+        assertThat(deliveries()).containsExactly("Repeated");
+    }
+
+    @Test
+    void twoInstancesOfAGroupMayShareOnlyAnAtLeastOnceEvent() {
+        story.a(instance(1, "turns")).b(instance(2, "turns"));
+        story.a(publish(10, AT_LEAST_ONCE), heard(1, 10)).b(heard(2, 10));
+        assertThat(deliveries()).isEmpty();
+
+        story.a(publish(11, AT_MOST_ONCE), heard(1, 11)).b(heard(2, 11));
+        assertThat(deliveries()).containsExactly("Repeated");
+    }
+
+    @Test
+    void onePublishersEventsKeepTheirOrder() {
+        story.b(instance(1, "audit")).a(publish(10, AT_MOST_ONCE), publish(11, AT_MOST_ONCE));
+        story.b(heard(1, 11), heard(1, 10));
+
+        assertThat(deliveries()).containsExactly("Out of order");
+    }
+
+    @Test
+    void aClosedInstanceHearsNothing() {
+        story.b(instance(1, "audit")).a(publish(10, AT_MOST_ONCE)).b(new Closing(1), new Closed(1), heard(1, 10));
+
+        assertThat(deliveries()).containsExactly("Misrouted");
+    }
+
+    @Test
+    void aLocalInstanceHearsNothingOfAnotherMember() {
+        story.b(instance(1, "near")).a(publish(10, AT_MOST_ONCE)).b(heard(1, 10));
+
+        assertThat(deliveries()).containsExactly("Misrouted");
+    }
+
+    @Test
+    void aKeyStaysWithItsInstance() {
+        story.a(instance(1, "keyed")).b(instance(2, "keyed"));
+        story.a(publish(10, AT_MOST_ONCE), receipt(10, 1), heard(1, 10));
+        story.b(publish(11, AT_MOST_ONCE), receipt(11, 1), heard(2, 11));
+
+        assertThat(story.kinds((history, findings) -> new PolicyChecker(notifications(), findings).check()))
+                .containsExactly("Against its policy");
+    }
+
+    @Test
+    void aLostAtMostOnceEventMustBeTold() {
+        story.b(instance(1, "audit")).a(publish(10, AT_MOST_ONCE), receipt(10, 1));
+        survey("s1");
+        assertThat(accounts()).containsExactly("Lost without a word");
+
+        story.b(new Missed(1, 1), new Accounted(1, 0, 1, 0));
+        assertThat(accounts()).isEmpty();
+    }
+
+    @Test
+    void aRegistryKnowsJustTheOpenInstances() {
+        story.b(instance(1, "audit"));
+        survey("s1", "s2");
+
+        assertThat(accounts()).containsExactly("Registries disagree");
+    }
+
+    @Test
+    void aMembersCountersBalance() {
+        survey();
+        story.a(new Counted(Map.of("chosen", 3L, "delivered", 1L, "dropped.slow", 1L), List.of()));
+
+        assertThat(accounts()).containsExactly("Unbalanced");
+    }
+
+    @Test
+    void onlyAClientThatHasEndedMayLackAnAnswer() {
+        story.a(publish(10, AT_LEAST_ONCE));
+        assertThat(clients()).containsExactly("Unanswered");
+
+        story.a(new RunFact.Stopping()).b(new RunFact.Surprise("a garbled entry"));
+        assertThat(clients()).containsExactly("Seen on b");
+    }
+
+    private List<String> deliveries() {
+        return story.kinds((history, findings) -> new DeliveryChecker(notifications(), findings).check());
+    }
+
+    private List<String> accounts() {
+        return story.kinds((history, findings) -> new AccountChecker(notifications(), findings).check());
+    }
+
+    private List<String> clients() {
+        return story.kinds((history, findings) -> new ClientChecker(history, new Lives(history), findings).check());
+    }
+
+    private Notifications notifications() {
+        return new Notifications(story.history(), Circumstances.REAL);
+    }
+
+    private void survey(String... known) {
+        story.a(new Counted(Map.of(), List.of(known))).b(new Counted(Map.of(), List.of(known)));
+    }
+
+    private static Fact[] instance(long id, String group) {
+        return new Fact[] {new Subscribe(id, group, false), new Registered(id, "s" + id), new Spread(id, BOTH)};
+    }
+
+    private static Fact publish(long id, Guarantee guarantee) {
+        return new Publish(id, true, 4, Priority.NORMAL, guarantee, 0, 0);
+    }
+
+    private static Fact receipt(long id, int chosen) {
+        return new Settled(id, Outcome.SUCCEEDED, "e" + id, chosen, 0, BOTH, List.of(), "");
+    }
+
+    private static Fact heard(long instance, long event) {
+        return new Heard(instance, event, 0, "e" + event);
+    }
+}
