@@ -5,23 +5,23 @@ import java.util.List;
 import java.util.Optional;
 
 /** The words of a command line that have not been used yet. */
-final class Arguments {
+public final class Arguments {
     /** The command line itself is wrong. */
-    static final class Misuse extends RuntimeException {
+    public static final class Misuse extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Misuse(String message) {
+        public Misuse(String message) {
             super(message);
         }
     }
 
     private final List<String> words;
 
-    Arguments(List<String> words) {
+    public Arguments(List<String> words) {
         this.words = new ArrayList<>(words);
     }
 
-    static int number(String what, String text, int least, int most) {
+    public static int number(String what, String text, int least, int most) {
         int number = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
         if (number < least || number > most) {
             throw new Misuse(what + " must be a number from " + least + " to " + most + ", but is \"" + text + "\".");
@@ -45,12 +45,12 @@ final class Arguments {
         return number("A node", take("a node's number").replaceFirst("^node-", ""), 1, LocalCluster.MAX_NODES);
     }
 
-    boolean flag(String name) {
+    public boolean flag(String name) {
         return words.remove(name);
     }
 
     /** Takes {@code --name value} or {@code --name=value}. */
-    Optional<String> option(String name) {
+    public Optional<String> option(String name) {
         for (int i = 0; i < words.size(); i++) {
             if (words.get(i).startsWith(name + "=")) {
                 return Optional.of(words.remove(i).substring(name.length() + 1));
@@ -66,7 +66,7 @@ final class Arguments {
         return Optional.empty();
     }
 
-    void end() {
+    public void end() {
         if (!words.isEmpty()) {
             throw new Misuse("\"" + words.get(0) + "\" is not expected here.");
         }

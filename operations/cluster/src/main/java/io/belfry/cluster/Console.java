@@ -7,7 +7,6 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -30,12 +29,12 @@ public final class Console implements AutoCloseable {
      *
      * @param silence how long a command may say nothing; zero for no limit
      */
-    static Console open(String node, int port, String password, Duration login, Duration silence) {
+    static Console open(String node, InetSocketAddress agent, String password, Duration login, Duration silence) {
         var socket = new Socket();
         try {
             socket.setTcpNoDelay(true);
             socket.setSoTimeout((int) login.toMillis());
-            socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), (int) login.toMillis());
+            socket.connect(agent, (int) login.toMillis());
             var console = new Console(node, socket);
             Frame.of(Kind.PASSWORD, password).send(socket.getOutputStream());
             Frame.of(Kind.FOLDER, Path.of("").toAbsolutePath().toString()).send(socket.getOutputStream());
@@ -47,7 +46,8 @@ public final class Console implements AutoCloseable {
             return console;
         } catch (IOException e) {
             close(socket);
-            throw new ClusterException(node + " runs, but does not answer on port " + port + ": " + e.getMessage(), e);
+            throw new ClusterException(
+                    node + " runs, but does not answer on port " + agent.getPort() + ": " + e.getMessage(), e);
         }
     }
 

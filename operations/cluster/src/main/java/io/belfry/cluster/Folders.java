@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Work on trees of files. None of it follows a symbolic link. */
-final class Folders {
+public final class Folders {
     private Folders() {}
 
     static void createPrivate(Path folder) throws IOException {
@@ -32,7 +32,8 @@ final class Folders {
         Files.move(draft, file, ATOMIC_MOVE);
     }
 
-    static void copy(Path from, Path to) throws IOException {
+    /** Copies a tree, over what is there. */
+    public static void copy(Path from, Path to) throws IOException {
         for (Path source : tree(from)) {
             Path target = to.resolve(from.relativize(source));
             if (Files.isDirectory(source)) {
@@ -43,7 +44,8 @@ final class Folders {
         }
     }
 
-    static void delete(Path root) throws IOException {
+    /** Deletes a tree, if it is there. */
+    public static void delete(Path root) throws IOException {
         if (Files.exists(root, NOFOLLOW_LINKS)) {
             for (Path path :
                     tree(root).stream().sorted(Comparator.reverseOrder()).toList()) {

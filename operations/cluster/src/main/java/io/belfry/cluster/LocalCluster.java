@@ -30,6 +30,7 @@ public final class LocalCluster {
 
     private final Path folder;
     private final List<String> javaOptions;
+    private final Site site;
     private boolean abandoned;
 
     /**
@@ -38,15 +39,25 @@ public final class LocalCluster {
      * @param javaOptions further options for the nodes that this object starts
      */
     public LocalCluster(Path folder, List<String> javaOptions) {
+        this(folder, javaOptions, Site.LOOPBACK);
+    }
+
+    private LocalCluster(Path folder, List<String> javaOptions, Site site) {
+        this.site = site;
         this.folder = folder.toAbsolutePath().normalize();
         this.javaOptions = List.copyOf(javaOptions);
     }
 
     /** Names a cluster whose nodes end when this process does, even if it is killed. */
     public static LocalCluster endingWithThisProcess(Path folder, List<String> javaOptions) {
+        return endingWithThisProcess(folder, javaOptions, Site.LOOPBACK);
+    }
+
+    /** The same, on another site. */
+    public static LocalCluster endingWithThisProcess(Path folder, List<String> javaOptions, Site site) {
         List<String> options = new ArrayList<>(javaOptions);
         options.add("-D" + Agent.OWNER + "=" + ProcessHandle.current().pid());
-        var cluster = new LocalCluster(folder, options);
+        var cluster = new LocalCluster(folder, options, site);
         Runtime.getRuntime().addShutdownHook(new Thread(cluster::abandon));
         return cluster;
     }
@@ -102,8 +113,9 @@ public final class LocalCluster {
             Folders.createPrivate(home);
             Folders.copy(distribution, home);
             for (Node node : nodes) {
-                NodeFolder.prepare(node.folder(), home, plan, node.number(), provider);
+                NodeFolder.prepare(node.folder(), home, plan, node.number(), provider, site);
             }
+            site.furnish(home, nodes);
             launch(nodes);
         });
         try {
@@ -116,6 +128,12 @@ public final class LocalCluster {
 
     /** Starts those of the nodes that do not run, and returns once all that answer see each other. */
     public void start(List<Node> nodes) {
+        boot(nodes);
+        Readiness.await(nodes, nodes());
+    }
+
+    /** Starts the JVMs of those of the nodes that do not run, and does not wait for Karaf. */
+    public void boot(List<Node> nodes) {
         locked(() -> {
             List<Node> stopped =
                     nodes.stream().filter(node -> !node.isRunning()).toList();
@@ -123,7 +141,6 @@ public final class LocalCluster {
             stopped.forEach(node -> requireFreePorts(basePort, node.number(), "Stop what listens there."));
             launch(stopped);
         });
-        Readiness.await(nodes, nodes());
     }
 
     /** Stops every node, and returns those that had to be killed. */
@@ -211,7 +228,7 @@ public final class LocalCluster {
 
     private List<Node> nodes(Plan plan) {
         return IntStream.rangeClosed(1, plan.nodes())
-                .mapToObj(number -> new Node(number, plan, folder.resolve(HOME)))
+                .mapToObj(number -> new Node(number, plan, folder.resolve(HOME), site))
                 .toList();
     }
 

@@ -11,10 +11,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +38,10 @@ public final class Node {
     private final Plan plan;
     private final Path home;
     private final Path base;
+    private final Site site;
 
-    Node(int number, Plan plan, Path home) {
+    Node(int number, Plan plan, Path home, Site site) {
+        this.site = site;
         this.number = number;
         this.plan = plan;
         this.home = home;
@@ -61,6 +65,16 @@ public final class Node {
     /** Its {@code KARAF_BASE}. */
     public Path folder() {
         return base;
+    }
+
+    /** Its place in the broker's setting {@code members}, as {@code host:port}. */
+    public String address() {
+        return site.addressOf(number) + ":" + port(Port.MEMBER);
+    }
+
+    /** Sets one key in the file of a Config Admin PID. */
+    public void set(String pid, String key, Object value) throws IOException {
+        NodeFolder.set(base.resolve("etc").resolve(pid + ".cfg"), key, value);
     }
 
     /** Karaf's log. */
@@ -156,12 +170,15 @@ public final class Node {
         });
     }
 
+    /** Sends a signal by its name, such as {@code STOP}, if it runs. */
+    public void signal(String name) {
+        process().ifPresent(process -> run(new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())));
+    }
+
     void askToStop() {
-        process().ifPresent(process -> {
-            process.destroy();
-            // A suspended process sees the request only once it is continued.
-            run(new ProcessBuilder("bash", "-c", "kill -CONT " + process.pid()));
-        });
+        process().ifPresent(ProcessHandle::destroy);
+        // A suspended process sees the request only once it is continued.
+        signal("CONT");
     }
 
     boolean awaitStop() {
@@ -183,7 +200,9 @@ public final class Node {
 
     /** Starts the JVM, without waiting for Karaf. */
     void launch(List<String> javaOptions) {
-        var launcher = withKarafEnvironment(new ProcessBuilder("bash", "-c", DETACH, "bash", home.toString(), mark()));
+        List<String> command = new ArrayList<>(site.launcher(number));
+        command.addAll(List.of("bash", "-c", DETACH, "bash", home.toString(), mark()));
+        var launcher = withKarafEnvironment(new ProcessBuilder(command));
         // First, since the system reports only the start of a long command line.
         String markOption = "-Dbelfry.node=" + mark();
         launcher.environment()
@@ -192,6 +211,7 @@ public final class Node {
                         String.join(
                                 " ",
                                 markOption,
+                                "-D" + Agent.HOST + "=" + site.addressOf(number),
                                 "-D" + Agent.PORT + "=" + port(Port.AGENT),
                                 "-Xmx256m -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 -Djava.security.manager=allow",
                                 String.join(" ", javaOptions)));
@@ -228,7 +248,12 @@ public final class Node {
         if (!isRunning()) {
             throw down();
         }
-        return Console.open(name(), port(Port.AGENT), plan.password(), limit, silence);
+        return Console.open(
+                name(),
+                new InetSocketAddress(site.addressOf(number), port(Port.AGENT)),
+                plan.password(),
+                limit,
+                silence);
     }
 
     private String exec(String command, Duration login, Duration silence) {

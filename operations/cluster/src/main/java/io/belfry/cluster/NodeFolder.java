@@ -24,7 +24,7 @@ final class NodeFolder {
     private NodeFolder() {}
 
     /** Makes the folder, or brings one of an earlier {@code up} into line with the plan. */
-    static void prepare(Path base, Path home, Plan plan, int node, Provider provider) throws IOException {
+    static void prepare(Path base, Path home, Plan plan, int node, Provider provider, Site site) throws IOException {
         Folders.createPrivate(base);
         Path etc = base.resolve("etc");
         Path built = Path.of("etc", "startup.properties");
@@ -39,7 +39,7 @@ final class NodeFolder {
                 etc.resolve("users.properties"),
                 Frame.USER + " = " + plan.password() + ",group,admin,manager,viewer,systembundles,ssh\n");
         set(etc.resolve(BROKER), "member.name", Node.name(node));
-        set(etc.resolve(BROKER), "members", plan.members());
+        set(etc.resolve(BROKER), "members", plan.members(site));
         set(etc.resolve("system.properties"), "karaf.name", Node.name(node));
         set(etc.resolve("custom.properties"), "karaf.shutdown.port", Port.SHUTDOWN.of(ports, node));
         set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", Port.SSH.of(ports, node));

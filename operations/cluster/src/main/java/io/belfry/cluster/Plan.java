@@ -52,9 +52,9 @@ record Plan(int nodes, int basePort, String id, String password, String secret) 
     }
 
     /** The value of the broker's {@code members} setting. */
-    String members() {
+    String members(Site site) {
         return IntStream.rangeClosed(1, nodes)
-                .mapToObj(node -> Node.name(node) + "=127.0.0.1:" + Port.MEMBER.of(basePort, node))
+                .mapToObj(node -> Node.name(node) + "=" + site.addressOf(node) + ":" + Port.MEMBER.of(basePort, node))
                 .collect(Collectors.joining(", "));
     }
 

@@ -10,7 +10,8 @@ public enum Provider {
     /** Embedded Hazelcast. */
     HAZELCAST;
 
-    static Provider of(String word) {
+    /** The one that an option names. */
+    public static Provider of(String word) {
         return Stream.of(values())
                 .filter(provider -> provider.word().equalsIgnoreCase(word))
                 .findFirst()
@@ -22,7 +23,8 @@ public enum Provider {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String feature() {
+    /** Its Karaf feature. */
+    public String feature() {
         return "belfry-" + word();
     }
 }

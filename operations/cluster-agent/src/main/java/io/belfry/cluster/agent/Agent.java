@@ -18,9 +18,12 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Accepts the tool's logins on a loopback port. */
+/** Accepts the tool's logins on a port of its own. */
 @Component(service = {})
 public final class Agent {
+    /** The system property with the address, which is loopback unless the node has a network namespace of its own. */
+    public static final String HOST = "belfry.agent.host";
+
     /** The system property with the port. */
     public static final String PORT = "belfry.agent.port";
 
@@ -45,7 +48,9 @@ public final class Agent {
             haltAfter(Long.parseLong(owner));
         }
         server = new ServerSocket(
-                Integer.parseInt(context.getProperty(PORT)), MAX_LOGINS, InetAddress.getLoopbackAddress());
+                Integer.parseInt(context.getProperty(PORT)),
+                MAX_LOGINS,
+                InetAddress.getByName(context.getProperty(HOST)));
         new Thread(this::accept, "belfry-agent").start();
     }
 

@@ -1,0 +1,38 @@
+# What bin/cluster and bin/faults share. They set root to the checkout, and then read this.
+
+distribution=$root/karaf-distribution/target/assembly/etc/startup.properties
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+# Whether a product is missing, or older than a source in the given folders.
+is_stale() {
+  local product=$1
+  shift
+  [[ ! -f $product ]] || [[ -n $(cd "$root" && find "$@" \
+    \( -name target -o -name test -o -name itests -o -name benchmarks -o -name '.?*' \) -prune -o \
+    \( -path '*/src/main/*' -o -name pom.xml -o -name bnd.bnd \) -newer "$product" -print -quit) ]]
+}
+
+build() {
+  local modules=$1 log
+  shift
+  command -v mvn >/dev/null || fail "Belfry has to be built first, and mvn is not on the PATH. Install Maven."
+  echo "Building Belfry. The first build downloads its libraries, and takes a few minutes..." >&2
+  log=$(mktemp)
+  if ! (cd "$root" && mvn --batch-mode --no-transfer-progress -DskipTests --also-make --projects "$modules" package) \
+    </dev/null >"$log" 2>&1; then
+    tail -n 40 "$log" >&2
+    fail "The build failed. All of its output is in $log"
+  fi
+  rm "$log"
+  touch "$@"
+}
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+command -v "$java" >/dev/null || fail "$java was not found. Install JDK 17 or 21, or set JAVA_HOME."
+
+# Java reads arguments and file names in the locale's encoding.
+[[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8

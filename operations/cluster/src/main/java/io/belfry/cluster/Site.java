@@ -1,0 +1,24 @@
+package io.belfry.cluster;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a cluster's nodes run, and what they get besides the distribution. */
+public interface Site {
+    /** That of {@code bin/cluster}. */
+    Site LOOPBACK = new Site() {};
+
+    /** Where the node's member and its agent listen. */
+    default String addressOf(int node) {
+        return "127.0.0.1";
+    }
+
+    /** A command that runs the rest of its arguments, which start the node. */
+    default List<String> launcher(int node) {
+        return List.of();
+    }
+
+    /** Changes the nodes' files, and their copy of the distribution, before {@code up} starts them. */
+    default void furnish(Path distribution, List<Node> nodes) throws IOException {}
+}
