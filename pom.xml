@@ -44,6 +44,7 @@
     <module>operations/cluster-agent</module>
     <module>operations/cluster</module>
     <module>itests/probe</module>
+    <module>itests/faults</module>
     <module>itests/container</module>
     <module>itests/cluster</module>
   </modules>

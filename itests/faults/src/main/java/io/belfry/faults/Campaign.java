@@ -1,0 +1,199 @@
+package io.belfry.faults;
+
+import io.belfry.cluster.Arguments;
+import io.belfry.cluster.ClusterException;
+import io.belfry.cluster.LocalCluster;
+import io.belfry.cluster.Provider;
+import io.belfry.faults.report.Figures;
+import io.belfry.faults.rig.Means;
+import io.belfry.faults.rig.Plant;
+import io.belfry.faults.rig.Rig;
+import io.belfry.faults.rig.Sandbox;
+import io.belfry.faults.rig.Setup;
+import io.belfry.faults.trial.Fault;
+import io.belfry.faults.trial.Orders;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The trials of one command line, some at a time, and their account. */
+final class Campaign {
+    private static final int PORTS_PER_TRIAL = 10 * Rig.NODES.size();
+    private static final int SHOWN_OF_A_KIND = 3;
+
+    private record Result(String name, Figures figures, boolean asExpected) {}
+
+    private final Path checkout;
+    private final Options options;
+    private final PrintStream out;
+    private final Sandbox sandbox;
+    private final Queue<Integer> basePorts = new ConcurrentLinkedQueue<>();
+
+    Campaign(Path checkout, Options options, PrintStream out) {
+        this.checkout = checkout;
+        this.options = options;
+        this.out = out;
+        sandbox = Sandbox.find();
+    }
+
+    /** Returns whether each trial passed or, with a planted bug, failed for it. */
+    boolean run() throws IOException, InterruptedException {
+        int base = Optional.ofNullable(System.getenv("BELFRY_BASE_PORT"))
+                .map(text -> Arguments.number("BELFRY_BASE_PORT", text, 1024, 65_000))
+                .orElseGet(() -> LocalCluster.freeBasePort(options.parallel() * Rig.NODES.size()));
+        for (int slot = 0; slot < options.parallel(); slot++) {
+            basePorts.add(base + slot * PORTS_PER_TRIAL);
+        }
+        List<Result> results = runAll(trials());
+        List<String> unexpected = results.stream()
+                .filter(result -> !result.asExpected)
+                .map(Result::name)
+                .toList();
+        if (!options.plants().isEmpty()) {
+            out.println(unexpected.isEmpty() ? "\nEvery planted bug was caught." : "\nNot caught: " + unexpected);
+        } else if (results.size() > 1) {
+            Figures sum = results.stream().map(Result::figures).reduce(Figures.NONE, Figures::plus);
+            out.print(sum.faultTable() + sum.operationTable());
+            out.println(
+                    results.size() + " runs. " + sum.headline() + (unexpected.isEmpty() ? "" : " See " + unexpected));
+        }
+        return unexpected.isEmpty();
+    }
+
+    private List<Callable<Result>> trials() {
+        List<Callable<Result>> trials = new ArrayList<>();
+        if (options.plants().isEmpty()) {
+            List<Fault> faults = options.soak() ? List.of() : chooseFaults();
+            options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, null)));
+        }
+        for (Plant plant : options.plants()) {
+            List<Fault> faults = plant.isLeak() ? List.of() : possible(Options.faults(plant.faults()));
+            if (faults.isEmpty() && !plant.isLeak()) {
+                out.println("Skipping the bug " + plant.word() + ", which nothing else brings out.");
+            } else {
+                options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, plant)));
+            }
+        }
+        if (trials.isEmpty()) {
+            throw new ClusterException("Nothing is left to run.");
+        }
+        return trials;
+    }
+
+    private List<Fault> chooseFaults() {
+        List<Fault> faults = possible(options.faults().isEmpty() ? List.of(Fault.values()) : options.faults());
+        if (faults.isEmpty()) {
+            throw new ClusterException("Nothing is left to run.");
+        }
+        return faults;
+    }
+
+    /** Says which of them this machine does not allow. */
+    private List<Fault> possible(List<Fault> wanted) {
+        List<Fault> faults = new ArrayList<>(wanted);
+        for (Means means : Means.values()) {
+            List<Fault> needy = wanted.stream()
+                    .filter(fault -> fault.needs().equals(Optional.of(means)))
+                    .toList();
+            if (!sandbox.means().contains(means) && faults.removeAll(needy)) {
+                out.println("Skipping "
+                        + String.join(", ", needy.stream().map(Fault::word).toList()) + ": that needs " + means.needs()
+                        + ".");
+            }
+        }
+        return faults;
+    }
+
+    private List<Result> runAll(List<Callable<Result>> trials) throws IOException, InterruptedException {
+        ExecutorService pool = Executors.newFixedThreadPool(options.parallel());
+        try {
+            List<Result> results = new ArrayList<>();
+            for (Future<Result> trial : pool.invokeAll(trials)) {
+                results.add(trial.get());
+            }
+            return results;
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private Result trial(long seed, List<Fault> faults, @Nullable Plant plant) throws IOException {
+        Provider provider = options.providerOf(seed);
+        boolean soak = plant == null ? options.soak() : plant.isLeak();
+        String kind = soak ? "soak-" : "seed-";
+        String name = (plant == null ? kind : plant.word() + "-") + seed + "-" + provider.word();
+        String prefix = options.parallel() > 1 ? name + ": " : "";
+        Set<Means> means = soak ? Set.of() : sandbox.means();
+        int basePort = basePorts.remove();
+        try {
+            Setup setup = new Setup(checkout, newFolder(name), seed, provider, basePort, means, soak, plant);
+            Orders orders = new Orders(setup, options.seconds(), faults);
+            out.println(prefix + "Starting three nodes on " + provider.word() + " for seed " + seed
+                    + (plant == null ? "" : ", with the bug " + plant.word()) + ". A * marks the leader.");
+            Figures figures = new TrialProcess(orders, sandbox.entry()).run(line -> out.println(prefix + line));
+            account(orders, figures, prefix);
+            return new Result(
+                    name,
+                    figures,
+                    plant == null
+                            ? figures.broken().isEmpty()
+                            : figures.broken().stream().anyMatch(plant::explains));
+        } finally {
+            basePorts.add(basePort);
+        }
+    }
+
+    private synchronized void account(Orders orders, Figures figures, String prefix) {
+        if (options.seeds().size() == 1 && options.plants().isEmpty()) {
+            out.print(figures.operationTable());
+        }
+        out.println(prefix + figures.headline());
+        List<String> broken = figures.broken();
+        broken.stream()
+                .collect(Collectors.groupingBy(Campaign::kindOf, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(kind ->
+                        kind.stream().limit(SHOWN_OF_A_KIND).forEach(each -> out.println(prefix + "  " + each)));
+        if (broken.isEmpty()) {
+            out.println(prefix + "The timeline is " + orders.timeline());
+        } else {
+            out.println(
+                    prefix + "All " + broken.size() + " findings, the history, the timeline and the nodes' logs are in "
+                            + orders.setup().folder());
+        }
+    }
+
+    private static String kindOf(String sentence) {
+        return sentence.split(":", 2)[0];
+    }
+
+    private Path newFolder(String name) throws IOException {
+        Path parent = Files.createDirectories(
+                options.out().orElse(checkout.resolve("target/faults")).toAbsolutePath());
+        for (int again = 1; ; again++) {
+            try {
+                return Files.createDirectory(parent.resolve(again == 1 ? name : name + "-" + again));
+            } catch (FileAlreadyExistsException e) {
+                // An earlier run's files stay.
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.belfry.faults.report;
+
+import io.belfry.testkit.internal.history.RunFact.Weighed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * What a soak keeps flat. The first third of the samples is warm-up, and the median of the last may exceed that of the
+ * second by the slack. A third holds 33 reinstalls, so a thread, file or loader that each leaves behind is well beyond it.
+ */
+public enum Gauge {
+    HEAP("Heap after a full collection", 1 << 20),
+    THREADS("Threads", 8),
+    FILES("File handles", 8),
+    LOADERS("Class loaders", 3),
+    DISK("Disk", 1 << 20);
+
+    private final String label;
+    private final long slack;
+
+    Gauge(String label, long slack) {
+        this.label = label;
+        this.slack = slack;
+    }
+
+    /** The medians of each host's thirds. */
+    public static String table(Map<String, Map<Gauge, List<Long>>> samples) {
+        List<List<String>> rows = new ArrayList<>();
+        samples.forEach((host, gauges) -> gauges.forEach((gauge, values) -> rows.add(List.of(
+                gauge.label + " on " + host,
+                gauge.show(third(values, 0)),
+                gauge.show(third(values, 1)),
+                gauge.show(third(values, 2)),
+                gauge.show(gauge.slack)))));
+        return Table.of(List.of("Median", "First third", "Second", "Last", "May grow by"), rows);
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public long of(Weighed weighed, long diskBytes) {
+        return switch (this) {
+            case HEAP -> weighed.heapBytes();
+            case THREADS -> weighed.threads();
+            case FILES -> weighed.files();
+            case LOADERS -> weighed.classLoaders();
+            case DISK -> diskBytes;
+        };
+    }
+
+    public boolean isFlat(List<Long> samples) {
+        return third(samples, 2) - third(samples, 1) <= slack;
+    }
+
+    public String show(long value) {
+        return this == HEAP || this == DISK
+                ? String.format(Locale.ROOT, "%.1f MiB", value / (double) (1 << 20))
+                : Long.toString(value);
+    }
+
+    private static long third(List<Long> samples, int which) {
+        return Table.median(samples.subList(samples.size() * which / 3, samples.size() * (which + 1) / 3));
+    }
+}

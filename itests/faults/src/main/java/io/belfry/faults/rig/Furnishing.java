@@ -1,0 +1,103 @@
+package io.belfry.faults.rig;
+
+import io.belfry.cluster.Namespaces;
+import io.belfry.cluster.Node;
+import io.belfry.cluster.Site;
+import io.belfry.impl.keys.Locksmith;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How a trial's nodes differ from those of {@code bin/cluster}. */
+record Furnishing(Setup setup, Wiring wiring, Clocks clocks) implements Site {
+    /** A trial starts nodes dozens of times, and uses none of these. */
+    private static final String IDLE_FEATURES =
+            "(belfry-push-(amqp|kafka)|belfry-http|(ssh|management|diagnostic|deployer|kar|package|service)/[0-9.]+), ";
+
+    private static final int KEY_DAYS = 180;
+
+    @Override
+    public String addressOf(int node) {
+        return setup.has(Means.NETWORK) ? Namespaces.addressOf(node) : Site.LOOPBACK.addressOf(node);
+    }
+
+    String conductorAddress() {
+        return setup.has(Means.NETWORK) ? Namespaces.HUB : Site.LOOPBACK.addressOf(0);
+    }
+
+    @Override
+    public List<String> launcher(int node) {
+        List<String> command = new ArrayList<>();
+        if (setup.has(Means.NETWORK)) {
+            command.addAll(wiring.launcher(node));
+        }
+        if (setup.has(Means.CLOCKS)) {
+            command.addAll(clocks.launcher(node));
+        }
+        return command;
+    }
+
+    @Override
+    public void furnish(Path distribution, List<Node> nodes) throws IOException {
+        if (setup.plant() != null) {
+            setup.plant().into(distribution, setup);
+        }
+        for (Node node : nodes) {
+            configureBelfry(node);
+            configureClient(node);
+            if (!setup.soak()) {
+                Path features = node.folder().resolve("etc/org.apache.karaf.features.cfg");
+                Files.writeString(features, Files.readString(features).replaceAll(IDLE_FEATURES, ""));
+            }
+            if (setup.has(Means.DISKS)) {
+                new Disk(node).format();
+            }
+            if (setup.has(Means.CLOCKS)) {
+                clocks.install(node.number());
+            }
+        }
+    }
+
+    /** Gives a stopped node a member's name and keys, which are valid however its clock jumps. */
+    void admit(Node node, String member) throws IOException {
+        Path folder = setup.cluster().resolve("keys");
+        var locksmith = new Locksmith(folder, Instant.now().minus(Duration.ofDays(KEY_DAYS / 2)), List.of());
+        List<String> applicant = List.of(member + "=" + addressOf(node.number()));
+        try {
+            List<Path> made =
+                    Files.exists(folder) ? locksmith.add(applicant) : locksmith.create("belfry", applicant, KEY_DAYS);
+            node.set("io.belfry", "member.name", member);
+            node.set("io.belfry", "keys", node.folder().relativize(made.get(0)));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+    }
+
+    /** Small queues and segments, so that a modest load overflows, takes snapshots and purges the log. */
+    private void configureBelfry(Node node) throws IOException {
+        admit(node, node.name());
+        node.set("io.belfry", "queue.capacity", 32);
+        node.set("io.belfry", "receipt.deadline.millis", 10_000);
+        node.set("io.belfry.data", "folder", Disk.DATA);
+        node.set("io.belfry.data", "commit.deadline.millis", 10_000);
+        node.set("io.belfry.data", "snapshot.log.bytes", 128 << 10);
+        node.set("io.belfry.push", "allowed.endpoints", conductorAddress());
+    }
+
+    private void configureClient(Node node) throws IOException {
+        String client = "io.belfry.itests.client";
+        node.set(client, "history", node.folder().relativize(setup.history()));
+        node.set(client, "host", node.number());
+        node.set(client, "seed", setup.seed());
+        node.set(client, "epoch", System.currentTimeMillis() - System.nanoTime() / 1_000_000);
+        if (setup.soak()) {
+            node.set(client, "soak", true);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.belfry.faults.rig;
+
+import io.belfry.cluster.Provider;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one trial is run on.
+ *
+ * @param checkout the project's folder
+ * @param folder the trial's own
+ * @param soak whether the nodes also serve HTTP, and their clients churn and weigh them
+ */
+public record Setup(
+        Path checkout,
+        Path folder,
+        long seed,
+        Provider provider,
+        int basePort,
+        Set<Means> means,
+        boolean soak,
+        @Nullable Plant plant) {
+    public Path history() {
+        return folder.resolve("history");
+    }
+
+    public Path cluster() {
+        return folder.resolve("cluster");
+    }
+
+    public boolean has(Means wanted) {
+        return means.contains(wanted);
+    }
+}

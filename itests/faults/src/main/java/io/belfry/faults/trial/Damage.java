@@ -1,0 +1,87 @@
+package io.belfry.faults.trial;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.belfry.testkit.internal.history.Topic;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+
+/** Finds a replica's files, as docs/stored-formats.md names them, and spoils them in place. */
+final class Damage {
+    private static final int SEGMENT_HEADER = 8;
+
+    private Damage() {}
+
+    static boolean isSegment(Path file) {
+        return name(file).startsWith("log_") && written(file) > SEGMENT_HEADER;
+    }
+
+    static boolean isOpenSegment(Path file) {
+        return isSegment(file) && name(file).startsWith("log_inprogress_");
+    }
+
+    static boolean isSnapshot(Path file) {
+        return name(file).matches("snapshot\\.[0-9]+_[0-9]+");
+    }
+
+    /** Only a part that a snapshot links outlasts a start. The vault's are those that every client reads. */
+    static boolean isPartOfTheVault(Path file) {
+        return name(file).endsWith(".part")
+                && name(file.getName(file.getNameCount() - 2)).startsWith("snapshot.")
+                && new String(read(file), ISO_8859_1).contains(Topic.VAULT.word() + "~");
+    }
+
+    /** Returns the byte's place. */
+    static int flipABit(Path file, Random random) throws IOException {
+        byte[] bytes = read(file);
+        int at = random.nextInt(written(file));
+        bytes[at] = (byte) (bytes[at] ^ (1 << random.nextInt(Byte.SIZE)));
+        Files.write(file, bytes);
+        return at;
+    }
+
+    /** As if the last entry had reached the disk only in part. */
+    static void cutShort(Path segment, Random random) throws IOException {
+        byte[] bytes = read(segment);
+        int end = written(segment);
+        Arrays.fill(bytes, Math.max(SEGMENT_HEADER, end - random.nextInt(1, 12)), end, (byte) 0);
+        Files.write(segment, bytes);
+    }
+
+    /** As if one more entry had begun, like the first. */
+    static void beginAnEntry(Path segment, Random random) throws IOException {
+        // The last entry's checksum may end in zeros.
+        int end = written(segment) + Integer.BYTES;
+        int length = random.nextInt(2, 10);
+        byte[] bytes = read(segment);
+        bytes = Arrays.copyOf(bytes, Math.max(bytes.length, end + length));
+        System.arraycopy(bytes, SEGMENT_HEADER, bytes, end, length);
+        Files.write(segment, bytes);
+    }
+
+    /** A segment is filled with zeros in advance. */
+    private static int written(Path file) {
+        byte[] bytes = read(file);
+        int end = bytes.length;
+        while (end > 0 && bytes[end - 1] == 0) {
+            end--;
+        }
+        return end;
+    }
+
+    private static byte[] read(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String name(Path file) {
+        return String.valueOf(file.getFileName());
+    }
+}

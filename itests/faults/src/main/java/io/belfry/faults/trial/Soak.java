@@ -1,0 +1,143 @@
+package io.belfry.faults.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.faults.report.Gauge;
+import io.belfry.faults.rig.Rig;
+import io.belfry.testkit.internal.history.RunFact;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Two nodes stay up under churn and are weighed at each rest, while the third comes and goes. */
+final class Soak {
+    private static final List<Integer> WEIGHED = List.of(1, 2);
+    private static final int RESTARTED = 3;
+    private static final int SAMPLES = 25;
+    private static final int REINSTALLS_PER_SAMPLE = 4;
+    private static final int SAMPLES_PER_RESTART = 3;
+
+    private final Rig rig;
+    private final Conductor conductor;
+    private final Rounds rounds;
+    private final PrintStream out;
+    private final Map<String, Map<Gauge, List<Long>>> samples = new TreeMap<>();
+    private final Visitors visitors = new Visitors();
+
+    Soak(Rig rig, Conductor conductor, Rounds rounds, PrintStream out) {
+        this.rig = rig;
+        this.conductor = conductor;
+        this.rounds = rounds;
+        this.out = out;
+    }
+
+    void run(long seconds) throws IOException {
+        int steps = SAMPLES * REINSTALLS_PER_SAMPLE;
+        for (int step = 1; step <= steps; step++) {
+            conductor.work();
+            if (step % (SAMPLES_PER_RESTART * REINSTALLS_PER_SAMPLE) == 1) {
+                restart(step / REINSTALLS_PER_SAMPLE % 2 == 0);
+            }
+            WEIGHED.forEach(this::reinstall);
+            Duration due = Duration.ofSeconds(seconds).multipliedBy(step).dividedBy(steps);
+            do {
+                for (int node : WEIGHED) {
+                    visitors.visit(rig.node(node));
+                }
+                conductor.pass(Duration.ofMillis(500));
+            } while (rounds.elapsed().compareTo(due) < 0);
+            if (step % REINSTALLS_PER_SAMPLE == 0) {
+                sample();
+            }
+        }
+        out.println(steps + " reinstalls on each of two nodes, and " + visitors.count() + " connections.");
+        judge();
+    }
+
+    private void restart(boolean kill) throws IOException {
+        List<Integer> node = List.of(RESTARTED);
+        Blow.Script restart = blow -> {
+            blow.strike(node, "");
+            if (kill) {
+                blow.kill(node);
+            } else {
+                blow.stop(RESTARTED);
+            }
+            blow.start(node);
+            blow.healed();
+        };
+        rounds.survive(new Blow(kill ? "kill-one" : "restart", restart, rig, conductor, new Random(0), null));
+        conductor.work();
+    }
+
+    private void reinstall(int node) {
+        long now = System.nanoTime();
+        rig.node(node).exec("bundle:uninstall " + Rig.CLIENT);
+        rig.installClient(node);
+        conductor.awaitFact(node, now, "started its client", RunFact.Started.class::isInstance);
+    }
+
+    private void sample() throws IOException {
+        long now = System.nanoTime();
+        conductor.rest(false);
+        Map<String, RunFact.Weighed> weights = conductor.since(now).lastByHost(RunFact.Weighed.class);
+        StringBuilder line = new StringBuilder(rounds.clock());
+        for (int node : WEIGHED) {
+            String host = Conductor.host(node);
+            RunFact.Weighed weighed = requireNonNull(weights.get(host));
+            long disk = bytesIn(rig.node(node).folder());
+            line.append("  ").append(host);
+            for (Gauge gauge : Gauge.values()) {
+                long value = gauge.of(weighed, disk);
+                samples.computeIfAbsent(host, unused -> new EnumMap<>(Gauge.class))
+                        .computeIfAbsent(gauge, unused -> new ArrayList<>())
+                        .add(value);
+                line.append(' ').append(gauge.show(value));
+            }
+        }
+        out.println(line);
+    }
+
+    private void judge() {
+        out.print(Gauge.table(samples));
+        List<String> growing = new ArrayList<>();
+        samples.forEach((host, gauges) -> gauges.forEach((gauge, values) -> {
+            if (!gauge.isFlat(values)) {
+                growing.add("Not flat: " + gauge.label() + " on " + host + ": " + values);
+            }
+        }));
+        if (!growing.isEmpty()) {
+            throw new BrokenPromise(growing);
+        }
+    }
+
+    /** Karaf's log is left out, since Karaf rolls it over by itself. */
+    private static long bytesIn(Path folder) throws IOException {
+        LongAdder bytes = new LongAdder();
+        Files.walkFileTree(folder, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                bytes.add(file.startsWith(folder.resolve("data/log")) ? 0 : attributes.size());
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path deleted, IOException cause) {
+                return FileVisitResult.CONTINUE;
+            }
+        });
+        return bytes.sum();
+    }
+}

@@ -1,0 +1,113 @@
+package io.belfry.faults.trial;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.belfry.cluster.ClusterException;
+import io.belfry.faults.report.Figures;
+import io.belfry.faults.report.Timeline;
+import io.belfry.faults.rig.Rig;
+import io.belfry.testkit.internal.check.Progress;
+import io.belfry.testkit.internal.check.Verdict;
+import io.belfry.testkit.internal.history.History;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One run, in a process of its own, which ends when its standard input does. */
+public final class Trial {
+    private final Orders orders;
+    private final PrintStream out;
+    private final Rig rig;
+    private final Conductor conductor;
+    private List<Figures.Round> survived = List.of();
+    private boolean drained;
+
+    private Trial(Orders orders, PrintStream out) throws IOException {
+        this.orders = orders;
+        this.out = out;
+        rig = new Rig(orders.setup());
+        conductor = new Conductor(rig);
+    }
+
+    /** Takes the file with its {@link Orders}. */
+    public static void main(String[] arguments) throws IOException {
+        Thread leash = new Thread(Trial::exitAfterInput, "leash");
+        leash.setDaemon(true);
+        leash.start();
+        Orders orders = new ObjectMapper().readValue(new File(arguments[0]), Orders.class);
+        new Trial(orders, new PrintStream(System.out, true, UTF_8)).run();
+    }
+
+    private static void exitAfterInput() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            // That is an end too.
+        }
+        System.exit(1);
+    }
+
+    private void run() throws IOException {
+        List<String> broken = new ArrayList<>();
+        try {
+            rig.up();
+            try (var endpoint = new Endpoint(rig.conductorAddress(), conductor.journal())) {
+                rig.createTopics(endpoint.uri());
+                Rig.NODES.forEach(rig::installClient);
+                play();
+            }
+        } catch (BrokenPromise e) {
+            broken.addAll(e.sentences());
+        } catch (ClusterException | IOException | UncheckedIOException e) {
+            broken.add("The run could not go on: " + e.getMessage());
+        } finally {
+            rig.dismantle();
+        }
+        report(broken);
+    }
+
+    private void play() throws IOException {
+        conductor.rest(false);
+        Rounds rounds = new Rounds(rig, conductor, out);
+        survived = rounds.survived();
+        conductor.work();
+        conductor.awaitWhole(System.nanoTime());
+        if (orders.setup().soak()) {
+            new Soak(rig, conductor, rounds, out).run(orders.seconds());
+        } else {
+            Schedule schedule = new Schedule(orders.setup().seed(), orders.faults());
+            do {
+                rounds.play(schedule.next());
+            } while (rounds.elapsed().toSeconds() < orders.seconds());
+        }
+        conductor.drain();
+        drained = true;
+        conductor.rest(true);
+        List<String> vacuities = new Progress(conductor.history(), Conductor.HOSTS).vacuities();
+        if (!vacuities.isEmpty()) {
+            throw new BrokenPromise(vacuities);
+        }
+    }
+
+    /** A trial that has stalled may have broken more than its progress. */
+    private void report(List<String> found) throws IOException {
+        History history = conductor.history();
+        Verdict verdict = Verdict.of(history, drained);
+        List<String> broken = Stream.concat(verdict.broken().stream(), found.stream())
+                .distinct()
+                .toList();
+        Figures figures = Figures.of(history, verdict, survived, broken);
+        new ObjectMapper().writeValue(orders.figures().toFile(), figures);
+        String title = "Seed " + orders.setup().seed() + " on "
+                + orders.setup().provider().word();
+        Files.writeString(
+                orders.timeline(), new Timeline(history, Conductor.HOSTS).draw(title + ". " + figures.headline()));
+    }
+}

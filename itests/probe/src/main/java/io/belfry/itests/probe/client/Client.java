@@ -1,0 +1,106 @@
+package io.belfry.itests.probe.client;
+
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.ShardAdmin;
+import io.belfry.api.queue.TopicService;
+import io.belfry.testkit.internal.history.Journal;
+import io.belfry.testkit.internal.history.JournalFile;
+import io.belfry.testkit.internal.history.Phase;
+import io.belfry.testkit.internal.history.RunFact;
+import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.workload.Signaller;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ConfigurationPolicy;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/** One life of the application. Like the probe, it leaves its registrations for the broker to close. */
+@Component(
+        service = {},
+        configurationPid = "io.belfry.itests.client",
+        configurationPolicy = ConfigurationPolicy.REQUIRE)
+public final class Client {
+    private final Journal journal;
+    private final Signaller signaller;
+    private final Registers registers;
+    private final Messages messages;
+    private final Pace pace;
+    private final boolean soak;
+
+    /** Made by Declarative Services. */
+    @Activate
+    public Client(
+            Map<String, Object> settings,
+            @Reference NotificationProviderService broker,
+            @Reference BrokerView view,
+            @Reference DataBroker data,
+            @Reference ShardAdmin shards,
+            @Reference TopicService topics) {
+        Path folder = Path.of(System.getProperty("karaf.base"), String.valueOf(settings.get("history")));
+        int host = (int) number(settings, "host");
+        soak = settings.containsKey("soak");
+        Random random = new Random(number(settings, "seed") * 31 + host);
+        journal = new JournalFile(folder, "node-" + host + "." + System.nanoTime() / 1_000_000, host);
+        long uptime = TimeUnit.MILLISECONDS.toNanos(
+                ManagementFactory.getRuntimeMXBean().getUptime());
+        signaller = new Signaller(broker, view, journal, random, System.nanoTime() - uptime);
+        Signals signals = new Signals(signaller, new Random());
+        Vitals vitals = new Vitals(view, shards, journal, number(settings, "epoch"));
+        registers = new Registers(data, journal, random);
+        messages = new Messages(topics, broker, journal, vitals::isReady);
+        Consumer consumer = new Consumer(topics, journal, random);
+
+        pace = new Pace(folder, journal, random);
+        pace.always(vitals::look);
+        pace.always(messages::inspectOnce);
+        pace.onItsOwnThread(250, signals::publish);
+        pace.every(Phase.WORK, 6000, signals::replaceOne);
+        pace.every(Phase.WORK, 700, registers::commit);
+        pace.every(Phase.WORK, 1200, registers::read);
+        pace.every(Phase.WORK, 1000, () -> messages.send(Topic.JOBS));
+        pace.every(Phase.WORK, 1500, () -> messages.send(Topic.HOOKS));
+        pace.every(Phase.WORK, 2000, messages::raiseAlarm);
+        pace.every(Phase.WORK, 2000, messages::store);
+        pace.every(Phase.WORK, 700, consumer::work);
+        pace.every(Phase.DRAIN, 300, consumer::drain);
+        pace.every(Phase.DRAIN, 500, messages::noteTotals);
+        if (soak) {
+            pace.every(Phase.WORK, 3000, new Passing(broker, data, topics, host)::comeAndGo);
+        }
+        pace.atRest(this::survey);
+        pace.start();
+    }
+
+    @Deactivate
+    void stop() throws InterruptedException {
+        journal.note(new RunFact.Stopping());
+        pace.stop();
+    }
+
+    private CompletionStage<?> survey() {
+        long since = System.nanoTime();
+        if (soak) {
+            journal.note(Scales.weigh());
+        }
+        return messages.noteTotals()
+                .thenRun(registers::noteReplica)
+                .thenCompose(done -> CompletableFuture.allOf(
+                        messages.inspect().toCompletableFuture(),
+                        signaller.survey().toCompletableFuture()))
+                .thenRun(() -> journal.note(new RunFact.Surveyed(since)));
+    }
+
+    private static long number(Map<String, Object> settings, String key) {
+        return Long.parseLong(String.valueOf(settings.get(key)));
+    }
+}
