@@ -8,6 +8,7 @@ import akka.cluster.ClusterEvent.CurrentClusterState;
 import akka.cluster.ClusterEvent.MemberEvent;
 import akka.cluster.ClusterEvent.ReachabilityEvent;
 import akka.cluster.Member;
+import akka.event.Logging;
 import akka.remote.artery.QuarantinedEvent;
 import akka.remote.artery.ThisActorSystemQuarantinedEvent;
 import io.belfry.provider.akka.Signal.Farewell;
@@ -73,6 +74,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
         var events = getContext().getSystem().getEventStream();
         events.subscribe(getSelf(), QuarantinedEvent.class);
         events.subscribe(getSelf(), ThisActorSystemQuarantinedEvent.class);
+        events.subscribe(getSelf(), Logging.Error.class);
         getTimers().startTimerWithFixedDelay(Tick.class, new Tick(), Ticks.INTERVAL);
     }
 
@@ -100,6 +102,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
                         QuarantinedEvent.class,
                         event -> peers.quarantined(event.uniqueAddress().address(), now))
                 .match(ThisActorSystemQuarantinedEvent.class, event -> startAnew("another member has removed it"))
+                .match(Logging.Error.class, this::onError)
                 .build();
     }
 
@@ -120,6 +123,16 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
             greet(from, false);
         }
         review();
+    }
+
+    /**
+     * Artery restarts a failed inbound stream, but a connection can stay attached to the old one, unnoticed by either end.
+     * One cause is a first handshake that takes longer than Artery keeps an unused association.
+     */
+    private void onError(Logging.Error error) {
+        if (String.valueOf(error.message()).startsWith("Error in stage [akka.remote.artery.Inbound")) {
+            startAnew("its inbound stream has failed");
+        }
     }
 
     private void onFarewell(Farewell farewell) {
