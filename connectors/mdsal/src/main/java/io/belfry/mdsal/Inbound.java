@@ -1,0 +1,183 @@
+package io.belfry.mdsal;
+
+import io.belfry.api.Event;
+import io.belfry.api.EventListener;
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.model.internal.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+
+/**
+ * One subscription in Belfry, whose events go to MD-SAL. It waits there on its own listener thread, so that a slow
+ * application fills the subscription's queue, which holds up the publishers.
+ */
+final class Inbound implements EventListener<JsonNotification> {
+    private static final String GROUP = "mdsal";
+    /** What MD-SAL's bookkeeping for one notification is taken to weigh. */
+    private static final int OVERHEAD_BYTES = 256;
+    /** After this long MD-SAL gives up on a full queue, and then never completes the notification's future. */
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    private final Banks banks;
+    private final Ledger ledger;
+    private final Rule rule;
+    private final Predicate<YangCodec> isHeard;
+    private final ListenerRegistration registration;
+    private final CompletableFuture<Void> spread;
+    private volatile List<YangCodec> revisions;
+    private volatile int maxBacklogBytes;
+    private volatile boolean closed;
+    private long backlogBytes;
+    private String lastFailed = "";
+
+    Inbound(
+            TypeName type,
+            Banks banks,
+            Ledger ledger,
+            Rule rule,
+            Predicate<YangCodec> isHeard,
+            List<YangCodec> revisions,
+            int maxBacklogBytes) {
+        this.banks = banks;
+        this.ledger = ledger;
+        this.rule = rule;
+        this.isHeard = isHeard;
+        this.revisions = revisions;
+        this.maxBacklogBytes = maxBacklogBytes;
+        registration = banks.broker()
+                .subscribe(type.toString())
+                .group(GROUP)
+                .selector(rule.policy())
+                .filter(rule.filter())
+                .toEvents(this);
+        spread = registration.spread().toCompletableFuture();
+    }
+
+    /** Whether a rule asks for the same subscription. */
+    boolean serves(Rule other) {
+        return rule.policy().equals(other.policy()) && rule.filter().equals(other.filter());
+    }
+
+    void follow(List<YangCodec> revisions, int maxBacklogBytes) {
+        this.revisions = revisions;
+        this.maxBacklogBytes = maxBacklogBytes;
+    }
+
+    boolean hasSpread() {
+        return spread.isDone();
+    }
+
+    /** The registration goes first, so that Belfry chooses again for an event that is given up here. */
+    void close() {
+        registration.close();
+        closed = true;
+    }
+
+    @Override
+    public void onEvent(Event<JsonNotification> event) {
+        Optional<Origin> origin = Origin.of(event);
+        if (origin.filter(this::hasDelivered).isPresent()) {
+            ledger.count(Tally.ALREADY_HEARD, 1);
+            return;
+        }
+        try {
+            republish(event, revisionFor(event, origin));
+        } catch (Mishap e) {
+            // Belfry calls again with an at-least-once event.
+            if (!event.id().equals(lastFailed)) {
+                lastFailed = event.id();
+                ledger.count(e);
+            }
+            // Without the model nobody here was waiting for it, and retries would hold up the whole cluster.
+            if (e.tally() != Tally.NO_MODEL || rule.shares()) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public void onMissed(long count) {
+        ledger.count(Tally.MISSED, count);
+    }
+
+    private boolean hasDelivered(Origin origin) {
+        return rule.shares() ? origin.heard() : origin.member().equals(banks.member());
+    }
+
+    /** Of the revisions that have listeners, the publisher's, or else the newest. */
+    private YangCodec revisionFor(Event<?> event, Optional<Origin> origin) {
+        List<YangCodec> installed = revisions;
+        if (installed.isEmpty()) {
+            throw new Mishap(Tally.NO_MODEL, "No model on " + banks.member() + " defines " + event.eventType());
+        }
+        List<YangCodec> heard = installed.stream().filter(isHeard).toList();
+        List<YangCodec> among = heard.isEmpty() ? installed : heard;
+        String published = origin.map(Origin::revision).orElse("");
+        return among.stream()
+                .filter(codec -> codec.revision().equals(published))
+                .findFirst()
+                .orElse(among.getFirst());
+    }
+
+    private void republish(Event<?> event, YangCodec codec) {
+        requireListener(event, codec);
+        String payload = Json.write(event.payload());
+        Instant time = EventTime.parse(event.metadata().get(EventTime.KEY)).orElseGet(Instant::now);
+        var notification = new Republished(codec.path(), codec.decode(payload), time);
+        boolean confirms = event.guarantee() == Guarantee.AT_LEAST_ONCE;
+        try {
+            Future<?> delivery = banks.publisher().putNotification(notification);
+            ledger.count(Tally.REPUBLISHED, 1);
+            // MD-SAL bounds its queues by count alone. They keep their order, so the last one's end is that of all.
+            backlogBytes += payload.length() + OVERHEAD_BYTES;
+            if (confirms || backlogBytes >= maxBacklogBytes) {
+                await(delivery);
+                backlogBytes = 0;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw undelivered(event, e);
+        } catch (ExecutionException | TimeoutException e) {
+            throw undelivered(event, e);
+        }
+        if (confirms) {
+            // MD-SAL also completes a delivery by discarding it, when the listener has left.
+            requireListener(event, codec);
+        }
+    }
+
+    private void requireListener(Event<?> event, YangCodec codec) {
+        if (rule.shares() && !isHeard.test(codec)) {
+            throw new Mishap(
+                    Tally.UNDELIVERED, "The last listener for " + event.eventType() + " has left " + banks.member());
+        }
+    }
+
+    private void await(Future<?> delivery) throws InterruptedException, ExecutionException, TimeoutException {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                delivery.get(100, TimeUnit.MILLISECONDS);
+                return;
+            } catch (TimeoutException e) {
+                if (closed || System.nanoTime() - start > PATIENCE.toNanos()) {
+                    throw new TimeoutException("A listener is still busy with earlier notifications.");
+                }
+            }
+        }
+    }
+
+    private static Mishap undelivered(Event<?> event, Exception cause) {
+        return new Mishap(Tally.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType(), cause);
+    }
+}

@@ -1,0 +1,84 @@
+package io.belfry.mdsal;
+
+import io.belfry.api.JsonNotification;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Receipt;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.opendaylight.mdsal.dom.api.DOMEvent;
+import org.opendaylight.mdsal.dom.api.DOMNotification;
+import org.opendaylight.mdsal.dom.api.DOMNotificationListener;
+import org.opendaylight.yangtools.concepts.Registration;
+
+/**
+ * Publishes one revision of a type in Belfry. It waits there on MD-SAL's listener thread, so that a full queue in
+ * Belfry fills MD-SAL's, which holds up the application.
+ */
+final class Outbound implements DOMNotificationListener {
+    private final TypeName type;
+    private final Banks banks;
+    private final Ledger ledger;
+    private final Registration registration;
+    private volatile Rule rule;
+    private volatile YangCodec codec;
+
+    Outbound(TypeName type, Banks banks, Ledger ledger, Rule rule, YangCodec codec) {
+        this.type = type;
+        this.banks = banks;
+        this.ledger = ledger;
+        this.rule = rule;
+        this.codec = codec;
+        registration = banks.notifications().registerNotificationListener(this, codec.path());
+    }
+
+    /** Keeps the registration, since MD-SAL discards what a closed one has queued. */
+    void follow(Rule rule, YangCodec codec) {
+        this.rule = rule;
+        this.codec = codec;
+    }
+
+    void close() {
+        registration.close();
+    }
+
+    @Override
+    public void onNotification(DOMNotification notification) {
+        if (notification instanceof Republished) {
+            return;
+        }
+        try {
+            var event = JsonNotification.of(type.toString(), codec.encode(notification.getBody()));
+            var unused = banks.broker().publish(event, properties(notification)).whenComplete(this::settle);
+        } catch (Mishap e) {
+            ledger.count(e);
+        } catch (RuntimeException e) {
+            ledger.count(new Mishap(Tally.UNSENT, type + " could not be published", e));
+        }
+    }
+
+    private MessageProperties properties(DOMNotification notification) {
+        boolean heard = banks.audience()
+                .map(audience -> audience.listeners(codec.path()) > 1)
+                .orElse(rule.comesIn());
+        Map<String, Object> metadata = new HashMap<>();
+        metadata.put(Origin.KEY, new Origin(banks.member(), heard, codec.revision()).toJson());
+        if (notification instanceof DOMEvent event && event.getEventInstant() != null) {
+            metadata.put(EventTime.KEY, event.getEventInstant().toString());
+        }
+        return MessageProperties.builder()
+                .priority(rule.priority())
+                .guarantee(rule.guarantee())
+                .metadata(metadata)
+                .build();
+    }
+
+    private void settle(@Nullable Receipt receipt, @Nullable Throwable failure) {
+        if (receipt == null) {
+            ledger.count(new Mishap(Tally.UNSENT, "The receipt of a " + type + " failed", failure));
+        } else {
+            ledger.count(Tally.DROPPED, (long) receipt.dropped() + receipt.unreachable());
+            ledger.count(Tally.SENT, 1);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.belfry.mdsal.osgi;
+
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.admin.BrokerView;
+import io.belfry.mdsal.Bridge;
+import io.belfry.mdsal.BridgeSettings;
+import io.belfry.mdsal.Report;
+import java.util.Map;
+import org.opendaylight.mdsal.dom.api.DOMNotificationPublishService;
+import org.opendaylight.mdsal.dom.api.DOMNotificationService;
+import org.opendaylight.mdsal.dom.api.DOMSchemaService;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.metatype.annotations.Designate;
+
+/** Runs the bridge for as long as both brokers do. It is a service only for its console command. */
+@Component(service = BridgeComponent.class, immediate = true, configurationPid = BridgeSettings.PID)
+@Designate(ocd = BridgeSettingsDefinition.class)
+public final class BridgeComponent {
+    private final Bridge bridge;
+
+    @Activate
+    public BridgeComponent(
+            Map<String, Object> properties,
+            @Reference NotificationProviderService broker,
+            @Reference BrokerView view,
+            @Reference DOMSchemaService schemas,
+            @Reference DOMNotificationService notifications,
+            @Reference DOMNotificationPublishService publisher) {
+        bridge = new Bridge(view.memberName(), broker, schemas, notifications, publisher);
+        bridge.configure(properties);
+    }
+
+    public Report report() {
+        return bridge.report();
+    }
+
+    @Modified
+    void configure(Map<String, Object> properties) {
+        bridge.configure(properties);
+    }
+
+    @Deactivate
+    void stop() {
+        bridge.close();
+    }
+}
