@@ -32,6 +32,7 @@ shards = viewer
 topics = viewer
 buckets = viewer
 keys = viewer
+mdsal = viewer
 publish = admin
 subscribe = admin
 unsubscribe = admin

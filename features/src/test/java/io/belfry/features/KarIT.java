@@ -42,7 +42,8 @@ class KarIT {
     /** Karaf lets any login run a command that has no rule. */
     @Test
     void everyCommandHasAnAclRuleAndEveryRuleACommand() throws IOException, ClassNotFoundException {
-        List<String> commands = new ArrayList<>();
+        // This one comes in the bridge's KAR, but a scope's rules must all be in one file.
+        List<String> commands = new ArrayList<>(List.of("belfry:mdsal"));
         for (String entry : bundleEntries("io/belfry/.*\\.class")) {
             String name = entry.replace(".class", "").replace('/', '.');
             Command command =
@@ -71,6 +72,7 @@ class KarIT {
                         "belfry:topics",
                         "belfry:buckets",
                         "belfry:keys",
+                        "belfry:mdsal",
                         "sdn:journal",
                         "sdn:switches");
     }
@@ -83,6 +85,12 @@ class KarIT {
                 .isNotEmpty()
                 .map(entry -> entry.replaceAll(".*/|(-[0-9.]+)?\\.jar", ""))
                 .allSatisfy(library -> assertThat(notices).contains("`" + library + "`"));
+    }
+
+    @Test
+    void nothingInItIsOrNeedsOpenDaylight() throws IOException {
+        assertThat(kar.getPath("repository/org/opendaylight")).doesNotExist();
+        assertThat(Files.readString(ourFiles("-features.xml").get(0))).doesNotContain("odl-", "opendaylight");
     }
 
     @Test
