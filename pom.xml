@@ -65,11 +65,13 @@
     <jctools.version>4.0.7</jctools.version>
     <kafka.version>4.4.0</kafka.version>
     <karaf.version>4.4.10</karaf.version>
+    <mdsal.version>15.0.2</mdsal.version>
     <pcollections.version>5.0.0</pcollections.version>
     <qpid.version>9.2.1</qpid.version>
     <ratis.version>3.2.0</ratis.version>
     <re2j.version>1.8</re2j.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <yangtools.version>14.0.20</yangtools.version>
 
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.belfry -XepOpt:NullAway:ExcludedFieldAnnotations=org.osgi.service.component.annotations.Reference,org.apache.karaf.shell.api.action.lifecycle.Reference</nullaway.options>
@@ -394,4 +396,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- MD-SAL needs Java 21. -->
+    <profile>
+      <id>mdsal</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <modules>
+        <module>connectors/mdsal</module>
+        <module>features/mdsal</module>
+        <module>itests/mdsal</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>without-mdsal</id>
+      <activation>
+        <jdk>(,21)</jdk>
+      </activation>
+      <modules>
+        <module>connectors/mdsal/left-out</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,279 @@
+package io.belfry.itests;
+
+import static io.belfry.cluster.Console.quote;
+import static io.belfry.itests.StockControllers.onEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.belfry.cluster.HttpAccess;
+import io.belfry.cluster.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.Message;
+
+/** The application notes a number only for a notification that equals the one that was sent. */
+class MdsalIT {
+    private static final String PACKET = "packet-processing:packet-received";
+    private static final String PORT = "opendaylight-inventory:node-connector-updated";
+    private static final String CHANGE = "ietf-netconf-notifications:netconf-config-change";
+    private static final StockControllers NODES = new StockControllers();
+
+    private final Node one = NODES.node(1);
+    private final Node two = NODES.node(2);
+    private final Node three = NODES.node(3);
+
+    @BeforeAll
+    static void installTheBridgeOnRunningControllers() throws IOException {
+        NODES.start();
+        onEach(NODES.all(), node -> {
+            awaitApplication(node);
+            node.exec("kar:install " + quote(StockControllers.BRIDGE_KAR.toUri()));
+            node.exec("feature:install belfry-mdsal");
+            eventually()
+                    .ignoreExceptions()
+                    .untilAsserted(() -> assertThat(node.exec("belfry:mdsal")).contains("Nothing is bridged"));
+            // File Install reads the new file once more, and would undo a change that came before that.
+            eventually()
+                    .until(() -> node.exec("config:property-list -p io.belfry.mdsal")
+                            .contains("felix.fileinstall.filename"));
+            node.exec("""
+                    config:edit io.belfry.mdsal
+                    config:property-set rule.packets.types packet-processing:packet-received
+                    config:property-set rule.ports.types opendaylight-inventory:node-connector-updated
+                    config:property-set rule.ports.policy round-robin
+                    config:property-set rule.ports.filter '{"payload":{"id":"openflow:7:[0-9]{1,2}$"}}'
+                    config:property-set rule.ports.guarantee at-least-once
+                    config:property-set rule.changes.types ietf-netconf-notifications:netconf-config-change
+                    config:update""".replace('\n', ';'));
+        });
+    }
+
+    @AfterEach
+    void noListenerOrErrorIsLeft() throws IOException {
+        for (Node node : NODES.all()) {
+            node.exec("odl:app reset");
+        }
+        for (Node node : NODES.all()) {
+            awaitState(node, PACKET, "out", "idle");
+            awaitState(node, PORT, "out", "idle");
+            assertThat(Files.readAllLines(node.log()))
+                    .filteredOn(line -> line.contains(" | ERROR | "))
+                    .isEmpty();
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        NODES.kill();
+    }
+
+    @Test
+    void anApplicationThatKnowsOnlyMdsalHearsEachPacketOnceOnEveryNodeAndThenAllIsQuiet() throws IOException {
+        try (var application = new JarFile(StockControllers.APPLICATION.toFile())) {
+            assertThat(application.getManifest().getMainAttributes().getValue("Import-Package"))
+                    .contains("org.opendaylight.mdsal.binding.api")
+                    .doesNotContain("belfry");
+        }
+        listen("packet", PACKET, one, two, three);
+        List<Long> before = published();
+
+        one.exec("odl:app publish packet 0 200");
+        awaitHeard(numbers(0, 200), one, two, three);
+        // An echo would leave each node before its next packet does.
+        for (Node node : NODES.all()) {
+            node.exec("odl:app publish packet " + (199 + node.number()) + " 1");
+            awaitHeard(numbers(0, 200 + node.number()), one, two, three);
+        }
+        settle();
+
+        assertThat(published()).containsExactly(before.get(0) + 201, before.get(1) + 1, before.get(2) + 1);
+        assertThat(NODES.all()).map(MdsalIT::heard).containsOnly(numbers(0, 203));
+        assertThat(two.exec("belfry:mdsal")).containsPattern(PACKET + "\\W+all\\W+active\\W+active");
+    }
+
+    @Test
+    void anAugmentedNotificationIsSharedOutUnlessItsOwnNodeHasHeardIt() {
+        listen("port", PORT, two, three);
+
+        one.exec("odl:app publish port 80 40");
+        two.exec("odl:app publish port 0 10");
+        eventually().until(() -> counter(one, PORT, "sent") == 40 && counter(two, PORT, "sent") == 10);
+
+        eventually()
+                .untilAsserted(() -> assertThat(Stream.concat(heard(two).stream(), heard(three).stream()))
+                        .containsExactlyInAnyOrderElementsOf(
+                                Stream.concat(numbers(0, 10).stream(), numbers(80, 20).stream())
+                                        .toList()));
+        assertThat(heard(two)).containsAll(numbers(0, 10));
+        assertThat(heard(three)).hasSize(10);
+    }
+
+    @Test
+    void aModelThatIsInstalledLaterIsFollowedAndItsEmptyLeafAndEventTimeAreKept() {
+        String install = "bundle:install --start " + quote(StockControllers.LATE_MODEL.toUri());
+        onEach(List.of(one, two), node -> {
+            node.exec(install);
+            // MD-SAL restarts Binding-aware applications when the models change.
+            awaitApplication(node);
+        });
+        two.exec("odl:app listen change");
+        awaitState(two, CHANGE, "in", "active");
+        awaitState(one, CHANGE, "out", "active");
+
+        one.exec("odl:app publish change 123456789 1");
+
+        awaitHeard(List.of("123456789"), two);
+        eventually().until(() -> counter(three, CHANGE, "no-model") == 1);
+        assertThat(three.exec("belfry:mdsal"))
+                .contains(
+                        "1 no-model",
+                        "No model on node-3 defines " + CHANGE,
+                        "ietf-netconf-notifications is not installed");
+    }
+
+    @Test
+    void aPacketThatDoesNotFitItsSchemaIsACountedErrorThatNamesTheLeaf() {
+        listen("packet", PACKET, two);
+
+        assertThatThrownBy(() -> one.exec("belfry:publish --guarantee at-least-once " + PACKET + " "
+                        + quote("{\"match\":{\"metadata\":{\"metadata-mask\":\"-1\"}}}")))
+                .hasMessageContaining(PACKET + " does not fit its schema at match.metadata.metadata-mask");
+
+        assertThat(counter(two, PACKET, "misfit")).isOne();
+        assertThat(heard(two)).isEmpty();
+    }
+
+    @Test
+    void aPacketPassesAPayloadFilterAndIsReadFromATopicByAnSqsClient() throws IOException {
+        one.exec("belfry:topic-create packets");
+        one.exec("belfry:topic-bind --filter " + quote("{\"payload\":{\"/match/in-port\":\"openflow:7:9$\"}}")
+                + " packets " + PACKET);
+        awaitState(two, PACKET, "out", "active");
+        two.exec("odl:app publish packet 0 10");
+
+        List<Message> messages = new ArrayList<>();
+        try (SqsClient sqs = sqs(three.http())) {
+            String queue =
+                    sqs.getQueueUrl(request -> request.queueName("packets")).queueUrl();
+            eventually()
+                    .until(() -> messages.addAll(sqs.receiveMessage(request -> request.queueUrl(queue)
+                                    .maxNumberOfMessages(10)
+                                    .waitTimeSeconds(5))
+                            .messages()));
+        } finally {
+            one.exec("belfry:topic-unbind packets " + PACKET);
+        }
+
+        // The one that passes was published last, so any other would have come with it or before.
+        assertThat(messages).hasSize(1);
+        JsonNode event = new ObjectMapper().readTree(messages.getFirst().body());
+        assertThat(event.path("event_type").asText()).isEqualTo(PACKET);
+        assertThat(Stream.of("/flow-cookie", "/match/metadata/metadata", "/packet-in-reason", "/ingress"))
+                .map(pointer -> event.at("/payload" + pointer).textValue())
+                .containsExactly(
+                        "18446744073709551615",
+                        "9007199254740993",
+                        "packet-processing:no-match",
+                        "/opendaylight-inventory:nodes/node[id='openflow:7']/node-connector[id='openflow:7:9']");
+        assertThat(Base64.getDecoder().decode(event.at("/payload/payload").asText()))
+                .hasSize(256)
+                .startsWith(0, 1)
+                .endsWith(-2, -1);
+    }
+
+    private static SqsClient sqs(HttpAccess access) {
+        var key = AwsBasicCredentials.create(access.keyId(), access.secret());
+        return SqsClient.builder()
+                .endpointOverride(access.endpoint())
+                .region(Region.of(access.region()))
+                .defaultsMode(DefaultsMode.STANDARD)
+                .credentialsProvider(StaticCredentialsProvider.create(key))
+                .build();
+    }
+
+    private static void awaitApplication(Node node) {
+        eventually().ignoreExceptions().untilAsserted(() -> node.exec("odl:app reset"));
+    }
+
+    private static void listen(String kind, String type, Node... nodes) {
+        Stream.of(nodes).forEach(node -> node.exec("odl:app listen " + kind));
+        Stream.of(nodes).forEach(node -> awaitState(node, type, "in", "active"));
+        NODES.all().forEach(node -> awaitState(node, type, "out", "active"));
+    }
+
+    private static void awaitState(Node node, String type, String direction, String state) {
+        eventually()
+                .untilAsserted(() -> assertThat(rows(node, type))
+                        .as("%s of %s on %s", direction, type, node.name())
+                        .map(row -> row.path(direction).asText())
+                        .containsExactly(state));
+    }
+
+    private static void awaitHeard(List<String> numbers, Node... nodes) {
+        for (Node node : nodes) {
+            eventually().until(() -> heard(node).size() >= numbers.size());
+            assertThat(heard(node)).as("heard on %s", node.name()).isEqualTo(numbers);
+        }
+    }
+
+    private static void settle() {
+        eventually()
+                .until(() -> NODES.all().stream()
+                        .map(node -> node.json("belfry:stats --json"))
+                        .allMatch(stats -> stats.required("queued").asLong()
+                                        + stats.required("unconfirmed").asLong()
+                                == 0));
+    }
+
+    private static List<Long> published() {
+        return NODES.all().stream()
+                .map(node ->
+                        node.json("belfry:stats --json").required("published").asLong())
+                .toList();
+    }
+
+    private static long counter(Node node, String type, String name) {
+        return rows(node, type).getFirst().required("counters").required(name).asLong();
+    }
+
+    private static List<JsonNode> rows(Node node, String type) {
+        return node.json("belfry:mdsal --json")
+                .required("types")
+                .valueStream()
+                .filter(row -> row.path("type").asText().equals(type))
+                .toList();
+    }
+
+    private static List<String> heard(Node node) {
+        return node.exec("odl:app heard").lines().toList();
+    }
+
+    private static List<String> numbers(int from, int count) {
+        return IntStream.range(from, from + count).mapToObj(Integer::toString).toList();
+    }
+
+    /** A generous limit: it only ends a test that has failed. */
+    private static ConditionFactory eventually() {
+        return await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100));
+    }
+}
