@@ -33,7 +33,8 @@ final class Passing {
         if (!last.isDone()) {
             return CompletableFuture.allOf();
         }
-        String name = prefix + System.nanoTime();
+        long number = System.nanoTime();
+        String name = prefix + number;
         ListenerRegistration listener =
                 broker.subscribe(name).group(name).selector(Selectors.all()).to(event -> {});
         ListenerRegistration watch = data.watch(LogicalDatastoreType.OPERATIONAL, PathPattern.parse("/" + name))
@@ -45,7 +46,7 @@ final class Passing {
                 .thenRun(() -> broker.offer(JsonNotification.of(name, Map.of())))
                 .thenCompose(done -> topics.push(name, Message.of(name)))
                 .thenCompose(id -> topics.list(name, 1))
-                .thenCompose(entries -> deleteOwn())
+                .thenCompose(entries -> deleteUpTo(number))
                 .whenComplete((done, failure) -> {
                     listener.close();
                     watch.close();
@@ -54,11 +55,12 @@ final class Passing {
         return last;
     }
 
-    /** Also those that an earlier life left. */
-    private CompletionStage<Void> deleteOwn() {
+    /** Also those that an earlier life left, but not those of the next, which may have begun. */
+    private CompletionStage<Void> deleteUpTo(long number) {
         return topics.topics()
                 .thenCompose(all -> CompletableFuture.allOf(all.stream()
                         .filter(topic -> topic.name().startsWith(prefix))
+                        .filter(topic -> Long.parseLong(topic.name().substring(prefix.length())) <= number)
                         .map(topic -> topics.delete(topic.name()).toCompletableFuture())
                         .toArray(CompletableFuture<?>[]::new)));
     }
