@@ -1,8 +1,10 @@
 package io.belfry.provider.akka;
 
+import akka.actor.ActorRef;
 import akka.actor.ActorSystem;
 import akka.actor.Address;
 import akka.actor.BootstrapSetup;
+import akka.actor.PoisonPill;
 import akka.actor.Props;
 import akka.actor.setup.ActorSystemSetup;
 import akka.cluster.Cluster;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +29,8 @@ final class Engine {
     /** The same in every cluster, since Artery would not let two systems of different names tell each other so. */
     private static final String SYSTEM_NAME = "belfry";
 
-    private static final long STOP_SECONDS = 8;
+    private static final long ORDERLY_SECONDS = 3;
+    private static final long FORCED_SECONDS = 5;
 
     private final ActorSystem system;
     private final ClassLoader loader;
@@ -59,9 +63,10 @@ final class Engine {
             return new Engine(system, loader);
         } catch (Exception e) { // Scala throws checked exceptions without declaring them.
             if (system != null) {
-                system.terminate();
+                new Engine(system, loader).stop();
+            } else {
+                awaitThreads(loader, ORDERLY_SECONDS + FORCED_SECONDS);
             }
-            awaitThreads(loader);
             throw cannotListen(socket, e);
         }
     }
@@ -81,9 +86,21 @@ final class Engine {
         return system;
     }
 
+    /** Artery waits without a deadline for its streams to end, and a stalled one would hold the port for good. */
     void stop() {
         system.terminate();
-        awaitThreads(loader);
+        if (awaitThreads(loader, ORDERLY_SECONDS).isEmpty()) {
+            return;
+        }
+        LOG.debug("Artery has not shut down, and the actor system stops without waiting for it");
+        system.actorSelection("/system/remoting-terminator").tell(PoisonPill.getInstance(), ActorRef.noSender());
+        List<Thread> left = awaitThreads(loader, FORCED_SECONDS);
+        if (!left.isEmpty()) {
+            LOG.warn(
+                    "Akka's threads {} still run {} s after it was told to stop",
+                    left,
+                    ORDERLY_SECONDS + FORCED_SECONDS);
+        }
     }
 
     private static Config settings(InetSocketAddress socket, boolean tls, ClassLoader loader) {
@@ -112,30 +129,29 @@ final class Engine {
                 failure);
     }
 
-    /** Akka reports its termination while its threads still run, and the selector's thread holds the port. */
-    private static void awaitThreads(ClassLoader loader) {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
+    /**
+     * Returns those that are left. Akka reports its termination while its threads still run, and the selector's thread
+     * holds the port.
+     */
+    private static List<Thread> awaitThreads(ClassLoader loader, long seconds) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
         boolean interrupted = false;
         while (true) {
-            var running = Thread.getAllStackTraces().keySet().stream()
+            List<Thread> running = Thread.getAllStackTraces().keySet().stream()
                     .filter(thread -> thread.getContextClassLoader() == loader)
                     .toList();
-            if (running.isEmpty()) {
-                break;
-            }
             long left = deadline - System.nanoTime();
-            if (left <= 0) {
-                LOG.warn("Akka's threads {} still run {} s after it was told to stop", running, STOP_SECONDS);
-                break;
+            if (running.isEmpty() || left <= 0) {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+                return running;
             }
             try {
                 TimeUnit.NANOSECONDS.timedJoin(running.get(0), left);
             } catch (InterruptedException e) {
                 interrupted = true;
             }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 }

@@ -60,6 +60,20 @@ class LifecycleTest {
         assertThat(newThreads()).isEmpty();
     }
 
+    /** A flush to a member that has gone stands for any stream that never ends. */
+    @Test
+    void aShutdownThatArteryNeverFinishesStillFreesThePortAndTheThreads() throws IOException {
+        Node stalling = new Node(Nodes.plan(a, b), "akka.remote.artery.advanced.shutdown-flush-timeout=1h");
+        try (var session = stalling.session) {
+            Node other = nodes.start(b, a);
+            Nodes.awaitOneCluster(stalling, other);
+            other.session.close();
+        }
+
+        take(a).close();
+        assertThat(newThreads()).isEmpty();
+    }
+
     private static ServerSocket take(Plan.Seat seat) throws IOException {
         return new ServerSocket(seat.port(), 1, InetAddress.getLoopbackAddress());
     }

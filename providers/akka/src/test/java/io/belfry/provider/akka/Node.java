@@ -37,6 +37,11 @@ final class Node implements ProxyListener {
                 : (AkkaSession) new AkkaPubSubBrokerProxy().open(plan, this);
     }
 
+    Node(Plan plan, String settings) throws IOException {
+        this.plan = plan;
+        session = AkkaSession.open(plan, this, ConfigFactory.parseString(settings));
+    }
+
     String name() {
         return plan.self().name();
     }
