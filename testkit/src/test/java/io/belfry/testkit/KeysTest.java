@@ -2,6 +2,7 @@ package io.belfry.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Receipt;
@@ -10,6 +11,7 @@ import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.keys.RotationStep;
 import io.belfry.impl.keys.Locksmith;
+import io.belfry.spi.ClusterKeys;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.testkit.internal.keys.Middleman;
 import io.belfry.testkit.internal.keys.TestKeys;
@@ -23,6 +25,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,7 +56,7 @@ class KeysTest {
     private static final Duration REREAD = Duration.ofSeconds(2);
 
     /** What comes before a sealed frame's encrypted part, and decides its key and nonce. */
-    private static final int CLEAR_BYTES = 43;
+    private static final int CLEAR_BYTES = 44;
 
     private static TestKeys keys;
 
@@ -124,7 +128,8 @@ class KeysTest {
         hosts.pass(MOMENT);
 
         assertThat(count(2, Counter.FRAMES_FORGED) + count(2, Counter.FRAMES_UNSEALED))
-                .isEqualTo(2L * frame.length);
+                .isEqualTo(2L * frame.length - 1);
+        assertThat(count(2, Counter.FRAMES_UNKNOWN_VERSION)).isOne();
         say("afterwards");
         assertThat(heard).containsExactly("once", "afterwards");
     }
@@ -162,7 +167,7 @@ class KeysTest {
 
         assertThat(heard).containsExactly("once", "afterwards");
         assertThat(relay.sentTo("node-2"))
-                .filteredOn(each -> each[2] == frame[2])
+                .filteredOn(each -> each[3] == frame[3])
                 .map(each -> HexFormat.of().formatHex(each, 0, CLEAR_BYTES))
                 .doesNotHaveDuplicates();
     }
@@ -248,6 +253,9 @@ class KeysTest {
                 wrong(
                         "its CERTIFICATE is damaged",
                         text -> text.replaceFirst("CERTIFICATE-----\n....", "CERTIFICATE-----\n")),
+                wrong(
+                        "BELFRY CLUSTER KEY 2, which this release does not know",
+                        text -> text.replace("CLUSTER KEY", "CLUSTER KEY 2")),
                 wrong("it has more than 65536 bytes", text -> text + " ".repeat(70_000)),
                 wrong("it is for the member node-2, and this is node-1", text -> second),
                 wrong(
@@ -317,6 +325,26 @@ class KeysTest {
         hosts.pass(Duration.ofMinutes(1));
 
         assertSilent("its certificate ended at 2026-01-01T00:01:00Z");
+    }
+
+    /** TLS goes by the system's clock, by which the brief keys are not valid. */
+    @Test
+    void aPeersCertificateThatHasEndedIsRefusedAndNamed() throws IOException {
+        node(2).crash();
+        node(3).crash();
+        install(brief, node(1));
+        hosts.pass(REREAD);
+        ClusterKeys held = plan().keys().orElseThrow();
+        X509Certificate[] chain = held.keyManager().getCertificateChain("member");
+
+        assertThatThrownBy(() -> held.trustManager().checkClientTrusted(chain, "EC"))
+                .isInstanceOf(CertificateException.class);
+
+        hosts.pass(MOMENT);
+        assertThat(problems(1)).contains("node-1 is refused: its certificate has ended or not begun");
+        assertThat(count(1, Counter.CERTIFICATES_REFUSED)).isOne();
+        hosts.pass(Duration.ofSeconds(35));
+        assertThat(problems(1)).doesNotContain("is refused");
     }
 
     @Test

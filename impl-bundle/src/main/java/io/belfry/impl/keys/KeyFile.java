@@ -32,7 +32,8 @@ record KeyFile(List<PrivateKey> privateKeys, List<X509Certificate> certificates,
     private static final String PRIVATE_KEY = "PRIVATE KEY";
     private static final String CERTIFICATE = "CERTIFICATE";
     private static final String SECRET = "BELFRY CLUSTER KEY";
-    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]{1,40})-----([^-]*+)(-----END \\1-----)?");
+    private static final Pattern BLOCK =
+            Pattern.compile("-----BEGIN ([A-Z0-9 ]{1,40})-----([^-]*+)(-----END \\1-----)?");
 
     static SecretKey secret(byte[] bytes) {
         return new SecretKeySpec(bytes, "HmacSHA256");
@@ -83,7 +84,7 @@ record KeyFile(List<PrivateKey> privateKeys, List<X509Certificate> certificates,
                         }
                         secrets.add(secret(bytes));
                     }
-                    default -> throw new IOException("it holds a block of the unknown kind " + label);
+                    default -> throw new IOException("it holds a " + label + ", which this release does not know");
                 }
             } catch (GeneralSecurityException | IllegalArgumentException e) {
                 throw new IOException("its " + label + " is damaged", e);

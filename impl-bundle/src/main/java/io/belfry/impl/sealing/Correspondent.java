@@ -97,6 +97,8 @@ final class Correspondent {
         Heading heading = Heading.of(message);
         if (heading == null) {
             refuse(Counter.FRAMES_UNSEALED);
+        } else if (heading.version() != Heading.VERSION) {
+            refuse(Counter.FRAMES_UNKNOWN_VERSION);
         } else if (heading.kind() == Heading.FRAME) {
             byte[] frame = open(heading, message);
             return frame == null || frame.length == 0 ? null : frame;

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param salt chosen by the member that sends under the seal, which thus never repeats a key
  * @param challenge chosen by the member that receives, which thus never accepts an earlier seal
  */
-record Heading(byte kind, UUID salt, UUID challenge) {
-    static final int BYTES = 35;
+record Heading(byte version, byte kind, UUID salt, UUID challenge) {
+    static final int BYTES = 36;
+    static final byte VERSION = 1;
 
     /** Asks for a challenge. */
     static final byte HELLO = 1;
@@ -23,17 +24,23 @@ record Heading(byte kind, UUID salt, UUID challenge) {
 
     private static final short MAGIC = (short) 0xBE5E;
 
+    Heading(byte kind, UUID salt, UUID challenge) {
+        this(VERSION, kind, salt, challenge);
+    }
+
     /** Nothing for bytes that make no claim to be sealed. */
     static @Nullable Heading of(byte[] message) {
         ByteBuffer in = ByteBuffer.wrap(message);
         if (message.length < BYTES || in.getShort() != MAGIC) {
             return null;
         }
-        return new Heading(in.get(), new UUID(in.getLong(), in.getLong()), new UUID(in.getLong(), in.getLong()));
+        return new Heading(
+                in.get(), in.get(), new UUID(in.getLong(), in.getLong()), new UUID(in.getLong(), in.getLong()));
     }
 
     ByteBuffer writeTo(ByteBuffer out) {
         return out.putShort(MAGIC)
+                .put(version)
                 .put(kind)
                 .putLong(salt.getMostSignificantBits())
                 .putLong(salt.getLeastSignificantBits())

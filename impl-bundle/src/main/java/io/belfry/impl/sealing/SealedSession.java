@@ -136,16 +136,21 @@ public final class SealedSession implements ProxySession {
         new TreeMap<>(correspondents).forEach((member, correspondent) -> {
             Counter refusal = correspondent.refusal();
             if (refusal != null && now.size() < providerProblems.size() + MAX_REFUSALS_SHOWN) {
-                now.add("A node that calls itself " + member + " is refused: "
-                        + (refusal == Counter.FRAMES_UNSEALED
-                                ? "it has no keys. Give it its own, or shut it out."
-                                : "its keys are not this cluster's. Compare belfry:keys on both."));
+                now.add("A node that calls itself " + member + " is refused: " + explain(refusal));
             }
         });
         if (!now.equals(problems)) {
             problems = List.copyOf(now);
             broker.onProblems(problems);
         }
+    }
+
+    private static String explain(Counter refusal) {
+        return switch (refusal) {
+            case FRAMES_UNSEALED -> "it has no keys. Give it its own, or shut it out.";
+            case FRAMES_UNKNOWN_VERSION -> "it seals frames in another version. Run the same release on both.";
+            default -> "its keys are not this cluster's. Compare belfry:keys on both.";
+        };
     }
 
     private final class Arrivals implements ProxyListener {

@@ -1,6 +1,7 @@
 package io.belfry.shard.internal;
 
 import io.belfry.shard.alone.NoNetwork;
+import io.belfry.spi.ClusterKeys;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -12,6 +13,7 @@ import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.grpc.GrpcFactory;
 import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.thirdparty.io.netty.handler.ssl.OpenSsl;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +43,16 @@ final class Tuning {
 
     /** One configuration serves Ratis's three services, which share the port, and all of its clients. */
     static Parameters tls(ShardSettings settings) throws Trouble {
-        return settings.keys()
-                .map(keys ->
-                        GrpcFactory.newRaftParameters(new GrpcTlsConfig(keys.keyManager(), keys.trustManager(), true)))
-                .orElseGet(Parameters::new);
+        ClusterKeys keys = settings.keys().orElse(null);
+        if (keys == null) {
+            return new Parameters();
+        }
+        if (!OpenSsl.isAvailable()) {
+            throw new Trouble("With keys it needs the native TLS library that Ratis carries, which does not load ("
+                    + OpenSsl.unavailabilityCause().getMessage()
+                    + "). Check that the JVM's temporary folder is not mounted noexec.");
+        }
+        return GrpcFactory.newRaftParameters(new GrpcTlsConfig(keys.keyManager(), keys.trustManager(), true));
     }
 
     static RaftProperties server(ShardSettings settings, @Nullable InetSocketAddress socket) {
