@@ -60,6 +60,24 @@ class ListenersTest extends ClusterFixture {
     }
 
     @Test
+    void theLogTellsAllOfAListenersExceptionButIsNotGivenItToKeep() {
+        simulate(1);
+        var original = new IllegalStateException("outer", new ArithmeticException("inner"));
+        spread(app(1, Selectors.local()).to(tick -> {
+            throw original;
+        }));
+
+        publish(1, upTo(1));
+        cluster.settle();
+
+        assertThat(Logs.thrown()).singleElement().satisfies(logged -> {
+            assertThat(logged).isNotSameAs(original).hasMessage(original.toString());
+            assertThat(logged.getCause()).isNotSameAs(original.getCause()).hasMessageContaining("inner");
+            assertThat(logged.getStackTrace()).isEqualTo(original.getStackTrace());
+        });
+    }
+
+    @Test
     void aTroubleThatRecursIsLoggedOnceAndItsDropsAreSummedUp() {
         simulate(1);
         spread(app(1, Selectors.local()).to(tick -> {

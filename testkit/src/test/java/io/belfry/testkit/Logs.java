@@ -2,6 +2,7 @@ package io.belfry.testkit;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.Handler;
@@ -35,6 +36,13 @@ public final class Logs implements BeforeEachCallback, AfterEachCallback {
 
     static void keepOnly(Level level) {
         BELFRY.setLevel(level);
+    }
+
+    static List<Throwable> thrown() {
+        return RECORDS.stream()
+                .map(LogRecord::getThrown)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** Removes and returns the messages of one level. */

@@ -28,7 +28,7 @@ public final class Complaints {
 
     public void warn(String subject, String message, @Nullable Throwable cause) {
         if (isDue(subject)) {
-            LOG.warn("{}", oneLine(message), cause);
+            LOG.warn("{}", oneLine(message), Retold.of(cause));
         }
     }
 
