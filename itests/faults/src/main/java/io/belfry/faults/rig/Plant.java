@@ -27,7 +27,7 @@ public enum Plant {
             "RaftServerConfigKeys.Log.setPurgeGap(properties, 1);",
             "$0 RaftServerConfigKeys.Log.setUnsafeFlushEnabled(properties, true);",
             "power-cut",
-            "Lost commit"),
+            "Lost commit|Deleted and listed|Leased twice|Unbalanced: (Pushed to|Deleted from)"),
     /** A read is answered from the local replica. */
     STALE_READ(
             "tree",
