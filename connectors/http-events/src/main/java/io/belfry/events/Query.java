@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * loses events. Every fault is an {@link IllegalArgumentException}.
  */
 final class Query {
+    /** The JDK would take a sign for one of the digits. */
+    private static final Pattern BARE_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+
     private final Map<String, String> values = new HashMap<>();
 
     Query(@Nullable String text, List<String> known) {
@@ -48,6 +52,9 @@ final class Query {
     /** Goes through Latin-1 to get at the bytes: the JDK would put a replacement character for a wrong one. */
     private static String decode(String encoded) {
         try {
+            if (BARE_PERCENT.matcher(encoded).find()) {
+                throw new IllegalArgumentException("A % is not followed by two hex digits.");
+            }
             String bytes = URLDecoder.decode(
                     new String(encoded.getBytes(UTF_8), StandardCharsets.ISO_8859_1), StandardCharsets.ISO_8859_1);
             return UTF_8.newDecoder()

@@ -66,6 +66,15 @@ final class GreetingOperation extends OneWayOperation implements JoinOperation {
 
     @Override
     protected void readInternal(ObjectDataInput in) throws IOException {
+        try {
+            read(in);
+        } catch (IndexOutOfBoundsException e) {
+            // Hazelcast's stream does not check the length of a string.
+            throw new IOException("A greeting is cut short", e);
+        }
+    }
+
+    private void read(ObjectDataInput in) throws IOException {
         answer = in.readBoolean();
         String cluster = readName(in);
         Profile witness = readProfile(in);

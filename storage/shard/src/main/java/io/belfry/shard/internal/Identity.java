@@ -25,9 +25,13 @@ record Identity(UUID cluster, String clusterName, String member, List<String> fo
             throw new IllegalArgumentException(
                     "its format is " + values.getProperty("format") + ", and this release reads " + VERSION);
         }
+        UUID cluster = UUID.fromString(values.getProperty("cluster.id", ""));
+        if (cluster.equals(new UUID(0, 0))) {
+            throw new IllegalArgumentException("its cluster.id is all zeros");
+        }
         String founders = values.getProperty("founders", "");
         return new Identity(
-                UUID.fromString(values.getProperty("cluster.id", "")),
+                cluster,
                 values.getProperty("cluster.name", ""),
                 values.getProperty("member.name", ""),
                 founders.isEmpty() ? List.of() : List.of(founders.split(",")));
