@@ -4,8 +4,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.security.PrivilegedAction;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.security.auth.Subject;
 import org.apache.karaf.jaas.boot.principal.RolePrincipal;
@@ -38,6 +44,44 @@ final class Login {
             throw e.getException();
         }
         return printed.toString(StandardCharsets.UTF_8).strip();
+    }
+
+    /** Returns what each command printed, with its error. They share a session, since opening one is slow. */
+    @SuppressWarnings("removal")
+    List<String> tryEach(List<String> commands) {
+        var printed = new ByteArrayOutputStream();
+        PrivilegedAction<List<String>> execution = () -> {
+            try (Session session = open(printed)) {
+                return commands.stream()
+                        .map(command -> {
+                            printed.reset();
+                            try {
+                                return Objects.toString(session.execute(command), "")
+                                        + printed.toString(StandardCharsets.UTF_8);
+                            } catch (Exception e) {
+                                return e.getMessage() + printed.toString(StandardCharsets.UTF_8);
+                            }
+                        })
+                        .toList();
+            }
+        };
+        return Subject.doAs(user, execution);
+    }
+
+    /** The commands that its console offers, and completes. */
+    @SuppressWarnings("removal")
+    Set<String> commands() throws Exception {
+        PrivilegedAction<Set<String>> listing = () -> {
+            try (Session session = open(new ByteArrayOutputStream())) {
+                return session.getRegistry().getCommands().stream()
+                        .map(command -> command.getScope() + ":" + command.getName())
+                        .collect(Collectors.toSet());
+            }
+        };
+        // Karaf remembers by thread what it has offered.
+        var task = new FutureTask<>(() -> Subject.doAs(user, listing));
+        new Thread(task).start();
+        return task.get();
     }
 
     /** Waits until these commands answer, which is a moment after their bundle or its services have come. */

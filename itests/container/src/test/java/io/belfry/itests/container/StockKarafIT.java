@@ -1,5 +1,8 @@
 package io.belfry.itests.container;
 
+import static io.belfry.itests.container.AccessWalk.CANARY;
+import static io.belfry.itests.container.AccessWalk.TOPIC;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +26,7 @@ import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -31,20 +35,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.inject.Inject;
+import javax.management.ObjectName;
 import org.junit.After;
 import org.junit.Before;
+import org.junit.FixMethodOrder;
 import org.junit.Test;
 import org.junit.runner.RunWith;
+import org.junit.runners.MethodSorters;
 import org.ops4j.pax.exam.Configuration;
 import org.ops4j.pax.exam.Option;
 import org.ops4j.pax.exam.ProbeBuilder;
@@ -62,6 +72,7 @@ import org.osgi.framework.wiring.BundleWiring;
 /** Belfry in a stock Karaf, as an application and an operator meet it. One class, so that it takes one boot. */
 @RunWith(PaxExam.class)
 @ExamReactorStrategy(PerClass.class)
+@FixMethodOrder(MethodSorters.NAME_ASCENDING) // The last tests install features that the others must not meet.
 public class StockKarafIT {
     private static final Path LOG = Path.of(System.getProperty("karaf.data", ""), "log", "karaf.log");
 
@@ -251,10 +262,10 @@ public class StockKarafIT {
     public void httpInstallsOnLoopbackWithoutAKeyOrARefreshAndBesideAnotherApplication() throws Exception {
         Set<InetSocketAddress> before = Ports.listening();
         List<BundleWiring> wirings = Stream.of(context.getBundles())
-                .filter(bundle -> String.valueOf(bundle.getSymbolicName()).startsWith("io.belfry"))
+                .filter(StockKarafIT::isBelfry)
                 .map(bundle -> bundle.adapt(BundleWiring.class))
                 .toList();
-        var web = new Web(context, Integer.getInteger(StockKaraf.HTTP_PORT));
+        Web web = web();
 
         admin.run("feature:install belfry-http belfry-push-http belfry-push-amqp belfry-push-kafka");
 
@@ -393,6 +404,126 @@ public class StockKarafIT {
         }
 
         awaitMembers("\"provider\":\"akka\"", "\"problems\":[]");
+    }
+
+    @Test
+    public void withAllInstalledEachCommandMBeanAndRouteHasARuleAndAViewerOnlyLooks() throws Exception {
+        String login = installAllAndFillWithCanaries();
+
+        var walk = new AccessWalk(context, StockKarafIT::isBelfry)
+                .commands()
+                .mbeans()
+                .routes(web(), login);
+
+        assertThat(walk.faults).isEmpty();
+        assertThat(walk.walked)
+                .contains("belfry:publish", "sdn:fail", "POST /belfry/events", "action Publish", "action PurgeQueue");
+        assertThat(admin.run("belfry:topics --json")).contains(CANARY);
+        assertThat(Files.readString(LOG)).doesNotContain(CANARY);
+        assertThat(new Login(context, "viewer").run("service:list"))
+                .contains("belfry-events")
+                .doesNotContain(CANARY);
+    }
+
+    public interface PlantedMBean {
+        String getLast();
+
+        void purge();
+    }
+
+    public static final class Planted implements PlantedMBean {
+        @Override
+        public String getLast() {
+            return CANARY;
+        }
+
+        @Override
+        public void purge() {}
+    }
+
+    @Test
+    public void withFaultsPlantedTheWalkFindsEach() throws Exception {
+        String login = installAllAndFillWithCanaries();
+        var mbean = new ObjectName("planted:type=Queue");
+        ManagementFactory.getPlatformMBeanServer().registerMBean(new Planted(), mbean);
+        register(
+                Planted.class,
+                new Planted(),
+                Map.of("osgi.command.scope", "planted", "osgi.command.function", "purge"));
+        services.add(web().serve("/planted", CANARY));
+        Eventually.holds(() -> assertThat(web().call("GET", "/planted")).startsWith("200"));
+        List<String> opened = List.of("publish", "data-get", "data-export");
+
+        try {
+            grant(opened, "viewer");
+
+            var walk = new AccessWalk(context, bundle -> isBelfry(bundle) || bundle.equals(context.getBundle()))
+                    .commands()
+                    .mbeans()
+                    .routes(web(), login);
+
+            assertThat(walk.faults)
+                    .contains(
+                            "planted:purge has no rule",
+                            "planted:type=Queue purge has no rule",
+                            "planted:type=Queue getLast shows a payload or a secret",
+                            "GET /planted needs no login",
+                            "GET /planted shows a payload or a secret",
+                            "belfry:publish changes something",
+                            "POST /belfry/events is open to viewers",
+                            "belfry:data-get shows a payload or a secret",
+                            "belfry:data-export writes a file");
+        } finally {
+            grant(opened, "admin");
+            ManagementFactory.getPlatformMBeanServer().unregisterMBean(mbean);
+        }
+    }
+
+    /** Returns the header with a viewer's login. No endpoint is dialled, since the pushed topic stays empty. */
+    private String installAllAndFillWithCanaries() throws Exception {
+        String password = UUID.randomUUID().toString();
+        Files.writeString(
+                Path.of(System.getProperty("karaf.etc"), "users.properties"), "guest = " + password + ",viewer\n");
+        String login = "Authorization: Basic "
+                + Base64.getEncoder().encodeToString(("guest:" + password).getBytes(UTF_8)) + "\r\n";
+        if (!admin.commands().contains("sdn:fail")) {
+            admin.run("feature:install belfry-http belfry-push-http belfry-examples");
+            admin.awaitCommands("sdn", "fail");
+        }
+        // With an engine running, whose own MBeans are walked too.
+        configure("members", "node-1=127.0.0.1:" + Ports.free());
+        awaitMembers("\"provider\":\"akka\"");
+        admin.run("config:edit io.belfry.http; config:property-set key.walk.secret " + CANARY.repeat(2)
+                + "; config:property-set key.walk.rights consume; config:update");
+        admin.run("config:property-set -p io.belfry.push allowed.endpoints 127.0.0.1:" + web().port());
+        String endpoint = "http://user:" + CANARY + "@127.0.0.1:" + web().port() + "/hook?token=" + CANARY;
+        Eventually.holds(() -> admin.run("belfry:topic-create --push-endpoint '" + endpoint
+                + "' --attribute 'OpaqueData=" + CANARY + "' pushed"));
+        admin.run("belfry:topic-create " + TOPIC + "; belfry:topic-bind " + TOPIC + " " + TOPIC);
+        admin.run("belfry:publish --guarantee at-least-once " + TOPIC + " '{\"card\":\"" + CANARY + "\"}'");
+        admin.run("belfry:data-put config /" + CANARY + " '\"" + CANARY + "\"'");
+        Eventually.holds(() ->
+                assertThat(web().call("GET", "/belfry/openapi.json", login, "")).startsWith("200"));
+        return login;
+    }
+
+    private void grant(List<String> commands, String role) throws Exception {
+        admin.run("config:edit org.apache.karaf.command.acl.belfry; "
+                + commands.stream()
+                        .map(command -> "config:property-set " + command + " " + role + "; ")
+                        .collect(Collectors.joining())
+                + "config:update");
+        Login viewer = new Login(context, "viewer");
+        Eventually.holds(() -> assertThat(viewer.commands().contains("belfry:" + commands.get(0)))
+                .isEqualTo(role.equals("viewer")));
+    }
+
+    private Web web() {
+        return new Web(context, Integer.getInteger(StockKaraf.HTTP_PORT));
+    }
+
+    private static boolean isBelfry(Bundle bundle) {
+        return String.valueOf(bundle.getSymbolicName()).startsWith("io.belfry");
     }
 
     /** Returns how many listeners heard it, once they all have. */

@@ -43,19 +43,23 @@ record Web(BundleContext context, int port) {
 
     /** Returns the status and the body. */
     String call(String method, String target) throws IOException {
-        return exchange(method, target, "");
+        return exchange(method, target, "", "");
+    }
+
+    String call(String method, String target, String headers, String body) throws IOException {
+        return exchange(method, target, headers + "Content-Length: " + body.length() + "\r\n", body);
     }
 
     String callSigned(String method, String target) throws IOException {
-        return exchange(method, target, SIGNATURE.formatted(target.equals("/") ? "sqs" : "s3", "0".repeat(64)));
+        return exchange(method, target, SIGNATURE.formatted(target.equals("/") ? "sqs" : "s3", "0".repeat(64)), "");
     }
 
-    private String exchange(String method, String target, String headers) throws IOException {
+    private String exchange(String method, String target, String headers, String body) throws IOException {
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             // Short enough to try again: Jetty restarts once when it is installed, and may leave a connection open.
             socket.setSoTimeout(3000);
             socket.getOutputStream()
-                    .write((method + " " + target + " HTTP/1.0\r\n" + headers + "\r\n").getBytes(UTF_8));
+                    .write((method + " " + target + " HTTP/1.0\r\n" + headers + "\r\n" + body).getBytes(UTF_8));
             String reply = new String(socket.getInputStream().readAllBytes(), UTF_8);
             return reply.split(" ", 3)[1] + " " + reply.substring(reply.indexOf("\r\n\r\n") + 4);
         }
