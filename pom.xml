@@ -46,6 +46,7 @@
     <module>itests/probe</module>
     <module>itests/faults</module>
     <module>itests/container</module>
+    <module>itests/inputs</module>
     <module>itests/cluster</module>
   </modules>
 

@@ -1,0 +1,36 @@
+package io.belfry.shard.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.belfry.inputs.Target;
+import io.belfry.inputs.Texts;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+
+/** The file that says whose data a folder holds. */
+public final class IdentityTarget implements Target {
+    @Override
+    public List<byte[]> seeds() {
+        return Texts.seeds(
+                new Identity(new UUID(1, 2), "belfry", "node-1", List.of("node-1", "node-2")).text(),
+                new Identity(new UUID(3, 4), "east", "a.b", List.of()).text());
+    }
+
+    @Override
+    public boolean accepts(byte[] input) throws IOException {
+        Identity identity;
+        try {
+            identity = Identity.parse(new String(input, UTF_8));
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+        // Other names are no member's, and so are never written.
+        if ((identity.clusterName() + identity.member() + String.join("", identity.founders())).matches("[\\w.-]*")) {
+            assertEquals(identity, Identity.parse(identity.text()));
+        }
+        assertEquals(identity.cluster(), identity.groupId().getUuid());
+        return true;
+    }
+}
