@@ -16,7 +16,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <skipped.tests>long</skipped.tests>
+    <skipped.tests>long | ci</skipped.tests>
+    <chosen.tests></chosen.tests>
     <belfry.commits>600</belfry.commits>
     <!-- With "required", a test fails where it would be skipped for want of a client program, such as boto3. -->
     <belfry.clients>optional</belfry.clients>
@@ -233,6 +234,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <skipITs>${skipTests}</skipITs>
+          <groups>${chosen.tests}</groups>
           <excludedGroups>${skipped.tests}</excludedGroups>
           <forkedProcessTimeoutInSeconds>3600</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>

@@ -116,6 +116,7 @@ class ClusterScriptIT {
     }
 
     @Test
+    @Tag("ci")
     void theDemoHoldsBesideARunningClusterAndLeavesNoProcess() throws IOException {
         List<Long> ours = Nodes.all().stream().map(node -> node.pid()).toList();
 

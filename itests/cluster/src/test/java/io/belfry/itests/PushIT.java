@@ -28,6 +28,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +66,7 @@ class PushIT {
     }
 
     @Test
+    @Tag("rabbitmq")
     void everyRecordArrivesInOrderAfterItsEndpointStoppedAndTheLeaderWasKilled() throws Exception {
         int leader = leader();
         int follower = leader % 3 + 1;

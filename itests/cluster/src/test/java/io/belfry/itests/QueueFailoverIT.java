@@ -97,6 +97,7 @@ class QueueFailoverIT {
     }
 
     @Test
+    @Tag("ci")
     void afterAllAreKilledTheConfirmedEventsAreThereOnceEachAndInOrder() {
         Repeating publishing = publish(2);
         Repeating committing = commit(3);

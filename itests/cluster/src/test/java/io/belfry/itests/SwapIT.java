@@ -10,11 +10,13 @@ import io.belfry.provider.amqp.TestBroker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Each test leaves the nodes on Akka, as it found them. */
 @ExtendWith(Nodes.class)
+@Tag("ci")
 class SwapIT {
     private static final int SECOND_RANGE = 10_000_000;
 
