@@ -7,6 +7,7 @@ import io.belfry.api.Notification;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
 import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.dispatcher.internal.runtime.Tempo;
 import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.settings.Settings;
 import java.util.Map;
@@ -65,6 +66,18 @@ class LingeringTest {
         publish(CAPACITY / 4);
 
         assertThat(heard.tryAcquire(CAPACITY / 4, 30, TimeUnit.SECONDS)).isTrue();
+    }
+
+    @Test
+    void hasteThatComesJustBeforeTheWaitIsNotLost() {
+        Patient platform = new Patient();
+        Tempo tempo = new Tempo(platform, 1);
+        tempo.count(FLOOD);
+
+        tempo.hurry();
+
+        // The platform lingers only once, and would now say no.
+        assertThat(tempo.lingers()).isTrue();
     }
 
     private void publish(int count) {

@@ -127,9 +127,8 @@ public final class Inbox {
 
     /** A thread that waits for more of a flood must hold up neither an urgent event nor a queue that is filling. */
     private void added(Delivery delivery) {
-        if (tempo.isLingering()
-                && (delivery.parcel().priority() == Priority.HIGH
-                        || delivery.subscription().isFilling())) {
+        if (delivery.parcel().priority() == Priority.HIGH
+                || (tempo.isLingering() && delivery.subscription().isFilling())) {
             tempo.hurry();
         }
         if (closed) {

@@ -19,6 +19,7 @@ public final class Tempo {
     private long inSpan;
     private long sinceAsked;
     private volatile @Nullable Thread lingering;
+    private volatile boolean hurried;
 
     public Tempo(Platform platform, long lingerNanos) {
         this.lingerNanos = lingerNanos;
@@ -47,8 +48,9 @@ public final class Tempo {
         }
         lingering = Thread.currentThread();
         try {
-            return platform.linger(lingerNanos);
+            return hurried || platform.linger(lingerNanos);
         } finally {
+            hurried = false;
             lingering = null;
         }
     }
@@ -57,8 +59,9 @@ public final class Tempo {
         return lingering != null;
     }
 
-    /** Ends the wait, if there is one. */
+    /** Ends the wait that is under way, or else the next one. */
     public void hurry() {
+        hurried = true;
         Thread thread = lingering;
         if (thread != null) {
             lingering = null;
