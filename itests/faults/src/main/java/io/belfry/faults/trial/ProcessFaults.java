@@ -1,9 +1,12 @@
 package io.belfry.faults.trial;
 
+import io.belfry.cluster.ClusterException;
+import io.belfry.cluster.Patience;
 import io.belfry.cluster.Provider;
 import io.belfry.faults.rig.Rig;
 import io.belfry.testkit.internal.history.RunFact;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 
 /** What befalls a node's process, and what an operator does to it. */
@@ -57,12 +60,12 @@ record ProcessFaults(Blow blow) {
         Rig rig = blow.rig;
         String successor = rig.member(blow.victim) + "x";
         blow.strike(List.of(blow.victim), "by " + successor);
-        rig.node(blow.others.get(0)).exec("belfry:voter-remove " + rig.member(blow.victim));
+        insist(blow.others.get(0), "belfry:voter-remove " + rig.member(blow.victim));
         blow.stop(blow.victim);
         rig.disk(blow.victim).moveAway();
         rig.rename(blow.victim, successor);
         blow.conductor.awaitWhole(blow.start(List.of(blow.victim)));
-        rig.node(blow.others.get(1)).exec("belfry:voter-add " + successor);
+        insist(blow.others.get(1), "belfry:voter-add " + successor);
         blow.healed();
     }
 
@@ -114,6 +117,22 @@ record ProcessFaults(Blow blow) {
         }
         blow.start(nodes);
         blow.healed();
+    }
+
+    /** A change of voters is refused during an election, which a busy machine can cause at any time. */
+    private void insist(int node, String command) {
+        if (!Patience.holdsWithin(Duration.ofMinutes(1), () -> succeeds(node, command))) {
+            blow.rig.node(node).exec(command);
+        }
+    }
+
+    private boolean succeeds(int node, String command) {
+        try {
+            blow.rig.node(node).exec(command);
+            return true;
+        } catch (ClusterException e) {
+            return false;
+        }
     }
 
     private void onEach(String command) {
