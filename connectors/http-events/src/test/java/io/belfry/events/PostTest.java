@@ -30,14 +30,15 @@ class PostTest extends Served {
         var heard = listen();
 
         Answer answer = post(RELIABLY, """
-                {"event_type":"link.down","publisher_id":"topo","context":{"tenant":"blå"},"payload":{"port":3}}
-                {"ietf-restconf:notification":{
-                  "eventTime":"2026-03-02T09:00:00Z",
-                  "example:link-up":{"port":4}}}
-                """);
+            {"event_type":"link.down","publisher_id":"topo","context":{"tenant":"blå"},"payload":{"port":3}}
+            {"ietf-restconf:notification":{
+              "eventTime":"2026-03-02T09:00:00Z",
+              "example:link-up":{"port":4}}}
+            """);
 
         assertThat(Json.write(answer.json())).isEqualTo("""
-                {"events":2,"published":2,"unheard":0,"dropped":0,"unreachable":0,"failed":[],"unconfirmed":[]}""");
+            {"events":2,"published":2,"unheard":0,"dropped":0,"unreachable":0,"failed":[],"unconfirmed":[]}\
+            """);
         assertThat(heard)
                 .extracting(Event::eventType, Event::publisherId, Event::context, Event::payload, Event::guarantee)
                 .containsExactly(

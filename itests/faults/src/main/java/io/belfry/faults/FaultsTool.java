@@ -12,22 +12,22 @@ import java.util.List;
 /** The command line of {@code bin/faults}. It exits with 1 unless every promise held, and with 2 for wrong arguments. */
 public final class FaultsTool {
     private static final String USAGE = """
-            Usage: bin/faults [OPTION]...
+        Usage: bin/faults [OPTION]...
 
-            Runs three Karaf nodes under faults, and checks what their clients saw. See docs/faults.md.
+        Runs three Karaf nodes under faults, and checks what their clients saw. See docs/faults.md.
 
-              --seed S          the schedule (a random one by default)
-              --seeds A-B       a run for each of these seeds, and their summed figures
-              --minutes M       for how long new faults begin (5 by default, and 30 for a soak)
-              --provider P      akka or hazelcast (by default akka for odd seeds, hazelcast for even ones)
-              --parallel N      how many runs at a time (1 by default)
-              --faults F,...    only these faults
-              --soak            churn and reinstalls, under which the nodes' resources must stay flat
-              --planted B,...   run with each of these bugs, or with all, and expect each run to fail
-              --out FOLDER      where each run makes its folder (target/faults in the checkout)
+          --seed S          the schedule (a random one by default)
+          --seeds A-B       a run for each of these seeds, and their summed figures
+          --minutes M       for how long new faults begin (5 by default, and 30 for a soak)
+          --provider P      akka or hazelcast (by default akka for odd seeds, hazelcast for even ones)
+          --parallel N      how many runs at a time (1 by default)
+          --faults F,...    only these faults
+          --soak            churn and reinstalls, under which the nodes' resources must stay flat
+          --planted B,...   run with each of these bugs, or with all, and expect each run to fail
+          --out FOLDER      where each run makes its folder (target/faults in the checkout)
 
-            BELFRY_BASE_PORT    the first of the ports, 30 for each run at a time (free ones by default)
-            """;
+        BELFRY_BASE_PORT    the first of the ports, 30 for each run at a time (free ones by default)
+        """;
 
     private FaultsTool() {}
 

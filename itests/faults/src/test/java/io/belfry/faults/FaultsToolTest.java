@@ -22,17 +22,17 @@ class FaultsToolTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --seed x                  | --seed must be a number
-            --seed 1 --seeds 1-2      | not both
-            --seeds 20                | a range such as 1-20
-            --seeds 5-2               | The last of --seeds must be a number from 5
-            --minutes 0               | --minutes must be a number above 0
-            --minutes                 | --minutes needs a value
-            --provider amqp           | Use akka or hazelcast
-            --faults freeze,flood     | --faults has no "flood". Use all, or some of kill-one,
-            --soak --planted all      | only one of
-            now                       | "now" is not expected here
-            """)
+        --seed x                  | --seed must be a number
+        --seed 1 --seeds 1-2      | not both
+        --seeds 20                | a range such as 1-20
+        --seeds 5-2               | The last of --seeds must be a number from 5
+        --minutes 0               | --minutes must be a number above 0
+        --minutes                 | --minutes needs a value
+        --provider amqp           | Use akka or hazelcast
+        --faults freeze,flood     | --faults has no "flood". Use all, or some of kill-one,
+        --soak --planted all      | only one of
+        now                       | "now" is not expected here
+        """)
     void aWrongCommandLineIsRefusedWithItsCause(String line, String cause) throws InterruptedException {
         var printed = new ByteArrayOutputStream();
         var out = new PrintStream(printed, true, UTF_8);

@@ -29,11 +29,13 @@ public final class CallTarget implements io.belfry.inputs.Target {
                 "sns\nAction=Publish" + topic + "&Message=%3Cb%C3%A5%0D" + attribute + "Name=a.b" + attribute
                         + "Value.DataType=Binary" + attribute + "Value.BinaryValue=AAE%3D",
                 "sns\nAction=PublishBatch" + topic + entry + "Id=a" + entry + "Message=m",
-                "sns\nAction=CreateTopic&Name=other&Attributes.entry.1.key=DeadLetterTopic&Attributes.entry.1.value=jobs",
+                "sns\n"
+                    + "Action=CreateTopic&Name=other&Attributes.entry.1.key=DeadLetterTopic&Attributes.entry.1.value=jobs",
                 "sns\nAction=SetTopicAttributes" + topic + "&AttributeName=OpaqueData&AttributeValue=x",
                 "sns\nAction=GetTopicAttributes" + topic,
                 "sns\nAction=ListTopics&NextToken=after%3Aa",
-                "sqs\nAction=ReceiveMessage&QueueUrl=jobs&MaxNumberOfMessages=2&AttributeName.1=All&MessageAttributeName.1=a.*",
+                "sqs\n"
+                    + "Action=ReceiveMessage&QueueUrl=jobs&MaxNumberOfMessages=2&AttributeName.1=All&MessageAttributeName.1=a.*",
                 "sqs\nAction=DeleteMessageBatch&QueueUrl=jobs" + range + "1.Id=range-start" + range + "1.ReceiptHandle="
                         + handle + range + "2.Id=range-end" + range + "2.ReceiptHandle=" + handle,
                 "sqs\nAction=ListQueues&QueueNamePrefix=j&MaxResults=1",

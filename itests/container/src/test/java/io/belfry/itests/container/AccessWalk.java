@@ -266,7 +266,8 @@ final class AccessWalk {
 
     private String state() throws Exception {
         String all = admin.run(
-                "belfry:stats --json; belfry:subscriptions --json; belfry:topics --json; belfry:buckets --json; belfry:shards --json");
+                "belfry:stats --json; belfry:subscriptions --json; belfry:topics --json; belfry:buckets --json;"
+                        + " belfry:shards --json");
         return Pattern.compile("\"(published|id|name|visible|leased|revision)\":[^,]*")
                 .matcher(all)
                 .results()

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 public record Clocks(Path folder) {
     /** Karaf's script runs other programs too, which need no clock of their own. */
     private static final String JAVA = """
-            #!/bin/sh
-            export FAKETIME_TIMESTAMP_FILE=%s FAKETIME_CACHE_DURATION=1 NO_FAKE_STAT=1
-            export FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0
-            LD_PRELOAD=%s exec "$JAVA_HOME/bin/java" "$@"
-            """;
+        #!/bin/sh
+        export FAKETIME_TIMESTAMP_FILE=%s FAKETIME_CACHE_DURATION=1 NO_FAKE_STAT=1
+        export FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0
+        LD_PRELOAD=%s exec "$JAVA_HOME/bin/java" "$@"
+        """;
 
     static Optional<Path> library() {
         return Stream.of("lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib", "local/lib")

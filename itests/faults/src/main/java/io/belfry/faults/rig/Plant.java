@@ -57,7 +57,8 @@ public enum Plant {
             "shard",
             "internal/Courier",
             "Batch.Answer answer = attempt(batch);",
-            "Batch.Answer answer = attempt(new Batch(UUID.randomUUID(), 1, commands.stream().map(Request::command).toList()).encode());",
+            "Batch.Answer answer = attempt(new Batch(UUID.randomUUID(), 1,"
+                    + " commands.stream().map(Request::command).toList()).encode());",
             "one-way,freeze,flapping,packet-loss",
             "Applied twice|Appended twice"),
     /** A data listener is kept after its bundle has gone. */

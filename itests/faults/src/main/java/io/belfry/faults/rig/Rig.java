@@ -25,7 +25,8 @@ public final class Rig {
 
     private static final List<String> CHEAP = List.of(
             LocalCluster.SHORT_LIVED,
-            "-XX:+UseSerialGC -Xms128m -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote");
+            "-XX:+UseSerialGC -Xms128m -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
+                    + " -XX:-BytecodeVerificationRemote");
 
     /** A full collection then leaves nothing that is dead, or only softly held. */
     private static final String THOROUGH = "-XX:SoftRefLRUPolicyMSPerMB=0 -XX:MarkSweepAlwaysCompactCount=1";

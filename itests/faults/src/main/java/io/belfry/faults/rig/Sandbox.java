@@ -43,9 +43,8 @@ public record Sandbox(List<String> entry, Set<Means> means) {
         if (!allows("true")) {
             return new Sandbox(List.of(), means);
         }
-        if (allows(
-                "ip netns add host && ip link add name br0 type bridge && ip link add name left type veth peer name right"
-                        + " && nft add table inet belfry")) {
+        if (allows("ip netns add host && ip link add name br0 type bridge && ip link add name left type veth peer name"
+                + " right && nft add table inet belfry")) {
             means.add(Means.NETWORK);
         }
         if (allows("cd /run && mkdir disk && mkfs.ext4 -q image 4M && mount -o loop image disk")) {

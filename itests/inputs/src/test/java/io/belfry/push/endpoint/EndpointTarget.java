@@ -30,8 +30,8 @@ public final class EndpointTarget implements Target {
         } catch (IllegalArgumentException e) {
             assertTrue(
                     e.getMessage()
-                            .matches(
-                                    "allowed.endpoints takes .* Correct (entry \\d+[,.] ?)+|push-endpoint must read .*encoded\\."),
+                            .matches("allowed.endpoints takes .* Correct (entry \\d+[,.] ?)+|push-endpoint must read"
+                                    + " .*encoded\\."),
                     "it repeats no password");
             return Texts.refused(e);
         }
