@@ -175,7 +175,7 @@ final class Engine implements AutoCloseable {
                 .build();
         // The server would pass it through a pool of its own, which may never answer once it has closed.
         RaftClientReply reply = isSelf(request) && division instanceof RaftClientAsynchronousProtocol own
-                ? await(own.submitClientRequestAsync(request))
+                ? call(() -> own.submitClientRequestAsync(request).get())
                 : call(() -> peers.send(request));
         return Batch.Answer.decode(checked(reply).getMessage().getContent());
     }
@@ -240,20 +240,14 @@ final class Engine implements AutoCloseable {
     private RaftClientReply call(Callable<RaftClientReply> request) throws IOException {
         Future<RaftClientReply> reply = callers.submit(request);
         try {
-            return await(reply);
-        } finally {
-            reply.cancel(true);
-        }
-    }
-
-    private static RaftClientReply await(Future<RaftClientReply> reply) throws IOException {
-        try {
             return reply.get(Tuning.CALL.getDuration(), Tuning.CALL.getUnit());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted", e);
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(e);
+        } finally {
+            reply.cancel(true);
         }
     }
 
