@@ -30,12 +30,12 @@ public final class CallTarget implements io.belfry.inputs.Target {
                         + "Value.DataType=Binary" + attribute + "Value.BinaryValue=AAE%3D",
                 "sns\nAction=PublishBatch" + topic + entry + "Id=a" + entry + "Message=m",
                 "sns\n"
-                    + "Action=CreateTopic&Name=other&Attributes.entry.1.key=DeadLetterTopic&Attributes.entry.1.value=jobs",
+                        + "Action=CreateTopic&Name=other&Attributes.entry.1.key=DeadLetterTopic&Attributes.entry.1.value=jobs",
                 "sns\nAction=SetTopicAttributes" + topic + "&AttributeName=OpaqueData&AttributeValue=x",
                 "sns\nAction=GetTopicAttributes" + topic,
                 "sns\nAction=ListTopics&NextToken=after%3Aa",
                 "sqs\n"
-                    + "Action=ReceiveMessage&QueueUrl=jobs&MaxNumberOfMessages=2&AttributeName.1=All&MessageAttributeName.1=a.*",
+                        + "Action=ReceiveMessage&QueueUrl=jobs&MaxNumberOfMessages=2&AttributeName.1=All&MessageAttributeName.1=a.*",
                 "sqs\nAction=DeleteMessageBatch&QueueUrl=jobs" + range + "1.Id=range-start" + range + "1.ReceiptHandle="
                         + handle + range + "2.Id=range-end" + range + "2.ReceiptHandle=" + handle,
                 "sqs\nAction=ListQueues&QueueNamePrefix=j&MaxResults=1",

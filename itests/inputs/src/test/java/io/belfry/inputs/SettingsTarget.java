@@ -30,10 +30,11 @@ public final class SettingsTarget implements Target {
     @Override
     public List<byte[]> seeds() {
         return Texts.seeds(
-                "cluster.name = east\n"
-                        + "members = a=127.0.0.1:2550, b = [::1]:2560\n"
-                        + "event.max.depth = 8\n"
-                        + "insecure.network = false",
+                """
+                cluster.name = east
+                members = a=127.0.0.1:2550, b = [::1]:2560
+                event.max.depth = 8
+                insecure.network = false""",
                 "folder = data\nfirst.voters = a, b\nsnapshot.log.bytes = 65536",
                 "key.ops.secret = 0123456789abcdef\nkey.ops.rights = consume, publish\nservice.pid = io.belfry.http",
                 "streams.max = 10\nbody.max.bytes = 1024",

@@ -29,15 +29,18 @@ class ManualTest {
                 .filter(line -> !line.matches("|#.*|\\|---.*|\\| Promise \\| Test \\|"))
                 .dropWhile(line -> !line.startsWith("|"))
                 .toList();
-        Map<String, Path> tests = new HashMap<>();
-        sources("Test.java").forEach(file -> tests.put(file.getFileName().toString(), file));
+        // Several modules may have a test class of one name.
+        Map<String, String> tests = new HashMap<>();
+        for (Path file : sources("Test.java")) {
+            tests.merge(file.getFileName().toString(), Files.readString(file), String::concat);
+        }
 
         assertThat(rows).hasSizeGreaterThan(40).allSatisfy(row -> {
             Matcher cells =
                     Pattern.compile("\\| (.+)\\. \\| `(\\w+)` `(\\w+)` \\|").matcher(row);
             assertThat(cells.matches()).as(row).isTrue();
             assertThat(cells.group(1)).doesNotContain(". ");
-            assertThat(Files.readString(tests.get(cells.group(2) + ".java")).contains("void " + cells.group(3) + "("))
+            assertThat(tests.get(cells.group(2) + ".java").contains("void " + cells.group(3) + "("))
                     .as(row)
                     .isTrue();
         });
