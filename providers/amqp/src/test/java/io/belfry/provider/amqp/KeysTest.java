@@ -38,7 +38,8 @@ class KeysTest extends KeysContract {
         List<Delivery> copies = new CopyOnWriteArrayList<>();
         try (Connection connection = logIn()) {
             Channel other = connection.createChannel();
-            String queue = other.queueDeclare(EXCHANGE + ".copies", false, true, true, null).getQueue();
+            String queue = EXCHANGE + ".copies";
+            other.queueDeclare(queue, false, true, true, null);
             other.queueBind(queue, EXCHANGE, "b");
             other.basicConsume(queue, true, (tag, delivery) -> copies.add(delivery), tag -> {});
             a.say("said-in-the-open");
