@@ -190,7 +190,8 @@ public final class Subscription implements Sink {
                 dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
                 return true;
             }
-            return failed(delivery, lastAttempt, e);
+            // An event that cannot be read now cannot be read later, and the pauses would hold up those behind it.
+            return failed(delivery, lastAttempt || e instanceof EventFormatException, e);
         } finally {
             // An interrupt that one call left behind is not meant for the next.
             Thread.interrupted();
