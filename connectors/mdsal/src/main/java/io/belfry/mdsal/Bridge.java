@@ -91,7 +91,12 @@ public final class Bridge implements AutoCloseable {
         reviews.shutdown();
         watches.forEach(Registration::close);
         synchronized (this) {
-            crossings.values().forEach(Crossing::close);
+            crossings.forEach((type, crossing) -> {
+                int left = crossing.stop();
+                if (left > 0) {
+                    LOG.warn("The bridge stopped with {} of {} waiting to go out. They are lost.", left, type);
+                }
+            });
             crossings.clear();
         }
     }

@@ -137,7 +137,12 @@ public final class BridgeSettings {
         }
 
         private <T> T take(String key, T fallback, Function<String, T> parser) {
+            boolean given = unread.containsKey(key);
             Object value = unread.remove(key);
+            if (given && value == null) {
+                faults.add(key + " has no value that Karaf can read, as happens to {...} among quoted values."
+                        + " Write every value of the file without quotes around it.");
+            }
             try {
                 return value == null || value.toString().isBlank()
                         ? fallback

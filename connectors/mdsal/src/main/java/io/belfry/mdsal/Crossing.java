@@ -15,6 +15,7 @@ final class Crossing {
     private final Banks banks;
     private final Runnable onChange;
     private final Ledger ledger = new Ledger();
+    private final Sender sender = new Sender();
     private final Map<Absolute, Outbound> outbound = new ConcurrentHashMap<>();
     private Rule rule;
     private @Nullable Models models;
@@ -48,16 +49,22 @@ final class Crossing {
         if (inbound != null) {
             inbound.follow(revisions, maxBacklogBytes);
         } else if (rule.comesIn() && wanted) {
-            inbound = new Inbound(type, banks, ledger, rule, this::isHeard, revisions, maxBacklogBytes);
+            inbound = new Inbound(type, banks, ledger, sender, rule, this::isHeard, revisions, maxBacklogBytes);
         }
     }
 
-    /** Stops both directions, and keeps the counters. */
+    /** Stops listening on both banks, and keeps the counters. What has been taken from MD-SAL still goes out. */
     void close() {
         followOut(List.of());
         closeInbound();
         revisions = List.of();
         models = null;
+    }
+
+    /** Closes for good, and returns how many notifications were taken from MD-SAL and will not go out. */
+    int stop() {
+        close();
+        return sender.stop();
     }
 
     boolean hasCounted() {
@@ -75,6 +82,7 @@ final class Crossing {
                 rule.policy().toString(),
                 rule.priority(),
                 rule.guarantee(),
+                sender.waiting(),
                 ledger.counts(),
                 ledger.lastError());
     }
@@ -104,7 +112,7 @@ final class Crossing {
         for (YangCodec codec : wanted) {
             Outbound open = outbound.get(codec.path());
             if (open == null) {
-                outbound.put(codec.path(), new Outbound(type, banks, ledger, rule, codec));
+                outbound.put(codec.path(), new Outbound(type, banks, ledger, sender, rule, codec));
             } else {
                 open.follow(rule, codec);
             }

@@ -5,6 +5,7 @@ import io.belfry.api.EventListener;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
+import io.belfry.model.internal.EventFormatException;
 import io.belfry.model.internal.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +31,7 @@ final class Inbound implements EventListener<JsonNotification> {
 
     private final Banks banks;
     private final Ledger ledger;
+    private final Sender sender;
     private final Rule rule;
     private final Predicate<YangCodec> isHeard;
     private final ListenerRegistration registration;
@@ -44,12 +46,14 @@ final class Inbound implements EventListener<JsonNotification> {
             TypeName type,
             Banks banks,
             Ledger ledger,
+            Sender sender,
             Rule rule,
             Predicate<YangCodec> isHeard,
             List<YangCodec> revisions,
             int maxBacklogBytes) {
         this.banks = banks;
         this.ledger = ledger;
+        this.sender = sender;
         this.rule = rule;
         this.isHeard = isHeard;
         this.revisions = revisions;
@@ -98,6 +102,10 @@ final class Inbound implements EventListener<JsonNotification> {
                 lastFailed = event.id();
                 ledger.count(e);
             }
+            if (e.tally() == Tally.MISFIT) {
+                // Belfry takes this kind as final.
+                throw new EventFormatException(e.getMessage());
+            }
             // Without the model nobody here was waiting for it, and retries would hold up the whole cluster.
             if (e.tally() != Tally.NO_MODEL || rule.shares()) {
                 throw e;
@@ -136,7 +144,7 @@ final class Inbound implements EventListener<JsonNotification> {
         var notification = new Republished(codec.path(), codec.decode(payload), time);
         boolean confirms = event.guarantee() == Guarantee.AT_LEAST_ONCE;
         try {
-            Future<?> delivery = banks.publisher().putNotification(notification);
+            Future<?> delivery = put(notification);
             ledger.count(Tally.REPUBLISHED, 1);
             // MD-SAL bounds its queues by count alone. They keep their order, so the last one's end is that of all.
             backlogBytes += payload.length() + OVERHEAD_BYTES;
@@ -146,13 +154,26 @@ final class Inbound implements EventListener<JsonNotification> {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw undelivered(event, e);
-        } catch (ExecutionException | TimeoutException e) {
-            throw undelivered(event, e);
+            throw undelivered(event, "the wait was interrupted");
+        } catch (ExecutionException e) {
+            throw undelivered(event, "its delivery failed");
+        } catch (TimeoutException e) {
+            throw undelivered(event, "a listener is still busy");
+        } finally {
+            sender.relax(notification);
         }
         if (confirms) {
             // MD-SAL also completes a delivery by discarding it, when the listener has left.
             requireListener(event, codec);
+        }
+    }
+
+    private Future<?> put(Republished notification) throws InterruptedException {
+        sender.stretchFor(notification);
+        try {
+            return banks.publisher().putNotification(notification);
+        } finally {
+            sender.putEnded();
         }
     }
 
@@ -171,13 +192,13 @@ final class Inbound implements EventListener<JsonNotification> {
                 return;
             } catch (TimeoutException e) {
                 if (closed || System.nanoTime() - start > PATIENCE.toNanos()) {
-                    throw new TimeoutException("A listener is still busy with earlier notifications.");
+                    throw e;
                 }
             }
         }
     }
 
-    private static Mishap undelivered(Event<?> event, Exception cause) {
-        return new Mishap(Tally.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType(), cause);
+    private static Mishap undelivered(Event<?> event, String why) {
+        return new Mishap(Tally.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType() + ": " + why);
     }
 }

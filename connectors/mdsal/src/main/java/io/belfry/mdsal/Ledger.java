@@ -24,7 +24,7 @@ final class Ledger {
 
     /** Counts an error, and logs each kind of it at most once a minute. */
     synchronized void count(Mishap mishap) {
-        lastError = Optional.of(mishap.summary());
+        lastError = Optional.of(mishap.getMessage());
         count(mishap.tally(), 1);
         long now = System.nanoTime();
         Long last = logged.get(mishap.tally());

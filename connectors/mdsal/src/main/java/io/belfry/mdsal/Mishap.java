@@ -1,8 +1,9 @@
 package io.belfry.mdsal;
 
-import org.jspecify.annotations.Nullable;
-
-/** Why one event did not cross. Its summary quotes no value of the payload, so a viewer may read it. */
+/**
+ * Why one event did not cross. It goes to the log, which a viewer may read, so it quotes no value of the payload, and
+ * has no cause, whose message might.
+ */
 final class Mishap extends RuntimeException {
     private static final int MAX_LENGTH = 600;
 
@@ -10,11 +11,7 @@ final class Mishap extends RuntimeException {
     private final String summary;
 
     Mishap(Tally tally, String summary) {
-        this(tally, summary, null);
-    }
-
-    Mishap(Tally tally, String summary, @Nullable Throwable cause) {
-        super(line(summary) + (cause == null ? "." : ": " + line(describe(cause))), null, false, false);
+        super(null, null, false, false);
         this.tally = tally;
         this.summary = line(summary) + ".";
     }
@@ -23,15 +20,12 @@ final class Mishap extends RuntimeException {
         return tally;
     }
 
-    String summary() {
+    @Override
+    public String getMessage() {
         return summary;
     }
 
-    private static String describe(Throwable cause) {
-        return cause.getMessage() == null ? cause.toString() : cause.getMessage();
-    }
-
-    /** Names and values come from anybody's event, and go to logs and terminals. */
+    /** Names come from anybody's event, and go to logs and terminals. */
     private static String line(String text) {
         return Report.inert(text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text);
     }

@@ -2,9 +2,11 @@ package io.belfry.mdsal;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
+import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.opendaylight.mdsal.dom.api.DOMEvent;
 import org.opendaylight.mdsal.dom.api.DOMNotification;
@@ -12,21 +14,23 @@ import org.opendaylight.mdsal.dom.api.DOMNotificationListener;
 import org.opendaylight.yangtools.concepts.Registration;
 
 /**
- * Publishes one revision of a type in Belfry. It waits there on MD-SAL's listener thread, so that a full queue in
- * Belfry fills MD-SAL's, which holds up the application.
+ * Publishes one revision of a type in Belfry. It waits for its sender on MD-SAL's listener thread, so that a full queue
+ * in Belfry fills MD-SAL's, which holds up the application.
  */
 final class Outbound implements DOMNotificationListener {
     private final TypeName type;
     private final Banks banks;
     private final Ledger ledger;
+    private final Sender sender;
     private final Registration registration;
     private volatile Rule rule;
     private volatile YangCodec codec;
 
-    Outbound(TypeName type, Banks banks, Ledger ledger, Rule rule, YangCodec codec) {
+    Outbound(TypeName type, Banks banks, Ledger ledger, Sender sender, Rule rule, YangCodec codec) {
         this.type = type;
         this.banks = banks;
         this.ledger = ledger;
+        this.sender = sender;
         this.rule = rule;
         this.codec = codec;
         registration = banks.notifications().registerNotificationListener(this, codec.path());
@@ -44,23 +48,32 @@ final class Outbound implements DOMNotificationListener {
 
     @Override
     public void onNotification(DOMNotification notification) {
-        if (notification instanceof Republished) {
+        if (notification instanceof Republished passing) {
+            sender.relax(passing);
             return;
         }
-        try {
-            var event = JsonNotification.of(type.toString(), codec.encode(notification.getBody()));
-            var unused = banks.broker().publish(event, properties(notification)).whenComplete(this::settle);
-        } catch (Mishap e) {
-            ledger.count(e);
-        } catch (RuntimeException e) {
-            ledger.count(new Mishap(Tally.UNSENT, type + " could not be published", e));
-        }
-    }
-
-    private MessageProperties properties(DOMNotification notification) {
         boolean heard = banks.audience()
                 .map(audience -> audience.listeners(codec.path()) > 1)
                 .orElse(rule.comesIn());
+        if (!sender.add(() -> send(notification, heard))) {
+            ledger.count(new Mishap(Tally.UNSENT, "The bridge stopped before a " + type + " could go out"));
+        }
+    }
+
+    private void send(DOMNotification notification, boolean heard) {
+        try {
+            var event = JsonNotification.of(type.toString(), codec.encode(notification.getBody()));
+            var unused = banks.broker()
+                    .publish(event, properties(notification, heard))
+                    .whenComplete(this::settle);
+        } catch (Mishap e) {
+            ledger.count(e);
+        } catch (RuntimeException e) {
+            ledger.count(new Mishap(Tally.UNSENT, type + " could not be published: " + withoutContent(e)));
+        }
+    }
+
+    private MessageProperties properties(DOMNotification notification, boolean heard) {
         Map<String, Object> metadata = new HashMap<>();
         metadata.put(Origin.KEY, new Origin(banks.member(), heard, codec.revision()).toJson());
         if (notification instanceof DOMEvent event && event.getEventInstant() != null) {
@@ -75,10 +88,26 @@ final class Outbound implements DOMNotificationListener {
 
     private void settle(@Nullable Receipt receipt, @Nullable Throwable failure) {
         if (receipt == null) {
-            ledger.count(new Mishap(Tally.UNSENT, "The receipt of a " + type + " failed", failure));
+            ledger.count(new Mishap(Tally.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
         } else {
             ledger.count(Tally.DROPPED, (long) receipt.dropped() + receipt.unreachable());
             ledger.count(Tally.SENT, 1);
         }
+    }
+
+    /** A receipt's message repeats what listeners threw, which may quote the payload. */
+    private static String withoutContent(@Nullable Throwable failure) {
+        return switch (failure) {
+            case null -> "no cause is known";
+            case CompletionException wrapper -> withoutContent(wrapper.getCause());
+            case PublishException receipt ->
+                switch (receipt.reason()) {
+                    case REFUSED -> "the broker had no room for it, or has stopped";
+                    case UNENCODABLE -> "it is too large or too deep";
+                    case FAILED -> String.join(", ", receipt.unconfirmed()) + " could not take it";
+                    case UNKNOWN -> String.join(", ", receipt.unconfirmed()) + " did not confirm it in time";
+                };
+            default -> failure.getClass().getName();
+        };
     }
 }

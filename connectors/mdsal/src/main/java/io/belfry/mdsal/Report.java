@@ -28,7 +28,11 @@ public record Report(List<Row> rows, List<String> problems) {
         ACTIVE
     }
 
-    /** One type, or as {@code module:*} a module that is missing. */
+    /**
+     * One type, or as {@code module:*} a module that is missing.
+     *
+     * @param waiting notifications that the bridge has taken from MD-SAL, and Belfry has yet to take
+     */
     public record Row(
             String type,
             String rule,
@@ -37,6 +41,7 @@ public record Report(List<Row> rows, List<String> problems) {
             String policy,
             Priority priority,
             Guarantee guarantee,
+            int waiting,
             Map<Tally, Long> counts,
             Optional<String> lastError) {}
 

@@ -80,7 +80,7 @@ final class YangCodec {
             json.endObject();
             return emptyContainers.restore(body, name, (Map<?, ?>) requireNonNull(Json.parse(text.toString())));
         } catch (IOException | RuntimeException e) {
-            throw new Mishap(Tally.UNSENT, type + " cannot be encoded at " + trail.or(place), e);
+            throw new Mishap(Tally.UNSENT, type + " cannot be encoded at " + trail.or(place));
         }
     }
 
@@ -102,7 +102,7 @@ final class YangCodec {
             public void scalarValue(Object value) throws IOException {
                 if (value instanceof byte[] bytes
                         && !texts.contains(Base64.getEncoder().encodeToString(bytes))) {
-                    throw new IOException("A binary value must be Base64, padded and without spaces.");
+                    throw misfit(or("") + ": a binary value must be Base64, padded and without spaces");
                 }
                 super.scalarValue(value);
             }
@@ -110,11 +110,16 @@ final class YangCodec {
         try {
             JsonParserStream.create(trail, reading, schema).parse(json);
             return body.build();
+        } catch (Mishap e) {
+            throw e;
         } catch (RuntimeException e) {
             // The parser reads everything before it builds anything, so only one of the two knows the place.
-            String place = trail.or(json.getPreviousPath().replaceFirst("^\\$\\.", ""));
-            throw new Mishap(Tally.MISFIT, type + " does not fit its schema at " + place, e);
+            throw misfit(trail.or(json.getPreviousPath().replaceFirst("^\\$\\.", "")));
         }
+    }
+
+    private Mishap misfit(String place) {
+        return new Mishap(Tally.MISFIT, type + " does not fit its schema at " + place);
     }
 
     /** Remembers the node at hand, which YANG Tools' messages often leave out. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BridgeSettingsTest {
     @Test
@@ -59,6 +60,16 @@ class BridgeSettingsTest {
         properties.put(key, value);
 
         assertThatThrownBy(() -> BridgeSettings.parse(properties)).hasMessageContainingAll(fault, "\"colour\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rule.a.filter", "rule.a.policy", "rule.a.direction", "backlog.max.bytes"})
+    void nullIsRefusedAndNotTakenForTheDefault(String key) {
+        Map<String, String> properties = new HashMap<>(Map.of("rule.a.types", "fans"));
+        properties.put(key, null);
+
+        assertThatThrownBy(() -> BridgeSettings.parse(properties))
+                .hasMessageContainingAll(key + " has no value", "without quotes");
     }
 
     private static Rule rule(String name, String policy, Priority priority, Guarantee guarantee) {

@@ -1,6 +1,7 @@
 package io.belfry.mdsal;
 
 import com.google.common.util.concurrent.Futures;
+import io.belfry.testkit.TestCluster;
 import io.belfry.testkit.TestNode;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +30,16 @@ final class Controller implements DOMSchemaService {
     final Bridge bridge;
     final Queue<DOMNotification> heard = new ConcurrentLinkedQueue<>();
 
+    private final TestCluster cluster;
     private final DOMNotificationRouter router;
     private final DOMNotificationService notifications;
     private final DOMNotificationPublishService publisher;
     private EffectiveModelContext models = Fans.MODELS;
     private Consumer<EffectiveModelContext> modelListener;
 
-    Controller(TestNode node, int queueDepth, UnaryOperator<DOMNotificationService> wrapping) {
-        this.node = node;
+    Controller(TestCluster cluster, int number, int queueDepth, UnaryOperator<DOMNotificationService> wrapping) {
+        this.cluster = cluster;
+        node = cluster.node(number);
         router = new DOMNotificationRouter(queueDepth);
         notifications = new RouterDOMNotificationService(router);
         publisher = new RouterDOMPublishNotificationService(router);
@@ -59,9 +62,10 @@ final class Controller implements DOMSchemaService {
         }
     }
 
-    /** Returns once every listener here has had it, the bridge included. */
+    /** Returns once every listener here has had it, and the bridge has given it to Belfry. */
     void publish(DOMNotification notification) {
         Futures.getUnchecked(put(notification));
+        cluster.await("the bridge to send it", () -> waiting() == 0);
     }
 
     void install(EffectiveModelContext context) {
@@ -77,6 +81,10 @@ final class Controller implements DOMSchemaService {
         return bridge.report().rows().stream()
                 .filter(row -> row.type().equals(type))
                 .findAny();
+    }
+
+    int waiting() {
+        return row(Fans.STALLED).map(Report.Row::waiting).orElse(0);
     }
 
     long count(Tally tally) {

@@ -41,7 +41,7 @@ abstract class Controllers {
             UnaryOperator<DOMNotificationService> wrapping,
             Map<String, String> bridge) {
         cluster = TestCluster.of(3, broker);
-        IntStream.rangeClosed(1, 3).forEach(n -> all.add(new Controller(cluster.node(n), queueDepth, wrapping)));
+        IntStream.rangeClosed(1, 3).forEach(n -> all.add(new Controller(cluster, n, queueDepth, wrapping)));
         all.forEach(controller -> controller.bridge.configure(bridge));
         one = all.get(0);
         two = all.get(1);

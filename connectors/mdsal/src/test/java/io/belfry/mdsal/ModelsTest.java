@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.opendaylight.yangtools.yang.data.spi.node.ImmutableNodes.leafNode;
 
+import io.belfry.api.Selectors;
 import io.belfry.api.admin.Counter;
 import io.belfry.mdsal.Report.State;
 import java.util.List;
@@ -72,19 +73,43 @@ class ModelsTest extends Controllers {
     }
 
     @Test
-    void aMisfitFailsItsReceiptWithTheTypeAndLeafIsCountedOnceAndTheNextEventPasses() {
-        start(Map.of("listener.attempts", 2), 16, service -> service, rule());
+    void aMisfitFailsItsReceiptAtOnceWithTheTypeAndLeafButNoValueAndTheNextEventPasses() {
+        start();
         listenOn(two);
 
         assertThatThrownBy(() -> cluster.await(publishInBelfry(one, Map.of("tray", "secret"))))
-                .hasMessageContaining("fans:stalled does not fit its schema at tray");
+                .hasMessageContaining("fans:stalled does not fit its schema at tray")
+                .hasMessageNotContaining("secret");
         cluster.await(publishInBelfry(one, Map.of("tray", 2)));
 
         assertThat(two.trays()).containsExactly(2);
         assertThat(two.count(Tally.MISFIT)).isOne();
-        assertThat(two.node.view().counters()).containsEntry(Counter.DROPPED_LISTENER_FAILED, 1L);
+        assertThat(two.count(Tally.MISSED)).isZero();
+        assertThat(two.node.view().counters())
+                .containsEntry(Counter.DROPPED_LISTENER_FAILED, 1L)
+                .containsEntry(Counter.RETRIED, 0L);
         assertThat(two.row(Fans.STALLED).orElseThrow().lastError())
                 .hasValue("fans:stalled does not fit its schema at tray.");
+    }
+
+    @Test
+    void aFailedReceiptIsToldWithoutWhatAListenerSaidOfThePayload() {
+        start(Map.of("listener.attempts", 1), 16, service -> service, rule("guarantee", "at-least-once"));
+        var subscription = two.node
+                .broker()
+                .subscribe(Fans.STALLED)
+                .selector(Selectors.all())
+                .toEvents(event -> {
+                    throw new IllegalStateException(event.payload().toString());
+                });
+        cluster.await(subscription.spread());
+        awaitOut(one, State.ACTIVE);
+
+        one.publish(Fans.stalled(1, "secret"));
+
+        cluster.await("the receipt to fail", () -> one.count(Tally.UNSENT) == 1);
+        assertThat(one.row(Fans.STALLED).orElseThrow().lastError())
+                .hasValue("The receipt of a fans:stalled failed: " + subscription.id() + " could not take it.");
     }
 
     @Test

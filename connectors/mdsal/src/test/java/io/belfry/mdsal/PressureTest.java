@@ -2,6 +2,7 @@ package io.belfry.mdsal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.api.JsonNotification;
 import io.belfry.api.admin.Counter;
 import java.util.List;
 import java.util.Map;
@@ -9,8 +10,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PressureTest extends Controllers {
+    /** Little room, and no time limit that could end a wait for oneself. */
+    private static final Map<String, Integer> TIGHT = Map.of(
+            "queue.capacity", 16,
+            "pending.max.bytes", 16_384,
+            "slow.after.millis", 600_000,
+            "receipt.deadline.millis", 600_000);
+
     private final CompletableFuture<Void> release = new CompletableFuture<>();
 
     @AfterEach
@@ -74,24 +84,70 @@ class PressureTest extends Controllers {
         assertThat(cluster.await(second).delivered()).isTrue();
     }
 
-    @Test
-    void twoMembersThatFloodEachOtherBothFinishAndEveryEventIsHeardOrCounted() {
-        start(Map.of("queue.capacity", 16, "slow.after.millis", 100), 8, service -> service, rule());
+    @ParameterizedTest
+    @ValueSource(strings = {"at-most-once", "at-least-once"})
+    void anEventThatComesInBehindTheMembersOwnBurstHoldsUpNeither(String guarantee) {
+        start(TIGHT, 65_536, service -> service, rule("guarantee", guarantee));
+        blockListenerOn(one);
+        var first = publishInBelfry(one, Map.of("tray", 1000));
+        var second = publishInBelfry(one, Map.of("tray", 1001));
+        cluster.await("MD-SAL to have the first", () -> one.count(Tally.REPUBLISHED) == 1);
+        Thread burst = flood(one, 0, 500, new AtomicInteger());
+        cluster.await("the burst to be in MD-SAL's queues", () -> !burst.isAlive());
+
+        release.complete(null);
+
+        assertThat(cluster.await(first).delivered()).isTrue();
+        assertThat(cluster.await(second).delivered()).isTrue();
+        awaitSentWithoutLoss(one, 500);
+        assertThat(one.trays()).hasSize(502).endsWith(499, 1001);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"at-most-once", "at-least-once"})
+    void twoMembersThatFloodEachOtherLoseNothing(String guarantee) {
+        start(TIGHT, 8, service -> service, rule("guarantee", guarantee));
         listenOn(one, two);
 
-        var floods = List.of(flood(one, 0, 500, new AtomicInteger()), flood(two, 500, 500, new AtomicInteger()));
+        flood(one, 0, 500, new AtomicInteger());
+        flood(two, 500, 500, new AtomicInteger());
 
-        cluster.await("the floods to end", () -> floods.stream().noneMatch(Thread::isAlive));
-        cluster.await("both to have sent all", () -> one.count(Tally.SENT) + two.count(Tally.SENT) == 1000);
         for (Controller controller : List.of(one, two)) {
-            cluster.await(
-                    "the accounts to balance",
-                    () -> controller.count(Tally.REPUBLISHED)
-                                    + controller.count(Tally.ALREADY_HEARD)
-                                    + controller.count(Tally.MISSED)
-                            == 1000);
-            assertThat(controller.trays()).doesNotHaveDuplicates();
+            cluster.await("all to be heard", () -> controller.heard.size() == 1000);
+            awaitSentWithoutLoss(controller, 500);
+            assertThat(controller.trays()).filteredOn(tray -> tray < 500).isEqualTo(numbers(0, 500));
+            assertThat(controller.trays()).filteredOn(tray -> tray >= 500).isEqualTo(numbers(500, 500));
         }
+    }
+
+    @Test
+    void whatIsQueuedWhenTheLastListenerLeavesIsCountedByTheBroker() {
+        var settings = rule("policy", "round-robin");
+        settings.put("backlog.max.bytes", "1");
+        start(Map.of(), 16, service -> service, settings);
+        var leaving = two.listen(Fans.NAME, notification -> {
+            two.heard.add(notification);
+            release.join();
+        });
+        awaitBridged(two);
+        numbers(0, 5)
+                .forEach(tray -> two.node.broker().publish(JsonNotification.of(Fans.STALLED, Map.of("tray", tray))));
+        cluster.await("the listener to have the first", () -> !two.heard.isEmpty());
+
+        leaving.close();
+
+        cluster.await("all to be counted", () -> two.node.view().counters().get(Counter.DROPPED_CLOSED) == 5);
+        assertThat(two.count(Tally.UNDELIVERED)).isOne();
+        assertThat(two.count(Tally.MISSED)).isZero();
+    }
+
+    private void awaitSentWithoutLoss(Controller controller, int count) {
+        cluster.await(
+                "all to be sent, and their own copies to be passed over",
+                () -> controller.count(Tally.SENT) == count && controller.count(Tally.ALREADY_HEARD) == count);
+        assertThat(List.of(Tally.UNSENT, Tally.DROPPED, Tally.UNDELIVERED, Tally.MISSED))
+                .map(controller::count)
+                .containsOnly(0L);
     }
 
     private void blockListenerOn(Controller controller) {

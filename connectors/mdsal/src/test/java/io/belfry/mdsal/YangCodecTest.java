@@ -83,8 +83,8 @@ class YangCodecTest {
             {"tray":{}}                                        | tray
             {"tray":{"a":1}}                                   | tray.a
             {"note":"a","turns":"18446744073709551616"}        | turns
-            {"trace":"%%%"}                                    | trace
-            {"trace":"AP-_8C"}                                 | trace
+            {"trace":"%%%"}                                    | trace: a binary value must be Base64, padded and without spaces
+            {"trace":"AP-_8C"}                                 | trace: a binary value must be Base64, padded and without spaces
             {"cause":"fans:mice"}                              | cause
             {"where":"/doors:front"}                           | where
             {"tags":["a","B"]}                                 | tags[1]
@@ -95,9 +95,10 @@ class YangCodecTest {
             {"speed":1}                                        | speed
             {"acme:warranty\\u001b":{}}                        | acme:warranty\\u001b
             """)
-    void aMisfitNamesTheTypeAndThePlace(String payload, String place) {
+    void aMisfitNamesTheTypeAndThePlaceAndNoValue(String payload, String place) {
         assertThatThrownBy(() -> codec.decode(payload))
-                .hasMessageStartingWith("fans:stalled does not fit its schema at " + place + ": ");
+                .hasMessage("fans:stalled does not fit its schema at " + place + ".")
+                .hasNoCause();
     }
 
     @ParameterizedTest

@@ -103,6 +103,7 @@ public final class MdsalCommand implements Action {
         members.put("policy", row.policy());
         members.put("priority", Words.of(row.priority()));
         members.put("guarantee", Words.of(row.guarantee()));
+        members.put("waiting", row.waiting());
         Map<String, Long> counters = new LinkedHashMap<>();
         row.counts().forEach((tally, count) -> counters.put(Words.of(tally), count));
         members.put("counters", counters);
