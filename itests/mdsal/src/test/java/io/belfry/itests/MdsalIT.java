@@ -36,6 +36,16 @@ class MdsalIT {
     private static final String PACKET = "packet-processing:packet-received";
     private static final String PORT = "opendaylight-inventory:node-connector-updated";
     private static final String CHANGE = "ietf-netconf-notifications:netconf-config-change";
+    /** The filter's pattern has {@code \d}, which takes eight backslashes in the file. */
+    private static final String RULES = """
+            rule.packets.types = packet-processing:packet-received
+            rule.ports.types = opendaylight-inventory:node-connector-updated
+            rule.ports.policy = round-robin
+            rule.ports.filter = {"payload":{"id":"openflow:7:%sd{1,2}$"}}
+            rule.ports.guarantee = at-least-once
+            rule.changes.types = ietf-netconf-notifications:netconf-config-change
+            """.formatted("\\".repeat(8));
+
     private static final StockControllers NODES = new StockControllers();
 
     private final Node one = NODES.node(1);
@@ -45,10 +55,18 @@ class MdsalIT {
     @BeforeAll
     static void installTheBridgeOnRunningControllers() throws IOException {
         NODES.start();
+        // The first node gets its rules from the console, and the others from a file.
+        for (Node node : List.of(NODES.node(2), NODES.node(3))) {
+            Files.writeString(node.folder().resolve("etc/io.belfry.mdsal.cfg"), RULES);
+        }
         onEach(NODES.all(), node -> {
             awaitApplication(node);
             node.exec("kar:install " + quote(StockControllers.BRIDGE_KAR.toUri()));
             node.exec("feature:install belfry-mdsal");
+            if (node.number() > 1) {
+                eventually().ignoreExceptions().until(() -> !rows(node, PORT).isEmpty());
+                return;
+            }
             eventually()
                     .ignoreExceptions()
                     .untilAsserted(() -> assertThat(node.exec("belfry:mdsal")).contains("Nothing is bridged"));
@@ -152,15 +170,38 @@ class MdsalIT {
     }
 
     @Test
-    void aPacketThatDoesNotFitItsSchemaIsACountedErrorThatNamesTheLeaf() {
+    void aPacketThatDoesNotFitItsSchemaIsACountedErrorThatNamesTheLeafAndLogsNoValue() throws IOException {
         listen("packet", PACKET, two);
 
         assertThatThrownBy(() -> one.exec("belfry:publish --guarantee at-least-once " + PACKET + " "
-                        + quote("{\"match\":{\"metadata\":{\"metadata-mask\":\"-1\"}}}")))
+                        + quote("{\"match\":{\"metadata\":{\"metadata-mask\":\"-424242424242\"}}}")))
                 .hasMessageContaining(PACKET + " does not fit its schema at match.metadata.metadata-mask");
 
         assertThat(counter(two, PACKET, "misfit")).isOne();
         assertThat(heard(two)).isEmpty();
+        eventually()
+                .untilAsserted(() -> assertThat(Files.readString(two.log()))
+                        .contains("EventFormatException: " + PACKET + " does not fit its schema at match.metadata"));
+        assertThat(Files.readString(two.log())).doesNotContain("424242424242");
+    }
+
+    @Test
+    void theManualsSampleIsRepublishedAndReachesItsTopic() throws IOException {
+        listen("packet", PACKET, two);
+        long before = counter(two, PACKET, "republished");
+
+        try {
+            Files.readAllLines(StockControllers.MANUAL).stream()
+                    .filter(line -> line.startsWith("    belfry:"))
+                    .forEach(line -> one.exec(line.strip().replace(" packets", " samples")));
+
+            assertThat(receive("samples")).hasSize(1);
+        } finally {
+            one.exec("belfry:topic-unbind samples " + PACKET);
+        }
+        eventually()
+                .until(() -> counter(two, PACKET, "republished") == before + 1
+                        && !heard(two).isEmpty());
     }
 
     @Test
@@ -171,15 +212,9 @@ class MdsalIT {
         awaitState(two, PACKET, "out", "active");
         two.exec("odl:app publish packet 0 10");
 
-        List<Message> messages = new ArrayList<>();
-        try (SqsClient sqs = sqs(three.http())) {
-            String queue =
-                    sqs.getQueueUrl(request -> request.queueName("packets")).queueUrl();
-            eventually()
-                    .until(() -> messages.addAll(sqs.receiveMessage(request -> request.queueUrl(queue)
-                                    .maxNumberOfMessages(10)
-                                    .waitTimeSeconds(5))
-                            .messages()));
+        List<Message> messages;
+        try {
+            messages = receive("packets");
         } finally {
             one.exec("belfry:topic-unbind packets " + PACKET);
         }
@@ -199,6 +234,19 @@ class MdsalIT {
                 .hasSize(256)
                 .startsWith(0, 1)
                 .endsWith(-2, -1);
+    }
+
+    private List<Message> receive(String topic) {
+        List<Message> messages = new ArrayList<>();
+        try (SqsClient sqs = sqs(three.http())) {
+            String queue = sqs.getQueueUrl(request -> request.queueName(topic)).queueUrl();
+            eventually()
+                    .until(() -> messages.addAll(sqs.receiveMessage(request -> request.queueUrl(queue)
+                                    .maxNumberOfMessages(10)
+                                    .waitTimeSeconds(5))
+                            .messages()));
+        }
+        return messages;
     }
 
     private static SqsClient sqs(HttpAccess access) {
