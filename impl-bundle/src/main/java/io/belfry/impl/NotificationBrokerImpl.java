@@ -252,6 +252,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             if (ticks % TICKS_PER_GOSSIP == 0) {
                 registry.gossip();
                 keyring.tick();
+                survey.everySecond();
             }
             if (ticks % TICKS_PER_DROP_LOG == 0) {
                 dropLog.write();

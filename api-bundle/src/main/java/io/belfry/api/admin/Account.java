@@ -1,6 +1,8 @@
 package io.belfry.api.admin;
 
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What became of the events that one subscription was chosen for. Immutable. */
@@ -17,4 +19,10 @@ public interface Account {
 
     /** Whether some publishing member has marked it slow. */
     boolean isSlow();
+
+    /**
+     * For how long events have waited while its listener finished none, in whole seconds. It is nothing for less than
+     * five seconds, and where its member's release does not tell.
+     */
+    Optional<Duration> blockedFor();
 }

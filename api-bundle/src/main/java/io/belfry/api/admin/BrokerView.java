@@ -18,6 +18,9 @@ public interface BrokerView {
     /** This member's name. */
     String memberName();
 
+    /** The release of Belfry that this member runs, such as {@code 1.2.0}. */
+    String version();
+
     /** The name of the provider in use; nothing while this is a one-node broker. */
     Optional<String> provider();
 
@@ -41,6 +44,9 @@ public interface BrokerView {
 
     /** The counters of each member that answered, by its name. */
     CompletionStage<Map<String, Map<Counter, Long>>> clusterCounters();
+
+    /** The report of each member that answered, this one included, by its name. */
+    CompletionStage<Map<String, MemberReport>> reports();
 
     /**
      * Says, for every subscription in the cluster, whether it would get an event published here now, and why. Nothing

@@ -5,6 +5,7 @@ import io.belfry.api.Notification;
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
+import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Verdict;
@@ -54,6 +55,11 @@ public record Overview(
     @Override
     public String memberName() {
         return links.self().member();
+    }
+
+    @Override
+    public String version() {
+        return Release.VERSION;
     }
 
     @Override
@@ -109,7 +115,7 @@ public record Overview(
                     Report report = reports.get(instance.member());
                     Account account = report == null
                             ? null
-                            : report.accounts().get(instance.entry().number());
+                            : report.account(instance.entry().number());
                     rows.add(SubscriptionRow.of(group, instance, account));
                 }
             }
@@ -129,6 +135,11 @@ public record Overview(
             reports.forEach((member, report) -> counters.put(member, report.counters()));
             return Collections.unmodifiableMap(counters);
         });
+    }
+
+    @Override
+    public CompletionStage<Map<String, MemberReport>> reports() {
+        return survey.ask(false).thenApply(Collections::unmodifiableMap);
     }
 
     @Override

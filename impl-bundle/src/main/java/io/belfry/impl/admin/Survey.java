@@ -1,6 +1,7 @@
 package io.belfry.impl.admin;
 
 import io.belfry.api.admin.Counter;
+import io.belfry.api.admin.LinkView;
 import io.belfry.dispatcher.internal.link.Link;
 import io.belfry.dispatcher.internal.link.Links;
 import io.belfry.dispatcher.internal.runtime.Platform;
@@ -8,10 +9,12 @@ import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.impl.delivery.Residents;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +40,7 @@ public final class Survey {
     private final Platform platform;
     private final Executor callbacks;
     private final Residents residents;
+    private final Blockages blockages;
     private final Supplier<Map<Counter, Long>> counters;
     private final Map<Long, Round> rounds = new HashMap<>();
     private long lastRound;
@@ -51,6 +55,7 @@ public final class Survey {
         this.platform = platform;
         this.callbacks = callbacks;
         this.residents = residents;
+        this.blockages = new Blockages(residents);
         this.counters = counters;
     }
 
@@ -62,6 +67,11 @@ public final class Survey {
         } else if (kind == ANSWER) {
             onAnswer(round, from.member(), Report.read(in));
         }
+    }
+
+    /** Looks for blocked listeners. */
+    public void everySecond() {
+        blockages.everySecond();
     }
 
     /** Ends the rounds under way with what they have. */
@@ -111,7 +121,15 @@ public final class Survey {
     }
 
     private Report report(boolean withAccounts) {
-        return new Report(ownCounters(), withAccounts ? residents.figures() : Map.of());
+        return new Report(
+                ownCounters(),
+                withAccounts ? residents.figures() : Map.of(),
+                Optional.of(Release.VERSION),
+                links.all().stream()
+                        .map(Report::viewOf)
+                        .sorted(Comparator.comparing(LinkView::to))
+                        .toList(),
+                withAccounts ? blockages.seconds() : Map.of());
     }
 
     private static WireWriter message(int kind, long round) {

@@ -1,13 +1,12 @@
 package io.belfry.impl.delivery;
 
-import io.belfry.api.admin.Account;
 import io.belfry.api.admin.Counter;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** A subscription's account at one moment. */
-public record Figures(long backlog, long delivered, Map<Counter, Long> dropped, boolean isSlow) implements Account {
+public record Figures(long backlog, long delivered, Map<Counter, Long> dropped, boolean isSlow) {
     public Figures {
         dropped = Collections.unmodifiableMap(new TreeMap<>(dropped));
     }

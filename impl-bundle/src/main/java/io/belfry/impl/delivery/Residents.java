@@ -56,6 +56,17 @@ public final class Residents {
         return figures;
     }
 
+    /** The figures of those whose listener has something to do, without their relays'. */
+    public Map<Long, Figures> busy() {
+        Map<Long, Figures> figures = new HashMap<>();
+        open.forEach((number, resident) -> {
+            if (resident.subscription().backlog() > 0) {
+                figures.put(number, resident.subscription().figures());
+            }
+        });
+        return figures;
+    }
+
     public long queued() {
         return Stream.concat(open.values().stream(), leaving.stream())
                 .mapToLong(Resident::backlog)

@@ -31,6 +31,7 @@ public final class Link {
     private final long incomingRoute;
 
     private final SerialTask task;
+    private final Traffic traffic;
     private final SimpleMessageDispatcher simple;
     private final ReliableMessageDispatcher reliable;
     private final Receiver receiver;
@@ -61,8 +62,9 @@ public final class Link {
         lastHeard = absentSince;
 
         task = new SerialTask(facilities.platform().dispatchers(), this::dispatch);
-        simple = new SimpleMessageDispatcher(facilities, task::signal);
-        reliable = new ReliableMessageDispatcher(facilities, task::signal);
+        traffic = new Traffic(facilities.counters());
+        simple = new SimpleMessageDispatcher(facilities, traffic, task::signal);
+        reliable = new ReliableMessageDispatcher(facilities, traffic, task::signal);
         receiver = new Receiver(this, handler, facilities, simple, reliable);
         sender = new Sender(this, facilities, simple, reliable, receiver);
     }
@@ -89,6 +91,15 @@ public final class Link {
     /** Why the member's frames are not accepted, if they are not. */
     public Optional<String> refusal() {
         return Optional.ofNullable(refusal);
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    /** How many copies wait to be sent. */
+    public long queued() {
+        return sum(RemoteOutlet::queued);
     }
 
     /** Sends a message of the broker's own, ahead of all events. It may be lost. */
@@ -252,7 +263,7 @@ public final class Link {
     }
 
     boolean isFlushed() {
-        return !usable || (sum(RemoteOutlet::queued) == 0 && sender.isFlushed());
+        return !usable || (queued() == 0 && sender.isFlushed());
     }
 
     private void dispatch() {

@@ -126,9 +126,7 @@ public final class Links {
     }
 
     public long queued() {
-        return links.values().stream()
-                .mapToLong(link -> link.sum(RemoteOutlet::queued))
-                .sum();
+        return links.values().stream().mapToLong(Link::queued).sum();
     }
 
     public long unconfirmed() {

@@ -27,6 +27,7 @@ final class ReliableMessageDispatcher {
     private record Ticket(RemoteOutlet outlet, int slots, Claim claim) {}
 
     private final Facilities facilities;
+    private final Traffic traffic;
     private final Runnable signal;
     private final PriorityMailbox<MessageEnvelope> mailbox = new PriorityMailbox<>();
     private final Packer packer = new Packer(this::next);
@@ -36,8 +37,9 @@ final class ReliableMessageDispatcher {
     private final Queue<Notice> notices = new ConcurrentLinkedQueue<>();
     private final Tickets<Ticket> tickets = new Tickets<>();
 
-    ReliableMessageDispatcher(Facilities facilities, Runnable signal) {
+    ReliableMessageDispatcher(Facilities facilities, Traffic traffic, Runnable signal) {
         this.facilities = facilities;
+        this.traffic = traffic;
         this.signal = signal;
         this.segments = new SegmentLog(packer, facilities.counters());
     }
@@ -149,8 +151,7 @@ final class ReliableMessageDispatcher {
             long ticket = tickets.issue(new Ticket(to.outlet, slots, requireNonNull(to.claim)));
             out.number(to.outlet.channel()).number(slots).number(ticket);
         }
-        facilities.counters().increment(Counter.ENVELOPES_SENT);
-        facilities.counters().add(Counter.ENVELOPE_BYTES, out.size());
+        traffic.add(1, out.size());
         return true;
     }
 

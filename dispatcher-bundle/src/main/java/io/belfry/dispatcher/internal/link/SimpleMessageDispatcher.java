@@ -21,6 +21,7 @@ final class SimpleMessageDispatcher {
     private static final long MAX_CONTROL_BYTES = 8 << 20;
 
     private final Facilities facilities;
+    private final Traffic traffic;
     private final Runnable signal;
     private final PriorityMailbox<MessageEnvelope> mailbox = new PriorityMailbox<>();
     private final Packer packer = new Packer(this::next);
@@ -34,8 +35,9 @@ final class SimpleMessageDispatcher {
     private long envelopes;
     private long envelopeBytes;
 
-    SimpleMessageDispatcher(Facilities facilities, Runnable signal) {
+    SimpleMessageDispatcher(Facilities facilities, Traffic traffic, Runnable signal) {
         this.facilities = facilities;
+        this.traffic = traffic;
         this.signal = signal;
     }
 
@@ -85,8 +87,7 @@ final class SimpleMessageDispatcher {
 
     void fill(WireWriter body, int maxBytes) {
         packer.fill(body, maxBytes);
-        facilities.counters().add(Counter.ENVELOPES_SENT, envelopes);
-        facilities.counters().add(Counter.ENVELOPE_BYTES, envelopeBytes);
+        traffic.add(envelopes, envelopeBytes);
         envelopes = 0;
         envelopeBytes = 0;
     }
