@@ -31,6 +31,7 @@
     <module>storage/tree</module>
     <module>storage/queue</module>
     <module>connectors/http</module>
+    <module>connectors/web</module>
     <module>connectors/http-events</module>
     <module>connectors/push/core</module>
     <module>connectors/push/http</module>
@@ -133,6 +134,11 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-web</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -29,6 +29,10 @@
       <artifactId>belfry-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-web</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -66,7 +70,7 @@
       <groupId>org.apache.karaf.jaas</groupId>
       <artifactId>org.apache.karaf.jaas.boot</artifactId>
       <version>${karaf.version}</version>
-      <scope>provided</scope>
+      <scope>test</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

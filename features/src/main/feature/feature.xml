@@ -140,6 +140,7 @@ org.ops4j.pax.web.server.maxThreads = 24
     <feature>pax-web-whiteboard</feature>
     <!-- Right after the server, so that a node which starts or stops answers 503, which clients retry, and not 404. -->
     <bundle start-level="31">mvn:io.belfry/belfry-http/${project.version}</bundle>
+    <bundle start-level="70">mvn:io.belfry/belfry-web/${project.version}</bundle>
     <bundle start-level="73">mvn:io.belfry/belfry-http-events/${project.version}</bundle>
     <requirement>pax.web.http.provider</requirement>
   </feature>

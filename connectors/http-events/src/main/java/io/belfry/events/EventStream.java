@@ -9,6 +9,7 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.model.internal.Holdings;
 import io.belfry.model.internal.Json;
+import io.belfry.web.internal.Exchange;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.web.internal.Exchange;
+import io.belfry.web.internal.Query;
+import io.belfry.web.internal.Reception;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.servlet.GenericServlet;
@@ -24,12 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the routes. It must be registered as asynchronous, for {@link #paths}, and never makes the container wait. */
 public final class EventsServlet extends GenericServlet implements AutoCloseable {
-    private static final int LOGIN_THREADS = 4;
-    private static final int WAITING_LOGINS = 1024;
-
     private final String description = description();
-    private final ExecutorService logins = Threads.pool("login", LOGIN_THREADS, WAITING_LOGINS);
-    private final Gate gate;
+    private final Reception reception;
     private final Posts posts;
     private final Streams streams;
     private volatile EventsSettings settings;
@@ -45,7 +42,7 @@ public final class EventsServlet extends GenericServlet implements AutoCloseable
             Function<String, Optional<String>> rules,
             EventsSettings settings) {
         this.settings = settings;
-        gate = new Gate(rules);
+        reception = new Reception("events", rules);
         posts = new Posts(broker, view, () -> this.settings);
         streams = new Streams(broker, view, () -> this.settings);
         streams.pace();
@@ -69,30 +66,20 @@ public final class EventsServlet extends GenericServlet implements AutoCloseable
         exchange.attempt(() -> {
             Route route = Route.of(request.getMethod(), request.getServletPath());
             String query = request.getQueryString();
-            try {
-                logins.execute(() -> exchange.attempt(() -> serve(route, query, request, exchange)));
-            } catch (RejectedExecutionException e) {
-                throw logins.isShutdown()
-                        ? Refusal.stopping()
-                        : Refusal.busy("Too many logins are waiting. Try again.");
-            }
+            reception.admit(
+                    request, exchange, route.command.stream().toList(), () -> serve(route, query, request, exchange));
         });
     }
 
     /** Ends every stream, and answers every request that is under way. */
     @Override
     public void close() {
-        logins.shutdown();
         posts.close();
         streams.close();
-        Threads.awaitEnd(logins);
+        reception.close();
     }
 
     private void serve(Route route, @Nullable String queryText, HttpServletRequest request, Exchange exchange) {
-        if (logins.isShutdown()) {
-            throw Refusal.stopping();
-        }
-        gate.admit(request, route);
         Query query = new Query(queryText, route.parameters);
         switch (route) {
             case PUBLISH -> posts.accept(request, query, exchange);

@@ -5,6 +5,11 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Json;
+import io.belfry.web.internal.Exchange;
+import io.belfry.web.internal.Query;
+import io.belfry.web.internal.Refusal;
+import io.belfry.web.internal.Threads;
+import io.belfry.web.internal.Upload;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +33,8 @@ final class Posts implements AutoCloseable {
     private final NotificationProviderService broker;
     private final BrokerView view;
     private final Supplier<EventsSettings> settings;
-    private final ScheduledExecutorService timer = Threads.timer("deadline");
-    private final ExecutorService publishers = Threads.onDemand("publish");
+    private final ScheduledExecutorService timer = Threads.timer("events-deadline");
+    private final ExecutorService publishers = Threads.onDemand("events-publish");
     // For parsed events. They are two, so that a publisher which waits for a slow subscriber holds up no check.
     private final Allowance checking = new Allowance(EventFile.memoryAtMost(Integer.MAX_VALUE));
     private final Allowance sending = new Allowance(EventFile.memoryAtMost(Integer.MAX_VALUE));
@@ -48,7 +53,11 @@ final class Posts implements AutoCloseable {
         requireJson(request);
         Batch batch = new Batch(broker, new EventLimits(view.maxEventBytes(), view.maxEventDepth()), query);
         EventsSettings limits = settings.get();
-        Upload upload = new Upload(request, limits.maxBodyBytes(), this::reserve);
+        Upload upload = new Upload(
+                request,
+                limits.maxBodyBytes(),
+                "Send it in parts, or raise body.max.bytes in " + EventsSettings.PID + ".",
+                this::reserve);
         Future<?> deadline = enter(upload, limits);
         var unused = upload.whole().whenComplete((body, failure) -> {
             deadline.cancel(false);

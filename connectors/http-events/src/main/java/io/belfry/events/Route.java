@@ -1,7 +1,7 @@
 package io.belfry.events;
 
+import io.belfry.web.internal.Refusal;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,6 +38,6 @@ enum Route {
         return here.stream()
                 .filter(route -> route.method.equals(method))
                 .findFirst()
-                .orElseThrow(() -> new Refusal(405, "This path takes only " + allowed + ".", Map.of("Allow", allowed)));
+                .orElseThrow(() -> Refusal.allowing(allowed));
     }
 }

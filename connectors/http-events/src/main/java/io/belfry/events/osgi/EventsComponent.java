@@ -4,16 +4,13 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.events.EventsServlet;
 import io.belfry.events.EventsSettings;
-import java.io.IOException;
+import io.belfry.web.internal.CommandRules;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.servlet.Servlet;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceRegistration;
-import org.osgi.service.cm.Configuration;
 import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -32,7 +29,6 @@ import org.slf4j.LoggerFactory;
 @Designate(ocd = EventsSettingsDefinition.class)
 public final class EventsComponent {
     private static final Logger LOG = LoggerFactory.getLogger(EventsComponent.class);
-    private static final String COMMAND_RULES = "(service.pid=org.apache.karaf.command.acl.belfry)";
 
     private final EventsServlet servlet;
     private final ServiceRegistration<Servlet> registration;
@@ -47,7 +43,7 @@ public final class EventsComponent {
         servlet = new EventsServlet(
                 broker,
                 view,
-                command -> ruleFor(command, configurations),
+                new CommandRules(configurations),
                 checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
         registration = context.registerService(
                 Servlet.class,
@@ -82,20 +78,6 @@ public final class EventsComponent {
                     EventsSettings.PID,
                     String.valueOf(e.getMessage()).replaceAll("\\R", " "));
             return Optional.empty();
-        }
-    }
-
-    /** Lists the rules instead of getting them, which would bind them to this bundle. */
-    private static Optional<String> ruleFor(String command, ConfigurationAdmin configurations) {
-        try {
-            return Stream.ofNullable(configurations.listConfigurations(COMMAND_RULES))
-                    .flatMap(Stream::of)
-                    .map(Configuration::getProperties)
-                    .flatMap(rules -> Stream.ofNullable(rules == null ? null : rules.get(command)))
-                    .map(Object::toString)
-                    .findFirst();
-        } catch (IOException | InvalidSyntaxException e) {
-            throw new IllegalStateException("The roles of Belfry's commands cannot be read.", e);
         }
     }
 }

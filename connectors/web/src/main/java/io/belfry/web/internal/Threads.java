@@ -1,4 +1,4 @@
-package io.belfry.events;
+package io.belfry.web.internal;
 
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
@@ -9,13 +9,13 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Makes the bundle's pools, whose threads end when they are idle. */
-final class Threads {
+/** Makes the routes' pools, whose threads end when they are idle. */
+public final class Threads {
     private static final int IDLE_SECONDS = 30;
 
     private Threads() {}
 
-    static ThreadPoolExecutor pool(String name, int threads, int waiting) {
+    public static ThreadPoolExecutor pool(String name, int threads, int waiting) {
         var pool = new ThreadPoolExecutor(
                 threads, threads, IDLE_SECONDS, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), named(name));
         pool.allowCoreThreadTimeOut(true);
@@ -23,11 +23,11 @@ final class Threads {
     }
 
     /** Starts a thread whenever none is free, so its user must bound the tasks. */
-    static ExecutorService onDemand(String name) {
+    public static ExecutorService onDemand(String name) {
         return Executors.newCachedThreadPool(named(name));
     }
 
-    static ScheduledExecutorService timer(String name) {
+    public static ScheduledExecutorService timer(String name) {
         var timer = new ScheduledThreadPoolExecutor(1, named(name));
         timer.setRemoveOnCancelPolicy(true);
         timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -35,7 +35,7 @@ final class Threads {
     }
 
     /** Gives a pool that has been shut down a moment to send its last answers. */
-    static void awaitEnd(ExecutorService pool) {
+    public static void awaitEnd(ExecutorService pool) {
         try {
             var unused = pool.awaitTermination(2, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
@@ -45,7 +45,7 @@ final class Threads {
 
     private static ThreadFactory named(String name) {
         return task -> {
-            Thread thread = new Thread(task, "belfry-events-" + name);
+            Thread thread = new Thread(task, "belfry-" + name);
             thread.setDaemon(true);
             // JAAS loads Karaf's login module through it, and the creator's would pin the web container's bundle.
             thread.setContextClassLoader(Threads.class.getClassLoader());

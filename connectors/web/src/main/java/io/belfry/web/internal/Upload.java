@@ -1,4 +1,4 @@
-package io.belfry.events;
+package io.belfry.web.internal;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,31 +12,38 @@ import javax.servlet.ServletInputStream;
 import javax.servlet.http.HttpServletRequest;
 
 /** A request's body on its way into memory. It holds no thread while it waits. Safe for any thread. */
-final class Upload implements ReadListener {
+public final class Upload implements ReadListener {
     private static final int FIRST_BYTES = 16 << 10;
 
     private final HttpServletRequest request;
     private final long announced;
     private final int maxBytes;
+    private final String ifLarger;
     private final IntPredicate room;
     private final CompletableFuture<Upload> whole = new CompletableFuture<>();
     private byte[] bytes = new byte[0];
     private int length;
 
-    /** Takes what reserves so many more bytes of memory, if they can be had. */
-    Upload(HttpServletRequest request, int maxBytes, IntPredicate room) {
+    /**
+     * Makes one that has yet to start.
+     *
+     * @param ifLarger tells the sender of a larger body what to do
+     * @param room reserves so many more bytes of memory, if they can be had
+     */
+    public Upload(HttpServletRequest request, int maxBytes, String ifLarger, IntPredicate room) {
         this.request = request;
         this.announced = request.getContentLengthLong();
         this.maxBytes = maxBytes;
+        this.ifLarger = ifLarger;
         this.room = room;
     }
 
     /** Completes with the body's last byte, or fails with a {@link Refusal}. */
-    CompletableFuture<Upload> whole() {
+    public CompletableFuture<Upload> whole() {
         return whole;
     }
 
-    synchronized void start() {
+    public synchronized void start() {
         read(() -> {
             // Before the first read, so that a client which waits for "100 Continue" need not send what is refused.
             if (announced > 0) {
@@ -47,20 +54,20 @@ final class Upload implements ReadListener {
     }
 
     /** Gives it up, unless it is whole. */
-    synchronized void refuse(Refusal refusal) {
+    public synchronized void refuse(Refusal refusal) {
         whole.completeExceptionally(refusal);
     }
 
-    synchronized int length() {
+    public synchronized int length() {
         return length;
     }
 
-    synchronized InputStream open() {
+    public synchronized InputStream open() {
         return new ByteArrayInputStream(bytes, 0, length);
     }
 
     /** Lets go of the bytes, which the container would keep with its listener, and tells how many were reserved. */
-    synchronized int discard() {
+    public synchronized int discard() {
         int reserved = bytes.length;
         bytes = new byte[0];
         length = 0;
@@ -105,10 +112,7 @@ final class Upload implements ReadListener {
 
     private void growTo(long size) {
         if (size > maxBytes) {
-            throw new Refusal(
-                    413,
-                    "The body is over " + maxBytes + " bytes. Send it in parts, or raise body.max.bytes in "
-                            + EventsSettings.PID + ". Nothing was published.");
+            throw new Refusal(413, "The body is over " + maxBytes + " bytes. " + ifLarger + " Nothing was published.");
         }
         if (!room.test((int) size - bytes.length)) {
             throw Refusal.busy("Other requests' bodies take all the memory that is set aside for them. Try again.");

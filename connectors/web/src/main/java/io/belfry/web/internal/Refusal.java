@@ -1,30 +1,35 @@
-package io.belfry.events;
+package io.belfry.web.internal;
 
 import java.util.Map;
 
 /** Why a request is turned away. Nothing was published or subscribed. */
-final class Refusal extends RuntimeException {
+public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     final int status;
     final Map<String, String> headers;
 
-    Refusal(int status, String message) {
+    public Refusal(int status, String message) {
         this(status, message, Map.of());
     }
 
-    Refusal(int status, String message, Map<String, String> headers) {
+    public Refusal(int status, String message, Map<String, String> headers) {
         super(message, null, false, false);
         this.status = status;
         this.headers = headers;
     }
 
     /** For what may well succeed when it is sent again. */
-    static Refusal busy(String message) {
+    public static Refusal busy(String message) {
         return new Refusal(503, message, Map.of("Retry-After", "1"));
     }
 
-    static Refusal stopping() {
+    /** For a method that a path does not take. */
+    public static Refusal allowing(String methods) {
+        return new Refusal(405, "This path takes only " + methods + ".", Map.of("Allow", methods));
+    }
+
+    public static Refusal stopping() {
         return busy("This member is stopping. Try again, or try another.");
     }
 }

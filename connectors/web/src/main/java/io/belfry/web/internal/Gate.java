@@ -1,4 +1,4 @@
-package io.belfry.events;
+package io.belfry.web.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets in those whom Karaf's console would let run the matching command. A login may block, as on LDAP. */
+/** Lets in those whom Karaf's console would let run the matching commands. A login may block, as on LDAP. */
 final class Gate {
     private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
     private static final String REALM = "karaf";
@@ -40,12 +40,12 @@ final class Gate {
     }
 
     /** Throws a {@link Refusal} unless the request may go on. */
-    void admit(HttpServletRequest request, Route route) {
-        if (route.command.isPresent() && isFromAnotherSite(request)) {
+    void admit(HttpServletRequest request, List<String> commands) {
+        if (!commands.isEmpty() && isFromAnotherSite(request)) {
             throw new Refusal(403, "A page of another origin may not send this request.");
         }
         Set<Principal> principals = login(request);
-        route.command.ifPresent(command -> {
+        commands.forEach(command -> {
             List<String> roles = rolesFor(command);
             if (roles.stream().noneMatch(role -> holds(principals, role))) {
                 throw new Refusal(

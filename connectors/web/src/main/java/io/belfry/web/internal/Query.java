@@ -1,4 +1,4 @@
-package io.belfry.events;
+package io.belfry.web.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * A request's parameters. It is stricter than the container, since a misspelt {@code guarantee} that is passed over
  * loses events. Every fault is an {@link IllegalArgumentException}.
  */
-final class Query {
+public final class Query {
     /** The JDK would take a sign for one of the digits. */
     private static final Pattern BARE_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     private final Map<String, String> values = new HashMap<>();
 
-    Query(@Nullable String text, List<String> known) {
+    public Query(@Nullable String text, List<String> known) {
         for (String pair : Objects.requireNonNullElse(text, "").split("&", -1)) {
             if (pair.isEmpty()) {
                 continue;
@@ -41,11 +41,11 @@ final class Query {
         }
     }
 
-    Optional<String> text(String name) {
+    public Optional<String> text(String name) {
         return Optional.ofNullable(values.get(name));
     }
 
-    <E extends Enum<E>> Optional<E> word(String name, Class<E> type) {
+    public <E extends Enum<E>> Optional<E> word(String name, Class<E> type) {
         return text(name).map(word -> Words.parse(type, name, word));
     }
 

@@ -1,4 +1,4 @@
-package io.belfry.events;
+package io.belfry.web.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * One asynchronous request, and the way back to its client. No method blocks. Safe for any thread: the container reuses
  * a request and a response once they have ended, and this never touches them after that.
  */
-final class Exchange {
+public final class Exchange {
     private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
 
     /** One call on the output, which must be ready for it. */
@@ -45,7 +45,7 @@ final class Exchange {
     private boolean begun;
     private boolean over;
 
-    Exchange(HttpServletRequest request, HttpServletResponse response) {
+    public Exchange(HttpServletRequest request, HttpServletResponse response) {
         this.response = response;
         context = request.startAsync();
         context.setTimeout(0);
@@ -53,12 +53,12 @@ final class Exchange {
     }
 
     /** Completes when it has ended, for any reason. Dependent actions must not block. */
-    CompletionStage<Void> ended() {
+    public CompletionStage<Void> ended() {
         return ended;
     }
 
     /** Runs a part of the work, and answers for it if it throws. */
-    void attempt(Runnable work) {
+    public void attempt(Runnable work) {
         try {
             work.run();
         } catch (Refusal refusal) {
@@ -66,12 +66,12 @@ final class Exchange {
         } catch (IllegalArgumentException e) {
             refuse(new Refusal(400, String.valueOf(e.getMessage())));
         } catch (RuntimeException | Error e) {
-            LOG.error("A request for events failed", e);
+            LOG.error("A request failed", e);
             refuse(new Refusal(500, "The request failed. This member's log has the cause."));
         }
     }
 
-    void refuse(Refusal refusal) {
+    public void refuse(Refusal refusal) {
         Map<String, String> headers = new HashMap<>(refusal.headers);
         // With a body unread, Jetty would otherwise reset the connection, and the client might never see the answer.
         headers.put("Connection", "close");
@@ -79,19 +79,23 @@ final class Exchange {
     }
 
     /** Answers with JSON, unless an answer has begun. */
-    synchronized void answer(int status, Map<String, String> headers, String json) {
+    public void answer(int status, Map<String, String> headers, String json) {
+        answer(status, headers, "application/json", json.getBytes(UTF_8));
+    }
+
+    /** Answers with a body of any type, unless an answer has begun. */
+    public synchronized void answer(int status, Map<String, String> headers, String type, byte[] body) {
         if (!begun && !over) {
-            byte[] body = json.getBytes(UTF_8);
             response.setContentLength(body.length);
             headers.forEach(response::setHeader);
             steps.add(output -> output.write(body));
             steps.add(output -> end());
-            begin(status, "application/json");
+            begin(status, type);
         }
     }
 
     /** Starts an answer without an end. */
-    synchronized void beginStream() {
+    public synchronized void beginStream() {
         if (!over) {
             // Keeps nginx from holding events back.
             response.setHeader("X-Accel-Buffering", "no");
@@ -101,7 +105,7 @@ final class Exchange {
     }
 
     /** Writes and flushes each piece, and tells whether the operating system took them all. */
-    synchronized CompletableFuture<Boolean> send(ByteBuffer... pieces) {
+    public synchronized CompletableFuture<Boolean> send(ByteBuffer... pieces) {
         if (over) {
             return CompletableFuture.completedFuture(false);
         }
@@ -120,12 +124,12 @@ final class Exchange {
         return written;
     }
 
-    synchronized boolean isWriting() {
+    public synchronized boolean isWriting() {
         return !steps.isEmpty();
     }
 
     /** Ends it at once. If bytes are still waiting, the container cuts the connection. */
-    synchronized void end() {
+    public synchronized void end() {
         if (!over) {
             over = true;
             try {

@@ -1,0 +1,9 @@
+/** What the routes under {@code /belfry/} share: Karaf's login, and requests that hold no thread. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package io.belfry.web.internal;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
