@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * to date, but only its owner can bring it back. Safe for any thread.
  */
 public final class GlobalSubscriptionRegistry {
+    /** A subscription takes about 1.5 KB on its own member, and less on each other. */
+    private static final int MAX_OWN =
+            (int) Math.min(Bucket.MAX_ENTRIES, Runtime.getRuntime().maxMemory() / 4096);
+
     /** Leads the control messages that are the registry's. */
     public static final int TOPIC = 1;
 
@@ -70,9 +74,9 @@ public final class GlobalSubscriptionRegistry {
 
     /** Adds a subscription of this member's, and returns the version that has it. */
     public synchronized long add(SubscriptionEntry entry) {
-        if (!own.hasRoomFor(entry)) {
-            throw new IllegalStateException("This member has reached its limit of " + Bucket.MAX_ENTRIES
-                    + " subscriptions, or of " + Bucket.MAX_BYTES + " bytes for their names and filters. Close some.");
+        if (own.size() >= MAX_OWN || !own.hasRoomFor(entry)) {
+            throw new IllegalStateException("This member has reached its limit of " + MAX_OWN + " subscriptions, or of "
+                    + Bucket.MAX_BYTES + " bytes for their names and filters. Close some.");
         }
         own.add(entry);
         tellAll(new Rumour.Added(own.version(), entry));

@@ -116,6 +116,7 @@ public final class History {
 
     private static byte[] write(Write.Kind kind, DataPath path, Object value) {
         return new Command.Transact(
+                        1 << 20,
                         List.of(new Command.Read(OPERATIONAL, DataPath.of("absent"), -1)),
                         List.of(new Command.Step(CONFIGURATION, new Write(kind, path, value))))
                 .encode();

@@ -44,6 +44,7 @@ final class Page {
             "storage",
             "connectors/http",
             "connectors/http-events",
+            "connectors/web",
             "connectors/push",
             "operations/shell");
     private static final List<String> SETTINGS =

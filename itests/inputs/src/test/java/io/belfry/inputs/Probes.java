@@ -134,6 +134,11 @@ final class Probes {
                 many(n, i -> cluster.node(1).broker().registerInterestListener("t", subscribed -> {}));
             }
         });
+        add("GlobalSubscriptionRegistry.MAX_OWN", 0, "# subscriptions", n -> {
+            try (TestCluster cluster = TestCluster.simulated(1, 1, Map.of())) {
+                many(n, i -> cluster.node(1).broker().subscribe("t" + i).to(event -> {}));
+            }
+        });
         add(
                 "MemberList.MAX_MEMBERS",
                 0,
@@ -157,6 +162,12 @@ final class Probes {
         add("Write.MAX_DEPTH", 0, "limit of #", n -> commit(nested(n - 1)));
         add("DataPath.MAX_NAME_LENGTH", 0, "# characters", n -> commit(Map.of(x(n), 1)));
         add("Shard.MAX_COMMAND_BYTES", 64, "4 MiB", n -> commit(x(n)));
+        add(
+                "Transaction.MAX_WEIGHT",
+                1024,
+                "32 MiB of memory",
+                n -> commit(Collections.nCopies(n / 270 + 1, Map.of("", 0))));
+        add("DataSettings.DEFAULT_TREES_QUOTA", 2 << 20, "# bytes", Probes::fillTrees);
         add(
                 "Transaction.MAX_DEADLINE",
                 0,
@@ -401,6 +412,26 @@ final class Probes {
                 .newTransaction()
                 .put(OPERATIONAL, DataPath.of("probe"), value)
                 .commit());
+    }
+
+    /** With small objects, which take the most heap for their size: 274 bytes each. */
+    private static void fillTrees(int bytes) {
+        Map<String, Object> ports = new HashMap<>();
+        IntStream.range(1000, 5000).forEach(port -> ports.put("p" + port, Map.of("speed", port)));
+        try {
+            commit(0);
+            for (int i = 0; i <= bytes / (ports.size() * 274); i++) {
+                join(Node.DATA
+                        .newTransaction()
+                        .put(OPERATIONAL, DataPath.of("filling", "s" + i), ports)
+                        .commit());
+            }
+        } finally {
+            join(Node.DATA
+                    .newTransaction()
+                    .delete(OPERATIONAL, DataPath.of("filling"))
+                    .commit());
+        }
     }
 
     private static void importPiece(String member) throws Exception {

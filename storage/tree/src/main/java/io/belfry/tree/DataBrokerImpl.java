@@ -131,6 +131,10 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         return settings.commitDeadline();
     }
 
+    long quota() {
+        return settings.treesQuota();
+    }
+
     CompletableFuture<byte[]> submit(byte[] command, Duration deadline) {
         return shard.submit(command, deadline);
     }

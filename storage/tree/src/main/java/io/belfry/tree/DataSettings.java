@@ -12,8 +12,16 @@ import java.util.stream.Stream;
 
 /** The data broker's settings, all checked. */
 public record DataSettings(
-        Path folder, List<String> firstVoters, Duration commitDeadline, int snapshotBytes, Duration groupGrace) {
+        Path folder,
+        List<String> firstVoters,
+        Duration commitDeadline,
+        int snapshotBytes,
+        Duration groupGrace,
+        long treesQuota) {
     public static final String PID = "io.belfry.data";
+
+    /** A member that takes a snapshot from the leader holds two copies for a while. */
+    private static final long DEFAULT_TREES_QUOTA = Runtime.getRuntime().maxMemory() / 4;
 
     private static final int DAY_MILLIS = 86_400_000;
 
@@ -41,7 +49,13 @@ public record DataSettings(
                 }),
                 Duration.ofMillis(in.number("commit.deadline.millis", 30_000, 1, DAY_MILLIS)),
                 in.number("snapshot.log.bytes", 16 << 20, 16 << 10, 1 << 30),
-                Duration.ofMillis(in.number("group.grace.millis", 300_000, 100, DAY_MILLIS)));
+                Duration.ofMillis(in.number("group.grace.millis", 300_000, 100, DAY_MILLIS)),
+                in.read("trees.max.bytes", DEFAULT_TREES_QUOTA, text -> {
+                    SettingsReader.check(
+                            text.matches("[0-9]{1,18}"),
+                            "it must be a number of bytes, or 0 for a quarter of the heap");
+                    return Long.parseLong(text) == 0 ? DEFAULT_TREES_QUOTA : Long.parseLong(text);
+                }));
         in.finish();
         return settings;
     }

@@ -11,6 +11,7 @@ import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.model.internal.JsonBytes;
 import io.belfry.shard.internal.Shard;
 import io.belfry.tree.node.Stored;
+import io.belfry.tree.node.Weight;
 import io.belfry.tree.node.Write;
 import io.belfry.tree.state.Change;
 import io.belfry.tree.state.Command;
@@ -31,7 +32,13 @@ import org.jspecify.annotations.Nullable;
 final class Transaction implements DataTransaction {
     private static final Duration MAX_DEADLINE = Duration.ofDays(1);
 
-    /** What a command, and each read or write in it, takes at most beside its path's names and its value. */
+    /** Small objects take seventy times their encoding, and every replica decodes them before it can refuse them. */
+    private static final long MAX_WEIGHT = Runtime.getRuntime().maxMemory() / 8;
+
+    /** What a command takes beside its reads and writes. */
+    private static final int HEAD_BYTES = 20;
+
+    /** What a read or write takes at most beside its path's names and its value. */
     private static final int OVERHEAD_BYTES = 12;
 
     private record Committed(long revision) implements Commit {}
@@ -46,7 +53,8 @@ final class Transaction implements DataTransaction {
 
     private int stepsWritten;
     private @Nullable String refusal;
-    private int room = Shard.MAX_COMMAND_BYTES - OVERHEAD_BYTES;
+    private int room = Shard.MAX_COMMAND_BYTES - HEAD_BYTES;
+    private long weight;
     private boolean committed;
 
     Transaction(DataBrokerImpl broker) {
@@ -108,7 +116,7 @@ final class Transaction implements DataTransaction {
                 return CompletableFuture.failedFuture(
                         new DataException(Reason.INVALID, refusal + " Nothing was committed."));
             }
-            command = new Command.Transact(List.copyOf(reads), steps).encode();
+            command = new Command.Transact(broker.quota(), List.copyOf(reads), steps).encode();
         }
         return broker.submit(command, deadline).thenApply(result -> new Committed(Result.revisionOf(result)));
     }
@@ -120,6 +128,7 @@ final class Transaction implements DataTransaction {
             Write given = new Write(kind, path, value);
             byte[] encoded = encode(given);
             spend(path, encoded == null ? Shard.MAX_COMMAND_BYTES : encoded.length);
+            weigh(given);
             steps.add(new Command.Step(
                     requireNonNull(store, "store"), new Write(kind, path, JsonBytes.decode(requireNonNull(encoded)))));
             return this;
@@ -146,6 +155,14 @@ final class Transaction implements DataTransaction {
             throw new IllegalArgumentException(refusal);
         }
         room -= bytes;
+    }
+
+    private void weigh(Write write) {
+        weight += Weight.of(write.value());
+        if (weight > MAX_WEIGHT) {
+            throw new IllegalArgumentException("The path \"" + write.path() + "\" takes the transaction past "
+                    + (MAX_WEIGHT >> 20) + " MiB of memory, an eighth of the heap. Split it into several.");
+        }
     }
 
     private synchronized void witness(Command.Read read) {

@@ -123,7 +123,7 @@ class ReplayTest {
                 new ArrayList<>(groups.stream().map(Command.Open::new).toList());
 
         for (int round = 0; round < 60; round++) {
-            commands.add(new Command.Transact(List.of(), transaction(steady.trees())));
+            commands.add(new Command.Transact(1500, List.of(), transaction(steady.trees())));
             if (round % 7 == 0) {
                 commands.add(new Command.Confirm(pick(groups), steady.revision() - random.nextInt(5)));
             }
@@ -131,6 +131,9 @@ class ReplayTest {
                 assertThat(restored.apply(command.encode())).isEqualTo(steady.apply(command.encode()));
             }
             commands.clear();
+            assertThat(steady.trees().weight())
+                    .isEqualTo(copyOf(steady).trees().weight())
+                    .isLessThanOrEqualTo(1500);
             restored = round % 5 == 0 ? copyOf(restored) : restored;
         }
 
@@ -155,6 +158,7 @@ class ReplayTest {
         machine.apply(new Command.Open(group).encode());
         for (int number = 0; number < 9000; number++) {
             machine.apply(new Command.Transact(
+                            Long.MAX_VALUE,
                             List.of(),
                             List.of(
                                     step(

@@ -62,6 +62,21 @@ class TransactionsTest {
     }
 
     @Test
+    void treesAtTheirQuotaRefuseToGrowAndCanStillShrinkAndChange(@TempDir Path base) {
+        try (Members small = new Members(base, 1, Map.of("trees.max.bytes", "10000")).up()) {
+            small.put(1, "/a", "x".repeat(6000));
+
+            assertThatThrownBy(() -> small.put(1, "/b", "x".repeat(6000)))
+                    .hasMessageContainingAll("limit of 10000 bytes", "trees.max.bytes", "Nothing was committed");
+            assertThat(small.put(1, "/a", "y".repeat(6000))).isEqualTo(2);
+            small.put(1, "/a", 0);
+            small.put(1, "/b", "x".repeat(6000));
+
+            assertThat(small.get(1, "/")).isEqualTo(Map.of("a", 0, "b", "x".repeat(6000)));
+        }
+    }
+
+    @Test
     void aLoneMemberKeepsNoFileUntilItsFirstCommitAndNeverOpensAPort() throws IOException {
         assertThat(members.get(1, "/")).isEqualTo(Map.of());
         assertThat(members.view(1).leader()).contains("node-1");

@@ -10,18 +10,41 @@ import org.pcollections.TreePMap;
 
 /** A JSON object, with its members in the order of their names. */
 public final class Branch implements Node {
-    public static final Branch EMPTY = new Branch(TreePMap.empty(), 0);
+    public static final Branch EMPTY = empty(0);
 
     private final TreePMap<String, Node> children;
     private final long revision;
+    private final long weight;
 
-    Branch(TreePMap<String, Node> children, long revision) {
+    private Branch(TreePMap<String, Node> children, long revision, long weight) {
         this.children = children;
         this.revision = revision;
+        this.weight = weight;
     }
 
-    static TreePMap<String, Node> membersOf(@Nullable Node node) {
-        return node instanceof Branch branch ? branch.children : EMPTY.children;
+    static Branch empty(long revision) {
+        return new Branch(TreePMap.empty(), revision, Weight.BRANCH);
+    }
+
+    static Branch orEmpty(@Nullable Node node) {
+        return node instanceof Branch branch ? branch : EMPTY;
+    }
+
+    /** With one member set or, for null, removed. */
+    Branch with(String name, @Nullable Node child, long newRevision) {
+        return new Branch(
+                child == null ? children.minus(name) : children.plus(name, child),
+                newRevision,
+                weight - weightOf(name, children.get(name)) + weightOf(name, child));
+    }
+
+    private static long weightOf(String name, @Nullable Node child) {
+        return child == null ? 0 : Weight.ofName(name) + child.weight();
+    }
+
+    @Override
+    public long weight() {
+        return weight;
     }
 
     Map<String, Node> children() {

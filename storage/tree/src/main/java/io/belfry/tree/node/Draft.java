@@ -4,7 +4,6 @@ import io.belfry.api.data.DataPath;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 
 /** One tree while a transaction writes to it. For one thread. */
 public final class Draft {
@@ -26,7 +25,7 @@ public final class Draft {
         if (written instanceof Branch branch) {
             root = branch;
         } else if (!root.children().isEmpty()) {
-            root = new Branch(TreePMap.empty(), revision);
+            root = Branch.empty(revision);
         }
         aims.add(write);
     }
@@ -56,8 +55,7 @@ public final class Draft {
         if (written == child) {
             return node;
         }
-        TreePMap<String, Node> members = Branch.membersOf(node);
-        return new Branch(written == null ? members.minus(name) : members.plus(name, written), revision);
+        return Branch.orEmpty(node).with(name, written, revision);
     }
 
     /** Keeps every node that the value leaves equal, so that trees share them and readers of them meet no conflict. */
@@ -65,16 +63,16 @@ public final class Draft {
         if (!(value instanceof Map<?, ?> given)) {
             return node instanceof Leaf leaf && leaf.holds(value) ? leaf : new Leaf(value, revision);
         }
-        TreePMap<String, Node> old = Branch.membersOf(node);
-        TreePMap<String, Node> members = keepsOthers ? old : TreePMap.empty();
-        boolean changed = !keepsOthers && old.size() != given.size();
+        Branch old = Branch.orEmpty(node);
+        Branch next = keepsOthers && node instanceof Branch ? old : Branch.empty(revision);
+        boolean changed = !keepsOthers && old.children().size() != given.size();
         for (Map.Entry<?, ?> member : given.entrySet()) {
             String name = (String) member.getKey();
-            Node child = old.get(name);
+            Node child = old.children().get(name);
             Node written = overlay(child, member.getValue(), keepsOthers);
             changed |= written != child;
-            members = members.plus(name, written);
+            next = next.with(name, written, revision);
         }
-        return node instanceof Branch same && !changed ? same : new Branch(members, revision);
+        return node instanceof Branch same && !changed ? same : next;
     }
 }

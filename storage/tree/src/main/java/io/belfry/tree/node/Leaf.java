@@ -11,10 +11,17 @@ import org.jspecify.annotations.Nullable;
 final class Leaf implements Node {
     private final @Nullable Object value;
     private final long revision;
+    private final long weight;
 
     Leaf(@Nullable Object value, long revision) {
         this.value = value;
         this.revision = revision;
+        this.weight = Weight.LEAF + Weight.of(value);
+    }
+
+    @Override
+    public long weight() {
+        return weight;
     }
 
     @Override

@@ -9,6 +9,9 @@ public sealed interface Node permits Branch, Leaf {
     /** The commit that last changed it or anything beneath it. */
     long revision();
 
+    /** Its {@link Weight}, with all that is beneath it. */
+    long weight();
+
     /** Its unmodifiable JSON value. Nothing is copied. */
     @Nullable
     Object json();

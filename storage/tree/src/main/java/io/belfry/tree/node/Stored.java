@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 
 /** Paths, nodes and deltas as they stand in the log and in snapshots. */
 public final class Stored {
@@ -132,17 +131,16 @@ public final class Stored {
         if (kind != PATCH && kind != DIRECT_PATCH) {
             return Delta.whole(before, readNode(in, kind, levels));
         }
-        TreePMap<String, Node> members = Branch.membersOf(before);
+        Branch after = Branch.orEmpty(before);
         Map<String, Delta> differing = new TreeMap<>();
         for (int left = in.readInt(); left > 0; left--) {
             String name = in.readUTF();
-            Delta child = readDelta(in, members.get(name), below(levels));
-            Node after = child.after();
-            members = after == null ? members.minus(name) : members.plus(name, after);
+            Delta child = readDelta(in, after.children().get(name), below(levels));
+            // Only the present trees need their revisions.
+            after = after.with(name, child.after(), 0);
             differing.put(name, child);
         }
-        // Only the present trees need their revisions.
-        return new Delta(before, new Branch(members, 0), kind == DIRECT_PATCH, differing);
+        return new Delta(before, after, kind == DIRECT_PATCH, differing);
     }
 
     /** Writes a node as its difference from one that the reader has. */
@@ -169,16 +167,16 @@ public final class Stored {
         if (kind != BRANCH) {
             throw new IOException("a node is of the unknown kind " + kind);
         }
-        TreePMap<String, Node> members = TreePMap.empty();
+        Branch branch = Branch.empty(revision);
         for (int left = in.readInt(); left > 0; left--) {
             String name = in.readUTF();
             Node child = readNode(in, in.readByte(), below(levels));
             if (child == null) {
                 throw new IOException("a member has no node");
             }
-            members = members.plus(name, child);
+            branch = branch.with(name, child, revision);
         }
-        return new Branch(members, revision);
+        return branch;
     }
 
     private static int below(int levels) throws IOException {

@@ -25,4 +25,8 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     @AttributeDefinition(
             description = "How long the changes of a group that shares work are kept while it has no instance.")
     int group_grace_millis() default 300_000;
+
+    @AttributeDefinition(
+            description = "How much heap this member's commits may make the trees take; 0 is a quarter of its heap.")
+    long trees_max_bytes() default 0;
 }

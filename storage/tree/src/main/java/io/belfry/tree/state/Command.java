@@ -17,10 +17,11 @@ import java.util.List;
 
 /** What goes into the log. Each starts with its tag, and a changed form gets a new tag. */
 public sealed interface Command {
-    int TRANSACT = 1;
+    int TRANSACT_WITHOUT_QUOTA = 1;
     int OPEN = 2;
     int CONFIRM = 3;
     int FORGET = 4;
+    int TRANSACT = 5;
 
     List<LogicalDatastoreType> STORES = List.of(LogicalDatastoreType.CONFIGURATION, LogicalDatastoreType.OPERATIONAL);
     List<Write.Kind> KINDS = List.of(Write.Kind.PUT, Write.Kind.MERGE, Write.Kind.DELETE);
@@ -41,7 +42,8 @@ public sealed interface Command {
         DataInput in = new DataInputStream(new ByteArrayInputStream(bytes));
         int tag = in.readByte();
         return switch (tag) {
-            case TRANSACT -> Transact.read(in);
+            case TRANSACT -> Transact.read(in.readLong(), in);
+            case TRANSACT_WITHOUT_QUOTA -> Transact.read(Long.MAX_VALUE, in);
             case OPEN -> new Open(GroupId.read(in));
             case CONFIRM -> new Confirm(GroupId.read(in), in.readLong());
             case FORGET -> new Forget(GroupId.read(in), in.readLong());
@@ -62,9 +64,12 @@ public sealed interface Command {
 
     record Step(LogicalDatastoreType store, Write write) {}
 
-    /** Applies every step if every read still holds, and else none. */
-    record Transact(List<Read> reads, List<Step> steps) implements Command {
-        private static Transact read(DataInput in) throws IOException {
+    /**
+     * Applies every step if every read still holds and the trees do not grow past the quota, and else none. The quota
+     * is the sender's, so that replicas decide alike whatever their own settings.
+     */
+    record Transact(long quota, List<Read> reads, List<Step> steps) implements Command {
+        private static Transact read(long quota, DataInput in) throws IOException {
             List<Read> reads = new ArrayList<>(0);
             for (int left = in.readInt(); left > 0; left--) {
                 reads.add(new Read(oneOf(STORES, in), Stored.readPath(in), in.readLong()));
@@ -78,12 +83,13 @@ public sealed interface Command {
                     throw new IOException("a write fits no tree", e);
                 }
             }
-            return new Transact(reads, steps);
+            return new Transact(quota, reads, steps);
         }
 
         @Override
         public void write(DataOutput out) throws IOException {
             out.writeByte(TRANSACT);
+            out.writeLong(quota);
             out.writeInt(reads.size());
             for (Read read : reads) {
                 out.writeByte(STORES.indexOf(read.store()));

@@ -149,6 +149,11 @@ public final class TreeMachine implements Machine {
         } catch (IllegalArgumentException e) {
             return Result.invalid(String.valueOf(e.getMessage()));
         }
+        long weight = change.after().weight();
+        if (weight > transact.quota() && weight > trees.weight()) {
+            return Result.noRoom("The trees would take " + weight + " bytes of each member's heap, past their limit of "
+                    + transact.quota() + " bytes. Delete data, or raise the heap or trees.max.bytes on every member.");
+        }
         Optional<String> refusal = follower.apply(change);
         if (refusal.isPresent()) {
             return Result.noRoom(refusal.get());

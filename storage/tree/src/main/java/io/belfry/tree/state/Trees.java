@@ -15,6 +15,11 @@ public record Trees(long revision, Branch configuration, Branch operational) imp
         return store == LogicalDatastoreType.CONFIGURATION ? configuration : operational;
     }
 
+    /** About how many bytes of the heap both take. */
+    public long weight() {
+        return configuration.weight() + operational.weight();
+    }
+
     @Override
     public Optional<Object> read(LogicalDatastoreType store, DataPath path) {
         return Optional.ofNullable(Node.find(root(store), path.steps())).map(Node::json);
