@@ -20,5 +20,30 @@
       <key>karaf.shutdown.host</key>
       <value>127.0.0.1</value>
     </edit>
+    <!-- Karaf lets any login run a command that has no rule, and some of those read and write files or call Java. -->
+    <edit>
+      <file>custom.system.properties</file>
+      <operation>put</operation>
+      <key>karaf.secured.command.compulsory.roles</key>
+      <value>admin</value>
+    </edit>
+    <edit>
+      <file>org.apache.karaf.command.acl.shell.cfg</file>
+      <operation>put</operation>
+      <key>logout</key>
+      <value>viewer</value>
+    </edit>
+    <edit>
+      <file>org.apache.karaf.command.acl.bundle.cfg</file>
+      <operation>put</operation>
+      <key>list</key>
+      <value>viewer</value>
+    </edit>
+    <edit>
+      <file>org.apache.karaf.command.acl.feature.cfg</file>
+      <operation>put</operation>
+      <key>list</key>
+      <value>viewer</value>
+    </edit>
   </edits>
 </property-edits>
