@@ -19,7 +19,7 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,98 +27,68 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Three hosts, each with one node, secured as docs/security.md says. */
 @Tag("long")
 class KeysIT {
-    private static final List<Integer> HOSTS = List.of(1, 2, 3);
     private static final String FIRST = Namespaces.addressOf(1);
 
-    private final Namespaces network = new Namespaces();
-    private final List<Integer> started = new ArrayList<>();
-    private final List<String> said = new ArrayList<>();
-    private Path folder;
+    @AutoClose
+    private final Hosts hosts = new Hosts();
 
-    @AfterEach
-    void stopNodes() {
-        try (network) {
-            started.parallelStream().forEach(host -> cluster(host, "down"));
-        }
-    }
+    private final List<String> said = new ArrayList<>();
 
     @ParameterizedTest
     @ValueSource(strings = {"akka", "hazelcast"})
     void keysFromTheConsoleOpenTheNetworkToMembersOnlyAndAreRotatedWhileTheClusterRuns(String provider)
             throws IOException {
-        assumeTrue(network.open(), "Making network namespaces needs root and iproute2.");
-        folder = Files.createTempDirectory(Nodes.FOLDER.getParent(), "keys-" + provider);
-        network.connect(3);
-        for (int host : HOSTS) {
-            start(host, provider);
-        }
-        awaitText(1, "belfry:members", "not a loopback address", "belfry:keys-create");
-        awaitText(1, "belfry:shards", "not a loopback address");
-        assertThat(network.runOn(1, "ss", "-Hltn")).contains("127.0.0.1").doesNotContain(FIRST, "*:255");
+        hosts.start(provider, "");
+        hosts.awaitText(1, "belfry:members", "not a loopback address", "belfry:keys-create");
+        hosts.awaitText(1, "belfry:shards", "not a loopback address");
+        assertThat(hosts.network.runOn(1, "ss", "-Hltn")).contains("127.0.0.1").doesNotContain(FIRST, "*:255");
 
-        exec(1, "belfry:keys-create '" + keys() + "'");
+        hosts.exec(1, "belfry:keys-create '" + keys() + "'");
         secure(1);
         secure(2);
-        configure(3, "insecure.network = true");
-        awaitText(1, "belfry:members", "node-3", "is refused: it has no keys");
-        awaitView(1, 2);
-        awaitView(3, 1);
-        awaitText(3, "belfry:shards", "has no data yet");
+        hosts.configure(3, "insecure.network = true");
+        hosts.awaitText(1, "belfry:members", "node-3", "is refused: it has no keys");
+        hosts.awaitView(1, 2);
+        hosts.awaitView(3, 1);
+        hosts.awaitText(3, "belfry:shards", "has no data yet");
 
         secure(3);
-        HOSTS.forEach(host -> awaitView(host, 3));
-        exec(3, "belfry:subscribe --policy all --out '" + folder.resolve("heard") + "' step");
+        Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
+        hosts.exec(3, "belfry:subscribe --policy all --out '" + hosts.folder().resolve("heard") + "' step");
         carriesEventsAndCommits(1, "secured");
         serveHttps();
         postOverHttps("posted");
         assertThatThrownBy(() -> curl("https://" + FIRST + ":8443/belfry/events?type=step"))
                 .hasMessageContaining("curl: (60)");
 
-        String signer = json(1, "belfry:keys --json").required("signer").asText();
+        String signer = hosts.json(1, "belfry:keys --json").required("signer").asText();
         for (String step : List.of("trust", "switch", "drop")) {
-            exec(1, "belfry:keys-rotate '" + keys() + "' " + step);
-            for (int host : HOSTS) {
+            hosts.exec(1, "belfry:keys-rotate '" + keys() + "' " + step);
+            for (int host : Hosts.ALL) {
                 rotate(host);
                 carriesEventsAndCommits(host, step + "-" + host);
             }
             if (step.equals("switch")) {
-                exec(1, "bundle:restart org.ops4j.pax.web.pax-web-jetty");
+                hosts.exec(1, "bundle:restart org.ops4j.pax.web.pax-web-jetty");
             }
         }
         postOverHttps("rotated");
 
-        for (int host : HOSTS) {
-            assertThat(exec(host, "belfry:keys --json"))
+        for (int host : Hosts.ALL) {
+            assertThat(hosts.exec(host, "belfry:keys --json"))
                     .contains("\"secured\":true", "\"problems\":[]")
                     .doesNotContain(signer);
         }
         assertThat(Pattern.compile("\"word\":\"([^\"]+)")
-                        .matcher(Files.readString(folder.resolve("heard")))
+                        .matcher(Files.readString(hosts.folder().resolve("heard")))
                         .results()
                         .map(word -> word.group(1)))
                 .containsExactlyElementsOf(said);
     }
 
-    private void start(int host, String provider) throws IOException {
-        started.add(host);
-        cluster(host, "up", "--nodes", "1", "--provider", provider);
-        configure(host, "");
-    }
-
-    /** By a move: under load, File Install can read the file while config:update is writing it, and empty the settings. */
-    private void configure(int host, String further) throws IOException {
-        String members = HOSTS.stream()
-                .map(each -> "node-" + each + "=" + Namespaces.addressOf(each) + ":2550")
-                .collect(Collectors.joining(","));
-        Path draft = Files.writeString(
-                base(host).resolve("settings"),
-                "member.name = node-" + host + "\nmembers = " + members + "\n" + further + "\n");
-        Files.move(draft, base(host).resolve("etc/io.belfry.cfg"), StandardCopyOption.ATOMIC_MOVE);
-    }
-
     private void secure(int host) throws IOException {
         copyKeys(host);
-        configure(host, "keys = etc/belfry-keys");
+        hosts.configure(host, "keys = etc/belfry-keys");
     }
 
     /** The log tells that the node has left and is back, which a look at the members could miss. */
@@ -127,19 +97,19 @@ class KeysIT {
         long start = System.nanoTime();
         copyKeys(host);
         eventually().until(() -> openings(host) > before);
-        awaitView(host, 3);
+        hosts.awaitView(host, 3);
         System.out.printf(
                 "node-%d is back with new keys after %d ms.%n", host, (System.nanoTime() - start) / 1_000_000);
     }
 
     private long openings(int host) throws IOException {
-        return Files.readAllLines(base(host).resolve("data/log/karaf.log")).stream()
+        return Files.readAllLines(hosts.base(host).resolve("data/log/karaf.log")).stream()
                 .filter(line -> line.contains("Member node-" + host + " is on "))
                 .count();
     }
 
     private void copyKeys(int host) throws IOException {
-        Path target = Files.createDirectories(base(host).resolve("etc/belfry-keys"));
+        Path target = Files.createDirectories(hosts.base(host).resolve("etc/belfry-keys"));
         try (Stream<Path> files = Files.list(keys().resolve("members/node-" + host))) {
             for (Path file : files.toList()) {
                 Files.copy(
@@ -152,10 +122,10 @@ class KeysIT {
     }
 
     private void carriesEventsAndCommits(int host, String word) {
-        exec(host, "belfry:publish --guarantee at-least-once step '{\"word\":\"" + word + "\"}'");
+        hosts.publish(host, word);
         said.add(word);
-        exec(host, "belfry:data-put config /word '\"" + word + "\"'");
-        assertThat(exec(host % 3 + 1, "belfry:data-get config /word")).contains(word);
+        hosts.exec(host, "belfry:data-put config /word '\"" + word + "\"'");
+        assertThat(hosts.exec(host % 3 + 1, "belfry:data-get config /word")).contains(word);
     }
 
     /** With the manual's own lines, in place of those that have their keys. */
@@ -165,7 +135,7 @@ class KeysIT {
                 .results()
                 .map(line -> line.group(1).replace("10.0.0.1", FIRST))
                 .toList();
-        Path file = base(1).resolve("etc/org.ops4j.pax.web.cfg");
+        Path file = hosts.base(1).resolve("etc/org.ops4j.pax.web.cfg");
         Stream<String> kept = Files.readAllLines(file).stream()
                 .filter(line ->
                         recipe.stream().noneMatch(own -> line.startsWith(own.substring(0, own.indexOf(' ') + 1))));
@@ -174,7 +144,7 @@ class KeysIT {
 
     private void postOverHttps(String word) throws IOException {
         Properties cluster = new Properties();
-        try (Reader in = Files.newBufferedReader(folder.resolve("host-1/belfry-cluster.properties"))) {
+        try (Reader in = Files.newBufferedReader(hosts.folder().resolve("host-1/belfry-cluster.properties"))) {
             cluster.load(in);
         }
         eventually()
@@ -192,46 +162,10 @@ class KeysIT {
 
     private void curl(String... arguments) {
         Stream<String> fixed = Stream.of("curl", "-q", "-sS", "--fail-with-body", "--noproxy", "*", "--max-time", "60");
-        network.runOn(2, Stream.concat(fixed, Stream.of(arguments)).toArray(String[]::new));
-    }
-
-    private void awaitText(int host, String command, String... fragments) {
-        eventually()
-                .ignoreExceptions()
-                .untilAsserted(() -> assertThat(exec(host, command)).contains(fragments));
-    }
-
-    private void awaitView(int host, int reachable) {
-        eventually()
-                .ignoreExceptions()
-                .untilAsserted(
-                        () -> assertThat(json(host, "belfry:members --json").findValuesAsText("reachable"))
-                                .filteredOn("true"::equals)
-                                .hasSize(reachable));
+        hosts.network.runOn(2, Stream.concat(fixed, Stream.of(arguments)).toArray(String[]::new));
     }
 
     private Path keys() {
-        return folder.resolve("keys");
-    }
-
-    private Path base(int host) {
-        return folder.resolve("host-" + host).resolve("node-1");
-    }
-
-    private JsonNode json(int host, String command) throws IOException {
-        return new ObjectMapper().readTree(exec(host, command));
-    }
-
-    private String exec(int host, String command) {
-        return cluster(host, "exec", "1", command);
-    }
-
-    private String cluster(int host, String... arguments) {
-        Stream<String> tool = Stream.of(
-                "env",
-                "BELFRY_CLUSTER_DIR=" + folder.resolve("host-" + host),
-                "JAVA_HOME=" + System.getProperty("java.home"),
-                Nodes.CHECKOUT.resolve("bin/cluster").toString());
-        return network.runOn(host, Stream.concat(tool, Stream.of(arguments)).toArray(String[]::new));
+        return hosts.folder().resolve("keys");
     }
 }
