@@ -11,7 +11,11 @@ import static io.belfry.http.Served.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.http.access.AccessKeys;
+import io.belfry.http.actions.QueueActions;
+import io.belfry.http.actions.TopicActions;
+import java.lang.reflect.Field;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -184,5 +188,21 @@ class SignatureTest {
         assertThat(Stream.of("consume", "publish", "administer")
                         .filter(key -> request.get().key(key, SECRET).send().status() != 403))
                 .containsExactly(rights.split(" ", -1));
+    }
+
+    @Test
+    void noActionIsMissingFromThatList() throws ReflectiveOperationException {
+        String listed = getClass()
+                .getDeclaredMethod("eachActionNeedsItsRight", String.class, String.class, String.class)
+                .getAnnotation(CsvSource.class)
+                .textBlock();
+
+        for (Object family : List.of(new QueueActions(null), new TopicActions(null))) {
+            Field table = family.getClass().getDeclaredField("actions");
+            table.setAccessible(true);
+            assertThat(((Map<?, ?>) table.get(family)).keySet())
+                    .isNotEmpty()
+                    .allSatisfy(action -> assertThat(listed).contains(", " + action + ","));
+        }
     }
 }

@@ -30,6 +30,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The trials of one command line, some at a time, and their account. */
@@ -44,6 +45,7 @@ final class Campaign {
     private final PrintStream out;
     private final Sandbox sandbox;
     private final Queue<Integer> basePorts = new ConcurrentLinkedQueue<>();
+    private final List<String> skippedPlants = new ArrayList<>();
 
     Campaign(Path checkout, Options options, PrintStream out) {
         this.checkout = checkout;
@@ -61,9 +63,9 @@ final class Campaign {
             basePorts.add(base + slot * PORTS_PER_TRIAL);
         }
         List<Result> results = runAll(trials());
-        List<String> unexpected = results.stream()
-                .filter(result -> !result.asExpected)
-                .map(Result::name)
+        List<String> unexpected = Stream.concat(
+                        skippedPlants.stream(),
+                        results.stream().filter(result -> !result.asExpected).map(Result::name))
                 .toList();
         if (!options.plants().isEmpty()) {
             out.println(unexpected.isEmpty() ? "\nEvery planted bug was caught." : "\nNot caught: " + unexpected);
@@ -86,6 +88,7 @@ final class Campaign {
             List<Fault> faults = plant.isLeak() ? List.of() : possible(Options.faults(plant.faults()));
             if (faults.isEmpty() && !plant.isLeak()) {
                 out.println("Skipping the bug " + plant.word() + ", which nothing else brings out.");
+                skippedPlants.add(plant.word() + " (skipped)");
             } else {
                 options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, plant)));
             }

@@ -8,12 +8,13 @@ import java.util.Map;
 
 /**
  * What a soak keeps flat. The first third of the samples is warm-up, and the median of the last may exceed that of the
- * second by the slack. A third holds 33 reinstalls, so a thread, file or loader that each leaves behind is well beyond it.
+ * second by the slack. A third holds 33 reinstalls and 8 restarts of a peer, so a thread or file that each leaves behind
+ * is beyond it.
  */
 public enum Gauge {
     HEAP("Heap after a full collection", 1 << 20),
-    THREADS("Threads", 8),
-    FILES("File handles", 8),
+    THREADS("Threads", 6),
+    FILES("File handles", 6),
     LOADERS("Class loaders", 3),
     DISK("Disk", 1 << 20);
 

@@ -15,6 +15,7 @@ import io.belfry.testkit.internal.history.Line;
 import io.belfry.testkit.internal.history.Phase;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.RunFact;
+import io.belfry.testkit.internal.history.SignalFact;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,10 +23,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Tells the clients when to work, and learns from their journals how the cluster stands. For one thread. */
 final class Conductor {
@@ -33,6 +36,9 @@ final class Conductor {
 
     /** Generous, since it only ends a trial that has failed. */
     private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final int CALM_SPELLS = 3;
+    private static final int CALM_EVENTS = 30;
 
     private final Rig rig;
     private final Path folder;
@@ -124,6 +130,32 @@ final class Conductor {
                                 .map(what -> "No progress: still waiting for " + what)
                                 .toList());
         return new Progress(since(moment), HOSTS).wholeAt();
+    }
+
+    /**
+     * From a rest, publishes with no fault, and requires that all of it arrives. A busy machine can silence a member at
+     * any time, so a spell may be tried again.
+     */
+    void calm() {
+        List<String> faults = List.of();
+        for (int spell = 0; spell < CALM_SPELLS; spell++) {
+            long from = System.nanoTime();
+            Phase.CALM.announce(folder);
+            await(from, history -> {
+                Map<String, Long> published = history.lines(SignalFact.Publish.class).stream()
+                        .collect(Collectors.groupingBy(Line::host, Collectors.counting()));
+                return HOSTS.stream()
+                        .filter(host -> published.getOrDefault(host, 0L) < CALM_EVENTS)
+                        .map(host -> "No progress: " + host + " does not publish")
+                        .toList();
+            });
+            rest(false);
+            faults = Verdict.onCalm(history(), from);
+            if (faults.isEmpty()) {
+                return;
+            }
+        }
+        throw new BrokenPromise(faults);
     }
 
     /** Has the consumers empty every topic. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.belfry.testkit.internal.history.Topic;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -42,6 +43,36 @@ final class Damage {
         bytes[at] = (byte) (bytes[at] ^ (1 << random.nextInt(Byte.SIZE)));
         Files.write(file, bytes);
         return at;
+    }
+
+    /** Where a segment's last whole entry begins. Each is its length as a varint, its bytes, and a checksum. */
+    static int startOfLastEntry(Path segment) {
+        ByteBuffer bytes = ByteBuffer.wrap(read(segment)).position(SEGMENT_HEADER);
+        int end = written(segment);
+        int last = SEGMENT_HEADER;
+        while (bytes.position() < end) {
+            int start = bytes.position();
+            long next = varint(bytes) + bytes.position() + Integer.BYTES;
+            // A checksum may end in zeros. Beyond that, the kill has torn this entry.
+            if (next > Math.min(end + Integer.BYTES, bytes.limit())) {
+                break;
+            }
+            last = start;
+            bytes.position((int) next);
+        }
+        return last;
+    }
+
+    private static long varint(ByteBuffer bytes) {
+        long value = 0;
+        for (int shift = 0; bytes.hasRemaining(); shift += 7) {
+            byte next = bytes.get();
+            value |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                break;
+            }
+        }
+        return value;
     }
 
     /** As if the last entry had reached the disk only in part. */

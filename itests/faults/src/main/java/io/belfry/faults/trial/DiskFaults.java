@@ -77,9 +77,13 @@ record DiskFaults(Blow blow) {
                         .orElseThrow()
                 : files.get(blow.random.nextInt(files.size()));
         boolean isPart = Damage.isPartOfTheVault(file);
-        // The end of the open segment passes for a torn tail, and that of a part is cut back and written again.
-        boolean mayHeal = isPart || Damage.isOpenSegment(file);
-        blow.remark("byte " + Damage.flipABit(file, blow.random) + " of " + file.getFileName());
+        int tail = Damage.isOpenSegment(file) ? Damage.startOfLastEntry(file) : Integer.MAX_VALUE;
+        int flipped = Damage.flipABit(file, blow.random);
+        // The last entry passes for a torn tail. The end of a part is cut back and written again, and the check that
+        // the
+        // replicas' parts are equal shows whether it was.
+        boolean mayHeal = isPart || flipped >= tail;
+        blow.remark("byte " + flipped + " of " + file.getFileName());
         blow.conductor.injure(blow.victim);
         blow.conductor.awaitCommit();
         long start = blow.start(List.of(blow.victim));

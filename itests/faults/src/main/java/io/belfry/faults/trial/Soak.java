@@ -27,7 +27,6 @@ final class Soak {
     private static final int RESTARTED = 3;
     private static final int SAMPLES = 25;
     private static final int REINSTALLS_PER_SAMPLE = 4;
-    private static final int SAMPLES_PER_RESTART = 3;
 
     private final Rig rig;
     private final Conductor conductor;
@@ -47,7 +46,7 @@ final class Soak {
         int steps = SAMPLES * REINSTALLS_PER_SAMPLE;
         for (int step = 1; step <= steps; step++) {
             conductor.work();
-            if (step % (SAMPLES_PER_RESTART * REINSTALLS_PER_SAMPLE) == 1) {
+            if (step % REINSTALLS_PER_SAMPLE == 1) {
                 restart(step / REINSTALLS_PER_SAMPLE % 2 == 0);
             }
             WEIGHED.forEach(this::reinstall);

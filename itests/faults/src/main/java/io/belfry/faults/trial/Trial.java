@@ -87,6 +87,7 @@ public final class Trial {
                 rounds.play(schedule.next());
             } while (rounds.elapsed().toSeconds() < orders.seconds());
         }
+        conductor.calm();
         conductor.drain();
         drained = true;
         conductor.rest(true);

@@ -40,7 +40,9 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
             }
             // A member that gave up on another, or a forwarder that died, takes its record of repeats with it.
             boolean custom = instance.application.isCustom();
-            if (!seen.add(event) && !(event.isReliable() && (circumstances.hadExpiry() || custom))) {
+            boolean mayRepeat =
+                    event.isReliable() && (circumstances.hadExpiry() || (custom && event.wasPerhapsChosenAnew()));
+            if (!seen.add(event) && !mayRepeat) {
                 findings.broken("Repeated: " + instance + " heard " + event + " twice");
             }
             // The member that runs a custom selector changes as instances come and go, and two ways keep no order.
@@ -86,7 +88,9 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
                         "Confirmed but not heard: " + event + " reached " + confirmed + " of " + receipt.chosen());
             }
         }
-        if (!event.publish.succeeded() && !notifications.circumstances.hadOutage() && !blamesTheClosed(receipt)) {
+        boolean calm = event.at() > notifications.circumstances.calmFrom();
+        if (!event.publish.succeeded()
+                && (calm || (!notifications.circumstances.hadOutage() && !blamesTheClosed(receipt)))) {
             findings.broken("Not delivered, though every member was up: " + event + ": " + receipt.why());
         }
     }

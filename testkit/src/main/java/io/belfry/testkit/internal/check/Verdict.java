@@ -1,6 +1,7 @@
 package io.belfry.testkit.internal.check;
 
 import io.belfry.testkit.internal.history.History;
+import io.belfry.testkit.internal.history.RunFact;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -35,6 +36,16 @@ public record Verdict(List<String> broken, List<String> unsettled, long lost, lo
         new TopicChecker(history, order, drained, findings).check();
         new ReplicaChecker(history, order, findings).check();
         return findings.verdict();
+    }
+
+    /** What is wrong with the events of real nodes since a moment, from which nothing was broken, closed or opened. */
+    public static List<String> onCalm(History history, long from) {
+        History unrested = new History(history.lines().stream()
+                .filter(line -> !(line.fact() instanceof RunFact.Rested && line.at() > from))
+                .toList());
+        Findings findings = new Findings();
+        new DeliveryChecker(new Notifications(unrested, new Circumstances(true, false, true, from)), findings).check();
+        return findings.verdict().faults();
     }
 
     public List<String> faults() {

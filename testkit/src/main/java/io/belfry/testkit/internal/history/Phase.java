@@ -9,6 +9,8 @@ import java.nio.file.StandardCopyOption;
 /** What the conductor wants of the clients. It is a file beside their journals, so a client that starts finds it too. */
 public enum Phase {
     WORK,
+    /** Only publish, a few events at a time, and change no subscription. */
+    CALM,
     /** Begin nothing, and survey the node once all has ended. */
     REST,
     /** Only consume, from every topic. */

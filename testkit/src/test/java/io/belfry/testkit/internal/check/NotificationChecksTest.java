@@ -50,6 +50,17 @@ class NotificationChecksTest {
     }
 
     @Test
+    void onlyInACalmMustEveryEventArriveAndEveryReceiptSucceed() {
+        story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE));
+        story.a(new Settled(10, Outcome.UNKNOWN, "e10", 0, 0, BOTH, List.of("s1"), "late"), new RunFact.Rested());
+
+        assertThat(deliveries()).isEmpty();
+        assertThat(Verdict.onCalm(story.history(), Long.MIN_VALUE))
+                .map(sentence -> sentence.split(":", 2)[0])
+                .containsExactly("Not delivered, though every member was up", "Left out after healing");
+    }
+
+    @Test
     void aReceiptMayNotPassOverAnInstanceThatWasKnownAndReachable() {
         story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE), receipt(10, 0));
 

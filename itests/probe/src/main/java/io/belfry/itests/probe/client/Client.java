@@ -72,6 +72,7 @@ public final class Client {
         pace.every(Phase.WORK, 2000, messages::raiseAlarm);
         pace.every(Phase.WORK, 2000, messages::store);
         pace.every(Phase.WORK, 700, consumer::work);
+        pace.every(Phase.CALM, 100, signaller::publish);
         pace.every(Phase.DRAIN, 300, consumer::drain);
         pace.every(Phase.DRAIN, 500, messages::noteTotals);
         if (soak) {
