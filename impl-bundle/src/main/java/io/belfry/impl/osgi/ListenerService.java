@@ -8,30 +8,23 @@ import io.belfry.api.Notification;
 import io.belfry.api.NotificationListener;
 import io.belfry.api.NotificationService;
 import io.belfry.api.Overflow;
-import io.belfry.api.Selector;
-import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.Whiteboard;
-import io.belfry.impl.gossip.SubscriptionEntry;
+import io.belfry.impl.internal.ListenerProperties;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.EventKind;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a whiteboard listener's type and properties into a subscription. */
-record ListenerService(Object listener, Map<String, Object> properties, ClassLoader loader) {
-    static final String PREFIX = "belfry.";
-
+record ListenerService(Object listener, ListenerProperties properties, ClassLoader loader) {
     private static final List<String> KEYS = List.of(
             Whiteboard.TYPE,
             Whiteboard.GROUP,
@@ -42,22 +35,17 @@ record ListenerService(Object listener, Map<String, Object> properties, ClassLoa
 
     /** Subscribes, or throws an unchecked exception that says what is wrong. */
     ListenerRegistration subscribe(NotificationService broker) {
-        for (String key : properties.keySet()) {
-            if (!KEYS.contains(key)) {
-                throw new IllegalArgumentException(
-                        "There is no property " + key + "; the properties are " + String.join(", ", KEYS) + ".");
-            }
-        }
+        properties.allowOnly(KEYS);
         return subscribe(builder(broker));
     }
 
     @SuppressWarnings("unchecked") // builder() has checked the type against the listener's own.
     private <T extends Notification> ListenerRegistration subscribe(SubscriptionBuilder<T> builder) {
-        property(Whiteboard.GROUP).ifPresent(builder::group);
-        property(Whiteboard.POLICY).map(this::selector).ifPresent(builder::selector);
-        property(Whiteboard.FILTER).map(CompiledFilter::parse).ifPresent(builder::filter);
-        property(Whiteboard.OVERFLOW).map(ListenerService::overflow).ifPresent(builder::overflow);
-        property(Whiteboard.CAPACITY).map(ListenerService::capacity).ifPresent(builder::capacity);
+        properties.text(Whiteboard.GROUP).ifPresent(builder::group);
+        properties.selector(listener).ifPresent(builder::selector);
+        properties.text(Whiteboard.FILTER).map(CompiledFilter::parse).ifPresent(builder::filter);
+        properties.word(Whiteboard.OVERFLOW, Overflow.class).ifPresent(builder::overflow);
+        properties.capacity().ifPresent(builder::capacity);
         if (listener instanceof NotificationListener<?>) {
             return builder.to((NotificationListener<T>) listener);
         }
@@ -69,7 +57,7 @@ record ListenerService(Object listener, Map<String, Object> properties, ClassLoa
     private SubscriptionBuilder<?> builder(NotificationService broker) {
         Class<? extends Notification> declared = typeArgument(listener.getClass(), Map.of());
         Class<? extends Notification> taken = declared == null ? Notification.class : declared;
-        String name = property(Whiteboard.TYPE).orElse(null);
+        String name = properties.text(Whiteboard.TYPE).orElse(null);
         if (name == null) {
             if (declared == null && !(listener instanceof ModelListener)) {
                 throw new IllegalArgumentException(
@@ -122,40 +110,5 @@ record ListenerService(Object listener, Map<String, Object> properties, ClassLoa
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-    }
-
-    private Selector selector(String word) {
-        if (!word.equalsIgnoreCase(SubscriptionEntry.CUSTOM)) {
-            return Selectors.parse(word);
-        }
-        if (listener instanceof Selector own) {
-            return own;
-        }
-        throw new IllegalArgumentException(Whiteboard.POLICY + " is custom, but it does not implement Selector.");
-    }
-
-    private static Overflow overflow(String word) {
-        try {
-            return Overflow.valueOf(word.toUpperCase(Locale.ROOT).replace('-', '_'));
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    Whiteboard.OVERFLOW + " is \"" + word + "\". Use wait, drop-oldest or drop-newest.", e);
-        }
-    }
-
-    private static int capacity(String number) {
-        try {
-            return Integer.parseInt(number);
-        } catch (NumberFormatException e) {
-            throw new IllegalArgumentException(Whiteboard.CAPACITY + " is \"" + number + "\", not a whole number.", e);
-        }
-    }
-
-    private Optional<String> property(String key) {
-        Object value = properties.get(key);
-        if (value instanceof Object[] || value instanceof Collection<?>) {
-            throw new IllegalArgumentException(key + " has several values, and takes one.");
-        }
-        return Optional.ofNullable(value).map(present -> present.toString().strip());
     }
 }

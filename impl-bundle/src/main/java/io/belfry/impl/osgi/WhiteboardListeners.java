@@ -5,10 +5,8 @@ import io.belfry.api.ModelListener;
 import io.belfry.api.NotificationListener;
 import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.impl.internal.ListenerProperties;
 import io.belfry.impl.subscribing.BrokerClient;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +26,7 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
     /** A tracked service, and its subscription as its properties last stood. */
     static final class Entry {
         private final Object listener;
-        private Map<String, Object> properties = Map.of();
+        private ListenerProperties properties = ListenerProperties.NONE;
         private @Nullable BrokerClient client;
 
         private Entry(Object listener) {
@@ -63,12 +61,7 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
 
     @Override
     public void modifiedService(ServiceReference<Object> reference, Entry entry) {
-        Map<String, Object> properties = new HashMap<>();
-        for (String key : reference.getPropertyKeys()) {
-            if (key.regionMatches(true, 0, ListenerService.PREFIX, 0, ListenerService.PREFIX.length())) {
-                properties.put(key.toLowerCase(Locale.ROOT), reference.getProperty(key));
-            }
-        }
+        var properties = ListenerProperties.of(reference.getPropertyKeys(), reference::getProperty);
         Bundle bundle = reference.getBundle();
         synchronized (entry) {
             if (bundle == null || (entry.client != null && properties.equals(entry.properties))) {

@@ -1,8 +1,6 @@
 package io.belfry.tree.osgi;
 
 import io.belfry.api.Registration;
-import io.belfry.api.Selector;
-import io.belfry.api.Selectors;
 import io.belfry.api.Whiteboard;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataChangeListener;
@@ -11,13 +9,10 @@ import io.belfry.api.data.DataSubscriptionBuilder;
 import io.belfry.api.data.DataWhiteboard;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
+import io.belfry.impl.internal.ListenerProperties;
 import io.belfry.tree.DataBrokerImpl;
 import io.belfry.tree.DataClient;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -29,7 +24,6 @@ import org.slf4j.LoggerFactory;
 /** Subscribes each {@link DataChangeListener} service for as long as it is registered. */
 final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, WhiteboardDataListeners.Entry> {
     private static final Logger LOG = LoggerFactory.getLogger(WhiteboardDataListeners.class);
-    private static final String PREFIX = "belfry.";
     private static final List<String> KEYS = List.of(
             DataWhiteboard.STORE,
             DataWhiteboard.PATH,
@@ -42,7 +36,7 @@ final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, W
     static final class Entry {
         private final DataChangeListener listener;
         private final DataClient client;
-        private Map<String, String> properties = Map.of();
+        private ListenerProperties properties = ListenerProperties.NONE;
         private @Nullable Registration registration;
 
         private Entry(DataChangeListener listener, DataClient client) {
@@ -50,7 +44,7 @@ final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, W
             this.client = client;
         }
 
-        private synchronized void follow(Map<String, String> next) {
+        private synchronized void follow(ListenerProperties next) {
             if (registration != null) {
                 if (next.equals(properties)) {
                     return;
@@ -84,19 +78,8 @@ final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, W
 
     @Override
     public void modifiedService(ServiceReference<DataChangeListener> reference, Entry entry) {
-        Map<String, String> properties = new HashMap<>();
         try {
-            for (String key : reference.getPropertyKeys()) {
-                Object value = reference.getProperty(key);
-                if (key.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
-                    check(
-                            !(value instanceof Object[] || value instanceof Collection<?>),
-                            key + " has several values, and takes one.");
-                    properties.put(
-                            key.toLowerCase(Locale.ROOT), String.valueOf(value).strip());
-                }
-            }
-            entry.follow(properties);
+            entry.follow(ListenerProperties.of(reference.getPropertyKeys(), reference::getProperty));
         } catch (RuntimeException e) {
             LOG.error(
                     "The data listener {} was not subscribed: {}",
@@ -111,47 +94,23 @@ final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, W
         context.ungetService(reference);
     }
 
-    static Registration subscribe(DataBroker broker, DataChangeListener listener, Map<String, String> properties) {
-        properties
-                .keySet()
-                .forEach(key -> check(
-                        KEYS.contains(key),
-                        "There is no property " + key + "; the properties are " + String.join(", ", KEYS) + "."));
-        check(
-                properties.containsKey(DataWhiteboard.STORE) && properties.containsKey(DataWhiteboard.PATH),
-                "It needs the properties " + DataWhiteboard.STORE + " and " + DataWhiteboard.PATH + ".");
+    private static Registration subscribe(
+            DataBroker broker, DataChangeListener listener, ListenerProperties properties) {
+        properties.allowOnly(KEYS);
         DataSubscriptionBuilder builder = broker.watch(
-                LogicalDatastoreType.parse(properties.getOrDefault(DataWhiteboard.STORE, "")),
-                PathPattern.parse(properties.getOrDefault(DataWhiteboard.PATH, "")));
-        properties.forEach((key, value) -> {
-            switch (key) {
-                case DataWhiteboard.SCOPE -> {
-                    check(
-                            value.matches("(?i)base|one|subtree"),
-                            key + " is \"" + value + "\". Use base, one or subtree.");
-                    builder.scope(DataChangeScope.valueOf(value.toUpperCase(Locale.ROOT)));
-                }
-                case Whiteboard.CAPACITY -> {
-                    check(value.matches("[0-9]{1,9}"), key + " is \"" + value + "\", not a whole number.");
-                    builder.capacity(Integer.parseInt(value));
-                }
-                case Whiteboard.POLICY -> {
-                    boolean custom = value.equalsIgnoreCase("custom");
-                    check(
-                            !custom || listener instanceof Selector,
-                            key + " is custom, but it does not implement Selector.");
-                    builder.selector(custom ? (Selector) listener : Selectors.parse(value));
-                }
-                case Whiteboard.GROUP -> builder.group(value);
-                default -> {}
-            }
-        });
+                LogicalDatastoreType.parse(required(properties, DataWhiteboard.STORE)),
+                PathPattern.parse(required(properties, DataWhiteboard.PATH)));
+        properties.word(DataWhiteboard.SCOPE, DataChangeScope.class).ifPresent(builder::scope);
+        properties.text(Whiteboard.GROUP).ifPresent(builder::group);
+        properties.selector(listener).ifPresent(builder::selector);
+        properties.capacity().ifPresent(builder::capacity);
         return builder.to(listener);
     }
 
-    private static void check(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new IllegalArgumentException(otherwise);
-        }
+    private static String required(ListenerProperties properties, String key) {
+        return properties
+                .text(key)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "It needs the properties " + DataWhiteboard.STORE + " and " + DataWhiteboard.PATH + "."));
     }
 }
