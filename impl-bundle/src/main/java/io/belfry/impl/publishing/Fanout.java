@@ -24,7 +24,7 @@ final class Fanout implements Choice {
     private final Facilities facilities;
     private final Parcel parcel;
     private final long patienceNanos;
-    private final @Nullable Encoding encoding;
+    private final @Nullable OpenReceipt receipt;
 
     private @Nullable Envelopes envelopes;
     private @Nullable List<Full> full;
@@ -33,12 +33,12 @@ final class Fanout implements Choice {
     private int unreachable;
     private int filtered;
 
-    /** Makes one that waits for full queues as long as given, and reports to {@code encoding} if there is a receipt. */
-    Fanout(Facilities facilities, Parcel parcel, long patienceNanos, @Nullable Encoding encoding) {
+    /** Makes one that waits for full queues as long as given, and reports to the receipt if there is one. */
+    Fanout(Facilities facilities, Parcel parcel, long patienceNanos, @Nullable OpenReceipt receipt) {
         this.facilities = facilities;
         this.parcel = parcel;
         this.patienceNanos = patienceNanos;
-        this.encoding = encoding;
+        this.receipt = receipt;
     }
 
     @Override
@@ -81,8 +81,8 @@ final class Fanout implements Choice {
         if (full != null) {
             awaitRoom(full);
         }
-        if (encoding != null) {
-            encoding.routed(chosen, dropped, unreachable);
+        if (receipt != null) {
+            receipt.routed(chosen, dropped, unreachable);
         }
         return dropped == 0;
     }
@@ -134,10 +134,10 @@ final class Fanout implements Choice {
 
     private void post() {
         if (envelopes != null) {
-            if (encoding != null) {
-                encoding.expect(envelopes.count());
+            if (receipt != null) {
+                receipt.expect(envelopes.count());
             }
-            envelopes.post(encoding, full == null);
+            envelopes.post(receipt, full == null);
         }
     }
 }

@@ -79,9 +79,9 @@ public final class Publisher {
             Duration deadline = properties.deadline().orElse(settings.get().receiptDeadline());
             return atLeastOnce(id, event, deadline, mayWait);
         }
-        Encoding encoding = new Encoding(id, callbacks, facilities.counters());
-        atMostOnce(event, mayWait, encoding);
-        return encoding.receipt();
+        OpenReceipt receipt = new OpenReceipt(id, callbacks, facilities.counters());
+        atMostOnce(event, mayWait, receipt);
+        return receipt.stage();
     }
 
     /** The event that publishing would make, for a dry run. */
@@ -112,10 +112,10 @@ public final class Publisher {
                 now);
     }
 
-    private boolean atMostOnce(BrokerEvent event, boolean mayWait, @Nullable Encoding encoding) {
+    private boolean atMostOnce(BrokerEvent event, boolean mayWait, @Nullable OpenReceipt receipt) {
         Settings now = settings.get();
         Parcel parcel = Parcel.of(event, now.eventLimits(), 0);
-        Fanout fanout = new Fanout(facilities, parcel, mayWait ? now.slowAfter().toNanos() : 0, encoding);
+        Fanout fanout = new Fanout(facilities, parcel, mayWait ? now.slowAfter().toNanos() : 0, receipt);
         choose(event, fanout);
         if (fanout.choseNobody()) {
             facilities.counters().increment(Counter.UNHEARD);

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The receipt of an at-most-once event, while its envelopes wait to be encoded. Safe for any thread. */
-final class Encoding implements MessageEnvelope.Witness {
+final class OpenReceipt implements MessageEnvelope.Witness {
     private final UUID id;
     private final Callbacks callbacks;
     private final Counters counters;
@@ -27,13 +27,13 @@ final class Encoding implements MessageEnvelope.Witness {
     private int chosen;
     private int unreachable;
 
-    Encoding(UUID id, Callbacks callbacks, Counters counters) {
+    OpenReceipt(UUID id, Callbacks callbacks, Counters counters) {
         this.id = id;
         this.callbacks = callbacks;
         this.counters = counters;
     }
 
-    CompletionStage<Receipt> receipt() {
+    CompletionStage<Receipt> stage() {
         return receipt;
     }
 
