@@ -19,7 +19,7 @@ public final class Patience {
      * Parks for a short while, or returns false when the time is used up. A pause of this whole process is not held
      * against the subscriber, which may have had no chance to drain.
      */
-    public boolean pause() {
+    boolean pause() {
         return pause(SLICE_NANOS);
     }
 

@@ -28,7 +28,7 @@ public record QueueShape(int capacity, int slotBytes, Overflow overflow) {
     }
 
     /** The room for events of a priority: HIGH has an eighth more. */
-    public int roomFor(Priority priority) {
+    int roomFor(Priority priority) {
         return priority == Priority.HIGH ? capacity + Math.max(1, capacity / 8) : capacity;
     }
 }

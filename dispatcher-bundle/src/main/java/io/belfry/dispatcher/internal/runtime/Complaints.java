@@ -18,7 +18,7 @@ public final class Complaints {
     private final Platform platform;
     private final Map<String, Long> lastLogged = new HashMap<>();
 
-    public Complaints(Platform platform) {
+    Complaints(Platform platform) {
         this.platform = platform;
     }
 

@@ -109,7 +109,7 @@ public final class WireReader {
     }
 
     /** Takes the next bytes as a reader of their own. */
-    public WireReader slice(int length) {
+    WireReader slice(int length) {
         int start = advance(length);
         return new WireReader(bytes, start, start + length);
     }

@@ -20,7 +20,7 @@ public record Bucket(String name, LogicalDatastoreType store, DataPath path, boo
         implements BucketView {
 
     /** A top-level node of CONFIGURATION. */
-    public static Bucket topLevel(String name) {
+    static Bucket topLevel(String name) {
         return new Bucket(name, LogicalDatastoreType.CONFIGURATION, DataPath.of(name), false, List.of());
     }
 

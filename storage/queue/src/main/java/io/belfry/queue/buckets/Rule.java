@@ -74,7 +74,7 @@ public final class Rule {
         return id;
     }
 
-    public static Rule read(DataInput in) throws IOException {
+    static Rule read(DataInput in) throws IOException {
         BucketBinding.Builder binding = BucketBinding.builder(in.readUTF(), in.readUTF());
         for (int left = in.readInt(); left > 0; left--) {
             binding.event(in.readUTF());
@@ -96,7 +96,7 @@ public final class Rule {
         }
     }
 
-    public void write(DataOutput out) throws IOException {
+    void write(DataOutput out) throws IOException {
         out.writeUTF(binding.id());
         out.writeUTF(binding.topic());
         out.writeInt(binding.events().size());

@@ -23,7 +23,7 @@ public record Interest(LogicalDatastoreType store, PathPattern pattern, DataChan
     }
 
     /** Whether this difference of a watched node is within the scope. */
-    public boolean isStirredBy(Delta watched) {
+    boolean isStirredBy(Delta watched) {
         if (watched.isDirect() || scope == DataChangeScope.SUBTREE) {
             return true;
         }

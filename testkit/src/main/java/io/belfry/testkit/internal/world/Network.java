@@ -87,7 +87,7 @@ public final class Network {
     }
 
     /** Takes a member off the network without a word. What is held for it or from it is lost. */
-    public void unplug(String member) {
+    void unplug(String member) {
         synchronized (this) {
             ports.remove(member);
             if (frozen.remove(member)) {
@@ -110,7 +110,7 @@ public final class Network {
     }
 
     /** Whether no frame is on its way. */
-    public synchronized boolean isQuiet() {
+    synchronized boolean isQuiet() {
         return wires.values().stream().allMatch(wire -> wire.frames.isEmpty() && !wire.delivering);
     }
 
