@@ -115,10 +115,7 @@ class ReplicationTest {
                     .isEqualTo(2);
 
             join(topics.purge("t"));
-            eventually()
-                    .ignoreExceptions()
-                    .untilAsserted(() ->
-                            assertThat(StorageTest.parts(cluster.folder(wiped))).isEmpty());
+            eventually().untilAsserted(() -> assertThat(cluster.parts(wiped)).isEmpty());
         }
     }
 

@@ -43,7 +43,7 @@ class StorageTest {
         try (QueueCluster cluster = filled()) {
             join(cluster.topics(1).push("t", Message.of("after")));
             cluster.stop(1);
-            for (Path part : parts(cluster.folder(1))) {
+            for (Path part : cluster.parts(1)) {
                 Files.writeString(part, "torn", StandardOpenOption.APPEND);
             }
             cluster.start(1).ready();
@@ -87,7 +87,7 @@ class StorageTest {
     void aMissingPartStopsTheReplicaAtItsStart() throws IOException {
         try (QueueCluster cluster = filled()) {
             cluster.stop(1);
-            for (Path part : parts(cluster.folder(1))) {
+            for (Path part : cluster.parts(1)) {
                 Files.delete(part);
             }
             cluster.start(1);
@@ -202,16 +202,10 @@ class StorageTest {
 
     private static void flip(QueueCluster cluster, String text, int distance) throws IOException {
         cluster.stop(1);
-        Path part = parts(cluster.folder(1)).get(0);
+        Path part = cluster.parts(1).get(0);
         byte[] bytes = Files.readAllBytes(part);
         bytes[new String(bytes, ISO_8859_1).indexOf(text) + distance] ^= 1;
         Files.write(part, bytes);
         cluster.start(1).ready();
-    }
-
-    static List<Path> parts(Path replica) throws IOException {
-        try (Stream<Path> all = Files.walk(replica)) {
-            return all.filter(file -> file.toString().endsWith(".part")).toList();
-        }
     }
 }

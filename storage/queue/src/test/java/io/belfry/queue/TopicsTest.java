@@ -28,10 +28,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One member's topics, through the Java service. */
+@Execution(ExecutionMode.SAME_THREAD)
 class TopicsTest {
     private static final Duration HOUR = Duration.ofHours(1);
     private static final AtomicInteger NAMES = new AtomicInteger();

@@ -28,7 +28,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.SAME_THREAD)
 class KeysTest {
     private static TestKeys keys;
 
@@ -63,8 +66,8 @@ class KeysTest {
         members.host(3)
                 .set("keys", TestKeys.create(base.resolve("other"), "node-3").of("node-3"));
         eventually().until(() -> refusals(3) >= 2 && refusals(members.leader()) > 0);
-        assertThat(members.view(3).clusterId()).isEmpty();
-        assertThat(members.view(1).nonVoters()).isEmpty();
+        assertThat(members.shard(3).clusterId()).isEmpty();
+        assertThat(members.shard(1).nonVoters()).isEmpty();
 
         giveKeys(3);
         assertThat(members.get(3, "/b")).isEqualTo("from the second");

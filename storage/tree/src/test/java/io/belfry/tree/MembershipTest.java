@@ -71,7 +71,7 @@ class MembershipTest {
         followers.forEach(members::stop);
         DataException sent =
                 failureOf(data.newTransaction().put(CONFIG, path("/sent"), 1).commit(Duration.ofMillis(300)));
-        eventually().until(() -> members.view(leader).leader().isEmpty());
+        eventually().until(() -> members.shard(leader).leader().isEmpty());
         DataException unsent =
                 failureOf(data.newTransaction().put(CONFIG, path("/unsent"), 1).commit(Duration.ofMillis(300)));
 
@@ -91,23 +91,25 @@ class MembershipTest {
 
         members.list(1, List.of(1, 2, 3));
         members.ready();
-        eventually().untilAsserted(() -> assertThat(members.view(1).nonVoters()).containsExactly("node-2", "node-3"));
+        eventually()
+                .untilAsserted(() -> assertThat(members.shard(1).nonVoters()).containsExactly("node-2", "node-3"));
         assertThat(members.put(3, "/without-a-vote", 1)).isEqualTo(2);
-        assertThat(failureOf(members.admin(2).removeVoter("default", "node-1"))).hasMessageContaining("the only voter");
-        assertThat(failureOf(members.admin(2).addVoter("default", "node-9")))
+        assertThat(failureOf(members.replica(2).removeVoter("default", "node-1")))
+                .hasMessageContaining("the only voter");
+        assertThat(failureOf(members.replica(2).addVoter("default", "node-9")))
                 .hasMessageContaining("does not list node-9");
 
-        join(members.admin(1).addVoter("default", "node-2"));
+        join(members.replica(1).addVoter("default", "node-2"));
         members.ready();
-        join(members.admin(3).addVoter("default", "node-3"));
+        join(members.replica(3).addVoter("default", "node-3"));
         members.ready();
-        join(members.admin(2).removeVoter("default", "node-1"));
+        join(members.replica(2).removeVoter("default", "node-1"));
         // Through the leader that has just lost its vote, and whose replica is about to restart.
         assertThat(members.put(1, "/grown", 1)).isEqualTo(3);
 
         eventually()
                 .untilAsserted(() -> assertThat(List.of(
-                                members.view(1).voters(), members.view(1).nonVoters()))
+                                members.shard(1).voters(), members.shard(1).nonVoters()))
                         .containsExactly(List.of("node-2", "node-3"), List.of("node-1")));
         members.stop(1);
         assertThat(members.put(2, "/left", 1)).isEqualTo(4);
@@ -126,7 +128,7 @@ class MembershipTest {
         members.stop(2);
         members.list(3, List.of(1, 2, 3));
         members.awaitProblem(3, "another cluster's data", "move that folder away");
-        assertThat(members.view(1).isStopped()).isFalse();
+        assertThat(members.shard(1).isStopped()).isFalse();
         members.stop(1, 3);
         members.start(3).awaitProblem(3, "another cluster's data");
         members.start(1, 2);

@@ -199,7 +199,7 @@ class StorageTest {
     private void assertStopped(String... fragments) {
         members.start(1).awaitProblem(1, fragments);
         DataBroker data = members.data(1);
-        assertThat(members.view(1).isStopped()).isTrue();
+        assertThat(members.shard(1).isStopped()).isTrue();
         assertThatThrownBy(data::localSnapshot).hasMessageContainingAll(fragments);
         assertThat(failureOf(data.snapshot())).hasMessageContainingAll(fragments);
         assertThat(failureOf(data.newTransaction().put(CONFIG, path("/a"), 1).commit())
@@ -216,9 +216,9 @@ class StorageTest {
     }
 
     private int commitUntilASnapshot() {
-        long before = members.view(1).snapshotIndex();
+        long before = members.shard(1).snapshotIndex();
         int commits = 0;
-        for (; members.view(1).snapshotIndex() == before; commits++) {
+        for (; members.shard(1).snapshotIndex() == before; commits++) {
             members.put(1, "/k", commits + "x".repeat(500));
         }
         return commits;

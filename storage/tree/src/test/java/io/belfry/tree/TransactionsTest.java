@@ -79,7 +79,7 @@ class TransactionsTest {
     @Test
     void aLoneMemberKeepsNoFileUntilItsFirstCommitAndNeverOpensAPort() throws IOException {
         assertThat(members.get(1, "/")).isEqualTo(Map.of());
-        assertThat(members.view(1).leader()).contains("node-1");
+        assertThat(members.shard(1).leader()).contains("node-1");
         assertThat(members.folder(1)).doesNotExist();
 
         assertThat(members.put(1, "/a/b", 1)).isOne();
@@ -180,7 +180,7 @@ class TransactionsTest {
         assertThat(commits)
                 .map(commit -> join(commit).revision())
                 .isEqualTo(LongStream.rangeClosed(1, 3000).boxed().toList());
-        assertThat(members.view(1).appliedIndex()).isLessThan(3000);
+        assertThat(members.shard(1).appliedIndex()).isLessThan(3000);
     }
 
     @Test

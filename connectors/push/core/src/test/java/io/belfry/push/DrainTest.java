@@ -2,9 +2,9 @@ package io.belfry.push;
 
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
 import static io.belfry.push.Pushing.PASSWORD;
-import static io.belfry.push.Pushing.eventually;
-import static io.belfry.push.Pushing.join;
 import static io.belfry.push.Pushing.numbers;
+import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.queue.QueueCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.spi.push.PushRecord;

@@ -1,8 +1,8 @@
 package io.belfry.push;
 
-import static io.belfry.push.Pushing.eventually;
-import static io.belfry.push.Pushing.join;
 import static io.belfry.push.Pushing.numbers;
+import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.queue.QueueCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.queue.Message;

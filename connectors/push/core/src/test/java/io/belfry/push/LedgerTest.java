@@ -1,7 +1,7 @@
 package io.belfry.push;
 
-import static io.belfry.push.Pushing.eventually;
 import static io.belfry.push.Pushing.numbers;
+import static io.belfry.queue.QueueCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.Registration;

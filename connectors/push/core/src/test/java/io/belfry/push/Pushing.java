@@ -1,9 +1,10 @@
 package io.belfry.push;
 
+import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.queue.QueueCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.QueueException;
@@ -17,16 +18,12 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -40,7 +37,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
     public static final String PASSWORD = "s3cr3t \"p@ss/w+rd\";";
 
     public static final String ENCODED_PASSWORD = "s3cr3t%20%22p%40ss%2Fw+rd%22;";
-    public static final String LOOPBACK = "127.0.0.1, localhost";
+    private static final String LOOPBACK = "127.0.0.1, localhost";
 
     private static QueueCluster queue;
 
@@ -52,15 +49,6 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
 
     public Pushing(Pusher... pushers) {
         this.pushers = List.of(pushers);
-    }
-
-    /** A generous limit: it only ends a test that has failed. */
-    public static ConditionFactory eventually() {
-        return await().atMost(Duration.ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10));
-    }
-
-    public static <T> T join(CompletionStage<T> stage) {
-        return stage.toCompletableFuture().orTimeout(60, TimeUnit.SECONDS).join();
     }
 
     public static List<String> numbers(int from, int count) {
@@ -85,7 +73,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
             standardError.print(log());
         }
         List<TopicView> left = join(topics().topics());
-        left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(Pushing::join);
+        left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(QueueCluster::join);
         assertThat(log()).doesNotContain("s3cr3t", "ERROR io.belfry");
         assertThat(left)
                 .allSatisfy(topic ->

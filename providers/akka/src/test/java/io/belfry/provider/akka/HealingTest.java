@@ -6,6 +6,7 @@ import static io.belfry.provider.akka.Nodes.plan;
 import static io.belfry.provider.akka.Nodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.testkit.internal.contract.Listed;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,10 +20,10 @@ class HealingTest {
     @RegisterExtension
     final Nodes nodes = Nodes.withLinksThatCanBeCut();
 
-    private final Plan.Seat a = seat("a");
-    private final Plan.Seat b = seat("b");
-    private final Plan.Seat c = seat("c");
-    private final Plan.Seat d = seat("d");
+    private final Listed a = seat("a");
+    private final Listed b = seat("b");
+    private final Listed c = seat("c");
+    private final Listed d = seat("d");
 
     @Test
     void aNodeThatOnlyOneMemberKnowsOfReachesAllUnderItsName() throws IOException {

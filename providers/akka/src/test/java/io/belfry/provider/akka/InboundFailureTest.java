@@ -10,6 +10,7 @@ import akka.remote.RemoteActorRefProvider;
 import akka.remote.UniqueAddress;
 import akka.remote.artery.ArteryTransport;
 import akka.remote.artery.OutboundHandshake.HandshakeReq;
+import io.belfry.testkit.internal.contract.Listed;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -21,8 +22,8 @@ class InboundFailureTest {
     /** A uid that Artery has under another association fails the stream, as one that it has half forgotten does. */
     @Test
     void aNodeWhoseInboundStreamHasFailedJoinsAgainWithANewActorSystem() throws IOException {
-        Plan.Seat a = seat("a");
-        Plan.Seat b = seat("b");
+        Listed a = seat("a");
+        Listed b = seat("b");
         Node first = nodes.start(a, b);
         Node second = nodes.start(b, a);
         awaitOneCluster(first, second);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import akka.actor.Props;
 import com.typesafe.config.ConfigFactory;
+import io.belfry.testkit.internal.contract.Listed;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,8 +25,8 @@ class LifecycleTest {
     final Nodes nodes = Nodes.asShipped();
 
     private final Set<Thread> before = Thread.getAllStackTraces().keySet();
-    private final Plan.Seat a = seat("a");
-    private final Plan.Seat b = seat("b");
+    private final Listed a = seat("a");
+    private final Listed b = seat("b");
 
     @Test
     void aTakenPortIsRefusedWithItsAddressAndCause() throws IOException {
@@ -54,7 +55,7 @@ class LifecycleTest {
     void anOwnHostThatDoesNotResolveOrNamesNoMachineIsRefused() {
         for (String host : List.of(Nodes.UNRESOLVABLE, "0.0.0.0")) {
             assertThatIOException()
-                    .isThrownBy(() -> nodes.start(new Plan.Seat("a", host, a.port()), b))
+                    .isThrownBy(() -> nodes.start(new Listed("a", host, a.port()), b))
                     .withMessageContaining(host);
         }
         assertThat(newThreads()).isEmpty();
@@ -74,7 +75,7 @@ class LifecycleTest {
         assertThat(newThreads()).isEmpty();
     }
 
-    private static ServerSocket take(Plan.Seat seat) throws IOException {
+    private static ServerSocket take(Listed seat) throws IOException {
         return new ServerSocket(seat.port(), 1, InetAddress.getLoopbackAddress());
     }
 

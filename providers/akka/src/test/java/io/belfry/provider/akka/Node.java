@@ -7,6 +7,7 @@ import akka.remote.RemoteActorRefProvider;
 import akka.remote.transport.ThrottlerTransportAdapter;
 import com.typesafe.config.ConfigFactory;
 import io.belfry.spi.ProxyListener;
+import io.belfry.testkit.internal.contract.SeatingPlan;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -21,7 +22,7 @@ final class Node implements ProxyListener {
     @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
     record Received(String member, byte[] frame) {}
 
-    final Plan plan;
+    final SeatingPlan plan;
     final AkkaSession session;
     final Queue<Received> frames = new ConcurrentLinkedQueue<>();
     final List<Set<String>> reachableReports = new CopyOnWriteArrayList<>();
@@ -29,7 +30,7 @@ final class Node implements ProxyListener {
     volatile Set<String> reachable = Set.of();
     volatile List<String> problems = List.of();
 
-    Node(Plan plan, boolean cuttable) throws IOException {
+    Node(SeatingPlan plan, boolean cuttable) throws IOException {
         this.plan = plan;
         // Artery's test mode adds the stage that cutFrom switches.
         session = cuttable
@@ -37,7 +38,7 @@ final class Node implements ProxyListener {
                 : (AkkaSession) new AkkaPubSubBrokerProxy().open(plan, this);
     }
 
-    Node(Plan plan, String settings) throws IOException {
+    Node(SeatingPlan plan, String settings) throws IOException {
         this.plan = plan;
         session = AkkaSession.open(plan, this, ConfigFactory.parseString(settings));
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.spi.MemberAddress;
+import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.SeatingPlan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -43,11 +45,11 @@ final class Nodes implements AfterEachCallback {
         return new Nodes(true);
     }
 
-    static Plan.Seat seat(String name) {
+    static Listed seat(String name) {
         while (true) {
             try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 if (PORTS_GIVEN.add(socket.getLocalPort())) {
-                    return new Plan.Seat(name, socket.getInetAddress().getHostAddress(), socket.getLocalPort());
+                    return new Listed(name, socket.getInetAddress().getHostAddress(), socket.getLocalPort());
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -55,17 +57,17 @@ final class Nodes implements AfterEachCallback {
         }
     }
 
-    static Plan plan(MemberAddress self, MemberAddress... others) {
+    static SeatingPlan plan(MemberAddress self, MemberAddress... others) {
         var members = new ArrayList<>(List.of(others));
         members.add(self);
-        return new Plan("test", self, members);
+        return new SeatingPlan("test", self, members);
     }
 
     Node start(MemberAddress self, MemberAddress... others) throws IOException {
         return start(plan(self, others));
     }
 
-    Node start(Plan plan) throws IOException {
+    Node start(SeatingPlan plan) throws IOException {
         var node = new Node(plan, cuttable);
         started.add(node);
         return node;

@@ -6,6 +6,8 @@ import static io.belfry.provider.akka.Nodes.plan;
 import static io.belfry.provider.akka.Nodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.SeatingPlan;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,9 +20,9 @@ class ProblemsTest {
     @RegisterExtension
     final Nodes nodes = Nodes.withLinksThatCanBeCut();
 
-    private final Plan.Seat a = seat("a");
-    private final Plan.Seat b = seat("b");
-    private final Plan.Seat c = seat("c");
+    private final Listed a = seat("a");
+    private final Listed b = seat("b");
+    private final Listed c = seat("c");
 
     @Test
     void anotherClustersNodeAtAnOldMembersAddressIsIgnoredAndReportedOnce() throws IOException {
@@ -29,7 +31,7 @@ class ProblemsTest {
         awaitOneCluster(first, second);
         second.kill(first);
 
-        var foreign = nodes.start(new Plan("other", b, List.of(a, b)));
+        var foreign = nodes.start(new SeatingPlan("other", b, List.of(a, b)));
 
         eventually(() -> assertThat(first.reachable).isEmpty());
         awaitOneCluster(first, nodes.start(c, a, b));
@@ -71,7 +73,7 @@ class ProblemsTest {
 
     @Test
     void aNodeListedUnderAnotherNameJoinsUnderItsOwnAndIsReported() throws IOException {
-        var first = nodes.start(a, new Plan.Seat("typo", b.host(), b.port()));
+        var first = nodes.start(a, new Listed("typo", b.host(), b.port()));
         var second = nodes.start(b, a);
 
         awaitOneCluster(first, second);
@@ -80,8 +82,8 @@ class ProblemsTest {
 
     @Test
     void aHostThatDoesNotResolveIsReportedOnceUntilTheListIsCorrected() throws IOException {
-        var first = nodes.start(a, b, new Plan.Seat("c", Nodes.UNRESOLVABLE, c.port()));
-        var second = nodes.start(b, new Plan.Seat("a", "localhost", a.port()));
+        var first = nodes.start(a, b, new Listed("c", Nodes.UNRESOLVABLE, c.port()));
+        var second = nodes.start(b, new Listed("a", "localhost", a.port()));
         awaitOneCluster(first, second);
         eventually(() -> assertThat(first.problems)
                 .singleElement()

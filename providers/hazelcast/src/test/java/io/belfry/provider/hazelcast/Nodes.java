@@ -5,11 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.hazelcast.cluster.Member;
 import com.hazelcast.instance.impl.Node;
-import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.MemberAddress;
 import io.belfry.spi.ProxyListener;
+import io.belfry.testkit.internal.contract.SeatingPlan;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,20 +24,6 @@ final class Nodes implements AfterEachCallback {
     /** A broken IPv6 literal, which fails to resolve without a query leaving the machine. */
     static final String UNRESOLVABLE = "1:2:3";
 
-    record Listed(String name, String host, int port) implements MemberAddress {}
-
-    record Plan(String clusterName, MemberAddress self, List<MemberAddress> members) implements ClusterPlan {
-        @Override
-        public boolean insecureNetwork() {
-            return false;
-        }
-
-        @Override
-        public InetAddress unsecuredBindAddress() throws IOException {
-            return InetAddress.getAllByName(self.host())[0];
-        }
-    }
-
     static final class Running implements ProxyListener {
         final String name;
         final HazelcastSession session;
@@ -46,7 +31,7 @@ final class Nodes implements AfterEachCallback {
         final List<List<String>> reports = new CopyOnWriteArrayList<>();
         volatile Set<String> reachable = Set.of();
 
-        Running(Plan plan) throws IOException {
+        Running(SeatingPlan plan) throws IOException {
             name = plan.self().name();
             session = HazelcastSession.open(plan, this);
         }
@@ -83,8 +68,8 @@ final class Nodes implements AfterEachCallback {
 
     private final List<Running> started = new ArrayList<>();
 
-    static Plan plan(String cluster, MemberAddress self, MemberAddress... others) {
-        return new Plan(
+    static SeatingPlan plan(String cluster, MemberAddress self, MemberAddress... others) {
+        return new SeatingPlan(
                 cluster, self, Stream.concat(Stream.of(self), Stream.of(others)).toList());
     }
 
@@ -96,7 +81,7 @@ final class Nodes implements AfterEachCallback {
         return start(plan("test", self, others));
     }
 
-    Running start(Plan plan) throws IOException {
+    Running start(SeatingPlan plan) throws IOException {
         var node = new Running(plan);
         started.add(node);
         return node;

@@ -7,6 +7,7 @@ import static io.belfry.provider.hazelcast.Nodes.socketOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.belfry.testkit.internal.contract.Listed;
 import io.belfry.testkit.internal.contract.Seat;
 import io.belfry.testkit.internal.contract.ThreadCensus;
 import java.io.IOException;
@@ -64,7 +65,7 @@ class ProblemsTest {
 
     @Test
     void aHostThatDoesNotResolveIsReportedOnceUntilTheListIsCorrected() throws IOException {
-        var node = nodes.start(a, new Nodes.Listed("b", Nodes.UNRESOLVABLE, b.port()));
+        var node = nodes.start(a, new Listed("b", Nodes.UNRESOLVABLE, b.port()));
         eventually(() -> assertThat(onlyProblemOf(node)).contains("host 1:2:3 of member b does not resolve"));
 
         node.session.update(plan("test", a, b));
@@ -84,7 +85,7 @@ class ProblemsTest {
     @Test
     void anOwnAddressThatCannotBeListenedOnIsRefused() {
         assertThatIOException()
-                .isThrownBy(() -> nodes.start(new Nodes.Listed("a", "0.0.0.0", a.port())))
+                .isThrownBy(() -> nodes.start(new Listed("a", "0.0.0.0", a.port())))
                 .withMessageContaining("names no machine");
         assertThatIOException()
                 .isThrownBy(() -> nodes.start(new Seat("a", 65_535)))

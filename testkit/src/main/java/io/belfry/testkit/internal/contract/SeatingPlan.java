@@ -7,7 +7,7 @@ import java.net.InetAddress;
 import java.util.List;
 
 /** A plan whose members are all on loopback. */
-record SeatingPlan(String clusterName, MemberAddress self, List<MemberAddress> members) implements ClusterPlan {
+public record SeatingPlan(String clusterName, MemberAddress self, List<MemberAddress> members) implements ClusterPlan {
     @Override
     public boolean insecureNetwork() {
         return false;

@@ -1,9 +1,9 @@
 package io.belfry.pusher.amqp;
 
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
-import static io.belfry.push.Pushing.eventually;
-import static io.belfry.push.Pushing.join;
 import static io.belfry.push.Pushing.numbers;
+import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.queue.QueueCluster.join;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
