@@ -22,6 +22,6 @@ class EventsSettingsTest {
                         EventsSettings.parse(Map.of("streams.max", "0", "body.max.bytes", "4M", "stream.max", "9")))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll(
-                        "streams.max cannot be \"0\"", "body.max.bytes cannot be \"4M\"", "no setting \"stream.max\"");
+                        "streams.max is \"0\"", "body.max.bytes is \"4M\"", "no setting \"stream.max\"");
     }
 }

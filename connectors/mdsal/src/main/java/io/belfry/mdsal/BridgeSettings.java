@@ -26,10 +26,6 @@ public final class BridgeSettings {
     private static final int MAX_TYPES = 4096;
     private static final Pattern RULE_KEY =
             Pattern.compile("rule\\.([A-Za-z0-9_-]{1,64})\\.(types|direction|policy|filter|priority|guarantee)");
-    /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
-    private static final Pattern CONTAINER_KEY =
-            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
-
     private final Map<TypeName, Rule> rules;
     private final int maxBacklogBytes;
 
@@ -44,7 +40,6 @@ public final class BridgeSettings {
      * @throws IllegalArgumentException naming every wrong setting
      */
     static BridgeSettings parse(Map<String, ?> properties) {
-        SettingsFile.checkEncoding(properties.keySet());
         return new Reading(properties).settings();
     }
 
@@ -63,12 +58,12 @@ public final class BridgeSettings {
     }
 
     private static final class Reading {
-        private final Map<String, Object> unread;
+        private final Map<String, Object> unread = new TreeMap<>();
         private final Map<TypeName, Rule> rules = new TreeMap<>();
         private final List<String> faults = new ArrayList<>();
 
         Reading(Map<String, ?> properties) {
-            unread = new TreeMap<>(properties);
+            SettingsFile.keys(properties).forEach(key -> unread.put(key, properties.get(key)));
         }
 
         BridgeSettings settings() {
@@ -80,8 +75,7 @@ public final class BridgeSettings {
                     .distinct()
                     .toList();
             names.forEach(this::readRule);
-            unread.keySet().stream()
-                    .filter(key -> !CONTAINER_KEY.matcher(key).matches())
+            unread.keySet()
                     .forEach(
                             key -> faults.add(
                                     "There is no setting \"" + key + "\". A rule has rule.NAME.types,"
@@ -140,8 +134,7 @@ public final class BridgeSettings {
             boolean given = unread.containsKey(key);
             Object value = unread.remove(key);
             if (given && value == null) {
-                faults.add(key + " has no value that Karaf can read, as happens to {...} among quoted values."
-                        + " Write every value of the file without quotes around it.");
+                faults.add(SettingsFile.unreadable(key));
             }
             try {
                 return value == null || value.toString().isBlank()

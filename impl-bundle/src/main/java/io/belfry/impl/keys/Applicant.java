@@ -1,6 +1,6 @@
 package io.belfry.impl.keys;
 
-import static io.belfry.impl.internal.SettingsReader.check;
+import static io.belfry.model.internal.SettingsReader.check;
 
 import io.belfry.spi.MemberAddress;
 import java.security.cert.CertificateParsingException;

@@ -1,7 +1,7 @@
 package io.belfry.impl.osgi;
 
-import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.impl.settings.Settings;
+import io.belfry.model.internal.SettingsFile;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -59,8 +59,7 @@ public final class BrokerComponent {
             }
             restart(settings);
         } catch (IllegalArgumentException e) {
-            String problem = "The settings of " + Settings.PID + " were refused, and none of them applied: "
-                    + Complaints.oneLine(String.valueOf(e.getMessage()));
+            String problem = SettingsFile.refusal(Settings.PID, e);
             LOG.error("{}", problem);
             (running == null ? restart(Settings.DEFAULTS) : running).broker().showRefusedSettings(problem);
         }

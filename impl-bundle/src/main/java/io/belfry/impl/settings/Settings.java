@@ -1,8 +1,8 @@
 package io.belfry.impl.settings;
 
 import io.belfry.dispatcher.internal.flow.QueueShape;
-import io.belfry.impl.internal.SettingsReader;
 import io.belfry.model.internal.EventLimits;
+import io.belfry.model.internal.SettingsReader;
 import io.belfry.spi.MemberAddress;
 import java.nio.file.Path;
 import java.time.Duration;

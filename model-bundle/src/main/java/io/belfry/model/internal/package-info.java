@@ -1,4 +1,4 @@
-/** What the rest of Belfry uses of an event: its forms, readers, keys, filters and files. */
+/** What the rest of Belfry uses of an event (its forms, readers, keys, filters and files), and to read settings. */
 @Export
 @Version("0.1.0")
 @NullMarked

@@ -1,7 +1,7 @@
 package io.belfry.tree;
 
 import io.belfry.impl.internal.Router;
-import io.belfry.impl.internal.SettingsReader;
+import io.belfry.model.internal.SettingsReader;
 import io.belfry.shard.internal.Shard;
 import io.belfry.shard.internal.ShardSettings;
 import java.nio.file.Path;

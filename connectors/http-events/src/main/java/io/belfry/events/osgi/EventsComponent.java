@@ -4,6 +4,7 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.events.EventsServlet;
 import io.belfry.events.EventsSettings;
+import io.belfry.model.internal.SettingsFile;
 import io.belfry.web.internal.CommandRules;
 import java.util.Map;
 import java.util.Optional;
@@ -73,10 +74,7 @@ public final class EventsComponent {
         try {
             return Optional.of(EventsSettings.parse(properties));
         } catch (IllegalArgumentException e) {
-            LOG.error(
-                    "The settings of {} were refused, and none of them applied: {}",
-                    EventsSettings.PID,
-                    String.valueOf(e.getMessage()).replaceAll("\\R", " "));
+            LOG.error("{}", SettingsFile.refusal(EventsSettings.PID, e));
             return Optional.empty();
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
+import io.belfry.model.internal.Words;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Collections;
@@ -33,7 +34,7 @@ public final class AccessKey {
     /** Throws unless it has one of the rights. */
     public void require(Set<Right> any, String action) {
         if (Collections.disjoint(rights, any)) {
-            String needed = any.stream().sorted().map(Right::word).collect(Collectors.joining(" or "));
+            String needed = any.stream().sorted().map(Words::of).collect(Collectors.joining(" or "));
             throw new Fault(
                     Problem.DENIED, action + " needs the right " + needed + ", which the key " + id + " lacks.");
         }

@@ -3,6 +3,7 @@ package io.belfry.http.access;
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
 import io.belfry.model.internal.SettingsFile;
+import io.belfry.model.internal.Words;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -30,10 +31,6 @@ public final class AccessKeys {
     private static final Pattern SETTING =
             Pattern.compile("key\\.([A-Za-z0-9_-]{1,128})\\.(secret|secret\\.file|rights)");
 
-    /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
-    private static final Pattern CONTAINER_KEY =
-            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
-
     private final Map<String, AccessKey> keys;
 
     private AccessKeys(Map<String, AccessKey> keys) {
@@ -46,22 +43,19 @@ public final class AccessKeys {
      * @throws IllegalArgumentException naming every wrong setting, and no value, since any may be a misplaced secret
      */
     public static AccessKeys parse(Map<String, ?> properties) {
-        SettingsFile.checkEncoding(properties.keySet());
         List<String> errors = new ArrayList<>();
         Map<String, Map<String, String>> byId = new TreeMap<>();
-        new TreeMap<>(properties).forEach((name, value) -> {
+        for (String name : SettingsFile.keys(properties)) {
             Matcher setting = SETTING.matcher(name);
-            String text = String.valueOf(value).strip();
+            String text = String.valueOf(properties.get(name)).strip();
             if (!setting.matches()) {
-                if (!CONTAINER_KEY.matcher(name).matches()) {
-                    errors.add("There is no setting " + withoutSecret(name)
-                            + "; the settings are key.ID.secret, key.ID.secret.file and key.ID.rights, with an"
-                            + " ID of letters, digits, - and _.");
-                }
+                errors.add("There is no setting " + withoutSecret(name)
+                        + "; the settings are key.ID.secret, key.ID.secret.file and key.ID.rights, with an"
+                        + " ID of letters, digits, - and _.");
             } else if (!text.isEmpty()) {
                 byId.computeIfAbsent(setting.group(1), id -> new HashMap<>()).put(setting.group(2), text);
             }
-        });
+        }
         Map<String, AccessKey> keys = new HashMap<>();
         byId.forEach((id, parts) -> keys.put(
                 id, new AccessKey(id, secret("key." + id, parts, errors), rights("key." + id, parts, errors))));
@@ -124,7 +118,7 @@ public final class AccessKeys {
     private static Set<Right> rights(String key, Map<String, String> parts, List<String> errors) {
         Set<String> words = Set.copyOf(List.of(parts.getOrDefault("rights", "").split("[,\\s]+", 0)));
         Set<Right> rights = EnumSet.allOf(Right.class);
-        rights.removeIf(right -> !words.contains(right.word()));
+        rights.removeIf(right -> !words.contains(Words.of(right)));
         if (rights.isEmpty() || rights.size() < words.size()) {
             errors.add(key + ".rights must be one or more of consume, publish and administer, parted by commas.");
         }

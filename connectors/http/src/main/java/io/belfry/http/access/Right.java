@@ -1,15 +1,9 @@
 package io.belfry.http.access;
 
-import java.util.Locale;
 
 /** What a key may do. None includes another. */
 public enum Right {
     CONSUME,
     PUBLISH,
-    ADMINISTER;
-
-    /** Its name in the settings. */
-    public String word() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+    ADMINISTER
 }

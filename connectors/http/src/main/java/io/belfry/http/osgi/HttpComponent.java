@@ -5,6 +5,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.http.AwsServlet;
 import io.belfry.http.Routes;
 import io.belfry.http.access.AccessKeys;
+import io.belfry.model.internal.SettingsFile;
 import java.util.Dictionary;
 import java.util.List;
 import java.util.Map;
@@ -80,10 +81,7 @@ public final class HttpComponent {
         try {
             keys = AccessKeys.parse(properties);
         } catch (IllegalArgumentException e) {
-            LOG.error(
-                    "The settings of {} were refused, and none of them applied: {}",
-                    AccessKeys.PID,
-                    String.valueOf(e.getMessage()).replaceAll("\\R", " "));
+            LOG.error("{}", SettingsFile.refusal(AccessKeys.PID, e));
         }
         reroute();
     }

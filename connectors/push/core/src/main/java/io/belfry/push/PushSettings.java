@@ -1,16 +1,10 @@
 package io.belfry.push;
 
-import io.belfry.model.internal.SettingsFile;
+import io.belfry.model.internal.SettingsReader;
 import io.belfry.push.endpoint.AllowList;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * What an operator sets for all pushed topics.
@@ -21,47 +15,20 @@ public record PushSettings(AllowList allowed, Duration timeout) {
     public static final String PID = "io.belfry.push";
     public static final int DEFAULT_TIMEOUT_MILLIS = 30_000;
 
-    private static final Pattern OF_THE_CONTAINER =
-            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf)\\..*|.*\\.target");
-
     /**
      * Checks them whole.
      *
      * @throws IllegalArgumentException naming every fault
      */
     public static PushSettings parse(Map<String, ?> properties) {
-        SettingsFile.checkEncoding(properties.keySet());
-        AllowList allowed = AllowList.parse("");
-        long millis = DEFAULT_TIMEOUT_MILLIS;
-        List<String> faults = new ArrayList<>();
-        for (Map.Entry<String, ?> property : new TreeMap<>(properties).entrySet()) {
-            String key = property.getKey();
-            try {
-                switch (key) {
-                    case "allowed.endpoints" -> allowed = AllowList.parse(text(property.getValue()));
-                    case "reply.timeout.millis" ->
-                        millis = Retries.number(key, text(property.getValue()), 100, 3_600_000);
-                    default -> {
-                        if (!OF_THE_CONTAINER.matcher(key).matches()) {
-                            faults.add("There is no setting " + key + ".");
-                        }
-                    }
-                }
-            } catch (IllegalArgumentException e) {
-                faults.add(e.getMessage());
-            }
-        }
-        if (!faults.isEmpty()) {
-            throw new IllegalArgumentException(String.join(" ", faults));
-        }
-        return new PushSettings(allowed, Duration.ofMillis(millis));
-    }
-
-    /** Config Admin may hand a list over as an array or a collection. */
-    private static String text(Object value) {
-        Object listed = value instanceof Object[] array ? Arrays.asList(array) : value;
-        return listed instanceof Collection<?> values
-                ? values.stream().map(String::valueOf).collect(Collectors.joining(","))
-                : listed.toString().strip();
+        Map<String, ?> own = new HashMap<>(properties);
+        // With these, Declarative Services lets an operator choose among the pushers.
+        own.keySet().removeIf(key -> key.endsWith(".target"));
+        SettingsReader in = new SettingsReader(own);
+        PushSettings settings = new PushSettings(
+                in.readUnquoted("allowed.endpoints", AllowList.parse(""), AllowList::parse),
+                Duration.ofMillis(in.number("reply.timeout.millis", DEFAULT_TIMEOUT_MILLIS, 100, 3_600_000)));
+        in.finish();
+        return settings;
     }
 }

@@ -27,13 +27,10 @@ record Retries(Duration timeToLive, long maxRetries, Duration sleep) {
     }
 
     private static long number(Map<String, String> attributes, String name) {
-        return number(name, attributes.getOrDefault(name, "0"), 0, Integer.MAX_VALUE);
-    }
-
-    static long number(String name, String text, long least, long most) {
+        String text = attributes.getOrDefault(name, "0");
         long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
-        if (value < least || value > most) {
-            throw new IllegalArgumentException(name + " must be a whole number from " + least + " to " + most + ".");
+        if (value < 0 || value > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(name + " must be a whole number from 0 to " + Integer.MAX_VALUE + ".");
         }
         return value;
     }

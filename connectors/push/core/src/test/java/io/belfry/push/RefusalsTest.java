@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -130,8 +131,15 @@ class RefusalsTest {
                         "allowed.endpoints", "localhost, http://me:s3cr3t@localhost, 10.0.0.0/33",
                         "reply.timeout.millis", "1",
                         "allowed.endpoint", "localhost")))
-                .withMessageContainingAll("entry 2, entry 3", "reply.timeout.millis", "no setting allowed.endpoint.")
+                .withMessageContainingAll("entry 2, entry 3", "reply.timeout.millis", "no setting \"allowed.endpoint\"")
                 .withMessageNotContaining("s3cr3t");
+    }
+
+    @Test
+    void aValueThatKarafCouldNotReadIsNamed() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> PushSettings.parse(Collections.singletonMap("allowed.endpoints", null)))
+                .withMessageContaining("allowed.endpoints has no value");
     }
 
     @Test
@@ -141,6 +149,10 @@ class RefusalsTest {
                         PushSettings.PID,
                         "felix.fileinstall.filename",
                         "x",
+                        ":org.apache.felix.configadmin.revision:",
+                        2L,
+                        "Pusher.target",
+                        "(component.name=*)",
                         "allowed.endpoints",
                         new String[] {"a", "b"})))
                 .isEqualTo(PushSettings.parse(Map.of("allowed.endpoints", List.of("a", "b"))))

@@ -3,6 +3,7 @@ package io.belfry.tree.osgi;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.impl.internal.Router;
+import io.belfry.model.internal.SettingsFile;
 import io.belfry.tree.DataBrokerImpl;
 import io.belfry.tree.DataClient;
 import io.belfry.tree.DataSettings;
@@ -70,10 +71,7 @@ public final class DataComponent {
             settings = DataSettings.parse(
                     properties, Path.of(Objects.requireNonNullElse(context.getProperty("karaf.base"), "")));
         } catch (IllegalArgumentException e) {
-            LOG.error(
-                    "The settings of {} were refused, and none of them applied: {}",
-                    DataSettings.PID,
-                    String.valueOf(e.getMessage()).replaceAll("\\R", " "));
+            LOG.error("{}", SettingsFile.refusal(DataSettings.PID, e));
             return;
         }
         if (running != null) {

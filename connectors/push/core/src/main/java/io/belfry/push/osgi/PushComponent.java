@@ -1,5 +1,6 @@
 package io.belfry.push.osgi;
 
+import io.belfry.model.internal.SettingsFile;
 import io.belfry.push.PushDrain;
 import io.belfry.push.PushSettings;
 import io.belfry.queue.internal.PushedTopics;
@@ -64,10 +65,7 @@ public final class PushComponent {
         try {
             settings = PushSettings.parse(properties);
         } catch (IllegalArgumentException e) {
-            LOG.error(
-                    "The settings of {} were refused, and none of them applied: {}",
-                    PushSettings.PID,
-                    String.valueOf(e.getMessage()).replaceAll("\\R", " "));
+            LOG.error("{}", SettingsFile.refusal(PushSettings.PID, e));
         }
         if (drain == null) {
             drain = new PushDrain(topics, settings, ranked());

@@ -1,6 +1,5 @@
-package io.belfry.impl.internal;
+package io.belfry.model.internal;
 
-import io.belfry.model.internal.SettingsFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,10 +13,6 @@ import java.util.stream.Collectors;
 
 /** Reads properties one by one and collects what is wrong, so that one message can name it all. */
 public final class SettingsReader {
-    /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
-    private static final Pattern CONTAINER_KEY =
-            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
-
     private final Map<String, ?> properties;
     private final Set<String> known = new LinkedHashSet<>();
     private final List<String> errors = new ArrayList<>();
@@ -26,17 +21,31 @@ public final class SettingsReader {
         this.properties = properties;
     }
 
+    /** The parser's complaint ends the sentence "KEY is "VALUE", but ...". */
     public <T> T read(String key, T fallback, Function<String, T> parser) {
+        return readUnquoted(key, fallback, text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(key + " is \"" + text + "\", but " + e.getMessage() + ".", e);
+            }
+        });
+    }
+
+    /** For a value that may hold a secret. The parser's complaint is the whole sentence. */
+    public <T> T readUnquoted(String key, T fallback, Function<String, T> parser) {
         known.add(key);
         Object value = properties.get(key);
         if (value == null) {
+            if (properties.containsKey(key)) {
+                errors.add(SettingsFile.unreadable(key));
+            }
             return fallback;
         }
-        String text = textOf(value).strip();
         try {
-            return parser.apply(text);
+            return parser.apply(textOf(value).strip());
         } catch (IllegalArgumentException e) {
-            errors.add(key + " is \"" + text + "\", but " + e.getMessage() + ".");
+            errors.add(String.valueOf(e.getMessage()));
             return fallback;
         }
     }
@@ -67,11 +76,8 @@ public final class SettingsReader {
 
     /** Throws if anything was wrong, or if a key was never asked for. */
     public void finish() {
-        SettingsFile.checkEncoding(properties.keySet());
-        List<String> unknown = properties.keySet().stream()
-                .filter(key ->
-                        !known.contains(key) && !CONTAINER_KEY.matcher(key).matches())
-                .sorted()
+        List<String> unknown = SettingsFile.keys(properties).stream()
+                .filter(key -> !known.contains(key))
                 .toList();
         if (!unknown.isEmpty()) {
             errors.add("There is no setting \"" + String.join("\" or \"", unknown) + "\"; the settings are "
@@ -86,6 +92,7 @@ public final class SettingsReader {
         }
     }
 
+    /** Config Admin may hand a list over as an array or a collection. */
     private static String textOf(Object value) {
         if (value instanceof Object[] items) {
             return textOf(Arrays.asList(items));
