@@ -14,11 +14,6 @@
   <name>Belfry :: Queue</name>
   <description>Topics, their bindings, and the Message FIFO</description>
 
-  <properties>
-    <!-- Most of these tests wait for an election. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -83,6 +78,11 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <excludes>
+                <exclude>junit-platform.properties</exclude>
+              </excludes>
+            </configuration>
           </execution>
         </executions>
       </plugin>

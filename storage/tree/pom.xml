@@ -14,11 +14,6 @@
   <name>Belfry :: Data tree</name>
   <description>DataBroker: the replicated trees, and listeners to their changes</description>
 
-  <properties>
-    <!-- Most of these tests wait for an election. -->
-    <forkCount>3</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
