@@ -1,6 +1,5 @@
 package io.belfry.http.access;
 
-
 /** What a key may do. None includes another. */
 public enum Right {
     CONSUME,
