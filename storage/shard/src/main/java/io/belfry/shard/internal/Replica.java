@@ -53,6 +53,7 @@ final class Replica extends BaseStateMachine {
     private final int snapshotBytes;
     private final LongConsumer onApplied;
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
+    private final Transfers transfers = new Transfers();
 
     // Guarded by this.
     private final Sessions sessions = new Sessions();
@@ -60,8 +61,8 @@ final class Replica extends BaseStateMachine {
     private long lastSnapshotBytes;
     private long deletedAtSnapshot;
     private Map<String, Long> synced = Map.of();
-    private boolean retired;
 
+    private volatile boolean retired;
     private volatile @Nullable Draft drafted;
     private volatile @Nullable SnapshotInfo latest;
     private volatile @Nullable Trouble trouble;
@@ -168,11 +169,14 @@ final class Replica extends BaseStateMachine {
         paused = false;
     }
 
-    /** With the machine's files, so that a follower is sent those too. */
+    /**
+     * With the machine's files, so that a follower is sent those too. The storage would name a snapshot without them, so
+     * it is asked only by a replica that has loaded none and is closing.
+     */
     @Override
     public @Nullable SnapshotInfo getLatestSnapshot() {
         SnapshotInfo known = latest;
-        return known == null ? storage.getLatestSnapshot() : known;
+        return known == null && retired ? storage.getLatestSnapshot() : known;
     }
 
     /** Keeps an entry that no replica could read out of the log, and stamps one that needs the time. */
@@ -261,13 +265,12 @@ final class Replica extends BaseStateMachine {
 
     @Override
     public void pause() {
-        if (!isReceiving()) {
-            try {
-                Folder.delete(folder.transfers(getGroupId().getUuid()));
-            } catch (IOException e) {
-                var unused = fail(e);
-            }
-        } else {
+        try {
+            transfers.removeAbandoned(folder.transfers(getGroupId().getUuid()));
+        } catch (IOException e) {
+            var unused = fail(e);
+        }
+        if (isReceiving()) {
             pace();
         }
         pausedAt = System.nanoTime();
