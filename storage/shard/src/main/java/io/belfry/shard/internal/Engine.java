@@ -122,7 +122,7 @@ final class Engine implements AutoCloseable {
     }
 
     Optional<String> leader() {
-        return held().filter(held -> held.getInfo().isAlive())
+        return held().filter(held -> held.getInfo().isAlive() && !isCutOff(held))
                 .map(held -> held.getInfo().getLeaderId())
                 .map(RaftPeerId::toString);
     }
@@ -215,6 +215,22 @@ final class Engine implements AutoCloseable {
 
     private Optional<RaftServer.Division> held() {
         return Optional.ofNullable(division);
+    }
+
+    /**
+     * Whether it leads without having heard from a majority. Ratis checks that only while nothing is appended, so
+     * retries would keep such a leader in office for ever. They stop when no leader is known, and it then steps down.
+     */
+    private static boolean isCutOff(RaftServer.Division held) {
+        if (!held.getInfo().isLeader()) {
+            return false;
+        }
+        List<String> voters = Roll.of(held.getRaftConf()).voters();
+        long unheard = followersOf(held).stream()
+                .filter(follower -> follower.getLastRpcElapsedTimeMs() > Tuning.CUT_OFF_MILLIS
+                        && voters.contains(follower.getId().getId().toStringUtf8()))
+                .count();
+        return 2 * unheard >= voters.size();
     }
 
     private static List<ServerRpcProto> followersOf(RaftServer.Division leader) {

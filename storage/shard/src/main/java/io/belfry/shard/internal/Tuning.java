@@ -29,6 +29,9 @@ final class Tuning {
      */
     static final long CHUNK_PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(16);
 
+    /** Twice the longest election timeout, since a new leader starts as if it had not heard from anybody for one. */
+    static final long CUT_OFF_MILLIS = 8000;
+
     private static final int MIB = 1 << 20;
     private static final int MAX_ENTRY_BYTES = Shard.MAX_COMMAND_BYTES + 2 * MIB;
 
