@@ -1,5 +1,6 @@
 package io.belfry.impl.keys;
 
+import io.belfry.impl.settings.Settings;
 import static io.belfry.model.internal.SettingsReader.check;
 
 import io.belfry.spi.MemberAddress;
@@ -11,7 +12,6 @@ import java.util.stream.Collectors;
 
 /** A member that needs a certificate, and the hosts that HTTPS clients reach it by. */
 record Applicant(String name, List<String> hosts) {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
     private static final Pattern IP =
             Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,3}){3}|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*");
     private static final Pattern DNS =
@@ -22,7 +22,7 @@ record Applicant(String name, List<String> hosts) {
         String[] parts = text.split("=", 2);
         String name = parts[0];
         check(
-                NAME.matcher(name).matches(),
+                Settings.MEMBER_NAME.matcher(name).matches(),
                 "\"" + name
                         + "\" is not a member's name: 1 to 64 letters, digits, -, _ and ., starting with a letter or digit.");
         if (parts.length == 1) {

@@ -1,5 +1,6 @@
 package io.belfry.impl.keys;
 
+import io.belfry.impl.settings.Settings;
 import static io.belfry.model.internal.SettingsReader.check;
 
 import io.belfry.api.keys.RotationStep;
@@ -23,7 +24,7 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
 
     public List<Path> create(String cluster, List<String> members, int days) throws IOException, InterruptedException {
         check(
-                cluster.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,63}"),
+                Settings.CLUSTER_NAME.matcher(cluster).matches(),
                 "\"" + cluster
                         + "\" is not a cluster's name: 1 to 64 letters, digits, - and _, starting with a letter or digit.");
         checkDays(days);

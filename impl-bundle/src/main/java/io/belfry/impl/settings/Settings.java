@@ -29,7 +29,8 @@ public record Settings(
 
     public static final String PID = "io.belfry";
 
-    private static final Pattern CLUSTER_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+    public static final Pattern MEMBER_NAME = MemberList.NAME;
+    public static final Pattern CLUSTER_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
     private static final int KIB = 1 << 10;
     private static final int MIB = 1 << 20;
     private static final int DAY_MILLIS = 86_400_000;
@@ -51,7 +52,7 @@ public record Settings(
         SettingsReader in = new SettingsReader(properties);
         Settings settings = new Settings(
                 in.name("cluster.name", "belfry", CLUSTER_NAME, "letters, digits, - and _"),
-                in.name("member.name", "node-1", MemberList.NAME, "letters, digits, -, _ and ."),
+                in.name("member.name", "node-1", MEMBER_NAME, "letters, digits, -, _ and ."),
                 in.read("members", List.of(), MemberList::parse),
                 in.flag("insecure.network"),
                 in.read(
