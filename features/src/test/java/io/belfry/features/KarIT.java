@@ -42,8 +42,7 @@ class KarIT {
     /** Karaf lets any login run a command that has no rule. */
     @Test
     void everyCommandHasAnAclRuleAndEveryRuleACommand() throws IOException, ClassNotFoundException {
-        // This one comes in the bridge's KAR, but a scope's rules must all be in one file.
-        List<String> commands = new ArrayList<>(List.of("belfry:mdsal"));
+        List<String> commands = new ArrayList<>(commandsOfTheBridge());
         for (String entry : bundleEntries("io/belfry/.*\\.class")) {
             String name = entry.replace(".class", "").replace('/', '.');
             Command command =
@@ -134,5 +133,19 @@ class KarIT {
         try (Stream<Path> files = Files.walk(kar.getPath("repository/io/belfry"))) {
             return files.filter(file -> file.toString().endsWith(suffix)).toList();
         }
+    }
+
+    /** They come in a KAR that only JDK 21 builds, but a scope's rules must all be in one file. */
+    private static List<String> commandsOfTheBridge() throws IOException {
+        Pattern command = Pattern.compile("@Command\\(\\s*scope = \"(.+?)\",\\s*name = \"(.+?)\"");
+        List<String> commands = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of("../connectors/mdsal/src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                command.matcher(Files.readString(file))
+                        .results()
+                        .forEach(found -> commands.add(found.group(1) + ":" + found.group(2)));
+            }
+        }
+        return commands;
     }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.belfry.http.wire.Form;
 import io.belfry.inputs.Target;
 import io.belfry.inputs.Texts;
+import io.belfry.web.internal.Query;
 import java.net.URLEncoder;
 import java.util.List;
 

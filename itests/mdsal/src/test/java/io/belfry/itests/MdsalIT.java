@@ -183,6 +183,10 @@ class MdsalIT {
                 .untilAsserted(() -> assertThat(Files.readString(two.log()))
                         .contains("EventFormatException: " + PACKET + " does not fit its schema at match.metadata"));
         assertThat(Files.readString(two.log())).doesNotContain("424242424242");
+        assertThat(two.exec("belfry:mdsal; belfry:mdsal --json"))
+                .as("what a viewer may see")
+                .contains("misfit")
+                .doesNotContain("424242424242");
     }
 
     @Test

@@ -44,9 +44,11 @@ final class Soak {
 
     void run(long seconds) throws IOException {
         int steps = SAMPLES * REINSTALLS_PER_SAMPLE;
+        // About one restart a minute, which in a whole soak is one for each sample.
+        long samplesPerRestart = Math.max(1, 60L * SAMPLES / Math.max(1, seconds));
         for (int step = 1; step <= steps; step++) {
             conductor.work();
-            if (step % REINSTALLS_PER_SAMPLE == 1) {
+            if (step % (samplesPerRestart * REINSTALLS_PER_SAMPLE) == 1) {
                 restart(step / REINSTALLS_PER_SAMPLE % 2 == 0);
             }
             WEIGHED.forEach(this::reinstall);
