@@ -37,6 +37,8 @@
     <module>connectors/push/http</module>
     <module>connectors/push/amqp</module>
     <module>connectors/push/kafka</module>
+    <module>operations/monitor/core</module>
+    <module>operations/monitor/web</module>
     <module>operations/shell</module>
     <module>benchmarks</module>
     <module>examples</module>
@@ -164,6 +166,16 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-push-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-monitor-web</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -49,6 +49,13 @@
           <include>THIRD-PARTY.md</include>
         </includes>
       </resource>
+      <resource>
+        <directory>../operations/monitor/web/src/main/resources/io/belfry/monitor/web/page</directory>
+        <includes>
+          <include>belfry-alerts.yml</include>
+        </includes>
+        <targetPath>prometheus</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -86,6 +93,7 @@
             <feature>belfry-hazelcast</feature>
             <feature>belfry-amqp</feature>
             <feature>belfry-http</feature>
+            <feature>belfry-monitor</feature>
             <feature>belfry-push-http</feature>
             <feature>belfry-push-amqp</feature>
             <feature>belfry-push-kafka</feature>

@@ -33,6 +33,8 @@ topics = viewer
 buckets = viewer
 keys = viewer
 mdsal = viewer
+health = viewer
+versions = viewer
 publish = admin
 subscribe = admin
 unsubscribe = admin
@@ -68,6 +70,7 @@ keys-rotate = admin
     <bundle start-level="70">mvn:io.belfry/belfry-model/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-dispatcher/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-impl/${project.version}</bundle>
+    <bundle start-level="70">mvn:io.belfry/belfry-monitor/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-shell/${project.version}</bundle>
   </feature>
 
@@ -142,6 +145,16 @@ org.ops4j.pax.web.server.maxThreads = 24
     <bundle start-level="31">mvn:io.belfry/belfry-http/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-web/${project.version}</bundle>
     <bundle start-level="73">mvn:io.belfry/belfry-http-events/${project.version}</bundle>
+    <requirement>pax.web.http.provider</requirement>
+  </feature>
+
+  <feature name="belfry-monitor" version="${project.version}" description="Belfry's status page, Prometheus metrics and probes">
+    <feature version="${project.version}" prerequisite="true">belfry-http-defaults</feature>
+    <feature version="${project.version}">belfry</feature>
+    <feature dependency="true">pax-web-http-jetty</feature>
+    <feature>pax-web-whiteboard</feature>
+    <bundle start-level="70">mvn:io.belfry/belfry-web/${project.version}</bundle>
+    <bundle start-level="73">mvn:io.belfry/belfry-monitor-web/${project.version}</bundle>
     <requirement>pax.web.http.provider</requirement>
   </feature>
 

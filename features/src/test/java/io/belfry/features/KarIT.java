@@ -71,6 +71,8 @@ class KarIT {
                         "belfry:topics",
                         "belfry:buckets",
                         "belfry:keys",
+                        "belfry:health",
+                        "belfry:versions",
                         "belfry:mdsal",
                         "sdn:journal",
                         "sdn:switches");

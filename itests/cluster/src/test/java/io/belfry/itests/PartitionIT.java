@@ -2,19 +2,12 @@ package io.belfry.itests;
 
 import static io.belfry.itests.Nodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.belfry.cluster.Namespaces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PartitionIT {
     @AutoClose
     private final Hosts hosts = new Hosts();
-
 
     @ParameterizedTest
     @ValueSource(strings = {"akka", "hazelcast"})
@@ -39,7 +31,8 @@ class PartitionIT {
             Hosts.ALL.forEach(host -> hosts.awaitView(host, host == alone ? 1 : 2));
             eventually()
                     .during(Duration.ofSeconds(20))
-                    .until(() -> hosts.json(alone, "belfry:subscriptions --json").size() == 1);
+                    .until(() ->
+                            hosts.json(alone, "belfry:subscriptions --json").size() == 1);
             Hosts.ALL.forEach(host -> hosts.publish(host, "apart-" + alone));
 
             hosts.network.reconnect(alone);

@@ -33,6 +33,7 @@ public final class ClusterTool {
               console N                         open the console of node N
               env N                             print export lines that point AWS clients at node N
               status                            list the nodes
+              page [N]                          print the address and the login of the status page
               pid N                             print the process id of node N
               stop N                            stop node N cleanly
               kill N                            send SIGKILL to node N
@@ -102,6 +103,7 @@ public final class ClusterTool {
                 return console(onlyNode(arguments));
             }
             case "status" -> status(arguments);
+            case "page" -> page(arguments);
             case "pid" -> out.println(onlyNode(arguments).pid());
             case "stop" ->
                 Stream.of(onlyNode(arguments)).filter(node -> !node.stop()).forEach(this::reportKilled);
@@ -123,6 +125,11 @@ public final class ClusterTool {
         Provider provider = provider(arguments);
         cluster.up(distribution(), nodes, basePort(), provider);
         out.print(StatusTable.of(cluster.nodes()));
+        HttpAccess first = cluster.node(1).http();
+        // Not the password itself, since this output often ends in a log.
+        out.printf(
+                "%nStatus page: %s%nLog in as %s. bin/cluster page prints the password.%n",
+                first.statusPage(), first.user());
     }
 
     /** Takes the last option that a command line may have. */
@@ -175,6 +182,11 @@ public final class ClusterTool {
     private void status(Arguments arguments) {
         arguments.end();
         out.print(StatusTable.of(cluster.nodes()));
+    }
+
+    private void page(Arguments arguments) {
+        HttpAccess http = (arguments.isEmpty() ? cluster.node(1) : onlyNode(arguments)).http();
+        out.printf("Address:  %s%nUser:     %s%nPassword: %s%n", http.statusPage(), http.user(), http.password());
     }
 
     private void start(Arguments arguments) {

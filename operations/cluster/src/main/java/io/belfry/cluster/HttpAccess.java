@@ -11,6 +11,13 @@ import java.util.Map;
  * @param user a Karaf login with all roles, for the routes under {@code /belfry/}
  */
 public record HttpAccess(URI endpoint, String region, String keyId, String secret, String user, String password) {
+    static final String STATUS_PAGE = "/belfry/status";
+
+    /** Where a browser finds the status page. */
+    public URI statusPage() {
+        return endpoint.resolve(STATUS_PAGE);
+    }
+
     /** The variables that AWS clients read. No value needs quotes in a shell. */
     public Map<String, String> awsEnvironment() {
         Map<String, String> variables = new LinkedHashMap<>();

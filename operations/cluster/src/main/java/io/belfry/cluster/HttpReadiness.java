@@ -7,16 +7,25 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides whether some nodes serve both the AWS routes and the events over HTTP. */
+/** Decides whether some nodes serve the AWS routes, the events over HTTP and the status page. */
 final class HttpReadiness {
     private HttpReadiness() {}
 
     /** What is still to be waited for, if anything. */
     static Optional<String> obstacle(List<Node> started, Duration limit) {
         return started.stream()
-                .filter(node -> node.wasMadeWithHttp() && !answers(node, limit) && node.mayHave("belfry-http ", limit))
+                .filter(node -> node.wasMadeWithHttp() && (lacksClientRoutes(node, limit) || lacksPage(node, limit)))
                 .findFirst()
                 .map(node -> node.name() + " does not answer at " + node.http().endpoint() + ".");
+    }
+
+    private static boolean lacksClientRoutes(Node node, Duration limit) {
+        return !answers(node, limit) && node.mayHave("belfry-http ", limit);
+    }
+
+    private static boolean lacksPage(Node node, Duration limit) {
+        return status(node, HttpAccess.STATUS_PAGE, limit) != HttpURLConnection.HTTP_UNAUTHORIZED
+                && node.mayHave("belfry-monitor ", limit);
     }
 
     /** Each refuses a stranger only once the service behind it is there. Until then they answer 503 or 404. */

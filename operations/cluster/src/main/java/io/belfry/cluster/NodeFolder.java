@@ -18,7 +18,7 @@ final class NodeFolder {
 
     private static final String BROKER = "io.belfry.cfg";
     private static final String BOOTED =
-            "cluster-agent, belfry-http, belfry-push-http, belfry-push-amqp, belfry-push-kafka";
+            "cluster-agent, belfry-http, belfry-monitor, belfry-push-http, belfry-push-amqp, belfry-push-kafka";
     private static final int HTTP_THREADS = 24;
 
     private NodeFolder() {}

@@ -1,19 +1,23 @@
 package io.belfry.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.belfry.model.internal.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.felix.gogo.runtime.threadio.ThreadIOImpl;
 import org.apache.karaf.shell.api.console.Session;
 import org.apache.karaf.shell.impl.action.command.ManagerImpl;
 import org.apache.karaf.shell.impl.console.JLineTerminal;
 import org.apache.karaf.shell.impl.console.SessionFactoryImpl;
+import org.apache.karaf.shell.support.CommandException;
 import org.jline.terminal.impl.LineDisciplineTerminal;
 
 /** Karaf's own shell outside a container, so that commands get their arguments as they do in one. */
@@ -41,6 +45,19 @@ public final class Console implements AutoCloseable {
     /** Runs a command in a login of its own, and returns its output. */
     public String run(String command) throws Exception {
         return capture(command).out().strip();
+    }
+
+    @SuppressWarnings("unchecked")
+    public List<Map<String, Object>> rows(String command) throws Exception {
+        return (List<Map<String, Object>>) Json.parse(run(command));
+    }
+
+    public void assertFails(String command, String... words) {
+        assertThatThrownBy(() -> run(command))
+                .isInstanceOf(CommandException.class)
+                .message()
+                .contains(words)
+                .doesNotContain("Exception", "\n");
     }
 
     public Printed capture(String command) throws Exception {

@@ -1,6 +1,6 @@
 /** What the routes under {@code /belfry/} share: Karaf's login, and requests that hold no thread. */
 @Export
-@Version("1.0.0")
+@Version("0.1.0")
 @NullMarked
 package io.belfry.web.internal;
 

@@ -45,6 +45,7 @@ class ArchitectureTest {
         "pusher.amqp, api spi",
         "pusher.kafka, api spi",
         "shell, api model",
+        "monitor, api model web",
         "examples, api",
         "testkit, api spi model dispatcher impl"
     })
@@ -58,6 +59,19 @@ class ArchitectureTest {
                 .resideInAPackage(packages[0])
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("io.belfry..").and(not(resideInAnyPackage(packages))))
+                .check(BELFRY);
+    }
+
+    @Test
+    void healthAndTheMBeansNeedNothingOfTheWeb() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.belfry.monitor..")
+                .and()
+                .resideOutsideOfPackage("io.belfry.monitor.web..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.belfry.web..", "io.belfry.monitor.web..", "javax.servlet..")
                 .check(BELFRY);
     }
 
@@ -92,7 +106,8 @@ class ArchitectureTest {
         "*.amqp, com.rabbitmq",
         "pusher.kafka, org.apache.kafka",
         "pusher.http, org.apache.hc",
-        "shard, org.apache.ratis"
+        "shard, org.apache.ratis",
+        "monitor.web, io.prometheus"
     })
     void onlyItsOwnModuleKnowsAnEngine(String module, String engine) {
         noClasses()

@@ -54,6 +54,9 @@ final class AccessWalk {
     /** AWS's protocols answer another kind of login with 400. */
     private static final String TURNED_AWAY = "(?s)40[1345] .*|400 .*The Authorization header must be AWS4.*";
 
+    /** All that a route may tell a stranger. */
+    private static final String PROBED = "(200|503 not) (live|ready)\\n";
+
     private final BundleContext context;
     private final List<Bundle> bundles;
     private final Login admin;
@@ -206,7 +209,8 @@ final class AccessWalk {
 
     private void tryRoute(String name, String login, Route route) throws Exception {
         walked.add(name);
-        if (!route.call("").matches(TURNED_AWAY)) {
+        String toStranger = route.call("");
+        if (!toStranger.matches(TURNED_AWAY) && !(name.startsWith("GET ") && toStranger.matches(PROBED))) {
             faults.add(name + " needs no login");
         }
         String answer = route.call(login);

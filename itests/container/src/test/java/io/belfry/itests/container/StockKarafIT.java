@@ -220,6 +220,21 @@ public class StockKarafIT {
     }
 
     @Test
+    public void healthFollowsTheShardAsItGoesAndComes() throws Exception {
+        Eventually.holds(() -> assertThat(admin.run("belfry:health")).isEqualTo("Healthy."));
+        assertThat(admin.run("belfry:versions --no-format")).matches("node-1\t\\d+\\.\\d+\\.\\d+\\S*");
+
+        admin.run("bundle:stop io.belfry.tree");
+        try {
+            assertThatThrownBy(() -> admin.run("belfry:health")).hasMessageContaining("its replica is not running");
+        } finally {
+            admin.run("bundle:start io.belfry.tree");
+        }
+
+        Eventually.holds(() -> assertThat(admin.run("belfry:health")).isEqualTo("Healthy."));
+    }
+
+    @Test
     public void aViewerCanLookButNotPublish() throws Exception {
         Login viewer = new Login(context, "viewer");
         Repair repair = new Repair();
@@ -417,7 +432,8 @@ public class StockKarafIT {
 
         assertThat(walk.faults).isEmpty();
         assertThat(walk.walked)
-                .contains("belfry:publish", "sdn:fail", "POST /belfry/events", "action Publish", "action PurgeQueue");
+                .contains("belfry:publish", "sdn:fail", "POST /belfry/events", "action Publish", "action PurgeQueue")
+                .contains("belfry:health", "GET /belfry/metrics", "io.belfry:type=Cluster getTopics");
         assertThat(admin.run("belfry:topics --json")).contains(CANARY);
         assertThat(Files.readString(LOG)).doesNotContain(CANARY);
         assertThat(new Login(context, "viewer").run("service:list"))
@@ -487,7 +503,7 @@ public class StockKarafIT {
         String login = "Authorization: Basic "
                 + Base64.getEncoder().encodeToString(("guest:" + password).getBytes(UTF_8)) + "\r\n";
         if (!admin.commands().contains("sdn:fail")) {
-            admin.run("feature:install belfry-http belfry-push-http belfry-examples");
+            admin.run("feature:install belfry-http belfry-monitor belfry-push-http belfry-examples");
             admin.awaitCommands("sdn", "fail");
         }
         // With an engine running, whose own MBeans are walked too.
@@ -504,6 +520,8 @@ public class StockKarafIT {
         admin.run("belfry:data-put config /" + CANARY + " '\"" + CANARY + "\"'");
         Eventually.holds(() ->
                 assertThat(web().call("GET", "/belfry/openapi.json", login, "")).startsWith("200"));
+        Eventually.holds(
+                () -> assertThat(web().call("GET", "/belfry/metrics", login, "")).contains("topic=\"pushed\""));
         return login;
     }
 

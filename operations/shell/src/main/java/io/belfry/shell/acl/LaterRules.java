@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class LaterRules {
     private static final Logger LOG = LoggerFactory.getLogger(LaterRules.class);
     private static final String PID = "org.apache.karaf.command.acl.belfry";
-    private static final List<String> FOR_VIEWERS = List.of("topics", "buckets", "keys", "mdsal");
+    private static final List<String> FOR_VIEWERS = List.of("topics", "buckets", "keys", "mdsal", "health", "versions");
     private static final List<String> FOR_ADMINS = List.of(
             "topic-create",
             "topic-bind",

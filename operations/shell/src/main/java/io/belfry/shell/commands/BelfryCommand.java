@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Action;
 import org.apache.karaf.shell.api.action.lifecycle.Reference;
@@ -60,6 +61,18 @@ abstract class BelfryCommand implements Action {
     /** For what is not the command's output. A terminal would hold back the error stream until the next prompt. */
     final PrintStream notes() {
         return isInteractive() ? session.getConsole() : System.err;
+    }
+
+    static <T> T outcomeOf(CompletionStage<T> change) throws InterruptedException, ExecutionException {
+        try {
+            return change.toCompletableFuture().get();
+        } catch (InterruptedException e) {
+            throw new InterruptedException("Interrupted, so the outcome is unknown.");
+        }
+    }
+
+    static void say(String sentence) {
+        System.out.println(Text.inert(sentence));
     }
 
     private static String withWayOut(QueueException refusal) {

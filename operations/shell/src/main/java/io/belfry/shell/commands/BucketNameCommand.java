@@ -3,7 +3,6 @@ package io.belfry.shell.commands;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
-import io.belfry.shell.queue.QueueJson;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -42,6 +41,6 @@ public final class BucketNameCommand extends BucketCommand {
                     "The path \"" + path + "\" has a *. A bucket is one node: give the parent of its objects.");
         }
         outcomeOf(queues.buckets().name(bucket, store, path));
-        say("The bucket " + bucket + " is " + QueueJson.word(store) + " " + path + ".");
+        say("The bucket " + bucket + " is " + store.word() + " " + path + ".");
     }
 }

@@ -37,7 +37,7 @@ public final class BucketsCommand extends ReportCommand {
         }
         Table table = table().text("Bucket", "Store", "Path", "Binding", "Topic", "Events", "Filter");
         for (BucketView bucket : buckets) {
-            String store = QueueJson.word(bucket.store());
+            String store = bucket.store().word();
             String path = bucket.path().toString();
             if (bucket.bindings().isEmpty()) {
                 table.row(List.of(bucket.name(), store, path, "-", "-", "-", "-"));

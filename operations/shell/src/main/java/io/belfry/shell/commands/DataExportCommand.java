@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.data.Export;
@@ -51,10 +50,7 @@ public final class DataExportCommand extends BelfryCommand {
                             ? " exists. Choose another name, or add --force to replace it."
                             : " is a folder or a device. Name a file."));
         }
-        DataBroker broker = data.broker();
-        DataSnapshot snapshot = local
-                ? broker.localSnapshot()
-                : broker.snapshot().toCompletableFuture().get();
+        DataSnapshot snapshot = data.snapshot(local);
         Export.write(snapshot, path);
         System.out.println(Text.inert("Exported revision " + snapshot.revision() + " to " + path + "."));
     }

@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.LogicalDatastoreType;
@@ -30,10 +29,7 @@ public final class DataGetCommand extends PathCommand {
     void run() throws InterruptedException, ExecutionException {
         LogicalDatastoreType store = store();
         DataPath path = path();
-        DataBroker broker = data.broker();
-        DataSnapshot snapshot = local
-                ? broker.localSnapshot()
-                : broker.snapshot().toCompletableFuture().get();
+        DataSnapshot snapshot = data.snapshot(local);
         System.out.println(snapshot.read(store, path).map(Text::json).orElse("null"));
     }
 }

@@ -4,6 +4,7 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Verdict;
+import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Words;
@@ -13,9 +14,7 @@ import io.belfry.shell.output.Text;
 import io.belfry.shell.publishing.Outgoing;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -62,7 +61,7 @@ public final class ExplainCommand extends ReportCommand {
         List<Verdict> verdicts = view.explain(event.notification(), event.properties());
         if (json) {
             System.out.println(
-                    Text.json(verdicts.stream().map(ExplainCommand::toJson).toList()));
+                    Text.json(verdicts.stream().map(AdminJson::verdict).toList()));
             return;
         }
         Table table = table().text("Group", "Type", "Policy", "Member", "Id", "Gets it", "Why");
@@ -119,19 +118,5 @@ public final class ExplainCommand extends ReportCommand {
             case FORWARDED -> "maybe";
             default -> "no: " + Words.of(verdict.cause());
         };
-    }
-
-    private static Map<String, Object> toJson(Verdict verdict) {
-        SubscriptionView subscription = verdict.subscription();
-        Map<String, Object> row = new LinkedHashMap<>();
-        row.put("id", subscription.id());
-        row.put("member", subscription.member());
-        row.put("group", subscription.group());
-        row.put("type", subscription.type());
-        row.put("policy", subscription.groupPolicy());
-        row.put("chosen", isChosen(verdict));
-        row.put("cause", Words.of(verdict.cause()));
-        row.put("detail", verdict.detail());
-        return row;
     }
 }

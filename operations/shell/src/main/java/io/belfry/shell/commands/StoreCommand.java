@@ -29,10 +29,6 @@ abstract class StoreCommand extends BelfryCommand {
     final void commit(Consumer<DataTransaction> writes) throws InterruptedException, ExecutionException {
         DataTransaction transaction = data.broker().newTransaction();
         writes.accept(transaction);
-        try {
-            System.out.println(transaction.commit().toCompletableFuture().get().revision());
-        } catch (InterruptedException e) {
-            throw new InterruptedException("Interrupted, so the outcome is unknown.");
-        }
+        System.out.println(outcomeOf(transaction.commit()).revision());
     }
 }

@@ -71,6 +71,9 @@ public final class SubscriptionsCommand extends ReportCommand {
         if (subscription.account().filter(Account::isSlow).isPresent()) {
             marks.add("slow");
         }
+        if (subscription.account().flatMap(Account::blockedFor).isPresent()) {
+            marks.add("blocked");
+        }
         if (isInConflict(subscription)) {
             marks.add("conflict: the group follows " + subscription.groupPolicy());
         }
@@ -94,6 +97,7 @@ public final class SubscriptionsCommand extends ReportCommand {
         row.put("dropped", account.map(SubscriptionsCommand::dropped).orElse(null));
         row.put("drops", account.map(SubscriptionsCommand::drops).orElse(null));
         row.put("slow", account.map(Account::isSlow).orElse(null));
+        row.put("blocked", account.map(known -> known.blockedFor().isPresent()).orElse(null));
         row.put("kind", subscription.isData() ? "data" : "notification");
         row.put("overflow", Words.of(subscription.overflow()));
         row.put("capacity", subscription.capacity());

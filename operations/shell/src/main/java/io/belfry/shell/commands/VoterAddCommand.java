@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import io.belfry.shell.output.Text;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -17,7 +16,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 public final class VoterAddCommand extends VoterCommand {
     @Override
     void run() throws InterruptedException, ExecutionException {
-        data.admin().addVoter(shard, member).toCompletableFuture().get();
-        System.out.println(Text.inert(member + " now votes."));
+        outcomeOf(data.admin().addVoter(shard, member));
+        say(member + " now votes.");
     }
 }

@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import io.belfry.shell.output.Text;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -17,7 +16,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 public final class VoterRemoveCommand extends VoterCommand {
     @Override
     void run() throws InterruptedException, ExecutionException {
-        data.admin().removeVoter(shard, member).toCompletableFuture().get();
-        System.out.println(Text.inert(member + " no longer votes."));
+        outcomeOf(data.admin().removeVoter(shard, member));
+        say(member + " no longer votes.");
     }
 }

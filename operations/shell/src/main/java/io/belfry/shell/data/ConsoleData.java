@@ -4,6 +4,7 @@ import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataChangeEvent;
 import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.DataSubscriptionBuilder;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.model.internal.Json;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -72,6 +74,13 @@ public final class ConsoleData {
     /** Throws if there is none. */
     public DataBroker broker() {
         return present(broker);
+    }
+
+    /** This member's replica as it is, or else the trees with every acknowledged commit. */
+    public DataSnapshot snapshot(boolean local) throws InterruptedException, ExecutionException {
+        return local
+                ? broker().localSnapshot()
+                : broker().snapshot().toCompletableFuture().get();
     }
 
     /** Throws if there is none. */

@@ -1,6 +1,5 @@
 package io.belfry.shell.queue;
 
-import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketView;
 import io.belfry.api.queue.Entry;
@@ -61,7 +60,7 @@ public final class QueueJson {
     public static Map<String, @Nullable Object> of(BucketView bucket) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         row.put("name", bucket.name());
-        row.put("store", word(bucket.store()));
+        row.put("store", bucket.store().word());
         row.put("path", bucket.path().toString());
         row.put("bindings", bucket.bindings().stream().map(QueueJson::of).toList());
         return row;
@@ -102,10 +101,5 @@ public final class QueueJson {
                 .bytes()
                 .ifPresent(bytes -> row.put("base64", Base64.getEncoder().encodeToString(bytes)));
         return row;
-    }
-
-    /** A store as commands take it. */
-    public static String word(LogicalDatastoreType store) {
-        return store == LogicalDatastoreType.CONFIGURATION ? "config" : "operational";
     }
 }

@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.karaf.shell.support.CommandException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,9 +70,9 @@ class KeysTest {
         assertThat(hostsOf("node-1")).containsExactly("127.0.0.1");
 
         String before = Files.readString(first.resolve("member.pem"));
-        assertFails("belfry:keys-create k", "keys are never overwritten");
-        assertFails("belfry:keys-add k node-2 node-1", "node-1 exists, and keys are never overwritten");
-        assertFails("belfry:keys-rotate k switch", "The next step for", "is trust");
+        console.assertFails("belfry:keys-create k", "keys are never overwritten");
+        console.assertFails("belfry:keys-add k node-2 node-1", "node-1 exists, and keys are never overwritten");
+        console.assertFails("belfry:keys-rotate k switch", "The next step for", "is trust");
         console.run("belfry:keys-add k 'node-2=two.example.com,2001:db8::2'");
         assertThat(first.resolve("member.pem")).hasContent(before);
         X509Certificate[] added = {certificate("node-2")};
@@ -84,7 +83,7 @@ class KeysTest {
         String trusting = Files.readString(first.resolve("member.pem"));
         console.run("belfry:keys-rotate k trust");
         assertThat(first.resolve("member.pem")).hasContent(trusting);
-        assertFails("belfry:keys-rotate k drop", "is switch");
+        console.assertFails("belfry:keys-rotate k drop", "is switch");
 
         console.run("belfry:keys-rotate k switch");
         host.set("keys", first);
@@ -126,7 +125,7 @@ class KeysTest {
         keys-rotate --days 9 k switch    | --days goes with the step trust
         """)
     void aWrongArgumentIsNamedAndNothingIsWritten(String command, String cause) {
-        assertFails("belfry:" + command, cause);
+        console.assertFails("belfry:" + command, cause);
 
         assertThat(folder).isEmptyDirectory();
     }
@@ -147,13 +146,5 @@ class KeysTest {
         return certificate(member).getSubjectAlternativeNames().stream()
                 .map(name -> name.get(1).toString())
                 .toList();
-    }
-
-    private void assertFails(String command, String... words) {
-        assertThatThrownBy(() -> console.run(command))
-                .isInstanceOf(CommandException.class)
-                .message()
-                .contains(words)
-                .doesNotContain("Exception", "\n");
     }
 }

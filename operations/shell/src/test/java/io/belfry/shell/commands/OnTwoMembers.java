@@ -1,13 +1,10 @@
 package io.belfry.shell.commands;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.Counter;
-import io.belfry.model.internal.Json;
 import io.belfry.shell.Console;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import io.belfry.testkit.TestCluster;
@@ -18,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.karaf.shell.support.CommandException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -82,18 +78,5 @@ abstract class OnTwoMembers {
 
     long published() {
         return cluster.node(1).view().counters().get(Counter.PUBLISHED);
-    }
-
-    @SuppressWarnings("unchecked")
-    List<Map<String, Object>> rows(String command) throws Exception {
-        return (List<Map<String, Object>>) Json.parse(console.run(command));
-    }
-
-    void assertFails(String command, String... words) {
-        assertThatThrownBy(() -> console.run(command))
-                .isInstanceOf(CommandException.class)
-                .message()
-                .contains(words)
-                .doesNotContain("Exception", "\n");
     }
 }

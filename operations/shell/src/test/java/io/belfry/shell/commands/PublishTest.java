@@ -58,16 +58,16 @@ class PublishTest extends OnTwoMembers {
         for (String payload : causes.keySet()) {
             writeEvents(11, "{\"event_type\":\"t\",\"payload\":" + payload + "}");
 
-            assertFails(
+            console.assertFails(
                     "belfry:publish --file events.jsonl",
                     "events.jsonl line 12: ",
                     causes.get(payload),
                     ". Nothing was published.");
-            assertFails("belfry:publish t '" + payload + "'", causes.get(payload));
+            console.assertFails("belfry:publish t '" + payload + "'", causes.get(payload));
         }
-        assertFails("belfry:publish --file .", "it is a folder");
-        assertFails("belfry:publish --file events.jsonl t '{}'", "either --file F, or TYPE and JSON");
-        assertFails("belfry:publish t", "either --file F, or TYPE and JSON");
+        console.assertFails("belfry:publish --file .", "it is a folder");
+        console.assertFails("belfry:publish --file events.jsonl t '{}'", "either --file F, or TYPE and JSON");
+        console.assertFails("belfry:publish t", "either --file F, or TYPE and JSON");
 
         assertThat(published()).isZero();
     }
@@ -76,7 +76,7 @@ class PublishTest extends OnTwoMembers {
     void aPipeIsRefusedWithoutBeingOpened() throws Exception {
         new ProcessBuilder("mkfifo", folder.resolve("pipe").toString()).start().waitFor();
 
-        assertFails("belfry:publish --file pipe", "it is a pipe", "Nothing was published.");
+        console.assertFails("belfry:publish --file pipe", "it is a pipe", "Nothing was published.");
     }
 
     @Test
@@ -105,7 +105,7 @@ class PublishTest extends OnTwoMembers {
         cluster.node(2).freeze();
         writeEvents(20_000);
 
-        assertFails(
+        console.assertFails(
                 "belfry:publish --guarantee at-least-once --file events.jsonl",
                 "Gave up. Published the first",
                 "Not confirmed by " + id + " (group audit on node-2).");

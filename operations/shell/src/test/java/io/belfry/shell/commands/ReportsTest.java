@@ -15,7 +15,7 @@ class ReportsTest extends OnTwoMembers {
     void membersSaysWhoIsReachable() throws Exception {
         cluster.node(2).crash();
 
-        assertThat(rows("belfry:members --json"))
+        assertThat(console.rows("belfry:members --json"))
                 .map(row -> row.get("name") + " " + row.get("reachable"))
                 .containsExactly("node-1 true", "node-2 false");
         assertThat(console.run("belfry:members"))
@@ -64,7 +64,7 @@ class ReportsTest extends OnTwoMembers {
         assertThat(console.run("belfry:publish --file events.jsonl")).contains("Copies dropped: ");
 
         await().untilAsserted(() ->
-                assertThat(console.run("belfry:subscriptions --no-format")).contains("\tslow\t"));
+                assertThat(console.run("belfry:subscriptions --no-format")).containsPattern("\tslow(, blocked)?\t"));
         console.run("belfry:unsubscribe " + id);
         cluster.settle();
     }
@@ -93,12 +93,12 @@ class ReportsTest extends OnTwoMembers {
         spread(applicationOn(2, "d").selector(Selectors.local()).to(event -> {}));
         writeEvents(2);
 
-        assertThat(rows("belfry:explain --json t '{\"n\":7}'"))
+        assertThat(console.rows("belfry:explain --json t '{\"n\":7}'"))
                 .map(row -> row.get("group") + " " + row.get("cause"))
                 .containsExactly("a chosen", "b type", "c filter", "d policy");
         assertThat(console.run("belfry:explain --file events.jsonl --event 2"))
                 .endsWith("2 of 4 subscriptions would get event 2 of the file, of type t.");
-        assertFails("belfry:explain --file events.jsonl --event 3", "holds 2 events");
+        console.assertFails("belfry:explain --file events.jsonl --event 3", "holds 2 events");
         assertThat(published()).isZero();
     }
 }

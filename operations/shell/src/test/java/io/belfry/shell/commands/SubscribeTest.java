@@ -23,7 +23,7 @@ class SubscribeTest extends OnTwoMembers {
                 .singleElement()
                 .asString()
                 .contains("\"event_type\":\"link.down\",\"publisher_id\":\"node-2\"", "{\"site\":\"Zürich\"}");
-        assertThat(rows("belfry:subscriptions --json"))
+        assertThat(console.rows("belfry:subscriptions --json"))
                 .map(row -> row.get("id"))
                 .containsExactly(id);
     }
@@ -40,18 +40,18 @@ class SubscribeTest extends OnTwoMembers {
 
     @Test
     void aFailedSubscribeLeavesNothingBehind() throws Exception {
-        assertFails("belfry:subscribe --out f --policy everyone t", "\"everyone\" is not a policy");
-        assertFails("belfry:subscribe --out f --overflow spill t", "wait, drop-oldest, drop-newest");
-        assertFails("belfry:subscribe --out f --capacity 0 t", "--capacity");
-        assertFails("belfry:subscribe --out f --filter '{\"payload\":{\"a\":\"(?=b)\"}}' t", "payload");
-        assertFails("belfry:subscribe --out f --filter '{\"colour\":\"red\"}' t", "colour");
-        assertFails("belfry:subscribe --out f --filter {\"event_type\":\"t\"} t", "not quoted");
-        assertFails("belfry:subscribe --out f 'a*b'", "*");
-        assertFails("belfry:subscribe --out missing/f t", "Cannot write to", "no such file or folder");
-        assertFails("belfry:subscribe --out . t", "Cannot write to");
+        console.assertFails("belfry:subscribe --out f --policy everyone t", "\"everyone\" is not a policy");
+        console.assertFails("belfry:subscribe --out f --overflow spill t", "wait, drop-oldest, drop-newest");
+        console.assertFails("belfry:subscribe --out f --capacity 0 t", "--capacity");
+        console.assertFails("belfry:subscribe --out f --filter '{\"payload\":{\"a\":\"(?=b)\"}}' t", "payload");
+        console.assertFails("belfry:subscribe --out f --filter '{\"colour\":\"red\"}' t", "colour");
+        console.assertFails("belfry:subscribe --out f --filter {\"event_type\":\"t\"} t", "not quoted");
+        console.assertFails("belfry:subscribe --out f 'a*b'", "*");
+        console.assertFails("belfry:subscribe --out missing/f t", "Cannot write to", "no such file or folder");
+        console.assertFails("belfry:subscribe --out . t", "Cannot write to");
 
         assertThat(folder).isEmptyDirectory();
-        assertThat(rows("belfry:subscriptions --json")).isEmpty();
+        assertThat(console.rows("belfry:subscriptions --json")).isEmpty();
     }
 
     @Test
@@ -62,10 +62,10 @@ class SubscribeTest extends OnTwoMembers {
 
         assertThat(console.run("belfry:unsubscribe " + mine)).isEmpty();
 
-        assertFails("belfry:unsubscribe " + mine, "There is no subscription " + mine);
-        assertFails("belfry:unsubscribe " + applications, "belongs to an application (group audit)");
-        assertFails("belfry:unsubscribe " + remote, "belongs to the member node-2");
-        assertThat(rows("belfry:subscriptions --json")).hasSize(2);
+        console.assertFails("belfry:unsubscribe " + mine, "There is no subscription " + mine);
+        console.assertFails("belfry:unsubscribe " + applications, "belongs to an application (group audit)");
+        console.assertFails("belfry:unsubscribe " + remote, "belongs to the member node-2");
+        assertThat(console.rows("belfry:subscriptions --json")).hasSize(2);
     }
 
     @Test
@@ -87,7 +87,7 @@ class SubscribeTest extends OnTwoMembers {
         }
 
         assertThat(tail.get().lines()).hasSize(2).allMatch(line -> line.matches("[ -~]+2J[ -~]+"));
-        assertThat(rows("belfry:subscriptions --json")).isEmpty();
+        assertThat(console.rows("belfry:subscriptions --json")).isEmpty();
     }
 
     @Test

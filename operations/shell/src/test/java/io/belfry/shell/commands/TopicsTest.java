@@ -131,7 +131,7 @@ class TopicsTest {
         publish(3);
         publish(4);
 
-        assertThat(Json.write(rows("belfry:topics --json faults").get(0).get("bindings")))
+        assertThat(Json.write(console.rows("belfry:topics --json faults").get(0).get("bindings")))
                 .isEqualTo("[{\"type\":\"link.*\",\"filter\":{\"payload\":{\"/port\":\"3$\"}}}]");
         assertThat(console.run("belfry:topics faults"))
                 .contains(
@@ -152,7 +152,7 @@ class TopicsTest {
                 .trim("faults", done(queues.topics().list("faults", 2)).get(0).marker()));
         long bytes = done(queues.topics().meta("faults")).bytes();
 
-        assertThat(rows("belfry:topics --json").get(0))
+        assertThat(console.rows("belfry:topics --json").get(0))
                 .containsAllEntriesOf(Map.of(
                         "name",
                         "faults",
@@ -208,7 +208,7 @@ class TopicsTest {
         push("second", "third");
         done(queues.topics().list("faults", 1));
 
-        List<Map<String, Object>> rows = rows("belfry:topic-peek --max 2 --json faults");
+        List<Map<String, Object>> rows = console.rows("belfry:topic-peek --max 2 --json faults");
 
         assertThat(rows).extracting(row -> row.get("body")).containsExactly(body, "second");
         assertThat(rows.get(0))
@@ -383,14 +383,9 @@ class TopicsTest {
     }
 
     private List<Object> bodies(String topic) throws Exception {
-        return rows("belfry:topic-peek --json " + topic).stream()
+        return console.rows("belfry:topic-peek --json " + topic).stream()
                 .map(row -> row.get("body"))
                 .toList();
-    }
-
-    @SuppressWarnings("unchecked")
-    private List<Map<String, Object>> rows(String command) throws Exception {
-        return (List<Map<String, Object>>) Json.parse(console.run(command));
     }
 
     private static <T> T done(CompletionStage<T> stage) {

@@ -1,0 +1,216 @@
+package io.belfry.itests;
+
+import static io.belfry.cluster.Console.quote;
+import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.Nodes.node;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.belfry.cluster.HttpAccess;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** What an operator sees of real nodes: on the console, in Chromium, and through Prometheus's own checker. */
+@Tag("ci")
+@ExtendWith(Nodes.class)
+class MonitorIT {
+    private static final String MARKUP = "console<img src=x onerror=alert(1)>\"&amp;";
+
+    private static Path promtool;
+    private static StatusPage page;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void openBrowser() {
+        promtool = Installed.onPath("promtool");
+        page = new StatusPage(Installed.onPath("chromium"), Installed.onPath("chromedriver"));
+    }
+
+    @AfterAll
+    static void closeBrowser() {
+        if (page != null) {
+            page.close();
+        }
+    }
+
+    @Test
+    void withAListenerBlockedAndANodeKilledThePageTheMetricsAndHealthEachNameBoth() throws Exception {
+        Instance.on(1, "audit", "all");
+        Instance.blockedOn(2, "path-repair", "all");
+        subscribe(2, MARKUP);
+        node(1).exec("belfry:topic-create watched");
+        page.open(node(1));
+        eventually().until(() -> page.text("#verdict").equals("Healthy"));
+        assertThat(node(1).exec("belfry:health")).isEqualToIgnoringNewLines("Healthy.");
+        String version = node(3).json("belfry:versions --json")
+                .required(2)
+                .path("version")
+                .asText();
+        assertThat(page.texts("#members tbody tr")).hasSize(3).allMatch(row -> row.contains(version));
+
+        eventually().untilAsserted(() -> {
+            Nodes.publish(1, 0, 5);
+            assertThat(page.texts("#drawing .flow title"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("node-1 to node-2: ");
+        });
+        node(3).kill();
+
+        eventually()
+                .untilAsserted(() -> assertThatThrownBy(() -> node(1).exec("belfry:health"))
+                        .hasMessageContainingAll("node-3 is unreachable", "path-repair on node-2 has been blocked"));
+        eventually().untilAsserted(() -> {
+            assertThat(page.text("#troubles")).contains("node-3 is unreachable", "path-repair on node-2");
+            assertThat(page.text("#drawing .member.bad")).contains("node-3", "unreachable");
+            assertThat(page.texts("#groups tbody").get(0)).contains("path-repair", "blocked on node-2");
+            assertThat(page.text("#topics")).contains("watched");
+        });
+        assertThat(get(1, "metrics").body())
+                .contains(
+                        "belfry_peer_reachable{member=\"node-1\",peer=\"node-3\"} 0.0",
+                        "belfry_trouble{at=\"node-2\",kind=\"blocked\",member=\"node-1\",subject=\"path-repair\"} 1.0");
+        String metrics = get(2, "metrics").body();
+        assertThat(metrics).containsPattern("belfry_group_blocked_seconds\\{group=\"path-repair\".*} [1-9]");
+        assertThat(promtool(Files.writeString(folder.resolve("metrics"), metrics), "check", "metrics"))
+                .isEmpty();
+        assertThat(Stream.of("health", "ready", "live")
+                        .map(route -> get(2, route).statusCode()))
+                .containsExactly(503, 200, 200);
+        assertThat(page.complaints()).isEmpty();
+
+        node(2).exec("probe:release");
+        Nodes.restart(3);
+        eventually().until(() -> page.text("#verdict").equals("Healthy"));
+        node(1).exec("belfry:topic-delete --force watched");
+    }
+
+    @Test
+    void thePageWorksByKeyboardKeepsItsFocusAndShowsNamesAndPayloadsAsText() {
+        subscribe(1, MARKUP, "--filter", quote("{\"payload\":{\"site\":\"north\"}}"));
+        Instance.blockedOn(2, "zone", "all");
+        page.open(node(1));
+        eventually().until(() -> page.texts("#groups .fold").equals(List.of(MARKUP, "zone")));
+
+        tabTo("zone");
+        page.press(Keys.ENTER);
+        assertThat(page.text("#groups .instance")).contains("node-2");
+        Nodes.publish(1, 0, 1);
+        eventually().until(() -> page.texts("#groups .fold").equals(List.of("zone", MARKUP)));
+        assertThat(page.focused()).isEqualTo("zone");
+
+        tabTo("type");
+        page.press("door.opened", Keys.TAB, Keys.END, Keys.LEFT, "\"site\":\"<b>south</b>\"", Keys.TAB, Keys.ENTER);
+        eventually().until(() -> page.text("#outcome").equals("0 of 2 subscriptions would get it."));
+        assertThat(page.text("#verdicts")).contains(MARKUP, "no: filter", "<b>south</b>");
+        assertThat(page.texts("main img, #verdicts b")).isEmpty();
+
+        page.click("#filter");
+        page.press("ZON");
+        assertThat(page.texts("#groups .fold")).containsExactly("zone");
+        assertThat(page.complaints()).isEmpty();
+    }
+
+    @Test
+    void thePageFitsANarrowWindowAndFollowsTheColourScheme() {
+        subscribe(1, "console-" + "long".repeat(100));
+        page.open(node(1));
+        eventually().until(() -> page.text("#groups").contains("longlong"));
+        String background = "return getComputedStyle(document.body).backgroundColor";
+
+        page.emulate(360, "dark");
+        Object dark = page.script(background);
+        assertThat(page.script("const e = document.documentElement; return e.scrollWidth - e.clientWidth"))
+                .isEqualTo(0L);
+
+        page.emulate(1280, "light");
+        assertThat(page.script(background)).isNotEqualTo(dark);
+    }
+
+    @Test
+    void thePageSaysThatItsNodeIsFrozenAndGoesOnOnceItThaws() throws IOException {
+        page.open(node(2));
+        eventually().until(() -> page.text("#whose").contains("node-2"));
+
+        Nodes.signal("-STOP", 2);
+        try {
+            eventually().until(() -> page.text("#lost").startsWith("Lost contact with node-2. It does not answer."));
+            assertThat(page.text("#verdict")).isEqualTo("No contact");
+        } finally {
+            Nodes.signal("-CONT", 2);
+        }
+
+        eventually()
+                .until(() -> page.text("#verdict").equals("Healthy")
+                        && page.text("#lost").isEmpty());
+        assertThat(page.complaints()).allMatch(complaint -> complaint.contains("Failed to load resource"));
+    }
+
+    @Test
+    void promtoolAcceptsTheDistributionsRulesAndEachFiresWhenItShould() throws IOException {
+        Path rules = Files.copy(
+                Nodes.CHECKOUT.resolve("karaf-distribution/target/assembly/prometheus/belfry-alerts.yml"),
+                folder.resolve("belfry-alerts.yml"));
+        Path cases = Files.copy(
+                Nodes.CHECKOUT.resolve("itests/cluster/src/test/resources/alert-cases.yml"),
+                folder.resolve("cases.yml"));
+
+        assertThat(promtool(rules, "check", "rules", rules.toString())).contains("SUCCESS");
+        assertThat(promtool(cases, "test", "rules", cases.toString())).contains("SUCCESS");
+        assertThat(Files.readAllLines(rules))
+                .filteredOn(line -> line.contains("- alert: "))
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(cases).content().contains(line.replaceFirst(".*alert:", "alertname:")));
+    }
+
+    private void subscribe(int node, String group, String... options) {
+        node(node)
+                .exec("belfry:subscribe --policy all --out " + quote(folder.resolve("heard")) + " --group "
+                        + quote(group) + " " + String.join(" ", options) + " door.opened");
+    }
+
+    private static void tabTo(String control) {
+        for (int left = 20; left > 0 && !page.focused().equals(control); left--) {
+            page.press(Keys.TAB);
+        }
+        assertThat(page.focused()).isEqualTo(control);
+    }
+
+    /** Gives what it printed, and fails unless it accepted. */
+    private static String promtool(Path input, String... arguments) throws IOException {
+        var command = Stream.concat(Stream.of(promtool.toString()), Stream.of(arguments));
+        Programs.Outcome outcome = Programs.run(new ProcessBuilder(command.toList()).redirectInput(input.toFile()));
+        assertThat(outcome.exit()).as("%s", outcome).isZero();
+        return outcome.out() + outcome.err();
+    }
+
+    private static HttpResponse<String> get(int node, String route) {
+        HttpAccess http = node(node).http();
+        String login = Base64.getEncoder().encodeToString((http.user() + ":" + http.password()).getBytes(UTF_8));
+        var request = HttpRequest.newBuilder(http.endpoint().resolve("/belfry/" + route))
+                .header("Authorization", "Basic " + login);
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .build()
+                .sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+    }
+}

@@ -1,0 +1,47 @@
+package io.belfry.model.internal;
+
+import io.belfry.api.admin.SubscriptionView;
+import io.belfry.api.admin.Trouble;
+import io.belfry.api.admin.Verdict;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The JSON values that a console command and an HTTP route both give. */
+public final class AdminJson {
+    private AdminJson() {}
+
+    /** The answer of a health check. */
+    public static Map<String, Object> health(List<Trouble> troubles) {
+        Map<String, Object> health = new LinkedHashMap<>();
+        health.put("healthy", troubles.isEmpty());
+        health.put("troubles", troubles.stream().map(AdminJson::trouble).toList());
+        return health;
+    }
+
+    /** One row of it. */
+    public static Map<String, Object> trouble(Trouble trouble) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        row.put("kind", Words.of(trouble.kind()));
+        row.put("subject", trouble.subject());
+        row.put("member", trouble.member());
+        row.put("cause", trouble.cause());
+        row.put("advice", trouble.advice());
+        return row;
+    }
+
+    /** One row of an explanation. */
+    public static Map<String, Object> verdict(Verdict verdict) {
+        SubscriptionView subscription = verdict.subscription();
+        Map<String, Object> row = new LinkedHashMap<>();
+        row.put("id", subscription.id());
+        row.put("member", subscription.member());
+        row.put("group", subscription.group());
+        row.put("type", subscription.type());
+        row.put("policy", subscription.groupPolicy());
+        row.put("chosen", verdict.cause() == Verdict.Cause.CHOSEN);
+        row.put("cause", Words.of(verdict.cause()));
+        row.put("detail", verdict.detail());
+        return row;
+    }
+}

@@ -1,0 +1,26 @@
+package io.belfry.monitor.internal;
+
+import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.ShardView;
+import io.belfry.api.queue.TopicService;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What runs on this member at one moment.
+ *
+ * @param shards gives none where no replica runs
+ * @param hasData whether the data trees are installed, so that a replica should run
+ */
+public record Parts(
+        Optional<BrokerView> broker, Supplier<List<ShardView>> shards, Optional<TopicService> topics, boolean hasData) {
+    boolean lacksShard() {
+        return hasData && shards.get().isEmpty();
+    }
+
+    /** Whether each replica that should run has a leader and has caught up. */
+    boolean areShardsReady() {
+        return !lacksShard() && shards.get().stream().allMatch(ShardView::isReady);
+    }
+}

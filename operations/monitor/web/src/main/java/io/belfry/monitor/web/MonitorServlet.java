@@ -1,0 +1,108 @@
+package io.belfry.monitor.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.belfry.model.internal.AdminJson;
+import io.belfry.model.internal.Json;
+import io.belfry.monitor.internal.Monitor;
+import io.belfry.monitor.internal.Observation;
+import io.belfry.monitor.web.metrics.Metrics;
+import io.belfry.monitor.web.page.Assets;
+import io.belfry.monitor.web.page.Figures;
+import io.belfry.web.internal.Exchange;
+import io.belfry.web.internal.Reception;
+import io.belfry.web.internal.Refusal;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.servlet.GenericServlet;
+import javax.servlet.ServletRequest;
+import javax.servlet.ServletResponse;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+
+/** Serves the monitor. It must be registered as asynchronous, for {@link #patterns}, and never makes the container wait. */
+public final class MonitorServlet extends GenericServlet implements AutoCloseable {
+    private final Monitor monitor;
+    private final Reception reception;
+    private final Explanations explanations;
+    private final Metrics metrics = new Metrics();
+
+    /** Takes what gives the roles that may run a console command, as Karaf's ACL file has them. */
+    public MonitorServlet(Monitor monitor, Function<String, Optional<String>> rules) {
+        this.monitor = monitor;
+        reception = new Reception("monitor", rules);
+        explanations = new Explanations(reception);
+    }
+
+    /** The servlet patterns that it serves. */
+    public static List<String> patterns() {
+        return Stream.of(Route.values()).map(route -> route.pattern).toList();
+    }
+
+    @Override
+    public void service(ServletRequest plainRequest, ServletResponse response) {
+        HttpServletRequest request = (HttpServletRequest) plainRequest;
+        Exchange exchange = new Exchange(request, (HttpServletResponse) response);
+        exchange.attempt(() -> {
+            Route route = Route.of(request.getMethod(), request.getServletPath());
+            String rest = Objects.requireNonNullElse(request.getPathInfo(), "");
+            Runnable work = () -> serve(route, rest, request, exchange);
+            if (route.isOpen()) {
+                work.run();
+            } else {
+                reception.admit(request, exchange, route.commands(), work);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        reception.close();
+    }
+
+    private void serve(Route route, String rest, HttpServletRequest request, Exchange exchange) {
+        switch (route) {
+            case LIVE -> tell(exchange, monitor.broker().isPresent(), "live");
+            case READY -> tell(exchange, monitor.isReady(), "ready");
+            case HEALTH ->
+                await(
+                        monitor.troubles(),
+                        exchange,
+                        troubles -> exchange.answer(
+                                troubles.isEmpty() ? 200 : 503,
+                                Map.of(),
+                                Json.write(AdminJson.health(troubles)) + "\n"));
+            case METRICS ->
+                observe(exchange, seen -> exchange.answer(200, Map.of(), Metrics.TYPE, metrics.scrape(seen)));
+            case PAGE -> Assets.sendPage(exchange);
+            case ASSETS -> Assets.send(rest, exchange);
+            case FIGURES -> observe(exchange, seen -> exchange.answer(200, Map.of(), Json.write(Figures.of(seen))));
+            case EXPLAIN -> explanations.accept(running(monitor.broker()), request, exchange);
+        }
+    }
+
+    private void observe(Exchange exchange, Consumer<Observation> answer) {
+        await(running(monitor.observe()), exchange, answer);
+    }
+
+    private <T> void await(CompletionStage<T> stage, Exchange exchange, Consumer<T> answer) {
+        var done = stage.toCompletableFuture();
+        var unused =
+                done.whenComplete((value, failure) -> reception.resume(exchange, () -> answer.accept(done.join())));
+    }
+
+    private static void tell(Exchange exchange, boolean holds, String word) {
+        exchange.answer(
+                holds ? 200 : 503, Map.of(), "text/plain", ((holds ? "" : "not ") + word + "\n").getBytes(UTF_8));
+    }
+
+    private static <T> T running(Optional<T> part) {
+        return part.orElseThrow(() -> Refusal.busy("This member's broker is not running."));
+    }
+}

@@ -1,0 +1,53 @@
+package io.belfry.monitor.web;
+
+import io.belfry.web.internal.Refusal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What is served. */
+enum Route {
+    LIVE("GET", "/belfry/live"),
+    READY("GET", "/belfry/ready"),
+    HEALTH("GET", "/belfry/health"),
+    METRICS("GET", "/belfry/metrics"),
+    PAGE("GET", "/belfry/status"),
+    FIGURES("GET", "/belfry/status.json"),
+    ASSETS("GET", "/belfry/assets/*"),
+    EXPLAIN("POST", "/belfry/explain");
+
+    final String method;
+    final String pattern;
+
+    Route(String method, String pattern) {
+        this.method = method;
+        this.pattern = pattern;
+    }
+
+    /** Load balancers probe with HEAD, which the container answers as a GET without its body. */
+    static Route of(String method, String servletPath) {
+        Route route = Stream.of(values())
+                .filter(each -> each.pattern.equals(servletPath) || each.pattern.equals(servletPath + "/*"))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(404, "There is no such route."));
+        if (!route.method.equals(method.equals("HEAD") ? "GET" : method)) {
+            throw Refusal.allowing(route.method.equals("GET") ? "GET, HEAD" : route.method);
+        }
+        return route;
+    }
+
+    /** A probe has no login, so these tell nothing but one word. */
+    boolean isOpen() {
+        return this == LIVE || this == READY;
+    }
+
+    /** The console commands that show what it does. A login needs the roles of all. */
+    List<String> commands() {
+        return switch (this) {
+            case LIVE, READY, PAGE, ASSETS -> List.of();
+            case HEALTH -> List.of("health");
+            case METRICS, FIGURES ->
+                List.of("health", "members", "versions", "stats", "subscriptions", "shards", "topics");
+            case EXPLAIN -> List.of("explain");
+        };
+    }
+}

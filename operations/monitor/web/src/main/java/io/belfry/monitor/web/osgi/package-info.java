@@ -1,0 +1,5 @@
+/** The thin shell that knows Declarative Services. */
+@NullMarked
+package io.belfry.monitor.web.osgi;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The monitor's routes. */
+@NullMarked
+package io.belfry.monitor.web;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+import { h } from './dom.js';
+import { NONE, age, badge, bytes, count, figure, losses, more, note, plot, rate, table } from './parts.js';
+
+const HEADINGS = ['Topic', 'Drained by', '>Depth', '>Oldest', '>Leased', '>Size', '>In/s', '>Dropped or expired'];
+const WITHOUT = {
+  read: 'There is no topic. belfry:topic-create makes one.',
+  'not-installed': 'The feature belfry-queue is not installed.',
+  'not-ready': 'The topics cannot be read until this member’s replica is ready.',
+  'no-answer': 'The topics could not be read in time.',
+};
+
+export function topics(status, history) {
+  if (status.topics.length === 0) {
+    // An election should not cost the plots.
+    history.keep(['depth', 'age']);
+    return note(WITHOUT[status.topicsState]);
+  }
+  return [
+    table(HEADINGS, h('tbody', {}, status.topics.map(topic => row(topic, history)))),
+    more(status.topics, status.topicsTotal, 'topic'),
+  ];
+}
+
+function row(topic, history) {
+  const { name, pusher, troubled } = topic;
+  const depth = topic.visible + topic.leased;
+  const plotted = (picture, text) => figure(picture, h('span', { class: 'beside' }, text));
+  const drain = pusher ? badge(troubled ? 'bad' : 'good', `pusher: ${pusher}`) : h('span', { class: 'quiet' }, 'consumers');
+  return h('tr', { key: name, class: troubled && 'troubled' },
+    h('th', { scope: 'row' }, name),
+    h('td', {}, drain, troubled && !pusher && badge('bad', 'has a problem')),
+    plotted(plot(history.points(['depth', name], depth), 'calm', count), count(depth)),
+    plotted(plot(history.points(['age', name], topic.ageMillis), 'aged', age, 10_000), depth > 0 ? age(topic.ageMillis) : NONE),
+    figure(count(topic.leased)),
+    figure(bytes(topic.bytes)),
+    figure(rate(history.rate(['pushed', name], topic.pushed))),
+    losses(topic.lost, history.rate(['lost', name], topic.lost)));
+}

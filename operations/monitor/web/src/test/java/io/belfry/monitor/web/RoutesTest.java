@@ -1,0 +1,168 @@
+package io.belfry.monitor.web;
+
+import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.queue.QueueCluster.join;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.belfry.api.admin.Counter;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RoutesTest extends Served {
+    @Test
+    void probesNeedNoLoginAndSayOneWord() {
+        assertThat(List.of(probe("live"), probe("ready"))).containsExactly("200 live\n", "200 ready\n");
+        assertThat(send("HEAD", "/belfry/ready", null, "").statusCode()).isEqualTo(200);
+
+        brokerRuns = false;
+
+        assertThat(List.of(probe("live"), probe("ready"))).containsExactly("503 not live\n", "503 not ready\n");
+        assertThat(List.of(get("/belfry/health"), get("/belfry/metrics"), get("/belfry/status.json")))
+                .map(RoutesTest::text)
+                .allMatch(answer -> answer.startsWith("503") && answer.contains("broker is not running"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"health", "metrics", "status", "status.json", "assets/status.js", "assets/belfry-alerts.yml"})
+    void allElseNeedsALoginAndOnlyReads(String route) {
+        String path = "/belfry/" + route;
+
+        assertThat(send("GET", path, null, "").statusCode()).isEqualTo(401);
+        assertThat(send("GET", path, "guest:wrong", "").statusCode()).isEqualTo(401);
+        assertThat(send("POST", path, ADMIN, "{}").statusCode()).isEqualTo(405);
+        assertThat(get(path).statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void whatTheConsoleKeepsFromAViewerTheRoutesDoToo() {
+        rules.put("topics", "admin");
+
+        assertThat(List.of(get("/belfry/metrics"), get("/belfry/status.json")))
+                .map(RoutesTest::text)
+                .allMatch(answer -> answer.startsWith("403") && answer.contains("belfry:topics"));
+        assertThat(send("POST", "/belfry/explain?type=t", VIEWER, "{}").statusCode())
+                .isEqualTo(403);
+    }
+
+    @Test
+    void anotherSiteMayLinkToThePageButNotReadOrExplain() {
+        String[] foreign = {"Sec-Fetch-Site", "cross-site"};
+
+        assertThat(send("GET", "/belfry/status", ADMIN, "", foreign).statusCode())
+                .isEqualTo(200);
+        assertThat(send("GET", "/belfry/status.json", ADMIN, "", foreign).statusCode())
+                .isEqualTo(403);
+        assertThat(send("POST", "/belfry/explain?type=t", ADMIN, "{}", foreign).statusCode())
+                .isEqualTo(403);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/", "/none.js", "/Assets.class", "/status.html", "/sub/status.js"})
+    void onlyThePagesOwnFilesAreServed(String rest) {
+        assertThat(get("/belfry/assets" + rest).statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void thePageMayLoadNothingFromElsewhere() {
+        assertThat(get("/belfry/status").headers().firstValue("Content-Security-Policy"))
+                .get()
+                .asString()
+                .startsWith("default-src 'none'; script-src 'self';")
+                .doesNotContain("unsafe", "*", "http");
+    }
+
+    @Test
+    void aFailingPusherFailsTheHealthRouteAndComesFirstWithoutItsEndpoint() {
+        join(cluster.topics(1).create("another", Map.of()));
+        failToPush();
+
+        assertThat(text(get("/belfry/health")))
+                .startsWith("503 {\"healthy\":false,\"troubles\":[{\"kind\":\"push\",\"subject\":\"hook\"")
+                .contains("Connection refused");
+        assertThat(get("/belfry/status.json").body())
+                .contains("\"topics\":[{\"name\":\"hook\",\"troubled\":true")
+                .doesNotContain("hidden");
+        assertThat(probe("ready")).startsWith("200");
+    }
+
+    @Test
+    void ofTooManyGroupsThePageGetsThoseThatDropFirstAndHowManyThereAre() {
+        IntStream.range(0, 120).forEach(n -> listen("a" + n, event -> {}));
+        listen("z", event -> {
+            throw new IllegalStateException("planted");
+        });
+        publish();
+
+        eventually()
+                .untilAsserted(() -> assertThat(get("/belfry/status.json").body())
+                        .contains("\"groups\":[{\"name\":\"z\"", "\"groupsTotal\":121"));
+        assertThat(Pattern.compile("instancesTotal")
+                        .matcher(get("/belfry/status.json").body())
+                        .results())
+                .hasSize(100);
+    }
+
+    @Test
+    void explainTakesAPayloadOrAWholeEventAndPublishesNothing() {
+        listen("audit", event -> {});
+        long published = cluster.host(1).broker().view().counters().get(Counter.PUBLISHED);
+
+        assertThat(explain("?type=t", "{\"n\":1}")).contains("200 ", "\"chosen\":1", "\"cause\":\"chosen\"");
+        assertThat(explain("", "{\"event_type\":\"u\",\"payload\":{}}"))
+                .contains("200 ", "\"chosen\":0", "it subscribes to t, not u");
+        assertThat(cluster.host(1).broker().view().counters()).containsEntry(Counter.PUBLISHED, published);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ?type=t | {"n":     | The body line 1
+            ?type=t | ''        | must hold one JSON object
+            ?type=t | {} {}     | must hold one JSON object
+            ?type=t | 7         | object
+            ''      | {"n":1}   | event_type
+            ?typo=t | {}        | no parameter
+            """)
+    void explainNamesWhatIsWrongWithItsInput(String query, String body, String words) {
+        assertThat(explain(query, body)).startsWith("400").contains(words);
+    }
+
+    @Test
+    void theLimitOfAnExplainedBodyIsExactAndARefusalGivesItsPlaceBack() {
+        String largest = "{}" + " ".repeat(Explanations.MAX_BODY_BYTES - 2);
+
+        for (int i = 0; i <= Explanations.MAX_UPLOADS; i++) {
+            assertThat(explain("?type=t", largest + " ")).startsWith("413");
+        }
+        assertThat(explain("?type=t", largest)).startsWith("200");
+    }
+
+    @Test
+    void theManualHasEachRoute() throws Exception {
+        String manual = Files.readString(Path.of("../../../docs/monitoring.md"));
+
+        assertThat(Route.values())
+                .allSatisfy(route -> assertThat(manual).contains("| `" + route.method + " " + route.pattern + "` |"));
+    }
+
+    private String explain(String query, String body) {
+        return text(send("POST", "/belfry/explain" + query, ADMIN, body));
+    }
+
+    private String probe(String word) {
+        return text(send("GET", "/belfry/" + word, null, ""));
+    }
+
+    private static String text(HttpResponse<String> response) {
+        return response.statusCode() + " " + response.body();
+    }
+}
