@@ -48,7 +48,7 @@ class StorageHealthTest {
     @BeforeAll
     static void start() {
         cluster = QueueCluster.up(folder, 2);
-        watched = cluster.followers().get(0);
+        watched = cluster.leader();
         monitor = new Monitor(() -> new Parts(
                 Optional.of(cluster.host(watched).broker().view()),
                 () -> List.of(cluster.shard(watched)),
@@ -110,6 +110,7 @@ class StorageHealthTest {
         assertThat(join(monitor.troubles())).isEmpty();
     }
 
+    /** It is the leader that stays, since the reads of a watcher are what could keep it in office. */
     @Test
     @Order(Integer.MAX_VALUE)
     void withoutAMajorityTheMissingLeaderIsNamedAndTheMemberIsNotReady() {
