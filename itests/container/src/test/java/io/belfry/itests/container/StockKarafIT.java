@@ -520,8 +520,8 @@ public class StockKarafIT {
         admin.run("belfry:data-put config /" + CANARY + " '\"" + CANARY + "\"'");
         Eventually.holds(() ->
                 assertThat(web().call("GET", "/belfry/openapi.json", login, "")).startsWith("200"));
-        Eventually.holds(
-                () -> assertThat(web().call("GET", "/belfry/metrics", login, "")).contains("topic=\"pushed\""));
+        Eventually.holds(() ->
+                assertThat(web().call("GET", "/belfry/metrics", login, "")).contains("topic=\"pushed\""));
         return login;
     }
 
