@@ -47,6 +47,7 @@
           <include>LICENSE</include>
           <include>NOTICE</include>
           <include>THIRD-PARTY.md</include>
+          <include>licenses/*</include>
         </includes>
       </resource>
       <resource>
