@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>api-bundle</module>
     <module>model-bundle</module>
     <module>dispatcher-bundle</module>
@@ -46,6 +47,7 @@
     <module>karaf-distribution</module>
     <module>operations/cluster-agent</module>
     <module>operations/cluster</module>
+    <module>itests/starter</module>
     <module>itests/probe</module>
     <module>itests/faults</module>
     <module>itests/container</module>
@@ -64,6 +66,7 @@
     <akka.version>2.6.21</akka.version>
     <amqp-client.version>5.38.0</amqp-client.version>
     <aws-sdk.version>2.59.7</aws-sdk.version>
+    <bnd.version>7.4.0</bnd.version>
     <hazelcast.version>5.7.0</hazelcast.version>
     <jackson.version>2.23.0</jackson.version>
     <jctools.version>4.0.7</jctools.version>
@@ -78,7 +81,8 @@
     <yangtools.version>14.0.20</yangtools.version>
 
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
-    <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.belfry -XepOpt:NullAway:ExcludedFieldAnnotations=org.osgi.service.component.annotations.Reference,org.apache.karaf.shell.api.action.lifecycle.Reference</nullaway.options>
+    <nullaway.packages>io.belfry</nullaway.packages>
+    <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=${nullaway.packages} -XepOpt:NullAway:ExcludedFieldAnnotations=org.osgi.service.component.annotations.Reference,org.apache.karaf.shell.api.action.lifecycle.Reference</nullaway.options>
   </properties>
 
   <dependencyManagement>
@@ -312,6 +316,41 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <!-- A sentence documents a method here; no tag has to repeat it for each parameter. -->
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <!-- Either would have the build fetch a list of packages. -->
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <notimestamp>true</notimestamp>
+            <quiet>true</quiet>
+            <bottom>Belfry ${project.version}, under Apache-2.0</bottom>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
         </plugin>
@@ -370,7 +409,7 @@
         <plugin>
           <groupId>biz.aQute.bnd</groupId>
           <artifactId>bnd-maven-plugin</artifactId>
-          <version>7.4.0</version>
+          <version>${bnd.version}</version>
           <extensions>true</extensions>
           <configuration>
             <!-- A module's bnd.bnd adds to these. -->
@@ -378,7 +417,12 @@
               Import-Package: !org.jspecify.*, *
               -noextraheaders: true
               -noimportjava: true
-              -includeresource.legal: META-INF/LICENSE=${maven.multiModuleProjectDirectory}/LICENSE, META-INF/NOTICE=${maven.multiModuleProjectDirectory}/NOTICE
+              -includeresource.legal: \
+                META-INF/LICENSE=${maven.multiModuleProjectDirectory}/LICENSE, \
+                META-INF/NOTICE=${maven.multiModuleProjectDirectory}/NOTICE, \
+                META-INF/THIRD-PARTY.md=${maven.multiModuleProjectDirectory}/THIRD-PARTY.md, \
+                META-INF/licenses/BSD-3-Clause.txt=${maven.multiModuleProjectDirectory}/licenses/BSD-3-Clause.txt, \
+                META-INF/licenses/MIT.txt=${maven.multiModuleProjectDirectory}/licenses/MIT.txt
             ]]></bnd>
           </configuration>
           <executions>
@@ -400,6 +444,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>starter/src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>

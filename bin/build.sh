@@ -12,7 +12,7 @@ is_stale() {
   local product=$1
   shift
   [[ ! -f $product ]] || [[ -n $(cd "$root" && find "$@" \
-    \( -name target -o -name test -o -name itests -o -name benchmarks -o -name '.?*' \) -prune -o \
+    \( -name target -o -name test -o -name itests -o -name benchmarks -o -name starter -o -name '.?*' \) -prune -o \
     \( -path '*/src/main/*' -o -name pom.xml -o -name bnd.bnd \) -newer "$product" -print -quit) ]]
 }
 

@@ -101,7 +101,7 @@ public final class TestCluster implements AutoCloseable {
     /**
      * Waits for a stage, and returns its value.
      *
-     * @throws CompletionException if it failed
+     * @throws java.util.concurrent.CompletionException if it failed
      */
     public <T> T await(CompletionStage<T> stage) {
         CompletableFuture<T> future = stage.toCompletableFuture();

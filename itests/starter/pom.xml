@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.belfry</groupId>
+    <artifactId>belfry-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>belfry-itests-starter</artifactId>
+  <name>Belfry :: Tests :: Starter</name>
+  <description>Holds the starter's code, which is a project of its own, to this build's API, linters and testkit</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <nullaway.packages>com.example</nullaway.packages>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component.annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <sourceDirectory>../../starter/src/main/java</sourceDirectory>
+    <testSourceDirectory>../../starter/src/test/java</testSourceDirectory>
+  </build>
+</project>
