@@ -97,13 +97,26 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- Has the KAR built first. -->
+    <!-- These two have the KAR and the distribution built first. -->
     <dependency>
       <groupId>io.belfry</groupId>
       <artifactId>belfry-features</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-karaf</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -263,6 +276,7 @@
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <belfry.kar>${project.basedir}/../../features/target/belfry-${project.version}.kar</belfry.kar>
+            <belfry.version>${project.version}</belfry.version>
             <exam.repository>${exam.repository}</exam.repository>
             <karaf.version>${karaf.version}</karaf.version>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
