@@ -333,6 +333,20 @@ class TopicsTest {
     }
 
     @Test
+    void aPushedTopicHasAProblemOnAMemberThatCannotPush() {
+        String topic;
+        try (Registration drain = cluster.pushed(1).attach(new Lenient())) {
+            topic = topic(Map.of("push-endpoint", "http://host/a"));
+            assertThat(join(topics.meta(topic)).problems()).isEmpty();
+        }
+
+        assertThat(join(topics.meta(topic)).problems())
+                .singleElement()
+                .asString()
+                .contains("cannot push");
+    }
+
+    @Test
     void aPusherReadsWithoutALeaseAndWhatItGivesUpIsCounted() {
         PushedTopics pushed = cluster.pushed(1);
         try (Registration drain = pushed.attach(new Lenient())) {

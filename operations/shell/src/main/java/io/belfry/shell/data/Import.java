@@ -62,7 +62,7 @@ public record Import(DataBroker broker, Path file) {
         } catch (ExecutionException | IOException e) {
             Throwable cause = e instanceof IOException ? e : Objects.requireNonNullElse(e.getCause(), e);
             throw new IOException(
-                    "The import stopped, and the trees may hold part of the file. Run it again with --replace. The cause: "
+                    "The import stopped, and the trees may hold part of the file. Run it again with --replace, once this is mended: "
                             + cause.getMessage(),
                     e);
         }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Lends the pushed topics to their drain. Safe for any thread. */
 public final class PushDesk implements PushedTopics {
     private static final int MAX_ERROR_LENGTH = 500;
+    private static final String NO_DRAIN =
+            "This member cannot push. Install belfry-push-http, belfry-push-amqp or belfry-push-kafka on every member.";
 
     private final Log log;
     private final Reading reading;
@@ -115,12 +118,16 @@ public final class PushDesk implements PushedTopics {
                 error.substring(0, Math.min(error.length(), MAX_ERROR_LENGTH))));
     }
 
+    /** A leader without a drain reports nothing, so the pusher's replicated state would stay as it last was. */
+    Optional<String> problem() {
+        return drain.get() == null ? Optional.of(NO_DRAIN) : Optional.empty();
+    }
+
     /** Throws a {@link QueueException} unless these attributes can be pushed by. */
     void check(Map<String, String> attributes) {
         Drain attached = drain.get();
         if (attached == null) {
-            throw Checks.invalid(
-                    "This member cannot push. Install belfry-push-http, belfry-push-amqp or belfry-push-kafka on every member.");
+            throw Checks.invalid(NO_DRAIN);
         }
         try {
             attached.check(attributes);

@@ -40,12 +40,15 @@ record Standing(
         List<String> problems)
         implements TopicView {
 
-    static TopicView of(QueueState state, Topic topic, Reading reading, long millisSinceStamp) {
+    static TopicView of(QueueState state, Topic topic, Reading reading, PushDesk desk, long millisSinceStamp) {
         TopicSettings settings = topic.settings();
         Fifo fifo = topic.fifo();
         long age = fifo.isEmpty() ? 0 : reading.ageMillis(state, topic, fifo.from(0)) + millisSinceStamp;
         List<String> problems = new ArrayList<>();
         reading.problem(topic).ifPresent(problems::add);
+        if (settings.isPushed()) {
+            desk.problem().ifPresent(problems::add);
+        }
         if (!settings.deadLetterTopic().isEmpty() && state.find(settings.deadLetterTopic()) == null) {
             problems.add("Its dead-letter topic " + settings.deadLetterTopic()
                     + " has been deleted. Create it again, or clear " + TopicAttributes.DEAD_LETTER_TOPIC + ".");

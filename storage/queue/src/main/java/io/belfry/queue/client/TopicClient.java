@@ -240,7 +240,8 @@ public record TopicClient(
     }
 
     private TopicView view(QueueState state, Topic topic) {
-        return Standing.of(state, topic, reading, log.machine().millisSinceStamp());
+        return Standing.of(
+                state, topic, reading, definitions.desk(), log.machine().millisSinceStamp());
     }
 
     private void checkBinding(String type, NotificationFilter filter) {
