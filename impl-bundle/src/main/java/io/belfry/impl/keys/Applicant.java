@@ -1,8 +1,8 @@
 package io.belfry.impl.keys;
 
-import io.belfry.impl.settings.Settings;
 import static io.belfry.model.internal.SettingsReader.check;
 
+import io.belfry.impl.settings.Settings;
 import io.belfry.spi.MemberAddress;
 import java.security.cert.CertificateParsingException;
 import java.util.Collection;

@@ -1,9 +1,9 @@
 package io.belfry.impl.keys;
 
-import io.belfry.impl.settings.Settings;
 import static io.belfry.model.internal.SettingsReader.check;
 
 import io.belfry.api.keys.RotationStep;
+import io.belfry.impl.settings.Settings;
 import io.belfry.spi.MemberAddress;
 import java.io.IOException;
 import java.nio.file.Files;
