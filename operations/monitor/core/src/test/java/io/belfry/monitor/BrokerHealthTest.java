@@ -12,6 +12,9 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.LinkView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.admin.Trouble.Kind;
+import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
+import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.impl.settings.Settings;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Observation;
 import io.belfry.monitor.internal.Parts;
@@ -143,6 +146,24 @@ class BrokerHealthTest {
         assertThat(cluster.await(empty.troubles())).map(Trouble::kind).containsExactly(Kind.BROKER);
         assertThat(cluster.await(shardless.troubles())).map(Trouble::kind).containsExactly(Kind.SHARD);
         assertThat(List.of(empty, shardless)).noneMatch(Monitor::isReady);
+    }
+
+    @Test
+    void aBrokerWithoutAProviderIsReadyOnlyIfItIsMeantToBeAlone() {
+        var platform = new ThreadPlatform();
+        try (var broker = NotificationBrokerImpl.start(Settings.DEFAULTS, platform, 1)) {
+            var alone = new Monitor(() -> new Parts(Optional.of(broker.view()), List::of, Optional.empty(), false));
+            assertThat(alone.isReady()).isTrue();
+
+            broker.showRefusedSettings("The settings were refused.");
+
+            assertThat(alone.isReady()).isFalse();
+            assertThat(cluster.await(alone.troubles()))
+                    .map(Trouble::cause)
+                    .containsExactly("node-1: The settings were refused.");
+        } finally {
+            platform.close();
+        }
     }
 
     private SubscriptionBuilder<JsonNotification> on(int member, String group) {

@@ -68,8 +68,10 @@ public final class Diagnosis {
         return parts.broker().filter(Diagnosis::hasJoined).isPresent() && parts.areShardsReady();
     }
 
+    /** A broker whose settings were refused at its start is alone too, though they may list others. */
     private static boolean hasJoined(BrokerView broker) {
-        return broker.provider().isPresent() || broker.members().size() == 1;
+        return broker.provider().isPresent()
+                || (broker.members().size() == 1 && broker.problems().isEmpty());
     }
 
     private static Optional<Kind> of(Account account) {
