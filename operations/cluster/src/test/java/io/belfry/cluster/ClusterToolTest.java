@@ -23,6 +23,7 @@ class ClusterToolTest {
     Path folder;
 
     private final int basePort = LocalCluster.freeBasePort(3);
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
 
     @ParameterizedTest
@@ -109,6 +110,22 @@ class ClusterToolTest {
     }
 
     @Test
+    void pageGivesANodesAddressAndTheLogin() throws IOException {
+        Plan plan = Plan.make(2, basePort);
+        plan.write(folder);
+
+        assertThat(run("page 2")).isZero();
+        assertThat(run("page")).isZero();
+
+        assertThat(out.toString(UTF_8))
+                .containsSubsequence(
+                        "http://127.0.0.1:" + (basePort + 13) + "/belfry/status",
+                        "belfry",
+                        plan.password(),
+                        "http://127.0.0.1:" + (basePort + 3) + "/belfry/status");
+    }
+
+    @Test
     void aSettingReplacesAContinuedLineAndNothingElse() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("a.cfg"), "# members = x\nmembers = a, \\\n  b\nmembers.more = ${kept}\n");
@@ -121,7 +138,7 @@ class ClusterToolTest {
     private int run(String line) {
         var environment =
                 Map.of("BELFRY_CLUSTER_DIR", folder.toString(), "BELFRY_BASE_PORT", Integer.toString(basePort));
-        return new ClusterTool(folder, environment, InputStream.nullInputStream(), new ByteArrayOutputStream(), err)
+        return new ClusterTool(folder, environment, InputStream.nullInputStream(), out, err)
                 .run(List.of(line.split(" ")));
     }
 }

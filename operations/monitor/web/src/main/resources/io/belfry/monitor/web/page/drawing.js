@@ -71,7 +71,9 @@ function arrow(flow, places, labelled) {
     return t;
   };
   const [from, to] = [clearOf(a, 0, 0.005, 3), clearOf(b, 1, -0.005, 11)];
-  const [start, control, end, middle] = [blossom(from, from), blossom(from, to), blossom(to, to), blossom(0.5, 0.5)];
+  const [start, control, end] = [blossom(from, from), blossom(from, to), blossom(to, to)];
+  // Nearer to the sender, or the figures of two neighbouring arrows would meet in a narrow window.
+  const spot = blossom(0.43, 0.43);
   const d = `M${start.x},${start.y}Q${control.x},${control.y} ${end.x},${end.y}`;
   const magnitude = Math.min(4, Math.floor(Math.log10(1 + flow.events)));
   const turn = (Math.atan2(end.y - control.y, end.x - control.x) * 180) / Math.PI;
@@ -81,7 +83,7 @@ function arrow(flow, places, labelled) {
     h('path', { class: 'bed', d, 'stroke-width': 4 + magnitude * 1.5 }),
     h('path', { class: 'dots', d, 'stroke-width': 3 + magnitude * 0.5, 'stroke-dasharray': `0 ${[48, 24, 16, 12, 8][magnitude]}` }),
     h('path', { class: 'head', d: 'M-2,-6L9,0L-2,6Z', transform: `translate(${end.x} ${end.y}) rotate(${turn})` }),
-    labelled && h('text', { x: middle.x + side.x * 13, y: middle.y + side.y * 15 + 4, 'text-anchor': anchor }, rate(flow.events)));
+    labelled && h('text', { x: spot.x + side.x * 13, y: spot.y + side.y * 15 + 4, 'text-anchor': anchor }, rate(flow.events)));
 }
 
 function card(member, { x, y }, status, history) {
