@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Disk {
     private static final int MAX_OPEN = 64;
+
+    /** Its end, where it is read, and where leases run out. A backlog then costs no file handles. */
+    private static final int OPEN_OF_ONE_FIFO = 3;
+
     private static final int BUFFER_BYTES = 256 << 10;
     private static final int WINDOW_BYTES = 32 << 10;
 
@@ -121,14 +126,23 @@ final class Disk {
             if (Files.notExists(path)) {
                 throw new Damage(part, "it is missing");
             }
-            if (open.size() == MAX_OPEN) {
-                release(requireNonNull(open.remove(open.keySet().iterator().next())));
-            }
+            makeRoomFor(part);
             file = new RandomAccessFile(path.toFile(), "rw");
             open.put(part, file);
         }
         file.seek(offset);
         return file;
+    }
+
+    /** Closes the file that was used longest ago, of this part's FIFO or else of all. */
+    private void makeRoomFor(Part part) {
+        List<Part> siblings =
+                open.keySet().stream().filter(other -> other.fifo == part.fifo).toList();
+        if (siblings.size() == OPEN_OF_ONE_FIFO) {
+            release(requireNonNull(open.remove(siblings.get(0))));
+        } else if (open.size() == MAX_OPEN) {
+            release(requireNonNull(open.remove(open.keySet().iterator().next())));
+        }
     }
 
     private Path folder() throws IOException {
