@@ -1,8 +1,6 @@
 package io.belfry.itests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.belfry.cluster.Node;
 import java.io.IOException;
@@ -19,18 +17,13 @@ final class Programs {
 
     private Programs() {}
 
-    /** Skips the test if one is missing, unless {@code -Dbelfry.clients=required} has it fail. */
     static void require(Node node) throws IOException {
         boolean present = Files.isExecutable(Path.of(CLI))
                 && Files.isExecutable(Path.of(PYTHON))
                 && run(command(node, PYTHON, "-c", "import importlib.util as u; exit(not u.find_spec('boto3'))"))
                                 .exit()
                         == 0;
-        String reason = "This needs Debian's packages python3-boto3 and awscli.";
-        if ("required".equals(System.getProperty("belfry.clients"))) {
-            assertThat(present).as(reason).isTrue();
-        }
-        assumeTrue(present, reason);
+        Installed.require(present, "This needs Debian's packages python3-boto3 and awscli.");
     }
 
     static ProcessBuilder command(Node node, String... words) {
