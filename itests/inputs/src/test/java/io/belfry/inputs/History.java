@@ -116,7 +116,7 @@ public final class History {
 
     private static byte[] write(Write.Kind kind, DataPath path, Object value) {
         return new Command.Transact(
-                        1 << 20,
+                        Long.MAX_VALUE,
                         List.of(new Command.Read(OPERATIONAL, DataPath.of("absent"), -1)),
                         List.of(new Command.Step(CONFIGURATION, new Write(kind, path, value))))
                 .encode();
