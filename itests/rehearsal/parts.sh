@@ -153,7 +153,9 @@ back_up_and_restore() {
 upgrade_kar() {
   quietly console 1 'belfry:data-put config /before true'
   quietly follow 3 docs/upgrading.md 'Your own Karaf'
-  quietly prints '^0$' on 3 'belfry/bin/client "bundle:list -t 0 -s" | { grep -c io.belfry || true; }'
+  local bundles
+  bundles=$(console 3 'bundle:list -t 0 -s')
+  [[ $bundles == *org.apache.karaf.shell* && $bundles != *io.belfry* ]] || fail "Belfry is still installed: $bundles"
   install_kar 3
   await_health 3
   quietly prints '^true' console 3 'belfry:data-get --local config /before'
