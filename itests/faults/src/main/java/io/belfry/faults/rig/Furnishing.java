@@ -17,7 +17,7 @@ import java.util.List;
 record Furnishing(Setup setup, Wiring wiring, Clocks clocks) implements Site {
     /** A trial starts nodes dozens of times, and uses none of these. */
     private static final String IDLE_FEATURES =
-            "(belfry-push-(amqp|kafka)|belfry-http|(ssh|management|diagnostic|deployer|kar|package|service)/[0-9.]+), ";
+            "(belfry-(push-amqp|push-kafka|http|monitor)|(ssh|management|diagnostic|deployer|kar|package|service)/[0-9.]+), ";
 
     private static final int KEY_DAYS = 180;
 
