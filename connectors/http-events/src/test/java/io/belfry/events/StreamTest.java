@@ -231,7 +231,7 @@ class StreamTest extends Served {
                 assertThat(subscriptions()).extracting(SubscriptionView::group).containsExactly("idle"));
         post("?type=other", "{\"n\":7}");
         assertThat(idle.take(1)).containsExactly(7);
-        assertThat(count(Counter.DROPPED_CLOSED)).isOne();
+        await().untilAsserted(() -> assertThat(count(Counter.DROPPED_CLOSED)).isOne());
     }
 
     @Test
@@ -250,7 +250,7 @@ class StreamTest extends Served {
         await().untilAsserted(() -> assertThat(subscriptions())
                 .extracting(SubscriptionView::group)
                 .containsExactlyInAnyOrder("reading", "14", "15", "16", "17", "18", "19"));
-        assertThat(count(Counter.DROPPED_CLOSED)).isEqualTo(14);
+        await().untilAsserted(() -> assertThat(count(Counter.DROPPED_CLOSED)).isEqualTo(14));
     }
 
     @Test

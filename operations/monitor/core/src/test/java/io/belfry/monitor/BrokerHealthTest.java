@@ -1,5 +1,6 @@
 package io.belfry.monitor;
 
+import static io.belfry.queue.QueueCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -80,18 +81,15 @@ class BrokerHealthTest {
         });
         listen(on(1, "keeping-up"), event -> {});
 
-        cluster.await("two troubles", () -> {
+        eventually().untilAsserted(() -> {
             publish(1);
-            return troubles().stream()
-                            .filter(each -> each.kind() == Kind.BLOCKED)
-                            .count()
-                    == 2;
+            List<Trouble> troubles = troubles();
+            assertThat(troubles)
+                    .extracting(Trouble::kind, Trouble::subject, Trouble::member)
+                    .containsExactly(tuple(Kind.BLOCKED, "shedding", "node-3"), tuple(Kind.BLOCKED, "stuck", "node-2"));
+            assertThat(troubles.get(1).cause()).startsWith("The listener of stuck on node-2 has been blocked for ");
         });
 
-        assertThat(troubles())
-                .extracting(Trouble::kind, Trouble::subject, Trouble::member)
-                .containsExactly(tuple(Kind.BLOCKED, "shedding", "node-3"), tuple(Kind.BLOCKED, "stuck", "node-2"));
-        assertThat(troubles().get(1).cause()).startsWith("The listener of stuck on node-2 has been blocked for ");
         turns.release(1_000_000);
         cluster.settle();
         assertThat(troubles()).isEmpty();

@@ -100,14 +100,15 @@ class StorageHealthTest {
         join(cluster.topics(1).create("work", Map.of(TopicAttributes.DEAD_LETTER_TOPIC, "dead")));
         join(cluster.topics(1).delete("dead"));
 
-        assertThat(join(monitor.troubles()))
-                .map(Trouble::cause)
-                .singleElement()
-                .asString()
-                .startsWith("The topic work: Its dead-letter topic dead has been deleted.");
+        eventually()
+                .untilAsserted(() -> assertThat(join(monitor.troubles()))
+                        .map(Trouble::cause)
+                        .singleElement()
+                        .asString()
+                        .startsWith("The topic work: Its dead-letter topic dead has been deleted."));
 
         join(cluster.topics(1).create("dead", Map.of()));
-        assertThat(join(monitor.troubles())).isEmpty();
+        eventually().untilAsserted(() -> assertThat(join(monitor.troubles())).isEmpty());
     }
 
     /** It is the leader that stays, since the reads of a watcher are what could keep it in office. */

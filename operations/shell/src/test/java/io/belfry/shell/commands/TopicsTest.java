@@ -2,6 +2,7 @@ package io.belfry.shell.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
@@ -354,8 +355,8 @@ class TopicsTest {
         buckets.queues = services;
         ids.queues = services;
 
-        assertThat(Stream.of(topics, buckets, ids).flatMap(WordCompleter::words))
-                .containsExactly("faults", "ports", "all");
+        await().untilAsserted(() -> assertThat(Stream.of(topics, buckets, ids).flatMap(WordCompleter::words))
+                .containsExactly("faults", "ports", "all"));
     }
 
     @Test

@@ -113,8 +113,10 @@ class AmqpPushTest {
 
         pushing.push(topic, "a");
 
-        assertThat(pushing.awaitState(topic, "retrying"))
-                .containsAnyOf("refused the login of belfry", "Authentication failed");
+        pushing.awaitState(topic, "retrying");
+        eventually()
+                .untilAsserted(() -> assertThat(Pushing.lastError(pushing.view(topic)))
+                        .containsAnyOf("refused the login of belfry", "Authentication failed"));
     }
 
     @Test

@@ -66,11 +66,10 @@ class MetricsTest extends Served {
                 .toList()
                 .forEach(stage -> join(stage));
 
-        assertThat(scrape())
-                .contains(
-                        "belfry_topics_unnamed{member=\"node-1\"} 3.0",
-                        "belfry_topic_visible{member=\"node-1\",topic=\"(other)\"} 3.0",
-                        "belfry_topic_pushed_total{member=\"node-1\",topic=\"t0\"} 1.0");
+        awaitLines(
+                "belfry_topics_unnamed{member=\"node-1\"} 3.0",
+                "belfry_topic_visible{member=\"node-1\",topic=\"(other)\"} 3.0",
+                "belfry_topic_pushed_total{member=\"node-1\",topic=\"t0\"} 1.0");
     }
 
     @Test
