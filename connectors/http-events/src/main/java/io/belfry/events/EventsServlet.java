@@ -7,6 +7,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Reception;
+import io.belfry.web.internal.RoutingServlet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,15 +17,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.servlet.GenericServlet;
-import javax.servlet.ServletRequest;
-import javax.servlet.ServletResponse;
 import javax.servlet.http.HttpServletRequest;
-import javax.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the routes. It must be registered as asynchronous, for {@link #paths}, and never makes the container wait. */
-public final class EventsServlet extends GenericServlet implements AutoCloseable {
+public final class EventsServlet extends RoutingServlet implements AutoCloseable {
     private final String description = description();
     private final Reception reception;
     private final Posts posts;
@@ -60,15 +57,11 @@ public final class EventsServlet extends GenericServlet implements AutoCloseable
     }
 
     @Override
-    public void service(ServletRequest plainRequest, ServletResponse response) {
-        HttpServletRequest request = (HttpServletRequest) plainRequest;
-        Exchange exchange = new Exchange(request, (HttpServletResponse) response);
-        exchange.attempt(() -> {
-            Route route = Route.of(request.getMethod(), request.getServletPath());
-            String query = request.getQueryString();
-            reception.admit(
-                    request, exchange, route.command.stream().toList(), () -> serve(route, query, request, exchange));
-        });
+    protected void route(HttpServletRequest request, Exchange exchange) {
+        Route route = Route.of(request.getMethod(), request.getServletPath());
+        String query = request.getQueryString();
+        reception.admit(
+                request, exchange, route.command.stream().toList(), () -> serve(route, query, request, exchange));
     }
 
     /** Ends every stream, and answers every request that is under way. */

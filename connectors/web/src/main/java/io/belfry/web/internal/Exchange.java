@@ -45,7 +45,7 @@ public final class Exchange {
     private boolean begun;
     private boolean over;
 
-    public Exchange(HttpServletRequest request, HttpServletResponse response) {
+    Exchange(HttpServletRequest request, HttpServletResponse response) {
         this.response = response;
         context = request.startAsync();
         context.setTimeout(0);

@@ -13,7 +13,7 @@ public final class Refusal extends RuntimeException {
         this(status, message, Map.of());
     }
 
-    public Refusal(int status, String message, Map<String, String> headers) {
+    Refusal(int status, String message, Map<String, String> headers) {
         super(message, null, false, false);
         this.status = status;
         this.headers = headers;

@@ -15,7 +15,7 @@ public final class Threads {
 
     private Threads() {}
 
-    public static ThreadPoolExecutor pool(String name, int threads, int waiting) {
+    static ThreadPoolExecutor pool(String name, int threads, int waiting) {
         var pool = new ThreadPoolExecutor(
                 threads, threads, IDLE_SECONDS, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), named(name));
         pool.allowCoreThreadTimeOut(true);

@@ -12,6 +12,7 @@ import io.belfry.monitor.web.page.Figures;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Reception;
 import io.belfry.web.internal.Refusal;
+import io.belfry.web.internal.RoutingServlet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,14 +21,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.servlet.GenericServlet;
-import javax.servlet.ServletRequest;
-import javax.servlet.ServletResponse;
 import javax.servlet.http.HttpServletRequest;
-import javax.servlet.http.HttpServletResponse;
 
 /** Serves the monitor. It must be registered as asynchronous, for {@link #patterns}, and never makes the container wait. */
-public final class MonitorServlet extends GenericServlet implements AutoCloseable {
+public final class MonitorServlet extends RoutingServlet implements AutoCloseable {
     private final Monitor monitor;
     private final Reception reception;
     private final Explanations explanations;
@@ -46,19 +43,15 @@ public final class MonitorServlet extends GenericServlet implements AutoCloseabl
     }
 
     @Override
-    public void service(ServletRequest plainRequest, ServletResponse response) {
-        HttpServletRequest request = (HttpServletRequest) plainRequest;
-        Exchange exchange = new Exchange(request, (HttpServletResponse) response);
-        exchange.attempt(() -> {
-            Route route = Route.of(request.getMethod(), request.getServletPath());
-            String rest = Objects.requireNonNullElse(request.getPathInfo(), "");
-            Runnable work = () -> serve(route, rest, request, exchange);
-            if (route.isOpen()) {
-                work.run();
-            } else {
-                reception.admit(request, exchange, route.commands(), work);
-            }
-        });
+    protected void route(HttpServletRequest request, Exchange exchange) {
+        Route route = Route.of(request.getMethod(), request.getServletPath());
+        String rest = Objects.requireNonNullElse(request.getPathInfo(), "");
+        Runnable work = () -> serve(route, rest, request, exchange);
+        if (route.isOpen()) {
+            work.run();
+        } else {
+            reception.admit(request, exchange, route.commands(), work);
+        }
     }
 
     @Override

@@ -1,0 +1,20 @@
+package io.belfry.web.internal;
+
+import javax.servlet.GenericServlet;
+import javax.servlet.ServletRequest;
+import javax.servlet.ServletResponse;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+
+/** Makes each request an {@link Exchange}, and so must be registered as asynchronous. */
+public abstract class RoutingServlet extends GenericServlet {
+    /** Runs on the container's thread, and must not block. What it throws becomes the answer. */
+    protected abstract void route(HttpServletRequest request, Exchange exchange);
+
+    @Override
+    public final void service(ServletRequest plainRequest, ServletResponse response) {
+        HttpServletRequest request = (HttpServletRequest) plainRequest;
+        Exchange exchange = new Exchange(request, (HttpServletResponse) response);
+        exchange.attempt(() -> route(request, exchange));
+    }
+}
