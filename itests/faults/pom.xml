@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-testkit</artifactId>
     </dependency>
     <!-- Planted faults are compiled at run time. -->

@@ -2,6 +2,7 @@ package io.belfry.faults.rig;
 
 import io.belfry.cluster.ClusterException;
 import io.belfry.cluster.Folders;
+import io.belfry.model.internal.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -87,7 +87,7 @@ public enum Plant {
     }
 
     public String word() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.of(this);
     }
 
     /** Those that bring it out, as {@code --faults} takes them. */

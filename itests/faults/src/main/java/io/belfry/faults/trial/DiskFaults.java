@@ -80,8 +80,7 @@ record DiskFaults(Blow blow) {
         int tail = Damage.isOpenSegment(file) ? Damage.startOfLastEntry(file) : Integer.MAX_VALUE;
         int flipped = Damage.flipABit(file, blow.random);
         // The last entry passes for a torn tail. The end of a part is cut back and written again, and the check that
-        // the
-        // replicas' parts are equal shows whether it was.
+        // the replicas' parts are equal shows whether it was.
         boolean mayHeal = isPart || flipped >= tail;
         blow.remark("byte " + flipped + " of " + file.getFileName());
         blow.conductor.injure(blow.victim);

@@ -6,8 +6,8 @@ import static io.belfry.faults.rig.Means.NETWORK;
 import static io.belfry.faults.rig.Means.POWER;
 
 import io.belfry.faults.rig.Means;
+import io.belfry.model.internal.Words;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The one list of what can be done to a cluster. */
@@ -35,7 +35,7 @@ public enum Fault {
     CLOCK_JUMP;
 
     public String word() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.of(this);
     }
 
     public Optional<Means> needs() {

@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Adds the rules of the commands that came after the first release. An upgrade leaves the ACL file as it was, and Karaf
+ * Adds the rules that an ACL file from an earlier release lacks. An upgrade leaves the ACL file as it was, and Karaf
  * lets any login run a command that has no rule. The feature cannot append them, since that races with File Install.
  */
 @Component(

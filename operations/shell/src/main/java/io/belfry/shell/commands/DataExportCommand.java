@@ -3,7 +3,6 @@ package io.belfry.shell.commands;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.data.Export;
-import io.belfry.shell.output.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +51,6 @@ public final class DataExportCommand extends BelfryCommand {
         }
         DataSnapshot snapshot = data.snapshot(local);
         Export.write(snapshot, path);
-        System.out.println(Text.inert("Exported revision " + snapshot.revision() + " to " + path + "."));
+        say("Exported revision " + snapshot.revision() + " to " + path + ".");
     }
 }

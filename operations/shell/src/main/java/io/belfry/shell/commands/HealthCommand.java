@@ -48,7 +48,7 @@ public final class HealthCommand extends BelfryCommand {
         } else if (troubles.isEmpty()) {
             System.out.println("Healthy.");
         } else {
-            troubles.forEach(each -> System.out.println(Text.inert((each.cause() + " " + each.advice()).strip())));
+            troubles.forEach(each -> say((each.cause() + " " + each.advice()).strip()));
         }
         if (!troubles.isEmpty()) {
             throw new IllegalStateException(summaryOf(troubles));

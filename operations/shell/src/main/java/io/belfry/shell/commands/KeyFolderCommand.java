@@ -3,7 +3,6 @@ package io.belfry.shell.commands;
 import io.belfry.api.keys.KeyAdmin;
 import io.belfry.shell.input.FileFaults;
 import io.belfry.shell.input.Options;
-import io.belfry.shell.output.Text;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -17,6 +16,9 @@ import org.apache.karaf.shell.support.completers.FileCompleter;
 abstract class KeyFolderCommand extends BelfryCommand {
     /** The longest that all HTTPS clients accept. */
     static final String DEFAULT_DAYS = "824";
+
+    static final String INSTALLING =
+            "Copy each folder to its node as etc/belfry-keys, and set keys = etc/belfry-keys in etc/io.belfry.cfg.";
 
     @Reference
     KeyAdmin keys;
@@ -38,7 +40,7 @@ abstract class KeyFolderCommand extends BelfryCommand {
     final void run() throws IOException, InterruptedException {
         Path path = arguments().path(folder);
         try {
-            write(path).forEach(written -> System.out.println(Text.inert("Wrote " + written)));
+            write(path).forEach(written -> say("Wrote " + written));
         } catch (FileSystemException e) {
             throw new IOException("Cannot use " + e.getFile() + ": " + FileFaults.causeOf(e) + ".", e);
         }

@@ -27,6 +27,6 @@ public final class KeysAddCommand extends KeyFolderCommand {
 
     @Override
     String advice() {
-        return "Copy each folder to its node as etc/belfry-keys, and set keys = etc/belfry-keys in etc/io.belfry.cfg.";
+        return INSTALLING;
     }
 }

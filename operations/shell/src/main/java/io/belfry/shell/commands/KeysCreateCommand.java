@@ -42,7 +42,6 @@ public final class KeysCreateCommand extends KeyFolderCommand {
 
     @Override
     String advice() {
-        return "Copy each folder to its node as etc/belfry-keys, and set keys = etc/belfry-keys in etc/io.belfry.cfg.\n"
-                + "Keep the whole folder off the nodes: it adds members and rotates the keys.";
+        return INSTALLING + "\nKeep the whole folder off the nodes: it adds members and rotates the keys.";
     }
 }
