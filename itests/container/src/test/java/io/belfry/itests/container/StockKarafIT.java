@@ -282,14 +282,15 @@ public class StockKarafIT {
                 .toList();
         Web web = web();
 
-        admin.run("feature:install belfry-http belfry-push-http belfry-push-amqp belfry-push-kafka");
+        installHttp("belfry-push-http belfry-push-amqp belfry-push-kafka");
 
-        Eventually.holds(
-                () -> assertThat(web.callSigned("POST", "/")).startsWith("403").contains("has no access key"));
+        Eventually.holds(() -> {
+            assertThat(web.callSigned("POST", "/")).startsWith("403").contains("has no access key");
+            assertThat(Ports.listening())
+                    .filteredOn(address -> !before.contains(address))
+                    .containsExactly(new InetSocketAddress(InetAddress.getLoopbackAddress(), web.port()));
+        });
         assertThat(wirings).isNotEmpty().allMatch(BundleWiring::isCurrent);
-        assertThat(Ports.listening())
-                .filteredOn(address -> !before.contains(address))
-                .containsExactly(new InetSocketAddress(InetAddress.getLoopbackAddress(), web.port()));
         for (String pattern : List.of("/", "/*")) {
             ServiceRegistration<?> application = web.serve(pattern, "another application");
             Eventually.holds(() -> {
@@ -503,7 +504,7 @@ public class StockKarafIT {
         String login = "Authorization: Basic "
                 + Base64.getEncoder().encodeToString(("guest:" + password).getBytes(UTF_8)) + "\r\n";
         if (!admin.commands().contains("sdn:fail")) {
-            admin.run("feature:install belfry-http belfry-monitor belfry-push-http belfry-examples");
+            installHttp("belfry-monitor belfry-push-http belfry-examples");
             admin.awaitCommands("sdn", "fail");
         }
         // With an engine running, whose own MBeans are walked too.
@@ -523,6 +524,13 @@ public class StockKarafIT {
         Eventually.holds(() ->
                 assertThat(web().call("GET", "/belfry/metrics", login, "")).contains("topic=\"pushed\""));
         return login;
+    }
+
+    /** Jetty restarts once, when Karaf finds the file of its settings. This waits for that to have begun. */
+    private void installHttp(String otherFeatures) throws Exception {
+        admin.run("feature:install belfry-http " + otherFeatures);
+        Eventually.holds(() -> assertThat(admin.run("config:property-list -p org.ops4j.pax.web"))
+                .contains("felix.fileinstall.filename"));
     }
 
     private void grant(List<String> commands, String role) throws Exception {
