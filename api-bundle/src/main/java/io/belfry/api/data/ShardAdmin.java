@@ -24,4 +24,7 @@ public interface ShardAdmin {
      * @return a stage that fails with a {@link DataException}
      */
     CompletionStage<Void> removeVoter(String shard, String member);
+
+    /** Starts a check of data that is to replace both trees, and takes more than one transaction. */
+    QuotaCheck newQuotaCheck();
 }

@@ -38,7 +38,7 @@ public final class ExportTarget implements Target {
         Files.write(file, input);
         long before = Node.DATA.localSnapshot().revision();
         try {
-            new Import(Node.DATA, file).run(true);
+            new Import(Node.DATA, Node.SHARDS, file).run(true);
         } catch (IOException e) {
             boolean untouched = e.getMessage().endsWith("Nothing was imported.");
             assertTrue(
@@ -49,7 +49,7 @@ public final class ExportTarget implements Target {
             return false;
         }
         String first = export();
-        new Import(Node.DATA, file).run(true);
+        new Import(Node.DATA, Node.SHARDS, file).run(true);
         assertEquals(first.lines().skip(1).toList(), export().lines().skip(1).toList());
         return true;
     }

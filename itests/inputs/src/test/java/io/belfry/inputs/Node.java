@@ -1,5 +1,6 @@
 package io.belfry.inputs;
 
+import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.queue.BucketService;
@@ -14,6 +15,7 @@ public final class Node {
     public static final BucketService BUCKETS = CLUSTER.buckets(1);
     public static final NotificationProviderService BROKER = CLUSTER.broker(1);
     public static final DataBroker DATA = CLUSTER.data(1);
+    public static final ShardAdmin SHARDS = CLUSTER.replica(1);
 
     private Node() {}
 }

@@ -3,6 +3,7 @@ package io.belfry.tree;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
+import io.belfry.api.data.QuotaCheck;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.impl.internal.Router;
 import io.belfry.shard.internal.Shard;
@@ -99,6 +100,11 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
     @Override
     public CompletionStage<Void> removeVoter(String name, String member) {
         return setVoter(name, member, false);
+    }
+
+    @Override
+    public QuotaCheck newQuotaCheck() {
+        return new Scales(quota());
     }
 
     /** Ends every registration, and fails the commits that are open. */

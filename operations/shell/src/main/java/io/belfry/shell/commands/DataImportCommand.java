@@ -37,6 +37,6 @@ public final class DataImportCommand extends BelfryCommand {
     @Override
     void run() throws IOException, InterruptedException, ExecutionException {
         System.out.println("Imported, up to revision "
-                + new Import(data.broker(), arguments().path(file)).run(replace) + ".");
+                + new Import(data.broker(), data.admin(), arguments().path(file)).run(replace) + ".");
     }
 }

@@ -4,6 +4,8 @@ import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.data.QuotaCheck;
+import io.belfry.api.data.ShardAdmin;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.JsonFile;
 import io.belfry.shell.input.FileFaults;
@@ -15,7 +17,7 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what an {@link Export} wrote: once to check all of it, and once more to commit it. */
-public record Import(DataBroker broker, Path file) {
+public record Import(DataBroker broker, ShardAdmin admin, Path file) {
     private static final int MAX_PIECE_SIZE = 8 << 20;
 
     /** In characters, so that a transaction stays within its bytes whatever they are. */
@@ -36,8 +38,12 @@ public record Import(DataBroker broker, Path file) {
 
     /** Returns the last revision. Unless it may replace them, both trees must be empty. */
     public long run(boolean replace) throws IOException, InterruptedException, ExecutionException {
+        QuotaCheck quota = admin.newQuotaCheck();
         try {
-            read(piece -> piece.addTo(broker.newTransaction()));
+            read(piece -> {
+                piece.addTo(broker.newTransaction());
+                quota.add(piece.store(), piece.path(), piece.value());
+            });
         } catch (IOException e) {
             throw new IOException(e.getMessage() + " Nothing was imported.", e);
         }

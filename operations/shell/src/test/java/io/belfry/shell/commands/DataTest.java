@@ -13,6 +13,7 @@ import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.RealWorld;
 import io.belfry.tree.DataBrokerImpl;
 import io.belfry.tree.DataSettings;
+import io.belfry.tree.state.Trees;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -156,5 +157,29 @@ class DataTest {
         assertThat(console.run("belfry:data-get config /; belfry:data-get operational /")
                         .equals(trees))
                 .isTrue();
+    }
+
+    @Test
+    void anImportThatIsOneBytePastTheQuotaIsRefusedBeforeItReplacesAnything() throws Exception {
+        Files.writeString(
+                folder.resolve("part"),
+                Json.write(IntStream.range(0, 600)
+                        .boxed()
+                        .collect(Collectors.toMap(
+                                n -> "k" + n, n -> Map.of("text", "x".repeat(500), "n", List.of(n, 1.5, 1L << 40))))));
+        console.run("belfry:data-put config /a/b/one @part; belfry:data-put config /a/small true;"
+                + " belfry:data-put config /a/two @part; belfry:data-put operational /up @part");
+        console.run("belfry:data-export backup");
+        long needed = ((Trees) broker.client("test").localSnapshot()).weight();
+        console.run("belfry:data-put config / '{\"kept\":1}'");
+
+        broker.apply(DataSettings.parse(Map.of("trees.max.bytes", String.valueOf(needed - 1)), folder));
+        assertThatThrownBy(() -> console.run("belfry:data-import --replace backup"))
+                .hasMessageContainingAll("limit of " + (needed - 1), "trees.max.bytes", "Nothing was imported");
+        assertThat(console.run("belfry:data-get config /")).isEqualTo("{\"kept\":1}");
+
+        broker.apply(DataSettings.parse(Map.of("trees.max.bytes", String.valueOf(needed)), folder));
+        console.run("belfry:data-import --replace backup");
+        assertThat(console.run("belfry:data-get config /a/small")).isEqualTo("true");
     }
 }

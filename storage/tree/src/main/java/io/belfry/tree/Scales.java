@@ -1,0 +1,33 @@
+package io.belfry.tree;
+
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.data.QuotaCheck;
+import io.belfry.tree.node.Write;
+import io.belfry.tree.state.Change;
+import io.belfry.tree.state.Command;
+import io.belfry.tree.state.Trees;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Weighs each merge on top of the one before alone, since the heap may have no room for a second pair of trees. */
+final class Scales implements QuotaCheck {
+    private final long quota;
+    private Trees last = Trees.EMPTY;
+    private long weight = Trees.EMPTY.weight();
+
+    Scales(long quota) {
+        this.quota = quota;
+    }
+
+    @Override
+    public void add(LogicalDatastoreType store, DataPath path, @Nullable Object value) {
+        List<Command.Step> merge = List.of(new Command.Step(store, new Write(Write.Kind.MERGE, path, value)));
+        weight += Change.of(last, merge).after().weight() - last.weight();
+        last = Change.of(Trees.EMPTY, merge).after();
+        if (weight > quota) {
+            throw new IllegalArgumentException("The path \"" + path + "\" takes the trees past their limit of " + quota
+                    + " bytes of each member's heap. Raise the heap or trees.max.bytes on every member.");
+        }
+    }
+}
