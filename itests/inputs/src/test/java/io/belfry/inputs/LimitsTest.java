@@ -42,12 +42,13 @@ class LimitsTest {
 
     /** The limits that need a server, with the tests that try them on one. */
     private static final Map<String, String> TRIED_ELSEWHERE = Map.of(
-            "Call.MAX_BODY", "http/BadInputTest anOversizedBodyIsRefusedWhetherOrNotItIsSentOrAnnounced",
-            "Signature.SKEW", "http/SignatureTest aClockMayBeWrongByAQuarterOfAnHourAtMost",
-            "body.max.bytes", "events/PostTest theLimitOfABodyIsExactWhetherOrNotItsLengthIsAnnounced",
-            "body.deadline.millis", "events/PostTest aBodyThatStallsLosesItsPlaceAtTheDeadline",
-            "posts.max", "events/PostTest requestsInFlightAreBoundedAndHoldNoThreadOfJetty",
-            "streams.max", "events/StreamTest streamsAreBoundedAndHoldNoThreadOfJettyEvenWhenStalled");
+            "Call.MAX_BODY", "BadInputTest anOversizedBodyIsRefusedWhetherOrNotItIsSentOrAnnounced",
+            "Signature.SKEW", "SignatureTest aClockMayBeWrongByAQuarterOfAnHourAtMost",
+            "body.max.bytes", "PostTest theLimitOfABodyIsExactWhetherOrNotItsLengthIsAnnounced",
+            "body.deadline.millis", "PostTest aBodyThatStallsLosesItsPlaceAtTheDeadline",
+            "posts.max", "PostTest requestsInFlightAreBoundedAndHoldNoThreadOfJetty",
+            "streams.max", "StreamTest streamsAreBoundedAndHoldNoThreadOfJettyEvenWhenStalled",
+            "Explanations.MAX_BODY_BYTES", "RoutesTest theLimitOfAnExplainedBodyIsExactAndARefusalGivesItsPlaceBack");
 
     @BeforeAll
     static void prepare() {
@@ -101,10 +102,9 @@ class LimitsTest {
     }
 
     private static void requireTest(String... classAndMethod) throws IOException {
-        String module = classAndMethod[0].startsWith("events") ? "http-events" : "http";
-        assertThat(Page.ROOT.resolve(
-                        "connectors/" + module + "/src/test/java/io/belfry/" + classAndMethod[0] + ".java"))
-                .content(UTF_8)
-                .contains("void " + classAndMethod[1] + "(");
+        String name = "/" + classAndMethod[0] + ".java";
+        assertThat(Page.sources("test"))
+                .filteredOn(file -> file.toString().endsWith(name))
+                .anySatisfy(file -> assertThat(file).content(UTF_8).contains("void " + classAndMethod[1] + "("));
     }
 }

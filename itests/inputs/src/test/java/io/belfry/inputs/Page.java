@@ -46,7 +46,8 @@ final class Page {
             "connectors/http-events",
             "connectors/web",
             "connectors/push",
-            "operations/shell");
+            "operations/shell",
+            "operations/monitor");
     private static final List<String> SETTINGS =
             List.of("io.belfry.impl.osgi.SettingsDefinition", "io.belfry.events.osgi.EventsSettingsDefinition");
 
@@ -76,24 +77,33 @@ final class Page {
     /** The classes that have each numeric constant, by {@code File.CONSTANT}. */
     static Map<String, List<String>> constants() throws IOException {
         Map<String, List<String>> constants = new TreeMap<>();
-        for (String module : MODULES) {
-            try (Stream<Path> files = Files.find(
-                    ROOT.resolve(module), 16, (file, kind) -> file.toString().matches(".*/src/main/java/.*\\.java"))) {
-                for (Path file : files.toList()) {
-                    String type = file.toString()
-                            .replaceAll(".*/src/main/java/|\\.java$", "")
-                            .replace('/', '.');
-                    CONSTANT.matcher(Files.readString(file))
-                            .results()
-                            .forEach(found -> constants
-                                    .computeIfAbsent(
-                                            type.substring(type.lastIndexOf('.') + 1) + "." + found.group(1),
-                                            name -> new ArrayList<>())
-                                    .add(type));
-                }
-            }
+        for (Path file : sources("main")) {
+            String type =
+                    file.toString().replaceAll(".*/src/main/java/|\\.java$", "").replace('/', '.');
+            CONSTANT.matcher(Files.readString(file))
+                    .results()
+                    .forEach(found -> constants
+                            .computeIfAbsent(
+                                    type.substring(type.lastIndexOf('.') + 1) + "." + found.group(1),
+                                    name -> new ArrayList<>())
+                            .add(type));
         }
         return constants;
+    }
+
+    /** The Java files of the product's modules, in {@code main} or {@code test}. */
+    static List<Path> sources(String folder) throws IOException {
+        Pattern source = Pattern.compile(".*/src/" + folder + "/java/.*\\.java");
+        List<Path> sources = new ArrayList<>();
+        for (String module : MODULES) {
+            try (Stream<Path> files = Files.find(
+                    ROOT.resolve(module),
+                    16,
+                    (file, kind) -> source.matcher(file.toString()).matches())) {
+                files.forEach(sources::add);
+            }
+        }
+        return sources;
     }
 
     /** A constant's value in each class that has it, or a setting's default. */
