@@ -1,4 +1,4 @@
-# What bin/cluster and bin/faults share. They set root to the checkout, and then read this.
+# What the scripts beside it share. They set pipefail, and root to the checkout, and then read this.
 
 distribution=$root/karaf-distribution/target/assembly/etc/startup.properties
 
@@ -16,6 +16,16 @@ is_stale() {
     \( -path '*/src/main/*' -o -name pom.xml -o -name bnd.bnd \) -newer "$product" -print -quit) ]]
 }
 
+# Turns Maven's output into a line for each module that it begins.
+show_modules() {
+  local line pattern='^\[INFO] Building (Belfry.*) [0-9][^ ]* +\[([0-9]+/[0-9]+)]$'
+  while IFS= read -r line; do
+    if [[ $line =~ $pattern ]]; then
+      printf '%7s  %s\n' "${BASH_REMATCH[2]}" "${BASH_REMATCH[1]}"
+    fi
+  done
+}
+
 build() {
   local modules=$1 log
   shift
@@ -23,7 +33,7 @@ build() {
   echo "Building Belfry. The first build downloads its libraries, and takes a few minutes..." >&2
   log=$(mktemp)
   if ! (cd "$root" && mvn --batch-mode --no-transfer-progress -DskipTests --also-make --projects "$modules" package) \
-    </dev/null >"$log" 2>&1; then
+    </dev/null 2>&1 | tee "$log" | show_modules >&2; then
     tail -n 40 "$log" >&2
     fail "The build failed. All of its output is in $log"
   fi
