@@ -26,6 +26,7 @@ rehearse_archive() {
   run_starter
   upgrade_distribution
   back_up_and_restore
+  lose_the_majority
   close_hosts
 }
 
@@ -132,22 +133,42 @@ back_up_and_restore() {
   quietly follow 3 docs/backup.md 'Copying a replica'
   await_health 3
   quietly console 2 $'belfry:topic-delete --force work\nbelfry:data-put config /mistake 2'
-  give 1 "$(home_of 3)/replica.tar.gz"
-  give 2 "$(home_of 3)/replica.tar.gz"
   for host in 1 2 3; do
     quietly follow "$host" docs/hosts.md 'Stopping a node'
   done
+  restore_from 3
+  expect_the_work 1 2 3
+  quietly console 1 'belfry:data-put config /restored true'
+  quietly prints '^true' console 2 'belfry:data-get config /restored'
+  say "  One member's copy restored the trees and a deleted topic on all three"
+}
+
+restore_from() {
+  local host
   for host in 1 2 3; do
+    ((host == $1)) || give "$host" "$(home_of "$1")/replica.tar.gz"
     quietly follow "$host" docs/backup.md 'Restoring a cluster'
   done
   for host in 1 2 3; do
     quietly on "$host" belfry/bin/start
   done
   await_health 1 2 3
+}
+
+lose_the_majority() {
+  local host
+  quietly console 2 'belfry:data-delete config /restored'
+  expect_the_work 2
+  for host in 1 3; do
+    quietly on "$host" 'kill -KILL "$(cat belfry/karaf.pid)"; rm -rf belfry/belfry-data belfry-data.* replica.tar.gz'
+  done
+  quietly console 2 'belfry:data-export --local ../survivor.jsonl'
+  quietly prints '"node-3":true' on 2 'cat survivor.jsonl'
+  quietly follow 2 docs/hosts.md 'Stopping a node'
+  quietly follow 2 docs/backup.md 'Most voters are lost, and there is no backup'
+  restore_from 2
   expect_the_work 1 2 3
-  quietly console 1 'belfry:data-put config /restored true'
-  quietly prints '^true' console 2 'belfry:data-get config /restored'
-  say "  One member's copy restored the trees and a deleted topic on all three"
+  say "  With two disks of three lost, the survivor's replica restored all"
 }
 
 upgrade_kar() {
