@@ -1,8 +1,8 @@
 package io.belfry.inputs;
 
-import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.TopicService;
 import io.belfry.queue.QueueCluster;

@@ -436,8 +436,9 @@ final class Probes {
 
     private static void importPiece(String member) throws Exception {
         new Import(
-                        Node.DATA, Node.SHARDS,
- file("{\"format\":\"belfry-data\",\"version\":1}\n"
+                        Node.DATA,
+                        Node.SHARDS,
+                        file("{\"format\":\"belfry-data\",\"version\":1}\n"
                                 + "{\"store\":\"config\",\"path\":\"/a\",\"value\":1,"
                                 + member + "}\n{\"pieces\":1}"))
                 .run(true);
