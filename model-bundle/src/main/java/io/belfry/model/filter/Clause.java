@@ -129,7 +129,7 @@ public final class Clause {
     public String explain(@Nullable Object value) {
         String found = source + " must match " + Excerpt.of(source.pattern()) + ", found " + Excerpt.of(value);
         if (plainKey && (value instanceof Number || value instanceof Boolean)) {
-            String asPointer = "/" + source.key().replace("~", "~0").replace("/", "~1");
+            String asPointer = "/" + Pointer.escape(source.key());
             return found + " (a plain key matches strings only; use " + Excerpt.of(asPointer) + ")";
         }
         return found;

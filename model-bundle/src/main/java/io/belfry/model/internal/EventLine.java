@@ -4,7 +4,6 @@ import io.belfry.api.Event;
 import io.belfry.model.json.JsonWriter;
 import io.belfry.model.json.Misfit;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 
 /** An event as one line of JSON, which {@link EventFile} reads back. */
@@ -21,7 +20,7 @@ public final class EventLine {
         line.put("id", e.id());
         line.put("event_type", e.eventType());
         line.put("publisher_id", e.publisherId());
-        line.put("priority", e.priority().name().toLowerCase(Locale.ROOT));
+        line.put("priority", Words.of(e.priority()));
         line.put("context", e.context());
         line.put("metadata", e.metadata());
         line.put("payload", e.payload());

@@ -4,7 +4,6 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** JSON values as CBOR, from which they are read back equal. */
@@ -36,8 +35,7 @@ public final class JsonBytes {
      */
     public static @Nullable Object decode(byte[] bytes) {
         try {
-            return WireReader.read(bytes, 0, in -> Optional.ofNullable(in.json()))
-                    .orElse(null);
+            return WireReader.readJson(bytes);
         } catch (Misfit e) {
             throw new IllegalArgumentException(e.describe(), e);
         }

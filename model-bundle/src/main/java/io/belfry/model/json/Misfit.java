@@ -37,7 +37,7 @@ public final class Misfit extends RuntimeException {
 
     /** Notes the member or index that the value was in. */
     public Misfit within(Object step) {
-        String outer = "/" + Excerpt.plain(step.toString().replace("~", "~0").replace("/", "~1"));
+        String outer = "/" + Excerpt.plain(Pointer.escape(step.toString()));
         path = outer + path.substring(0, Math.min(path.length(), MAX_PATH));
         return this;
     }

@@ -48,6 +48,11 @@ public final class Pointer {
                 .toArray(String[]::new));
     }
 
+    /** A name as a JSON Pointer spells it. */
+    public static String escape(String name) {
+        return name.replace("~", "~0").replace("/", "~1");
+    }
+
     public int length() {
         return names.length;
     }

@@ -4,7 +4,6 @@ import io.belfry.model.json.Misfit;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An object or array inside a record, which is turned into JSON values only if somebody needs them. */
@@ -19,11 +18,7 @@ public final class Composite {
 
     /** What was found at a pointer, as JSON. */
     public static @Nullable Object expand(@Nullable Object found) {
-        if (found instanceof Composite composite) {
-            return WireReader.read(composite.encode(), 0, in -> Optional.ofNullable(in.json()))
-                    .orElse(null);
-        }
-        return found;
+        return found instanceof Composite composite ? WireReader.readJson(composite.encode()) : found;
     }
 
     /** Going by way of the bytes makes the result the same as on any other member, by construction. */

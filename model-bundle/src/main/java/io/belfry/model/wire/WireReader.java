@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over an event's body, which may be damaged or hostile. For one thread. */
@@ -45,6 +46,11 @@ public final class WireReader {
         } catch (RuntimeException e) {
             throw Misfit.of(e);
         }
+    }
+
+    /** Reads a body that is one JSON value. */
+    public static @Nullable Object readJson(byte[] bytes) {
+        return read(bytes, 0, in -> Optional.ofNullable(in.json())).orElse(null);
     }
 
     /** Moves to the next value. */
