@@ -64,7 +64,7 @@ final class Correspondent {
     synchronized void send(ProxySession session, byte[] frame) {
         Seal seal = sending;
         if (seal != null) {
-            session.send(out.to(), seal.close(frame));
+            session.send(out.to(), seal.encrypt(frame));
         }
     }
 
@@ -119,7 +119,7 @@ final class Correspondent {
 
     private void take(Heading welcome) {
         Seal seal = sending;
-        // The same challenge means that nothing under the present seal had arrived. The first frame to will use it up.
+        // The same challenge means that nothing under the present seal had arrived. Its first frame will use it up.
         if (seal == null || !seal.heading().challenge().equals(welcome.challenge())) {
             sending = out.seal(out.secrets().get(0), salt, welcome.challenge());
         }
@@ -131,7 +131,7 @@ final class Correspondent {
     private byte @Nullable [] open(Heading heading, byte[] message) {
         Seal present = receiving;
         if (present != null && present.heading().equals(heading)) {
-            byte[] frame = present.open(message);
+            byte[] frame = present.decrypt(message);
             if (frame != null && present.advanceTo(message)) {
                 return frame;
             }
@@ -140,7 +140,7 @@ final class Correspondent {
         }
         for (SecretKey secret : in.secrets()) {
             Seal seal = in.seal(secret, heading.salt(), heading.challenge());
-            byte[] frame = seal.open(message);
+            byte[] frame = seal.decrypt(message);
             if (frame != null && heading.challenge().equals(challenge) && seal.advanceTo(message)) {
                 challenge = UUID.randomUUID();
                 receiving = seal;

@@ -1,5 +1,6 @@
 package io.belfry.impl.sealing;
 
+import io.belfry.dispatcher.internal.wire.Frame;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ record Heading(byte version, byte kind, UUID salt, UUID challenge) {
 
     static final byte FRAME = 3;
 
-    private static final short MAGIC = (short) 0xBE5E;
+    private static final short MAGIC = (short) Frame.SEALED_MAGIC;
 
     Heading(byte kind, UUID salt, UUID challenge) {
         this(VERSION, kind, salt, challenge);

@@ -37,7 +37,7 @@ final class Seal {
         return heading;
     }
 
-    byte[] close(byte[] frame) {
+    byte[] encrypt(byte[] frame) {
         long number = ++last;
         byte[] sealed = heading.writeTo(ByteBuffer.allocate(frame.length + OVERHEAD))
                 .putLong(number)
@@ -52,7 +52,7 @@ final class Seal {
     }
 
     /** Nothing unless every byte is as it was sealed with this key. */
-    byte @Nullable [] open(byte[] sealed) {
+    byte @Nullable [] decrypt(byte[] sealed) {
         if (sealed.length < OVERHEAD) {
             return null;
         }
@@ -66,7 +66,7 @@ final class Seal {
         }
     }
 
-    /** Notes a frame that has been opened, and returns whether it is later than all before it. */
+    /** Notes a frame that has been decrypted, and returns whether it is later than all before it. */
     boolean advanceTo(byte[] sealed) {
         long number = numberOf(sealed);
         boolean later = number > last;

@@ -30,8 +30,10 @@ public record Frame(
     /** More than a header and checksum can take. */
     public static final int OVERHEAD = 96;
 
+    /** Leads a sealed message instead, by which a member without keys can say why it reads none. */
+    public static final int SEALED_MAGIC = 0xBE5E;
+
     private static final int MAGIC = 0xBE1F;
-    private static final int SEALED_MAGIC = 0xBE5E;
     private static final int VERSION = 1;
     private static final int CHECKSUM_BYTES = 4;
 
