@@ -4,6 +4,7 @@ import static io.belfry.model.internal.SettingsReader.check;
 
 import io.belfry.api.keys.RotationStep;
 import io.belfry.impl.settings.Settings;
+import io.belfry.model.internal.Words;
 import io.belfry.spi.MemberAddress;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** Makes and rotates the keys in a folder, as of some moment. It writes only once every certificate has been made. */
@@ -71,7 +71,7 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
         Authority before = folder.authority();
         check(
                 step == before.nextStep() || step == before.lastStep(),
-                "The next step for " + path + " is " + before.nextStep().name().toLowerCase(Locale.ROOT)
+                "The next step for " + path + " is " + Words.of(before.nextStep())
                         + ". They go trust, switch, drop, and each must reach every node before the next.");
         List<Credential> members = folder.members();
         try {

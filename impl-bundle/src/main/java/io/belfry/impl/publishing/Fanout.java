@@ -4,7 +4,6 @@ import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.Patience;
 import io.belfry.dispatcher.internal.link.RemoteOutlet;
-import io.belfry.dispatcher.internal.runtime.Counters;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.routing.Choice;
@@ -66,7 +65,7 @@ final class Fanout implements Choice {
     public void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown) {
         chosen++;
         dropped++;
-        selectorFailed(facilities, instance, cause, thrown);
+        Bookings.selectorFailed(facilities, instance, cause, thrown);
     }
 
     @Override
@@ -76,7 +75,7 @@ final class Fanout implements Choice {
 
     /** Sends what is collected and waits for the full queues. Returns whether no chosen instance lost the event. */
     boolean finish() {
-        count(facilities.counters(), chosen + unreachable, filtered);
+        Bookings.chosen(facilities.counters(), chosen + unreachable, filtered);
         post();
         if (full != null) {
             awaitRoom(full);
@@ -89,20 +88,6 @@ final class Fanout implements Choice {
 
     boolean choseNobody() {
         return chosen == 0;
-    }
-
-    static void count(Counters counters, int copies, int filtered) {
-        if (copies > 0) {
-            counters.add(Counter.CHOSEN, copies);
-        }
-        if (filtered > 0) {
-            counters.add(Counter.FILTERED, filtered);
-        }
-    }
-
-    static void selectorFailed(Facilities facilities, Instance owner, String cause, @Nullable Throwable thrown) {
-        facilities.complaints().warn("selector " + owner.id(), "An event was dropped: " + cause, thrown);
-        owner.outlet(false).drop(Counter.DROPPED_SELECTOR_FAILED);
     }
 
     private void awaitRoom(List<Full> queues) {

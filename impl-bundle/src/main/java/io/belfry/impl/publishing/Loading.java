@@ -43,7 +43,7 @@ final class Loading implements Choice {
 
     @Override
     public void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown) {
-        Fanout.selectorFailed(facilities, instance, cause, thrown);
+        Bookings.selectorFailed(facilities, instance, cause, thrown);
         failures.add(new Failure(shipment.addLeg(group.key(), instance, false), cause));
     }
 
@@ -54,7 +54,7 @@ final class Loading implements Choice {
 
     /** Settles who gets the event, and returns whether there is anybody. */
     boolean close() {
-        Fanout.count(facilities.counters(), copies.size() + away.size() + failures.size(), filtered);
+        Bookings.chosen(facilities.counters(), copies.size() + away.size() + failures.size(), filtered);
         if (copies.isEmpty()) {
             // A receipt must not succeed with nobody having heard, while somebody is known to listen.
             away.forEach(each -> copies.add(shipment.addLeg(each.group(), each.instance(), each.toRelay())));

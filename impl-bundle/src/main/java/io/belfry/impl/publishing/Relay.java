@@ -47,7 +47,7 @@ record Relay<T extends Notification>(
         Group group = routes.table().group(key);
         Instance self = group == null ? null : ownInstance(group);
         if (group == null || self == null) {
-            Fanout.count(facilities.counters(), 1, 0);
+            facilities.counters().increment(Counter.CHOSEN);
             facilities.counters().increment(Counter.DROPPED_CLOSED);
             if (parcel.isReliable()) {
                 origin.settle(slots, Outcome.GONE);
@@ -64,7 +64,7 @@ record Relay<T extends Notification>(
         } else if (shipments.reserve(parcel, true)) {
             shipments.ship(parcel, choosing, result -> origin.settle(slots, result.outcome()));
         } else {
-            Fanout.count(facilities.counters(), 1, 0);
+            facilities.counters().increment(Counter.CHOSEN);
             self.outlet(false).drop(Counter.DROPPED_EXPIRED);
             origin.settle(slots, Outcome.failed("its member had no room to forward the event"));
         }

@@ -62,7 +62,8 @@ public record Settings(
                                 .filter(name -> !name.isEmpty())
                                 .map(name -> base.resolve(name).toAbsolutePath())),
                 new EventLimits(
-                        in.number("event.max.bytes", MIB, KIB, 32 * MIB), in.number("event.max.depth", 64, 2, 500)),
+                        in.number("event.max.bytes", EventLimits.DEFAULT.maxBytes(), KIB, EventLimits.MAX.maxBytes()),
+                        in.number("event.max.depth", EventLimits.DEFAULT.maxDepth(), 2, EventLimits.MAX.maxDepth())),
                 in.number("queue.capacity", 16_384, 1, QueueShape.MAX_CAPACITY),
                 in.number("queue.max.bytes", 16 * MIB, KIB, 1024 * MIB),
                 Duration.ofMillis(in.number("slow.after.millis", 3_000, 1, DAY_MILLIS)),

@@ -96,7 +96,7 @@ public final class Subscriptions {
         }
 
         private Inbox newInbox(@Nullable Listener listener) {
-            Inbox inbox = new Inbox(facilities, () -> settings.get().listenerAttempts(), listener);
+            Inbox inbox = inboxFor(listener);
             inboxes.add(inbox);
             return inbox;
         }
@@ -104,7 +104,7 @@ public final class Subscriptions {
 
     /** An inbox that outlives the subscriptions that share it. */
     Inbox sharedInbox() {
-        return new Inbox(facilities, () -> settings.get().listenerAttempts(), null);
+        return inboxFor(null);
     }
 
     synchronized Handle register(Request request, @Nullable Inbox shared, Consumer<Enrolment> onEnd) {
@@ -162,6 +162,10 @@ public final class Subscriptions {
                         + key.name() + ". Give each a name with group(...).");
             }
         }
+    }
+
+    private Inbox inboxFor(@Nullable Listener listener) {
+        return new Inbox(facilities, () -> settings.get().listenerAttempts(), listener);
     }
 
     private int freeSeat(GroupKey key) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SegmentLog {
     /** Small enough for any provider's frame, so that a segment can be sent again after a swap. */
-    static final int SEGMENT_BYTES = 3900;
+    private static final int SEGMENT_BYTES = 3900;
 
     static final int MAX_SEGMENTS = 512;
 

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class Sender {
     /** Small enough that no engine's own queue overflows, and that events wait where HIGH can overtake them. */
-    static final int WINDOW_BYTES = 1 << 20;
+    private static final int WINDOW_BYTES = 1 << 20;
 
     private static final int MAX_FRAME_BYTES = 64 << 10;
     private static final int ACK_STEP = WINDOW_BYTES / 8;

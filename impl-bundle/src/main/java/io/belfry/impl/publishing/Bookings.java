@@ -1,0 +1,26 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.impl.routing.Instance;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what the groups decided about one event, alike under either guarantee. */
+final class Bookings {
+    private Bookings() {}
+
+    static void chosen(Counters counters, int copies, int filtered) {
+        if (copies > 0) {
+            counters.add(Counter.CHOSEN, copies);
+        }
+        if (filtered > 0) {
+            counters.add(Counter.FILTERED, filtered);
+        }
+    }
+
+    static void selectorFailed(Facilities facilities, Instance owner, String cause, @Nullable Throwable thrown) {
+        facilities.complaints().warn("selector " + owner.id(), "An event was dropped: " + cause, thrown);
+        owner.outlet(false).drop(Counter.DROPPED_SELECTOR_FAILED);
+    }
+}
