@@ -6,13 +6,11 @@ import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
-import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.runtime.Tempo;
 import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.settings.Settings;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -27,11 +25,11 @@ class LingeringTest {
 
     record Tick() implements Notification {}
 
-    private final ThreadPlatform threads = new ThreadPlatform();
+    private final ThreadPlatform threads = new Patient();
     private final Semaphore heard = new Semaphore(0);
     private final CountDownLatch lingering = new CountDownLatch(1);
     private final NotificationBrokerImpl broker =
-            NotificationBrokerImpl.start(Settings.parse(Map.of("queue.capacity", "" + CAPACITY)), new Patient(), 1);
+            NotificationBrokerImpl.start(Settings.parse(Map.of("queue.capacity", "" + CAPACITY)), threads, 1);
     private final NotificationProviderService service = broker.client("test", Tick.class.getClassLoader());
 
     @BeforeEach
@@ -70,8 +68,7 @@ class LingeringTest {
 
     @Test
     void hasteThatComesJustBeforeTheWaitIsNotLost() {
-        Patient platform = new Patient();
-        Tempo tempo = new Tempo(platform, 1);
+        Tempo tempo = new Tempo(threads, 1);
         tempo.count(FLOOD);
 
         tempo.hurry();
@@ -86,7 +83,7 @@ class LingeringTest {
         }
     }
 
-    private final class Patient implements Platform {
+    private final class Patient extends ThreadPlatform {
         @Override
         public boolean linger(long nanos) {
             if (lingering.getCount() == 0) {
@@ -97,36 +94,6 @@ class LingeringTest {
             lingering.countDown();
             park(TimeUnit.MINUTES.toNanos(1));
             return true;
-        }
-
-        @Override
-        public long nanoTime() {
-            return threads.nanoTime();
-        }
-
-        @Override
-        public long currentTimeMillis() {
-            return threads.currentTimeMillis();
-        }
-
-        @Override
-        public void park(long nanos) {
-            threads.park(nanos);
-        }
-
-        @Override
-        public void schedule(Runnable task, long delayNanos) {
-            threads.schedule(task, delayNanos);
-        }
-
-        @Override
-        public Executor dispatchers() {
-            return threads.dispatchers();
-        }
-
-        @Override
-        public Executor listeners() {
-            return threads.listeners();
         }
     }
 }

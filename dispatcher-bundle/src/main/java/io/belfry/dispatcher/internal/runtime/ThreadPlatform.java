@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** The system's clock and real daemon threads, which end when they have been idle for a while. */
-public final class ThreadPlatform implements Platform, AutoCloseable {
+/** The system's clock and real daemon threads. All but one of each pool end when they have been idle for a while. */
+public class ThreadPlatform implements Platform, AutoCloseable {
     private static final int MAX_LISTENER_THREADS = 4096;
     private static final int MAX_DISPATCHER_THREADS = 4;
     private static final long IDLE_SECONDS = 30;

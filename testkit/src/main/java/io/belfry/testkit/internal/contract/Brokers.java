@@ -19,9 +19,7 @@ public final class Brokers implements AutoCloseable {
     private final List<String> members;
 
     public Brokers(Seat... seats) {
-        members = Stream.of(seats)
-                .map(seat -> seat.name() + "=" + seat.host() + ":" + seat.port())
-                .toList();
+        members = Stream.of(seats).map(Seat::entry).toList();
     }
 
     public NotificationProviderService start(Seat self, DistributedPubSubProxy provider) {

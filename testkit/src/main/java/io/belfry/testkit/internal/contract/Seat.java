@@ -38,6 +38,11 @@ public record Seat(String name, int port) implements MemberAddress {
         return "127.0.0.1";
     }
 
+    /** As the setting {@code members} lists it. */
+    public String entry() {
+        return name + "=" + host() + ":" + port;
+    }
+
     public List<Integer> takenPorts() {
         return IntStream.range(port, port + WIDTH).filter(this::isTaken).boxed().toList();
     }

@@ -37,9 +37,7 @@ public final class Keyholder implements AutoCloseable {
     /** Starts it, with a folder of keys or with none. */
     public Keyholder(String name, @Nullable Path keys, DistributedPubSubProxy provider, Seat... seats) {
         this.name = name;
-        members = Stream.of(seats)
-                .map(seat -> seat.name() + "=" + seat.host() + ":" + seat.port())
-                .toList();
+        members = Stream.of(seats).map(Seat::entry).toList();
         broker = NotificationBrokerImpl.start(
                 settings(name, members, keys),
                 platform,

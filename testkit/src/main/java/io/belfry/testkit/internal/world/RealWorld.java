@@ -3,52 +3,26 @@ package io.belfry.testkit.internal.world;
 import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import java.util.Random;
-import java.util.concurrent.Executor;
 
-/** The system's clock, and threads as in production. */
+/** The system's clock, and threads as in production, except that none waits for more of a flood. */
 public final class RealWorld implements World {
     private final ThreadPlatform platform = new ThreadPlatform();
     private final Random random = new Random();
 
-    private record RealMachine(ThreadPlatform threads) implements Machine {
+    private static final class RealMachine extends ThreadPlatform implements Machine {
         @Override
-        public long nanoTime() {
-            return threads.nanoTime();
-        }
-
-        @Override
-        public long currentTimeMillis() {
-            return threads.currentTimeMillis();
-        }
-
-        @Override
-        public void park(long nanos) {
-            threads.park(nanos);
-        }
-
-        @Override
-        public void schedule(Runnable task, long delayNanos) {
-            threads.schedule(task, delayNanos);
-        }
-
-        @Override
-        public Executor dispatchers() {
-            return threads.dispatchers();
-        }
-
-        @Override
-        public Executor listeners() {
-            return threads.listeners();
+        public boolean linger(long nanos) {
+            return false;
         }
 
         @Override
         public void shutDown() {
-            threads.close();
+            close();
         }
 
         @Override
         public void halt() {
-            threads.close();
+            close();
         }
     }
 
@@ -59,7 +33,7 @@ public final class RealWorld implements World {
 
     @Override
     public Machine newMachine() {
-        return new RealMachine(new ThreadPlatform());
+        return new RealMachine();
     }
 
     @Override

@@ -160,9 +160,7 @@ public abstract class Replicas<S extends Replicas<S, T>, T extends ShardAdmin> i
     }
 
     private static List<String> setting(List<Seat> listed) {
-        return listed.stream()
-                .map(seat -> seat.name() + "=" + seat.host() + ":" + seat.port())
-                .toList();
+        return listed.stream().map(Seat::entry).toList();
     }
 
     private boolean leads(int number) {
