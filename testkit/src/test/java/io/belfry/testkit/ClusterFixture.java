@@ -170,12 +170,19 @@ abstract class ClusterFixture {
         return cluster.await(cluster.node(node).view().subscriptions());
     }
 
+    /** Asks again if its member did not answer within the survey's two seconds. */
     Account accountOf(ListenerRegistration registration) {
-        return subscriptionsSeenBy(1).stream()
-                .filter(view -> view.id().equals(registration.id()))
-                .findAny()
-                .flatMap(SubscriptionView::account)
-                .orElseThrow();
+        List<Account> answer = new ArrayList<>();
+        cluster.await("the account of " + registration.id(), () -> {
+            subscriptionsSeenBy(1).stream()
+                    .filter(view -> view.id().equals(registration.id()))
+                    .findAny()
+                    .orElseThrow()
+                    .account()
+                    .ifPresent(answer::add);
+            return !answer.isEmpty();
+        });
+        return answer.get(0);
     }
 
     static List<Integer> upTo(int end) {

@@ -65,12 +65,12 @@ class OverflowTest extends ClusterFixture {
         publish(1, range(100, 1000));
         cluster.settle();
 
-        assertThat(heard.missed()).isEqualTo(90);
+        cluster.await("the notice", () -> heard.missed() == 90);
         assertThat(heard.numbers())
                 .containsAll(upTo(10))
                 .containsAll(range(100, 1000))
                 .hasSize(910);
-        assertThat(accountOf(heard.registration).isSlow()).isFalse();
+        cluster.await("the mark to end", () -> !accountOf(heard.registration).isSlow());
     }
 
     @ParameterizedTest(name = "on node {0}")
