@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -44,7 +45,8 @@ class FramesTest {
         sender.session.send("nobody", new byte[1]);
         var sent = send(256, 4096);
 
-        sender.session.close();
+        // The close may take longer than a heartbeat is waited for.
+        var closing = CompletableFuture.runAsync(sender.session::close, task -> new Thread(task).start());
 
         eventually(() -> assertThat(receiver.reachable).isEmpty());
         assertThat(receiver.akka().failureDetector().isAvailable(sender.address()))
@@ -52,6 +54,7 @@ class FramesTest {
                 .isTrue();
         assertThat(receiver.frames).hasSameSizeAs(sent);
         assertArrive(sent);
+        closing.join();
     }
 
     private List<byte[]> send(int count, int size) {

@@ -5,19 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.spi.MemberAddress;
 import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.Seat;
 import io.belfry.testkit.internal.contract.SeatingPlan;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -27,8 +23,6 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Nodes implements AfterEachCallback {
     /** A broken IPv6 literal, which fails to resolve without a query leaving the machine. */
     static final String UNRESOLVABLE = "1:2:3";
-
-    private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
     private final List<Node> started = new ArrayList<>();
     private final boolean cuttable;
@@ -46,15 +40,8 @@ final class Nodes implements AfterEachCallback {
     }
 
     static Listed seat(String name) {
-        while (true) {
-            try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                if (PORTS_GIVEN.add(socket.getLocalPort())) {
-                    return new Listed(name, socket.getInetAddress().getHostAddress(), socket.getLocalPort());
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
+        Seat vacant = Seat.vacant(name);
+        return new Listed(name, vacant.host(), vacant.port());
     }
 
     static SeatingPlan plan(MemberAddress self, MemberAddress... others) {
