@@ -45,6 +45,7 @@ public final class Shard implements AutoCloseable {
     private final Semaphore voterChanges = new Semaphore(1);
     private final Object keeping = new Object();
     private volatile @Nullable Future<?> voterChange;
+    private volatile CompletableFuture<Void> voterOutcome = CompletableFuture.completedFuture(null);
     private volatile boolean closed;
     private CompletableFuture<?> catchingUp = CompletableFuture.completedFuture(0);
 
@@ -131,6 +132,7 @@ public final class Shard implements AutoCloseable {
                     Reason.UNAVAILABLE, closed ? "The shard has stopped." : "Another change of voters is under way."));
         }
         CompletableFuture<Void> done = new CompletableFuture<>();
+        voterOutcome = done;
         voterChange = threads.submit(() -> {
             Runnable outcome = () -> done.complete(null);
             try {
@@ -141,6 +143,9 @@ public final class Shard implements AutoCloseable {
             voterChanges.release();
             callbacks.execute(outcome);
         });
+        if (closed) {
+            abandon(done);
+        }
         return done;
     }
 
@@ -162,6 +167,15 @@ public final class Shard implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+        abandon(voterOutcome);
+    }
+
+    /** A change whose task never began has nobody else to end it. */
+    private void abandon(CompletableFuture<Void> change) {
+        if (!change.isDone()) {
+            callbacks.execute(() -> change.completeExceptionally(
+                    new DataException(Reason.UNKNOWN, "The shard stopped during the change of voters.")));
         }
     }
 

@@ -2,7 +2,6 @@ package io.belfry.shard.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.DataInput;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -69,28 +68,5 @@ class ReplicaTest {
     private Path receive(String transfer) throws IOException {
         Path collected = folder.transfers(group.getUuid()).resolve(transfer);
         return Files.writeString(Files.createDirectories(collected).resolve("1-1.part"), "a chunk");
-    }
-
-    private static final class Stateless implements Machine {
-        @Override
-        public byte[] apply(byte[] command) {
-            return command;
-        }
-
-        @Override
-        public Image capture() {
-            return out -> {};
-        }
-
-        @Override
-        public void restore(DataInput in) {}
-
-        @Override
-        public void reset() {}
-
-        @Override
-        public long revision() {
-            return 0;
-        }
     }
 }

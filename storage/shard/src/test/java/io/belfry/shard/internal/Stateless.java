@@ -1,0 +1,27 @@
+package io.belfry.shard.internal;
+
+import java.io.DataInput;
+
+/** A machine that echoes its commands. */
+final class Stateless implements Machine {
+    @Override
+    public byte[] apply(byte[] command) {
+        return command;
+    }
+
+    @Override
+    public Image capture() {
+        return out -> {};
+    }
+
+    @Override
+    public void restore(DataInput in) {}
+
+    @Override
+    public void reset() {}
+
+    @Override
+    public long revision() {
+        return 0;
+    }
+}
