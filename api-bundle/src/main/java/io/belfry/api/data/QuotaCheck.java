@@ -15,7 +15,14 @@ public interface QuotaCheck {
     /**
      * Counts one merge.
      *
-     * @throws IllegalArgumentException if no tree could take it, or it takes the trees past their quota
+     * @throws IllegalArgumentException if no tree could take it
      */
     void add(LogicalDatastoreType store, DataPath path, @Nullable Object value);
+
+    /**
+     * Returns if the merges so far fit.
+     *
+     * @throws DataException if they do not; it says how much they need
+     */
+    void requireRoom();
 }

@@ -1,5 +1,7 @@
 package io.belfry.tree;
 
+import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataException.Reason;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.QuotaCheck;
@@ -25,9 +27,15 @@ final class Scales implements QuotaCheck {
         List<Command.Step> merge = List.of(new Command.Step(store, new Write(Write.Kind.MERGE, path, value)));
         weight += Change.of(last, merge).after().weight() - last.weight();
         last = Change.of(Trees.EMPTY, merge).after();
+    }
+
+    @Override
+    public void requireRoom() {
         if (weight > quota) {
-            throw new IllegalArgumentException("The path \"" + path + "\" takes the trees past their limit of " + quota
-                    + " bytes of each member's heap. Raise the heap or trees.max.bytes on every member.");
+            throw new DataException(
+                    Reason.UNAVAILABLE,
+                    "The trees would take " + weight + " bytes of each member's heap, past their limit of " + quota
+                            + " bytes. Raise the heap or trees.max.bytes on every member.");
         }
     }
 }

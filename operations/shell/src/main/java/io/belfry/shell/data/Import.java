@@ -1,6 +1,7 @@
 package io.belfry.shell.data;
 
 import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
@@ -44,7 +45,8 @@ public record Import(DataBroker broker, ShardAdmin admin, Path file) {
                 piece.addTo(broker.newTransaction());
                 quota.add(piece.store(), piece.path(), piece.value());
             });
-        } catch (IOException e) {
+            quota.requireRoom();
+        } catch (IOException | DataException e) {
             throw new IOException(e.getMessage() + " Nothing was imported.", e);
         }
         DataTransaction first = broker.newTransaction();

@@ -175,7 +175,11 @@ class DataTest {
 
         broker.apply(DataSettings.parse(Map.of("trees.max.bytes", String.valueOf(needed - 1)), folder));
         assertThatThrownBy(() -> console.run("belfry:data-import --replace backup"))
-                .hasMessageContainingAll("limit of " + (needed - 1), "trees.max.bytes", "Nothing was imported");
+                .hasMessageContainingAll(
+                        "would take " + needed + " bytes",
+                        "limit of " + (needed - 1),
+                        "trees.max.bytes",
+                        "Nothing was imported");
         assertThat(console.run("belfry:data-get config /")).isEqualTo("{\"kept\":1}");
 
         broker.apply(DataSettings.parse(Map.of("trees.max.bytes", String.valueOf(needed)), folder));

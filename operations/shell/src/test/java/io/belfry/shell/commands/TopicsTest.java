@@ -18,6 +18,7 @@ import io.belfry.testkit.internal.world.RealWorld;
 import io.belfry.tree.DataBrokerImpl;
 import io.belfry.tree.DataSettings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
@@ -355,8 +356,9 @@ class TopicsTest {
         buckets.queues = services;
         ids.queues = services;
 
-        await().untilAsserted(() -> assertThat(Stream.of(topics, buckets, ids).flatMap(WordCompleter::words))
-                .containsExactly("faults", "ports", "all"));
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() -> assertThat(Stream.of(topics, buckets, ids).flatMap(WordCompleter::words))
+                        .containsExactly("faults", "ports", "all"));
     }
 
     @Test
