@@ -160,7 +160,7 @@ lose_the_majority() {
   quietly console 2 'belfry:data-delete config /restored'
   expect_the_work 2
   for host in 1 3; do
-    quietly on "$host" 'kill -KILL "$(cat belfry/karaf.pid)"; rm -rf belfry/belfry-data belfry-data.* replica.tar.gz'
+    quietly on "$host" 'kill -KILL "$(cat belfry/karaf.pid)"; rm -rf belfry/belfry-data before-restore.* replica.tar.gz'
   done
   quietly console 2 'belfry:data-export --local ../survivor.jsonl'
   quietly prints '"node-3":true' on 2 'cat survivor.jsonl'
