@@ -25,6 +25,7 @@ import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
@@ -191,6 +192,14 @@ final class Engine implements AutoCloseable {
                 from.changeTo(to, peers.settings()));
         checked(call(
                 () -> isSelf(request) ? server.setConfigurationAsync(request).get() : peers.send(request)));
+    }
+
+    /** As the leader: lays down its office, so that an election follows. */
+    void stepDown() throws IOException {
+        long timeout = Tuning.CALL.toLong(TimeUnit.MILLISECONDS);
+        var request = new TransferLeadershipRequest(
+                peers.client(), server.getId(), requireGroup(), peers.nextCall(), null, timeout);
+        checked(call(() -> server.transferLeadershipAsync(request).get()));
     }
 
     /** Has Ratis take over the replica's draft, and purge the log behind it. */

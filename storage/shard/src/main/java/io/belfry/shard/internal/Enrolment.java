@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,17 +37,40 @@ final class Enrolment {
                 .toList();
         try {
             if (stray.isPresent()) {
-                engine.changeRoll(roll, roll.without(stray.get()));
+                change(engine, roll, roll.without(stray.get()));
                 return;
             }
             for (var holding : engine.peers().holdings(due).entrySet()) {
                 if (engine.group().filter(holding.getValue()::contains).isPresent()) {
-                    engine.changeRoll(roll, roll.withNonVoter(holding.getKey()));
+                    change(engine, roll, roll.withNonVoter(holding.getKey()));
                     return;
                 }
             }
         } catch (IOException e) {
             LOG.debug("The members without a vote were not changed; that is tried again.", e);
         }
+    }
+
+    /**
+     * A leader that was elected during a member's removal goes on sending to it. Enrolling that member then fails one of
+     * Ratis's own assertions, and so does every later change in that term.
+     */
+    private static void change(Engine engine, Roll from, Roll to) throws IOException {
+        try {
+            engine.changeRoll(from, to);
+        } catch (IOException e) {
+            if (isFailedAssertion(e)) {
+                LOG.info(
+                        "The leader of shard {} steps down, since Ratis takes no change of members in this term.",
+                        Shard.NAME);
+                engine.stepDown();
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isFailedAssertion(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause.getClass() == IllegalStateException.class);
     }
 }
