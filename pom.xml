@@ -353,6 +353,12 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <systemPropertyVariables>
+              <!-- For Seat. Without the zero, Maven would take the placeholder for a property that is not set. -->
+              <belfry.fork>0${surefire.forkNumber}</belfry.fork>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>

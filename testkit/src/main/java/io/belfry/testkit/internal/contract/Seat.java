@@ -17,9 +17,12 @@ public record Seat(String name, int port) implements MemberAddress {
     private static final int FIRST_PORT = 20_000;
     private static final int SEATS = 1_000;
 
-    /** Starts anywhere, so that two builds on one machine seldom meet. */
-    private static final AtomicInteger NEXT =
-            new AtomicInteger(ThreadLocalRandom.current().nextInt(SEATS));
+    /**
+     * Up to three test JVMs of one build start far apart, since the seat of a member that is away looks vacant to another
+     * JVM. The random part is for two builds on one machine.
+     */
+    private static final AtomicInteger NEXT = new AtomicInteger(Integer.getInteger("belfry.fork", 0) * (SEATS / 3)
+            + ThreadLocalRandom.current().nextInt(SEATS / 10));
 
     /** Finds one whose ports nothing listens on. */
     public static Seat vacant(String name) {
