@@ -9,16 +9,15 @@ import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.GroupNames;
 import io.belfry.model.internal.Holdings;
 import io.belfry.model.internal.Words;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Refusal;
 import io.belfry.web.internal.Threads;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -136,16 +135,12 @@ final class Streams implements AutoCloseable {
                 .orElseThrow(() -> new Refusal(
                         400, "The parameter type is missing. Give a type's name, or a prefix that ends in *."));
         SubscriptionBuilder<JsonNotification> builder = broker.subscribe(type)
-                .group(query.text("group").orElseGet(Streams::ownGroup))
+                .group(query.text("group").orElseGet(() -> GroupNames.unique("http")))
                 .selector(query.text("policy").map(Selectors::parse).orElse(Selectors.local()))
                 .filter(query.text("filter").map(CompiledFilter::parse).orElse(NotificationFilter.any()))
                 .overflow(query.word("overflow", Overflow.class).orElse(Overflow.WAIT));
         return query.text("capacity")
                 .map(digits -> builder.capacity(Words.positive("capacity", digits)))
                 .orElse(builder);
-    }
-
-    private static String ownGroup() {
-        return "http-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
     }
 }

@@ -1,13 +1,15 @@
 package io.belfry.model.internal;
 
+import io.belfry.api.admin.Account;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.admin.Verdict;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
-/** The JSON values that a console command and an HTTP route both give. */
+/** The JSON values that the console and the monitor both give. */
 public final class AdminJson {
     private AdminJson() {}
 
@@ -28,6 +30,13 @@ public final class AdminJson {
         row.put("cause", trouble.cause());
         row.put("advice", trouble.advice());
         return row;
+    }
+
+    /** What a subscription has dropped, by the word for each reason. */
+    public static Map<String, Long> drops(Account account) {
+        Map<String, Long> byReason = new TreeMap<>();
+        account.dropped().forEach((reason, count) -> byReason.put(reason.word(), count));
+        return byReason;
     }
 
     /** One row of an explanation. */

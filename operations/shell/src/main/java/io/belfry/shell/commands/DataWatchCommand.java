@@ -3,8 +3,8 @@ package io.belfry.shell.commands;
 import io.belfry.api.Selectors;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataSubscriptionBuilder;
+import io.belfry.model.internal.GroupNames;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.listening.ConsoleSubscriptions;
 import java.io.IOException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -63,7 +63,7 @@ public final class DataWatchCommand extends PathCommand {
                 .watch(store(), pattern())
                 .scope(Words.parse(DataChangeScope.class, "--scope", scope))
                 .selector(Selectors.parse(policy))
-                .group(group == null ? ConsoleSubscriptions.ownGroup("console") : group);
+                .group(group == null ? GroupNames.unique("console") : group);
         if (capacity != null) {
             builder = builder.capacity(Words.positive("--capacity", capacity));
         }

@@ -2,6 +2,7 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.SubscriptionView;
+import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.Words;
@@ -12,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -95,7 +95,7 @@ public final class SubscriptionsCommand extends ReportCommand {
         row.put("backlog", account.map(Account::backlog).orElse(null));
         row.put("delivered", account.map(Account::delivered).orElse(null));
         row.put("dropped", account.map(SubscriptionsCommand::dropped).orElse(null));
-        row.put("drops", account.map(SubscriptionsCommand::drops).orElse(null));
+        row.put("drops", account.map(AdminJson::drops).orElse(null));
         row.put("slow", account.map(Account::isSlow).orElse(null));
         row.put("blocked", account.map(known -> known.blockedFor().isPresent()).orElse(null));
         row.put("kind", subscription.isData() ? "data" : "notification");
@@ -111,11 +111,5 @@ public final class SubscriptionsCommand extends ReportCommand {
 
     private static long dropped(Account account) {
         return account.dropped().values().stream().mapToLong(Long::longValue).sum();
-    }
-
-    private static Map<String, Long> drops(Account account) {
-        Map<String, Long> byReason = new TreeMap<>();
-        account.dropped().forEach((reason, count) -> byReason.put(reason.word(), count));
-        return byReason;
     }
 }

@@ -4,14 +4,13 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.SubscriptionBuilder;
+import io.belfry.model.internal.GroupNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -52,12 +51,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
 
     /** Starts a subscription in a group of its own. */
     public SubscriptionBuilder<JsonNotification> builder(String command, String type) {
-        return broker.subscribe(type).group(ownGroup(command));
-    }
-
-    /** A group's name that no other member or later start will choose. */
-    public static String ownGroup(String command) {
-        return command + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
+        return broker.subscribe(type).group(GroupNames.unique(command));
     }
 
     /** Subscribes a file, and returns the id once the cluster knows it. A failure leaves no subscription or new file. */

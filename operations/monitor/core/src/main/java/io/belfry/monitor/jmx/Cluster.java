@@ -4,6 +4,7 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.queue.TopicView;
+import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.Words;
 import io.belfry.monitor.internal.Diagnosis;
 import io.belfry.monitor.internal.Monitor;
@@ -11,7 +12,6 @@ import io.belfry.monitor.internal.Observation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** Turns an observation into JMX's open types. */
 record Cluster(Monitor monitor) implements ClusterMXBean {
@@ -90,8 +90,6 @@ record Cluster(Monitor monitor) implements ClusterMXBean {
 
     private static SubscriptionRow row(SubscriptionView subscription, Observation seen) {
         Optional<Account> account = subscription.account();
-        Map<String, Long> dropped = new TreeMap<>();
-        account.ifPresent(known -> known.dropped().forEach((reason, count) -> dropped.put(reason.word(), count)));
         return new SubscriptionRow(
                 subscription.id(),
                 subscription.member(),
@@ -101,7 +99,7 @@ record Cluster(Monitor monitor) implements ClusterMXBean {
                 Diagnosis.of(subscription, seen).map(Words::of).orElse(null),
                 account.map(Account::backlog).orElse(null),
                 account.map(Account::delivered).orElse(null),
-                dropped);
+                account.map(AdminJson::drops).orElse(Map.of()));
     }
 
     private Observation observe() {

@@ -2,6 +2,7 @@ package io.belfry.monitor.web.page;
 
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.SubscriptionView;
+import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.Words;
 import io.belfry.monitor.internal.Diagnosis;
 import io.belfry.monitor.internal.Observation;
@@ -11,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -59,8 +59,6 @@ record Groups(Observation seen) {
 
     private Object instance(SubscriptionView subscription) {
         Optional<Account> account = subscription.account();
-        Map<String, Long> drops = new TreeMap<>();
-        account.ifPresent(known -> known.dropped().forEach((reason, count) -> drops.put(reason.word(), count)));
         return new Row()
                 .with("id", subscription.id())
                 .with("member", subscription.member())
@@ -70,7 +68,7 @@ record Groups(Observation seen) {
                 .with("blockedSeconds", account.flatMap(Account::blockedFor).map(Duration::toSeconds))
                 .with("backlog", account.map(Account::backlog))
                 .with("delivered", account.map(Account::delivered))
-                .with("drops", drops)
+                .with("drops", account.map(AdminJson::drops).orElse(Map.of()))
                 .json();
     }
 
