@@ -4,7 +4,7 @@ import static io.belfry.itests.Nodes.all;
 import static io.belfry.itests.Nodes.eventually;
 import static io.belfry.itests.Nodes.leader;
 import static io.belfry.itests.Nodes.node;
-import static io.belfry.push.ScriptedServer.freePort;
+import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;

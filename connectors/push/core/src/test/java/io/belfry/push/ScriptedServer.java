@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ServerSocketFactory;
 
 /** A port on loopback that treats each connection as a test says, for what no real server would do. */
@@ -51,18 +50,6 @@ public final class ScriptedServer implements AutoCloseable {
     /** Returns once the other side has closed. */
     public static void drain(Socket socket) throws IOException {
         socket.getInputStream().transferTo(OutputStream.nullOutputStream());
-    }
-
-    /** Below the range that outgoing connections take theirs from, so that it stays free while its server is down. */
-    public static int freePort() {
-        while (true) {
-            try (var socket = new ServerSocket(
-                    ThreadLocalRandom.current().nextInt(10_000, 20_000), 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            } catch (IOException taken) {
-                // Another may be free.
-            }
-        }
     }
 
     public int port() {

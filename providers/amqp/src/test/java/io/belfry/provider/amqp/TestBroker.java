@@ -1,9 +1,8 @@
 package io.belfry.provider.amqp;
 
+import io.belfry.testkit.internal.contract.ServerPorts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +94,7 @@ public abstract class TestBroker {
         private SystemLauncher launcher;
 
         Qpid() throws IOException {
-            super(freePort(), UUID.randomUUID().toString());
+            super(ServerPorts.freePort(), UUID.randomUUID().toString());
             start();
         }
 
@@ -124,12 +123,6 @@ public abstract class TestBroker {
         @Override
         public void stop() {
             launcher.shutdown();
-        }
-
-        private static int freePort() throws IOException {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            }
         }
     }
 }

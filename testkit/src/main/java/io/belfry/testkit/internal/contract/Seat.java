@@ -1,9 +1,6 @@
 package io.belfry.testkit.internal.contract;
 
 import io.belfry.spi.MemberAddress;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,12 +14,7 @@ public record Seat(String name, int port) implements MemberAddress {
     private static final int FIRST_PORT = 20_000;
     private static final int SEATS = 1_000;
 
-    /**
-     * Up to three test JVMs of one build start far apart, since the seat of a member that is away looks vacant to another
-     * JVM. The random part is for two builds on one machine.
-     */
-    private static final AtomicInteger NEXT = new AtomicInteger(Integer.getInteger("belfry.fork", 0) * (SEATS / 3)
-            + ThreadLocalRandom.current().nextInt(SEATS / 10));
+    private static final AtomicInteger NEXT = new AtomicInteger(firstSeat());
 
     /** Finds one whose ports nothing listens on. */
     public static Seat vacant(String name) {
@@ -36,9 +28,19 @@ public record Seat(String name, int port) implements MemberAddress {
                 "No " + WIDTH + " loopback ports in a row are free from " + FIRST_PORT + " on.");
     }
 
+    /**
+     * The seat of a member that is away looks vacant to another JVM. So up to three that know their number in a build
+     * start far apart, and any other starts anywhere.
+     */
+    private static int firstSeat() {
+        Integer fork = Integer.getInteger("belfry.fork");
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return fork == null ? random.nextInt(SEATS) : fork * (SEATS / 3) + random.nextInt(SEATS / 10);
+    }
+
     @Override
     public String host() {
-        return "127.0.0.1";
+        return ServerPorts.HOST;
     }
 
     /** As the setting {@code members} lists it. */
@@ -47,14 +49,9 @@ public record Seat(String name, int port) implements MemberAddress {
     }
 
     public List<Integer> takenPorts() {
-        return IntStream.range(port, port + WIDTH).filter(this::isTaken).boxed().toList();
-    }
-
-    private boolean isTaken(int candidate) {
-        try (ServerSocket socket = new ServerSocket(candidate, 1, InetAddress.getAllByName(host())[0])) {
-            return false;
-        } catch (IOException e) {
-            return true;
-        }
+        return IntStream.range(port, port + WIDTH)
+                .filter(ServerPorts::isTaken)
+                .boxed()
+                .toList();
     }
 }

@@ -1,6 +1,6 @@
 package io.belfry.pusher.http;
 
-import static io.belfry.push.ScriptedServer.freePort;
+import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.push.Pushing;

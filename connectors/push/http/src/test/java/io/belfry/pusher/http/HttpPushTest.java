@@ -3,9 +3,9 @@ package io.belfry.pusher.http;
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
 import static io.belfry.push.Pushing.PASSWORD;
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.push.ScriptedServer.freePort;
 import static io.belfry.queue.QueueCluster.eventually;
 import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,6 +1,6 @@
 package io.belfry.pusher.kafka;
 
-import static io.belfry.push.ScriptedServer.freePort;
+import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
 
 import io.belfry.push.TestCertificate;
 import java.io.OutputStream;
