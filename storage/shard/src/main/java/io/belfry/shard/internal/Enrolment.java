@@ -59,18 +59,21 @@ final class Enrolment {
         try {
             engine.changeRoll(from, to);
         } catch (IOException e) {
-            if (isFailedAssertion(e)) {
+            Optional<Throwable> assertion = failedAssertion(e);
+            if (assertion.isPresent()) {
                 LOG.info(
-                        "The leader of shard {} steps down, since Ratis takes no change of members in this term.",
-                        Shard.NAME);
+                        "The leader of shard {} steps down, since Ratis takes no change of members in this term: {}",
+                        Shard.NAME,
+                        assertion.get().getMessage());
                 engine.stepDown();
             }
             throw e;
         }
     }
 
-    private static boolean isFailedAssertion(Throwable failure) {
+    private static Optional<Throwable> failedAssertion(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .anyMatch(cause -> cause.getClass() == IllegalStateException.class);
+                .filter(cause -> cause.getClass() == IllegalStateException.class)
+                .findFirst();
     }
 }

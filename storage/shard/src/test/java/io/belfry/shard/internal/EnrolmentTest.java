@@ -33,10 +33,14 @@ class EnrolmentTest {
     @Test
     void aMemberThatLostItsVoteDuringAnElectionGoesOnToFollow() {
         seats.forEach(seat -> start(seat.name()));
-        awaitAll(engine -> engine.leader().isPresent() && engine.roll().voters().size() == 3);
+        awaitAll(engine -> engine.roll().voters().size() == 3
+                && engine.leader()
+                        .map(keepers::get)
+                        .map(Keeper::engine)
+                        .filter(Engine::isLeader)
+                        .isPresent());
         String leader = keepers.get("a").engine().leader().orElseThrow();
         Engine leading = keepers.get(leader).engine();
-        awaitAll(engine -> leading.isLeader());
         Roll all = leading.roll();
         String leaving = all.without(leader).voters().get(0);
         String staying = all.without(leader).voters().get(1);
