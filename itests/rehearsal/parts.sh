@@ -25,6 +25,7 @@ rehearse_archive() {
   form_cluster
   run_starter
   upgrade_distribution
+  go_back
   back_up_and_restore
   lose_the_majority
   close_hosts
@@ -102,13 +103,34 @@ upgrade_distribution() {
     eventually console "$other" "belfry:data-put config /without/node-$host true"
     quietly console "$other" "belfry:publish --guarantee at-least-once job '{\"without\":$host}'"
     give "$host" "$archive"
-    quietly follow "$host" docs/upgrading.md 'The distribution'
-    quietly follow "$host" docs/upgrading.md 'The distribution' 2
-    eventually follow "$host" docs/upgrading.md 'The distribution' 3
+    upgrade "$host"
     say "  Upgraded node-$host, while the others went on"
   done
   await_starter
   expect_the_work 1 2 3
+}
+
+upgrade() {
+  quietly follow "$1" docs/upgrading.md 'The distribution'
+  quietly follow "$1" docs/upgrading.md 'The distribution' 2
+  eventually follow "$1" docs/upgrading.md 'The distribution' 3
+}
+
+# A member without its data would get it from the leader unnoticed, so a mark in the folder shows that it came along.
+go_back() {
+  quietly follow 3 docs/hosts.md 'Stopping a node'
+  quietly on 3 'touch belfry/belfry-data/mark belfry.old/old-release'
+  if follow 3 docs/upgrading.md 'The distribution' 2>/dev/null; then
+    fail "An upgrade went ahead, though the last one's belfry.old was still there."
+  fi
+  quietly follow 3 docs/upgrading.md 'Going back'
+  await_health 3
+  quietly on 3 'ls belfry/belfry-data/mark belfry/old-release'
+  expect_the_work 3
+  quietly follow 3 docs/hosts.md 'Stopping a node'
+  upgrade 3
+  quietly on 3 'rm belfry/belfry-data/mark'
+  say "  Took node-3 back to the release before, and upgraded it again"
 }
 
 # Each replica has the three commits and the three messages from the upgrade, and nothing else.
@@ -164,8 +186,9 @@ lose_the_majority() {
   done
   quietly console 2 'belfry:data-export --local ../survivor.jsonl'
   quietly prints '"node-3":true' on 2 'cat survivor.jsonl'
+  quietly prints '"applied_index":[1-9]' follow 2 docs/backup.md 'Most voters are lost, and there is no backup'
   quietly follow 2 docs/hosts.md 'Stopping a node'
-  quietly follow 2 docs/backup.md 'Most voters are lost, and there is no backup'
+  quietly follow 2 docs/backup.md 'Most voters are lost, and there is no backup' 2
   restore_from 2
   expect_the_work 1 2 3
   say "  With two disks of three lost, the survivor's replica restored all"
