@@ -15,7 +15,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
         description = "Makes a folder of keys for each new member. The others need no change.",
         detailedDescription = """
                 Example:
-                  belfry:keys-add /root/fabric-keys 'node-4=10.0.0.4'""")
+                  belfry:keys-add ../fabric-keys 'node-4=10.0.0.4'""")
 public final class KeysAddCommand extends KeyFolderCommand {
     @Argument(index = 1, name = "MEMBER", required = true, multiValued = true, description = "NAME or 'NAME=HOST,HOST'")
     List<String> members = List.of();

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
         detailedDescription = """
                 FOLDER must be new or empty. The hosts matter only to HTTPS clients.
                 Examples:
-                  belfry:keys-create /root/fabric-keys
-                  belfry:keys-create --cluster fabric /root/fabric-keys 'node-1=10.0.0.1,a.example.com' 'node-2=10.0.0.2'""")
+                  belfry:keys-create ../fabric-keys
+                  belfry:keys-create --cluster fabric ../fabric-keys 'node-1=10.0.0.1,a.example.com' 'node-2=10.0.0.2'""")
 public final class KeysCreateCommand extends KeyFolderCommand {
     @Option(name = "--cluster", description = "The cluster's name, if it is not this member's cluster.name")
     @Nullable

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
         detailedDescription = """
                 After each step, copy every member's folder to its node, one node at a time.
                 Example:
-                  belfry:keys-rotate /root/fabric-keys trust
-                  belfry:keys-rotate /root/fabric-keys switch
-                  belfry:keys-rotate /root/fabric-keys drop""")
+                  belfry:keys-rotate ../fabric-keys trust
+                  belfry:keys-rotate ../fabric-keys switch
+                  belfry:keys-rotate ../fabric-keys drop""")
 public final class KeysRotateCommand extends KeyFolderCommand {
     @Option(name = "--days", description = "How long the new keys last. For the step trust")
     @Nullable
