@@ -49,8 +49,8 @@ public enum Counter {
     DROPPED_UNENCODABLE("dropped.unencodable", "Too large, too deep or impossible to encode"),
     /** The subscriber has no class that fits the event. */
     DROPPED_UNDECODABLE("dropped.undecodable", "The subscriber has no class that fits the event"),
-    /** The listener threw on every attempt. */
-    DROPPED_LISTENER_FAILED("dropped.listener-failed", "The listener threw on every attempt"),
+    /** The listener threw on every attempt, or a topic did not take the event. */
+    DROPPED_LISTENER_FAILED("dropped.listener-failed", "The listener threw on every attempt, or a topic refused"),
     /** A custom selector threw or named a stranger. */
     DROPPED_SELECTOR_FAILED("dropped.selector-failed", "A custom selector threw or named a stranger"),
     /** Still unsent when its at-least-once receipt was settled. */
