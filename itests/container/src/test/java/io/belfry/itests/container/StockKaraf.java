@@ -9,6 +9,7 @@ import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.karafDist
 import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.keepRuntimeFolder;
 import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.logLevel;
 
+import io.belfry.testkit.internal.contract.ServerPorts;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -50,7 +51,7 @@ final class StockKaraf {
             vmOption("-Dbelfry.kar="
                     + Path.of(System.getProperty("belfry.kar")).toRealPath().toUri()),
             // Overrides the one key, and makes no settings where there are none.
-            vmOption("-D" + HTTP_PORT + "=" + Ports.free()),
+            vmOption("-D" + HTTP_PORT + "=" + ServerPorts.freePort()),
             vmOption("-javaagent:" + LoopbackRmi.writeAgent(target.resolve("loopback-rmi.jar"))),
             // Pax Exam starts the JVM itself, without what bin/karaf would give it.
             vmOptions(
