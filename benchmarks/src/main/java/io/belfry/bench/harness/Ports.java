@@ -15,8 +15,9 @@ public record Ports(int publisher, int subscriber) {
     private static final int ATTEMPTS = 100;
 
     // Below the ephemeral range, where any outgoing connection could take a port between the check and its use.
-    private static final int LOWEST = 20_000;
-    private static final int HIGHEST = 32_000;
+    // The testkit's ports are lower, and those of test clusters higher.
+    private static final int LOWEST = 26_000;
+    private static final int HIGHEST = 28_000;
 
     public static InetAddress host() throws IOException {
         return InetAddress.getAllByName(HOST)[0];

@@ -10,6 +10,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -51,7 +52,12 @@ final class StockControllers {
                 org.ops4j.pax.url.mvn.repositories = ${karaf.home.uri}system@id=system@snapshots
                 org.ops4j.pax.url.mvn.localRepository = ${karaf.data}/repository""");
         cluster.wipe();
-        cluster.up(HOME, 3, LocalCluster.freeBasePort(3), Provider.AKKA);
+        // Apart from the ports of itests/cluster, whose nodes start at the same time.
+        int basePort = IntStream.of(25_600, 25_700, 25_800, 25_900)
+                .filter(base -> LocalCluster.isFree(base, 3))
+                .findFirst()
+                .orElseThrow();
+        cluster.up(HOME, 3, basePort, Provider.AKKA);
     }
 
     void kill() {

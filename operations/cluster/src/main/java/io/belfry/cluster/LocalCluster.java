@@ -65,11 +65,11 @@ public final class LocalCluster {
     /** Finds a base port with room for some nodes, below the range that systems hand to outgoing connections. */
     public static int freeBasePort(int nodes) {
         return ThreadLocalRandom.current()
-                .ints(200, 270, 327)
+                .ints(200, 281, 327)
                 .map(hundreds -> hundreds * 100)
                 .filter(base -> isFree(base, nodes))
                 .findFirst()
-                .orElseThrow(() -> new ClusterException("No free ports were found from 27000 to 32699."));
+                .orElseThrow(() -> new ClusterException("No free ports were found from 28100 to 32699."));
     }
 
     /** Whether nothing listens where some nodes would. */
