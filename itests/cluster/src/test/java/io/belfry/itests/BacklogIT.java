@@ -9,6 +9,7 @@ import io.belfry.cluster.Node;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +67,13 @@ class BacklogIT {
                 .start()
                 .onExit()
                 .join();
+        Nodes.boot(wiped.number());
+        // A snapshot travels at 16 MiB a second at most, so this one takes longer than a start is given.
+        eventually()
+                .atMost(Duration.ofMinutes(15))
+                .pollInterval(Duration.ofSeconds(1))
+                .ignoreExceptions()
+                .until(() -> Nodes.shard(wiped.number()).required("ready").asBoolean());
         Nodes.restart(wiped.number());
         start = report("Sent to a wiped member", start);
         for (Node node : all()) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,12 +29,17 @@ class HealingIT {
     private final Map<Integer, Instance> instances = new TreeMap<>();
     private String policy;
 
+    @AfterEach
+    void restoreGrace() throws IOException {
+        setGrace(Duration.ofMinutes(5));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void aNodeReturnsFromAFreezeThatOutlastsItsSubscriptionsElsewhere(int frozen) throws IOException {
+        setGrace(Duration.ofSeconds(10));
         listenOnEveryNode("all");
         Node witness = node(frozen % 3 + 1);
-        all().forEach(node -> node.exec("config:property-set -p io.belfry member.grace.millis 10000"));
 
         Nodes.signal("-STOP", frozen);
         try {
@@ -46,7 +52,6 @@ class HealingIT {
 
         assertWholeAgain("a freeze of node-" + frozen);
         assertEveryNodeReachesEveryInstance();
-        all().forEach(node -> node.exec("config:property-delete -p io.belfry member.grace.millis"));
     }
 
     @ParameterizedTest
@@ -88,6 +93,12 @@ class HealingIT {
 
         assertWholeAgain("a kill of all but node-" + survivor, victims);
         assertEveryNodeReachesEveryInstance();
+    }
+
+    private static void setGrace(Duration grace) throws IOException {
+        for (Node node : all()) {
+            Nodes.configure(node, "io.belfry", "member.grace.millis", grace.toMillis());
+        }
     }
 
     private void listenOnEveryNode(String word) {

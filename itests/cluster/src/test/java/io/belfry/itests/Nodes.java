@@ -110,6 +110,22 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
         nodes.forEach(node -> eventually().ignoreExceptions().untilAsserted(() -> node.exec("probe:reset")));
     }
 
+    /** Starts a node's JVM, and waits for nothing. */
+    static void boot(int number) {
+        CLUSTER.boot(List.of(node(number)));
+    }
+
+    /**
+     * Changes a setting in its file, and waits until the node has read it. {@code config:property-set} writes the file in
+     * place, where File Install can find it empty.
+     */
+    static void configure(Node node, String pid, String key, Object value) throws IOException {
+        node.set(pid, key, value);
+        eventually()
+                .untilAsserted(() -> assertThat(node.exec("config:property-get -p " + pid + " " + key))
+                        .isEqualToIgnoringNewLines(value.toString()));
+    }
+
     static JsonNode shard(int node) {
         return node(node).json("belfry:shards --json").required(0);
     }

@@ -121,6 +121,7 @@ final class NodeFolder {
         }
         String text = Files.readString(file);
         Matcher old = entry.matcher(text);
-        Files.writeString(file, old.find() ? old.replaceAll(Matcher.quoteReplacement(line)) : text + "\n" + line);
+        // In one step, since a running node may read it at any moment.
+        Folders.writePrivate(file, old.find() ? old.replaceAll(Matcher.quoteReplacement(line)) : text + "\n" + line);
     }
 }
