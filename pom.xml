@@ -18,6 +18,7 @@
     </license>
   </licenses>
 
+  <!-- Several build at once (.mvn/maven.config). Those that most others wait for come first. -->
   <modules>
     <module>bom</module>
     <module>api-bundle</module>
@@ -25,12 +26,12 @@
     <module>dispatcher-bundle</module>
     <module>impl-bundle</module>
     <module>testkit</module>
-    <module>providers/akka</module>
-    <module>providers/hazelcast</module>
-    <module>providers/amqp</module>
     <module>storage/shard</module>
     <module>storage/tree</module>
     <module>storage/queue</module>
+    <module>providers/akka</module>
+    <module>providers/hazelcast</module>
+    <module>providers/amqp</module>
     <module>connectors/http</module>
     <module>connectors/web</module>
     <module>connectors/http-events</module>
@@ -57,16 +58,23 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The same sources give the same jar, which is then not written again, so that nothing downstream is compiled again. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-    <!-- Tests end before the optimising compiler pays off. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- A test's JVM mostly loads classes, and ends before the optimising compiler pays off. Real nodes verify theirs. -->
+    <short.lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</short.lived.jvm>
+    <argLine>${short.lived.jvm} -XX:+UseSerialGC</argLine>
+    <!-- By their tags. .ci/run adds those tagged ci, and the profile long adds all. -->
+    <skipped.tests>long | ci</skipped.tests>
+    <excludedGroups>${skipped.tests}</excludedGroups>
 
     <!-- 2.6 is Akka's last line under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <amqp-client.version>5.38.0</amqp-client.version>
     <aws-sdk.version>2.59.7</aws-sdk.version>
     <bnd.version>7.4.0</bnd.version>
+    <errorprone.version>2.42.0</errorprone.version>
     <hazelcast.version>5.7.0</hazelcast.version>
     <jackson.version>2.23.0</jackson.version>
     <jctools.version>4.0.7</jctools.version>
@@ -342,23 +350,10 @@
             <bottom>Belfry ${project.version}, under Apache-2.0</bottom>
             <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           </configuration>
-          <executions>
-            <execution>
-              <goals>
-                <goal>jar</goal>
-              </goals>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
-          <configuration>
-            <systemPropertyVariables>
-              <!-- For Seat. Without the zero, Maven would take the placeholder for a property that is not set. -->
-              <belfry.fork>0${surefire.forkNumber}</belfry.fork>
-            </systemPropertyVariables>
-          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -371,40 +366,8 @@
             <showWarnings>true</showWarnings>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-classfile,-path,-serial,-try</arg>
-              <arg>-XDcompilePolicy=simple</arg>
-              <arg>--should-stop=ifError=FLOW</arg>
             </compilerArgs>
-            <annotationProcessorPaths>
-              <path>
-                <groupId>com.google.errorprone</groupId>
-                <artifactId>error_prone_core</artifactId>
-                <version>2.42.0</version>
-              </path>
-              <path>
-                <groupId>com.uber.nullaway</groupId>
-                <artifactId>nullaway</artifactId>
-                <version>0.14.4</version>
-              </path>
-            </annotationProcessorPaths>
           </configuration>
-          <executions>
-            <execution>
-              <id>default-compile</id>
-              <configuration>
-                <compilerArgs combine.children="append">
-                  <arg>${errorprone.options} ${nullaway.options}</arg>
-                </compilerArgs>
-              </configuration>
-            </execution>
-            <execution>
-              <id>default-testCompile</id>
-              <configuration>
-                <compilerArgs combine.children="append">
-                  <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
-                </compilerArgs>
-              </configuration>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <groupId>org.apache.karaf.tooling</groupId>
@@ -442,35 +405,156 @@
         </plugin>
       </plugins>
     </pluginManagement>
-
-    <plugins>
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-        <configuration>
-          <java>
-            <includes>
-              <include>src/*/java/**/*.java</include>
-              <include>starter/src/*/java/**/*.java</include>
-            </includes>
-            <palantirJavaFormat>
-              <version>2.103.0</version>
-            </palantirJavaFormat>
-          </java>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>check</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
   </build>
 
   <profiles>
+    <!-- The formatter, Error Prone, NullAway and Javadoc. The scripts in bin leave them out with -Dunchecked. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!unchecked</name>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- The compiler plugin notices a new class path but not new options. This has it check what was built unchecked. -->
+        <dependency>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_annotation</artifactId>
+          <version>${errorprone.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-compiler-plugin</artifactId>
+              <configuration>
+                <compilerArgs combine.children="append">
+                  <arg>-XDcompilePolicy=simple</arg>
+                  <arg>--should-stop=ifError=FLOW</arg>
+                </compilerArgs>
+                <annotationProcessorPaths>
+                  <path>
+                    <groupId>com.google.errorprone</groupId>
+                    <artifactId>error_prone_core</artifactId>
+                    <version>${errorprone.version}</version>
+                  </path>
+                  <path>
+                    <groupId>com.uber.nullaway</groupId>
+                    <artifactId>nullaway</artifactId>
+                    <version>0.14.4</version>
+                  </path>
+                </annotationProcessorPaths>
+              </configuration>
+              <executions>
+                <execution>
+                  <id>default-compile</id>
+                  <configuration>
+                    <compilerArgs combine.children="append">
+                      <arg>${errorprone.options} ${nullaway.options}</arg>
+                    </compilerArgs>
+                  </configuration>
+                </execution>
+                <execution>
+                  <id>default-testCompile</id>
+                  <configuration>
+                    <compilerArgs combine.children="append">
+                      <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
+                    </compilerArgs>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.11.0</version>
+            <configuration>
+              <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>starter/src/*/java/**/*.java</include>
+                </includes>
+                <palantirJavaFormat>
+                  <version>2.103.0</version>
+                </palantirJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For the scripts in bin: no tests, and so none of their libraries, and no archives. -->
+    <profile>
+      <id>lean</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-compiler-plugin</artifactId>
+              <executions>
+                <execution>
+                  <id>default-testCompile</id>
+                  <phase>none</phase>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <executions>
+                <execution>
+                  <id>default-test</id>
+                  <phase>none</phase>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-jar-plugin</artifactId>
+              <executions>
+                <execution>
+                  <id>test-jar</id>
+                  <phase>none</phase>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <skipped.tests/>
+      </properties>
+    </profile>
     <!-- MD-SAL needs Java 21. -->
     <profile>
       <id>mdsal</id>

@@ -13,10 +13,6 @@
   <name>Belfry :: Benchmarks</name>
   <description>Measures Belfry beside its peers</description>
 
-  <properties>
-    <excludedGroups>long</excludedGroups>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -185,13 +181,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>long</id>
-      <properties>
-        <excludedGroups>none</excludedGroups>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -11,6 +11,7 @@ fail() {
 is_stale() {
   local product=$1
   shift
+  [[ -z ${BELFRY_NO_BUILD-} ]] || return 1
   [[ ! -f $product ]] || [[ -n $(cd "$root" && find "$@" \
     \( -name target -o -name test -o -name itests -o -name benchmarks -o -name starter -o -name '.?*' \) -prune -o \
     \( -path '*/src/main/*' -o -name pom.xml -o -name bnd.bnd \) -newer "$product" -print -quit) ]]
@@ -26,18 +27,21 @@ show_modules() {
   done
 }
 
+
+# Builds modules and what they need, with no checks, tests or archives. The further arguments name the products.
 build() {
   local modules=$1 log
   shift
   command -v mvn >/dev/null || fail "Belfry has to be built first, and mvn is not on the PATH. Install Maven."
-  echo "Building Belfry. The first build downloads its libraries, and takes a few minutes..." >&2
+  echo "Building Belfry. The first build also downloads its libraries..." >&2
   log=$(mktemp)
-  if ! (cd "$root" && mvn --batch-mode --no-transfer-progress -DskipTests --also-make --projects "$modules" package) \
+  if ! (cd "$root" && mvn --batch-mode --no-transfer-progress -Dunchecked -Plean --also-make --projects "$modules" package) \
     </dev/null 2>&1 | tee "$log" | show_modules >&2; then
     tail -n 40 "$log" >&2
     fail "The build failed. All of its output is in $log"
   fi
   rm "$log"
+  # A jar that comes out the same keeps its date.
   touch "$@"
 }
 

@@ -290,4 +290,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The descriptor alone. -->
+    <profile>
+      <id>lean</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.apache.karaf.tooling</groupId>
+            <artifactId>karaf-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-verify</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>karaf-features</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>kar</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

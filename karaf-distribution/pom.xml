@@ -37,6 +37,13 @@
       <classifier>features</classifier>
       <scope>runtime</scope>
     </dependency>
+    <!-- The assembly ships whatever is provided. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotation</artifactId>
+      <version>${errorprone.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -104,4 +111,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The folder target/assembly alone. -->
+    <profile>
+      <id>lean</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.apache.karaf.tooling</groupId>
+            <artifactId>karaf-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-archive</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -53,7 +53,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Small, so that input which makes the codecs allocate without bound fails its test. -->
-          <argLine>-Xmx192m</argLine>
+          <argLine>${short.lived.jvm} -Xmx192m</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -14,8 +14,9 @@
   <description>For applications and providers: an in-process cluster with faults, and a simulation</description>
 
   <properties>
-    <!-- Most of these tests run on one thread. -->
+    <!-- Most of these tests run on one thread, or wait. -->
     <forkCount>2</forkCount>
+    <belfry.seeds>100</belfry.seeds>
   </properties>
 
   <dependencies>
@@ -60,6 +61,7 @@
         <configuration>
           <systemPropertyVariables>
             <belfry.version>${project.version}</belfry.version>
+            <belfry.seeds>${belfry.seeds}</belfry.seeds>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -71,4 +73,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <belfry.seeds>300</belfry.seeds>
+      </properties>
+    </profile>
+  </profiles>
 </project>

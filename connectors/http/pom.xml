@@ -16,7 +16,7 @@
 
   <properties>
     <!-- The server and its clients share the heap that a node has to itself. -->
-    <argLine>-XX:TieredStopAtLevel=1 -Xmx256m -XX:+UseG1GC</argLine>
+    <argLine>${short.lived.jvm} -Xmx256m -XX:+UseG1GC</argLine>
   </properties>
 
   <dependencies>

@@ -16,7 +16,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <skipped.tests>long | ci</skipped.tests>
     <chosen.tests></chosen.tests>
     <belfry.commits>600</belfry.commits>
     <!-- With "required", a test fails where it would be skipped for want of a client program, such as boto3. -->
@@ -245,9 +244,13 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <skipITs>${skipTests}</skipITs>
+          <runOrder>alphabetical</runOrder>
           <groups>${chosen.tests}</groups>
-          <excludedGroups>${skipped.tests}</excludedGroups>
           <forkedProcessTimeoutInSeconds>3600</forkedProcessTimeoutInSeconds>
+          <environmentVariables>
+            <!-- The tests call bin/cluster, which must not start a build inside this one. -->
+            <BELFRY_NO_BUILD>true</BELFRY_NO_BUILD>
+          </environmentVariables>
           <systemPropertyVariables>
             <belfry.checkout>${project.basedir}/../..</belfry.checkout>
             <belfry.commits>${belfry.commits}</belfry.commits>
@@ -270,7 +273,6 @@
     <profile>
       <id>long</id>
       <properties>
-        <skipped.tests></skipped.tests>
         <belfry.commits>3000</belfry.commits>
       </properties>
       <build>

@@ -57,8 +57,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- bin/faults builds again if a source is newer than the jar. -->
-          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>io.belfry.faults.FaultsTool</mainClass>

@@ -16,7 +16,7 @@
   <description>A fuzz target for each parser, and input at and past each limit</description>
 
   <properties>
-    <argLine>-XX:TieredStopAtLevel=1 -Xmx256m -XX:+UseG1GC</argLine>
+    <argLine>${short.lived.jvm} -Xmx256m -XX:+UseG1GC</argLine>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 

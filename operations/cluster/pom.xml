@@ -48,8 +48,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- bin/cluster builds again if a source is newer than the jar. -->
-          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>io.belfry.cluster.ClusterTool</mainClass>

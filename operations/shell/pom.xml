@@ -14,6 +14,11 @@
   <name>Belfry :: Shell</name>
   <description>The console commands</description>
 
+  <properties>
+    <!-- Most of these tests wait for elections. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>

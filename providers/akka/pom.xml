@@ -16,7 +16,7 @@
 
   <properties>
     <!-- Most of these tests wait for a failure detector. -->
-    <forkCount>3</forkCount>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -74,7 +74,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
-            <id>tests</id>
+            <id>test-jar</id>
             <goals>
               <goal>test-jar</goal>
             </goals>

@@ -14,10 +14,6 @@
   <name>Belfry :: Push</name>
   <description>Drains pushed topics to their endpoints</description>
 
-  <properties>
-    <excludedGroups>long</excludedGroups>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -90,13 +86,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>long</id>
-      <properties>
-        <excludedGroups></excludedGroups>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -70,6 +70,7 @@ class BenchTest {
     }
 
     @Test
+    @Tag("ci")
     void aRemoteRunCarriesItsEventsFromOneJvmToAnother() {
         int status = briefly(Catalogue.SCENARIOS, "--scenario", "remote", "--system", "belfry-akka");
 
@@ -78,6 +79,7 @@ class BenchTest {
     }
 
     @Test
+    @Tag("ci")
     void belfrysQueueIsDrainedThroughJavaAndThroughSqs() {
         int status = briefly(Catalogue.SCENARIOS, "--scenario", "fifo,sqs", "--system", "belfry");
 

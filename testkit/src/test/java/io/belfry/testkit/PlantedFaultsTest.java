@@ -17,10 +17,12 @@ import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Breaks the broker's own source in one place, compiles that, and sees the simulation's checker notice. */
+@Tag("ci")
 class PlantedFaultsTest {
     private static final String LINK = "../dispatcher-bundle/src/main/java/io/belfry/dispatcher/internal/link/";
     private static final String IMPL = "../impl-bundle/src/main/java/io/belfry/impl/";

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class SimulationTest {
     private static final Long ONLY = Long.getLong("belfry.seed");
-    private static final int SEEDS = Integer.getInteger("belfry.seeds", 300);
+    private static final int SEEDS = Integer.getInteger("belfry.seeds", 100);
 
     @Test
     void everyPromiseHoldsUnderEverySeed() {

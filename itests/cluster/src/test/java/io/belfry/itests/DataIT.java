@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The data trees on real nodes. Each test has a path of its own. */
 @ExtendWith(Nodes.class)
 @Tag("every-provider")
+@Order(Integer.MAX_VALUE) // Last, so that the node that it kills need not start again.
 class DataIT {
     private static final int COMMITS = Integer.getInteger("belfry.commits", 600);
 

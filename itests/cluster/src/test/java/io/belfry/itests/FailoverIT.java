@@ -76,6 +76,7 @@ class FailoverIT {
     }
 
     @Test
+    @Tag("ci")
     void aNodeThatStopsCleanlySendsWhatItHolds() {
         var listener = Instance.on(2, "g", "all");
         node(3).exec("probe:publish --on-stop 0 100000");

@@ -150,6 +150,7 @@ class HttpEventsIT {
     }
 
     @Test
+    @Tag("ci")
     void aStreamIsToldWhenTheBundleStopsAndTheRoutesReturnWithIt() throws IOException {
         Job stream = start(1, "exec curl -sSN -u \"$LOGIN\" \"$BELFRY/belfry/events?type=t\"");
         eventually().until(() -> stream.printed().contains("event: subscribed"));

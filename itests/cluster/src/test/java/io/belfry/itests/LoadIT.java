@@ -25,6 +25,7 @@ class LoadIT {
     }
 
     @Test
+    @Tag("ci")
     void aListenerBlockedForGoodCostsNoMemoryAndNoEventOfAnotherAndItsDropsAreCounted() throws IOException {
         var blocked = Instance.blockedOn(2, "blocked", "all");
         var neighbour = Instance.on(2, "neighbour", "all");

@@ -46,6 +46,8 @@ final class Programs {
                 "C.UTF-8",
                 "JAVA_HOME",
                 System.getProperty("java.home"),
+                "BELFRY_NO_BUILD",
+                "true",
                 "BELFRY_CLUSTER_DIR",
                 Nodes.FOLDER.toString()));
         return builder;

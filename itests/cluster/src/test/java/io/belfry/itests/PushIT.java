@@ -66,6 +66,7 @@ class PushIT {
     }
 
     @Test
+    @Tag("ci")
     @Tag("rabbitmq")
     void everyRecordArrivesInOrderAfterItsEndpointStoppedAndTheLeaderWasKilled() throws Exception {
         int leader = leader();

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +47,7 @@ class StockClientsIT {
     }
 
     @Test
+    @Tag("ci")
     void theCliPassesTheScenario() throws IOException {
         Programs.require(node(1));
         client = StockClient.cli();
@@ -99,6 +101,7 @@ class StockClientsIT {
     }
 
     @Test
+    @Tag("ci")
     void theManualsRecipesDoWhatItSays(@TempDir Path folder) throws IOException {
         Programs.require(node(1));
         var script = new StringBuilder("set -euo pipefail\n");

@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
@@ -81,6 +82,7 @@ class LimitsTest {
     }
 
     @TestFactory
+    @Tag("ci")
     Stream<DynamicTest> inputAtALimitIsTakenAndPastItIsRefusedInWordsThatNameIt() throws IOException {
         return Page.rows().stream()
                 .filter(Page.Row::refusesInput)

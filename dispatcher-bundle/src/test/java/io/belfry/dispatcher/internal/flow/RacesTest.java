@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Lincheck runs each of these under many orders of its threads' reads and writes, the same ones every time. */
+@Tag("ci")
 class RacesTest {
     private static final int INTERLEAVINGS = 500;
 

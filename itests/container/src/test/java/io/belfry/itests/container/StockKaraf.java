@@ -56,6 +56,7 @@ final class StockKaraf {
             // Pax Exam starts the JVM itself, without what bin/karaf would give it.
             vmOptions(
                     "-Xmx512m",
+                    "-XX:TieredStopAtLevel=1",
                     "--add-reads=java.xml=java.logging",
                     "--add-exports=java.base/org.apache.karaf.specs.locator=java.xml,ALL-UNNAMED",
                     "--patch-module=java.base=lib/endorsed/org.apache.karaf.specs.locator-" + version + ".jar",

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.belfry.spi.MemberAddress;
 import io.belfry.testkit.internal.contract.Seat;
 import io.belfry.testkit.internal.contract.SeatingPlan;
+import io.belfry.tree.state.TreeMachine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -68,7 +69,7 @@ class EnrolmentTest {
                 Optional.of(new SeatingPlan("belfry", seat, seats)),
                 List.of(),
                 1 << 20);
-        keepers.put(name, new Keeper(settings, new Stateless(), new Progress()));
+        keepers.put(name, new Keeper(settings, new TreeMachine(), new Progress()));
     }
 
     private void awaitAll(Predicate<Engine> condition) {
