@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
@@ -50,6 +51,19 @@ class StorageTest {
 
             assertThat(bodies(cluster.topics(1).list("t", 10)))
                     .containsExactly("first", "second", "x".repeat(20_000), "after");
+        }
+    }
+
+    @Test
+    void purgedPartsLeaveTheDiskThoughEachIsSmallAndTheSnapshotLinksThemAll() {
+        try (QueueCluster cluster = QueueCluster.up(folder, 1, EAGER)) {
+            join(cluster.topics(1).create("t", Map.of("MaximumPartSize", "4096")));
+            join(cluster.topics(1).push("t", Collections.nCopies(8, Message.of("x".repeat(3000)))));
+            eventually().until(() -> cluster.shard(1).snapshotIndex() > 0);
+
+            join(cluster.topics(1).purge("t"));
+
+            eventually().untilAsserted(() -> assertThat(cluster.parts(1)).isEmpty());
         }
     }
 

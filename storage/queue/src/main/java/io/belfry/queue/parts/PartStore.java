@@ -51,6 +51,10 @@ public final class PartStore {
         return files;
     }
 
+    public int count() {
+        return parts.size();
+    }
+
     public long bytes() {
         return bytes;
     }

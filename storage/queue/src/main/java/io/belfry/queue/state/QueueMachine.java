@@ -156,6 +156,11 @@ public final class QueueMachine implements Annex.State, MachineFiles {
     }
 
     @Override
+    public synchronized int count() {
+        return store.count();
+    }
+
+    @Override
     public synchronized long deletedBytes() {
         return store.deletedBytes();
     }

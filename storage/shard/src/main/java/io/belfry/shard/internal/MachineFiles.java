@@ -22,6 +22,11 @@ public interface MachineFiles {
         return Map.of();
     }
 
+    /** How many there are. Safe for any thread. */
+    default int count() {
+        return 0;
+    }
+
     /** What they hold together. Safe for any thread. */
     default long bytes() {
         return 0;

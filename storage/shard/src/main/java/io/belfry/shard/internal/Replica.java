@@ -94,7 +94,11 @@ final class Replica extends BaseStateMachine {
      */
     synchronized boolean isSnapshotDue() {
         long freed = synced.isEmpty() ? 0 : machine.files().deletedBytes() - deletedAtSnapshot;
-        return drafted == null && Math.max(bytesSinceSnapshot, freed) >= Math.max(snapshotBytes, lastSnapshotBytes);
+        // The next one need not link what has gone. Otherwise small files could never outweigh their links.
+        long spared =
+                (long) LINK_WEIGHT * Math.max(0, synced.size() - machine.files().count());
+        return drafted == null
+                && Math.max(bytesSinceSnapshot, freed) >= Math.max(snapshotBytes, lastSnapshotBytes - spared);
     }
 
     /** Whether the draft covers this entry, and the log that has followed it is smaller than the machine's files. */
