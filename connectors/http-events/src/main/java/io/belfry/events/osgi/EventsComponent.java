@@ -6,11 +6,11 @@ import io.belfry.events.EventsServlet;
 import io.belfry.events.EventsSettings;
 import io.belfry.model.internal.SettingsFile;
 import io.belfry.web.internal.CommandRules;
+import io.belfry.web.internal.HttpWhiteboard;
 import java.util.Map;
 import java.util.Optional;
 import javax.servlet.Servlet;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.component.annotations.Activate;
@@ -46,16 +46,17 @@ public final class EventsComponent {
                 view,
                 new CommandRules(configurations),
                 checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
-        registration = context.registerService(
+        registration = HttpWhiteboard.register(
+                context,
                 Servlet.class,
                 servlet,
-                FrameworkUtil.asDictionary(Map.of(
+                Map.of(
                         "osgi.http.whiteboard.servlet.name",
                         "belfry-events",
                         "osgi.http.whiteboard.servlet.pattern",
                         EventsServlet.paths().toArray(String[]::new),
                         "osgi.http.whiteboard.servlet.asyncSupported",
-                        true)));
+                        true));
     }
 
     @Modified

@@ -6,7 +6,7 @@ import io.belfry.http.AwsServlet;
 import io.belfry.http.Routes;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.model.internal.SettingsFile;
-import java.util.Dictionary;
+import io.belfry.web.internal.HttpWhiteboard;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +14,6 @@ import javax.servlet.Filter;
 import javax.servlet.Servlet;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
-import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -71,9 +70,10 @@ public final class HttpComponent {
         configure(properties);
         var servlet = new AwsServlet(() -> routes);
         services = List.of(
-                context.registerService(
-                        Filter.class, new SignedRequests(servlet), mapping("filter", "/*", Integer.MAX_VALUE)),
-                context.registerService(Servlet.class, servlet, mapping("servlet", "/", Integer.MIN_VALUE + 1)));
+                HttpWhiteboard.register(
+                        context, Filter.class, new SignedRequests(servlet), mapping("filter", "/*", Integer.MAX_VALUE)),
+                HttpWhiteboard.register(
+                        context, Servlet.class, servlet, mapping("servlet", "/", Integer.MIN_VALUE + 1)));
     }
 
     @Modified
@@ -117,8 +117,8 @@ public final class HttpComponent {
         routes = topics.flatMap(present -> buckets.map(also -> new Routes(present, also, keys)));
     }
 
-    private static Dictionary<String, Object> mapping(String kind, String pattern, int ranking) {
-        return FrameworkUtil.asDictionary(Map.<String, Object>of(
+    private static Map<String, Object> mapping(String kind, String pattern, int ranking) {
+        return Map.of(
                 WHITEBOARD + kind + ".name",
                 "belfry-aws-" + kind,
                 WHITEBOARD + kind + ".pattern",
@@ -126,6 +126,6 @@ public final class HttpComponent {
                 WHITEBOARD + kind + ".asyncSupported",
                 true,
                 Constants.SERVICE_RANKING,
-                ranking));
+                ranking);
     }
 }

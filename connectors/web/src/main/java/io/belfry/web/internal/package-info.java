@@ -1,4 +1,4 @@
-/** What the routes under {@code /belfry/} share: Karaf's login, and requests that hold no thread. */
+/** What the routes share: Karaf's whiteboard and login, and requests that hold no thread. */
 @Export
 @Version("0.1.0")
 @NullMarked

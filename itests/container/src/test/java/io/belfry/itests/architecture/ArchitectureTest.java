@@ -37,7 +37,7 @@ class ArchitectureTest {
         "shard, api spi",
         "tree, api spi model shard impl.internal",
         "queue, api model shard tree.internal impl.internal",
-        "http, api model",
+        "http, api model web",
         "web, model",
         "events, api model web",
         "push, api spi model queue.internal",

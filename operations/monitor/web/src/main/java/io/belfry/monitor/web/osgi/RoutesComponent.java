@@ -3,10 +3,10 @@ package io.belfry.monitor.web.osgi;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.web.MonitorServlet;
 import io.belfry.web.internal.CommandRules;
+import io.belfry.web.internal.HttpWhiteboard;
 import java.util.Map;
 import javax.servlet.Servlet;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.component.annotations.Activate;
@@ -28,16 +28,17 @@ public final class RoutesComponent {
     public RoutesComponent(
             BundleContext context, @Reference Monitor monitor, @Reference ConfigurationAdmin configurations) {
         servlet = new MonitorServlet(monitor, new CommandRules(configurations));
-        registration = context.registerService(
+        registration = HttpWhiteboard.register(
+                context,
                 Servlet.class,
                 servlet,
-                FrameworkUtil.asDictionary(Map.of(
+                Map.of(
                         SERVLET + "name",
                         "belfry-monitor",
                         SERVLET + "pattern",
                         MonitorServlet.patterns().toArray(String[]::new),
                         SERVLET + "asyncSupported",
-                        true)));
+                        true));
     }
 
     /** The servlet closes first, so that its last answers still have their container. */
