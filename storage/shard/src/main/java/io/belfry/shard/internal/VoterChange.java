@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** An operator's wish that a member should vote, or should not, pursued through elections and restarts. */
 record VoterChange(Keeper keeper, String member, boolean votes) {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration ELECTION = Duration.ofSeconds(10);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     /** Returns once it is so, or throws a {@link DataException}. */
     void run() {
-        check(keeper.engine());
+        check(awaitLeader());
         long end = System.nanoTime() + PATIENCE.toNanos();
         String obstacle = "the replica is not running";
         while (System.nanoTime() - end < 0 && !Thread.currentThread().isInterrupted()) {
@@ -58,12 +58,24 @@ record VoterChange(Keeper keeper, String member, boolean votes) {
         }
     }
 
-    private void check(@Nullable Engine engine) {
-        if (engine == null || engine.leader().isEmpty()) {
-            throw new DataException(
-                    Reason.UNAVAILABLE,
-                    "Voters can change only while the shard has a leader and other members are listed.");
+    /** A replica restarts after a change of its vote, so the change that follows may find it without a leader. */
+    private Engine awaitLeader() {
+        long end = System.nanoTime() + ELECTION.toNanos();
+        while (!keeper.isBlank()
+                && System.nanoTime() - end < 0
+                && !Thread.currentThread().isInterrupted()) {
+            Engine engine = keeper.engine();
+            if (engine != null && engine.leader().isPresent()) {
+                return engine;
+            }
+            LockSupport.parkNanos(PAUSE_NANOS);
         }
+        throw new DataException(
+                Reason.UNAVAILABLE,
+                "Voters can change only while the shard has a leader and other members are listed.");
+    }
+
+    private void check(Engine engine) {
         ShardSettings settings = engine.peers().settings();
         Roll roll = engine.roll();
         if (!settings.lists(member) && (votes || !roll.contains(member))) {
