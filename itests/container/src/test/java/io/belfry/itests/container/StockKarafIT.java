@@ -512,7 +512,10 @@ public class StockKarafIT {
         awaitMembers("\"provider\":\"akka\"");
         admin.run("config:edit io.belfry.http; config:property-set key.walk.secret " + CANARY.repeat(2)
                 + "; config:property-set key.walk.rights consume; config:update");
-        admin.run("config:property-set -p io.belfry.push allowed.endpoints 127.0.0.1:" + web().port());
+        // By a move, since File Install can read the file while config:property-set is writing it.
+        Path push = Path.of(System.getProperty("karaf.etc"), "io.belfry.push.cfg");
+        String allowed = "allowed.endpoints = 127.0.0.1:" + web().port() + "\n";
+        Files.move(Files.writeString(push.resolveSibling("draft"), allowed), push, StandardCopyOption.ATOMIC_MOVE);
         String endpoint = "http://user:" + CANARY + "@127.0.0.1:" + web().port() + "/hook?token=" + CANARY;
         Eventually.holds(() -> admin.run("belfry:topic-create --push-endpoint '" + endpoint
                 + "' --attribute 'OpaqueData=" + CANARY + "' pushed"));
