@@ -92,7 +92,7 @@ public class ThreadPlatform implements Platform, AutoCloseable {
                 // The last steps of stopping, such as failing a receipt, must still happen.
                 threads.newThread(task).start();
             } else {
-                queue.put(task);
+                queue.enqueue(task);
             }
         });
     }
@@ -101,6 +101,11 @@ public class ThreadPlatform implements Platform, AutoCloseable {
         @Override
         public boolean offer(Runnable task) {
             return tryTransfer(task);
+        }
+
+        /** Not {@code put} or {@code add}, which in some JDKs call {@link #offer} and ignore its refusal. */
+        void enqueue(Runnable task) {
+            super.offer(task);
         }
     }
 
