@@ -42,6 +42,8 @@ final class NodeFolder {
         set(etc.resolve(BROKER), "members", plan.members(site));
         set(etc.resolve("system.properties"), "karaf.name", Node.name(node));
         set(etc.resolve("custom.properties"), "karaf.shutdown.port", Port.SHUTDOWN.of(ports, node));
+        // File Install would write each file back in place after reading it, and on a busy machine then read it empty.
+        set(etc.resolve("custom.properties"), "felix.fileinstall.enableConfigSave", false);
         set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", Port.SSH.of(ports, node));
         set(etc.resolve("org.apache.karaf.management.cfg"), "rmiRegistryPort", Port.RMI_REGISTRY.of(ports, node));
         set(etc.resolve("org.apache.karaf.management.cfg"), "rmiServerPort", Port.RMI_SERVER.of(ports, node));
