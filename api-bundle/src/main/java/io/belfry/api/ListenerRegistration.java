@@ -20,4 +20,10 @@ public interface ListenerRegistration extends Registration {
      * if the broker stops first. Dependent actions run on the caller's thread or one of Belfry's callback threads.
      */
     CompletionStage<Void> spread();
+
+    /**
+     * Closes it for good. After {@link #close} a sharing group that has lost its last instance is waited for, since an
+     * update of its bundle may be under way. After this it has ended at once, and nothing more is kept for it.
+     */
+    void unsubscribe();
 }

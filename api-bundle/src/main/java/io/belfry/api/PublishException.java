@@ -8,14 +8,19 @@ public final class PublishException extends RuntimeException {
 
     /** The kinds of failure. Later releases may add more. */
     public enum Reason {
-        /** The broker had no room for the event, or has stopped. Nobody got it. */
+        /** The broker had no room for the event, did not learn in time who listens, or has stopped. Nobody got it. */
         REFUSED,
         /** The event is too large or too deep, or cannot be encoded. No other member got it. */
         UNENCODABLE,
         /** A listener threw on every attempt or could not be given the event, or a selector failed. */
         FAILED,
         /** Somebody had not confirmed by the deadline, and may or may not have heard the event. */
-        UNKNOWN
+        UNKNOWN,
+        /**
+         * A sharing group has been unreachable for longer than the absence limit, or this member cannot know all who
+         * listen. Every other listener has the event.
+         */
+        ABSENT
     }
 
     private final Reason reason;

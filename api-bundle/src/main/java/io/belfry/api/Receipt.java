@@ -1,5 +1,6 @@
 package io.belfry.api;
 
+import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What became of a published event. Immutable. */
@@ -17,14 +18,32 @@ public interface Receipt {
     /** How many of the chosen lost the event before it left this member. Always zero under at least once. */
     int dropped();
 
-    /** How many more instances would have been chosen, had their members been reachable. They miss the event. */
+    /**
+     * How many more instances would have been chosen, had their members been reachable. They miss the event. Under at
+     * least once these are instances under {@code all} that stayed away past the absence limit.
+     */
     int unreachable();
 
     /**
-     * Whether somebody was chosen and none of the chosen was dropped. Under at least once this means that their
+     * The {@link InstanceLocator#id() ids} of those {@link #unreachable} instances. A member whose subscriptions are not
+     * known here stands as its name.
+     */
+    List<String> unreachableInstances();
+
+    /**
+     * The sharing groups that an at-least-once event waited for in vain: their last instance had just closed, and no
+     * other came within the absence limit.
+     */
+    List<String> endedGroups();
+
+    /**
+     * Whether somebody was chosen, and nobody who wanted the event missed it. Under at least once this means that the
      * listeners have returned; under at most once, that each copy is queued or encoded.
      */
     default boolean delivered() {
-        return chosen() > 0 && dropped() == 0;
+        return chosen() > 0
+                && dropped() == 0
+                && unreachable() == 0
+                && endedGroups().isEmpty();
     }
 }

@@ -90,8 +90,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         callbacks = new Callbacks(platform.listeners());
         links = new Links(self, facilities, new Switchboard());
         routes = new Routes(self.member(), residents, facilities.complaints(), this::onRoutesChanged);
-        registry = new GlobalSubscriptionRegistry(self, links::all, routes, callbacks);
-        shipments = new Shipments(facilities, this::settings, routes::table);
+        registry = new GlobalSubscriptionRegistry(links, platform, this::settings, routes, callbacks);
+        shipments = new Shipments(facilities, this::settings, routes::routing);
         publisher = new Publisher(self, facilities, this::settings, routes, shipments, callbacks);
         subscriptions = new Subscriptions(links, facilities, this::settings, residents, registry, routes, publisher);
         interests = new Interests(facilities, routes::table);
@@ -101,7 +101,15 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         survey = new Survey(links, platform, callbacks, residents, this::counters);
         dropLog = new DropLog(facilities.counters());
         view = new Overview(
-                this::settings, () -> refusedSettings, links, attachment, registry, routes, publisher, survey);
+                this::settings,
+                () -> refusedSettings,
+                links,
+                attachment,
+                registry,
+                routes,
+                publisher,
+                survey,
+                platform);
     }
 
     /**
@@ -112,6 +120,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     public static NotificationBrokerImpl start(Settings settings, Platform platform, long incarnation) {
         NotificationBrokerImpl broker = new NotificationBrokerImpl(settings, platform, incarnation);
         broker.keyring.follow(settings);
+        broker.registry.settingsChanged(null);
         broker.attachment.settingsChanged();
         platform.schedule(broker::tick, TICK_NANOS);
         return broker;
@@ -146,6 +155,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 this::settings,
                 attachment,
                 facilities,
+                registry,
                 routes,
                 residents,
                 publisher,
@@ -168,12 +178,23 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         keyring.follow(next);
         settings = next;
         refusedSettings = Optional.empty();
+        registry.settingsChanged(null);
         attachment.settingsChanged();
     }
 
     /** Shows the operator why newer settings were not applied. */
     public void showRefusedSettings(String why) {
         refusedSettings = Optional.of(why);
+    }
+
+    /** Confirms nothing until it is given settings, since it has only the defaults and may belong to a cluster. */
+    public void awaitSettings() {
+        registry.settingsChanged("This member's settings were refused. See belfry:members.");
+    }
+
+    /** Says whether the container has topics. If so, nothing is confirmed without their bindings. */
+    public void expectBindings(boolean installed) {
+        registry.expectBindings(installed);
     }
 
     /** Changes to a provider, or to none, after sending what the one before it can still carry. */
@@ -216,6 +237,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     }
 
     private void onRoutesChanged() {
+        publisher.reconsider();
         shipments.reconsider();
         interests.changed();
     }
@@ -247,6 +269,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             ticks++;
             links.tick(settings.memberGrace().toNanos());
             residents.tick(links.all());
+            registry.tick();
+            publisher.tick();
             shipments.tick();
             callbacks.tick();
             if (ticks % TICKS_PER_GOSSIP == 0) {

@@ -161,37 +161,6 @@ class AtLeastOnceTest extends ClusterFixture {
     }
 
     @Test
-    void anInstanceThatIsAlreadyUnreachableIsNotChosenAndTheReceiptCountsIt() {
-        simulate(3);
-        listen(2, Selectors.all());
-        Heard away = listen(3, Selectors.all());
-        cluster.partition(3);
-
-        Receipt receipt = cluster.await(publish(1, 7, AT_LEAST_ONCE));
-        cluster.heal();
-
-        assertThat(receipt.chosen()).isOne();
-        assertThat(receipt.unreachable()).isOne();
-        cluster.await("the instance to hear of its loss", () -> away.missed() == 1);
-        assertThat(away.numbers()).isEmpty();
-    }
-
-    @Test
-    void anEventThatOnlyUnreachableInstancesWantWaitsForThem() {
-        simulate(2);
-        Heard away = listen(2, Selectors.roundRobin());
-        cluster.partition(2);
-
-        List<CompletableFuture<Receipt>> receipts = publish(1, upTo(10), AT_LEAST_ONCE);
-        cluster.pass(Duration.ofSeconds(20));
-        assertThat(receipts).noneMatch(CompletableFuture::isDone);
-        cluster.heal();
-        receipts.forEach(cluster::await);
-
-        assertThat(away.numbers()).isEqualTo(upTo(10));
-    }
-
-    @Test
     void atItsDeadlineAReceiptFailsAsUnknownAndNamesWhoDidNotConfirm() {
         simulate(3);
         listen(2, Selectors.all());

@@ -81,15 +81,15 @@ class AtMostOnceTest extends ClusterFixture {
         Heard away = listen(2, Selectors.all());
         cluster.partition(2);
 
-        List<Receipt> receipts = Stream.of(AT_MOST_ONCE, AT_LEAST_ONCE)
-                .map(properties -> cluster.await(publish(1, 1, properties)))
-                .toList();
+        Receipt receipt = cluster.await(publish(1, 1, AT_MOST_ONCE));
         cluster.heal();
         cluster.settle();
 
-        assertThat(receipts).allMatch(receipt -> receipt.chosen() == 1 && receipt.unreachable() == 1);
-        assertThat(count(1, Counter.DROPPED_UNREACHABLE)).isEqualTo(2);
-        assertThat(away.missed()).isEqualTo(2);
+        assertThat(receipt.chosen()).isOne();
+        assertThat(receipt.unreachableInstances()).containsExactly(away.registration.id());
+        assertThat(receipt.delivered()).isFalse();
+        assertThat(count(1, Counter.DROPPED_UNREACHABLE)).isOne();
+        assertThat(away.missed()).isOne();
     }
 
     @Test

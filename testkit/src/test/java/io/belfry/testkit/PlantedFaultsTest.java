@@ -65,9 +65,9 @@ class PlantedFaultsTest {
                 "if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {",
                 """
                 Stamp stale = snapshot.stamp();
-                if (owner == null && links.get().stream().noneMatch(link -> link.member().equals(stale.member()))) {
+                if (owner == null && links.all().stream().noneMatch(link -> link.member().equals(stale.member()))) {
                     owner = new Peer(from.link, listener);
-                    new Bucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries());
+                    new Bucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries(), now);
                 } else if (owner != null && owner.bucket.isBehind(stale)) {""");
 
         assertCaught(104, verdict -> verdict.contains("Registries disagree"));
@@ -88,6 +88,30 @@ class PlantedFaultsTest {
                 "sink.accept(cargo, slots, (unused, outcome) -> {}); origin.settle(slots, Outcome.HEARD);");
 
         assertCaught(verdict -> verdict.contains("Confirmed but not heard"));
+    }
+
+    @Test
+    void aGroupThatIsPassedOverForBeingUnreachableIsCaught() throws Exception {
+        plant(IMPL + "publishing/Loading.java", "Leg leg = await(group, instance);", "Leg leg = null;");
+
+        assertCaught(verdict -> verdict.contains("Confirmed without an open instance"));
+    }
+
+    @Test
+    void aGroupThatIsForgottenAsSoonAsItClosesIsCaught() throws Exception {
+        plant(
+                IMPL + "routing/Routes.java",
+                "absent.add(new AbsentInstance(member, entry, since, true), instance.filter(), draft);",
+                "");
+
+        assertCaught(verdict -> verdict.contains("whose instance had just closed"));
+    }
+
+    @Test
+    void aMemberThatConfirmsBeforeItKnowsWhoListensIsCaught() throws Exception {
+        plant(IMPL + "gossip/CoverageTracker.java", "listed.forEach(member -> unknown.put(member, now));", "");
+
+        assertCaught(verdict -> verdict.contains("Confirmed without an open instance"));
     }
 
     private void plant(String file, String... changes) throws IOException {

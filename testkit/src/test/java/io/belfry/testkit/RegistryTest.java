@@ -192,8 +192,8 @@ class RegistryTest extends ClusterFixture {
         Heard heard = listen(1, Selectors.all());
 
         cluster.node(1).set("members", "node-2=127.0.0.1:2");
-        cluster.pass(Duration.ofSeconds(20));
-        cluster.await(publish(1, 1, AT_LEAST_ONCE));
+        cluster.pass(Duration.ofSeconds(21));
+        assertThat(failureOf(publish(1, 1, AT_LEAST_ONCE))).hasMessageContaining("not connected to its cluster");
 
         assertThat(heard.numbers()).containsExactly(1);
         assertThat(cluster.node(1).view().provider()).isEmpty();

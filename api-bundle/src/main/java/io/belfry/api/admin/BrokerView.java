@@ -39,6 +39,12 @@ public interface BrokerView {
     /** Every subscription in the cluster, by group, type and age. */
     CompletionStage<List<SubscriptionView>> subscriptions();
 
+    /** The sharing groups that are short of an instance, by name and type. */
+    List<AbsentGroup> absentGroups();
+
+    /** Why this member cannot know all who listen, if it cannot. Its at-least-once events then wait, or fail. */
+    Optional<String> uncertainty();
+
     /** This member's counters, all of them. */
     Map<Counter, Long> counters();
 

@@ -17,6 +17,8 @@ public interface Trouble {
         NO_LEADER,
         /** This member's replica is not running, is catching up, or has a {@linkplain ShardView#problems problem}. */
         SHARD,
+        /** A sharing group is {@linkplain AbsentGroup short of an instance}, or this member cannot know all who listen. */
+        ABSENT,
         /** A listener is {@linkplain Account#blockedFor blocked}. */
         BLOCKED,
         /** A subscription is marked {@linkplain Account#isSlow slow}, though its listener goes on. */

@@ -27,4 +27,7 @@ public interface ShardAdmin {
 
     /** Starts a check of data that is to replace both trees, and takes more than one transaction. */
     QuotaCheck newQuotaCheck();
+
+    /** Starts to replace both trees. The stage fails while a member runs a release that cannot follow that. */
+    CompletionStage<DataImport> newImport();
 }

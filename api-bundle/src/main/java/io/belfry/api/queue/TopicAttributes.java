@@ -5,8 +5,11 @@ public final class TopicAttributes {
     /** How many seconds a listed entry stays hidden: 0 to 43,200, and 30 by default. */
     public static final String VISIBILITY_TIMEOUT = "VisibilityTimeout";
 
-    /** How many seconds an entry is kept: 60 to 1,209,600, and 345,600 by default. */
+    /** How many seconds an entry is kept: 60 to 1,209,600, or {@link #KEPT_FOR_GOOD}, which is the default. */
     public static final String RETENTION_PERIOD = "MessageRetentionPeriod";
+
+    /** The retention period, in seconds, of a topic whose entries stay until they are taken: over sixty years. */
+    public static final int KEPT_FOR_GOOD = 2_000_000_000;
 
     /** The most bytes of a message with its attributes: 1,024 to 1,048,576, which is the default. */
     public static final String MAX_ENTRY_SIZE = "MaximumMessageSize";
@@ -17,7 +20,7 @@ public final class TopicAttributes {
     /** The most bytes that the entries may take on each member: at least 1,024, and 4 GiB by default. */
     public static final String QUOTA_BYTES = "QuotaBytes";
 
-    /** What happens at the quota: {@code drop-oldest}, the default, or {@code reject}. */
+    /** What happens at the quota: {@code reject}, the default, or {@code drop-oldest}. */
     public static final String QUOTA_MODE = "QuotaMode";
 
     /** The topic that takes entries which were received too often, or which the pusher gave up on. */

@@ -38,6 +38,13 @@ public interface Endpoint {
     String choice(String name, List<String> words);
 
     /**
+     * The value of an attribute that is a positive whole number, or else the fallback.
+     *
+     * @throws IllegalArgumentException if the topic has another value
+     */
+    int number(String name, int fallback);
+
+    /**
      * Holds a further host to the allow-list, without the network. The URL's own host has been.
      *
      * @throws IllegalArgumentException if it is not on the list

@@ -14,7 +14,7 @@ public interface Link {
      *
      * @param records at least one, all of one topic, oldest first
      * @return how many of the leading records the endpoint confirmed, at least one; Belfry deletes those
-     * @throws IOException whose message, with any password taken out, becomes the topic's last error
+     * @throws IOException whose message, with any password taken out, becomes the topic's last error. It counts toward {@code max_retries}, unless it is an {@link EndpointBusyException}.
      */
     int send(List<PushRecord> records) throws IOException, InterruptedException;
 

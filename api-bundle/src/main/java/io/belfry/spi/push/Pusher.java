@@ -1,5 +1,6 @@
 package io.belfry.spi.push;
 
+import io.belfry.api.queue.Message;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,14 @@ public interface Pusher {
      * @throws IllegalArgumentException naming the fault
      */
     default void check(Endpoint endpoint) {}
+
+    /**
+     * Judges a message before a topic takes it, so that none holds up the topic which could never be sent. It must be
+     * quick, and not use the network.
+     *
+     * @throws IllegalArgumentException naming the fault
+     */
+    default void check(Endpoint endpoint, Message message) {}
 
     /**
      * Opens a link to an endpoint that has passed {@link #check}, under the time limit of {@link Link#send}. Topics

@@ -135,6 +135,9 @@ final class Batch {
         outcome.put("unheard", totals.unheard());
         outcome.put("dropped", totals.dropped());
         outcome.put("unreachable", totals.unreachable());
+        if (totals.ended() > 0) {
+            outcome.put("ended", totals.ended());
+        }
         outcome.put("failed", failed);
         outcome.put("unconfirmed", totals.unconfirmed());
         return outcome;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.Event;
 import io.belfry.api.EventListener;
-import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
+import io.belfry.model.internal.EventObserver;
 import io.belfry.model.internal.Holdings;
 import io.belfry.model.internal.Json;
 import io.belfry.web.internal.Exchange;
@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
  * One subscription, written to its reader as Server-Sent Events. A call returns when the operating system has the
  * bytes, so the only queue is the subscription's own, and a reader that stalls is a listener that blocks.
  */
-final class EventStream implements EventListener<JsonNotification>, Holdings.Holder {
+final class EventStream implements EventListener<JsonNotification>, EventObserver, Holdings.Holder {
     static final String CROWDED = "The streams of this member hold as much as streams.max.bytes allows.";
     private static final long IDLE = Long.MIN_VALUE;
 
@@ -68,7 +68,7 @@ final class EventStream implements EventListener<JsonNotification>, Holdings.Hol
     public void onEvent(Event<JsonNotification> event) {
         ListenerRegistration own = registration.join();
         if (!write(event)) {
-            // Returning would confirm the event. With the subscription closed, it is chosen anew.
+            // Returning would count the event as delivered.
             own.close();
             throw new IllegalStateException("The stream's connection has ended.");
         }
@@ -104,7 +104,7 @@ final class EventStream implements EventListener<JsonNotification>, Holdings.Hol
                 return false;
             }
             try {
-                return (event.guarantee() == Guarantee.AT_LEAST_ONCE ? sendInTwo(bytes) : exchange.send(bytes)).join();
+                return exchange.send(bytes).join();
             } finally {
                 holdings.release(line);
             }

@@ -10,6 +10,7 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Overflow;
 import io.belfry.api.Receipt;
+import io.belfry.api.Selectors;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.model.internal.Json;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -152,44 +154,32 @@ class StreamTest extends Served {
     }
 
     @Test
-    void anAtLeastOnceEventIsConfirmedOnlyOnceItIsWritten() throws IOException {
+    void aStreamThatStallsHasNoPartInAnAtLeastOnceReceipt() throws IOException {
         set(Map.of("heartbeat.millis", 3_600_000));
         Connection stream = stream("?type=t&policy=all");
 
-        var receipt = publishReliably(0, BALLAST);
-        await().until(stream::hasBytes);
+        assertThat(publishReliably(0, BALLAST).join().chosen()).isZero();
 
-        assertThat(subscriptions().get(0).account().orElseThrow().backlog()).isOne();
-        assertThat(receipt).isNotDone();
         assertThat(stream.take(1)).containsExactly(0);
-        assertThat(receipt.join().delivered()).isTrue();
     }
 
     @Test
-    void atLeastOnceEventsOfAReaderThatHasHungUpGoToItsGroup() throws IOException {
-        set(Map.of("heartbeat.millis", 3_600_000));
-        Connection gone = stream("?type=t&group=g&policy=round-robin");
-        Connection survivor = stream("?type=t&group=g&policy=round-robin");
+    void streamsShareAGroupsEventsWithEachOtherAndTakeNoneFromItsListeners() throws IOException {
+        List<Object> handled = new CopyOnWriteArrayList<>();
+        cluster.await(cluster.node(2)
+                .broker()
+                .subscribe("t")
+                .group("g")
+                .selector(Selectors.roundRobin())
+                .to(event -> handled.add(event.payload().get("n")))
+                .spread());
+        Connection first = stream("?type=t&group=g&policy=round-robin");
+        Connection second = stream("?type=t&group=g&policy=round-robin");
 
-        gone.close();
-        var receipts =
-                IntStream.range(0, 20).mapToObj(n -> publishReliably(n, "")).toList();
+        IntStream.range(0, 20).forEach(n -> publishReliably(n, "").join());
 
-        assertThat(survivor.take(20)).containsExactlyInAnyOrderElementsOf(numbers(20));
-        assertThat(receipts).allMatch(receipt -> receipt.join().delivered());
-    }
-
-    @Test
-    void soDoesOneThatIsHalfWrittenWhenItsReaderHangsUp() throws IOException {
-        Connection first = stream("?type=t&group=g&policy=singleton");
-        Connection second = stream("?type=t&group=g&policy=singleton");
-        var receipt = publishReliably(0, BALLAST);
-        await().until(() -> count(Counter.QUEUED) == 1);
-
-        first.close();
-
-        assertThat(second.take(1)).containsExactly(0);
-        assertThat(receipt.join().delivered()).isTrue();
+        assertThat(handled).containsExactlyElementsOf(numbers(20));
+        assertThat(first.take(10)).doesNotContainAnyElementsOf(second.take(10));
     }
 
     @Test

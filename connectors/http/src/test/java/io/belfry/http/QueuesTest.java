@@ -162,7 +162,7 @@ class QueuesTest {
                 .containsEntry("ApproximateNumberOfMessagesNotVisible", "1")
                 .containsEntry("ApproximateNumberOfMessagesDelayed", "0")
                 .containsEntry("VisibilityTimeout", "600")
-                .containsEntry("MessageRetentionPeriod", "345600")
+                .containsEntry("MessageRetentionPeriod", "2000000000")
                 .containsEntry("MaximumMessageSize", "1048576")
                 .containsEntry("QueueArn", "arn:aws:sqs:us-east-1:000000000000:jobs");
         assertThat(Protocol.QUERY

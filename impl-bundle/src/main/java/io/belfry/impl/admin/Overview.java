@@ -2,6 +2,7 @@ package io.belfry.impl.admin;
 
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
+import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
@@ -11,6 +12,7 @@ import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Verdict;
 import io.belfry.dispatcher.internal.link.Link;
 import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.impl.cluster.Attachment;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.publishing.Publisher;
@@ -18,6 +20,7 @@ import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.Instance;
 import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,8 +43,11 @@ public record Overview(
         GlobalSubscriptionRegistry registry,
         Routes routes,
         Publisher publisher,
-        Survey survey)
+        Survey survey,
+        Platform platform)
         implements BrokerView {
+    private record AbsenceRow(String group, String type, String member, boolean isClosed, Duration absentFor)
+            implements AbsentGroup {}
 
     private record MemberRow(
             String name,
@@ -121,6 +127,24 @@ public record Overview(
             }
             return List.copyOf(rows);
         });
+    }
+
+    @Override
+    public List<AbsentGroup> absentGroups() {
+        long now = platform.nanoTime();
+        return routes.routing().lastOfAbsentGroups(now).stream()
+                .<AbsentGroup>map(last -> new AbsenceRow(
+                        last.entry().group(),
+                        last.entry().type(),
+                        last.member(),
+                        last.isVacant(),
+                        Duration.ofNanos(last.absentNanos(now))))
+                .toList();
+    }
+
+    @Override
+    public Optional<String> uncertainty() {
+        return Optional.of(routes.routing().coverage().cause()).filter(cause -> !cause.isEmpty());
     }
 
     @Override

@@ -191,7 +191,11 @@ public final class Subscription implements Sink {
                 return true;
             }
             // An event that cannot be read now cannot be read later, and the pauses would hold up those behind it.
-            return failed(delivery, lastAttempt || e instanceof EventFormatException, e);
+            return failed(
+                    delivery,
+                    (lastAttempt || e instanceof EventFormatException)
+                            && !delivery.origin().insists(),
+                    e);
         } finally {
             // An interrupt that one call left behind is not meant for the next.
             Thread.interrupted();

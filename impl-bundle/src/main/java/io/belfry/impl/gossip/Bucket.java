@@ -1,5 +1,7 @@
 package io.belfry.impl.gossip;
 
+import static java.util.Objects.requireNonNull;
+
 import io.belfry.dispatcher.internal.link.Link;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -71,17 +73,23 @@ final class Bucket {
         listener.commit();
     }
 
-    void remove(long number) {
+    void remove(long number, boolean forGood, long now) {
         version++;
-        take(number);
+        SubscriptionEntry entry = take(number);
+        if (entry != null && forGood) {
+            listener.unsubscribed(member, entry);
+        } else if (entry != null) {
+            listener.closed(member, entry, now);
+        }
         listener.commit();
     }
 
-    void replace(long newVersion, List<SubscriptionEntry> newEntries) {
+    /** The entries that go were last there at {@code since}. */
+    void replace(long newVersion, List<SubscriptionEntry> newEntries, long since) {
         version = newVersion;
         Set<Long> gone = new LinkedHashSet<>(entries.keySet());
         newEntries.forEach(entry -> gone.remove(entry.number()));
-        gone.forEach(this::take);
+        gone.forEach(number -> listener.closed(member, requireNonNull(take(number)), since));
         newEntries.forEach(this::put);
         listener.commit();
     }
@@ -95,11 +103,11 @@ final class Bucket {
         }
     }
 
-    private void take(long number) {
+    private @Nullable SubscriptionEntry take(long number) {
         SubscriptionEntry entry = entries.remove(number);
         if (entry != null) {
             bytes -= entry.encode().length;
-            listener.removed(member, entry);
         }
+        return entry;
     }
 }

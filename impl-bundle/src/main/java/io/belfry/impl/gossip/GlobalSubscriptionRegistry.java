@@ -2,11 +2,15 @@ package io.belfry.impl.gossip;
 
 import io.belfry.dispatcher.internal.link.Identity;
 import io.belfry.dispatcher.internal.link.Link;
+import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.impl.internal.Router;
+import io.belfry.impl.settings.Settings;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
@@ -27,40 +31,74 @@ public final class GlobalSubscriptionRegistry {
     /** Leads the control messages that are the registry's. */
     public static final int TOPIC = 1;
 
-    /** Another member, as gossip sees it. */
-    private static final class Peer {
-        final Link link;
-        final Bucket bucket;
-
-        /** The version of this member's bucket that it has acknowledged. */
-        long knowsOurs;
-
-        /** Whether its bucket has caught up with what it said of it, at least once. */
-        boolean synced;
-
-        boolean fetchedThisRound;
-
-        Peer(Link link, RegistryListener listener) {
-            this.link = link;
-            this.bucket = new Bucket(link.member(), link.incarnation(), link, listener);
-        }
-    }
-
     private final Identity self;
-    private final Supplier<Collection<Link>> links;
+    private final Links links;
+    private final Platform platform;
+    private final Supplier<Settings> settings;
     private final RegistryListener listener;
     private final Bucket own;
     private final NavigableMap<String, Peer> peers = new TreeMap<>();
     private final Spreading spreading;
+    private final CoverageTracker coverage = new CoverageTracker();
+    private final Briefings briefings;
+    private Router.Bindings bindings = Router.Bindings.NONE;
+    private boolean topicsInstalled;
+    private boolean diskNearlyFull;
+    private String deputy = "";
     private int rounds;
 
     public GlobalSubscriptionRegistry(
-            Identity self, Supplier<Collection<Link>> links, RegistryListener listener, Executor callbacks) {
-        this.self = self;
+            Links links,
+            Platform platform,
+            Supplier<Settings> settings,
+            RegistryListener listener,
+            Executor callbacks) {
+        this.self = links.self();
         this.links = links;
+        this.platform = platform;
+        this.settings = settings;
         this.listener = listener;
         this.own = new Bucket(self.member(), self.incarnation(), null, listener);
         this.spreading = new Spreading(callbacks);
+        this.briefings = new Briefings(self.member(), peers, coverage, listener);
+    }
+
+    /** Follows the list of members. With a cause, there is none, since the settings were refused from the start. */
+    public synchronized void settingsChanged(@Nullable String refusal) {
+        coverage.list(settings.get().others(), platform.nanoTime());
+        coverage.refuseSettings(refusal);
+        peers.values().forEach(this::noteAcquaintance);
+        review();
+    }
+
+    /** Says whether this member's container has topics, whose bindings it then lacks until storage has reported. */
+    public synchronized void expectBindings(boolean installed) {
+        topicsInstalled = installed;
+        review();
+    }
+
+    public synchronized void report(Router.Bindings now) {
+        if (now != bindings) {
+            bindings = now;
+            review();
+            peers.values().forEach(this::sendDigest);
+        }
+    }
+
+    public synchronized void reportDisk(boolean nearlyFull) {
+        if (nearlyFull != diskNearlyFull) {
+            diskNearlyFull = nearlyFull;
+            peers.values().forEach(this::sendDigest);
+        }
+    }
+
+    /** Of each reachable member, this one included. */
+    public synchronized Map<String, Router.Status> statuses() {
+        Map<String, Router.Status> statuses = new TreeMap<>(Map.of(self.member(), status()));
+        peers.values().stream()
+                .filter(Peer::isReachable)
+                .forEach(peer -> statuses.put(peer.link.member(), peer.notice.status()));
+        return statuses;
     }
 
     /** An age for a new entry: the time, or later if some known entry says so. */
@@ -83,10 +121,11 @@ public final class GlobalSubscriptionRegistry {
         return own.version();
     }
 
-    public synchronized void remove(long number) {
+    /** With {@code forGood}, nobody waits for a successor. */
+    public synchronized void remove(long number, boolean forGood) {
         if (own.contains(number)) {
-            own.remove(number);
-            tellAll(new Rumour.Removed(own.version(), number));
+            own.remove(number, forGood, platform.nanoTime());
+            tellAll(new Rumour.Removed(own.version(), number, forGood));
         }
     }
 
@@ -116,6 +155,7 @@ public final class GlobalSubscriptionRegistry {
             peer.fetchedThisRound = false;
             sendDigest(peer);
         }
+        review();
         spreading.reached(knownEverywhere());
     }
 
@@ -123,30 +163,51 @@ public final class GlobalSubscriptionRegistry {
         Peer peer = peerAt(link);
         if (peer != null) {
             peers.remove(link.member());
-            peer.bucket.replace(0, List.of());
+            long now = platform.nanoTime();
+            if (link.ending() == Link.Ending.GIVEN_UP) {
+                coverage.lose(link.member(), now);
+            }
+            listener.covers(judge(now));
+            peer.bucket.replace(0, List.of(), link.ending() == Link.Ending.FORGOTTEN ? now - link.absentNanos() : now);
         }
         spreading.reached(knownEverywhere());
     }
 
     public void onMessage(Link link, WireReader message) {
-        Rumour rumour = Rumour.read(message);
+        long now = platform.nanoTime();
+        Rumour rumour = Rumour.read(message, now);
+        if (rumour == null) {
+            return;
+        }
+        StorageNotice notice = StorageNotice.read(message);
         synchronized (this) {
             Peer from = peerAt(link);
             if (from == null) {
                 return;
             }
-            if (rumour instanceof Rumour.Added added) {
-                onDelta(from, added.version(), () -> from.bucket.add(added.entry()));
-            } else if (rumour instanceof Rumour.Removed removed) {
-                onDelta(from, removed.version(), () -> from.bucket.remove(removed.number()));
-            } else if (rumour instanceof Rumour.Digest digest) {
-                digest.stamps().forEach(stamp -> onStamp(from, stamp));
-            } else if (rumour instanceof Rumour.Fetch fetch) {
-                onFetch(from, fetch);
-            } else if (rumour instanceof Rumour.Snapshot snapshot) {
-                onSnapshot(from, snapshot);
+            boolean wasSynced = from.synced;
+            from.notice = notice;
+            // Before the bucket changes, since a deputy that stops closes its bindings.
+            if (deputy.equals(link.member()) && !notice.status().hasBindings()) {
+                review();
             }
+            handle(from, rumour, now);
+            if (from.synced && !wasSynced) {
+                listener.met(link.member(), now);
+                inquire(from);
+            }
+            noteAcquaintance(from);
+            review();
         }
+    }
+
+    /** Ends the waits whose time is up. */
+    public synchronized void tick() {
+        long now = platform.nanoTime();
+        long limit = settings.get().absenceLimit().toNanos();
+        listener.expire(
+                now - limit, now - Math.max(limit, settings.get().memberGrace().toNanos()));
+        review();
     }
 
     /** Tells every member the versions that concern it, and one member in turn the versions of all. */
@@ -158,14 +219,74 @@ public final class GlobalSubscriptionRegistry {
                 List<Stamp> all = new ArrayList<>(List.of(own.stamp()));
                 peers.values().forEach(each -> all.add(each.bucket.stamp()));
                 peer.link.sendControl(encode(new Rumour.Digest(all)));
+                inquire(peer);
             } else {
                 sendDigest(peer);
+                if (!peer.briefed) {
+                    inquire(peer);
+                }
             }
         }
     }
 
     public synchronized void close() {
         spreading.abandon();
+    }
+
+    private void handle(Peer from, Rumour rumour, long now) {
+        if (rumour instanceof Rumour.Added added) {
+            onDelta(from, added.version(), () -> from.bucket.add(added.entry()));
+        } else if (rumour instanceof Rumour.Removed removed) {
+            onDelta(from, removed.version(), () -> from.bucket.remove(removed.number(), removed.forGood(), now));
+        } else if (rumour instanceof Rumour.Digest digest) {
+            digest.stamps().forEach(stamp -> onStamp(from, stamp));
+        } else if (rumour instanceof Rumour.Fetch fetch) {
+            onFetch(from, fetch);
+        } else if (rumour instanceof Rumour.Snapshot snapshot) {
+            onSnapshot(from, snapshot, now);
+        } else if (rumour instanceof Rumour.Inquiry inquiry) {
+            from.link.sendControl(encode(briefings.answer(from, inquiry, now)));
+        } else if (rumour instanceof Rumour.Briefing briefing) {
+            briefings.take(from, briefing);
+        }
+    }
+
+    private void inquire(Peer to) {
+        briefings.inquiry(to).ifPresent(inquiry -> to.link.sendControl(encode(inquiry)));
+    }
+
+    private void noteAcquaintance(Peer peer) {
+        if (peer.synced && (peer.briefed || !peer.answersInquiries())) {
+            coverage.know(peer.link.member());
+        }
+    }
+
+    private void review() {
+        listener.covers(judge(platform.nanoTime()));
+        listener.commit();
+    }
+
+    private Coverage judge(long now) {
+        boolean lacksBindings = bindings == Router.Bindings.NONE || bindings == Router.Bindings.MISSING;
+        Peer last = peers.get(deputy);
+        if (!lacksBindings) {
+            deputy = "";
+        } else if (last == null || !last.hasBindings()) {
+            deputy = peers.values().stream()
+                    .filter(Peer::hasBindings)
+                    .map(peer -> peer.link.member())
+                    .findFirst()
+                    .orElse("");
+        }
+        boolean unbound = lacksBindings && deputy.isEmpty() && (topicsInstalled || bindings == Router.Bindings.MISSING);
+        long reachable = coverage.hasUnknown()
+                ? peers.values().stream().filter(Peer::isReachable).count()
+                : 0;
+        return coverage.judge(now, settings.get(), links.hasSession(), reachable, unbound, deputy);
+    }
+
+    private Router.Status status() {
+        return new Router.Status(Router.LEVEL, bindings == Router.Bindings.CURRENT, diskNearlyFull);
     }
 
     private void onDelta(Peer from, long version, Runnable change) {
@@ -204,17 +325,17 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
-    private void onSnapshot(Peer from, Rumour.Snapshot snapshot) {
+    private void onSnapshot(Peer from, Rumour.Snapshot snapshot, long now) {
         Peer owner = peers.get(snapshot.stamp().member());
         if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {
-            owner.bucket.replace(snapshot.stamp().version(), snapshot.entries());
+            owner.bucket.replace(snapshot.stamp().version(), snapshot.entries(), now);
             owner.synced |= owner.equals(from);
             owner.fetchedThisRound = false;
             sendDigest(owner);
         }
     }
 
-    private static void fetch(Peer owner, Peer from) {
+    private void fetch(Peer owner, Peer from) {
         if (!owner.fetchedThisRound) {
             owner.fetchedThisRound = true;
             from.link.sendControl(encode(new Rumour.Fetch(owner.link.member())));
@@ -223,7 +344,7 @@ public final class GlobalSubscriptionRegistry {
 
     private long knownEverywhere() {
         long known = own.version();
-        for (Link link : links.get()) {
+        for (Link link : links.all()) {
             if (link.isPresent()) {
                 Peer peer = peerAt(link);
                 known = Math.min(known, peer == null ? 0 : peer.knowsOurs);
@@ -254,9 +375,10 @@ public final class GlobalSubscriptionRegistry {
         peers.values().forEach(peer -> peer.link.sendControl(message));
     }
 
-    private static byte[] encode(Rumour rumour) {
+    private byte[] encode(Rumour rumour) {
         WireWriter out = new WireWriter().number(TOPIC);
         rumour.write(out);
+        new StorageNotice(own.version(), status()).write(out);
         return out.toByteArray();
     }
 }

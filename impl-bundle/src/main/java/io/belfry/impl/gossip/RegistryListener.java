@@ -1,6 +1,8 @@
 package io.belfry.impl.gossip;
 
 import io.belfry.dispatcher.internal.link.Link;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the registry. It is called under the registry's lock, and neither blocks nor runs application code. */
@@ -8,7 +10,30 @@ public interface RegistryListener {
     /** A member has a new subscription. The link is null for this member's own. */
     void added(String member, @Nullable Link link, SubscriptionEntry entry);
 
-    void removed(String member, SubscriptionEntry entry);
+    /** A subscription has closed, and may get a successor. It was last there at {@code since}. */
+    void closed(String member, SubscriptionEntry entry, long since);
+
+    /** A subscription has ended for good. */
+    void unsubscribed(String member, SubscriptionEntry entry);
+
+    /** Takes another member's word for an instance, and returns false if there is no room for it. */
+    boolean heardOf(AbsentInstance instance);
+
+    /** A member's own word now replaces what was heard of it. */
+    void met(String member, long now);
+
+    /** Forgets the closed instances, and those that were only heard of, that were last there before these times. */
+    void expire(long closedBefore, long heardOfBefore);
+
+    /**
+     * What a member that has just started would not learn from the buckets that it can fetch.
+     *
+     * @param absent the members that it cannot expect to meet
+     * @param atRisk the members whose instances may close before it has met them
+     */
+    List<AbsentInstance> absentInstances(Set<String> absent, Set<String> atRisk, long now);
+
+    void covers(Coverage coverage);
 
     /** The changes so far belong together, and take effect now. */
     void commit();

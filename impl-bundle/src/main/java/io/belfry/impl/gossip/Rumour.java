@@ -12,17 +12,27 @@ sealed interface Rumour {
     int DIGEST = 3;
     int FETCH = 4;
     int SNAPSHOT = 5;
+    int INQUIRY = 6;
+    int BRIEFING = 7;
 
     void write(WireWriter out);
 
     /** Returns null for a kind that only a later release knows. */
-    static @Nullable Rumour read(WireReader in) {
+    static @Nullable Rumour read(WireReader in, long now) {
         return switch (in.number(Integer.MAX_VALUE)) {
             case ADDED -> new Added(in.number(), SubscriptionEntry.decode(in.block()));
-            case REMOVED -> new Removed(in.number(), in.number());
+            case REMOVED -> new Removed(in.number(), in.number(), in.remaining() > 0 && in.flag());
             case DIGEST -> new Digest(in.list(Stamp::read));
             case FETCH -> new Fetch(in.text());
             case SNAPSHOT -> new Snapshot(Stamp.read(in), in.list(each -> SubscriptionEntry.decode(each.block())));
+            case INQUIRY -> new Inquiry(in.list(WireReader::text), in.flag());
+            case BRIEFING ->
+                new Briefing(
+                        in.flag(),
+                        in.list(WireReader::text),
+                        in.list(WireReader::text),
+                        in.list(each -> AbsentInstance.read(each, now)),
+                        now);
             default -> null;
         };
     }
@@ -36,10 +46,10 @@ sealed interface Rumour {
     }
 
     /** The sender's bucket reached this version by losing an entry. */
-    record Removed(long version, long number) implements Rumour {
+    record Removed(long version, long number, boolean forGood) implements Rumour {
         @Override
         public void write(WireWriter out) {
-            out.number(REMOVED).number(version).number(number);
+            out.number(REMOVED).number(version).number(number).flag(forGood);
         }
     }
 
@@ -67,6 +77,40 @@ sealed interface Rumour {
             stamp.write(out.number(SNAPSHOT));
             out.number(entries.size());
             entries.forEach(entry -> out.block(entry.encode()));
+        }
+    }
+
+    /**
+     * Asks, for a member that has just started, about the members that it has yet to meet.
+     *
+     * @param first whether it has yet to get an answer from the receiver
+     */
+    record Inquiry(List<String> members, boolean first) implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            out.number(INQUIRY).number(members.size());
+            members.forEach(out::text);
+            out.flag(first);
+        }
+    }
+
+    /**
+     * The answer to an {@link Inquiry}.
+     *
+     * @param absent those of its members that the sender cannot reach. Their instances, if it remembers any, follow.
+     * @param running those that it can reach
+     * @param now the time that the instances' ages count back from
+     */
+    record Briefing(boolean first, List<String> absent, List<String> running, List<AbsentInstance> instances, long now)
+            implements Rumour {
+        @Override
+        public void write(WireWriter out) {
+            out.number(BRIEFING).flag(first).number(absent.size());
+            absent.forEach(out::text);
+            out.number(running.size());
+            running.forEach(out::text);
+            out.number(instances.size());
+            instances.forEach(instance -> instance.write(out, now));
         }
     }
 }

@@ -29,7 +29,18 @@ public record SubscriptionEntry(
         QueueShape shape,
         long since,
         int seat,
-        boolean data) {
+        boolean data,
+        Role role) {
+    /** What its hearing of an event stands for. The order is part of the wire format. */
+    public enum Role {
+        LISTENER,
+        /** See {@link io.belfry.model.internal.EventObserver}. */
+        OBSERVER,
+        /** It appends to a topic, and so can stand in for the same binding on another member. */
+        BINDING
+    }
+
+    private static final List<Role> ROLES = List.of(Role.values());
 
     public static final String CUSTOM = "custom";
 
@@ -52,7 +63,11 @@ public record SubscriptionEntry(
         types.forEach(out::text);
         out.text(policy).text(filter);
         out.number(shape.capacity()).number(shape.slotBytes()).number(OVERFLOWS.indexOf(shape.overflow()));
-        return out.number(since).number(seat).flag(data).toByteArray();
+        return out.number(since)
+                .number(seat)
+                .flag(data)
+                .number(ROLES.indexOf(role))
+                .toByteArray();
     }
 
     static SubscriptionEntry decode(byte[] bytes) {
@@ -73,8 +88,20 @@ public record SubscriptionEntry(
             throw new WireException("a subscription's number or age is out of range");
         }
         checkKey(policy);
+        int seat = in.number(Integer.MAX_VALUE);
+        boolean data = in.flag();
+        int role = in.remaining() == 0 ? 0 : in.number(Integer.MAX_VALUE);
         return new SubscriptionEntry(
-                number, group, types, policy, filter, shape, since, in.number(Integer.MAX_VALUE), in.flag());
+                number,
+                group,
+                types,
+                policy,
+                filter,
+                shape,
+                since,
+                seat,
+                data,
+                role < ROLES.size() ? ROLES.get(role) : Role.LISTENER);
     }
 
     /** Routing would fail at it with the bucket half changed. */

@@ -25,6 +25,28 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Router {
+    /** The highest level of the shard's log that this release can follow. */
+    int LEVEL = 2;
+
+    /** What this member has of the topics' bindings, which are its {@link Tap}s. */
+    enum Bindings {
+        /** It runs no topics. */
+        NONE,
+        /** Its replica has yet to catch up, so it lacks them. */
+        MISSING,
+        /** It has those that it knew when its replica was last ready. */
+        STALE,
+        CURRENT
+    }
+
+    /**
+     * What a member tells the others of its storage.
+     *
+     * @param level its release's {@link #LEVEL}
+     * @param hasBindings whether its bindings are {@link Bindings#CURRENT}, so that others may send to them
+     */
+    record Status(int level, boolean hasBindings, boolean diskNearlyFull) {}
+
     /** A group of such subscriptions. Its topic stands where others have a type. */
     record Audience(String group, String topic) {}
 
@@ -61,7 +83,7 @@ public interface Router {
         /** Whether no reachable instance of its group is older. */
         boolean isOldest();
 
-        /** Queues an event for this instance, without credit: the caller bounds how many are not done. */
+        /** Queues an event for this instance, without credit: the caller bounds how many are not done. The listener is called with it until it returns. */
         void deliver(Notification event, Runnable whenDone);
     }
 
@@ -72,7 +94,7 @@ public interface Router {
         }
     }
 
-    /** Subscriptions under the policy {@code local} that share one queue, and so keep a publisher's order among them. */
+    /** Bindings: subscriptions under the policy {@code local} that share one queue, and so keep a publisher's order among them. */
     @ProviderType
     interface Tap {
         /**
@@ -93,6 +115,14 @@ public interface Router {
     Membership membership();
 
     Tap tap();
+
+    /** Call it before the taps of {@link Bindings#MISSING} bindings are closed, and after the others' are added. */
+    void report(Bindings bindings);
+
+    void reportDisk(boolean nearlyFull);
+
+    /** The status of each reachable member, this one included. */
+    Map<String, Status> statuses();
 
     /** Throws an {@link IllegalArgumentException} unless a tap can subscribe to this type. */
     void checkType(String type);

@@ -8,6 +8,7 @@ import io.belfry.api.Notification;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.MemberView;
+import io.belfry.dispatcher.internal.flow.Origin;
 import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.cluster.Attachment;
@@ -15,6 +16,7 @@ import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Resident;
 import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.delivery.Subscription;
+import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.Router;
 import io.belfry.impl.publishing.Publisher;
 import io.belfry.impl.publishing.Shipments;
@@ -41,6 +43,7 @@ public record BrokerRouter(
         Supplier<Settings> settings,
         Attachment attachment,
         Facilities facilities,
+        GlobalSubscriptionRegistry registry,
         Routes routes,
         Residents residents,
         Publisher publisher,
@@ -67,13 +70,28 @@ public record BrokerRouter(
     }
 
     @Override
+    public void report(Bindings bindings) {
+        registry.report(bindings);
+    }
+
+    @Override
+    public void reportDisk(boolean nearlyFull) {
+        registry.reportDisk(nearlyFull);
+    }
+
+    @Override
+    public Map<String, Status> statuses() {
+        return registry.statuses();
+    }
+
+    @Override
     public void checkType(String type) {
         client.subscribe(type);
     }
 
     @Override
     public Map<String, Boolean> presence(String group, String type) {
-        Set<String> holders = instancesOf(new GroupKey(group, type, false))
+        Set<String> holders = instancesOf(new GroupKey(group, type, false, false))
                 .map(Instance::member)
                 .collect(Collectors.toSet());
         return view.members().stream()
@@ -114,10 +132,7 @@ public record BrokerRouter(
         Parcel parcel = parcelOf(event);
         if (group == null
                 || !shipments.tryShip(
-                        parcel,
-                        group,
-                        outcome -> whenSettled.accept(
-                                outcome.kind() == Outcome.Kind.HEARD || outcome.kind() == Outcome.Kind.FAILED))) {
+                        parcel, group, outcome -> whenSettled.accept(outcome.kind() == Outcome.Kind.HEARD))) {
             whenSettled.accept(false);
         }
     }
@@ -130,11 +145,11 @@ public record BrokerRouter(
     }
 
     private Stream<Instance> instancesOf(GroupKey key) {
-        return Stream.ofNullable(routes.table().group(key)).flatMap(group -> group.instances().stream());
+        return routes.table().instancesOf(key);
     }
 
     private static GroupKey keyOf(Audience audience) {
-        return new GroupKey(audience.group(), audience.topic(), true);
+        return new GroupKey(audience.group(), audience.topic(), true, false);
     }
 
     private record Taken(
@@ -160,7 +175,17 @@ public record BrokerRouter(
         @Override
         public void deliver(Notification event, Runnable whenDone) {
             router.facilities.counters().increment(Counter.CHOSEN);
-            subscription.enqueue(router.parcelOf(event), 1, (slots, outcome) -> whenDone.run());
+            subscription.enqueue(router.parcelOf(event), 1, new Origin() {
+                @Override
+                public void settle(int slots, Outcome outcome) {
+                    whenDone.run();
+                }
+
+                @Override
+                public boolean insists() {
+                    return true;
+                }
+            });
         }
 
         @Override
@@ -181,6 +206,11 @@ public record BrokerRouter(
         @Override
         public void close() {
             registration.close();
+        }
+
+        @Override
+        public void unsubscribe() {
+            registration.unsubscribe();
         }
     }
 }

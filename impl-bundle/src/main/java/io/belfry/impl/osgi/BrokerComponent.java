@@ -35,6 +35,7 @@ public final class BrokerComponent {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerComponent.class);
 
     private final BundleContext context;
+    private final LastMembership lastMembership;
 
     /** Not sorted, since a ranking can change. */
     private final Map<ServiceReference<DistributedPubSubProxy>, DistributedPubSubProxy> providers = new HashMap<>();
@@ -44,24 +45,30 @@ public final class BrokerComponent {
     @Activate
     public BrokerComponent(BundleContext context) {
         this.context = context;
+        this.lastMembership =
+                new LastMembership(context.getDataFile("membership").toPath());
     }
 
-    /** Wrong settings change nothing; at the start, they leave a one-node broker with the defaults. */
+    /** Wrong settings change nothing; at the start, they leave a one-node broker that confirms nothing and has no storage. */
     @Activate
     @Modified
     synchronized void configure(Map<String, Object> properties) {
         try {
             Settings settings = Settings.parse(
                     properties, Path.of(Objects.requireNonNullElse(context.getProperty("karaf.base"), "")));
+            lastMembership.check(properties, settings);
             if (running != null && settings.hasSameIdentity(running.broker().settings())) {
-                running.broker().apply(settings);
-                return;
+                running.apply(settings);
+            } else {
+                restart(settings, true);
             }
-            restart(settings);
+            lastMembership.note(settings);
         } catch (IllegalArgumentException e) {
             String problem = SettingsFile.refusal(Settings.PID, e);
             LOG.error("{}", problem);
-            (running == null ? restart(Settings.DEFAULTS) : running).broker().showRefusedSettings(problem);
+            (running == null ? restart(Settings.DEFAULTS, false) : running)
+                    .broker()
+                    .showRefusedSettings(problem);
         }
     }
 
@@ -97,11 +104,16 @@ public final class BrokerComponent {
     }
 
     /** Another name makes another member, so the services go and come again, and applications subscribe anew. */
-    private RunningBroker restart(Settings settings) {
+    private RunningBroker restart(Settings settings, boolean accepted) {
         stop();
         RunningBroker started = new RunningBroker(context, settings, new SecureRandom().nextLong());
         running = started;
         useBestProvider();
+        if (accepted) {
+            started.openToStorage();
+        } else {
+            started.broker().awaitSettings();
+        }
         started.publishServices();
         return started;
     }

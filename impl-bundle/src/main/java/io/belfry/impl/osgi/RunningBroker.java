@@ -12,11 +12,15 @@ import io.belfry.impl.subscribing.BrokerClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** One run of the broker in the framework: its threads, its services and its whiteboard. */
@@ -28,16 +32,22 @@ import org.osgi.framework.wiring.BundleWiring;
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.impl.internal.Router'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.keys.KeyAdmin'")
 final class RunningBroker implements AutoCloseable {
+    private static final String TOPICS_BUNDLE = "io.belfry.queue";
+
     private final BundleContext context;
     private final ThreadPlatform platform = new ThreadPlatform();
     private final NotificationBrokerImpl broker;
     private final WhiteboardListeners whiteboard;
     private final List<ServiceRegistration<?>> services = new ArrayList<>();
+    private final SynchronousBundleListener topicsWatch = this::onBundleEvent;
+    private @Nullable ServiceRegistration<Router> router;
 
     RunningBroker(BundleContext context, Settings settings, long incarnation) {
         this.context = context;
         this.broker = NotificationBrokerImpl.start(settings, platform, incarnation);
         this.whiteboard = new WhiteboardListeners(context, broker);
+        context.addBundleListener(topicsWatch);
+        lookForTopics();
     }
 
     static BrokerClient clientFor(NotificationBrokerImpl broker, Bundle bundle) {
@@ -58,17 +68,46 @@ final class RunningBroker implements AutoCloseable {
         whiteboard.open();
         services.add(context.registerService(BrokerView.class, broker.view(), null));
         services.add(context.registerService(KeyAdmin.class, broker.keys(), null));
-        services.add(context.registerService(Router.class, broker.router(), null));
+
         services.add(context.registerService(types, new ClientPerBundle(), null));
+    }
+
+    void apply(Settings settings) {
+        broker.apply(settings);
+        openToStorage();
+    }
+
+    /** Only with settings that were accepted, since storage would else take this member for one that is alone. */
+    void openToStorage() {
+        if (router == null) {
+            router = context.registerService(Router.class, broker.router(), null);
+        }
     }
 
     /** The services go first, so that applications can still publish as they stop. */
     @Override
     public void close() {
+        context.removeBundleListener(topicsWatch);
+        if (router != null) {
+            router.unregister();
+        }
         services.forEach(ServiceRegistration::unregister);
         whiteboard.close();
         broker.close();
         platform.close();
+    }
+
+    private void onBundleEvent(BundleEvent event) {
+        if (TOPICS_BUNDLE.equals(event.getBundle().getSymbolicName())) {
+            lookForTopics();
+        }
+    }
+
+    /** The broker starts before storage does, and must not confirm in between as if no topic were bound. */
+    private void lookForTopics() {
+        broker.expectBindings(Stream.of(context.getBundles())
+                .anyMatch(bundle ->
+                        TOPICS_BUNDLE.equals(bundle.getSymbolicName()) && bundle.getState() != Bundle.UNINSTALLED));
     }
 
     /** The framework releases a bundle's service when that bundle stops, which ends its registrations. */

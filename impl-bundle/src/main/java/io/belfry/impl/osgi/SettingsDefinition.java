@@ -49,6 +49,9 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     @AttributeDefinition(description = "How often a listener that throws is called with one at-least-once event.")
     int listener_attempts() default 5;
 
+    @AttributeDefinition(description = "How long at-least-once events wait for an instance or a member that is away.")
+    int absence_limit_millis() default 20_000;
+
     @AttributeDefinition(description = "How long an unreachable member's subscriptions are remembered.")
     int member_grace_millis() default 300_000;
 }

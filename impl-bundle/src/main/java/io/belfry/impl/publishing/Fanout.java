@@ -29,7 +29,7 @@ final class Fanout implements Choice {
     private @Nullable List<Full> full;
     private int chosen;
     private int dropped;
-    private int unreachable;
+    private List<String> unreachable = List.of();
     private int filtered;
 
     /** Makes one that waits for full queues as long as given, and reports to the receipt if there is one. */
@@ -57,7 +57,8 @@ final class Fanout implements Choice {
 
     @Override
     public void miss(Group group, Instance instance, boolean toRelay) {
-        unreachable++;
+        unreachable = unreachable.isEmpty() ? new ArrayList<>() : unreachable;
+        unreachable.add(instance.id());
         instance.outlet(false).drop(Counter.DROPPED_UNREACHABLE);
     }
 
@@ -75,13 +76,13 @@ final class Fanout implements Choice {
 
     /** Sends what is collected and waits for the full queues. Returns whether no chosen instance lost the event. */
     boolean finish() {
-        Bookings.chosen(facilities.counters(), chosen + unreachable, filtered);
+        Bookings.chosen(facilities.counters(), chosen + unreachable.size(), filtered);
         post();
         if (full != null) {
             awaitRoom(full);
         }
         if (receipt != null) {
-            receipt.routed(chosen, dropped, unreachable);
+            receipt.routed(chosen, dropped, List.copyOf(unreachable));
         }
         return dropped == 0;
     }

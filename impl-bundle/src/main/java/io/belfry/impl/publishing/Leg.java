@@ -3,6 +3,7 @@ package io.belfry.impl.publishing;
 import io.belfry.dispatcher.internal.flow.Claim;
 import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Instance;
 import java.util.ArrayList;
@@ -38,12 +39,48 @@ final class Leg {
 
     private final Shipment shipment;
     private final GroupKey group;
+    private final boolean shared;
     private final List<Copy> copies = new ArrayList<>(1);
     private volatile @Nullable Outcome outcome;
+    private Instance instance;
+    private boolean optional;
+    private long waitsUntil;
 
-    Leg(Shipment shipment, GroupKey group) {
+    /** Makes one without a copy. It is {@code shared} if any instance of the group will do. */
+    Leg(Shipment shipment, GroupKey group, boolean shared, Instance instance) {
         this.shipment = shipment;
         this.group = group;
+        this.shared = shared;
+        this.instance = instance;
+    }
+
+    boolean isShared() {
+        return shared;
+    }
+
+    boolean isBinding() {
+        return instance.entry().role() == SubscriptionEntry.Role.BINDING;
+    }
+
+    /**
+     * Lets the receipt complete without it, and say so, since its instance was away before the event was published. A
+     * shared one waits until its group has ended, and any other until the given time.
+     */
+    void makeOptional(long until) {
+        optional = true;
+        waitsUntil = until;
+    }
+
+    boolean isOptional() {
+        return optional;
+    }
+
+    boolean hasWaitedInVain(long now) {
+        return optional && !shared && outcome == null && now - waitsUntil >= 0 && !isHopeful();
+    }
+
+    boolean hasOpenCopy() {
+        return copies.stream().anyMatch(copy -> !copy.ended);
     }
 
     GroupKey group() {
@@ -54,15 +91,18 @@ final class Leg {
         return copies;
     }
 
-    Copy addCopy(Instance instance, boolean toRelay) {
-        Copy copy = new Copy(instance, toRelay);
+    /** From now on the event is owed to that instance, whatever became of the one before. */
+    Copy addCopy(Instance to, boolean toRelay) {
+        Copy copy = new Copy(to, toRelay);
         copies.add(copy);
+        instance = to;
+        optional = false;
         return copy;
     }
 
     /** The instance that was chosen last. */
     Instance instance() {
-        return copies.get(copies.size() - 1).instance;
+        return instance;
     }
 
     @Nullable
@@ -79,7 +119,7 @@ final class Leg {
         return outcome == null && copies.stream().anyMatch(copy -> !copy.ended && copy.instance.isReachable());
     }
 
-    boolean hasTried(Instance instance) {
-        return copies.stream().anyMatch(copy -> copy.instance.equals(instance));
+    boolean hasTried(Instance other) {
+        return copies.stream().anyMatch(copy -> copy.instance.equals(other));
     }
 }

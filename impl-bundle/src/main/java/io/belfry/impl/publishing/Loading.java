@@ -5,46 +5,81 @@ import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.link.RemoteOutlet;
 import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Instance;
+import io.belfry.impl.routing.Routing;
+import io.belfry.model.internal.BrokerEvent;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the legs of a new shipment from what the groups choose, and sends their first copies. For one thread. */
 final class Loading implements Choice {
-    private record Away(GroupKey group, Instance instance, boolean toRelay) {}
-
     private record Failure(Leg.Copy copy, String cause) {}
 
     private final Facilities facilities;
     private final Shipment shipment;
+    private final Routing routing;
+    private final long absenceLimitNanos;
+    private final long patienceNanos;
     private final List<Leg.Copy> copies = new ArrayList<>(2);
-    private final List<Away> away = new ArrayList<>(0);
     private final List<Failure> failures = new ArrayList<>(0);
+
+    /** The groups that have a leg or an absence, noted only while there are absent instances. */
+    private final Set<GroupKey> served;
+
+    private @Nullable Fanout observers;
+    private boolean waits;
+    private int passedOver;
     private int filtered;
 
-    Loading(Facilities facilities, Shipment shipment) {
+    /** Makes one that waits for an observer's full queue as long as given. */
+    Loading(Facilities facilities, Shipment shipment, Routing routing, Duration absenceLimit, long patienceNanos) {
         this.facilities = facilities;
         this.shipment = shipment;
+        this.routing = routing;
+        this.absenceLimitNanos = absenceLimit.toNanos();
+        this.patienceNanos = patienceNanos;
+        this.served = routing.absent().isEmpty() ? Set.of() : new HashSet<>();
     }
 
     @Override
     public void take(Group group, Instance instance, boolean toRelay) {
-        copies.add(shipment.addLeg(group.key(), instance, toRelay));
+        if (group.key().observers()) {
+            observers().take(group, instance, toRelay);
+        } else {
+            copies.add(addLeg(group, instance).addCopy(instance, toRelay));
+        }
     }
 
     @Override
     public void miss(Group group, Instance instance, boolean toRelay) {
-        away.add(new Away(group.key(), instance, toRelay));
+        if (group.key().observers()) {
+            observers().miss(group, instance, toRelay);
+            return;
+        }
+        Leg leg = await(group, instance);
+        if (leg == null) {
+            passedOver++;
+            instance.outlet(false).drop(Counter.DROPPED_UNREACHABLE);
+        } else {
+            copies.add(leg.addCopy(instance, toRelay));
+            limitWait(leg);
+        }
     }
 
     @Override
     public void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown) {
         Bookings.selectorFailed(facilities, instance, cause, thrown);
-        failures.add(new Failure(shipment.addLeg(group.key(), instance, false), cause));
+        failures.add(new Failure(addLeg(group, instance).addCopy(instance, false), cause));
     }
 
     @Override
@@ -52,20 +87,29 @@ final class Loading implements Choice {
         filtered += instances;
     }
 
-    /** Settles who gets the event, and returns whether there is anybody. */
-    boolean close() {
-        Bookings.chosen(facilities.counters(), copies.size() + away.size() + failures.size(), filtered);
-        if (copies.isEmpty()) {
-            // A receipt must not succeed with nobody having heard, while somebody is known to listen.
-            away.forEach(each -> copies.add(shipment.addLeg(each.group(), each.instance(), each.toRelay())));
-        } else if (!away.isEmpty()) {
-            shipment.setUnreachable(away.size());
-            away.forEach(each -> each.instance().outlet(false).drop(Counter.DROPPED_UNREACHABLE));
+    /** Asks every group, and adds those who are owed the event though the registry lacks them. */
+    void chooseAll() {
+        BrokerEvent event = shipment.parcel().event();
+        routing.choose(event, this);
+        if (!routing.absent().isEmpty()) {
+            routing.absent().route(event.kind()).groups().forEach(group -> addAbsent(group, event));
         }
-        return !copies.isEmpty() || !failures.isEmpty();
+        Coverage coverage = routing.coverage();
+        coverage.unmet().forEach(shipment::addUnreachable);
+        if (coverage.state() != Coverage.State.COMPLETE) {
+            shipment.addAbsence(
+                    "The listeners that are known here have the event, but there may be others. " + coverage.cause(),
+                    null);
+        }
+    }
+
+    /** Whether a leg waits for somebody who is away. */
+    boolean waits() {
+        return waits;
     }
 
     void send() {
+        Bookings.chosen(facilities.counters(), copies.size() + passedOver + failures.size(), filtered);
         Parcel parcel = shipment.parcel();
         Envelopes envelopes = new Envelopes();
         for (Leg.Copy copy : copies) {
@@ -77,7 +121,79 @@ final class Loading implements Choice {
                 }
             }
         }
-        envelopes.post(null, copies.size() == 1);
+        envelopes.post(null, copies.size() == 1 && observers == null);
         failures.forEach(failure -> failure.copy().settle(Outcome.failed(failure.cause())));
+    }
+
+    /** Observers get the event at most once, after the others, and have no part in its receipt. */
+    void show() {
+        if (observers != null) {
+            observers.finish();
+        }
+    }
+
+    private void addAbsent(Group group, BrokerEvent event) {
+        // One that is only unreachable comes before one that has closed, since it cannot be given up.
+        List<Instance> wanting = group.instances().stream()
+                .filter(instance -> instance.wants(event))
+                .sorted(Comparator.comparing(Instance::isVacant))
+                .toList();
+        for (Instance instance : wanting) {
+            Leg leg = group.policy().picks() && served.contains(group.key()) ? null : await(group, instance);
+            if (leg != null) {
+                limitWait(leg);
+            }
+        }
+    }
+
+    /** Adds a leg for an instance that is away or, past the absence limit, has the receipt say so and returns null. */
+    private @Nullable Leg await(Group group, Instance instance) {
+        long now = facilities.platform().nanoTime();
+        boolean shared = group.policy().picks();
+        long absentNanos = shared
+                ? routing.wanting(group.key(), shipment.parcel().event())
+                        .mapToLong(each -> each.absentNanos(now))
+                        .min()
+                        .orElse(0)
+                : instance.absentNanos(now);
+        if (absentNanos < absenceLimitNanos || instance.isVacant()) {
+            waits = true;
+            return addLeg(group, instance);
+        }
+        if (shared) {
+            serve(group);
+            shipment.addAbsence(
+                    instance.id() + " of group " + group.key().name() + " did not get it: " + instance.member()
+                            + " has been unreachable for " + TimeUnit.NANOSECONDS.toSeconds(absentNanos) + " s",
+                    instance);
+        } else {
+            shipment.addUnreachable(instance.id());
+        }
+        return null;
+    }
+
+    private void limitWait(Leg leg) {
+        if (!leg.isShared() || leg.instance().isVacant()) {
+            long now = facilities.platform().nanoTime();
+            leg.makeOptional(now + absenceLimitNanos - leg.instance().absentNanos(now));
+        }
+    }
+
+    private Leg addLeg(Group group, Instance instance) {
+        serve(group);
+        return shipment.addLeg(group.key(), group.policy().picks(), instance);
+    }
+
+    private void serve(Group group) {
+        if (!routing.absent().isEmpty()) {
+            served.add(group.key());
+        }
+    }
+
+    private Fanout observers() {
+        if (observers == null) {
+            observers = new Fanout(facilities, shipment.parcel(), patienceNanos, null);
+        }
+        return observers;
     }
 }

@@ -25,7 +25,7 @@ final class OpenReceipt implements MessageEnvelope.Witness {
     private final AtomicInteger dropped = new AtomicInteger();
     private volatile @Nullable String failure;
     private int chosen;
-    private int unreachable;
+    private List<String> unreachable = List.of();
 
     OpenReceipt(UUID id, Callbacks callbacks, Counters counters) {
         this.id = id;
@@ -42,7 +42,7 @@ final class OpenReceipt implements MessageEnvelope.Witness {
     }
 
     /** Called by the publisher, before anybody has the receipt, so completing it here runs no application code. */
-    void routed(int chosenInstances, int droppedCopies, int unreachableInstances) {
+    void routed(int chosenInstances, int droppedCopies, List<String> unreachableInstances) {
         chosen = chosenInstances;
         unreachable = unreachableInstances;
         dropped.addAndGet(droppedCopies);
@@ -73,7 +73,7 @@ final class OpenReceipt implements MessageEnvelope.Witness {
     private void complete() {
         String cause = failure;
         if (cause == null) {
-            receipt.complete(new FinalReceipt(id, chosen, dropped.get(), unreachable));
+            receipt.complete(new FinalReceipt(id, chosen, dropped.get(), unreachable, List.of()));
         } else {
             counters.increment(Counter.RECEIPTS_FAILED);
             receipt.completeExceptionally(

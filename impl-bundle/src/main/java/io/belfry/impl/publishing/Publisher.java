@@ -16,9 +16,9 @@ import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.delivery.Recipient;
-import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Routes;
+import io.belfry.impl.routing.Routing;
 import io.belfry.impl.settings.Settings;
 import io.belfry.model.internal.BrokerEvent;
 import java.time.Duration;
@@ -39,6 +39,7 @@ public final class Publisher {
     private final Routes routes;
     private final Shipments shipments;
     private final Callbacks callbacks;
+    private final HeldEvents held;
     private final AtomicLong sequence = new AtomicLong();
     private volatile boolean closed;
 
@@ -55,6 +56,7 @@ public final class Publisher {
         this.routes = routes;
         this.shipments = shipments;
         this.callbacks = callbacks;
+        this.held = new HeldEvents(facilities.platform(), routes::routing, shipments);
     }
 
     /** Publishes with the default properties, and returns whether no chosen instance lost the event. */
@@ -97,8 +99,18 @@ public final class Publisher {
         return closed;
     }
 
+    /** What this member knows of who listens has changed. */
+    public void reconsider() {
+        held.reconsider();
+    }
+
+    public void tick() {
+        held.tick();
+    }
+
     public void close() {
         closed = true;
+        held.close();
     }
 
     private BrokerEvent event(Notification notification, MessageProperties properties, long number) {
@@ -116,7 +128,7 @@ public final class Publisher {
         Settings now = settings.get();
         Parcel parcel = Parcel.of(event, now.eventLimits(), 0);
         Fanout fanout = new Fanout(facilities, parcel, mayWait ? now.slowAfter().toNanos() : 0, receipt);
-        choose(event, fanout);
+        routes.routing().choose(event, fanout);
         if (fanout.choseNobody()) {
             facilities.counters().increment(Counter.UNHEARD);
         }
@@ -136,29 +148,38 @@ public final class Publisher {
                             + " bytes that pending.max.bytes allows.");
         }
         CompletableFuture<Receipt> receipt = new CompletableFuture<>();
-        boolean anybody = shipments.ship(
-                parcel,
-                choice -> choose(event, choice),
-                result -> callbacks.execute(() -> complete(receipt, id, result)));
-        if (!anybody) {
-            facilities.counters().increment(Counter.UNHEARD);
+        Routing known = routes.routing();
+        if (held.lets(known)) {
+            ship(parcel, known, mayWait ? now.slowAfter().toNanos() : 0, receipt, id);
+        } else {
+            held.add(new HeldEvents.Held(parcel, later -> ship(parcel, later, 0, receipt, id), cause -> {
+                PublishException refusal = refusal(id, cause);
+                callbacks.execute(() -> receipt.completeExceptionally(refusal));
+            }));
         }
         return receipt;
     }
 
-    private void choose(BrokerEvent event, Choice choice) {
-        routes.table().route(event.kind()).choose(event, choice);
+    private void ship(Parcel parcel, Routing known, long patienceNanos, CompletableFuture<Receipt> receipt, UUID id) {
+        if (!shipments.ship(
+                parcel,
+                known,
+                patienceNanos,
+                Loading::chooseAll,
+                result -> callbacks.execute(() -> complete(receipt, id, result)))) {
+            facilities.counters().increment(Counter.UNHEARD);
+        }
     }
 
     private void complete(CompletableFuture<Receipt> receipt, UUID id, Shipment.Result result) {
         Outcome outcome = result.outcome();
         if (outcome.kind() == Outcome.Kind.HEARD) {
-            receipt.complete(new FinalReceipt(id, outcome.instances(), 0, result.unreachable()));
+            receipt.complete(new FinalReceipt(id, outcome.instances(), 0, result.unreachable(), result.endedGroups()));
             return;
         }
         PublishException.Reason reason = switch (outcome.kind()) {
             case UNENCODABLE -> PublishException.Reason.UNENCODABLE;
-            case FAILED -> PublishException.Reason.FAILED;
+            case FAILED -> result.absent() ? PublishException.Reason.ABSENT : PublishException.Reason.FAILED;
             default -> PublishException.Reason.UNKNOWN;
         };
         facilities.counters().increment(Counter.RECEIPTS_FAILED);
@@ -178,9 +199,13 @@ public final class Publisher {
     }
 
     private CompletionStage<Receipt> refuse(UUID id, String why) {
+        return CompletableFuture.failedFuture(refusal(id, why));
+    }
+
+    private PublishException refusal(UUID id, String why) {
         facilities.counters().increment(Counter.RECEIPTS_FAILED);
-        return CompletableFuture.failedFuture(new PublishException(
-                PublishException.Reason.REFUSED, id.toString(), List.of(), why + " Nobody got the event."));
+        return new PublishException(
+                PublishException.Reason.REFUSED, id.toString(), List.of(), why + " Nobody got the event.");
     }
 
     /** Makes the recipient of the events that members without the application send to a custom selector here. */

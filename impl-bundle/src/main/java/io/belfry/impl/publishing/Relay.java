@@ -15,6 +15,7 @@ import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Instance;
 import io.belfry.impl.routing.Routes;
+import io.belfry.impl.routing.Routing;
 import io.belfry.impl.settings.Settings;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -44,9 +45,14 @@ record Relay<T extends Notification>(
 
     @Override
     public void hear(T notification, Parcel parcel, Origin origin, int slots) {
-        Group group = routes.table().group(key);
+        Routing known = routes.routing();
+        Group group = known.present().group(key);
         Instance self = group == null ? null : ownInstance(group);
-        if (group == null || self == null) {
+        // The publisher may know an instance that this member does not, and must not be told that the group has the
+        // event.
+        if (group == null
+                || self == null
+                || (parcel.isReliable() && group.instances().stream().noneMatch(each -> each.wants(parcel.event())))) {
             facilities.counters().increment(Counter.CHOSEN);
             facilities.counters().increment(Counter.DROPPED_CLOSED);
             if (parcel.isReliable()) {
@@ -62,7 +68,7 @@ record Relay<T extends Notification>(
             choosing.accept(fanout);
             fanout.finish();
         } else if (shipments.reserve(parcel, true)) {
-            shipments.ship(parcel, choosing, result -> origin.settle(slots, result.outcome()));
+            shipments.ship(parcel, known, 0, choosing::accept, result -> origin.settle(slots, result.outcome()));
         } else {
             facilities.counters().increment(Counter.CHOSEN);
             self.outlet(false).drop(Counter.DROPPED_EXPIRED);

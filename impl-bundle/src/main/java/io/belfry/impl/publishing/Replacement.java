@@ -30,7 +30,7 @@ final class Replacement implements Choice {
     /** Where every instance gets its own copy, only the lost one's successor can stand in for it. */
     @Override
     public void take(Group group, Instance instance, boolean toRelay) {
-        if (found || !(group.policy().picks() || instance.hasSeatOf(lost))) {
+        if (found || !(group.policy().picks() || leg.isShared() || leg.isBinding() || instance.hasSeatOf(lost))) {
             return;
         }
         Leg.Copy copy = shipment.addCopy(leg, instance, toRelay);

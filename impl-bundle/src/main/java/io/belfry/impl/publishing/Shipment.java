@@ -22,17 +22,33 @@ final class Shipment {
     /**
      * How a shipment ended.
      *
-     * @param outcome heard only if every leg was, and then by how many listeners
+     * @param outcome heard only if every leg was that had to be, and then by how many listeners
      * @param unconfirmed the ids of the instances that did not confirm
+     * @param unreachable the ids of those that were given up
+     * @param absent whether it failed only for want of those who have long been away
      */
-    record Result(Outcome outcome, List<String> unconfirmed, int unreachable) {}
+    record Result(
+            Outcome outcome,
+            List<String> unconfirmed,
+            List<String> unreachable,
+            List<String> endedGroups,
+            boolean absent) {}
+
+    /** How an optional leg ends that nobody came for. */
+    private static final Outcome MISSED = new Outcome(Outcome.Kind.HEARD, 0, "missed");
 
     private final Shipments shipments;
     private final Parcel parcel;
     private final Consumer<Result> whenSettled;
     private final List<Leg> legs = new ArrayList<>(1);
     private int openLegs;
-    private int unreachable;
+    private List<String> unreachable = List.of();
+    private List<String> endedGroups = List.of();
+
+    // Why it fails even if every leg is heard, and the instances that this names.
+    private List<String> absences = List.of();
+    private List<String> absentIds = List.of();
+
     private volatile boolean settled;
 
     // For Pending.
@@ -56,15 +72,26 @@ final class Shipment {
         return settled;
     }
 
-    synchronized Leg.Copy addLeg(GroupKey group, Instance instance, boolean toRelay) {
-        Leg leg = new Leg(this, group);
+    synchronized Leg addLeg(GroupKey group, boolean shared, Instance instance) {
+        Leg leg = new Leg(this, group, shared, instance);
         legs.add(leg);
         openLegs++;
-        return leg.addCopy(instance, toRelay);
+        return leg;
     }
 
-    synchronized void setUnreachable(int instances) {
-        unreachable = instances;
+    synchronized boolean hasLegs() {
+        return !legs.isEmpty();
+    }
+
+    /** The receipt names an instance or a member that misses the event. */
+    synchronized void addUnreachable(String id) {
+        unreachable = plus(unreachable, id);
+    }
+
+    /** The receipt fails for this cause, once the others have the event. */
+    synchronized void addAbsence(String cause, @Nullable Instance instance) {
+        absences = plus(absences, cause);
+        absentIds = instance == null ? absentIds : plus(absentIds, instance.id());
     }
 
     /** Adds a copy to a leg that still needs one, unless the instance has already been given this event. */
@@ -92,18 +119,54 @@ final class Shipment {
         return legs.stream().anyMatch(Leg::isHopeful);
     }
 
+    /** Whether a topic's binding may still confirm. */
+    synchronized boolean awaitsBinding() {
+        return legs.stream().anyMatch(leg -> leg.isBinding() && leg.isHopeful());
+    }
+
+    /** Gives up the optional legs whose time is up. */
+    void stopWaiting(long now) {
+        boolean last = false;
+        synchronized (this) {
+            for (Leg leg : legs) {
+                if (!settled && leg.hasWaitedInVain(now)) {
+                    addUnreachable(leg.instance().id());
+                    last = end(leg, MISSED);
+                }
+            }
+        }
+        if (last) {
+            settle("");
+        }
+    }
+
+    /** No instance of a leg's group is left to wait for. */
+    void groupEnded(Leg leg) {
+        synchronized (this) {
+            if (settled || leg.outcome() != null || leg.hasOpenCopy()) {
+                return;
+            }
+            if (leg.isOptional()) {
+                endedGroups = plus(endedGroups, leg.group().name());
+            }
+            if (!end(leg, leg.isOptional() ? MISSED : new Outcome(Outcome.Kind.UNKNOWN, 0, "its group has ended"))) {
+                return;
+            }
+        }
+        settle("");
+    }
+
     void onOutcome(Leg leg, Leg.Copy copy, Outcome outcome) {
-        boolean gone = outcome.kind() == Outcome.Kind.GONE;
+        // A data change is kept until some instance has handled it, so a failure is only a reason to ask another.
+        boolean gone =
+                outcome.kind() == Outcome.Kind.GONE || (leg.group().data() && outcome.kind() == Outcome.Kind.FAILED);
         synchronized (this) {
             copy.ended = true;
             if (settled || leg.outcome() != null) {
                 return;
             }
-            if (!gone) {
-                leg.end(outcome);
-                if (--openLegs > 0) {
-                    return;
-                }
+            if (!gone && !end(leg, outcome)) {
+                return;
             }
         }
         if (gone) {
@@ -135,6 +198,12 @@ final class Shipment {
         whenSettled.accept(result);
     }
 
+    /** Returns whether that was the last. */
+    private boolean end(Leg leg, Outcome outcome) {
+        leg.end(outcome);
+        return --openLegs == 0;
+    }
+
     private Result result(String why) {
         int heard = 0;
         List<Leg> unheard = new ArrayList<>(0);
@@ -146,16 +215,21 @@ final class Shipment {
                 unheard.add(leg);
             }
         }
-        return unheard.isEmpty()
-                ? new Result(
-                        heard == 1 ? Outcome.HEARD : new Outcome(Outcome.Kind.HEARD, heard, ""), List.of(), unreachable)
-                : failure(unheard, why);
+        if (!unheard.isEmpty() || !absences.isEmpty()) {
+            return failure(unheard, why);
+        }
+        return new Result(
+                heard == 1 ? Outcome.HEARD : new Outcome(Outcome.Kind.HEARD, heard, ""),
+                List.of(),
+                unreachable,
+                endedGroups,
+                false);
     }
 
     private Result failure(List<Leg> unheard, String why) {
         Set<Outcome.Kind> kinds = EnumSet.noneOf(Outcome.Kind.class);
-        List<String> ids = new ArrayList<>();
-        List<String> causes = new ArrayList<>();
+        List<String> ids = new ArrayList<>(absentIds);
+        List<String> causes = new ArrayList<>(absences);
         for (Leg leg : unheard) {
             Outcome outcome = Objects.requireNonNullElse(leg.outcome(), new Outcome(Outcome.Kind.UNKNOWN, 0, why));
             kinds.add(outcome.kind());
@@ -168,6 +242,11 @@ final class Shipment {
                 .filter(kinds::contains)
                 .findFirst()
                 .orElse(Outcome.Kind.FAILED);
-        return new Result(new Outcome(kind, 0, String.join("; ", causes)), ids, unreachable);
+        return new Result(
+                new Outcome(kind, 0, String.join("; ", causes)), ids, unreachable, endedGroups, unheard.isEmpty());
+    }
+
+    private static List<String> plus(List<String> items, String item) {
+        return Stream.concat(items.stream(), Stream.of(item)).toList();
     }
 }

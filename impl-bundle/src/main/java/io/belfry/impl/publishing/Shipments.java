@@ -9,10 +9,11 @@ import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.delivery.Parcel;
-import io.belfry.impl.routing.Choice;
+import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.routing.Group;
-import io.belfry.impl.routing.RoutingTable;
+import io.belfry.impl.routing.Routing;
 import io.belfry.impl.settings.Settings;
+import io.belfry.model.internal.BrokerEvent;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +32,7 @@ public final class Shipments {
 
     private final Facilities facilities;
     private final Supplier<Settings> settings;
-    private final Supplier<RoutingTable> table;
+    private final Supplier<Routing> routing;
     private final SerialTask reconsidering;
     private final Credit budget = new Credit();
     private final AtomicLong changes = new AtomicLong();
@@ -40,10 +41,14 @@ public final class Shipments {
     private final Set<Outlet> toSweep = new LinkedHashSet<>();
     private volatile boolean closed;
 
-    public Shipments(Facilities facilities, Supplier<Settings> settings, Supplier<RoutingTable> table) {
+    /** The last deadline of an event that was published while somebody was away. */
+    private volatile long waitsUntil;
+
+    public Shipments(Facilities facilities, Supplier<Settings> settings, Supplier<Routing> routing) {
         this.facilities = facilities;
         this.settings = settings;
-        this.table = table;
+        this.routing = routing;
+        this.waitsUntil = facilities.platform().nanoTime();
         // On the listeners' threads, since choosing again may run an application's selector.
         this.reconsidering = new SerialTask(facilities.platform().listeners(), this::chooseAgain);
     }
@@ -61,6 +66,9 @@ public final class Shipments {
         long now = facilities.platform().nanoTime();
         for (Shipment shipment : select(each -> now - each.parcel().deadline() >= 0)) {
             shipment.settle("the deadline passed");
+        }
+        if (now - waitsUntil <= 0) {
+            select(each -> true).forEach(shipment -> shipment.stopWaiting(now));
         }
         List<Outlet> outlets;
         synchronized (this) {
@@ -85,7 +93,12 @@ public final class Shipments {
         if (!reserve(parcel, false)) {
             return false;
         }
-        ship(parcel, choice -> group.choose(parcel.event(), choice), result -> whenSettled.accept(result.outcome()));
+        ship(
+                parcel,
+                routing.get(),
+                0,
+                loading -> group.choose(parcel.event(), loading),
+                result -> whenSettled.accept(result.outcome()));
         return true;
     }
 
@@ -117,30 +130,50 @@ public final class Shipments {
     }
 
     /**
-     * Sends an event whose share is {@link #reserve reserved}, and returns whether anybody was chosen.
+     * Sends an event whose share is {@link #reserve reserved}, and returns whether anybody is to confirm it.
      *
+     * @param patienceNanos how long to wait for an observer's full queue
      * @param whenSettled runs on any thread, and must not block
      */
-    boolean ship(Parcel parcel, Consumer<Choice> choosing, Consumer<Shipment.Result> whenSettled) {
+    boolean ship(
+            Parcel parcel,
+            Routing known,
+            long patienceNanos,
+            Consumer<Loading> choosing,
+            Consumer<Shipment.Result> whenSettled) {
         Shipment shipment = new Shipment(this, parcel, whenSettled);
-        Loading loading = new Loading(facilities, shipment);
+        Loading loading =
+                new Loading(facilities, shipment, known, settings.get().absenceLimit(), patienceNanos);
         long changesBefore = changes.get();
         choosing.accept(loading);
-        if (!loading.close()) {
-            shipment.settle("");
-            return false;
-        }
-        synchronized (this) {
-            pending.add(shipment);
+        boolean anybody = shipment.hasLegs();
+        if (anybody) {
+            synchronized (this) {
+                pending.add(shipment);
+                if (loading.waits() && parcel.deadline() - waitsUntil > 0) {
+                    waitsUntil = parcel.deadline();
+                }
+            }
         }
         loading.send();
-        if (closed) {
+        if (!anybody || closed) {
             shipment.settle("the broker stopped");
-        } else if (changes.get() != changesBefore) {
+        } else if (changes.get() != changesBefore || !known.equals(routing.get())) {
             // The search that the change set off may have come too early to see this one.
             reconsidering.signal();
         }
-        return true;
+        loading.show();
+        return anybody;
+    }
+
+    /** Gives back the share of an event that was not sent. */
+    void release(Parcel parcel) {
+        budget.release(weight(parcel));
+    }
+
+    /** Whether an event is on its way to a topic's binding. */
+    boolean awaitsBinding() {
+        return select(each -> true).stream().anyMatch(Shipment::awaitsBinding);
     }
 
     void remove(Shipment shipment, List<Outlet> leftBehind) {
@@ -148,21 +181,30 @@ public final class Shipments {
             pending.remove(shipment);
             toSweep.addAll(leftBehind);
         }
-        budget.release(weight(shipment.parcel()));
+        release(shipment.parcel());
     }
 
     private void chooseAgain() {
         for (Shipment shipment : select(each -> true)) {
-            for (Leg leg : shipment.strandedLegs()) {
-                Group group = table.get().group(leg.group());
-                if (group != null) {
-                    group.choose(shipment.parcel().event(), new Replacement(facilities.counters(), shipment, leg));
-                }
-                if (leg.group().data() && shipment.strandedLegs().contains(leg)) {
-                    // Storage still has it, and sends it again.
-                    shipment.settle("no instance can take it now");
-                }
-            }
+            shipment.strandedLegs().forEach(leg -> chooseAgain(shipment, leg));
+        }
+    }
+
+    private void chooseAgain(Shipment shipment, Leg leg) {
+        Routing known = routing.get();
+        BrokerEvent event = shipment.parcel().event();
+        Group group = known.present().group(leg.group());
+        if (group != null) {
+            group.choose(event, new Replacement(facilities.counters(), shipment, leg));
+        }
+
+        if (leg.group().data() && shipment.strandedLegs().contains(leg)) {
+            // Storage still has it, and sends it again.
+            shipment.settle("no instance can take it now");
+        } else if ((leg.isShared() || leg.isBinding())
+                && known.coverage().state() == Coverage.State.COMPLETE
+                && known.wanting(leg.group(), event).findAny().isEmpty()) {
+            shipment.groupEnded(leg);
         }
     }
 

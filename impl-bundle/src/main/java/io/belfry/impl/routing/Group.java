@@ -3,6 +3,7 @@ package io.belfry.impl.routing;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,6 +103,17 @@ public final class Group {
         } else {
             choice.take(this, pick(event, open, choice), false);
         }
+    }
+
+    /** Like {@link #choose(BrokerEvent, Choice)}, but if this is a binding, that of another member gets the event. */
+    void chooseWithDeputy(BrokerEvent event, String deputy, Choice choice) {
+        if (instances.stream().noneMatch(instance -> instance.entry().role() == SubscriptionEntry.Role.BINDING)) {
+            choose(event, choice);
+            return;
+        }
+        instances.stream()
+                .filter(instance -> instance.member().equals(deputy) && instance.wants(event))
+                .forEach(instance -> choice.take(this, instance, false));
     }
 
     /** Applies the filters and a selector of this member's, for an event that another member has sent to its relay. */

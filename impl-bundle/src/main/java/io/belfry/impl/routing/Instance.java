@@ -9,6 +9,7 @@ import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.link.Link;
 import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.gossip.AbsentInstance;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
@@ -30,6 +31,7 @@ public final class Instance implements InstanceLocator {
     private final @Nullable CompiledFilter filter;
     private final @Nullable Resident resident;
     private final @Nullable Link link;
+    private final @Nullable AbsentInstance absence;
     private final long seed;
 
     // A remote instance's outlets are made on first use, so that one which gets nothing from here costs little.
@@ -44,16 +46,32 @@ public final class Instance implements InstanceLocator {
             @Nullable CompiledFilter filter,
             @Nullable Resident resident,
             @Nullable Link link) {
+        this(member, entry, filter, resident, link, null);
+    }
+
+    /** Makes one that is never reachable, and has no outlet. */
+    Instance(AbsentInstance absence, @Nullable CompiledFilter filter) {
+        this(absence.member(), absence.entry(), filter, null, null, absence);
+    }
+
+    private Instance(
+            String member,
+            SubscriptionEntry entry,
+            @Nullable CompiledFilter filter,
+            @Nullable Resident resident,
+            @Nullable Link link,
+            @Nullable AbsentInstance absence) {
         this.member = member;
         this.entry = entry;
         this.policy = Policy.of(entry.policy(), entry.data());
         this.filter = filter;
         this.resident = resident;
         this.link = link;
+        this.absence = absence;
         this.seed = Rendezvous.seed(member, entry.seat());
         if (resident != null) {
             outlet = resident.subscription().outlet();
-        } else if (policy.watchesLoad()) {
+        } else if (link != null && policy.watchesLoad()) {
             open(false);
         }
     }
@@ -70,7 +88,7 @@ public final class Instance implements InstanceLocator {
 
     @Override
     public boolean isLocal() {
-        return link == null;
+        return resident != null;
     }
 
     @Override
@@ -87,7 +105,20 @@ public final class Instance implements InstanceLocator {
     }
 
     public boolean isReachable() {
-        return link == null || link.isUsable();
+        return link == null ? absence == null : link.isUsable();
+    }
+
+    /** How long it has not been reachable. */
+    public long absentNanos(long now) {
+        if (absence != null) {
+            return now - absence.since();
+        }
+        return link == null ? 0 : link.absentNanos();
+    }
+
+    /** Whether it has closed, and only keeps the place of a successor. */
+    public boolean isVacant() {
+        return absence != null && absence.closed();
     }
 
     /** Whether it has the place of another instance of its group, as after an update of its bundle or a restart. */
@@ -106,8 +137,18 @@ public final class Instance implements InstanceLocator {
         return filter == null ? Optional.empty() : filter.mismatch(event);
     }
 
-    boolean wants(BrokerEvent event) {
+    public boolean wants(BrokerEvent event) {
         return filter == null || filter.matches(event);
+    }
+
+    /** Whether it wants at least what an entry of its group does. */
+    boolean covers(SubscriptionEntry other) {
+        return entry.filter().isEmpty() || entry.filter().equals(other.filter());
+    }
+
+    /** Whether at-least-once events that are published on another member are owed to it. */
+    boolean isOwedEvents() {
+        return !entry.data() && entry.role() == SubscriptionEntry.Role.LISTENER && policy.kind() != Policy.Kind.LOCAL;
     }
 
     @Nullable

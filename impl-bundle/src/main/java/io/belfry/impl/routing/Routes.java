@@ -6,11 +6,15 @@ import io.belfry.dispatcher.internal.link.Link;
 import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.impl.delivery.Resident;
 import io.belfry.impl.delivery.Residents;
+import io.belfry.impl.gossip.AbsentInstance;
+import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.gossip.RegistryListener;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.CompiledFilter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns changes of the registry into new routing tables. Publishers read the present one without a lock. */
@@ -20,10 +24,12 @@ public final class Routes implements RegistryListener {
     private final Complaints complaints;
     private final Runnable onChange;
 
-    private volatile RoutingTable table = RoutingTable.empty();
+    private volatile Routing routing = new Routing(RoutingTable.empty(), RoutingTable.empty(), Coverage.COMPLETE);
 
     // Under the registry's lock.
-    private RoutingTable draft = table;
+    private RoutingTable draft = routing.present();
+    private Coverage coverage = routing.coverage();
+    private final AbsentInstances absent = new AbsentInstances();
     private final List<Instance> removed = new ArrayList<>();
 
     /** Makes one. {@code onChange} runs under the registry's lock, after each new table is in place. */
@@ -35,7 +41,11 @@ public final class Routes implements RegistryListener {
     }
 
     public RoutingTable table() {
-        return table;
+        return routing.present();
+    }
+
+    public Routing routing() {
+        return routing;
     }
 
     @Override
@@ -45,10 +55,80 @@ public final class Routes implements RegistryListener {
         GroupKey key = GroupKey.of(entry);
         Group group = draft.group(key);
         draft = draft.with(key, group == null ? Group.of(instance, self) : group.with(instance));
+        absent.fill(instance);
     }
 
     @Override
-    public void removed(String member, SubscriptionEntry entry) {
+    public void closed(String member, SubscriptionEntry entry, long since) {
+        Instance instance = remove(member, entry);
+        absent.add(new AbsentInstance(member, entry, since, true), instance.filter(), draft);
+    }
+
+    @Override
+    public void unsubscribed(String member, SubscriptionEntry entry) {
+        remove(member, entry);
+        GroupKey key = GroupKey.of(entry);
+        if (draft.group(key) == null) {
+            absent.removeClosed(key, instance -> true);
+        }
+    }
+
+    @Override
+    public boolean heardOf(AbsentInstance instance) {
+        return absent.add(instance, compile(instance.member(), instance.entry()), draft);
+    }
+
+    @Override
+    public void met(String member, long now) {
+        for (Instance heardOf :
+                absent.removeIf(each -> !each.closed() && each.member().equals(member))) {
+            absent.add(new AbsentInstance(member, heardOf.entry(), now, true), heardOf.filter(), draft);
+        }
+    }
+
+    @Override
+    public void expire(long closedBefore, long heardOfBefore) {
+        absent.removeIf(each -> each.since() - (each.closed() ? closedBefore : heardOfBefore) <= 0);
+    }
+
+    @Override
+    public List<AbsentInstance> absentInstances(Set<String> away, Set<String> atRisk, long now) {
+        List<AbsentInstance> found = new ArrayList<>(absent.all());
+        found.removeIf(each -> !each.closed() && !away.contains(each.member()));
+        for (Group group : away.isEmpty() && atRisk.isEmpty() ? List.<Group>of() : draft.groups()) {
+            Set<String> filters = new HashSet<>();
+            for (Instance instance :
+                    group.instances().stream().filter(Instance::isOwedEvents).toList()) {
+                String member = instance.member();
+                if (away.contains(member)) {
+                    found.add(new AbsentInstance(member, instance.entry(), now - instance.absentNanos(now), false));
+                } else if (atRisk.contains(member)
+                        && instance.policy().picks()
+                        && filters.add(instance.entry().filter())) {
+                    found.add(new AbsentInstance(member, instance.entry(), now, true));
+                }
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public void covers(Coverage now) {
+        coverage = now;
+    }
+
+    @Override
+    public void commit() {
+        Routing next = new Routing(draft, absent.table(), coverage);
+        if (!next.equals(routing)) {
+            routing = next;
+            removed.forEach(Instance::close);
+            removed.clear();
+            onChange.run();
+        }
+    }
+
+    private Instance remove(String member, SubscriptionEntry entry) {
         GroupKey key = GroupKey.of(entry);
         Group group = requireNonNull(draft.group(key));
         Instance instance = group.instances().stream()
@@ -57,14 +137,7 @@ public final class Routes implements RegistryListener {
                 .orElseThrow();
         draft = draft.with(key, group.without(instance));
         removed.add(instance);
-    }
-
-    @Override
-    public void commit() {
-        table = draft;
-        removed.forEach(Instance::close);
-        removed.clear();
-        onChange.run();
+        return instance;
     }
 
     /** Too many events are a smaller harm than lost ones, so a filter that only a later release knows passes all. */

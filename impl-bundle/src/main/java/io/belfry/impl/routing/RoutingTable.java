@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -55,6 +56,15 @@ public final class RoutingTable {
 
     public @Nullable Group group(GroupKey key) {
         return groups.get(key);
+    }
+
+    /** Oldest first. */
+    public Stream<Instance> instancesOf(GroupKey key) {
+        return Stream.ofNullable(group(key)).flatMap(group -> group.instances().stream());
+    }
+
+    public boolean isEmpty() {
+        return groups.isEmpty();
     }
 
     /** Every group, by name and type. */

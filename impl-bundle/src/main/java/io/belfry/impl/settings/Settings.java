@@ -25,6 +25,7 @@ public record Settings(
         Duration receiptDeadline,
         int pendingMaxBytes,
         int listenerAttempts,
+        Duration absenceLimit,
         Duration memberGrace) {
 
     public static final String PID = "io.belfry";
@@ -60,7 +61,7 @@ public record Settings(
                         Optional.<Path>empty(),
                         text -> Optional.of(text)
                                 .filter(name -> !name.isEmpty())
-                                .map(name -> base.resolve(name).toAbsolutePath())),
+                                .map(name -> SettingsReader.path(base, name))),
                 new EventLimits(
                         in.number("event.max.bytes", EventLimits.DEFAULT.maxBytes(), KIB, EventLimits.MAX.maxBytes()),
                         in.number("event.max.depth", EventLimits.DEFAULT.maxDepth(), 2, EventLimits.MAX.maxDepth())),
@@ -70,6 +71,7 @@ public record Settings(
                 Duration.ofMillis(in.number("receipt.deadline.millis", 30_000, 1, DAY_MILLIS)),
                 in.number("pending.max.bytes", 32 * MIB, KIB, 1024 * MIB),
                 in.number("listener.attempts", 5, 1, 100),
+                Duration.ofMillis(in.number("absence.limit.millis", 20_000, 1, DAY_MILLIS)),
                 Duration.ofMillis(in.number("member.grace.millis", 300_000, 100, DAY_MILLIS)));
         in.finish();
         return settings;
@@ -78,5 +80,13 @@ public record Settings(
     /** Whether a broker that runs with these settings can take the others without becoming another member. */
     public boolean hasSameIdentity(Settings other) {
         return clusterName.equals(other.clusterName) && memberName.equals(other.memberName);
+    }
+
+    /** The names of the other listed members. */
+    public List<String> others() {
+        return members.stream()
+                .map(MemberAddress::name)
+                .filter(name -> !name.equals(memberName))
+                .toList();
     }
 }

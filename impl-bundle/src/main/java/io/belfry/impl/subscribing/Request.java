@@ -11,6 +11,7 @@ import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.internal.Router;
 import io.belfry.impl.routing.Policy;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.EventObserver;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -74,6 +75,13 @@ record Request(
     @Nullable
     Listener toldOfMisses() {
         return !data && listener instanceof Listener told ? told : null;
+    }
+
+    SubscriptionEntry.Role role() {
+        if (listener instanceof Router.Tap) {
+            return SubscriptionEntry.Role.BINDING;
+        }
+        return listener instanceof EventObserver ? SubscriptionEntry.Role.OBSERVER : SubscriptionEntry.Role.LISTENER;
     }
 
     String groupName() {

@@ -33,7 +33,7 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements Router.Tap {
                         filter,
                         Overflow.WAIT,
                         0,
-                        taker,
+                        this,
                         List.of(intake),
                         false),
                 inbox);

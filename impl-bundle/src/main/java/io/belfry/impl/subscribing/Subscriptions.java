@@ -13,7 +13,6 @@ import io.belfry.impl.delivery.Subscription;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.publishing.Publisher;
-import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Instance;
 import io.belfry.impl.routing.Policy;
@@ -61,6 +60,7 @@ public final class Subscriptions {
         private final List<Long> numbers = new ArrayList<>(1);
         private final List<Inbox> inboxes = new ArrayList<>(1);
         private long version;
+        private volatile boolean forGood;
 
         private Handle(String group, Consumer<Enrolment> onEnd) {
             super(facilities.platform(), onEnd);
@@ -82,10 +82,16 @@ public final class Subscriptions {
             return registry.spread(version);
         }
 
+        @Override
+        public void unsubscribe() {
+            forGood = true;
+            close();
+        }
+
         /** Out of the registry first, so that what is given back is not chosen for this instance again. */
         @Override
         void end() {
-            numbers.forEach(registry::remove);
+            numbers.forEach(number -> registry.remove(number, forGood));
             numbers.forEach(residents::close);
             inboxes.forEach(Inbox::close);
         }
@@ -115,6 +121,7 @@ public final class Subscriptions {
             Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses()) : shared;
             request.ears().forEach(ear -> add(handle, inbox, request, filter, ear));
         } catch (RuntimeException e) {
+            handle.forGood = true;
             handle.end();
             throw e;
         }
@@ -149,7 +156,16 @@ public final class Subscriptions {
         residents.add(number, resident);
         long since = registry.nextSince(facilities.platform().currentTimeMillis());
         handle.version = registry.add(new SubscriptionEntry(
-                number, key.name(), ear.types(), policy.word(), filter, shape, since, freeSeat(key), key.data()));
+                number,
+                key.name(),
+                ear.types(),
+                policy.word(),
+                filter,
+                shape,
+                since,
+                freeSeat(key),
+                key.data(),
+                request.role()));
     }
 
     /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */
@@ -175,13 +191,14 @@ public final class Subscriptions {
     }
 
     private List<Instance> localInstances(GroupKey key) {
-        Group group = routes.table().group(key);
-        return group == null
-                ? List.of()
-                : group.instances().stream().filter(Instance::isLocal).toList();
+        return routes.table().instancesOf(key).filter(Instance::isLocal).toList();
     }
 
     private static GroupKey keyOf(Request request, Hearing<?> ear) {
-        return new GroupKey(request.groupName(), ear.types().get(0), request.data());
+        return new GroupKey(
+                request.groupName(),
+                ear.types().get(0),
+                request.data(),
+                request.role() == SubscriptionEntry.Role.OBSERVER);
     }
 }

@@ -93,11 +93,13 @@ class HttpEventsIT {
         assertThat(third.ports()).isSorted().doesNotHaveDuplicates();
 
         third.end();
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                node(1).json("belfry:subscriptions --json").findValuesAsText("member"))
+                        .containsExactly("node-2"));
         publishWork(100, 100);
 
         eventually().untilAsserted(() -> assertThat(second.ports()).containsAll(Nodes.numbers(100, 100)));
-        assertThat(node(1).json("belfry:subscriptions --json").findValuesAsText("member"))
-                .containsExactly("node-2");
     }
 
     @Test

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.TestFactory;
 class LimitsTest {
     /** They size caches, batches and messages for people, or repeat a limit that the page has under another name. */
     private static final Set<String> NOT_FOR_USERS = Set.of("""
-        AccessKey.MAX_SCOPES Bindings.MAX_WAITING BrokerEvent.MAX_ESTIMATE BucketClient.MAX_BINDINGS
+        AbsentInstance.MAX_AGE_MILLIS AccessKey.MAX_SCOPES Bindings.MAX_WAITING BrokerEvent.MAX_ESTIMATE BucketClient.MAX_BINDINGS
         Cbor.MAX_BYTES Cbor.MAX_DEPTH Checks.MAX_SHOWN CloudEvent.MAX_CHARS Complaints.MAX_SUBJECTS
         Connections.MAX_FRAME_BYTES DataPath.MAX_SHOWN Disk.MAX_OPEN Engine.MAX_CALLERS EventKey.MAX_LONG_DIGITS
         EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE Fault.MAX_QUOTED Folder.MAX_TORN_ENTRIES

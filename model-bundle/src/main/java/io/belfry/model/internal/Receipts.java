@@ -30,6 +30,7 @@ public final class Receipts {
      * @param unheard the events that nobody listened to
      * @param dropped the copies that were lost before they left this member
      * @param unreachable the copies that unreachable instances missed
+     * @param ended the copies that waited for a group which then ended
      * @param unconfirmed the first few subscriptions that did not confirm
      * @param firstFailure empty if no receipt has failed
      */
@@ -38,6 +39,7 @@ public final class Receipts {
             long unheard,
             long dropped,
             long unreachable,
+            long ended,
             long failed,
             List<String> unconfirmed,
             boolean moreUnconfirmed,
@@ -50,6 +52,7 @@ public final class Receipts {
     private long unheard;
     private long dropped;
     private long unreachable;
+    private long ended;
     private volatile long failed;
     private boolean moreUnconfirmed;
     private String firstFailure = "";
@@ -111,6 +114,7 @@ public final class Receipts {
                 unheard,
                 dropped,
                 unreachable,
+                ended,
                 failed,
                 List.copyOf(unconfirmed),
                 moreUnconfirmed,
@@ -123,6 +127,7 @@ public final class Receipts {
         }
         dropped += receipt.dropped();
         unreachable += receipt.unreachable();
+        ended += receipt.endedGroups().size();
     }
 
     private synchronized void countFailure(Throwable failure) {

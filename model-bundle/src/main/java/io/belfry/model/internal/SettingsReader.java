@@ -1,5 +1,7 @@
 package io.belfry.model.internal;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -84,6 +86,18 @@ public final class SettingsReader {
                     + String.join(", ", known) + ".");
         }
         check(errors.isEmpty(), String.join(" ", errors));
+    }
+
+    /**
+     * A folder's name as an absolute path. Karaf keeps quotes and what follows a {@code #} as part of a value, so such a
+     * name is taken only if that very folder is there.
+     */
+    public static Path path(Path base, String text) {
+        Path path = base.resolve(text).toAbsolutePath().normalize();
+        check(
+                !text.matches("(?s)[\"'].*|.*[\"']|.*\\s(#|;|//).*|#.*") || Files.isDirectory(path),
+                "quotes and comments would become part of the folder's name. Write the name alone, and a comment on a line of its own");
+        return path;
     }
 
     public static void check(boolean holds, String otherwise) {

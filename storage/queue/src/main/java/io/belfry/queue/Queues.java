@@ -65,7 +65,8 @@ public final class Queues implements Annex {
         Log log = new Log(host, machine, new Gate(machine));
         Reading reading = new Reading();
         PushDesk desk = new PushDesk(log, reading);
-        Bindings bindings = new Bindings(log, router, () -> running().ticker().wake());
+        Bindings bindings =
+                new Bindings(log, desk, router, () -> running().ticker().wake());
         Polls polls = new Polls(
                 log, reading, router.callbacks(), () -> running().ticker().wake());
         Timekeeper timekeeper = new Timekeeper(log);
@@ -113,7 +114,7 @@ public final class Queues implements Annex {
             Running parts = running();
             parts.bindings().onTopics();
             parts.ticker().wake();
-            parts.desk().wake();
+            parts.desk().onTopics();
         }
     }
 }

@@ -208,7 +208,7 @@ class TopicsTest {
 
     @Test
     void atItsQuotaATopicDropsItsOldestOrRejects() {
-        String dropping = topic(Map.of("QuotaBytes", "1024"));
+        String dropping = topic(Map.of("QuotaBytes", "1024", "QuotaMode", "drop-oldest"));
         String rejecting = topic(Map.of("QuotaBytes", "1024", "QuotaMode", "reject"));
         List<Message> three = Stream.of("a", "b", "c")
                 .map(letter -> Message.of(letter.repeat(400)))
@@ -369,9 +369,29 @@ class TopicsTest {
         }
     }
 
+    @Test
+    void byDefaultAFullTopicRejectsAndWarnsBeforehand() {
+        String name = topic(Map.of("QuotaBytes", "4096"));
+        Message message = Message.of("x".repeat(255));
+
+        IntStream.range(0, 10).forEach(n -> join(topics.push(name, message)));
+        assertThat(join(topics.meta(name)).problems()).isEmpty();
+        IntStream.range(0, 3).forEach(n -> join(topics.push(name, message)));
+
+        assertThat(join(topics.meta(name)).problems())
+                .singleElement()
+                .asString()
+                .contains("95% of its quota");
+        assertThat(failureOf(topics.push(name, message)).reason()).isEqualTo(Reason.FULL);
+        assertThat(bodies(topics.list(name, 100))).hasSize(13);
+    }
+
     private static final class Lenient implements PushedTopics.Drain {
         @Override
         public void check(Map<String, String> attributes) {}
+
+        @Override
+        public void check(Map<String, String> attributes, List<Message> messages) {}
 
         @Override
         public void wake() {}

@@ -3,6 +3,7 @@ package io.belfry.tree;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
+import io.belfry.api.data.DataImport;
 import io.belfry.api.data.QuotaCheck;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.impl.internal.Router;
@@ -15,6 +16,7 @@ import io.belfry.tree.state.Trees;
 import io.belfry.tree.watching.Handover;
 import io.belfry.tree.watching.Watchers;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,8 +35,14 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
     private final Handover handover;
     private final Ticker following = new Ticker("belfry-data-settings", this::followSettings);
     private final Set<DataClient> clients = new LinkedHashSet<>();
+    private final ClusterLevel level;
+    private final DiskSpace disk;
     private volatile DataSettings settings;
+    private volatile Optional<String> refusedSettings = Optional.empty();
     private boolean closed;
+
+    // For the ticker's thread.
+    private CompletableFuture<?> raising = CompletableFuture.completedFuture(0);
 
     private DataBrokerImpl(Router router, DataSettings initial, @Nullable Annex annex) {
         this.router = router;
@@ -44,6 +52,8 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
                 initial.forShard(router.membership()),
                 new Machines(machine, annex == null ? null : annex.state()),
                 router.callbacks());
+        level = new ClusterLevel(router, shard, machine, this::deadline);
+        disk = new DiskSpace(router, shard, () -> settings);
         watchers = new Watchers(router, shard, machine);
         handover = new Handover(router, shard, machine, () -> settings.groupGrace());
     }
@@ -57,7 +67,8 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
     public static DataBrokerImpl start(Router router, DataSettings settings, @Nullable Annex annex) {
         DataBrokerImpl broker = new DataBrokerImpl(router, settings, annex);
         if (annex != null) {
-            annex.start(new Annex.Host(broker.shard, broker.machine::trees, broker::deadline));
+            annex.start(new Annex.Host(
+                    broker.shard, broker.machine::trees, broker::deadline, broker.level::reach, broker.disk::refusal));
         }
         broker.machine.observe(broker.watchers);
         broker.machine.observe(broker.handover);
@@ -78,14 +89,27 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         return client;
     }
 
+    /** Throws an {@link IllegalArgumentException} if a member that is alone would leave its data behind. */
     public void apply(DataSettings next) {
+        next.forShard(router.membership()).whyDataIsLeftBehind().ifPresent(why -> {
+            throw new IllegalArgumentException(why);
+        });
         settings = next;
+        refusedSettings = Optional.empty();
         following.wake();
+    }
+
+    /** Shows the operator why newer settings were not applied. */
+    public void showRefusedSettings(String why) {
+        refusedSettings = Optional.of(why);
     }
 
     @Override
     public List<ShardView> shards() {
-        ShardView view = shard.view();
+        List<String> problems = new ArrayList<>(handover.problems());
+        refusedSettings.ifPresent(problems::add);
+        disk.problem().ifPresent(problems::add);
+        ShardView view = shard.view(problems);
         if (annex != null) {
             annex.settle();
         }
@@ -107,6 +131,11 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         return new Scales(quota());
     }
 
+    @Override
+    public CompletionStage<DataImport> newImport() {
+        return level.reach().thenApply(reached -> new ImportSession(this));
+    }
+
     /** Ends every registration, and fails the commits that are open. */
     @Override
     public void close() {
@@ -123,6 +152,7 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         watchers.close();
         handover.close();
         shard.close();
+        router.reportDisk(false);
     }
 
     TreeMachine machine() {
@@ -141,8 +171,13 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         return settings.treesQuota();
     }
 
-    CompletableFuture<byte[]> submit(byte[] command, Duration deadline) {
-        return shard.submit(command, deadline);
+    /** With {@code adds}, it is refused while a disk is nearly full. */
+    CompletableFuture<byte[]> submit(byte[] command, boolean adds, Duration deadline) {
+        Optional<String> refusal = adds ? disk.refusal() : Optional.empty();
+        return refusal.isPresent()
+                ? CompletableFuture.failedFuture(
+                        new DataException(Reason.UNAVAILABLE, refusal.get() + " Nothing was committed."))
+                : shard.submit(command, deadline);
     }
 
     /** Starts over if the replica was loaded anew meanwhile, since it may then be behind the barrier again. */
@@ -177,6 +212,10 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
 
     private boolean followSettings() {
         shard.configure(settings.forShard(router.membership()));
-        return false;
+        // A blank member may yet join a cluster, and must not found a shard for this.
+        if (!level.isCurrent() && raising.isDone() && shard.isLeader() && shard.isReady() && !shard.isBlank()) {
+            raising = level.reach();
+        }
+        return disk.share();
     }
 }

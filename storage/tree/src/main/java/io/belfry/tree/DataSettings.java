@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** The data broker's settings, all checked. */
 public record DataSettings(
         Path folder,
+        Path usualFolder,
         List<String> firstVoters,
         Duration commitDeadline,
         int snapshotBytes,
@@ -33,13 +34,13 @@ public record DataSettings(
      */
     public static DataSettings parse(Map<String, ?> properties, Path base) {
         SettingsReader in = new SettingsReader(properties);
+        Path usual = base.resolve("belfry-data").toAbsolutePath().normalize();
         DataSettings settings = new DataSettings(
-                in.read("folder", base.resolve("belfry-data"), text -> {
-                            SettingsReader.check(!text.isEmpty(), "it must name a folder");
-                            return base.resolve(text);
-                        })
-                        .toAbsolutePath()
-                        .normalize(),
+                in.read("folder", usual, text -> {
+                    SettingsReader.check(!text.isEmpty(), "it must name a folder");
+                    return SettingsReader.path(base, text);
+                }),
+                usual,
                 in.read("first.voters", List.of(), text -> {
                     SettingsReader.check(
                             text.matches("[A-Za-z0-9_.,\\s-]*"), "it must be members' names, parted by commas");
@@ -63,6 +64,7 @@ public record DataSettings(
     ShardSettings forShard(Router.Membership membership) {
         return new ShardSettings(
                 folder.resolve(Shard.NAME),
+                usualFolder.resolve(Shard.NAME),
                 membership.clusterName(),
                 membership.memberName(),
                 membership.members(),

@@ -26,6 +26,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Collects reads and writes into one command. Reads complete on other threads, so it locks itself. */
@@ -43,8 +46,10 @@ final class Transaction implements DataTransaction {
 
     private record Committed(long revision) implements Commit {}
 
+    private record Place(LogicalDatastoreType store, DataPath path) {}
+
     private final DataBrokerImpl broker;
-    private final Set<Command.Read> reads = new LinkedHashSet<>();
+    private final Set<Place> reads = new LinkedHashSet<>();
     private final List<Command.Step> steps = new ArrayList<>(1);
     private @Nullable CompletableFuture<Trees> base;
 
@@ -66,6 +71,7 @@ final class Transaction implements DataTransaction {
         requireOpen();
         requireNonNull(store, "store");
         spend(path, 0);
+        reads.add(new Place(store, path));
         List<Command.Step> recent = List.copyOf(steps.subList(stepsWritten, steps.size()));
         if (base == null) {
             base = broker.latest();
@@ -78,8 +84,7 @@ final class Transaction implements DataTransaction {
                 throw new DataException(Reason.INVALID, String.valueOf(e.getMessage()));
             }
         });
-        return base.thenAccept(trees -> witness(trees.witness(store, path)))
-                .thenCombine(written, (witnessed, trees) -> trees.read(store, path));
+        return written.thenApply(trees -> trees.read(store, path));
     }
 
     @Override
@@ -108,7 +113,7 @@ final class Transaction implements DataTransaction {
             throw new IllegalArgumentException(
                     "A deadline is more than zero and at most a day, but this is " + deadline + ".");
         }
-        byte[] command;
+        CompletableFuture<Trees> read;
         synchronized (this) {
             requireOpen();
             committed = true;
@@ -116,9 +121,49 @@ final class Transaction implements DataTransaction {
                 return CompletableFuture.failedFuture(
                         new DataException(Reason.INVALID, refusal + " Nothing was committed."));
             }
-            command = new Command.Transact(broker.quota(), List.copyOf(reads), steps).encode();
+            read = base;
         }
-        return broker.submit(command, deadline).thenApply(result -> new Committed(Result.revisionOf(result)));
+        long start = System.nanoTime();
+        Trees seen;
+        try {
+            seen = read == null ? Trees.EMPTY : await(read, deadline);
+        } catch (DataException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+        List<Command.Read> witnesses = reads.stream()
+                .map(place -> seen.witness(place.store(), place.path()))
+                .toList();
+        boolean adds = steps.stream().anyMatch(step -> step.write().kind() != Write.Kind.DELETE);
+        return broker.submit(
+                        new Command.Transact(broker.quota(), witnesses, steps).encode(),
+                        adds,
+                        deadline.minusNanos(System.nanoTime() - start))
+                .thenApply(Transaction::commitOf);
+    }
+
+    static Commit commitOf(byte[] result) {
+        return new Committed(Result.revisionOf(result));
+    }
+
+    synchronized Command.Step onlyStep() {
+        return steps.get(0);
+    }
+
+    /** A commit depends on what its reads have seen. Waiting here, for one that is not answered yet, keeps commits in order. */
+    private static Trees await(CompletableFuture<Trees> read, Duration deadline) {
+        String cause;
+        try {
+            return read.get(deadline.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            cause = "The wait for it was interrupted.";
+        } catch (TimeoutException e) {
+            cause = "It was not answered by the deadline.";
+        } catch (ExecutionException e) {
+            cause = String.valueOf(requireNonNull(e.getCause()).getMessage());
+        }
+        throw new DataException(
+                Reason.UNAVAILABLE, "Nothing was committed, since a read of the transaction failed. " + cause);
     }
 
     private synchronized DataTransaction add(
@@ -163,10 +208,6 @@ final class Transaction implements DataTransaction {
             throw new IllegalArgumentException("The path \"" + write.path() + "\" takes the transaction past "
                     + (MAX_WEIGHT >> 20) + " MiB of memory, an eighth of the heap. Split it into several.");
         }
-    }
-
-    private synchronized void witness(Command.Read read) {
-        reads.add(read);
     }
 
     private void requireOpen() {

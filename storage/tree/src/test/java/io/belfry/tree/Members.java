@@ -16,10 +16,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.core.ConditionFactory;
@@ -27,12 +29,12 @@ import org.awaitility.core.ConditionFactory;
 /** Real data brokers in this JVM. */
 final class Members extends Replicas<Members, DataBrokerImpl> {
     private final Path base;
-    private final Map<String, ?> settings;
+    private final Map<String, Object> settings;
 
     Members(Path base, int size, Map<String, ?> settings) {
         super(base, size, Map.of("listener.attempts", 2));
         this.base = base;
-        this.settings = settings;
+        this.settings = new ConcurrentHashMap<>(settings);
     }
 
     static ConditionFactory eventually() {
@@ -56,7 +58,9 @@ final class Members extends Replicas<Members, DataBrokerImpl> {
     }
 
     int keptGroups(int number) {
-        return replica(number).machine().backlogs().groups().size();
+        return (int) replica(number).machine().backlogs().all().values().stream()
+                .filter(backlog -> !backlog.lapsed())
+                .count();
     }
 
     long put(int number, String pointer, Object value) {
@@ -81,6 +85,23 @@ final class Members extends Replicas<Members, DataBrokerImpl> {
                 .to(heard::add)
                 .spread());
         return heard;
+    }
+
+    /** Changes the settings of one member's data broker, which runs. */
+    void set(int number, String key, Object value) {
+        Map<String, Object> next = new HashMap<>(settings);
+        next.put(key, value);
+        replica(number)
+                .apply(DataSettings.parse(next, folder(number).getParent().getParent()));
+    }
+
+    /** From now on each member starts with this setting. */
+    void setAtStart(String key, Object value) {
+        settings.put(key, value);
+    }
+
+    int level(int number) {
+        return replica(number).machine().level();
     }
 
     void awaitProblem(int number, String... fragments) {

@@ -10,11 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.Selectors;
+import io.belfry.api.data.Commit;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataChangeEvent;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
+import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.PathPattern;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,6 +25,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -138,6 +142,27 @@ class MembershipTest {
         members.moveAway(3);
         members.ready().stop(1);
         assertThat(members.get(3, "/")).isEqualTo(json("{'ours':1}"));
+    }
+
+    @Test
+    void aReadThatWasNotAwaitedStillGuardsItsCommit() {
+        members = new Members(base, 1, Map.of()).up();
+        members.put(1, "/counter", 0);
+        DataBroker data = members.data(1);
+
+        for (int round = 0; round < 200; round++) {
+            DataTransaction blind = data.newTransaction();
+            CompletionStage<Optional<Object>> seen = blind.read(CONFIG, path("/counter"));
+            CompletionStage<Commit> rival = data.newTransaction()
+                    .put(CONFIG, path("/counter"), round + 1)
+                    .commit();
+            boolean committed =
+                    join(blind.put(CONFIG, path("/counter"), -1).commit().handle((commit, failure) -> failure == null));
+            join(rival);
+
+            // The rival's commit comes first, so the other may follow only if it saw that.
+            assertThat(committed).isEqualTo(join(seen).equals(Optional.of(round + 1)));
+        }
     }
 
     @Test

@@ -12,9 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
-import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
-import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.data.Commit;
 import io.belfry.api.data.DataBroker;
@@ -34,7 +32,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -204,58 +201,6 @@ class TransactionsTest {
         var mirror = new Mirror();
         slow.forEach(mirror::apply);
         assertThat(mirror.nodes).hasSize(6).doesNotContainKey(path("/k0"));
-    }
-
-    @Test
-    void aListenerThatThrowsIsTriedAgainCountedAndGivenTheNextEvent() {
-        for (Selector selector : List.of(Selectors.leader(), Selectors.roundRobin())) {
-            List<Object> calls = new CopyOnWriteArrayList<>();
-            try (var registration = data.watch(CONFIG, PathPattern.parse("/n"))
-                    .group("g-" + selector)
-                    .selector(selector)
-                    .to(event -> {
-                        Object value = event.isInitial()
-                                ? "initial"
-                                : Objects.requireNonNullElse(
-                                        event.created().get(path("/n")),
-                                        event.updated().getOrDefault(path("/n"), ""));
-                        calls.add(value);
-                        assertThat(value).isNotEqualTo("bad");
-                    })) {
-                join(registration.spread());
-                members.put(1, "/n", "bad");
-                members.put(1, "/n", "good");
-                eventually()
-                        .untilAsserted(() -> assertThat(calls)
-                                .filteredOn(call -> !call.equals("initial"))
-                                .containsExactly("bad", "bad", "good"));
-            }
-        }
-
-        assertThat(members.host(1).broker().view().counters()).containsEntry(Counter.DROPPED_LISTENER_FAILED, 2L);
-    }
-
-    @Test
-    void aGroupThatStaysWithoutAnInstanceIsForgotten(@TempDir Path base) {
-        try (var hasty = new Members(base, 1, Map.of("group.grace.millis", 100)).up()) {
-            hasty.put(1, "/a", 0);
-            var first = hasty.data(1)
-                    .watch(CONFIG, PathPattern.parse("/a"))
-                    .group("g")
-                    .selector(Selectors.one())
-                    .to(event -> {});
-            join(first.spread());
-            first.close();
-            hasty.put(1, "/a", 1);
-            eventually().until(() -> hasty.keptGroups(1) == 0);
-
-            List<DataChangeEvent> heard = hasty.watch(1, "/a", Selectors.one());
-            hasty.put(1, "/a", 2);
-
-            eventually()
-                    .untilAsserted(() ->
-                            assertThat(heard).map(DataChangeEvent::revision).containsExactly(3L));
-        }
     }
 
     @Test

@@ -6,8 +6,10 @@ import io.belfry.queue.internal.PushedTopics.Pending;
 import io.belfry.queue.internal.PushedTopics.State;
 import io.belfry.queue.internal.PushedTopics.Surrender;
 import io.belfry.queue.internal.PushedTopics.Topic;
+import io.belfry.spi.push.EndpointBusyException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class Lane {
     private static final Duration LONGEST_TURN = Duration.ofMillis(250);
     private static final Duration WHILE_BLOCKED = Duration.ofSeconds(2);
     private static final Duration SHORT_PAUSE = Duration.ofMillis(250);
+    private static final Duration LONGEST_ASKED_PAUSE = Duration.ofHours(1);
 
     /** What a lane needs of the drain. */
     interface Track {
@@ -51,6 +54,7 @@ final class Lane {
     private boolean retrying;
     private long failedPosition;
     private long failures;
+    private long busyReplies;
 
     /** One record after a failure, so that the next failure is known to be that record's. */
     private int window = 1;
@@ -158,11 +162,12 @@ final class Lane {
                 ledger.delivered(batch.get(sent - 1).entry().position());
                 window = Math.min(4 * window, MAX_RECORDS);
                 retrying = false;
+                busyReplies = 0;
                 report(State.PUSHING, "");
             }
         } catch (IOException e) {
             taken.cut();
-            failed(batch.get(sent).entry(), String.valueOf(e.getMessage()), taken.refused());
+            failed(batch.get(sent).entry(), e, taken.refused());
         } catch (RuntimeException | Error e) {
             taken.cut();
             throw e;
@@ -172,11 +177,17 @@ final class Lane {
         }
     }
 
-    private void failed(Pending entry, String error, boolean refused) {
+    private void failed(Pending entry, IOException cause, boolean refused) {
+        String error = String.valueOf(cause.getMessage());
         window = 1;
         retrying = true;
         if (refused) {
             pause(State.BLOCKED, error, WHILE_BLOCKED);
+            return;
+        }
+        if (cause instanceof EndpointBusyException busy) {
+            Duration asked = Collections.min(List.of(busy.retryAfter(), LONGEST_ASKED_PAUSE));
+            pause(State.RETRYING, error, Collections.max(List.of(asked, retries.pauseAfter(++busyReplies))));
             return;
         }
         failures = entry.position() == failedPosition ? failures + 1 : 1;
@@ -189,7 +200,14 @@ final class Lane {
             return true;
         }
         ledger.giveUp(position, why).whenComplete((nothing, failure) -> {
-            if (failure != null) {
+            if (failure != null
+                    && failure.getCause() instanceof QueueException kept
+                    && kept.reason() == QueueException.Reason.FULL) {
+                pause(State.BLOCKED, String.valueOf(kept.getMessage()), WHILE_BLOCKED);
+                expiryAt = sendAt;
+                // The endpoint gets another try meanwhile.
+                failures = Math.min(failures, retries.maxRetries());
+            } else if (failure != null) {
                 expiryAt = System.nanoTime() + SHORT_PAUSE.toNanos();
                 sendAt = sendAt - expiryAt > 0 ? sendAt : expiryAt;
             }

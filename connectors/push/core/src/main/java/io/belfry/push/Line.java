@@ -2,6 +2,7 @@ package io.belfry.push;
 
 import io.belfry.push.endpoint.Destination;
 import io.belfry.push.endpoint.Dialler;
+import io.belfry.spi.push.EndpointBusyException;
 import io.belfry.spi.push.Link;
 import io.belfry.spi.push.PushRecord;
 import java.io.IOException;
@@ -53,11 +54,10 @@ final class Line {
                 throw new IOException("The pusher confirmed " + confirmed + " of " + records.size() + " records.");
             }
             return confirmed;
+        } catch (EndpointBusyException e) {
+            throw new EndpointBusyException(describe(e, limit), e.retryAfter());
         } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
-            throw new IOException(
-                    isLate()
-                            ? destination.server() + " did not answer within " + limit.toMillis() + " ms."
-                            : destination.secrets().describe(e));
+            throw new IOException(describe(e, limit));
         } finally {
             leave();
         }
@@ -98,6 +98,12 @@ final class Line {
 
     synchronized boolean isCut() {
         return cut;
+    }
+
+    private String describe(Throwable failure, Duration limit) {
+        return isLate()
+                ? destination.server() + " did not answer within " + limit.toMillis() + " ms."
+                : destination.secrets().describe(failure);
     }
 
     private synchronized boolean isLate() {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.belfry.api.Registration;
+import io.belfry.api.queue.Message;
 import io.belfry.push.endpoint.Destination;
 import io.belfry.queue.internal.PushedTopics;
 import io.belfry.queue.internal.PushedTopics.Pending;
@@ -73,6 +74,22 @@ public final class PushDrain implements AutoCloseable {
                                 now.pushers(),
                                 now.settings().allowed())
                         .checkFiles();
+            }
+
+            @Override
+            public void check(Map<String, String> attributes, List<Message> messages) {
+                Surroundings now = wanted;
+                Destination destination;
+                try {
+                    destination = Destination.of(
+                            Retries.others(attributes),
+                            now.pushers(),
+                            now.settings().allowed());
+                } catch (IllegalArgumentException blocked) {
+                    // Such a topic keeps its messages until an operator has mended it.
+                    return;
+                }
+                destination.check(messages);
             }
 
             @Override

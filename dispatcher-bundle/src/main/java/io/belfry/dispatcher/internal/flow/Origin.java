@@ -5,4 +5,9 @@ package io.belfry.dispatcher.internal.flow;
 public interface Origin {
     /** Called once per copy. The outcome matters only under at least once. */
     void settle(int slots, Outcome outcome);
+
+    /** Whether nobody else would get the copy if its listener failed, so that the listener is called until it returns. */
+    default boolean insists() {
+        return false;
+    }
 }

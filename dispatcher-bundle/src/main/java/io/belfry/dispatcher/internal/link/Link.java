@@ -23,6 +23,15 @@ import org.jspecify.annotations.Nullable;
  * the other's, so the totals that the two keep always started together. Safe for any thread.
  */
 public final class Link {
+    /** Why a link was closed. */
+    public enum Ending {
+        RESTARTED,
+        /** The other member still runs, and had forgotten this one. */
+        GIVEN_UP,
+        /** The other member stayed away past the grace period, or this one stops. */
+        FORGOTTEN
+    }
+
     private final Links links;
     private final Facilities facilities;
     private final String member;
@@ -46,7 +55,8 @@ public final class Link {
     private volatile @Nullable String refusal;
     private volatile boolean usable;
     private volatile boolean closed;
-    private long absentSince;
+    private volatile Ending ending = Ending.FORGOTTEN;
+    private volatile long absentSince;
 
     private volatile long lastHeard;
 
@@ -91,6 +101,11 @@ public final class Link {
     /** Why the member's frames are not accepted, if they are not. */
     public Optional<String> refusal() {
         return Optional.ofNullable(refusal);
+    }
+
+    /** Why it was closed, once it is. */
+    public Ending ending() {
+        return ending;
     }
 
     public Traffic traffic() {
@@ -208,7 +223,8 @@ public final class Link {
         return facilities.platform().nanoTime() - lastHeard;
     }
 
-    long absentNanos() {
+    /** How long it has not been usable. */
+    public long absentNanos() {
         return usable ? 0 : facilities.platform().nanoTime() - absentSince;
     }
 
@@ -216,10 +232,12 @@ public final class Link {
     void update(boolean nowReachable, @Nullable String nowRefusal) {
         reachable = nowReachable;
         refusal = nowRefusal;
-        boolean wasUsable = usable;
-        usable = established && isPresent();
-        if (wasUsable && !usable) {
+        boolean lost = usable && !(established && isPresent());
+        if (lost) {
             absentSince = facilities.platform().nanoTime();
+        }
+        usable = established && isPresent();
+        if (lost) {
             sender.resendAll();
             outlets.values().forEach(RemoteOutlet::onLinkUnusable);
         }
@@ -227,7 +245,11 @@ public final class Link {
         task.signal();
     }
 
-    void close() {
+    void close(Ending why) {
+        if (usable) {
+            absentSince = facilities.platform().nanoTime();
+        }
+        ending = why;
         closed = true;
         usable = false;
         task.signal();

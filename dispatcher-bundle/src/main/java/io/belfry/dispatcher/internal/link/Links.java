@@ -99,7 +99,7 @@ public final class Links {
     public synchronized void tick(long graceNanos) {
         for (Link link : List.copyOf(links.values())) {
             if (link.absentNanos() > graceNanos && (link.isEstablished() || !link.isReachable())) {
-                replace(link, "has been away past the grace period");
+                replace(link, Link.Ending.FORGOTTEN);
             } else {
                 link.tick();
             }
@@ -138,7 +138,7 @@ public final class Links {
     public synchronized void close() {
         closed = true;
         for (Link link : List.copyOf(links.values())) {
-            remove(link);
+            remove(link, Link.Ending.FORGOTTEN);
         }
     }
 
@@ -170,7 +170,7 @@ public final class Links {
         }
         Link current = link;
         if (otherRun && link.isEstablished()) {
-            replace(link, frame.incarnation() == link.incarnation() ? "had given up on this one" : "has restarted");
+            replace(link, frame.incarnation() == link.incarnation() ? Link.Ending.GIVEN_UP : Link.Ending.RESTARTED);
             current = linkTo(link.member());
             if (current == null) {
                 return false;
@@ -206,8 +206,13 @@ public final class Links {
         handler.onChanged(link);
     }
 
-    private void replace(Link link, String why) {
+    private void replace(Link link, Link.Ending ending) {
         if (link.isEstablished()) {
+            String why = switch (ending) {
+                case RESTARTED -> "has restarted";
+                case GIVEN_UP -> "had given up on this one";
+                case FORGOTTEN -> "has been away past the grace period";
+            };
             LOG.info("Member {} {}; its subscriptions are forgotten until it tells them again.", link.member(), why);
         }
         // The successor is in place first, so that nobody takes the member for absent in between.
@@ -216,12 +221,12 @@ public final class Links {
         if (successor != null) {
             successor.update(true, null);
         }
-        remove(link);
+        remove(link, ending);
     }
 
-    private void remove(Link link) {
+    private void remove(Link link, Link.Ending ending) {
         links.remove(link.member(), link);
-        link.close();
+        link.close(ending);
         handler.onClosed(link);
     }
 }

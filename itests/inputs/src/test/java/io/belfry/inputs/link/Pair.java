@@ -122,7 +122,8 @@ final class Pair implements AutoCloseable {
                         .anyMatch(member -> member.name().equals(NEAR) && member.subscriptions() == 3));
         var receipt = far.publish(new Tick(-2, "far"), RELIABLY).toCompletableFuture();
         await("a receipt", receipt::isDone);
-        assertTrue(receipt.join().delivered());
+        // The made-up member may have left groups behind, which have now ended.
+        assertTrue(receipt.join().chosen() > 0);
         late.close();
     }
 
@@ -141,8 +142,13 @@ final class Pair implements AutoCloseable {
     }
 
     private BrokerClient start(String name, String other) {
-        var settings =
-                Settings.parse(Map.of("member.name", name, "members", NEAR + "=127.0.0.1:1," + FAR + "=127.0.0.1:2"));
+        var settings = Settings.parse(Map.of(
+                "member.name",
+                name,
+                "members",
+                NEAR + "=127.0.0.1:1," + FAR + "=127.0.0.1:2",
+                "absence.limit.millis",
+                5000));
         var broker = NotificationBrokerImpl.start(settings, world.newMachine(), brokers.size() + 1);
         brokers.add(broker);
         broker.useProvider(new Wire(name, other));

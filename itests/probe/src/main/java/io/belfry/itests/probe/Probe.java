@@ -8,7 +8,6 @@ import io.belfry.api.MessageProperties;
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
-import io.belfry.api.Registration;
 import io.belfry.api.Selector;
 import java.io.Closeable;
 import java.io.FileOutputStream;
@@ -38,7 +37,7 @@ public final class Probe {
     private static final int MAX_STREAM = 1_000_000;
 
     private final NotificationProviderService broker;
-    private final List<Registration> registrations = new ArrayList<>();
+    private final List<ListenerRegistration> registrations = new ArrayList<>();
     private final List<Closeable> files = new ArrayList<>();
     private volatile CountDownLatch gate = new CountDownLatch(1);
     private volatile Runnable farewell = () -> {};
@@ -143,7 +142,7 @@ public final class Probe {
 
     synchronized void reset() throws IOException {
         release();
-        registrations.forEach(Registration::close);
+        registrations.forEach(ListenerRegistration::unsubscribe);
         registrations.clear();
         for (Closeable file : files) {
             file.close();

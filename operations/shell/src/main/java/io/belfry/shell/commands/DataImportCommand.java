@@ -19,7 +19,7 @@ import org.apache.karaf.shell.support.completers.FileCompleter;
         name = "data-import",
         description = "Fills both trees from a file that belfry:data-export wrote.",
         detailedDescription = """
-                The file is checked whole first. A large one takes several commits, which listeners hear one by one.
+                The file is checked whole first. It is one commit, in which listeners hear only what differs.
 
                 Example:
                   belfry:data-import --replace backup.jsonl""")
@@ -27,7 +27,7 @@ public final class DataImportCommand extends BelfryCommand {
     @Reference
     ConsoleData data;
 
-    @Option(name = "--replace", description = "Delete what both trees hold. Without this they must be empty")
+    @Option(name = "--replace", description = "Replace what both trees hold. Without this they must be empty")
     boolean replace;
 
     @Argument(name = "FILE", required = true, description = "The file, on this member's machine")

@@ -16,7 +16,8 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
         name = "unsubscribe",
         description = "Ends a subscription that was made on this member's console.",
         detailedDescription = """
-                Its file stays. Events still in its queue are counted as dropped.
+                Its file stays. Events still in its queue are counted as dropped. If it was its group's
+                last instance, the group ends at once, and no publisher waits for another.
 
                 Example:
                   id = (belfry:subscribe --out audit.jsonl '*')

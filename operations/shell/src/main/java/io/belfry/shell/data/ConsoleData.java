@@ -54,7 +54,7 @@ public final class ConsoleData {
     void unbindBroker(DataBroker service) {
         if (service.equals(broker)) {
             broker = null;
-            watches.forEach(subscriptions::unsubscribe);
+            watches.forEach(subscriptions::close);
             watches.clear();
         }
     }

@@ -2,8 +2,9 @@ package io.belfry.shell.data;
 
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataImport;
 import io.belfry.api.data.DataPath;
-import io.belfry.api.data.DataTransaction;
+import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.QuotaCheck;
 import io.belfry.api.data.ShardAdmin;
@@ -12,67 +13,63 @@ import io.belfry.model.internal.JsonFile;
 import io.belfry.shell.input.FileFaults;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what an {@link Export} wrote: once to check all of it, and once more to commit it. */
+/** Reads what an {@link Export} wrote: once to check all of it, and once more to send it. */
 public record Import(DataBroker broker, ShardAdmin admin, Path file) {
     private static final int MAX_PIECE_SIZE = 8 << 20;
 
-    /** In characters, so that a transaction stays within its bytes whatever they are. */
-    private static final int TRANSACTION_SIZE = 256 << 10;
+    /** How many characters are sent before it waits for the shard. */
+    private static final int WINDOW_SIZE = 256 << 10;
 
     private record Piece(
             LogicalDatastoreType store,
             DataPath path,
-            @Nullable Object value) {
-        void addTo(DataTransaction transaction) {
-            transaction.merge(store, path, value);
-        }
-    }
+            @Nullable Object value) {}
 
     private interface Visitor {
         void visit(Piece piece) throws InterruptedException, ExecutionException;
     }
 
-    /** Returns the last revision. Unless it may replace them, both trees must be empty. */
+    /** Returns the revision. Unless it may replace them, both trees must be empty. */
     public long run(boolean replace) throws IOException, InterruptedException, ExecutionException {
         QuotaCheck quota = admin.newQuotaCheck();
         try {
             read(piece -> {
-                piece.addTo(broker.newTransaction());
+                broker.newTransaction().merge(piece.store(), piece.path(), piece.value());
                 quota.add(piece.store(), piece.path(), piece.value());
             });
             quota.requireRoom();
         } catch (IOException | DataException e) {
             throw new IOException(e.getMessage() + " Nothing was imported.", e);
         }
-        DataTransaction first = broker.newTransaction();
-        for (LogicalDatastoreType store : LogicalDatastoreType.values()) {
-            if (!replace
-                    && first.read(store, DataPath.of())
-                                    .toCompletableFuture()
-                                    .get()
-                                    .orElseThrow()
-                            instanceof Map<?, ?> root
-                    && !root.isEmpty()) {
-                throw new IllegalStateException("The " + store.word()
-                        + " tree is not empty, so nothing was imported. Add --replace to delete both trees first.");
-            }
-            first.delete(store, DataPath.of());
+        if (!replace) {
+            requireEmpty(broker.snapshot().toCompletableFuture().get());
         }
-        Committer committer = new Committer(broker, first);
-        try {
-            read(committer);
-            return committer.commit();
+        try (DataImport pieces = admin.newImport().toCompletableFuture().get()) {
+            Sender sender = new Sender(pieces);
+            read(sender);
+            sender.await();
+            return pieces.commit(replace).toCompletableFuture().get().revision();
         } catch (ExecutionException | IOException e) {
             Throwable cause = e instanceof IOException ? e : Objects.requireNonNullElse(e.getCause(), e);
             throw new IOException(
-                    "The import stopped, and the trees may hold part of the file. Run it again with --replace, once this is mended: "
-                            + cause.getMessage(),
-                    e);
+                    "The import failed. The trees hold either all of the file or none of it: " + cause.getMessage(), e);
+        }
+    }
+
+    private static void requireEmpty(DataSnapshot trees) {
+        for (LogicalDatastoreType store : LogicalDatastoreType.values()) {
+            if (trees.read(store, DataPath.of()).orElseThrow() instanceof Map<?, ?> root && !root.isEmpty()) {
+                throw new IllegalStateException("The " + store.word()
+                        + " tree is not empty, so nothing was imported. Add --replace to replace both trees.");
+            }
         }
     }
 
@@ -112,32 +109,32 @@ public record Import(DataBroker broker, ShardAdmin admin, Path file) {
         }
     }
 
-    private static final class Committer implements Visitor {
-        private final DataBroker broker;
-        private DataTransaction transaction;
+    private static final class Sender implements Visitor {
+        private final DataImport pieces;
+        private final List<CompletableFuture<Void>> open = new ArrayList<>();
         private long size;
 
-        Committer(DataBroker broker, DataTransaction first) {
-            this.broker = broker;
-            this.transaction = first;
+        Sender(DataImport pieces) {
+            this.pieces = pieces;
         }
 
         @Override
         public void visit(Piece piece) throws InterruptedException, ExecutionException {
-            long more = Export.sizeOf(piece.value(), TRANSACTION_SIZE)
+            open.add(pieces.add(piece.store(), piece.path(), piece.value()).toCompletableFuture());
+            size += Export.sizeOf(piece.value(), WINDOW_SIZE)
                     + piece.path().toString().length();
-            if (size + more > TRANSACTION_SIZE) {
-                commit();
+            if (size > WINDOW_SIZE) {
+                await();
             }
-            piece.addTo(transaction);
-            size += more;
         }
 
-        long commit() throws InterruptedException, ExecutionException {
-            long revision = transaction.commit().toCompletableFuture().get().revision();
-            transaction = broker.newTransaction();
+        /** In order, since the first failure is the cause of the others. */
+        void await() throws InterruptedException, ExecutionException {
+            for (CompletableFuture<Void> piece : open) {
+                piece.get();
+            }
+            open.clear();
             size = 0;
-            return revision;
         }
     }
 }

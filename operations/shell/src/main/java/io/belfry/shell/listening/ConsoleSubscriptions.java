@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -32,12 +33,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
     private static final int MAX_SUBSCRIPTIONS = 4096;
     private static final Duration SPREAD_PATIENCE = Duration.ofSeconds(60);
 
-    private record Open(ListenerRegistration registration, Outlet outlet) {
-        void close() {
-            registration.close();
-            outlet.close();
-        }
-    }
+    private record Open(ListenerRegistration registration, Outlet outlet) {}
 
     private final NotificationProviderService broker;
     private final Map<String, Open> byId = new ConcurrentHashMap<>();
@@ -92,13 +88,14 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         return awaitSpread(register(builder::toEvents, tail), () -> false);
     }
 
-    /** Ends a subscription; false if the id is not one of these. */
+    /** Ends a subscription for good; false if the id is not one of these. */
     public boolean unsubscribe(String id) {
-        Open open = byId.remove(id);
-        if (open != null) {
-            open.close();
-        }
-        return open != null;
+        return end(id, ListenerRegistration::unsubscribe);
+    }
+
+    /** Ends a subscription whose broker goes. Its group is waited for, as after any restart. */
+    public void close(String id) {
+        end(id, ListenerRegistration::close);
     }
 
     /** The ids that {@link #unsubscribe} takes. */
@@ -112,7 +109,16 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         synchronized (this) {
             closed = true;
         }
-        ids().forEach(this::unsubscribe);
+        ids().forEach(this::close);
+    }
+
+    private boolean end(String id, Consumer<ListenerRegistration> how) {
+        Open open = byId.remove(id);
+        if (open != null) {
+            how.accept(open.registration());
+            open.outlet().close();
+        }
+        return open != null;
     }
 
     private synchronized <T extends Outlet> ListenerRegistration register(

@@ -3,6 +3,7 @@ package io.belfry.shell.listening;
 import io.belfry.api.Event;
 import io.belfry.api.JsonNotification;
 import io.belfry.model.internal.EventLine;
+import io.belfry.model.internal.EventObserver;
 import io.belfry.shell.output.Text;
 import java.io.PrintStream;
 import java.util.ArrayDeque;
@@ -11,10 +12,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries events to a terminal. The listener only fills a bounded buffer, so that not even an at-least-once receipt
- * waits for a slow reader; what does not fit is counted.
+ * Carries events to a terminal. The listener only fills a bounded buffer, so that no publisher waits for a slow reader; what does not fit is counted.
  */
-public final class Tail implements Outlet {
+public final class Tail implements Outlet, EventObserver {
     private static final long MAX_BUFFERED_CHARS = 4 << 20;
 
     private final Queue<String> lines = new ArrayDeque<>();

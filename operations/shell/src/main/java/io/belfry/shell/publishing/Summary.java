@@ -16,7 +16,10 @@ final class Summary {
                 + (totals.dropped() == 0 ? "" : " Copies dropped: " + Text.number(totals.dropped()) + ".")
                 + (totals.unreachable() == 0
                         ? ""
-                        : " Copies missed by unreachable instances: " + Text.number(totals.unreachable()) + ".");
+                        : " Copies missed by unreachable instances: " + Text.number(totals.unreachable()) + ".")
+                + (totals.ended() == 0
+                        ? ""
+                        : " Copies missed by groups that have ended: " + Text.number(totals.ended()) + ".");
     }
 
     /** What went wrong, naming each subscription by the given function. */

@@ -112,7 +112,7 @@ class TopicsTest {
                         "VisibilityTimeout",
                         "5",
                         "MessageRetentionPeriod",
-                        "345600",
+                        "2000000000",
                         "MaximumMessageSize",
                         "2048",
                         "QuotaBytes",
@@ -186,7 +186,7 @@ class TopicsTest {
 
     @Test
     void dropsAreShownWithTheirReason() throws Exception {
-        console.run("belfry:topic-create --quota 1024 faults");
+        console.run("belfry:topic-create --quota 1024 --quota-mode drop-oldest faults");
         push("x".repeat(600));
         push("y".repeat(600));
 

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
 import io.belfry.model.internal.Receipts;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -16,6 +17,16 @@ import org.junit.jupiter.api.Test;
 
 class ReceiptsTest {
     private record Outcome(int chosen, int dropped, int unreachable) implements Receipt {
+        @Override
+        public List<String> unreachableInstances() {
+            return Collections.nCopies(unreachable, "node-2:1");
+        }
+
+        @Override
+        public List<String> endedGroups() {
+            return List.of();
+        }
+
         @Override
         public String eventId() {
             return "e";

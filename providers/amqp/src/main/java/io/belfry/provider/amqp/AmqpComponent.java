@@ -3,6 +3,7 @@ package io.belfry.provider.amqp;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
@@ -29,6 +30,9 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.spi.DistributedPubSubProxy'")
 public final class AmqpComponent {
     private static final int RANKING = 200;
+
+    /** Below every other provider, so that installing it cuts no member off. Alone, it is still used, and says what it lacks. */
+    private static final int UNCONFIGURED_RANKING = Integer.MIN_VALUE;
 
     @ObjectClassDefinition(name = "Belfry on AMQP", description = "The AMQP broker that carries Belfry's frames")
     @interface Definition {
@@ -65,12 +69,15 @@ public final class AmqpComponent {
     }
 
     private static ServiceRegistration<?> register(BundleContext context, Map<String, Object> settings) {
+        boolean configured = Stream.of("uri", "username", "password")
+                .noneMatch(key -> Objects.toString(settings.get(key), "").isBlank());
         return context.registerService(
                 DistributedPubSubProxy.class,
                 new AmqpPubSubProxy(
                         Objects.toString(settings.get("uri"), ""),
                         Objects.toString(settings.get("username"), ""),
                         Objects.toString(settings.get("password"), "")),
-                FrameworkUtil.asDictionary(Map.of(Constants.SERVICE_RANKING, RANKING)));
+                FrameworkUtil.asDictionary(
+                        Map.of(Constants.SERVICE_RANKING, configured ? RANKING : UNCONFIGURED_RANKING)));
     }
 }

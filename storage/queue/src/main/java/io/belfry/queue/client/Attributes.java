@@ -29,7 +29,7 @@ final class Attributes {
 
     private static final Map<String, Range> NUMBERS = Map.of(
             TopicAttributes.VISIBILITY_TIMEOUT, new Range(0, Checks.MAX_VISIBILITY.toSeconds(), 30),
-            TopicAttributes.RETENTION_PERIOD, new Range(60, 1_209_600, 345_600),
+            TopicAttributes.RETENTION_PERIOD, new Range(60, 1_209_600, TopicAttributes.KEPT_FOR_GOOD),
             TopicAttributes.MAX_ENTRY_SIZE, new Range(1024, 1 << 20, 1 << 20),
             TopicAttributes.MAX_PART_SIZE, new Range(4096, 64 << 20, 8 << 20),
             TopicAttributes.QUOTA_BYTES, new Range(1024, 1L << 50, 4L << 30),
@@ -56,6 +56,8 @@ final class Attributes {
             "amqp-ack-level",
             "kafka-ack-level",
             "kafka-brokers",
+            "kafka-max-bytes",
+            "max-attribute-bytes",
             "use-ssl",
             "mechanism",
             "user-name",
@@ -75,7 +77,7 @@ final class Attributes {
             }
         });
         NUMBERS.forEach((name, range) -> all.putIfAbsent(name, Long.toString(range.fallback())));
-        all.putIfAbsent(TopicAttributes.QUOTA_MODE, "drop-oldest");
+        all.putIfAbsent(TopicAttributes.QUOTA_MODE, "reject");
         all.put(PERSISTENT, "true");
         if (all.size() > MAX_COUNT
                 || all.values().stream().mapToInt(String::length).sum() > MAX_TOTAL_LENGTH) {
@@ -138,7 +140,7 @@ final class Attributes {
         if (range != null) {
             long number = value.strip().matches("[0-9]{1,18}") ? Long.parseLong(value.strip()) : -1;
             require(
-                    number >= range.min() && number <= range.max(),
+                    (number >= range.min() && number <= range.max()) || number == range.fallback(),
                     name,
                     value,
                     "a whole number from " + range.min() + " to " + range.max());

@@ -28,6 +28,7 @@ public final class Bindings {
             List<String> groups, String type, boolean present, long deadline, CompletableFuture<Void> done) {}
 
     private final Log log;
+    private final PushDesk desk;
     private final Router router;
     private final Runnable wake;
     private final AtomicBoolean stale = new AtomicBoolean(true);
@@ -35,14 +36,17 @@ public final class Bindings {
 
     // Guarded by this.
     private final Map<Long, Intake> intakes = new HashMap<>();
-    private volatile boolean untrimmed;
+    private Router.Bindings standing = Router.Bindings.MISSING;
+    private boolean known;
     private boolean closed;
 
     /** Makes one that calls {@code wake} to have {@link #step} run soon. */
-    public Bindings(Log log, Router router, Runnable wake) {
+    public Bindings(Log log, PushDesk desk, Router router, Runnable wake) {
+        this.desk = desk;
         this.wake = wake;
         this.log = log;
         this.router = router;
+        router.report(standing);
     }
 
     /** Takes no lock. */
@@ -50,38 +54,32 @@ public final class Bindings {
         stale.set(true);
     }
 
-    /** Adds at once, but ends none while the replica may be behind, as when it is loaded again. */
+    /** Follows only a replica that is ready. One that is being loaded shows bindings that ended long ago. */
     public synchronized void settle() {
-        long loads = log.machine().loads();
-        boolean current = log.shard().isReady();
-        if (closed || !(stale.getAndSet(false) || (untrimmed && current))) {
+        if (closed) {
             return;
         }
-        Map<Long, Wanted> wanted = log.machine()
-                .look(state -> state.topics().stream()
-                        .filter(topic -> !topic.bindings().isEmpty())
-                        .collect(Collectors.toMap(
-                                Topic::incarnation, topic -> new Wanted(topic.name(), topic.bindings()))));
-        untrimmed = true;
-        wanted.forEach((incarnation, each) -> intakes.computeIfAbsent(
-                        incarnation,
-                        unused -> new Intake(log, router.tap(), () -> untrimmed, each.topic(), incarnation))
-                .add(each.bindings()));
-        if (current && log.machine().loads() == loads) {
-            keepOnly(wanted);
-            untrimmed = false;
+        boolean current = log.shard().isReady() && (!stale.getAndSet(false) || follow());
+        // A blank member knows nothing of the cluster that it may yet join.
+        known = current ? !log.shard().isBlank() : known;
+        if (current) {
+            standing = Router.Bindings.CURRENT;
+        } else {
+            standing = known ? Router.Bindings.STALE : Router.Bindings.MISSING;
         }
+        router.report(standing);
     }
 
     /** Returns whether it waits for the replica or for other members. For one thread. */
-    public boolean step() {
+    public synchronized boolean step() {
         settle();
         waits.removeIf(this::ends);
-        return untrimmed || !waits.isEmpty();
+        return standing != Router.Bindings.CURRENT || !waits.isEmpty();
     }
 
     public synchronized void close() {
         closed = true;
+        router.report(Router.Bindings.NONE);
         keepOnly(Map.of());
         for (Wait wait; (wait = waits.poll()) != null; ) {
             fail(wait, "this member's queue has stopped");
@@ -101,6 +99,25 @@ public final class Bindings {
         }
         wake.run();
         return wait.done();
+    }
+
+    /** Returns false, and changes nothing, if the replica was loaded anew meanwhile. */
+    private boolean follow() {
+        long loads = log.machine().loads();
+        Map<Long, Wanted> wanted = log.machine()
+                .look(state -> state.topics().stream()
+                        .filter(topic -> !topic.bindings().isEmpty())
+                        .collect(Collectors.toMap(
+                                Topic::incarnation, topic -> new Wanted(topic.name(), topic.bindings()))));
+        if (!log.shard().isReady() || log.machine().loads() != loads) {
+            stale.set(true);
+            return false;
+        }
+        wanted.forEach((incarnation, each) -> intakes.computeIfAbsent(
+                        incarnation, unused -> new Intake(log, desk, router.tap(), each.topic(), incarnation))
+                .add(each.bindings()));
+        keepOnly(wanted);
+        return true;
     }
 
     private void keepOnly(Map<Long, Wanted> wanted) {

@@ -2,6 +2,7 @@ package io.belfry.queue.client;
 
 import io.belfry.api.Event;
 import io.belfry.api.Registration;
+import io.belfry.api.queue.Message;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.impl.internal.Router;
@@ -18,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** One topic's bindings on this member. An event that several of them pass is appended once. */
@@ -28,21 +28,21 @@ final class Intake {
 
     private final Log log;
     private final Router.Tap tap;
-    private final BooleanSupplier behind;
+    private final PushDesk desk;
     private final String topic;
     private final long incarnation;
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
 
     /** By event id. For the tap's thread. */
-    private final Map<String, CompletableFuture<Boolean>> recent = new LinkedHashMap<>();
+    private final Map<String, CompletableFuture<?>> recent = new LinkedHashMap<>();
 
     /** Stays set, since copies of an ended binding may still be queued. */
     private volatile boolean overlapping;
 
-    Intake(Log log, Router.Tap tap, BooleanSupplier behind, String topic, long incarnation) {
+    Intake(Log log, PushDesk desk, Router.Tap tap, String topic, long incarnation) {
         this.log = log;
         this.tap = tap;
-        this.behind = behind;
+        this.desk = desk;
         this.topic = topic;
         this.incarnation = incarnation;
     }
@@ -57,11 +57,7 @@ final class Intake {
                 overlapping = overlapping || !registrations.isEmpty();
                 registrations.put(
                         binding.id(),
-                        tap.add(
-                                groupOf(topic, binding.id()),
-                                binding.type(),
-                                binding.filter(),
-                                event -> take(event, binding.id())));
+                        tap.add(groupOf(topic, binding.id()), binding.type(), binding.filter(), this::take));
             }
         }
     }
@@ -76,14 +72,12 @@ final class Intake {
         });
     }
 
-    private CompletionStage<?> take(Event<?> event, long binding) {
+    private CompletionStage<?> take(Event<?> event) {
         if (!overlapping) {
-            return append(event, binding);
+            return append(event);
         }
-        CompletableFuture<Boolean> earlier = recent.get(event.id());
-        CompletableFuture<Boolean> appended = earlier == null
-                ? append(event, binding)
-                : earlier.thenCompose(done -> done ? earlier : append(event, binding));
+        CompletableFuture<?> earlier = recent.get(event.id());
+        CompletableFuture<?> appended = earlier == null ? append(event) : earlier;
         recent.put(event.id(), appended);
         if (recent.size() > REMEMBERED) {
             recent.remove(recent.keySet().iterator().next());
@@ -91,16 +85,12 @@ final class Intake {
         return appended;
     }
 
-    /**
-     * The shard puts all that wait meanwhile into one entry of the log. A replica that is behind may show a binding that
-     * ended long ago; then nothing is appended, and the answer is false.
-     */
-    private CompletableFuture<Boolean> append(Event<?> event, long binding) {
-        boolean doubtful = behind.getAsBoolean();
+    /** The shard puts all that wait meanwhile into one entry of the log. */
+    private CompletableFuture<?> append(Event<?> event) {
         byte[] command;
         try {
-            List<byte[]> content = TopicClient.withinOneCall(List.of(Content.ofJson(EventLine.of(event))));
-            command = new Push(topic, doubtful ? binding : incarnation, content).encode();
+            Message message = Content.messageOfJson(EventLine.of(event));
+            command = new Push(topic, incarnation, TopicClient.admit(log, desk, topic, List.of(message))).encode();
         } catch (EventFormatException | QueueException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -108,15 +98,7 @@ final class Intake {
             if (failure != null) {
                 throw unconfirmed(failure);
             }
-            try {
-                Result.numbersOf(result);
-                return true;
-            } catch (QueueException refusal) {
-                if (doubtful && refusal.reason() == Reason.NO_SUCH_TOPIC) {
-                    return false;
-                }
-                throw refusal;
-            }
+            return Result.numbersOf(result);
         });
     }
 

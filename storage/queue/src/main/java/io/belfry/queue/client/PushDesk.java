@@ -1,6 +1,7 @@
 package io.belfry.queue.client;
 
 import io.belfry.api.Registration;
+import io.belfry.api.queue.Message;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.queue.fifo.Fifo;
@@ -16,7 +17,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Lends the pushed topics to their drain. Safe for any thread. */
@@ -25,9 +28,14 @@ public final class PushDesk implements PushedTopics {
     private static final String NO_DRAIN =
             "This member cannot push. Install belfry-push-http, belfry-push-amqp or belfry-push-kafka on every member.";
 
+    /** The pusher's attributes of each pushed topic, so that an append need not wait for the machine. */
+    private record Pushed(long changes, Map<String, Map<String, String>> attributes) {}
+
     private final Log log;
     private final Reading reading;
     private final AtomicReference<@Nullable Drain> drain = new AtomicReference<>();
+    private final AtomicLong changes = new AtomicLong();
+    private volatile Pushed pushed = new Pushed(-1, Map.of());
 
     public PushDesk(Log log, Reading reading) {
         this.log = log;
@@ -40,6 +48,12 @@ public final class PushDesk implements PushedTopics {
         if (attached != null) {
             attached.wake();
         }
+    }
+
+    /** Topics or their settings have changed. Takes no lock. */
+    public void onTopics() {
+        changes.incrementAndGet();
+        wake();
     }
 
     @Override
@@ -106,7 +120,24 @@ public final class PushDesk implements PushedTopics {
     @Override
     public CompletionStage<Void> giveUp(Topic topic, long position, Surrender why) {
         Total fate = why == Surrender.TIME_TO_LIVE ? Total.DROPPED_TIME_TO_LIVE : Total.DROPPED_MAX_RETRIES;
-        return send(new PusherCommands.Settle(topic.name(), topic.incarnation(), position, fate));
+        boolean hasDeadLetters = log.machine()
+                .look(state -> Optional.ofNullable(state.find(topic.name()))
+                        .filter(found -> !found.settings().deadLetterTopic().isEmpty())
+                        .isPresent());
+        if (!hasDeadLetters) {
+            return send(new PusherCommands.Settle(topic.name(), topic.incarnation(), position, fate));
+        }
+        return Log.attempt(() -> log.host()
+                .level()
+                .get()
+                .exceptionally(failure -> {
+                    throw new QueueException(
+                            Reason.FULL,
+                            "A record that was given up waits to become a dead letter. "
+                                    + Log.causeOf(failure).getMessage());
+                })
+                .thenCompose(
+                        reached -> send(new PusherCommands.DeadLetter(topic.name(), topic.incarnation(), position))));
     }
 
     @Override
@@ -134,6 +165,35 @@ public final class PushDesk implements PushedTopics {
         } catch (IllegalArgumentException e) {
             throw Checks.invalid(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Throws a {@link QueueException} for a message that the topic's endpoint could never be sent. */
+    void checkSendable(String topic, List<Message> messages) {
+        Drain attached = drain.get();
+        Map<String, String> attributes =
+                attached == null ? null : pushedTopics().get(topic);
+        if (attached != null && attributes != null) {
+            try {
+                attached.check(attributes, messages);
+            } catch (IllegalArgumentException e) {
+                throw Checks.invalid("The topic " + topic + " is pushed. " + e.getMessage() + " Nothing was pushed.");
+            }
+        }
+    }
+
+    private Map<String, Map<String, String>> pushedTopics() {
+        Pushed known = pushed;
+        if (known.changes() != changes.get()) {
+            known = log.machine()
+                    .look(state -> new Pushed(
+                            changes.get(),
+                            state.topics().stream()
+                                    .filter(topic -> topic.settings().isPushed())
+                                    .collect(Collectors.toMap(
+                                            topic -> topic.name(), topic -> Attributes.forPusher(topic.settings())))));
+            pushed = known;
+        }
+        return known.attributes();
     }
 
     private CompletionStage<Void> send(Command command) {

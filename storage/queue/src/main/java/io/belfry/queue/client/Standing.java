@@ -46,6 +46,11 @@ record Standing(
         long age = fifo.isEmpty() ? 0 : reading.ageMillis(state, topic, fifo.from(0)) + millisSinceStamp;
         List<String> problems = new ArrayList<>();
         reading.problem(topic).ifPresent(problems::add);
+        if (settings.rejects() && fifo.bytes() >= settings.quotaBytes() / 5 * 4) {
+            problems.add("It holds " + 100 * fifo.bytes() / settings.quotaBytes() + "% of its quota of "
+                    + settings.quotaBytes() + " bytes, at which it rejects. Consume its entries, or raise "
+                    + TopicAttributes.QUOTA_BYTES + ".");
+        }
         if (settings.isPushed()) {
             desk.problem().ifPresent(problems::add);
         }

@@ -21,7 +21,6 @@ import io.belfry.queue.state.Receive;
 import io.belfry.queue.state.Topic;
 import io.belfry.queue.state.TopicCommands;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -201,23 +200,25 @@ public record TopicClient(
                 () -> log.submit(new EntryCommands.Purge(Checks.topic(topic))).thenApply(count -> count[0]));
     }
 
-    static List<byte[]> withinOneCall(List<byte[]> contents) {
-        long bytes = 0;
-        for (byte[] content : contents) {
-            bytes += Content.messageSize(content);
-        }
+    /** Encodes messages that can be stored and, if the topic is pushed, sent on. Throws a {@link QueueException}. */
+    static List<byte[]> admit(Log log, PushDesk desk, String topic, List<Message> messages) {
+        List<byte[]> contents = messages.stream().map(Content::encode).toList();
+        long bytes = contents.stream().mapToLong(Content::messageSize).sum();
         if (bytes > MAX_PUSH_BYTES) {
             throw new QueueException(
                     Reason.TOO_LARGE,
                     "One push takes at most " + MAX_PUSH_BYTES + " bytes, not " + bytes + ". Nothing was pushed.");
         }
+        log.host().noRoom().get().ifPresent(why -> {
+            throw new QueueException(Reason.FULL, why + " Nothing was pushed.");
+        });
+        desk.checkSendable(topic, messages);
         return contents;
     }
 
     private CompletableFuture<long[]> append(String topic, List<Message> messages) {
-        List<byte[]> contents = new ArrayList<>(Checks.count("messages", messages.size()));
-        messages.forEach(message -> contents.add(Content.encode(message)));
-        return log.submit(new Push(Checks.topic(topic), 0, withinOneCall(contents)));
+        Checks.count("messages", messages.size());
+        return log.submit(new Push(topic, 0, admit(log, definitions.desk(), Checks.topic(topic), messages)));
     }
 
     private CompletionStage<TopicView> define(String topic, Map<String, String> attributes, boolean mayCreate) {

@@ -26,6 +26,13 @@ public interface PushedTopics {
          */
         void check(Map<String, String> attributes);
 
+        /**
+         * Judges messages that are about to be appended to a topic with these attributes. It runs on the caller's thread.
+         *
+         * @throws IllegalArgumentException if one could never be sent
+         */
+        void check(Map<String, String> attributes, List<Message> messages);
+
         /** A pushed topic has new entries or attributes, or has come or gone. It must not block. */
         void wake();
     }
@@ -84,8 +91,8 @@ public interface PushedTopics {
     CompletionStage<Void> confirm(Topic topic, long position);
 
     /**
-     * Moves the entries up to a position to the dead-letter topic or, without one that takes them, drops them, counted.
-     * Confirm the earlier ones first. Doing so twice is harmless.
+     * Moves the entries up to a position to the dead-letter topic or, if none is named, drops them, counted. It fails, and
+     * keeps the rest, while that topic is missing or full. Confirm the earlier ones first. Doing so twice is harmless.
      */
     CompletionStage<Void> giveUp(Topic topic, long position, Surrender why);
 

@@ -50,7 +50,11 @@ public final class Content {
 
     /** Encodes what the JSON writer made. That has escaped all that XML forbids, but for two characters. */
     public static byte[] ofJson(String json) {
-        return encode(Message.of(json.replace("\uFFFE", "\\ufffe").replace("\uFFFF", "\\uffff")));
+        return encode(messageOfJson(json));
+    }
+
+    public static Message messageOfJson(String json) {
+        return Message.of(json.replace("\uFFFE", "\\ufffe").replace("\uFFFF", "\\uffff"));
     }
 
     /** The size that SQS limits: the body, and each attribute's name, type and value. */

@@ -32,7 +32,7 @@ public interface Command {
     /**
      * Has the same effect and result on every replica.
      *
-     * @throws QueueException to refuse, with no entry or setting changed
+     * @throws QueueException to refuse what is left of it
      */
     long[] apply(QueueState state, DataSnapshot trees) throws IOException;
 
@@ -73,6 +73,8 @@ public interface Command {
                 new PusherCommands.Settle(in.readUTF(), in.readLong(), in.readLong(), Total.read(in));
             case PusherCommands.Report.TAG ->
                 new PusherCommands.Report(in.readUTF(), in.readLong(), in.readUTF(), in.readUTF());
+            case PusherCommands.DeadLetter.TAG ->
+                new PusherCommands.DeadLetter(in.readUTF(), in.readLong(), in.readLong());
             case BucketCommands.Name.TAG -> new BucketCommands.Name(Bucket.read(in));
             case BucketCommands.Forget.TAG -> new BucketCommands.Forget(in.readUTF());
             case BucketCommands.Bind.TAG ->

@@ -1,6 +1,8 @@
 package io.belfry.queue.state;
 
 import io.belfry.api.data.DataSnapshot;
+import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.queue.fifo.Fifo;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -36,6 +38,38 @@ public final class PusherCommands {
                     }
                 }
                 state.changed(source);
+            }
+            return Result.NOTHING;
+        }
+    }
+
+    /** Moves the entries up to a position to the dead-letter topic, as far as that takes them. It needs level 2. */
+    public record DeadLetter(String topic, long incarnation, long last) implements Command {
+        static final int TAG = 80;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+            out.writeLong(incarnation);
+            out.writeLong(last);
+        }
+
+        @Override
+        public long[] apply(QueueState state, DataSnapshot trees) throws IOException {
+            Topic source = state.find(topic);
+            if (source != null && source.incarnation() == incarnation) {
+                long position;
+                do {
+                    position = source.fifo().from(0);
+                } while (position != Fifo.NONE && position <= last && state.deadLetter(source, position));
+                state.changed(source);
+                if (position != Fifo.NONE && position <= last) {
+                    throw new QueueException(
+                            Reason.FULL,
+                            "A record that was given up stays, since the dead-letter topic "
+                                    + source.settings().deadLetterTopic() + " is full or missing.");
+                }
             }
             return Result.NOTHING;
         }

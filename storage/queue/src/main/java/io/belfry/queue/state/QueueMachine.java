@@ -3,6 +3,7 @@ package io.belfry.queue.state;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.queue.parts.PartCheck;
 import io.belfry.queue.parts.PartStore;
 import io.belfry.shard.internal.MachineFiles;
 import io.belfry.shard.internal.Stamp;
@@ -148,6 +149,11 @@ public final class QueueMachine implements Annex.State, MachineFiles {
     @Override
     public synchronized Map<String, Long> flush() throws IOException {
         return store.flush();
+    }
+
+    @Override
+    public Optional<String> findDamage(Path file, long length) {
+        return PartCheck.findDamage(file, length);
     }
 
     @Override

@@ -15,8 +15,11 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.GroupManagementRequest;
+import org.apache.ratis.protocol.LeaderElectionManagementRequest;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -31,6 +34,8 @@ import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.ExitUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One run of Ratis's server. Until it holds the shard, it only tells others so. Safe for any thread. */
 final class Engine implements AutoCloseable {
@@ -39,6 +44,7 @@ final class Engine implements AutoCloseable {
         ExitUtils.disableSystemExit();
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final int MAX_CALLERS = 16;
 
     /** Long enough for a member to restart. */
@@ -49,9 +55,16 @@ final class Engine implements AutoCloseable {
     private final RaftServer server;
     private final Replica replica;
     private final Peers peers;
+    private final Abstention abstention;
     private volatile RaftServer.@Nullable Division division;
 
-    private Engine(RaftServer server, Replica replica, Peers peers) {
+    /** Ratis starts no election for a replica that became a candidate while they were paused. */
+    private volatile boolean stuck;
+
+    private boolean paused;
+
+    private Engine(RaftServer server, Replica replica, Peers peers, Abstention abstention) {
+        this.abstention = abstention;
         this.server = server;
         this.replica = replica;
         this.peers = peers;
@@ -59,23 +72,29 @@ final class Engine implements AutoCloseable {
 
     static Engine start(Peers peers, @Nullable Identity identity, Replica replica) throws IOException {
         ShardSettings settings = peers.settings();
+        Abstention abstention = new Abstention(new Folder(settings.folder()), settings.isAlone());
         RaftServer.Builder builder = RaftServer.newBuilder()
                 .setServerId(RaftPeerId.valueOf(settings.memberName()))
-                .setProperties(Tuning.server(settings, settings.isAlone() ? null : freeSocket(settings)))
+                .setProperties(Tuning.server(
+                        settings, settings.isAlone() ? null : freeSocket(settings), abstention.isActive()))
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setStateMachine(replica);
         if (!settings.isAlone()) {
-            builder.setParameters(Tuning.tls(settings));
+            Parameters parameters = Tuning.tls(settings);
+            GrpcConfigKeys.Server.setServicesCustomizer(
+                    parameters, (services, types) -> services.intercept(abstention));
+            builder.setParameters(parameters);
         }
         if (identity != null) {
             builder.setGroup(identity.group(settings));
         }
-        Engine engine = new Engine(builder.build(), replica, peers);
+        Engine engine = new Engine(builder.build(), replica, peers, abstention);
         try {
             engine.learnAddresses();
             engine.server.start();
             if (identity != null) {
                 engine.division = engine.server.getDivision(identity.groupId());
+                engine.pauseElectionsIfAbstaining();
             }
             return engine;
         } catch (IOException | RuntimeException e) {
@@ -91,9 +110,36 @@ final class Engine implements AutoCloseable {
     }
 
     void hold(Identity identity) throws IOException {
+        abstention.begin();
         server.groupManagement(GroupManagementRequest.newAdd(
                 peers.client(), server.getId(), peers.nextCall(), identity.group(peers.settings()), false));
         division = server.getDivision(identity.groupId());
+        pauseElectionsIfAbstaining();
+    }
+
+    Abstention abstention() {
+        return abstention;
+    }
+
+    /** Ratis refuses this until the replica knows that it is a member, which one with a new disk learns from the leader. */
+    synchronized void pauseElectionsIfAbstaining() {
+        try {
+            if (abstention.isActive() && !paused && division != null) {
+                paused = server.leaderElectionManagement(LeaderElectionManagementRequest.newPause(
+                                peers.client(), server.getId(), requireGroup(), peers.nextCall()))
+                        .isSuccess();
+            }
+        } catch (IOException e) {
+            LOG.trace("Elections cannot be paused yet.", e);
+        }
+    }
+
+    synchronized void resumeElections() throws IOException {
+        if (paused) {
+            checked(server.leaderElectionManagement(LeaderElectionManagementRequest.newResume(
+                    peers.client(), server.getId(), requireGroup(), peers.nextCall())));
+            stuck = held().filter(held -> held.getInfo().isCandidate()).isPresent();
+        }
     }
 
     Replica replica() {
@@ -123,7 +169,7 @@ final class Engine implements AutoCloseable {
     }
 
     Optional<String> leader() {
-        return held().filter(held -> held.getInfo().isAlive() && !isCutOff(held))
+        return held().filter(held -> held.getInfo().isAlive() && !held.getInfo().isCandidate() && !isCutOff(held))
                 .map(held -> held.getInfo().getLeaderId())
                 .map(RaftPeerId::toString);
     }
@@ -160,7 +206,8 @@ final class Engine implements AutoCloseable {
         }
         Roll roll = roll();
         String self = server.getId().toString();
-        return !held.getInfo().isAlive()
+        return stuck
+                || !held.getInfo().isAlive()
                 || (held.getInfo().isListener() ? roll.voters() : roll.nonVoters()).contains(self);
     }
 
@@ -194,11 +241,32 @@ final class Engine implements AutoCloseable {
                 () -> isSelf(request) ? server.setConfigurationAsync(request).get() : peers.send(request)));
     }
 
-    /** As the leader: lays down its office, so that an election follows. */
-    void stepDown() throws IOException {
+    /** As the leader: a voter that answers and needs no snapshot, if there is one. */
+    Optional<String> heir() {
+        RaftServer.Division held = division;
+        long[] next = held == null ? null : held.getInfo().getFollowerNextIndices();
+        if (held == null || next == null) {
+            return Optional.empty();
+        }
+        List<ServerRpcProto> followers = followersOf(held);
+        return IntStream.range(0, Math.min(next.length, followers.size()))
+                .filter(i -> next[i] > held.getRaftLog().getStartIndex()
+                        && followers.get(i).getLastRpcElapsedTimeMs() < Tuning.CUT_OFF_MILLIS)
+                .mapToObj(i -> followers.get(i).getId().getId().toStringUtf8())
+                .filter(roll().voters()::contains)
+                .findAny();
+    }
+
+    /** As the leader: hands its office to a voter or, without one, lays it down so that an election follows. */
+    void stepDown(@Nullable String heir) throws IOException {
         long timeout = Tuning.CALL.toLong(TimeUnit.MILLISECONDS);
         var request = new TransferLeadershipRequest(
-                peers.client(), server.getId(), requireGroup(), peers.nextCall(), null, timeout);
+                peers.client(),
+                server.getId(),
+                requireGroup(),
+                peers.nextCall(),
+                heir == null ? null : RaftPeerId.valueOf(heir),
+                timeout);
         checked(call(() -> server.transferLeadershipAsync(request).get()));
     }
 

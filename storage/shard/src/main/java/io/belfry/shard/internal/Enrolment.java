@@ -65,7 +65,7 @@ final class Enrolment {
                         "The leader of shard {} steps down, since Ratis takes no change of members in this term: {}",
                         Shard.NAME,
                         assertion.get().getMessage());
-                engine.stepDown();
+                engine.stepDown(null);
             }
             throw e;
         }

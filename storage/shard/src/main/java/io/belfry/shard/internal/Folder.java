@@ -25,9 +25,14 @@ record Folder(Path path) {
     private static final String IDENTITY = "replica.properties";
     private static final String REACHED = "reached";
     private static final String FOREIGN = "foreign";
+    private static final String ABSTAINING = "abstaining";
 
     /** A disk that lies about syncing loses its last few writes, which is a torn tail too. More is damage. */
     private static final int MAX_TORN_ENTRIES = 16;
+
+    static boolean holdsReplica(Path folder) {
+        return Files.exists(folder.resolve(IDENTITY));
+    }
 
     /** Nothing if this member has never held the shard. */
     Optional<Identity> identity() throws IOException {
@@ -45,8 +50,12 @@ record Folder(Path path) {
         }
     }
 
-    /** The subfolder comes first, so that an identity without one is known for damage. */
-    void claim(Identity identity) throws IOException {
+    /**
+     * The subfolder comes first, so that an identity without one is known for damage.
+     *
+     * @param abstains whether the shard may have entries that this member acknowledged on another disk
+     */
+    void claim(Identity identity, boolean abstains) throws IOException {
         if (Files.notExists(path)
                 && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             Files.createDirectories(path.resolveSibling("."));
@@ -56,6 +65,9 @@ record Folder(Path path) {
         Files.createDirectories(raft(identity));
         Files.deleteIfExists(path.resolve(REACHED));
         Files.deleteIfExists(path.resolve(FOREIGN));
+        if (abstains) {
+            markAbstaining();
+        }
         Path draft = Files.writeString(draft(), identity.text());
         sync(draft);
         Files.move(draft, path.resolve(IDENTITY), StandardCopyOption.ATOMIC_MOVE);
@@ -97,6 +109,7 @@ record Folder(Path path) {
                     path,
                     last + 1,
                     reached);
+            markAbstaining();
             markReached(last);
         }
     }
@@ -104,6 +117,17 @@ record Folder(Path path) {
     /** Notes how far the log is known to go. Nothing in the log itself would show that its end is gone. */
     void markReached(long index) throws IOException {
         note(REACHED, Long.toString(index));
+    }
+
+    /** Notes, before the evidence is removed, that the log may lack entries which this member has acknowledged. */
+    void markAbstaining() throws IOException {
+        sync(Files.writeString(abstention(), ""));
+        sync(path);
+    }
+
+    /** The file that is there for as long as this member must not vote. */
+    Path abstention() {
+        return path.resolve(ABSTAINING);
     }
 
     /** Notes that the listed members hold another shard, so that this one stays out while they are away too. */

@@ -152,10 +152,13 @@ final class Keeper {
                     || !peers.settings().others().stream().allMatch(running.roll()::contains)) {
                 checkBelonging(running.group().get(), running.roll().size());
             }
+            running.abstention().review(running, progress.isCaughtUp());
             markProgress();
             if (running.isLeader()) {
+                handOverIfDamaged(running);
                 enrolment.round(running);
             }
+            pause = running.abstention().isActive() ? SEARCH_NANOS : pause;
         }
         nextRound = System.nanoTime() + (blank ? ROUND_NANOS : pause);
     }
@@ -170,6 +173,9 @@ final class Keeper {
             folder.checkNotForeign(settings.others());
             checkBelonging(identity.groupId(), 0);
             folder.inspect(identity);
+            settleIn(settings, true);
+        } else if (settings.whyDataIsLeftBehind().isPresent()) {
+            throw new Trouble(settings.whyDataIsLeftBehind().get());
         }
         if (!blank) {
             machine.reset();
@@ -194,10 +200,42 @@ final class Keeper {
         Identity identity = finding.identity();
         awaited = finding.awaited();
         if (identity != null) {
-            new Folder(peers.settings().folder()).claim(identity);
+            new Folder(peers.settings().folder()).claim(identity, !finding.isNew());
+            settleIn(peers.settings(), false);
             foundingWanted = false;
             running.hold(identity);
             LOG.info("This member holds shard {} of the cluster with the id {}.", Shard.NAME, identity.cluster());
+        }
+    }
+
+    /** With {@code found}, the folder already held a replica, which may be an older copy of the one in the former folder. */
+    private static void settleIn(ShardSettings settings, boolean found) throws IOException {
+        FormerFolder former = new FormerFolder(settings.usualFolder());
+        Optional<FormerFolder.SetAside> setAside = former.setAsideBy(settings.folder());
+        if (setAside.isPresent()) {
+            LOG.warn(
+                    "This member's replica is now in {}. The one in {} is no longer used.",
+                    settings.folder(),
+                    setAside.get().folder());
+            if (found) {
+                new Folder(settings.folder()).markAbstaining();
+            }
+        }
+        former.note(settings.folder());
+    }
+
+    /** A follower should get its parts from a sound replica. If there is none, damaged ones are better than none. */
+    private static void handOverIfDamaged(Engine leader) {
+        if (leader.replica().check().isHoldingBack()) {
+            try {
+                Optional<String> heir = leader.heir();
+                if (heir.isPresent()) {
+                    leader.stepDown(heir.get());
+                }
+                leader.replica().check().release();
+            } catch (IOException e) {
+                LOG.debug("No other voter has taken over yet.", e);
+            }
         }
     }
 

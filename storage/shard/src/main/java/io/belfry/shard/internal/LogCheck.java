@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Reads the log before Ratis does. Ratis can only refuse any bad entry, or drop everything from the first on. A bad
- * entry with no good one after it was torn by a crash before it was acknowledged, and is cut off; any other is damage.
+ * entry with no good one after it is taken for one that a crash tore, and is cut off; any other is damage.
  */
 record LogCheck(Path folder) {
     private static final Logger LOG = LoggerFactory.getLogger(LogCheck.class);
@@ -87,6 +87,7 @@ record LogCheck(Path folder) {
         }
         if (written > end) {
             LOG.warn("The last {} bytes of {} were torn by a crash, and are cut off.", written - end, segment.file());
+            new Folder(folder).markAbstaining();
             try (FileChannel file = FileChannel.open(segment.file(), StandardOpenOption.WRITE)) {
                 file.truncate(end).force(true);
             }

@@ -3,6 +3,7 @@ package io.belfry.shard.internal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The part of a machine's state that is too large for the heap: files that are only appended to and deleted, and that the
@@ -20,6 +21,11 @@ public interface MachineFiles {
     /** Writes what is buffered, and gives each file's length by its name. */
     default Map<String, Long> flush() throws IOException {
         return Map.of();
+    }
+
+    /** Reads the start of one of a snapshot's files, and says what is wrong with it. Safe for any thread. */
+    default Optional<String> findDamage(Path file, long length) {
+        return Optional.empty();
     }
 
     /** How many there are. Safe for any thread. */

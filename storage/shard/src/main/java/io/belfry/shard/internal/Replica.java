@@ -12,7 +12,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
@@ -26,7 +25,6 @@ import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
-import org.apache.ratis.statemachine.impl.FileListSnapshotInfo;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
@@ -54,6 +52,7 @@ final class Replica extends BaseStateMachine {
     private final LongConsumer onApplied;
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
     private final Transfers transfers = new Transfers();
+    private final TransferCheck check;
 
     // Guarded by this.
     private final Sessions sessions = new Sessions();
@@ -74,6 +73,7 @@ final class Replica extends BaseStateMachine {
         this.machine = machine;
         this.snapshotBytes = snapshotBytes;
         this.onApplied = onApplied;
+        this.check = new TransferCheck(machine.files());
     }
 
     /** Why it cannot go on, if it cannot. */
@@ -107,6 +107,10 @@ final class Replica extends BaseStateMachine {
         return draft != null
                 && index <= draft.at().getIndex()
                 && bytesSinceSnapshot < machine.files().bytes();
+    }
+
+    TransferCheck check() {
+        return check;
     }
 
     boolean hasDraft() {
@@ -311,11 +315,7 @@ final class Replica extends BaseStateMachine {
     private void adopt(Path file, TermIndex at, Map<String, Long> files) throws IOException {
         lastSnapshotBytes = Files.size(file) + (long) LINK_WEIGHT * files.size();
         synced = files;
-        latest = new FileListSnapshotInfo(
-                Stream.concat(files.keySet().stream().map(Links.of(file)::resolve), Stream.of(file))
-                        .map(path -> new FileInfo(path, null))
-                        .toList(),
-                at);
+        latest = check.offer(file, at, files);
         Links.keepOnly(file);
     }
 

@@ -1,7 +1,5 @@
 package io.belfry.shard.internal;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +8,7 @@ import java.util.UUID;
 import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.protocol.GroupInfoReply;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,33 +17,40 @@ import org.jspecify.annotations.Nullable;
  * that has all the data and is away.
  */
 record Search(Peers peers) {
-    /** Either the identity to take, or what is still being waited for. */
-    record Finding(@Nullable Identity identity, String awaited) {}
+    /**
+     * Either the identity to take, or what is still being waited for.
+     *
+     * @param isNew whether no voter has an entry yet, so that this member can have forgotten none
+     */
+    record Finding(@Nullable Identity identity, boolean isNew, String awaited) {
+        static Finding waitFor(String what) {
+            return new Finding(null, false, what);
+        }
+    }
 
     Finding next() {
         ShardSettings settings = peers.settings();
+        var setAside = new FormerFolder(settings.usualFolder()).setAsideBy(settings.folder());
         Map<String, List<RaftGroupId>> holdings = peers.holdings(settings.others());
-        List<Identity> joinable = new ArrayList<>();
-        holdings.forEach((member, groups) -> groups.forEach(
-                group -> peers.info(member, group).flatMap(this::toJoin).ifPresent(joinable::add)));
-        if (!joinable.isEmpty()) {
-            return new Finding(
-                    Collections.max(joinable, Comparator.comparingLong(each -> holders(holdings, each.groupId()))), "");
+        Optional<RaftGroupId> shard = holdings.values().stream()
+                .flatMap(List::stream)
+                .filter(group -> setAside.isEmpty() || setAside.get().cluster().equals(group.getUuid()))
+                .max(Comparator.comparingLong(group -> holders(holdings, group)));
+        if (shard.isPresent()) {
+            return join(shard.get(), holdings);
         }
-        if (holdings.values().stream().anyMatch(groups -> !groups.isEmpty())) {
-            return new Finding(null, "This member gets the data once the other voters have a leader.");
+        if (setAside.isPresent()) {
+            return Finding.waitFor(setAside.get().advice(settings.folder()));
         }
         List<String> founders = settings.founders();
         List<String> silent = founders.stream()
                 .filter(name -> !name.equals(settings.memberName()) && !holdings.containsKey(name))
                 .toList();
         if (silent.isEmpty() && founders.get(0).equals(settings.memberName())) {
-            return new Finding(identity(UUID.randomUUID(), founders), "");
+            return new Finding(identity(UUID.randomUUID(), founders), true, "");
         }
-        return new Finding(
-                null,
-                "This member has no data yet. A new shard needs all of its first voters, and waits for "
-                        + String.join(", ", silent.isEmpty() ? founders.subList(0, 1) : silent) + ".");
+        return Finding.waitFor("This member has no data yet. A new shard needs all of its first voters, and waits for "
+                + String.join(", ", silent.isEmpty() ? founders.subList(0, 1) : silent) + ".");
     }
 
     /**
@@ -78,21 +84,34 @@ record Search(Peers peers) {
         return Optional.empty();
     }
 
-    /** Without a leader, a new disk may join only a shard with no log yet. Its vote could else elect one that is behind. */
-    private Optional<Identity> toJoin(GroupInfoReply info) {
-        UUID cluster = info.getRaftGroupId().getUuid();
-        if (info.getRoleInfoProto().getRole() == RaftPeerRole.LEADER) {
-            return Optional.of(identity(cluster, List.of()));
+    /** Without a leader only a member of the group joins, since it may be needed to elect one. Ratis's answer does not tell
+     * voters from others, so all count as voters until the log says. */
+    private Finding join(RaftGroupId group, Map<String, List<RaftGroupId>> holdings) {
+        String self = peers.settings().memberName();
+        List<String> holders = holdings.keySet().stream()
+                .filter(member -> holdings.getOrDefault(member, List.of()).contains(group))
+                .toList();
+        List<GroupInfoReply> infos = holders.stream()
+                .flatMap(member -> peers.info(member, group).stream())
+                .toList();
+        if (infos.stream().anyMatch(info -> info.getRoleInfoProto().getRole() == RaftPeerRole.LEADER)) {
+            return new Finding(identity(group.getUuid(), List.of()), false, "");
         }
-        List<String> voters = info.getGroup().getPeers().stream()
+        List<String> voters = infos.stream()
+                .max(Comparator.comparingLong(info ->
+                        Abstention.endOfLog(info).map(TermIndex::getIndex).orElse(-1L)))
+                .stream()
+                .flatMap(info -> info.getGroup().getPeers().stream())
                 .map(peer -> peer.getId().toString())
                 .sorted()
                 .toList();
-        boolean founding = !info.getLogInfoProto().hasLastEntry()
-                && !info.getLogInfoProto().hasLastSnapshot();
-        return founding && voters.contains(peers.settings().memberName())
-                ? Optional.of(identity(cluster, voters))
-                : Optional.empty();
+        if (!voters.contains(self)) {
+            return Finding.waitFor("This member gets the data once the other voters have a leader.");
+        }
+        boolean isNew = infos.size() == holders.size()
+                && infos.stream().allMatch(info -> Abstention.endOfLog(info).isEmpty())
+                && voters.stream().allMatch(voter -> voter.equals(self) || holdings.containsKey(voter));
+        return new Finding(identity(group.getUuid(), voters), isNew, "");
     }
 
     private Identity identity(UUID cluster, List<String> founders) {

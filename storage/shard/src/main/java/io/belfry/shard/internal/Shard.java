@@ -5,6 +5,7 @@ import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -121,8 +122,16 @@ public final class Shard implements AutoCloseable {
                 : Optional.of(obstacle().orElse("This member's replica is still being loaded."));
     }
 
-    public ShardView view() {
-        return Standing.of(keeper, progress, machine.revision());
+    /** With the problems that its owner adds. */
+    public ShardView view(List<String> problems) {
+        return Standing.of(keeper, progress, machine.revision(), problems);
+    }
+
+    /** The members that vote, as far as this replica knows. */
+    public List<String> voters() {
+        return Optional.ofNullable(keeper.engine())
+                .map(engine -> engine.roll().voters())
+                .orElse(List.of());
     }
 
     /** Gives a member a vote, or takes it. */
@@ -193,7 +202,9 @@ public final class Shard implements AutoCloseable {
                 ? Optional.of("The shard has stopped.")
                 : keeper.trouble()
                         .map(trouble -> "This member's replica is stopped. " + trouble)
-                        .or(keeper::awaited);
+                        .or(keeper::awaited)
+                        .or(() -> Optional.ofNullable(keeper.engine())
+                                .flatMap(engine -> engine.abstention().problem()));
     }
 
     private void keep() {
@@ -211,6 +222,8 @@ public final class Shard implements AutoCloseable {
         String why = obstacle().orElse("No majority of the voters answered by the deadline. See belfry:shards.");
         outbox.fail(due, why);
         progress.fail(due, why);
+        // Here, since the keeper may wait for other members for longer than an election takes.
+        Optional.ofNullable(keeper.engine()).ifPresent(Engine::pauseElectionsIfAbstaining);
         if (!progress.isCaughtUp() && catchingUp.isDone() && keeper.engine() != null && outbox.hasRoom()) {
             catchingUp = barrier(CATCH_UP);
         }

@@ -13,12 +13,14 @@ import org.apache.ratis.protocol.RaftPeer;
 /**
  * Where a replica lives, and among whom.
  *
+ * @param usualFolder the default of {@code folder}
  * @param plan absent if the list of members leaves this one out
  * @param firstVoters who votes when the shard is founded; with none, the first five members by name
  * @param snapshotBytes how much of the log makes a snapshot due
  */
 public record ShardSettings(
         Path folder,
+        Path usualFolder,
         String clusterName,
         String memberName,
         List<MemberAddress> members,
@@ -29,6 +31,13 @@ public record ShardSettings(
     static final int PORT_OFFSET = 2;
 
     private static final int DEFAULT_VOTERS = 5;
+
+    /** Why a member that is alone must not take these settings, if it must not: it would start empty. */
+    public Optional<String> whyDataIsLeftBehind() {
+        return isAlone() && !Folder.holdsReplica(folder)
+                ? new FormerFolder(usualFolder).setAsideBy(folder).map(former -> former.advice(folder))
+                : Optional.empty();
+    }
 
     /** The other listed members. */
     List<String> others() {

@@ -21,12 +21,13 @@ record Standing(
         long snapshotIndex,
         List<String> problems)
         implements ShardView {
-    static Standing of(Keeper keeper, Progress progress, long revision) {
+    static Standing of(Keeper keeper, Progress progress, long revision, List<String> ownersProblems) {
         ShardSettings settings = keeper.settings();
         Engine engine = keeper.engine();
         List<String> problems = new ArrayList<>();
         keeper.trouble().ifPresent(trouble -> problems.add("This member's replica is stopped. " + trouble));
         keeper.awaited().ifPresent(problems::add);
+        problems.addAll(ownersProblems);
         if (engine == null) {
             List<String> voters = keeper.isBlank() ? List.of(settings.memberName()) : List.of();
             return new Standing(
@@ -43,6 +44,8 @@ record Standing(
                     -1,
                     List.copyOf(problems));
         }
+        engine.abstention().problem().ifPresent(problems::add);
+        engine.replica().check().problem().ifPresent(problems::add);
         Roll roll = engine.roll();
         roll.voters().stream()
                 .filter(voter -> !settings.lists(voter))

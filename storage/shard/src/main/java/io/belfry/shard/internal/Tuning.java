@@ -58,7 +58,7 @@ final class Tuning {
         return GrpcFactory.newRaftParameters(new GrpcTlsConfig(keys.keyManager(), keys.trustManager(), true));
     }
 
-    static RaftProperties server(ShardSettings settings, @Nullable InetSocketAddress socket) {
+    static RaftProperties server(ShardSettings settings, @Nullable InetSocketAddress socket, boolean abstains) {
         RaftProperties properties = client();
         RaftServerConfigKeys.setStorageDir(properties, List.of(settings.folder().toFile()));
         if (socket == null) {
@@ -70,6 +70,11 @@ final class Tuning {
             GrpcConfigKeys.Server.setPort(properties, socket.getPort());
         }
         elections(properties);
+        if (abstains) {
+            // Its elections can be paused only once it runs.
+            RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, seconds(3));
+            RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, seconds(4));
+        }
         log(properties, settings.snapshotBytes());
         snapshots(properties);
         // Sessions make a retry safe, so Ratis need not keep every reply for a minute.

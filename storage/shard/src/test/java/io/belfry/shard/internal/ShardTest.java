@@ -12,7 +12,8 @@ class ShardTest {
     /** Closing races with the start of the change's thread, so it takes many tries to meet each order. */
     @Test
     void aChangeOfVotersHasEndedOnceTheShardIsClosed(@TempDir Path folder) {
-        var alone = new ShardSettings(folder, "belfry", "node-1", List.of(), Optional.empty(), List.of(), 1 << 20);
+        var alone =
+                new ShardSettings(folder, folder, "belfry", "node-1", List.of(), Optional.empty(), List.of(), 1 << 20);
         for (int i = 0; i < 200; i++) {
             Shard shard = new Shard(alone, new Stateless(), Runnable::run);
             var change = shard.setVoter("node-2", true);

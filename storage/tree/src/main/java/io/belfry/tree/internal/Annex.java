@@ -8,6 +8,7 @@ import io.belfry.shard.internal.Machine;
 import io.belfry.shard.internal.Shard;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,15 @@ public interface Annex extends AutoCloseable {
      * What the data broker lends.
      *
      * @param trees as far as this replica has applied the log
+     * @param level completes once the log may hold every command of this release
+     * @param noRoom why no data may be added now, if none may
      */
-    record Host(Shard shard, Supplier<DataSnapshot> trees, Supplier<Duration> deadline) {}
+    record Host(
+            Shard shard,
+            Supplier<DataSnapshot> trees,
+            Supplier<Duration> deadline,
+            Supplier<CompletableFuture<?>> level,
+            Supplier<Optional<String>> noRoom) {}
 
     State state();
 

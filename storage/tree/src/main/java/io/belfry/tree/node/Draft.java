@@ -30,6 +30,12 @@ public final class Draft {
         aims.add(write);
     }
 
+    /** Puts another tree in this one's place, as a put at the root would, and shares the nodes of both. */
+    public void replace(Branch other) {
+        root = (Branch) graft(root, other);
+        aims.add(new Write(Write.Kind.DELETE, DataPath.of(), null));
+    }
+
     public Branch root() {
         return root;
     }
@@ -74,5 +80,19 @@ public final class Draft {
             next = next.with(name, written, revision);
         }
         return node instanceof Branch same && !changed ? same : next;
+    }
+
+    private Node graft(@Nullable Node old, Node given) {
+        if (!(old instanceof Branch was && given instanceof Branch wanted)) {
+            return old instanceof Leaf leaf && given instanceof Leaf && leaf.holds(given.json()) ? leaf : given;
+        }
+        Branch next = was;
+        for (String name : Delta.namesIn(was, wanted).toList()) {
+            Node child = was.children().get(name);
+            Node replacement = wanted.children().get(name);
+            Node written = replacement == null ? null : graft(child, replacement);
+            next = written == child ? next : next.with(name, written, revision);
+        }
+        return next;
     }
 }

@@ -70,12 +70,16 @@ public final class DataComponent {
         try {
             settings = DataSettings.parse(
                     properties, Path.of(Objects.requireNonNullElse(context.getProperty("karaf.base"), "")));
+            if (running != null) {
+                running.broker().apply(settings);
+                return;
+            }
         } catch (IllegalArgumentException e) {
-            LOG.error("{}", SettingsFile.refusal(DataSettings.PID, e));
-            return;
-        }
-        if (running != null) {
-            running.broker().apply(settings);
+            String problem = SettingsFile.refusal(DataSettings.PID, e);
+            LOG.error("{}", problem);
+            if (running != null) {
+                running.broker().showRefusedSettings(problem);
+            }
             return;
         }
         DataBrokerImpl broker = DataBrokerImpl.start(router, settings, annexes == null ? null : annexes.open(router));

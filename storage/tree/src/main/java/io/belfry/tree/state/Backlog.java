@@ -24,24 +24,39 @@ import org.pcollections.TreePMap;
  * @param confirmed the group needs no event up to this revision
  * @param weight the bytes of the commits behind the events
  * @param mergingFrom the tree before the first commit that found it full
+ * @param lapsed whether the group had no instance for too long, so that nothing is kept for it but this fact
  */
 public record Backlog(
         long openings,
         long confirmed,
         TreePMap<Long, Entry> entries,
         long weight,
-        @Nullable Node mergingFrom) {
+        @Nullable Node mergingFrom,
+        boolean lapsed) {
     static final int MAX_EVENTS = 8192;
     private static final int MAX_WEIGHT = 8 << 20;
 
     record Entry(ChangeEvent event, int weight) {}
 
     static Backlog from(long revision) {
-        return new Backlog(0, revision, TreePMap.empty(), 0, null);
+        return new Backlog(0, revision, TreePMap.empty(), 0, null, false);
     }
 
-    Backlog opened() {
-        return new Backlog(openings + 1, confirmed, entries, weight, mergingFrom);
+    /** A group that has lapsed learns what is there, in place of the changes that it has missed. */
+    Backlog opened(Interest interest, Trees present) {
+        if (!lapsed) {
+            return new Backlog(openings + 1, confirmed, entries, weight, mergingFrom, false);
+        }
+        ChangeEvent initial = interest.initial(present.root(interest.store()), present.revision());
+        return new Backlog(openings + 1, present.revision() - 1, entries, 0, null, false).with(new Entry(initial, 0));
+    }
+
+    Backlog lapse() {
+        return new Backlog(openings, confirmed, TreePMap.empty(), 0, null, true);
+    }
+
+    public @Nullable ChangeEvent first() {
+        return after(-1);
     }
 
     public @Nullable ChangeEvent at(long revision) {
@@ -61,17 +76,17 @@ public record Backlog(
 
     /** With {@code crowded}, all groups together hold too much, and only an empty backlog has room. */
     Backlog plus(ChangeEvent event, int bytes, Node treeBefore, boolean crowded) {
-        if (mergingFrom != null) {
+        if (mergingFrom != null || lapsed) {
             return this;
         }
         if (!entries.isEmpty() && (crowded || entries.size() >= MAX_EVENTS || weight >= MAX_WEIGHT)) {
-            return new Backlog(openings, confirmed, entries, weight, treeBefore);
+            return new Backlog(openings, confirmed, entries, weight, treeBefore, false);
         }
         return with(new Entry(event, bytes));
     }
 
     Backlog confirm(long revision, Interest interest, Trees present) {
-        if (revision <= confirmed) {
+        if (revision <= confirmed || lapsed) {
             return this;
         }
         TreePMap<Long, Entry> rest = entries;
@@ -81,15 +96,20 @@ public record Backlog(
             rest = rest.minusFirstEntry();
         }
         if (mergingFrom == null || rest.size() > MAX_EVENTS / 2 || left > MAX_WEIGHT / 2) {
-            return new Backlog(openings, revision, rest, left, mergingFrom);
+            return new Backlog(openings, revision, rest, left, mergingFrom, false);
         }
-        Backlog drained = new Backlog(openings, revision, rest, left, null);
+        Backlog drained = new Backlog(openings, revision, rest, left, null, false);
         ChangeEvent merged = interest.merged(mergingFrom, present.root(interest.store()), present.revision());
         return merged == null ? drained : drained.with(new Entry(merged, 0));
     }
 
     /** Each watched node is written against its last form, and first against the present tree's, so little repeats. */
-    void write(DataOutput out, Node root) throws IOException {
+    void write(DataOutput out, Node root, int level) throws IOException {
+        if (level > 1) {
+            ChangeEvent first = first();
+            out.writeBoolean(lapsed);
+            out.writeBoolean(first != null && first.isInitial());
+        }
         out.writeLong(openings);
         out.writeLong(confirmed);
         out.writeBoolean(mergingFrom != null);
@@ -112,13 +132,16 @@ public record Backlog(
         }
     }
 
-    static Backlog read(DataInput in, Interest interest, Node root) throws IOException {
+    static Backlog read(DataInput in, Interest interest, Node root, int level) throws IOException {
+        boolean lapsed = level > 1 && in.readBoolean();
+        boolean startsInitial = level > 1 && in.readBoolean();
         Backlog backlog = new Backlog(
                 in.readLong(),
                 in.readLong(),
                 TreePMap.empty(),
                 0,
-                in.readBoolean() ? Stored.readAgainst(in, root) : null);
+                in.readBoolean() ? Stored.readAgainst(in, root) : null,
+                lapsed);
         Map<DataPath, Delta> last = new HashMap<>();
         for (int events = in.readInt(); events > 0; events--) {
             long revision = in.readLong();
@@ -129,7 +152,8 @@ public record Backlog(
                 watched.put(path, Stored.readDelta(in, Stored.readAgainst(in, known(last, root, path))));
             }
             last.putAll(watched);
-            backlog = backlog.with(new Entry(new ChangeEvent(interest, revision, false, watched), bytes));
+            backlog = backlog.with(new Entry(
+                    new ChangeEvent(interest, revision, startsInitial && backlog.size() == 0, watched), bytes));
         }
         return backlog;
     }
@@ -140,7 +164,8 @@ public record Backlog(
                 confirmed,
                 entries.plus(entry.event().revision(), entry),
                 weight + entry.weight(),
-                mergingFrom);
+                mergingFrom,
+                false);
     }
 
     private static @Nullable Node known(Map<DataPath, Delta> last, Node root, DataPath path) {

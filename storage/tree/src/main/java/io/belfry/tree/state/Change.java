@@ -26,12 +26,25 @@ public record Change(Trees before, Trees after, Map<LogicalDatastoreType, Delta>
         Draft operational = new Draft(before.operational(), revision);
         steps.forEach(step ->
                 (step.store() == LogicalDatastoreType.CONFIGURATION ? configuration : operational).apply(step.write()));
+        return of(before, configuration, operational);
+    }
+
+    /** The commit that leads to the contents of other trees. */
+    static Change to(Trees before, Trees wanted) {
+        Draft configuration = new Draft(before.configuration(), before.revision() + 1);
+        Draft operational = new Draft(before.operational(), before.revision() + 1);
+        configuration.replace(wanted.configuration());
+        operational.replace(wanted.operational());
+        return of(before, configuration, operational);
+    }
+
+    private static Change of(Trees before, Draft configuration, Draft operational) {
         Map<LogicalDatastoreType, Delta> deltas = new EnumMap<>(LogicalDatastoreType.class);
         Optional.ofNullable(configuration.delta())
                 .ifPresent(delta -> deltas.put(LogicalDatastoreType.CONFIGURATION, delta));
         Optional.ofNullable(operational.delta())
                 .ifPresent(delta -> deltas.put(LogicalDatastoreType.OPERATIONAL, delta));
-        return new Change(before, new Trees(revision, configuration.root(), operational.root()), deltas);
+        return new Change(before, new Trees(before.revision() + 1, configuration.root(), operational.root()), deltas);
     }
 
     @Override

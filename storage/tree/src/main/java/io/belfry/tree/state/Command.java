@@ -15,13 +15,18 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What goes into the log. Each starts with its tag, and a changed form gets a new tag. */
+/** What goes into the log. Each starts with its tag, and a changed form gets a new tag. Those from 6 on need level 2. */
 public sealed interface Command {
     int TRANSACT_WITHOUT_QUOTA = 1;
     int OPEN = 2;
     int CONFIRM = 3;
     int FORGET = 4;
     int TRANSACT = 5;
+    int RAISE_LEVEL = 6;
+    int LAPSE = 7;
+    int STAGE = 8;
+    int REPLACE = 9;
+    int DISCARD = 10;
 
     List<LogicalDatastoreType> STORES = List.of(LogicalDatastoreType.CONFIGURATION, LogicalDatastoreType.OPERATIONAL);
     List<Write.Kind> KINDS = List.of(Write.Kind.PUT, Write.Kind.MERGE, Write.Kind.DELETE);
@@ -47,6 +52,11 @@ public sealed interface Command {
             case OPEN -> new Open(GroupId.read(in));
             case CONFIRM -> new Confirm(GroupId.read(in), in.readLong());
             case FORGET -> new Forget(GroupId.read(in), in.readLong());
+            case RAISE_LEVEL -> new RaiseLevel(in.readInt());
+            case LAPSE -> new Lapse(GroupId.read(in), in.readLong());
+            case STAGE -> new Stage(in.readLong(), in.readInt(), in.readLong(), Step.read(in));
+            case REPLACE -> new Replace(in.readLong(), in.readInt(), in.readBoolean());
+            case DISCARD -> new Discard(in.readLong());
             default -> throw new IOException("a command has the unknown tag " + tag);
         };
     }
@@ -62,7 +72,23 @@ public sealed interface Command {
     /** A node's revision as a transaction saw it, or -1 where there was none. */
     record Read(LogicalDatastoreType store, DataPath path, long revision) {}
 
-    record Step(LogicalDatastoreType store, Write write) {}
+    record Step(LogicalDatastoreType store, Write write) {
+        private static Step read(DataInput in) throws IOException {
+            try {
+                return new Step(
+                        oneOf(STORES, in), new Write(oneOf(KINDS, in), Stored.readPath(in), Stored.readValue(in)));
+            } catch (IllegalArgumentException e) {
+                throw new IOException("a write fits no tree", e);
+            }
+        }
+
+        private void writeTo(DataOutput out) throws IOException {
+            out.writeByte(STORES.indexOf(store));
+            out.writeByte(KINDS.indexOf(write.kind()));
+            Stored.writePath(out, write.path());
+            Stored.writeValue(out, write.value());
+        }
+    }
 
     /**
      * Applies every step if every read still holds and the trees do not grow past the quota, and else none. The quota
@@ -76,12 +102,7 @@ public sealed interface Command {
             }
             List<Step> steps = new ArrayList<>(1);
             for (int left = in.readInt(); left > 0; left--) {
-                try {
-                    steps.add(new Step(
-                            oneOf(STORES, in), new Write(oneOf(KINDS, in), Stored.readPath(in), Stored.readValue(in))));
-                } catch (IllegalArgumentException e) {
-                    throw new IOException("a write fits no tree", e);
-                }
+                steps.add(Step.read(in));
             }
             return new Transact(quota, reads, steps);
         }
@@ -98,10 +119,7 @@ public sealed interface Command {
             }
             out.writeInt(steps.size());
             for (Step step : steps) {
-                out.writeByte(STORES.indexOf(step.store()));
-                out.writeByte(KINDS.indexOf(step.write().kind()));
-                Stored.writePath(out, step.write().path());
-                Stored.writeValue(out, step.write().value());
+                step.writeTo(out);
             }
         }
     }
@@ -125,13 +143,64 @@ public sealed interface Command {
         }
     }
 
-    /** The group has long had no instance. This does nothing if one has joined since. */
+    /** The group has ended. This does nothing if one has joined since. */
     record Forget(GroupId group, long openings) implements Command {
         @Override
         public void write(DataOutput out) throws IOException {
             out.writeByte(FORGET);
             group.write(out);
             out.writeLong(openings);
+        }
+    }
+
+    /** Every member can follow this level of the log. */
+    record RaiseLevel(int level) implements Command {
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(RAISE_LEVEL);
+            out.writeInt(level);
+        }
+    }
+
+    /** The group has long had no instance, so its next starts from an initial event. Void if one has joined since. */
+    record Lapse(GroupId group, long openings) implements Command {
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(LAPSE);
+            group.write(out);
+            out.writeLong(openings);
+        }
+    }
+
+    /** The piece of an import that has this place, from 0. */
+    record Stage(long id, int place, long quota, Step step) implements Command {
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(STAGE);
+            out.writeLong(id);
+            out.writeInt(place);
+            out.writeLong(quota);
+            step.writeTo(out);
+        }
+    }
+
+    /** Commits an import of so many pieces. */
+    record Replace(long id, int pieces, boolean mayHoldData) implements Command {
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(REPLACE);
+            out.writeLong(id);
+            out.writeInt(pieces);
+            out.writeBoolean(mayHoldData);
+        }
+    }
+
+    /** Ends an import without a commit. */
+    record Discard(long id) implements Command {
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(DISCARD);
+            out.writeLong(id);
         }
     }
 }

@@ -2,9 +2,9 @@ package io.belfry.tree.state;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.impl.internal.Router;
 import io.belfry.shard.internal.Machine;
 import io.belfry.tree.change.InterestIndex;
-import io.belfry.tree.node.Stored;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.List;
@@ -13,10 +13,17 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the log's commands. The shard calls it from one thread at a time; any thread may look at its state. */
 public final class TreeMachine implements Machine {
-    private static final int VERSION = 1;
+    private static final int FIRST_VERSION = 1;
+
+    /** From level 2 on. The byte 2 leads a snapshot with an annex. */
+    private static final int WITH_LEVEL = 3;
+
+    private static final String IMPORT_ENDED =
+            "The import has ended: an earlier piece failed, it paused for too long, or another has begun.";
 
     /** Follows the machine, on the thread that changes it. No method blocks or runs application code. */
     public interface Observer {
@@ -34,6 +41,8 @@ public final class TreeMachine implements Machine {
     private InterestIndex<GroupId> index = new InterestIndex<>();
     private volatile Trees trees = Trees.EMPTY;
     private volatile Backlogs backlogs = Backlogs.NONE;
+    private volatile int level = 1;
+    private volatile @Nullable StagedImport staged;
 
     public void observe(Observer observer) {
         observers.add(observer);
@@ -50,6 +59,15 @@ public final class TreeMachine implements Machine {
 
     public Backlogs backlogs() {
         return backlogs;
+    }
+
+    /** Which commands the log may hold, since every member can follow them. */
+    public int level() {
+        return level;
+    }
+
+    public Optional<StagedImport> staged() {
+        return Optional.ofNullable(staged);
     }
 
     @Override
@@ -71,6 +89,12 @@ public final class TreeMachine implements Machine {
         if (command instanceof Command.Open open) {
             return open(open.group());
         }
+        if (command instanceof Command.Stage stage) {
+            return stage(stage);
+        }
+        if (command instanceof Command.Replace replace) {
+            return commitImport(replace, follower);
+        }
         if (command instanceof Command.Confirm confirm) {
             Backlog backlog = backlogs.of(confirm.group());
             if (backlog != null) {
@@ -87,6 +111,15 @@ public final class TreeMachine implements Machine {
                 index.remove(forget.group(), forget.group().interest());
                 publish(backlogs.with(forget.group(), null), true);
             }
+        } else if (command instanceof Command.Lapse lapse) {
+            Backlog backlog = backlogs.of(lapse.group());
+            if (backlog != null && backlog.openings() == lapse.openings()) {
+                publish(backlogs.with(lapse.group(), backlog.lapse()), true);
+            }
+        } else if (command instanceof Command.RaiseLevel raise) {
+            level = Math.max(level, followed(raise.level()));
+        } else if (command instanceof Command.Discard discard) {
+            staged = staged().filter(present -> present.id() != discard.id()).orElse(null);
         }
         return Result.done(revision());
     }
@@ -95,16 +128,23 @@ public final class TreeMachine implements Machine {
     public Image capture() {
         Trees present = trees;
         Backlogs kept = backlogs;
+        int reached = level;
+        StagedImport pieces = staged;
         return out -> {
-            out.writeByte(VERSION);
-            out.writeLong(present.revision());
-            Stored.writeNode(out, present.configuration());
-            Stored.writeNode(out, present.operational());
+            out.writeByte(reached == 1 ? FIRST_VERSION : WITH_LEVEL);
+            if (reached > 1) {
+                out.writeInt(reached);
+                out.writeBoolean(pieces != null);
+                if (pieces != null) {
+                    pieces.write(out);
+                }
+            }
+            present.write(out);
             out.writeInt(kept.all().size());
             for (Map.Entry<GroupId, Backlog> group : kept.all().entrySet()) {
                 group.getKey().write(out);
                 group.getValue()
-                        .write(out, present.root(group.getKey().interest().store()));
+                        .write(out, present.root(group.getKey().interest().store()), reached);
             }
         };
     }
@@ -115,17 +155,19 @@ public final class TreeMachine implements Machine {
     }
 
     void restore(int version, DataInput in) throws IOException {
-        if (version != VERSION) {
-            throw new IOException("the trees are in format " + version + ", and this release reads " + VERSION);
+        if (version != FIRST_VERSION && version != WITH_LEVEL) {
+            throw Machine.refusal("Its trees were written by a later release. Upgrade this member.");
         }
-        Trees read = new Trees(in.readLong(), Stored.readRoot(in), Stored.readRoot(in));
+        level = version == WITH_LEVEL ? followed(in.readInt()) : 1;
+        staged = version == WITH_LEVEL && in.readBoolean() ? StagedImport.read(in) : null;
+        Trees read = Trees.read(in);
         Backlogs kept = Backlogs.NONE;
         for (int left = in.readInt(); left > 0; left--) {
             GroupId group = GroupId.read(in);
             kept = kept.with(
                     group,
                     Backlog.read(
-                            in, group.interest(), read.root(group.interest().store())));
+                            in, group.interest(), read.root(group.interest().store()), level));
         }
         replace(read, kept);
     }
@@ -133,6 +175,8 @@ public final class TreeMachine implements Machine {
     @Override
     public void reset() {
         resets.incrementAndGet();
+        level = 1;
+        staged = null;
         replace(Trees.EMPTY, Backlogs.NONE);
     }
 
@@ -150,10 +194,58 @@ public final class TreeMachine implements Machine {
             return Result.invalid(String.valueOf(e.getMessage()));
         }
         long weight = change.after().weight();
-        if (weight > transact.quota() && weight > trees.weight()) {
-            return Result.noRoom("The trees would take " + weight + " bytes of each member's heap, past their limit of "
-                    + transact.quota() + " bytes. Delete data, or raise the heap or trees.max.bytes on every member.");
+        return weight > transact.quota() && weight > trees.weight()
+                ? noRoom(weight, transact.quota())
+                : commit(change, bytes, follower);
+    }
+
+    private byte[] stage(Command.Stage stage) {
+        StagedImport before = stage.place() == 0 ? StagedImport.begin(stage.id(), trees) : staged;
+        if (before == null || before.id() != stage.id() || before.pieces() != stage.place()) {
+            return Result.conflict(IMPORT_ENDED);
         }
+        staged = null;
+        try {
+            StagedImport after = before.plus(stage.step());
+            if (after.trees().weight() > stage.quota()) {
+                return noRoom(after.trees().weight(), stage.quota());
+            }
+            staged = after;
+            return Result.done(revision());
+        } catch (IllegalArgumentException e) {
+            return Result.invalid(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private byte[] commitImport(Command.Replace replace, Function<Change, Optional<String>> follower) {
+        StagedImport whole = replace.pieces() == 0 ? StagedImport.begin(replace.id(), trees) : staged;
+        if (whole == null || whole.id() != replace.id() || whole.pieces() != replace.pieces()) {
+            return Result.conflict(IMPORT_ENDED);
+        }
+        staged = null;
+        if (!replace.mayHoldData() && trees.weight() > Trees.EMPTY.weight()) {
+            return Result.conflict("The trees are not empty.");
+        }
+        return commit(
+                Change.to(trees, whole.trees()),
+                (int) Math.min(Integer.MAX_VALUE, whole.trees().weight()),
+                follower);
+    }
+
+    private static byte[] noRoom(long weight, long quota) {
+        return Result.noRoom("The trees would take " + weight + " bytes of each member's heap, past their limit of "
+                + quota + " bytes. Delete data, or raise the heap or trees.max.bytes on every member.");
+    }
+
+    private static int followed(int level) throws IOException {
+        if (level < 2 || level > Router.LEVEL) {
+            throw Machine.refusal("Its log has reached level " + level
+                    + ", which only a later release can follow. Upgrade this member.");
+        }
+        return level;
+    }
+
+    private byte[] commit(Change change, int bytes, Function<Change, Optional<String>> follower) {
         Optional<String> refusal = follower.apply(change);
         if (refusal.isPresent()) {
             return Result.noRoom(refusal.get());
@@ -183,7 +275,7 @@ public final class TreeMachine implements Machine {
             index.add(group, group.interest());
             backlog = Backlog.from(revision());
         }
-        publish(backlogs.with(group, backlog.opened()), true);
+        publish(backlogs.with(group, backlog.opened(group.interest(), trees)), true);
         return Result.done(revision());
     }
 

@@ -5,11 +5,25 @@ import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.tree.node.Branch;
 import io.belfry.tree.node.Node;
+import io.belfry.tree.node.Stored;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.Optional;
 
 /** Both trees at one revision. */
 public record Trees(long revision, Branch configuration, Branch operational) implements DataSnapshot {
     public static final Trees EMPTY = new Trees(0, Branch.EMPTY, Branch.EMPTY);
+
+    static Trees read(DataInput in) throws IOException {
+        return new Trees(in.readLong(), Stored.readRoot(in), Stored.readRoot(in));
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeLong(revision);
+        Stored.writeNode(out, configuration);
+        Stored.writeNode(out, operational);
+    }
 
     public Branch root(LogicalDatastoreType store) {
         return store == LogicalDatastoreType.CONFIGURATION ? configuration : operational;

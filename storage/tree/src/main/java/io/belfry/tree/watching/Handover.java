@@ -11,10 +11,12 @@ import io.belfry.tree.state.Backlogs;
 import io.belfry.tree.state.Change;
 import io.belfry.tree.state.Command;
 import io.belfry.tree.state.GroupId;
+import io.belfry.tree.state.StagedImport;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -22,10 +24,11 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** While this member leads, hands each backlog to its group, and has the shard forget the groups that have long gone. */
+/** While this member leads, hands each backlog to its group, and ends what has long been left alone. */
 public final class Handover implements TreeMachine.Observer, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
     private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long IMPORT_PAUSE_NANOS = TimeUnit.MINUTES.toNanos(2);
 
     private final Router router;
     private final Shard shard;
@@ -33,11 +36,14 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
     private final Supplier<Duration> grace;
     private final Ticker ticker = new Ticker("belfry-data-handover", this::run);
     private volatile boolean replaced;
+    private final Stalls stalls;
 
     // For the ticker's thread.
     private final Map<GroupId, Shift> shifts = new HashMap<>();
     private final Map<GroupId, Long> absentSince = new HashMap<>();
     private long sweepAt = System.nanoTime();
+    private Optional<StagedImport> staged = Optional.empty();
+    private long stagedSince;
 
     /** Makes one that keeps a group's events for {@code grace} after its last instance has left. */
     public Handover(Router router, Shard shard, TreeMachine machine, Supplier<Duration> grace) {
@@ -45,10 +51,16 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
         this.shard = shard;
         this.machine = machine;
         this.grace = grace;
+        this.stalls = new Stalls(router);
     }
 
     public void start() {
         ticker.start();
+    }
+
+    /** The groups whose changes have long been waiting, one sentence each. */
+    public List<String> problems() {
+        return stalls.problems();
     }
 
     @Override
@@ -72,18 +84,24 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
     }
 
     private boolean run() {
+        stalls.look(machine.backlogs());
         if (replaced || !shard.isLeader()) {
             replaced = false;
             shifts.clear();
             absentSince.clear();
+            staged = Optional.empty();
             return machine.backlogs().busyGroups().iterator().hasNext();
         }
         Backlogs backlogs = machine.backlogs();
         for (GroupId group : backlogs.busyGroups()) {
+            Backlog backlog = requireNonNull(backlogs.of(group));
             sharingPolicyOf(group)
-                    .ifPresent(policy -> shifts.computeIfAbsent(
-                                    group, unused -> new Shift(group, router, shard, ticker::wake))
-                            .advance(requireNonNull(backlogs.of(group)), policy));
+                    .ifPresent(policy -> shifts.compute(
+                                    group,
+                                    (unused, shift) -> shift == null || shift.isOutdatedBy(backlog)
+                                            ? new Shift(group, backlog, router, shard, ticker::wake)
+                                            : shift)
+                            .advance(backlog, policy));
         }
         if (System.nanoTime() - sweepAt >= 0) {
             sweep(backlogs);
@@ -100,18 +118,32 @@ public final class Handover implements TreeMachine.Observer, AutoCloseable {
                 .removeIf(group ->
                         backlogs.of(group) == null || sharingPolicyOf(group).isPresent());
         for (GroupId group : backlogs.groups()) {
-            if (sharingPolicyOf(group).isEmpty()
+            Backlog backlog = requireNonNull(backlogs.of(group));
+            // Below level 2 the shard could not tell the group afterwards, so it keeps the backlog.
+            if (!backlog.lapsed()
+                    && sharingPolicyOf(group).isEmpty()
                     && now - absentSince.computeIfAbsent(group, unused -> now)
-                            > grace.get().toNanos()) {
+                            > grace.get().toNanos()
+                    && machine.level() > 1) {
                 absentSince.remove(group);
-                Backlog backlog = requireNonNull(backlogs.of(group));
-                LOG.info(
-                        "The group {} has had no instance for {} s. Its {} unconfirmed data changes are dropped, and no more are kept.",
+                LOG.warn(
+                        "The group {} has had no instance for {} s. Its next one gets an initial event in place of its {} unconfirmed data changes.",
                         Json.write(group.name()),
                         grace.get().toSeconds(),
                         backlog.size());
-                var unused = shard.submitChore(new Command.Forget(group, backlog.openings()).encode());
+                var unused = shard.submitChore(new Command.Lapse(group, backlog.openings()).encode());
             }
+        }
+        discardAbandonedImport(now);
+    }
+
+    private void discardAbandonedImport(long now) {
+        if (!machine.staged().equals(staged)) {
+            staged = machine.staged();
+            stagedSince = now;
+        } else if (staged.isPresent() && now - stagedSince > IMPORT_PAUSE_NANOS) {
+            stagedSince = now;
+            var unused = shard.submitChore(new Command.Discard(staged.get().id()).encode());
         }
     }
 

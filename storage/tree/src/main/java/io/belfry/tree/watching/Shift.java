@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One leader's handing of a backlog to its group. For the thread of the {@link Handover}. */
 final class Shift {
@@ -37,17 +38,28 @@ final class Shift {
     private final NavigableMap<Long, Integer> open = new TreeMap<>();
 
     private int underWay;
-    private long taken;
-    private long logged;
+    private long taken = -1;
+    private long logged = -1;
+
+    /** The initial event that the backlog began with, if it did. */
+    private final @Nullable ChangeEvent initial;
+
     private long sendAt = System.nanoTime();
     private long confirmAt = sendAt;
     private CompletableFuture<?> confirming = CompletableFuture.completedFuture(0);
 
-    Shift(GroupId group, Router router, Shard shard, Runnable wake) {
+    Shift(GroupId group, Backlog backlog, Router router, Shard shard, Runnable wake) {
+        this.initial = initialOf(backlog);
         this.group = group;
         this.router = router;
         this.shard = shard;
         this.wake = wake;
+    }
+
+    /** Whether the group has lapsed and come back since, so that what was under way counts no more. */
+    boolean isOutdatedBy(Backlog backlog) {
+        ChangeEvent present = initialOf(backlog);
+        return present != null && !present.equals(initial);
     }
 
     void advance(Backlog backlog, String policy) {
@@ -92,7 +104,12 @@ final class Shift {
     }
 
     private static boolean holdsAnyUpTo(Backlog backlog, long revision) {
-        ChangeEvent first = backlog.after(0);
+        ChangeEvent first = backlog.first();
         return first != null && first.revision() <= revision;
+    }
+
+    private static @Nullable ChangeEvent initialOf(Backlog backlog) {
+        ChangeEvent first = backlog.first();
+        return first != null && first.isInitial() ? first : null;
     }
 }

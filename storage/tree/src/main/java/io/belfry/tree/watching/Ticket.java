@@ -23,7 +23,7 @@ record Ticket(String group, long revision, @Nullable DataPath node, int key) {
 
     /** One for the event or, under {@code by-key}, one for each watched node. */
     static List<Ticket> forEvent(String group, String policy, ChangeEvent event) {
-        if (!policy.startsWith(Policies.BY_KEY)) {
+        if (!policy.startsWith(Policies.BY_KEY) || event.watched().isEmpty()) {
             return List.of(new Ticket(group, event.revision(), null, 0));
         }
         List<String> pointer = Stream.of(policy.split("/", -1))

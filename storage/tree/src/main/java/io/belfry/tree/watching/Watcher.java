@@ -23,8 +23,15 @@ final class Watcher implements ListenerRegistration {
     boolean announced;
 
     private final Consumer<Watcher> onClose;
+    private final Consumer<GroupId> onUnsubscribe;
 
-    Watcher(Interest interest, Router.Seat seat, Runnable onRoom, Consumer<Watcher> onClose) {
+    Watcher(
+            Interest interest,
+            Router.Seat seat,
+            Runnable onRoom,
+            Consumer<Watcher> onClose,
+            Consumer<GroupId> onUnsubscribe) {
+        this.onUnsubscribe = onUnsubscribe;
         this.group = new GroupId(seat.group(), interest);
         this.seat = seat;
         this.chain = new Chain(interest, seat, onRoom);
@@ -50,5 +57,11 @@ final class Watcher implements ListenerRegistration {
     public void close() {
         onClose.accept(this);
         seat.close();
+    }
+
+    @Override
+    public void unsubscribe() {
+        close();
+        onUnsubscribe.accept(group);
     }
 }

@@ -11,8 +11,10 @@ import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Interest;
 import io.belfry.tree.change.InterestIndex;
 import io.belfry.tree.internal.Ticker;
+import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.Change;
 import io.belfry.tree.state.Command;
+import io.belfry.tree.state.GroupId;
 import io.belfry.tree.state.Result;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
@@ -89,10 +91,15 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
                         ? own
                         : redemption.redeem(Ticket.of((JsonNotification) sent), interest),
                 request.listener()::onDataChanged));
-        Watcher watcher = new Watcher(interest, seat, this::askForReview, closing -> {
-            remove(closing);
-            onClose.accept(closing);
-        });
+        Watcher watcher = new Watcher(
+                interest,
+                seat,
+                this::askForReview,
+                closing -> {
+                    remove(closing);
+                    onClose.accept(closing);
+                },
+                this::forgetIfEnded);
         synchronized (this) {
             watchers.add(watcher);
             index.add(watcher, interest);
@@ -152,6 +159,13 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         if (watchers.remove(watcher)) {
             index.remove(watcher, watcher.group.interest());
             announce(watcher, new IllegalStateException("The subscription ended before it was in force."));
+        }
+    }
+
+    private void forgetIfEnded(GroupId group) {
+        Backlog backlog = machine.backlogs().of(group);
+        if (backlog != null && router.policyOf(Policies.audienceOf(group)).isEmpty()) {
+            var unused = shard.submitChore(new Command.Forget(group, backlog.openings()).encode());
         }
     }
 

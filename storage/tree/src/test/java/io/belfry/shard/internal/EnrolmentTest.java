@@ -63,6 +63,7 @@ class EnrolmentTest {
                 .orElseThrow();
         var settings = new ShardSettings(
                 base.resolve(name),
+                base.resolve(name),
                 "belfry",
                 name,
                 seats,

@@ -1,6 +1,7 @@
 package io.belfry.testkit.internal.check;
 
 import io.belfry.testkit.internal.history.History;
+import java.time.Duration;
 
 /**
  * What a history of notifications does not say itself.
@@ -10,7 +11,11 @@ import io.belfry.testkit.internal.history.History;
  * @param hadOtherListeners whether the brokers also delivered to listeners that note no signals
  * @param calmFrom from here on nothing failed and no subscription changed
  */
-public record Circumstances(boolean hadOutage, boolean hadExpiry, boolean hadOtherListeners, long calmFrom) {
+public record Circumstances(
+        boolean hadOutage, boolean hadExpiry, boolean hadOtherListeners, long calmFrom, Duration absenceLimit) {
+    /** What real nodes have at least. */
+    public static final Duration REAL_ABSENCE_LIMIT = Duration.ofSeconds(6);
+
     /** On a busy machine any member can fall silent at any time. */
-    static final Circumstances REAL = new Circumstances(true, false, true, History.NEVER);
+    static final Circumstances REAL = new Circumstances(true, false, true, History.NEVER, REAL_ABSENCE_LIMIT);
 }

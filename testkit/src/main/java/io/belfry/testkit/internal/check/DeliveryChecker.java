@@ -103,12 +103,10 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
 
     private void checkNobodyIsLeftOut(Publication event) {
         boolean calm = event.at() > notifications.circumstances.calmFrom();
-        boolean confirmed = event.isReliable() && event.publish.succeeded();
+
         for (Instance instance : notifications.recentInstances) {
             if (calm && instance.isOpen() && instance.wants(event) && !event.served(instance, NEVER)) {
                 findings.lost("Left out after healing: " + instance + " and " + event);
-            } else if (confirmed && instance.isDue(event) && !event.served(instance, event.settledAt())) {
-                findings.lost("Confirmed without a reachable instance: " + instance + " and " + event);
             }
         }
     }

@@ -28,7 +28,8 @@ final class Instance {
     /** From here on it was surely closed. */
     long closedAt = NEVER;
 
-    private final List<String> spreadTo;
+    /** The brokers that surely knew it once it had spread. */
+    final List<String> spreadTo;
 
     Instance(Operation<Subscribe> subscribe, Lives lives) {
         this.subscribe = subscribe;

@@ -44,7 +44,11 @@ public record Verdict(List<String> broken, List<String> unsettled, long lost, lo
                 .filter(line -> !(line.fact() instanceof RunFact.Rested && line.at() > from))
                 .toList());
         Findings findings = new Findings();
-        new DeliveryChecker(new Notifications(unrested, new Circumstances(true, false, true, from)), findings).check();
+        new DeliveryChecker(
+                        new Notifications(
+                                unrested, new Circumstances(true, false, true, from, Circumstances.REAL_ABSENCE_LIMIT)),
+                        findings)
+                .check();
         return findings.verdict().faults();
     }
 
@@ -55,6 +59,7 @@ public record Verdict(List<String> broken, List<String> unsettled, long lost, lo
     private static Lives checkNotifications(History history, Circumstances circumstances, Findings findings) {
         Notifications notifications = new Notifications(history, circumstances);
         new DeliveryChecker(notifications, findings).check();
+        new ReceiptChecker(notifications, findings).check();
         new PolicyChecker(notifications, findings).check();
         new AccountChecker(notifications, findings).check();
         new ClientChecker(history, notifications.lives, findings).check();

@@ -3,7 +3,7 @@ package io.belfry.testkit.internal.history;
 /**
  * A fact with its moment and its witness.
  *
- * @param at on one scale for the whole history: the machine's monotonic clock in nanoseconds, or a simulation's count
+ * @param at on one scale for the whole history: nanoseconds of the machine's monotonic clock, or of a simulation's
  * @param client a host's name, a dot, and what tells that host's clients apart; or {@link #CONDUCTOR}
  * @param <F> the kind of fact
  */

@@ -33,6 +33,7 @@ public sealed interface SignalFact extends Fact {
      *
      * @param reached the brokers that were reachable both before and after it was routed
      * @param blamed the subscriptions that did not confirm
+     * @param missed the subscriptions, members and groups that a receipt which succeeded says it has not reached
      */
     record Settled(
             long id,
@@ -42,6 +43,7 @@ public sealed interface SignalFact extends Fact {
             long chosenAgain,
             List<String> reached,
             List<String> blamed,
+            List<String> missed,
             String why)
             implements SignalFact, Fact.Answer {}
 

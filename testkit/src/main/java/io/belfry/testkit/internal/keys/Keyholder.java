@@ -66,6 +66,17 @@ public final class Keyholder implements AutoCloseable {
                 .join();
     }
 
+    /** At most once, since a member that has yet to meet the others confirms nothing. */
+    public Receipt mention(String word) {
+        return client.publish(JsonNotification.of("said", Map.of("word", word)), MessageProperties.defaults())
+                .toCompletableFuture()
+                .join();
+    }
+
+    public void awaitHeard(String word) {
+        Waits.until(() -> name + " to hear " + word, () -> heard.contains(word));
+    }
+
     public List<Object> heard() {
         return List.copyOf(heard);
     }

@@ -63,13 +63,17 @@ public abstract class KeysContract {
 
         assertEquals(List.of(), keyless.reaches());
         assertEquals(List.of(), foreign.reaches());
-        assertEquals(1, keyless.say("keyless").chosen());
-        assertEquals(1, foreign.say("foreign").chosen());
-        assertEquals(2, a.say("private").chosen());
+        assertEquals(1, keyless.mention("keyless").chosen());
+        assertEquals(1, foreign.mention("foreign").chosen());
+        assertEquals(2, a.mention("private").chosen());
+        keyless.awaitHeard("keyless");
+        foreign.awaitHeard("foreign");
+        List.of(a, b).forEach(member -> member.awaitHeard("private"));
 
         keyless.use(keys().of("c"));
         keyless.awaitReaching("a", "b");
-        assertEquals(3, keyless.say("admitted").chosen());
+        assertEquals(3, keyless.mention("admitted").chosen());
+        List.of(a, b, keyless).forEach(member -> member.awaitHeard("admitted"));
 
         assertEquals(List.of("private", "admitted"), a.heard());
         assertEquals(List.of("private", "admitted"), b.heard());

@@ -7,6 +7,7 @@ import io.belfry.testkit.internal.check.Circumstances;
 import io.belfry.testkit.internal.check.Verdict;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.SignalFact;
+import io.belfry.testkit.internal.workload.Application;
 import io.belfry.testkit.internal.world.Host;
 import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.Network;
@@ -44,14 +45,16 @@ public final class Simulation {
     private final Hosts hosts;
     private final boolean withOutages;
     private final boolean withExpiry;
+    private final Duration absenceLimit;
     private boolean hadOutage;
 
     private Simulation(long seed) {
         world = new VirtualWorld(seed);
         random = world.random();
-        workload = new Workload(random);
+        workload = new Workload(world.platform(), random);
         withOutages = random.nextInt(3) > 0;
         withExpiry = withOutages && random.nextBoolean();
+        absenceLimit = Duration.ofMillis(withExpiry || random.nextBoolean() ? 1500 : 6000);
         world.skewClocks(Duration.ofSeconds(random.nextBoolean() ? 0 : 60));
         hosts = new Hosts(
                 world,
@@ -63,6 +66,8 @@ public final class Simulation {
                         random.nextBoolean() ? 30 : 1000,
                         "receipt.deadline.millis",
                         DEADLINE.toMillis(),
+                        "absence.limit.millis",
+                        absenceLimit.toMillis(),
                         "member.grace.millis",
                         (withExpiry ? SHORT_GRACE : LONG_GRACE).toMillis()));
         hosts.all().forEach(this::started);
@@ -103,8 +108,8 @@ public final class Simulation {
         hosts.running().forEach(this::survey);
 
         History history = workload.history();
-        List<String> faults =
-                Verdict.onNotifications(history, new Circumstances(hadOutage, withExpiry, false, calmFrom));
+        List<String> faults = Verdict.onNotifications(
+                history, new Circumstances(hadOutage, withExpiry, false, calmFrom, absenceLimit));
         if (!faults.isEmpty()) {
             throw new AssertionError(String.join("\n", faults.subList(0, Math.min(10, faults.size()))));
         }
@@ -119,12 +124,24 @@ public final class Simulation {
             workload.subscribe(anyRunning(), random.nextInt(3) > 0 ? Overflow.WAIT : oneOf(List.of(Overflow.values())));
         } else if (dice < 70) {
             workload.closeOne();
-        } else if (dice < 78) {
+        } else if (dice < 72) {
+            updateBundle(anyRunning());
+        } else if (dice < 79) {
             changeWeather();
         } else if (withOutages) {
             hadOutage = true;
             outage();
         }
+    }
+
+    /** All of a member's instances close, and come again a little later. */
+    private void updateBundle(Host host) {
+        List<Application> closed = workload.closeAll(host);
+        for (int round = random.nextInt(4); round > 0; round--) {
+            workload.publish(anyRunning(), 2);
+            hosts.pass(Duration.ofMillis(random.nextInt(400)));
+        }
+        closed.forEach(application -> workload.subscribe(host, application, Overflow.WAIT));
     }
 
     private void changeWeather() {
@@ -170,9 +187,11 @@ public final class Simulation {
         }
     }
 
+    /** It publishes before it has met the others. */
     private void start(Host host) {
         host.start();
         started(host);
+        workload.publish(host, 3);
     }
 
     private void started(Host host) {

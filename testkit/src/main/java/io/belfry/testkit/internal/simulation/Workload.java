@@ -3,6 +3,7 @@ package io.belfry.testkit.internal.simulation;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Overflow;
+import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.Journal;
@@ -19,15 +20,20 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** The clients of a simulation. Moments are places in one sequence of all that they noted. */
+/** The clients of a simulation. No two of the facts that they note have the same moment. */
 final class Workload {
+    private record Open(Signaller client, Application application) {}
+
+    private final Platform clock;
     private final Random random;
     private final List<Line<?>> lines = new ArrayList<>();
     private final Map<String, Signaller> clients = new HashMap<>();
-    private final Map<Long, Signaller> open = new LinkedHashMap<>();
+    private final Map<Long, Open> open = new LinkedHashMap<>();
     private long lastId;
+    private long lastMoment;
 
-    Workload(Random random) {
+    Workload(Platform clock, Random random) {
+        this.clock = clock;
         this.random = random;
     }
 
@@ -36,7 +42,8 @@ final class Workload {
     }
 
     long now() {
-        return lines.size();
+        lastMoment = Math.max(lastMoment + 1, clock.nanoTime());
+        return lastMoment;
     }
 
     void started(Host host) {
@@ -57,18 +64,32 @@ final class Workload {
 
     void ending(Host host) {
         add(Line.CONDUCTOR, new RunFact.Ending(host.name()));
-        open.values().removeIf(clientOn(host)::equals);
+        open.values().removeIf(each -> each.client().equals(clientOn(host)));
     }
 
     void subscribe(Host host, Overflow overflow) {
-        Application application = Application.ALL.get(random.nextInt(Application.ALL.size()));
-        open.put(clientOn(host).subscribe(application, overflow), clientOn(host));
+        subscribe(host, Application.ALL.get(random.nextInt(Application.ALL.size())), overflow);
+    }
+
+    void subscribe(Host host, Application application, Overflow overflow) {
+        open.put(clientOn(host).subscribe(application, overflow), new Open(clientOn(host), application));
+    }
+
+    /** Returns the application of each instance that it closed. */
+    List<Application> closeAll(Host host) {
+        List<Application> closed = new ArrayList<>();
+        new LinkedHashMap<>(open).forEach((instance, each) -> {
+            if (each.client().equals(clientOn(host))) {
+                close(instance);
+                closed.add(each.application());
+            }
+        });
+        return closed;
     }
 
     void closeOne() {
         if (!open.isEmpty()) {
-            long instance = List.copyOf(open.keySet()).get(random.nextInt(open.size()));
-            requireNonNull(open.remove(instance)).close(instance);
+            close(List.copyOf(open.keySet()).get(random.nextInt(open.size())));
         }
     }
 
@@ -80,6 +101,10 @@ final class Workload {
 
     CompletableFuture<Void> survey(Host host) {
         return clientOn(host).survey().toCompletableFuture();
+    }
+
+    private void close(long instance) {
+        requireNonNull(open.remove(instance)).client().close(instance);
     }
 
     private void add(String client, Fact fact) {

@@ -25,6 +25,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** One client's subscriptions and publications, each noted in its journal. One thread publishes. */
 public final class Signaller {
@@ -127,7 +128,16 @@ public final class Signaller {
 
     private SignalFact settled(long id, Receipt receipt, List<String> reached) {
         return new SignalFact.Settled(
-                id, Outcome.SUCCEEDED, receipt.eventId(), receipt.chosen(), chosenAgain(), reached, List.of(), "");
+                id,
+                Outcome.SUCCEEDED,
+                receipt.eventId(),
+                receipt.chosen(),
+                chosenAgain(),
+                reached,
+                List.of(),
+                Stream.concat(receipt.unreachableInstances().stream(), receipt.endedGroups().stream())
+                        .toList(),
+                "");
     }
 
     private SignalFact settled(long id, PublishException failure, List<String> reached) {
@@ -139,6 +149,7 @@ public final class Signaller {
                 chosenAgain(),
                 reached,
                 failure.unconfirmed(),
+                List.of(),
                 String.valueOf(failure.getMessage()));
     }
 

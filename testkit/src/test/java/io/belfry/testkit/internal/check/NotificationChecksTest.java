@@ -52,7 +52,9 @@ class NotificationChecksTest {
     @Test
     void onlyInACalmMustEveryEventArriveAndEveryReceiptSucceed() {
         story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE));
-        story.a(new Settled(10, Outcome.UNKNOWN, "e10", 0, 0, BOTH, List.of("s1"), "late"), new RunFact.Rested());
+        story.a(
+                new Settled(10, Outcome.UNKNOWN, "e10", 0, 0, BOTH, List.of("s1"), List.of(), "late"),
+                new RunFact.Rested());
 
         assertThat(deliveries()).isEmpty();
         assertThat(Verdict.onCalm(story.history(), Long.MIN_VALUE))
@@ -64,7 +66,41 @@ class NotificationChecksTest {
     void aReceiptMayNotPassOverAnInstanceThatWasKnownAndReachable() {
         story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE), receipt(10, 0));
 
-        assertThat(deliveries()).containsExactly("Confirmed without a reachable instance");
+        assertThat(receipts()).containsExactly("Confirmed without an open instance");
+    }
+
+    @Test
+    void aSharingGroupThatIsUnreachableIsOwedTheEventWhateverTheReceiptSays() {
+        story.b(instance(1, "turns")).a(publish(10, AT_LEAST_ONCE), loneReceipt(10, "s1", "turns"));
+
+        assertThat(receipts()).containsExactly("Confirmed without an open instance");
+    }
+
+    @Test
+    void anUnreachableInstanceUnderAllIsOwedTheEventUnlessTheReceiptNamesIt() {
+        story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE), loneReceipt(10, "s1"));
+        assertThat(receipts()).isEmpty();
+
+        story.a(publish(11, AT_LEAST_ONCE), loneReceipt(11));
+        assertThat(receipts()).containsExactly("Confirmed without an open instance");
+    }
+
+    @Test
+    void aSharingGroupThatHasJustClosedIsOwedTheEventUnlessTheReceiptSaysThatItEnded() {
+        story.b(instance(1, "turns")).b(new Closing(1), new Closed(1));
+        story.a(publish(10, AT_LEAST_ONCE), loneReceipt(10, "turns"));
+        assertThat(receipts()).isEmpty();
+
+        story.a(publish(11, AT_LEAST_ONCE), loneReceipt(11));
+        assertThat(receipts()).containsExactly("Confirmed without a group whose instance had just closed");
+    }
+
+    @Test
+    void aGroupHasNotEndedIfASuccessorCameInTime() {
+        story.b(instance(1, "turns")).b(new Closing(1), new Closed(1)).a(publish(10, AT_LEAST_ONCE));
+        story.b(instance(2, "turns")).a(loneReceipt(10, "turns"));
+
+        assertThat(receipts()).containsExactly("Ended while it had an instance");
     }
 
     @Test
@@ -72,7 +108,7 @@ class NotificationChecksTest {
         story.b(instance(1, "audit")).by(Line.CONDUCTOR, new RunFact.Ending("b"));
         story.a(publish(10, AT_LEAST_ONCE), receipt(10, 0));
 
-        assertThat(deliveries()).isEmpty();
+        assertThat(receipts()).isEmpty();
     }
 
     @Test
@@ -173,6 +209,10 @@ class NotificationChecksTest {
         return story.kinds((history, findings) -> new DeliveryChecker(notifications(), findings).check());
     }
 
+    private List<String> receipts() {
+        return story.kinds((history, findings) -> new ReceiptChecker(notifications(), findings).check());
+    }
+
     private List<String> accounts() {
         return story.kinds((history, findings) -> new AccountChecker(notifications(), findings).check());
     }
@@ -198,7 +238,12 @@ class NotificationChecksTest {
     }
 
     private static Fact receipt(long id, int chosen) {
-        return new Settled(id, Outcome.SUCCEEDED, "e" + id, chosen, 0, BOTH, List.of(), "");
+        return new Settled(id, Outcome.SUCCEEDED, "e" + id, chosen, 0, BOTH, List.of(), List.of(), "");
+    }
+
+    /** From a member that reaches nobody else. */
+    private static Fact loneReceipt(long id, String... missed) {
+        return new Settled(id, Outcome.SUCCEEDED, "e" + id, 0, 0, List.of("a"), List.of(), List.of(missed), "");
     }
 
     private static Fact heard(long instance, long event) {

@@ -8,9 +8,11 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.belfry.spi.push.Endpoint;
+import io.belfry.spi.push.EndpointBusyException;
 import io.belfry.spi.push.Link;
 import io.belfry.spi.push.PushRecord;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +35,9 @@ final class AmqpLink implements Link {
     private @Nullable Connection connection;
     private @Nullable Channel channel;
 
+    /** Why the broker reads nothing from the connection, while it does not. */
+    private volatile @Nullable String blockedBy;
+
     AmqpLink(Endpoint endpoint, Exchange exchange) {
         this.endpoint = endpoint;
         this.exchange = exchange;
@@ -44,7 +49,11 @@ final class AmqpLink implements Link {
         try {
             taken = publish(channel(), records);
         } catch (IOException | ShutdownSignalException e) {
+            throwIfBlocked();
             throw explain(e);
+        } catch (InterruptedException e) {
+            throwIfBlocked();
+            throw e;
         }
         // A broker returns a record before it confirms it, or as Qpid does, rejects it.
         int routed = (int)
@@ -54,9 +63,17 @@ final class AmqpLink implements Link {
                     + records.get(0).topic() + ".");
         }
         if (!taken) {
-            throw new IOException(broker() + " refused a record, as it does when a queue is full.");
+            throw new EndpointBusyException(
+                    broker() + " refused a record, as it does when a queue is full.", Duration.ZERO);
         }
         return routed;
+    }
+
+    private void throwIfBlocked() throws EndpointBusyException {
+        String reason = blockedBy;
+        if (reason != null) {
+            throw new EndpointBusyException(broker() + " blocks its publishers: " + reason + ".", Duration.ZERO);
+        }
     }
 
     private boolean publish(Channel open, List<PushRecord> records) throws IOException, InterruptedException {
@@ -84,6 +101,8 @@ final class AmqpLink implements Link {
         }
         close();
         connection = Connections.open(endpoint, exchange.virtualHost());
+        blockedBy = null;
+        connection.addBlockedListener(reason -> blockedBy = reason, () -> blockedBy = null);
         Channel opened = connection.createChannel();
         opened.addReturnListener(
                 returned -> kept.remove(String.valueOf(returned.getProperties().getMessageId())));

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Opens connections on the sockets that Belfry dials, so that the client resolves and dials nothing itself. */
 final class Connections {
-    private static final int MAX_FRAME_BYTES = 128 * 1024;
+    static final int MAX_FRAME_BYTES = 128 * 1024;
 
     /** The largest thing that a broker sends is a record that it returns. */
     private static final int MAX_INBOUND_BYTES = 2 * 1024 * 1024;

@@ -32,7 +32,7 @@ record Exchange(String virtualHost, String name, boolean confirmed, boolean rout
                     "An AMQP endpoint must read amqp[s]://[user:password@]host[:port][/vhost],"
                             + " with a virtual host of at most 255 bytes and any slash in it as %2F.");
         }
-        String level = endpoint.choice(ACK_LEVEL, List.of("broker", "none", "routable"));
+        String level = endpoint.choice(ACK_LEVEL, List.of("routable", "broker", "none"));
         return new Exchange(virtualHost, name, !level.equals("none"), level.equals("routable"));
     }
 }

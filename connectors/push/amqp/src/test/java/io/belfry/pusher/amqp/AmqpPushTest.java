@@ -14,6 +14,7 @@ import io.belfry.provider.amqp.TestBroker;
 import io.belfry.push.Pushing;
 import io.belfry.push.ScriptedServer;
 import io.belfry.push.TestCertificate;
+import io.belfry.queue.QueueCluster;
 import java.util.List;
 import java.util.Map;
 import javax.net.ServerSocketFactory;
@@ -81,10 +82,10 @@ class AmqpPushTest {
     }
 
     @Test
-    void onlyRoutableWaitsForAQueue() throws Exception {
+    void byDefaultARecordWaitsForAQueue() throws Exception {
         inbox.declare();
-        String taken = pushing.create(Inbox.url(), exchange);
-        String routable = pushing.create(Inbox.url(), exchange, "amqp-ack-level=routable");
+        String taken = pushing.create(Inbox.url(), exchange, "amqp-ack-level=broker");
+        String routable = pushing.create(Inbox.url(), exchange);
 
         pushing.push(taken, "unheard");
         pushing.push(routable, numbers(0, 20));
@@ -105,6 +106,27 @@ class AmqpPushTest {
 
         pushing.awaitState(topic, "retrying", "refused a record");
         assertThat(pushing.view(topic).visible()).isGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void attributesThatABrokerWouldNeverTakeAreRefused() {
+        String topic = pushing.create(Inbox.url(), exchange);
+        Map<String, String> refusals = Map.of(
+                "CC",
+                "called CC or BCC",
+                "BCC",
+                "called CC or BCC",
+                "n".repeat(256),
+                "over 255 characters",
+                "large",
+                "as AMQP headers");
+
+        refusals.forEach((name, refusal) -> {
+            Message message = Message.of(
+                    "a", Map.of(name, MessageAttribute.of("String", name.equals("large") ? "x".repeat(131_000) : "x")));
+            assertThat(QueueCluster.failureOf(pushing.topics().push(topic, message)))
+                    .hasMessageContaining(refusal);
+        });
     }
 
     @Test
@@ -180,7 +202,7 @@ class AmqpPushTest {
         assertThat(pushing.refusal(Inbox.url())).contains("needs amqp-exchange");
         assertThat(pushing.refusal(Inbox.url(), "amqp-exchange=" + "x".repeat(256)))
                 .contains("255 bytes");
-        assertThat(pushing.refusal(Inbox.url(), exchange, "amqp-ack-level=all")).contains("broker, none, routable");
+        assertThat(pushing.refusal(Inbox.url(), exchange, "amqp-ack-level=all")).contains("routable, broker, none");
         assertThat(pushing.refusal(Inbox.url() + "/more", exchange)).contains("[/vhost]");
     }
 

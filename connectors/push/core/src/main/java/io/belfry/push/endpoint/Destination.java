@@ -2,6 +2,7 @@ package io.belfry.push.endpoint;
 
 import static io.belfry.api.queue.TopicAttributes.PUSH_ENDPOINT;
 
+import io.belfry.api.queue.Message;
 import io.belfry.spi.push.Pusher;
 import java.util.List;
 import java.util.Map;
@@ -87,9 +88,23 @@ public final class Destination {
                     + "host to " + AllowList.SETTING + ".");
         }
         allowed.require(url.host().text(), port);
+        pusher.check(offline());
+    }
+
+    /** Throws an {@link IllegalArgumentException} for a message that its pusher could never send. */
+    public void check(List<Message> messages) {
+        Dialler endpoint = offline();
+        try {
+            messages.forEach(message -> pusher.check(endpoint, message));
+        } catch (RuntimeException | LinkageError e) {
+            throw new IllegalArgumentException(secrets().describe(e));
+        }
+    }
+
+    private Dialler offline() {
         Dialler closed = new Dialler(this);
         closed.hangUp();
-        pusher.check(closed);
+        return closed;
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.belfry.push.endpoint;
 
+import io.belfry.model.internal.Words;
 import io.belfry.spi.push.Endpoint;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -72,6 +73,11 @@ public final class Dialler implements Endpoint {
     @Override
     public Optional<String> attribute(String name) {
         return destination.attribute(name);
+    }
+
+    @Override
+    public int number(String name, int fallback) {
+        return attribute(name).map(digits -> Words.positive(name, digits)).orElse(fallback);
     }
 
     @Override

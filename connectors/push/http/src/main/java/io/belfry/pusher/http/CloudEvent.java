@@ -84,7 +84,10 @@ final class CloudEvent {
         for (String name : path) {
             value = value instanceof Map<?, ?> members ? members.get(name) : null;
         }
-        return value instanceof String text && !text.isEmpty() && text.length() <= MAX_CHARS
+        return value instanceof String text
+                        && !text.isEmpty()
+                        && text.length() <= MAX_CHARS
+                        && Posts.encode(text).length() <= MAX_CHARS
                 ? Optional.of(text)
                 : Optional.empty();
     }

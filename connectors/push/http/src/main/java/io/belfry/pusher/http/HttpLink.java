@@ -1,16 +1,24 @@
 package io.belfry.pusher.http;
 
 import io.belfry.spi.push.Endpoint;
+import io.belfry.spi.push.EndpointBusyException;
 import io.belfry.spi.push.Link;
 import io.belfry.spi.push.PushRecord;
 import java.io.IOException;
 import java.net.SocketException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import javax.net.ssl.SSLException;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.MessageConstraintException;
 import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.http.config.Http1Config;
@@ -22,8 +30,7 @@ import org.apache.hc.core5.io.CloseMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kept connection with one request at a time, since HTTP keeps no order among several. Of a reply only the status
- * counts, and nothing else of it is shown: the endpoint is not a way to read from the network.
+ * One kept connection with one request at a time, since HTTP keeps no order among several. Of a reply only the status and {@code Retry-After} count, and only the status is shown: the endpoint is not a way to read from the network.
  */
 final class HttpLink implements Link {
     private static final int MAX_BODY_BYTES = 64 * 1024;
@@ -46,15 +53,35 @@ final class HttpLink implements Link {
     @Override
     public int send(List<PushRecord> records) throws IOException {
         ClassicHttpRequest post = posts.of(records.get(0));
-        int status = exchange(post);
-        if (status / 100 != 2) {
-            throw new IOException(server() + " answered with status " + status
-                    + (status / 100 == 3 ? ", and redirects are not followed." : "."));
+        ClassicHttpResponse reply = exchange(post);
+        int status = reply.getCode();
+        if (status / 100 == 2) {
+            return 1;
         }
-        return 1;
+        String error = server() + " answered with status " + status
+                + (status / 100 == 3 ? ", and redirects are not followed." : ".");
+        Header retryAfter = reply.getFirstHeader(HttpHeaders.RETRY_AFTER);
+        if (retryAfter != null && status != HttpStatus.SC_REQUEST_TOO_LONG && status / 100 != 3) {
+            throw new EndpointBusyException(error, pauseIn(retryAfter.getValue()));
+        }
+        throw status == HttpStatus.SC_TOO_MANY_REQUESTS
+                ? new EndpointBusyException(error, Duration.ZERO)
+                : new IOException(error);
     }
 
-    private int exchange(ClassicHttpRequest post) throws IOException {
+    /** Seconds or a date. Anything else asks for no pause. */
+    private static Duration pauseIn(String retryAfter) {
+        try {
+            return retryAfter.matches("[0-9]{1,18}")
+                    ? Duration.ofSeconds(Long.parseLong(retryAfter))
+                    : Duration.between(
+                            Instant.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from));
+        } catch (DateTimeException e) {
+            return Duration.ZERO;
+        }
+    }
+
+    private ClassicHttpResponse exchange(ClassicHttpRequest post) throws IOException {
         if (kept != null) {
             try {
                 return exchange(post, kept);
@@ -74,7 +101,8 @@ final class HttpLink implements Link {
         }
     }
 
-    private int exchange(ClassicHttpRequest post, DefaultBHttpClientConnection connection) throws IOException {
+    private ClassicHttpResponse exchange(ClassicHttpRequest post, DefaultBHttpClientConnection connection)
+            throws IOException {
         try {
             connection.sendRequestHeader(post);
             connection.sendRequestEntity(post);
@@ -83,7 +111,7 @@ final class HttpLink implements Link {
             if (reply.getCode() / 100 != 2 || !skipBody(post, reply, connection)) {
                 drop();
             }
-            return reply.getCode();
+            return reply;
         } catch (HttpException | MessageConstraintException e) {
             throw new IOException(server() + " did not answer in HTTP/1, or with a head that is too large.");
         }

@@ -2,11 +2,14 @@ package io.belfry.pusher.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.spi.push.Endpoint;
 import io.belfry.spi.push.PushRecord;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
@@ -30,12 +33,18 @@ record Posts(Endpoint endpoint, boolean cloudEvents) {
                 .ifPresent(login -> post.addHeader("Authorization", "Basic " + base64(login.getBytes(UTF_8))));
         post.addHeader("Belfry-Id", record.id());
         post.addHeader("Belfry-Topic", record.topic());
-        record.message().attributes().forEach((name, value) -> post.addHeader("Belfry-Attribute-" + name, text(value)));
+        attributeHeaders(record.message()).forEach(post::addHeader);
         if (cloudEvents) {
             CloudEvent.of(record).forEach((name, value) -> post.addHeader("ce-" + name, encode(value)));
         }
         post.setEntity(new ByteArrayEntity(body, null));
         return post;
+    }
+
+    static Map<String, String> attributeHeaders(Message message) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        message.attributes().forEach((name, value) -> headers.put("Belfry-Attribute-" + name, text(value)));
+        return headers;
     }
 
     private static String text(MessageAttribute attribute) {
@@ -50,7 +59,7 @@ record Posts(Endpoint endpoint, boolean cloudEvents) {
     }
 
     /** As the HTTP binding of CloudEvents prescribes, which leaves nothing that could end a header. */
-    private static String encode(String value) {
+    static String encode(String value) {
         StringBuilder encoded = new StringBuilder();
         for (byte b : value.getBytes(UTF_8)) {
             if (b > ' ' && b < 0x7F && b != '"' && b != '%') {

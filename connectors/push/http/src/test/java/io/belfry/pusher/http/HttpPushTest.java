@@ -14,6 +14,7 @@ import io.belfry.api.queue.MessageAttribute;
 import io.belfry.push.Pushing;
 import io.belfry.push.TestCertificate;
 import io.belfry.pusher.http.Webhook.Post;
+import io.belfry.queue.QueueCluster;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpPushTest {
@@ -121,6 +123,59 @@ class HttpPushTest {
         hook.answer(202);
         pushing.awaitConfirmed(topic, 1);
         assertThat(hook.posts()).map(Post::resource).containsOnly("/here");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"429,", "429, soon", "503, 0", "503, 'Wed, 21 Oct 2015 07:28:00 GMT'"})
+    void anEndpointThatIsBusyUsesUpNoRetries(int status, String retryAfter) {
+        hook.answer(status, retryAfter);
+        String topic = pushing.create(hook.url(), "max_retries=1");
+
+        pushing.push(topic, "a");
+        eventually().until(() -> hook.posts().size() > 3);
+        hook.answer(204, null);
+
+        pushing.awaitConfirmed(topic, 1);
+    }
+
+    @Test
+    void anEndpointIsLeftAloneForAsLongAsItAsks() {
+        hook.answer(429, "2");
+        String topic = pushing.create(hook.url());
+        long start = System.nanoTime();
+
+        pushing.push(topic, "a");
+        eventually().until(() -> hook.posts().size() > 1);
+
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofSeconds(2));
+    }
+
+    @Test
+    void attributesThatNoUsualServerTakesAsHeadersAreRefusedUnlessTheTopicAllowsThem() {
+        String topic = pushing.create(hook.url());
+        Message large = Message.of("a", Map.of("trace", MessageAttribute.of("String", "x".repeat(20_000))));
+
+        assertThat(QueueCluster.failureOf(pushing.topics().push(topic, large)))
+                .hasMessageContainingAll("20026 bytes as HTTP headers", "max-attribute-bytes", "Nothing was pushed");
+        pushing.update(topic, "max-attribute-bytes", 30_000);
+        join(pushing.topics().push(topic, large));
+
+        pushing.awaitConfirmed(topic, 1);
+    }
+
+    @Test
+    void aRecordThatIsGivenUpStaysWhileTheDeadLetterTopicIsFull() {
+        hook.answer(400);
+        join(pushing.topics().create("dead", Map.of("QuotaBytes", "1024")));
+        pushing.push("dead", "x".repeat(950));
+        String topic = pushing.create(hook.url(), "max_retries=1", "DeadLetterTopic=dead");
+
+        pushing.push(topic, "kept");
+        pushing.awaitState(topic, "blocked", "dead-letter topic dead is full");
+        join(pushing.topics().purge("dead"));
+
+        eventually().until(() -> pushing.view(topic).deadLettered() == 1);
+        assertThat(pushing.view(topic).dropped()).isZero();
     }
 
     @Test

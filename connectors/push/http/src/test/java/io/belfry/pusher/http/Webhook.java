@@ -27,6 +27,7 @@ public final class Webhook implements AutoCloseable {
     private final SSLContext tls;
     private final List<Post> posts = new ArrayList<>();
     private volatile int status = 204;
+    private volatile String retryAfter;
     private HttpServer server;
 
     /** Starts it, with TLS unless that is null. */
@@ -62,6 +63,11 @@ public final class Webhook implements AutoCloseable {
         status = code;
     }
 
+    public void answer(int code, String pause) {
+        retryAfter = pause;
+        status = code;
+    }
+
     public synchronized List<Post> posts() {
         return List.copyOf(posts);
     }
@@ -81,6 +87,9 @@ public final class Webhook implements AutoCloseable {
             posts.add(post);
         }
         exchange.getResponseHeaders().add("Location", url() + "/elsewhere");
+        if (retryAfter != null) {
+            exchange.getResponseHeaders().add("Retry-After", retryAfter);
+        }
         exchange.sendResponseHeaders(status, -1);
         exchange.close();
     }

@@ -1,13 +1,16 @@
 package io.belfry.pusher.kafka;
 
+import io.belfry.spi.push.EndpointBusyException;
 import io.belfry.spi.push.Link;
 import io.belfry.spi.push.PushRecord;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.errors.InvalidMetadataException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
 import org.apache.kafka.common.protocol.Errors;
@@ -25,6 +28,14 @@ final class KafkaLink implements Link {
 
     private static final int FIRST_PAUSE_MILLIS = 50;
 
+    private static final class RecordRefused extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        RecordRefused(String message) {
+            super(message);
+        }
+    }
+
     private final Access access;
     private final Map<Broker, Session> sessions = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<String, Broker> leaders = new LinkedHashMap<>();
@@ -33,8 +44,21 @@ final class KafkaLink implements Link {
         this.access = access;
     }
 
+    /** Only Kafka's verdict on a record counts against it. A broker that has gone or lost its lead is replaced in time. */
     @Override
     public int send(List<PushRecord> records) throws IOException, InterruptedException {
+        try {
+            return appendOnAnySession(records);
+        } catch (RecordRefused e) {
+            throw e;
+        } catch (IOException e) {
+            var busy = new EndpointBusyException(String.valueOf(e.getMessage()), Duration.ZERO);
+            busy.initCause(e.getCause());
+            throw busy;
+        }
+    }
+
+    private int appendOnAnySession(List<PushRecord> records) throws IOException, InterruptedException {
         if (!sessions.isEmpty()) {
             try {
                 return append(records);
@@ -63,8 +87,10 @@ final class KafkaLink implements Link {
                 leaders.remove(topic);
                 Thread.sleep((long) FIRST_PAUSE_MILLIS << search++);
             } else {
-                throw new IOException(
-                        "Kafka refused a record for " + topic + " with " + error + ": " + error.message());
+                String refusal = "Kafka refused a record for " + topic + " with " + error + ": " + error.message();
+                throw error.exception() instanceof RetriableException && error != Errors.CORRUPT_MESSAGE
+                        ? new IOException(refusal)
+                        : new RecordRefused(refusal);
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.belfry.pusher.kafka;
 
+import io.belfry.api.queue.Message;
 import io.belfry.spi.push.Endpoint;
 import io.belfry.spi.push.Link;
 import io.belfry.spi.push.Pusher;
@@ -14,6 +15,11 @@ import org.osgi.service.component.annotations.Component;
  */
 @Component
 public final class KafkaPusher implements Pusher {
+    private static final String LIMIT_ATTRIBUTE = "kafka-max-bytes";
+
+    /** The default of a broker's {@code message.max.bytes}. */
+    private static final int USUAL_MAX_BYTES = 1_048_588;
+
     @Override
     public Map<String, Integer> schemes() {
         return Map.of("kafka", Broker.DEFAULT_PORT);
@@ -21,12 +27,24 @@ public final class KafkaPusher implements Pusher {
 
     @Override
     public Set<String> attributes() {
-        return Set.of(Access.ACK_LEVEL, Access.BROKERS, Access.MECHANISM, Access.USE_SSL);
+        return Set.of(Access.ACK_LEVEL, Access.BROKERS, Access.MECHANISM, Access.USE_SSL, LIMIT_ATTRIBUTE);
     }
 
     @Override
     public void check(Endpoint endpoint) {
         Access.of(endpoint).bootstrap().forEach(broker -> endpoint.requireAllowed(broker.host(), broker.port()));
+        endpoint.number(LIMIT_ATTRIBUTE, USUAL_MAX_BYTES);
+    }
+
+    @Override
+    public void check(Endpoint endpoint, Message message) {
+        int limit = endpoint.number(LIMIT_ATTRIBUTE, USUAL_MAX_BYTES);
+        int bytes = Batch.sizeAtMost(message);
+        if (bytes > limit) {
+            throw new IllegalArgumentException(
+                    "A message would take " + bytes + " bytes as a Kafka record, and the limit is " + limit
+                            + ". Make it smaller or, if the Kafka topic takes more, raise " + LIMIT_ATTRIBUTE + ".");
+        }
     }
 
     @Override

@@ -13,8 +13,10 @@ import io.belfry.api.queue.MessageAttribute;
 import io.belfry.push.Pushing;
 import io.belfry.push.ScriptedServer;
 import io.belfry.push.TestCertificate;
+import io.belfry.queue.QueueCluster;
 import java.lang.management.ManagementFactory;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +96,42 @@ class KafkaPushTest {
         assertThat(kafka.bodies(topic)).isEqualTo(numbers(0, 100));
         assertThat(pushing.view(topic).dropped()).isOne();
         pushing.awaitState(topic, "pushing", "MESSAGE_TOO_LARGE");
+    }
+
+    @Test
+    void theLargestMessageThatATopicTakesIsOneThatKafkaTakes() {
+        String topic = pushing.create(kafka.url());
+        int size = 1 << 20;
+
+        assertThat(QueueCluster.failureOf(pushing.topics().push(topic, Message.of("x".repeat(size)))))
+                .hasMessageContaining("kafka-max-bytes");
+        while (!join(
+                pushing.topics().push(topic, Message.of("x".repeat(size))).handle((id, refusal) -> refusal == null))) {
+            size--;
+            assertThat(size).isGreaterThan((1 << 20) - 200);
+        }
+
+        pushing.awaitConfirmed(topic, 1);
+    }
+
+    @Test
+    void aLeaderThatHasGoneUsesUpNoRetries() throws Exception {
+        String topic = pushing.create(kafka.url(), "max_retries=1");
+        pushing.push(topic, "0");
+        pushing.awaitConfirmed(topic, 1);
+
+        kafka.close();
+        try {
+            pushing.push(topic, "1");
+            pushing.awaitState(topic, "retrying");
+            eventually()
+                    .until(() -> pushing.view(topic).dropped() > 0
+                            || pushing.view(topic).oldestAge().compareTo(Duration.ofSeconds(2)) > 0);
+        } finally {
+            kafka.start();
+        }
+
+        pushing.awaitConfirmed(topic, 2);
     }
 
     @ParameterizedTest

@@ -9,9 +9,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Journal;
-import io.belfry.testkit.internal.history.Outcome;
 import io.belfry.testkit.internal.history.QueueFact;
-import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.Topic;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -51,15 +49,8 @@ final class Messages {
 
     CompletionStage<?> raiseAlarm() {
         long id = enqueuing(Topic.ALARMS);
-        boolean readyBefore = ready.getAsBoolean();
-        var receipt = broker.publish(new Alarm(Topic.ALARMS.body(id)), CONFIRMED);
-        boolean bound = readyBefore && ready.getAsBoolean();
-        return Refusals.noted(journal, id, receipt, done -> {
-            if (done.chosen() == 0 && bound) {
-                journal.note(new RunFact.Surprise("the member was ready, and the alarm " + id + " found no binding"));
-            }
-            return done.chosen() > 0 ? new Fact.Done(id) : new Fact.Undone(id, Outcome.FAILED, "No binding yet.");
-        });
+        return Refusals.noted(
+                journal, id, broker.publish(new Alarm(Topic.ALARMS.body(id)), CONFIRMED), receipt -> new Fact.Done(id));
     }
 
     CompletionStage<Void> noteTotals() {

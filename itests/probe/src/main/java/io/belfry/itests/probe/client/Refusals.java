@@ -41,9 +41,9 @@ final class Refusals {
             reason = refusal.reason().name();
         }
         return switch (reason) {
-            case "CONFLICT", "UNAVAILABLE", "REFUSED" -> Optional.of(Outcome.FAILED);
+            case "CONFLICT", "UNAVAILABLE", "REFUSED", "FULL" -> Optional.of(Outcome.FAILED);
             // A listener that has failed may still have had its effect.
-            case "UNKNOWN", "FAILED" -> Optional.of(Outcome.UNKNOWN);
+            case "UNKNOWN", "FAILED", "ABSENT" -> Optional.of(Outcome.UNKNOWN);
             default -> Optional.empty();
         };
     }

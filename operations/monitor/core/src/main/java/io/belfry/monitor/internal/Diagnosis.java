@@ -1,5 +1,6 @@
 package io.belfry.monitor.internal;
 
+import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.MemberView;
@@ -16,8 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The one judgement of what is wrong. It is about the present: events that were dropped earlier are no trouble, and
- * neither is a deep topic, which is what a queue is for. Those are left to alert rules, whose thresholds are the
+ * The one judgement of what is wrong. It is about the present: events that were dropped earlier are no trouble, and neither is a deep topic with room, which is what a queue is for. Those are left to alert rules, whose thresholds are the
  * operator's.
  */
 public final class Diagnosis {
@@ -93,6 +93,9 @@ public final class Diagnosis {
                     "Its log has the cause, such as a refused setting.");
         }
         seen.shards().forEach(this::examine);
+        seen.uncertainty()
+                .ifPresent(cause -> here(Kind.ABSENT, self, self + " confirms no at-least-once event. " + cause, ""));
+        seen.absentGroups().forEach(this::examine);
         seen.subscriptions().forEach(each -> each.account().ifPresent(account -> examine(each, account)));
         if (seen.topics().state() == Observation.Topics.State.NO_ANSWER) {
             here(Kind.TOPIC, "", "The topics could not be read on " + self + " in time.", "See belfry:shards.");
@@ -118,6 +121,20 @@ public final class Diagnosis {
                     name + " did not answer within two seconds.",
                     "It is frozen or overloaded, or has only just gone."));
         }
+    }
+
+    private void examine(AbsentGroup group) {
+        found.add(new Finding(
+                Kind.ABSENT,
+                group.group(),
+                group.member(),
+                "The group " + group.group() + " has had no instance within reach for "
+                        + group.absentFor().toSeconds() + " s, so at-least-once events of " + group.type()
+                        + " wait for it or fail.",
+                group.isClosed()
+                        ? "Its last instance, on " + group.member()
+                                + ", has closed. The group ends by itself unless another comes."
+                        : "Bring " + group.member() + " back, or start an instance on another member."));
     }
 
     private void examine(ShardView shard) {

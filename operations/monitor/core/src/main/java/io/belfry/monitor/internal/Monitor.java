@@ -91,6 +91,8 @@ public final class Monitor implements HealthService {
                     reports.join(),
                     silent,
                     subscriptions.join(),
+                    broker.absentGroups(),
+                    broker.uncertainty(),
                     parts.lacksShard(),
                     parts.shards().get(),
                     topics.join());

@@ -1,5 +1,6 @@
 package io.belfry.monitor.internal;
 
+import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.ShardView;
@@ -28,6 +29,8 @@ public record Observation(
         Map<String, MemberReport> reports,
         Set<String> silent,
         List<SubscriptionView> subscriptions,
+        List<AbsentGroup> absentGroups,
+        Optional<String> uncertainty,
         boolean lacksShard,
         List<ShardView> shards,
         Topics topics) {

@@ -9,6 +9,7 @@ import io.belfry.api.NotificationListener;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Registration;
 import io.belfry.api.Selectors;
+import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicView;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Parts;
@@ -133,6 +134,9 @@ abstract class Served {
     /** Has the topic {@code hook} pushed, by a pusher that says it fails. */
     void failToPush() {
         var drain = new PushedTopics.Drain() {
+            @Override
+            public void check(Map<String, String> attributes, List<Message> messages) {}
+
             @Override
             public void check(Map<String, String> attributes) {}
 

@@ -1,0 +1,25 @@
+package io.belfry.impl.gossip;
+
+import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.impl.internal.Router;
+
+/**
+ * What follows each {@link Rumour}: the state of the sender's storage.
+ *
+ * @param version of the sender's bucket, which holds the bindings that the status speaks of
+ */
+record StorageNotice(long version, Router.Status status) {
+    /** Of a release that sends none. */
+    static final StorageNotice NONE = new StorageNotice(0, new Router.Status(1, false, false));
+
+    static StorageNotice read(WireReader in) {
+        return in.remaining() == 0
+                ? NONE
+                : new StorageNotice(in.number(), new Router.Status(in.number(Integer.MAX_VALUE), in.flag(), in.flag()));
+    }
+
+    void write(WireWriter out) {
+        out.number(version).number(status.level()).flag(status.hasBindings()).flag(status.diskNearlyFull());
+    }
+}

@@ -1,0 +1,130 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.gossip.Coverage;
+import io.belfry.impl.routing.Routing;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Keeps at-least-once events back, in order, while this member is still learning who listens. Each has its share of the
+ * pending bytes, which bounds them. Safe for any thread.
+ */
+final class HeldEvents {
+    /** An event with what becomes of it. {@code refuse} is given the cause. */
+    record Held(Parcel parcel, Consumer<Routing> send, Consumer<String> refuse) {}
+
+    private final Platform platform;
+    private final Supplier<Routing> routing;
+    private final Shipments shipments;
+    private final SerialTask sending;
+    private final Deque<Held> queue = new ArrayDeque<>();
+
+    /** Falls only after an event has been sent, so that whoever reads zero cannot overtake it. */
+    private final AtomicInteger unsent = new AtomicInteger();
+
+    /** The member whose bindings got the last event, or empty for this one. */
+    private volatile String deputy = "";
+
+    private boolean closed;
+
+    HeldEvents(Platform platform, Supplier<Routing> routing, Shipments shipments) {
+        this.platform = platform;
+        this.routing = routing;
+        this.shipments = shipments;
+        // On the listeners' threads, since sending may run an application's selector.
+        this.sending = new SerialTask(platform.listeners(), this::send);
+    }
+
+    /** Whether a new event may be sent at once by what is known. If not, it must be {@linkplain #add added}. */
+    boolean lets(Routing known) {
+        return unsent.get() == 0
+                && known.coverage().state() != Coverage.State.AWAITED
+                && known.coverage().deputy().equals(deputy);
+    }
+
+    void add(Held held) {
+        boolean late;
+        synchronized (this) {
+            unsent.incrementAndGet();
+            queue.add(held);
+            late = closed;
+        }
+        if (late) {
+            close();
+        } else {
+            sending.signal();
+        }
+    }
+
+    void reconsider() {
+        if (unsent.get() > 0) {
+            sending.signal();
+        }
+    }
+
+    void tick() {
+        if (unsent.get() > 0) {
+            long now = platform.nanoTime();
+            refuse(
+                    each -> now - each.parcel().deadline() >= 0,
+                    ("The deadline passed. " + routing.get().coverage().cause()).strip());
+            sending.signal();
+        }
+    }
+
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        refuse(each -> true, "The broker has stopped.");
+    }
+
+    private void send() {
+        for (Routing known = routing.get(); mayGoOn(known); known = routing.get()) {
+            Held next;
+            synchronized (this) {
+                next = queue.poll();
+            }
+            if (next == null) {
+                return;
+            }
+            try {
+                next.send().accept(known);
+            } finally {
+                unsent.decrementAndGet();
+            }
+        }
+    }
+
+    /** Another member's binding has another queue, so a topic keeps its order only if the last one is done first. */
+    private boolean mayGoOn(Routing known) {
+        Coverage coverage = known.coverage();
+        if (coverage.state() == Coverage.State.AWAITED
+                || (!coverage.deputy().equals(deputy) && shipments.awaitsBinding())) {
+            return false;
+        }
+        deputy = coverage.deputy();
+        return true;
+    }
+
+    private void refuse(Predicate<Held> which, String cause) {
+        List<Held> refused = new ArrayList<>();
+        synchronized (this) {
+            queue.removeIf(each -> which.test(each) && refused.add(each));
+        }
+        for (Held each : refused) {
+            unsent.decrementAndGet();
+            shipments.release(each.parcel());
+            each.refuse().accept(cause);
+        }
+    }
+}

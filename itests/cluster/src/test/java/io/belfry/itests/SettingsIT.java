@@ -1,0 +1,68 @@
+package io.belfry.itests;
+
+import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.Nodes.node;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** No accident with a settings file makes a member a cluster of one. */
+@ExtendWith(Nodes.class)
+class SettingsIT {
+    private static final String PUBLISH = "belfry:publish --guarantee at-least-once settings.probe '{}'";
+
+    @Test
+    @Tag("ci")
+    void aMemberWhoseSettingsAreEmptiedStaysInItsClusterAndAfterARestartConfirmsNothing() throws IOException {
+        Path file = node(2).folder().resolve("etc/io.belfry.cfg");
+        String sound = Files.readString(file);
+        try {
+            replace(file, "");
+            eventually()
+                    .untilAsserted(() ->
+                            assertThat(node(2).exec("belfry:members")).contains("They lack member.name and members"));
+            Providers.awaitAllOn(Nodes.PROVIDER);
+
+            node(2).stop();
+            Nodes.boot(2);
+            eventually()
+                    .ignoreExceptions()
+                    .untilAsserted(
+                            () -> assertThat(node(2).exec("belfry:members")).contains("They lack"));
+
+            assertThatThrownBy(() -> node(2).exec(PUBLISH)).hasMessageContaining("settings were refused");
+            assertThatThrownBy(() -> node(2).exec("belfry:data-put config /private 1"))
+                    .hasMessageContaining("data broker is not running");
+        } finally {
+            replace(file, sound);
+        }
+
+        eventually().ignoreExceptions().untilAsserted(() -> node(2).exec(PUBLISH));
+        Providers.awaitAllOn(Nodes.PROVIDER);
+        assertThat(Nodes.takeErrors()).allMatch(error -> error.contains("were refused"));
+    }
+
+    @Test
+    void aProviderThatIsInstalledWithoutSettingsCutsNoMemberOff() {
+        node(3).exec("config:delete io.belfry.amqp; feature:install belfry-amqp");
+        try {
+            node(3).exec(PUBLISH);
+
+            assertThat(node(3).json("belfry:members --json").findValuesAsText("provider"))
+                    .containsExactly(Nodes.PROVIDER);
+        } finally {
+            node(3).exec("feature:uninstall belfry-amqp");
+        }
+    }
+
+    private static void replace(Path file, String text) throws IOException {
+        Files.move(Files.writeString(file.resolveSibling("draft"), text), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+}

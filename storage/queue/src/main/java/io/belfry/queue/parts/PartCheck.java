@@ -1,0 +1,47 @@
+package io.belfry.queue.parts;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a whole part by itself, without the state or its lock. */
+public final class PartCheck {
+    private static final Pattern NAME = Pattern.compile("([0-9]{1,18})-([0-9]{1,18})\\.part");
+
+    private PartCheck() {}
+
+    /** Says what is wrong with so many bytes of it. Nothing is wrong with one that has gone since. */
+    public static Optional<String> findDamage(Path file, long length) {
+        Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+        if (!name.matches()) {
+            return Optional.empty();
+        }
+        Part part = new Part(Long.parseLong(name.group(1)), Long.parseLong(name.group(2)), 0);
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+            if (!Arrays.equals(in.readNBytes(Index.PREAMBLE.length), Index.PREAMBLE)) {
+                throw new Damage(part, "it does not start as a part does");
+            }
+            long position = part.first;
+            for (long read = Index.PREAMBLE.length; read < length; position++) {
+                Header header = Header.decode(part, position, Arrays.copyOf(in.readNBytes(Header.BYTES), Header.BYTES));
+                Payload payload = new Payload(in.readNBytes(header.length()), header.payloadChecksum());
+                if (!payload.isIntact()) {
+                    throw new Damage(part, "the checksum of entry " + position + " is wrong");
+                }
+                read += payload.storedSize();
+            }
+            return Optional.empty();
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.belfry.shard.internal;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where this member's replica last ran, so that a changed setting does not put an empty one in its place.
+ *
+ * @param usual where a replica lives by default. A note beside it names any other folder.
+ */
+record FormerFolder(Path usual) {
+    private static final Logger LOG = LoggerFactory.getLogger(FormerFolder.class);
+
+    /** A replica that is not in the present folder. */
+    record SetAside(Path folder, UUID cluster) {
+        String advice(Path present) {
+            return "The setting folder leads to " + present + ", but this member's data is in " + folder
+                    + ". Set it back, or move the data. To give the data up, move it away.";
+        }
+    }
+
+    /** Nothing if the former folder is the present one, or holds no replica that can be read, as on a dead disk. */
+    Optional<SetAside> setAsideBy(Path present) {
+        try {
+            Path former = Files.exists(note())
+                    ? usual.resolve(Files.readString(note())).normalize()
+                    : usual;
+            return Files.exists(present) && Files.isSameFile(former, present)
+                    ? Optional.empty()
+                    : new Folder(former).identity().map(identity -> new SetAside(former, identity.cluster()));
+        } catch (IOException | InvalidPathException e) {
+            LOG.debug("The former folder cannot be read.", e);
+            return Optional.empty();
+        }
+    }
+
+    void note(Path present) {
+        try {
+            if (present.equals(usual)) {
+                Files.deleteIfExists(note());
+            } else {
+                Files.createDirectories(usual.resolveSibling("."));
+                Files.writeString(note(), usual.relativize(present).toString());
+            }
+        } catch (IOException e) {
+            LOG.warn(
+                    "Where the replica lives was not noted in {}, so a change of folder will pass unnoticed.",
+                    note(),
+                    e);
+        }
+    }
+
+    private Path note() {
+        return usual.resolveSibling(usual.getFileName() + ".elsewhere");
+    }
+}

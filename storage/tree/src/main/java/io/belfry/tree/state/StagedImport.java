@@ -1,0 +1,43 @@
+package io.belfry.tree.state;
+
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.tree.node.Branch;
+import io.belfry.tree.node.Draft;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * The pieces of an import so far, as trees of their own. Immutable.
+ *
+ * @param trees whose revision, which their nodes keep, is below -1 and so unlike any that a transaction has read
+ */
+public record StagedImport(long id, int pieces, Trees trees) {
+    static StagedImport begin(long id, Trees present) {
+        return new StagedImport(id, 0, new Trees(-2 - present.revision(), Branch.EMPTY, Branch.EMPTY));
+    }
+
+    static StagedImport read(DataInput in) throws IOException {
+        return new StagedImport(in.readLong(), in.readInt(), Trees.read(in));
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeLong(id);
+        out.writeInt(pieces);
+        trees.write(out);
+    }
+
+    /** Throws an {@link IllegalArgumentException} for a write beneath a leaf. */
+    StagedImport plus(Command.Step step) {
+        Draft draft = new Draft(trees.root(step.store()), trees.revision());
+        draft.apply(step.write());
+        boolean configuration = step.store() == LogicalDatastoreType.CONFIGURATION;
+        return new StagedImport(
+                id,
+                pieces + 1,
+                new Trees(
+                        trees.revision(),
+                        configuration ? draft.root() : trees.configuration(),
+                        configuration ? trees.operational() : draft.root()));
+    }
+}

@@ -1,0 +1,84 @@
+package io.belfry.testkit.internal.check;
+
+import io.belfry.testkit.internal.history.SignalFact.Settled;
+
+/**
+ * Confirmed means kept: an at-least-once event whose receipt succeeded is owed to every group whose subscription had
+ * spread, reachable or not. The only ways out are the two that the receipt itself must name.
+ */
+record ReceiptChecker(Notifications notifications, Findings findings) {
+    void check() {
+        for (Publication event : notifications.recentPublications) {
+            Settled receipt = event.receipt;
+            if (receipt != null && event.isReliable() && event.publish.succeeded()) {
+                notifications.recentInstances.stream()
+                        .filter(instance -> instance.wants(event) && !event.served(instance, event.settledAt()))
+                        .forEach(instance -> check(event, receipt, instance));
+            }
+        }
+    }
+
+    private void check(Publication event, Settled receipt, Instance instance) {
+        if (instance.spreadAt() > Math.min(event.at(), instance.closingAt)
+                || !isKnown(instance, event)
+                || isForgotten(instance, event)
+                || receipt.missed().contains(instance.broker.host)) {
+            return;
+        }
+        boolean shares = instance.application.picksOne();
+        if (instance.closingAt > event.settledAt()) {
+            if (shares || event.reached(instance.broker) || !receipt.missed().contains(instance.subscription)) {
+                findings.lost("Confirmed without an open instance: " + instance + " and " + event);
+            }
+        } else if (shares && event.at() < successorDueAt(instance) && isRemembered(instance, event)) {
+            if (!receipt.missed().contains(instance.application.group())) {
+                findings.lost(
+                        "Confirmed without a group whose instance had just closed: " + instance + " and " + event);
+            } else if (hasSuccessorInTime(instance, event)) {
+                findings.lost("Ended while it had an instance: the group of " + instance + " and " + event);
+            }
+        }
+    }
+
+    /** Whether it had spread to the publisher or, if that started later, to every member that then ran. */
+    private boolean isKnown(Instance instance, Publication event) {
+        if (instance.spreadTo.contains(event.broker.id)
+                || (instance.spreadAt() < notifications.restedAt && event.broker.bornAfter < notifications.restedAt)) {
+            return true;
+        }
+        return event.broker.bornAfter > instance.spreadAt()
+                && (event.reached(instance.broker)
+                        || notifications.lives.brokers().stream()
+                                .filter(broker ->
+                                        broker.bornAfter < instance.spreadAt() && broker.endingAt > instance.spreadAt())
+                                .allMatch(broker -> instance.spreadTo.contains(broker.id)));
+    }
+
+    /** A member's subscriptions end for those who have not reached it for the whole grace period. */
+    private boolean isForgotten(Instance instance, Publication event) {
+        return notifications.circumstances.hadExpiry() && !event.reached(instance.broker);
+    }
+
+    /** A closed instance lives on only in the memory of members that knew it, and the publisher has met one of them. */
+    private boolean isRemembered(Instance instance, Publication event) {
+        return instance.spreadTo.contains(event.broker.id)
+                || notifications.lives.brokers().stream()
+                        .anyMatch(broker -> instance.spreadTo.contains(broker.id)
+                                && broker.endingAt > event.settledAt()
+                                && event.reached(broker));
+    }
+
+    private boolean hasSuccessorInTime(Instance closed, Publication event) {
+        return notifications.recentInstances.stream()
+                .anyMatch(next -> next.audience().equals(closed.audience())
+                        && next.wants(event)
+                        && next.spreadTo.contains(event.broker.id)
+                        && next.spreadAt() < successorDueAt(closed)
+                        && next.closingAt > event.settledAt()
+                        && !isForgotten(next, event));
+    }
+
+    private long successorDueAt(Instance closed) {
+        return closed.closingAt + notifications.circumstances.absenceLimit().toNanos();
+    }
+}
