@@ -48,6 +48,15 @@ public final class Disk {
         Folders.delete(Files.move(data, mountPoint.resolve("away"), StandardCopyOption.ATOMIC_MOVE));
     }
 
+    /** Leaves about so many bytes free. */
+    public void fillUpTo(long room) throws IOException {
+        try (var ballast = new FileOutputStream(ballast().toFile(), true)) {
+            while (Files.getFileStore(mountPoint).getUsableSpace() > room) {
+                ballast.write(new byte[1 << 20]);
+            }
+        }
+    }
+
     public void fill() {
         try (var ballast = new FileOutputStream(ballast().toFile(), true)) {
             for (int size = 1 << 20; size > 0; ) {

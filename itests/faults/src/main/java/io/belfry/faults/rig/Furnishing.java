@@ -4,6 +4,7 @@ import io.belfry.cluster.Namespaces;
 import io.belfry.cluster.Node;
 import io.belfry.cluster.Site;
 import io.belfry.impl.keys.Locksmith;
+import io.belfry.testkit.internal.check.Circumstances;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -84,6 +85,7 @@ record Furnishing(Setup setup, Wiring wiring, Clocks clocks) implements Site {
         admit(node, node.name());
         node.set("io.belfry", "queue.capacity", 32);
         node.set("io.belfry", "receipt.deadline.millis", 10_000);
+        node.set("io.belfry", "absence.limit.millis", Circumstances.REAL_ABSENCE_LIMIT.toMillis());
         node.set("io.belfry.data", "folder", Disk.DATA);
         node.set("io.belfry.data", "commit.deadline.millis", 10_000);
         node.set("io.belfry.data", "snapshot.log.bytes", 128 << 10);

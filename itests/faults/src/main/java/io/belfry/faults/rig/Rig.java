@@ -69,7 +69,8 @@ public final class Rig {
         Node node = node(1);
         for (Topic topic : Topic.values()) {
             String pushed = topic == Topic.HOOKS ? "--push-endpoint " + endpoint : "";
-            node.exec("belfry:topic-create --attribute MaximumPartSize=16384 " + pushed + " " + topic.word());
+            node.exec("belfry:topic-create --retention 345600 --attribute MaximumPartSize=16384  " + pushed + " "
+                    + topic.word());
         }
         node.exec("belfry:topic-bind " + Topic.ALARMS.word() + " " + Topic.ALARMS.word());
         String bucket = Topic.CHANGES.word();

@@ -1,5 +1,7 @@
 package io.belfry.faults.trial;
 
+import io.belfry.cluster.ClusterException;
+import io.belfry.cluster.Patience;
 import io.belfry.faults.rig.Rig;
 import io.belfry.testkit.internal.history.RunFact;
 import java.io.IOException;
@@ -102,6 +104,13 @@ final class Blow {
         return healedAt;
     }
 
+    /** A command on the shard is refused during an election, which a busy machine can cause at any time. */
+    void insist(int node, String command) {
+        if (!Patience.holdsWithin(Duration.ofMinutes(1), () -> succeeds(node, command))) {
+            rig.node(node).exec(command);
+        }
+    }
+
     void kill(List<Integer> nodes) {
         nodes.forEach(this::ending);
         rig.kill(nodes);
@@ -128,5 +137,14 @@ final class Blow {
 
     private void ending(int node) {
         conductor.journal().note(new RunFact.Ending(Conductor.host(node)));
+    }
+
+    private boolean succeeds(int node, String command) {
+        try {
+            rig.node(node).exec(command);
+            return true;
+        } catch (ClusterException e) {
+            return false;
+        }
     }
 }

@@ -121,6 +121,18 @@ final class Conductor {
                         : List.of("No progress: a majority is up, and commits nothing"));
     }
 
+    /** Waits for a commit that begins after a moment, or until a replica says that it waits for every voter. */
+    void awaitCommitOrAbstention(long moment) {
+        await(
+                moment,
+                history -> history.operations(DataFact.Commit.class).values().stream()
+                                        .anyMatch(commit -> commit.succeeded())
+                                || history.lines(Fact.Undone.class).stream()
+                                        .anyMatch(line -> line.fact().why().contains("does not vote"))
+                        ? List.of()
+                        : List.of("No progress: a majority is up, and neither commits nor says why not"));
+    }
+
     /** Waits until every kind of operation that began after a moment has succeeded on every node, and says when. */
     long awaitWhole(long moment) {
         await(

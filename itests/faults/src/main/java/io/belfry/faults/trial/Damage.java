@@ -8,7 +8,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 
 /** Finds a replica's files, as docs/stored-formats.md names them, and spoils them in place. */
@@ -45,11 +47,27 @@ final class Damage {
         return at;
     }
 
-    /** Where a segment's last whole entry begins. Each is its length as a varint, its bytes, and a checksum. */
+    /** Where a segment's last whole entry begins. */
     static int startOfLastEntry(Path segment) {
+        List<Integer> starts = startsOfEntries(segment);
+        return starts.isEmpty() ? SEGMENT_HEADER : starts.get(starts.size() - 1);
+    }
+
+    /** As if so many entries had never reached the disk, but for a few bytes of the first. */
+    static void loseEntries(Path segment, int count) throws IOException {
+        List<Integer> starts = startsOfEntries(segment);
+        if (!starts.isEmpty()) {
+            byte[] bytes = read(segment);
+            Arrays.fill(bytes, starts.get(Math.max(0, starts.size() - count)) + 2, bytes.length, (byte) 0);
+            Files.write(segment, bytes);
+        }
+    }
+
+    /** Each entry is its length as a varint, its bytes, and a checksum. */
+    private static List<Integer> startsOfEntries(Path segment) {
         ByteBuffer bytes = ByteBuffer.wrap(read(segment)).position(SEGMENT_HEADER);
         int end = written(segment);
-        int last = SEGMENT_HEADER;
+        List<Integer> starts = new ArrayList<>();
         while (bytes.position() < end) {
             int start = bytes.position();
             long next = varint(bytes) + bytes.position() + Integer.BYTES;
@@ -57,10 +75,10 @@ final class Damage {
             if (next > Math.min(end + Integer.BYTES, bytes.limit())) {
                 break;
             }
-            last = start;
+            starts.add(start);
             bytes.position((int) next);
         }
-        return last;
+        return starts;
     }
 
     private static long varint(ByteBuffer bytes) {

@@ -13,6 +13,9 @@ import java.util.function.Predicate;
 
 /** What befalls the replicas' disks. Damage strikes one replica at a time, as the manual requires. */
 record DiskFaults(Blow blow) {
+    private static final long LAST_ROOM_BYTES = 8 << 20;
+    private static final int MOST_LOST_ENTRIES = 12;
+
     /**
      * A majority stops syncing, all nodes lose power, and that majority goes on first. So whatever was acknowledged before
      * a majority had synced it is gone, however short the time between the two would have been.
@@ -31,8 +34,7 @@ record DiskFaults(Blow blow) {
         for (int node : Rig.NODES) {
             blow.rig.disk(node).regainPower();
         }
-        blow.start(majority);
-        blow.conductor.awaitCommit();
+        blow.conductor.awaitCommitOrAbstention(blow.start(majority));
         blow.start(List.of(blow.others.get(1)));
         blow.healed();
     }
@@ -41,6 +43,12 @@ record DiskFaults(Blow blow) {
         blow.strike(List.of(blow.victim), "");
         blow.conductor.injure(blow.victim);
         long start = System.nanoTime();
+        disk().fillUpTo(LAST_ROOM_BYTES);
+        blow.conductor.awaitFact(
+                blow.victim,
+                start,
+                "refused data for its nearly full disk",
+                fact -> fact instanceof Fact.Undone undone && undone.why().contains("is nearly full"));
         // Deleted parts and segments give room back.
         blow.conductor.awaitThat("No progress: the replica does not stop at its full disk", () -> {
             disk().fill();
@@ -63,6 +71,28 @@ record DiskFaults(Blow blow) {
         }
         blow.conductor.awaitCommit();
         blow.start(List.of(blow.victim));
+        blow.healed();
+    }
+
+    /**
+     * One node is away while the others commit. Then the victim loses the end of its log, and starts with the node that
+     * never had it. They must wait for the third, which alone still has all that was acknowledged.
+     */
+    void loseTail() throws IOException {
+        int behind = blow.others.get(0);
+        int whole = blow.others.get(1);
+        blow.strike(List.of(blow.victim), "while " + blow.names(List.of(behind)) + " is behind");
+        blow.kill(List.of(behind));
+        blow.conductor.awaitCommit();
+        blow.conductor.awaitThat(
+                "No progress: the replica has no file to damage", () -> disk().has(Damage::isOpenSegment));
+        blow.kill(List.of(blow.victim, whole));
+        for (Path segment : disk().files(Damage::isOpenSegment)) {
+            Damage.loseEntries(segment, blow.random.nextInt(1, MOST_LOST_ENTRIES));
+        }
+        blow.conductor.awaitCommitOrAbstention(blow.start(List.of(blow.victim, behind)));
+        blow.pass(4000, 8000);
+        blow.start(List.of(whole));
         blow.healed();
     }
 

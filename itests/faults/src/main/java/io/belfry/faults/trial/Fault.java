@@ -21,6 +21,8 @@ public enum Fault {
     REPLACE_VOTER,
     UPDATE_BUNDLE,
     SWAP_PROVIDER,
+    REBIND,
+    FULL_TOPIC,
     PARTITION,
     ONE_WAY,
     BRIDGE,
@@ -29,6 +31,7 @@ public enum Fault {
     POWER_CUT,
     FULL_DISK,
     TORN_TAIL,
+    LOST_TAIL,
     FLIP_LOG,
     FLIP_SNAPSHOT,
     FLIP_PART,
@@ -75,6 +78,8 @@ public enum Fault {
             case REPLACE_VOTER -> new ProcessFaults(blow).replaceVoter();
             case UPDATE_BUNDLE -> new ProcessFaults(blow).updateBundle();
             case SWAP_PROVIDER -> new ProcessFaults(blow).swapProvider();
+            case REBIND -> new TopicFaults(blow).rebind();
+            case FULL_TOPIC -> new TopicFaults(blow).fill();
             case CLOCK_JUMP -> new ProcessFaults(blow).jumpClock();
             case PARTITION -> new NetworkFaults(blow).partition();
             case ONE_WAY -> new NetworkFaults(blow).oneWay();
@@ -84,6 +89,7 @@ public enum Fault {
             case POWER_CUT -> new DiskFaults(blow).cutPower();
             case FULL_DISK -> new DiskFaults(blow).fill();
             case TORN_TAIL -> new DiskFaults(blow).tearTail();
+            case LOST_TAIL -> new DiskFaults(blow).loseTail();
             case FLIP_LOG -> new DiskFaults(blow).flip(Damage::isSegment);
             case FLIP_SNAPSHOT -> new DiskFaults(blow).flip(Damage::isSnapshot);
             case FLIP_PART -> new DiskFaults(blow).flip(Damage::isPartOfTheVault);

@@ -1,17 +1,14 @@
 package io.belfry.faults.trial;
 
-import io.belfry.cluster.ClusterException;
-import io.belfry.cluster.Patience;
 import io.belfry.cluster.Provider;
 import io.belfry.faults.rig.Rig;
 import io.belfry.testkit.internal.history.RunFact;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 
 /** What befalls a node's process, and what an operator does to it. */
 record ProcessFaults(Blow blow) {
-    /** A month is longer than the topics keep an entry, and an hour than any lease or timeout. */
+    /** A month is longer than these topics keep an entry, and an hour than any lease or timeout. */
     private static final int MONTH_HOURS = 30 * 24;
 
     void killOne() {
@@ -60,12 +57,12 @@ record ProcessFaults(Blow blow) {
         Rig rig = blow.rig;
         String successor = rig.member(blow.victim) + "x";
         blow.strike(List.of(blow.victim), "by " + successor);
-        insist(blow.others.get(0), "belfry:voter-remove " + rig.member(blow.victim));
+        blow.insist(blow.others.get(0), "belfry:voter-remove " + rig.member(blow.victim));
         blow.stop(blow.victim);
         rig.disk(blow.victim).moveAway();
         rig.rename(blow.victim, successor);
         blow.conductor.awaitWhole(blow.start(List.of(blow.victim)));
-        insist(blow.others.get(1), "belfry:voter-add " + successor);
+        blow.insist(blow.others.get(1), "belfry:voter-add " + successor);
         blow.healed();
     }
 
@@ -117,22 +114,6 @@ record ProcessFaults(Blow blow) {
         }
         blow.start(nodes);
         blow.healed();
-    }
-
-    /** A change of voters is refused during an election, which a busy machine can cause at any time. */
-    private void insist(int node, String command) {
-        if (!Patience.holdsWithin(Duration.ofMinutes(1), () -> succeeds(node, command))) {
-            blow.rig.node(node).exec(command);
-        }
-    }
-
-    private boolean succeeds(int node, String command) {
-        try {
-            blow.rig.node(node).exec(command);
-            return true;
-        } catch (ClusterException e) {
-            return false;
-        }
     }
 
     private void onEach(String command) {
