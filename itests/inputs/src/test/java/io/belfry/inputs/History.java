@@ -103,6 +103,23 @@ public final class History {
                 new TopicCommands.Tick().encode());
     }
 
+    /** What needs level 2, after {@link #ofTopics} and {@link #ofTrees}. */
+    public static List<byte[]> ofLevelTwo() {
+        var group = new GroupId("h", new Interest(CONFIGURATION, PathPattern.parse("/ports/*"), DataChangeScope.ONE));
+        var piece =
+                new Command.Step(CONFIGURATION, new Write(Write.Kind.MERGE, DataPath.of("ports"), Map.of("eth2", 1)));
+        return List.of(
+                new Command.RaiseLevel(2).encode(),
+                new Command.Open(group).encode(),
+                new Command.Lapse(group, 1).encode(),
+                new Command.Stage(1, 0, Long.MAX_VALUE, piece).encode(),
+                new Command.Replace(1, 1, true).encode(),
+                new Command.Open(group).encode(),
+                new PusherCommands.DeadLetter("jobs", 1, 4).encode(),
+                new Command.Stage(2, 0, Long.MAX_VALUE, piece).encode(),
+                new Command.Discard(1).encode());
+    }
+
     /** What undoes {@link #ofTopics}. */
     public static List<byte[]> ofEndings() {
         return List.of(

@@ -85,6 +85,20 @@ class StorageTest {
     }
 
     @Test
+    void aLastCommitThatIsGoneStopsTheReplicaUntilItIsGivenUp() throws IOException {
+        Path segment = commitFiveAndStop();
+        byte[] bytes = Files.readAllBytes(segment);
+        Arrays.fill(bytes, new String(bytes, StandardCharsets.ISO_8859_1).indexOf("value 4"), bytes.length, (byte) 0);
+        Files.write(segment, bytes);
+        Path note = members.folder(1).resolve("reached");
+
+        assertStopped("which it had acknowledged", "delete " + note);
+
+        Files.delete(note);
+        assertThat(members.ready().get(1, "/k3")).isEqualTo("value 3");
+    }
+
+    @Test
     void aFlippedBitInAnyCommitOfTheLogStopsTheReplicaWhileNotificationsGoOn() throws IOException {
         Path segment = commitFiveAndStop();
         flip(segment, Files.readString(segment, StandardCharsets.ISO_8859_1).indexOf("value 4"));

@@ -26,6 +26,7 @@ public final class EntryTarget implements Target {
         return Stream.of(
                         List.of(History.ofTrees()),
                         List.of(History.ofTopics()),
+                        List.of(History.ofTopics(), History.ofTrees(), History.ofLevelTwo()),
                         List.of(History.ofTopics(), History.ofTrees(), History.ofEndings()))
                 .map(batches -> Pieces.pack(entriesOf(batches)))
                 .toList();

@@ -26,7 +26,10 @@ public final class SnapshotTarget implements Target {
     @Override
     public List<byte[]> seeds() throws IOException {
         List<byte[]> seeds = new ArrayList<>();
-        for (var batches : List.of(List.of(History.ofTrees()), List.of(History.ofTopics(), History.ofTrees()))) {
+        for (var batches : List.of(
+                List.of(History.ofTrees()),
+                List.of(History.ofTopics(), History.ofTrees()),
+                List.of(History.ofTopics(), History.ofTrees(), History.ofLevelTwo()))) {
             Machine machine = History.machines(Scratch.emptied(folder));
             var sessions = new Sessions();
             EntryTarget.apply(EntryTarget.entriesOf(batches), sessions, machine);

@@ -76,7 +76,7 @@ record Folder(Path path) {
     }
 
     /** Checks what Ratis would take on trust, and cuts a torn tail off the log. */
-    void inspect(Identity identity) throws IOException {
+    void inspect(Identity identity, boolean alone) throws IOException {
         Path raft = raft(identity);
         if (!Files.isDirectory(raft)) {
             throw Trouble.damage(path, "the folder " + identity.cluster() + " is missing");
@@ -103,6 +103,11 @@ record Folder(Path path) {
         if (last < reached) {
             if (reached - last > MAX_TORN_ENTRIES || files.stream().noneMatch(LogCheck::isOpenSegment)) {
                 throw Trouble.damage(path, "its log had reached entry " + reached + ", and now ends at " + last);
+            }
+            if (alone) {
+                throw new Trouble("Its log has lost the entries " + (last + 1) + " to " + reached
+                        + ", which it had acknowledged, and no other member has them. Restore a backup or, to go on without them, delete "
+                        + path.resolve(REACHED) + ".");
             }
             LOG.warn(
                     "The log in {} has lost its entries {} to {}. Only another member can still have their commits.",

@@ -172,7 +172,7 @@ final class Keeper {
             checkOwner(identity, settings);
             folder.checkNotForeign(settings.others());
             checkBelonging(identity.groupId(), 0);
-            folder.inspect(identity);
+            folder.inspect(identity, settings.isAlone());
             settleIn(settings, true);
         } else if (settings.whyDataIsLeftBehind().isPresent()) {
             throw new Trouble(settings.whyDataIsLeftBehind().get());
@@ -248,11 +248,17 @@ final class Keeper {
         }
     }
 
-    /** Only once it has caught up, since it applies old entries again as it is loaded. */
+    /**
+     * Only once it has caught up, since it applies old entries again as it is loaded. A lone member leaves out the last
+     * entries that hold no command, whose loss is no reason to stop.
+     */
     private void markProgress() {
-        long applied = progress.applied();
+        Engine running = engine;
+        long applied = running != null && peers.settings().isAlone()
+                ? running.replica().lastCommands()
+                : progress.applied();
         try {
-            if (progress.isCaughtUp() && applied != marked) {
+            if (progress.isCaughtUp() && applied >= 0 && applied != marked) {
                 new Folder(peers.settings().folder()).markReached(applied);
                 marked = applied;
             }

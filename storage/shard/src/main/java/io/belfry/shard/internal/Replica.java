@@ -67,6 +67,7 @@ final class Replica extends BaseStateMachine {
     private volatile @Nullable Trouble trouble;
     private volatile boolean paused;
     private volatile long pausedAt;
+    private volatile long lastCommands = -1;
 
     Replica(Folder folder, Machine machine, int snapshotBytes, LongConsumer onApplied) {
         this.folder = folder;
@@ -107,6 +108,11 @@ final class Replica extends BaseStateMachine {
         return draft != null
                 && index <= draft.at().getIndex()
                 && bytesSinceSnapshot < machine.files().bytes();
+    }
+
+    /** The index of the last entry that it has applied and that held a command, or -1. */
+    long lastCommands() {
+        return lastCommands;
     }
 
     TransferCheck check() {
@@ -221,6 +227,9 @@ final class Replica extends BaseStateMachine {
             trouble = new Trouble("It cannot apply entry " + entry.getIndex() + " of the log (" + e
                     + "). If other members run a later release, upgrade this one.");
             return CompletableFuture.failedFuture(e);
+        }
+        if (!results.isEmpty()) {
+            lastCommands = entry.getIndex();
         }
         bytesSinceSnapshot += data.size() + ENTRY_OVERHEAD;
         notifyTermIndexUpdated(entry.getTerm(), entry.getIndex());
