@@ -98,7 +98,7 @@ class UpgradeIT {
                 .toIterable()
                 .containsAll(committed);
         assertThat(marksIn(cluster.nodes().stream()
-                        .map(node -> first.exec("belfry:topic-peek --max 1000 " + node.name()))))
+                        .map(node -> first.exec("belfry:topic-peek --json --max 1000 " + node.name()))))
                 .containsAll(published);
         assertThat(marksIn(cluster.nodes().stream().map(UpgradeIT::heardOn))).containsAll(published);
         assertThat(first.json("belfry:topics --json full").findValue("dropped").asLong())
@@ -157,7 +157,7 @@ class UpgradeIT {
             Stream.of("pushed", "visible", "bytes", "dropped", "rejected")
                     .forEach(field -> state.add(topic.required(field)));
             state.add(marksIn(Stream.of(node.exec(
-                    "belfry:topic-peek --max 1000 " + topic.required("name").asText()))));
+                    "belfry:topic-peek --json --max 1000 " + topic.required("name").asText()))));
         }
         return state;
     }
