@@ -156,8 +156,8 @@ class UpgradeIT {
         for (JsonNode topic : topics) {
             Stream.of("pushed", "visible", "bytes", "dropped", "rejected")
                     .forEach(field -> state.add(topic.required(field)));
-            state.add(marksIn(Stream.of(node.exec(
-                    "belfry:topic-peek --json --max 1000 " + topic.required("name").asText()))));
+            state.add(marksIn(Stream.of(node.exec("belfry:topic-peek --json --max 1000 "
+                    + topic.required("name").asText()))));
         }
         return state;
     }

@@ -55,7 +55,7 @@ final class Line {
             }
             return confirmed;
         } catch (EndpointBusyException e) {
-            throw new EndpointBusyException(describe(e, limit), e.retryAfter());
+            throw new EndpointBusyException(destination.secrets().describe(e), e.retryAfter());
         } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
             throw new IOException(describe(e, limit));
         } finally {

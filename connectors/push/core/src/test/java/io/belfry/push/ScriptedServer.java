@@ -5,10 +5,12 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import javax.net.ServerSocketFactory;
 
 /** A port on loopback that treats each connection as a test says, for what no real server would do. */
@@ -37,14 +39,24 @@ public final class ScriptedServer implements AutoCloseable {
 
     /** Passes everything on to another port of loopback, and back. */
     public static ScriptedServer relay(ServerSocketFactory factory, int port) throws IOException {
-        return new ScriptedServer(factory, near -> {
-            try (Socket far = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                near.setTcpNoDelay(true);
-                far.setTcpNoDelay(true);
-                new Thread(() -> play(far, same -> same.getInputStream().transferTo(near.getOutputStream()))).start();
-                near.getInputStream().transferTo(far.getOutputStream());
+        return new ScriptedServer(factory, near -> relayUntil(near, port, sent -> false));
+    }
+
+    /** Relays until the client closes or, which returns true, sends what the test picks. That is not passed on. */
+    public static boolean relayUntil(Socket near, int port, Predicate<String> picked) throws IOException {
+        try (Socket far = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            near.setTcpNoDelay(true);
+            far.setTcpNoDelay(true);
+            new Thread(() -> play(far, same -> same.getInputStream().transferTo(near.getOutputStream()))).start();
+            byte[] buffer = new byte[8192];
+            for (int length; (length = near.getInputStream().read(buffer)) > 0; ) {
+                if (picked.test(new String(buffer, 0, length, StandardCharsets.ISO_8859_1))) {
+                    return true;
+                }
+                far.getOutputStream().write(buffer, 0, length);
             }
-        });
+            return false;
+        }
     }
 
     /** Returns once the other side has closed. */

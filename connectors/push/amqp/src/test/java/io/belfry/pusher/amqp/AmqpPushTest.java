@@ -15,8 +15,11 @@ import io.belfry.push.Pushing;
 import io.belfry.push.ScriptedServer;
 import io.belfry.push.TestCertificate;
 import io.belfry.queue.QueueCluster;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ServerSocketFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -27,6 +30,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** On Qpid Broker-J, or on RabbitMQ under {@code .ci/rabbitmq}. */
 class AmqpPushTest {
+    /** The frame that RabbitMQ sends in a memory or disk alarm, with the reason "low". */
+    private static final byte[] CONNECTION_BLOCKED = HexFormat.of().parseHex("01000000000008000a003c036c6f77ce");
+
     private final TestBroker broker = TestBroker.shared();
 
     @RegisterExtension
@@ -106,6 +112,30 @@ class AmqpPushTest {
 
         pushing.awaitState(topic, "retrying", "refused a record");
         assertThat(pushing.view(topic).visible()).isGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void aBrokerThatBlocksItsPublishersUsesUpNoRetries() throws Exception {
+        inbox.declare().listen();
+        var alarm = new AtomicBoolean(true);
+        var blocks = new AtomicInteger();
+        try (var relay = new ScriptedServer(near -> {
+            if (ScriptedServer.relayUntil(near, broker.port(), sent -> alarm.get() && sent.contains("held back"))) {
+                near.getOutputStream().write(CONNECTION_BLOCKED);
+                blocks.incrementAndGet();
+                ScriptedServer.drain(near);
+            }
+        })) {
+            pushing.set("reply.timeout.millis", 2000);
+            String topic = pushing.create(Inbox.url("amqp", "127.0.0.1", relay.port()), exchange, "max_retries=1");
+
+            pushing.push(topic, "held back");
+            pushing.awaitState(topic, "retrying", "blocks its publishers: low");
+            eventually().until(() -> blocks.get() > 2);
+            alarm.set(false);
+
+            pushing.awaitConfirmed(topic, 1);
+        }
     }
 
     @Test
