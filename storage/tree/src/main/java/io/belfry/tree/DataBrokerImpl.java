@@ -89,7 +89,7 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         return client;
     }
 
-    /** Throws an {@link IllegalArgumentException} if a member that is alone would leave its data behind. */
+    /** Throws an {@link IllegalArgumentException} if this member would leave its data behind. */
     public void apply(DataSettings next) {
         next.forShard(router.membership()).whyDataIsLeftBehind().ifPresent(why -> {
             throw new IllegalArgumentException(why);

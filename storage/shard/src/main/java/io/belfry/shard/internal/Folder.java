@@ -96,10 +96,7 @@ record Folder(Path path) {
         if (last < 0 && Files.exists(raft.resolve("current/raft-meta.conf"))) {
             throw Trouble.damage(path, "its log is missing");
         }
-        long reached = note(REACHED)
-                .filter(text -> text.matches("[0-9]{1,18}"))
-                .map(Long::valueOf)
-                .orElse(-1L);
+        long reached = reached();
         if (last < reached) {
             if (reached - last > MAX_TORN_ENTRIES || files.stream().noneMatch(LogCheck::isOpenSegment)) {
                 throw Trouble.damage(path, "its log had reached entry " + reached + ", and now ends at " + last);
@@ -117,6 +114,14 @@ record Folder(Path path) {
             markAbstaining();
             markReached(last);
         }
+    }
+
+    /** How far the log was last noted to go, or -1. */
+    long reached() throws IOException {
+        return note(REACHED)
+                .filter(text -> text.matches("[0-9]{1,18}"))
+                .map(Long::valueOf)
+                .orElse(-1L);
     }
 
     /** Notes how far the log is known to go. Nothing in the log itself would show that its end is gone. */

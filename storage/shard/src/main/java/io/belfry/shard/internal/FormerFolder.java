@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where this member's replica last ran, so that a changed setting does not put an empty one in its place.
+ * Where this member's replica last ran, so that a changed setting does not put an empty or older one in its place.
  *
  * @param usual where a replica lives by default. A note beside it names any other folder.
  */
@@ -37,6 +37,29 @@ record FormerFolder(Path usual) {
         } catch (IOException | InvalidPathException e) {
             LOG.debug("The former folder cannot be read.", e);
             return Optional.empty();
+        }
+    }
+
+    /** Why the replica that the present folder holds must not take the former one's place, if it must not. */
+    Optional<String> whyNotReplacedBy(Path present) {
+        return setAsideBy(present)
+                .filter(former -> isOutdated(former, new Folder(present)))
+                .map(former -> "The setting folder leads to " + present + ", which holds older or other data than "
+                        + former.folder()
+                        + ", where this member's is. Set it back, or move away the one that should not count.");
+    }
+
+    /** Without a note the usual folder may be a leftover, since an earlier release kept none. */
+    private boolean isOutdated(SetAside former, Folder present) {
+        try {
+            return present.identity()
+                            .filter(own -> own.cluster().equals(former.cluster()))
+                            .isPresent()
+                    ? present.reached() < new Folder(former.folder()).reached()
+                    : Files.exists(note());
+        } catch (IOException e) {
+            LOG.debug("The two folders cannot be compared.", e);
+            return true;
         }
     }
 

@@ -167,6 +167,10 @@ final class Keeper {
         ShardSettings settings = peers.settings();
         Folder folder = new Folder(settings.folder());
         Identity identity = folder.identity().orElse(null);
+        Optional<String> leftBehind = settings.whyDataIsLeftBehind();
+        if (leftBehind.isPresent()) {
+            throw new Trouble(leftBehind.get());
+        }
 
         if (identity != null) {
             checkOwner(identity, settings);
@@ -174,8 +178,6 @@ final class Keeper {
             checkBelonging(identity.groupId(), 0);
             folder.inspect(identity, settings.isAlone());
             settleIn(settings, true);
-        } else if (settings.whyDataIsLeftBehind().isPresent()) {
-            throw new Trouble(settings.whyDataIsLeftBehind().get());
         }
         if (!blank) {
             machine.reset();

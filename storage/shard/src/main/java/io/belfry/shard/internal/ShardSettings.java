@@ -32,11 +32,12 @@ public record ShardSettings(
 
     private static final int DEFAULT_VOTERS = 5;
 
-    /** Why a member that is alone must not take these settings, if it must not: it would start empty. */
+    /** Why a member must not take these settings, if it must not: it would go back to older data or, alone, start empty. */
     public Optional<String> whyDataIsLeftBehind() {
-        return isAlone() && !Folder.holdsReplica(folder)
-                ? new FormerFolder(usualFolder).setAsideBy(folder).map(former -> former.advice(folder))
-                : Optional.empty();
+        FormerFolder former = new FormerFolder(usualFolder);
+        return Folder.holdsReplica(folder)
+                ? former.whyNotReplacedBy(folder)
+                : former.setAsideBy(folder).filter(unused -> isAlone()).map(aside -> aside.advice(folder));
     }
 
     /** The other listed members. */
