@@ -126,10 +126,10 @@ final class Lane {
         }
         Pending first = batch.get(0).entry();
         if (retries.outlived(first.age())) {
-            return giveUp(lastOutlived(batch), Surrender.TIME_TO_LIVE);
+            return giveUp(topic, lastOutlived(batch), Surrender.TIME_TO_LIVE);
         }
         if (first.position() == failedPosition && retries.exhausted(failures)) {
-            return giveUp(first.position(), Surrender.MAX_RETRIES);
+            return giveUp(topic, first.position(), Surrender.MAX_RETRIES);
         }
         long now = System.nanoTime();
         expiryAt = now + Math.max(retries.timeToLive().minus(first.age()).toNanos(), SHORT_PAUSE.toNanos());
@@ -195,7 +195,7 @@ final class Lane {
         pause(State.RETRYING, error, retries.exhausted(failures) ? Duration.ZERO : retries.pauseAfter(failures));
     }
 
-    private boolean giveUp(long position, Surrender why) {
+    private boolean giveUp(Topic topic, long position, Surrender why) {
         if (!hold(null)) {
             return true;
         }
@@ -210,6 +210,8 @@ final class Lane {
             } else if (failure != null) {
                 expiryAt = System.nanoTime() + SHORT_PAUSE.toNanos();
                 sendAt = sendAt - expiryAt > 0 ? sendAt : expiryAt;
+            } else if (position >= topic.newest()) {
+                report(State.PUSHING, "");
             }
             busy = false;
             track.turnEnded();

@@ -114,6 +114,7 @@ class DrainTest {
         assertThat(pushing.view(topic).droppedByReason()).containsEntry("max_retries", 2L);
         assertThat(pushing.view(topic).deleted()).isZero();
         assertThat(pusher.attempts()).containsExactly(List.of("a"), List.of("a"), List.of("b"), List.of("b"));
+        pushing.awaitState(topic, "pushing");
     }
 
     @Test
