@@ -25,6 +25,10 @@ final class ShardReadiness {
         }
         // A stopped replica waits for an operator, and says so itself.
         shards.values().removeIf(shard -> shard.path("stopped").asBoolean());
+        // So does one that abstains until a node is started.
+        shards.values()
+                .removeIf(shard -> answering.size() < planned
+                        && shard.path("problems").toString().contains("does not vote"));
         for (Node node : started) {
             JsonNode shard = shards.get(node.name());
             if (shard != null
