@@ -94,7 +94,8 @@ final class Batch {
                 CompletionStage<Receipt> receipt =
                         broker.publish(entry.notification(), entry.properties(priority, guarantee));
                 mark(place, true);
-                receipts.add(receipt.whenComplete((outcome, failure) -> mark(place, failure != null)));
+                receipts.add(receipt.whenComplete(
+                        (outcome, failure) -> mark(place, failure != null || receipts.isMissed(outcome))));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -135,9 +136,7 @@ final class Batch {
         outcome.put("unheard", totals.unheard());
         outcome.put("dropped", totals.dropped());
         outcome.put("unreachable", totals.unreachable());
-        if (totals.ended() > 0) {
-            outcome.put("ended", totals.ended());
-        }
+
         outcome.put("failed", failed);
         outcome.put("unconfirmed", totals.unconfirmed());
         return outcome;

@@ -113,6 +113,20 @@ class PostTest extends Served {
     }
 
     @Test
+    void anAtLeastOnceEventThatAnUnreachableInstanceMissedIsNotConfirmed() {
+        cluster.node(1).set("absence.limit.millis", 1);
+        var away = application("t").to(event -> {});
+        cluster.await(away.spread());
+        cluster.partition(2);
+
+        Answer answer = post(RELIABLY, "{\"event_type\":\"other\",\"payload\":{}}" + numbered(1));
+
+        assertThat(answer.status()).isEqualTo(502);
+        assertThat(answer.error()).contains("did not reach " + away.id());
+        assertThat(answer.json()).containsEntry("failed", List.of(1));
+    }
+
+    @Test
     void aFaultAnywhereInTheBodyIsNamedWithItsLineAndNothingIsPublished() {
         Map.of(
                         "{\"event_type\":\"t\",\"payload\":[]}",

@@ -98,7 +98,7 @@ final class Loading implements Choice {
         coverage.unmet().forEach(shipment::addUnreachable);
         if (coverage.state() != Coverage.State.COMPLETE) {
             shipment.addAbsence(
-                    "The listeners that are known here have the event, but there may be others. " + coverage.cause(),
+                    "This member does not know all who listen, so the event may have missed them. " + coverage.cause(),
                     null);
         }
     }

@@ -3,6 +3,7 @@ package io.belfry.model.internal;
 import io.belfry.api.Guarantee;
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +31,7 @@ public final class Receipts {
      * @param unheard the events that nobody listened to
      * @param dropped the copies that were lost before they left this member
      * @param unreachable the copies that unreachable instances missed
-     * @param ended the copies that waited for a group which then ended
+     *  @param failed the receipts that failed, or {@link #isMissed were missed}
      * @param unconfirmed the first few subscriptions that did not confirm
      * @param firstFailure empty if no receipt has failed
      */
@@ -39,12 +40,13 @@ public final class Receipts {
             long unheard,
             long dropped,
             long unreachable,
-            long ended,
+
             long failed,
             List<String> unconfirmed,
             boolean moreUnconfirmed,
             String firstFailure) {}
 
+    private final Guarantee guarantee;
     private final int window;
     private final Semaphore room;
     private final Set<String> unconfirmed = new LinkedHashSet<>();
@@ -52,18 +54,19 @@ public final class Receipts {
     private long unheard;
     private long dropped;
     private long unreachable;
-    private long ended;
+
     private volatile long failed;
     private boolean moreUnconfirmed;
     private String firstFailure = "";
 
     /** Starts with the window that suits a guarantee. */
     public Receipts(Guarantee guarantee) {
-        this(guarantee == Guarantee.AT_LEAST_ONCE ? AT_LEAST_ONCE_WINDOW : AT_MOST_ONCE_WINDOW);
+        this(guarantee, guarantee == Guarantee.AT_LEAST_ONCE ? AT_LEAST_ONCE_WINDOW : AT_MOST_ONCE_WINDOW);
     }
 
     /** Lets so many be open at once. */
-    public Receipts(int window) {
+    public Receipts(Guarantee guarantee, int window) {
+        this.guarantee = guarantee;
         this.window = window;
         this.room = new Semaphore(window);
     }
@@ -91,6 +94,12 @@ public final class Receipts {
         });
     }
 
+    /** Whether an at-least-once event did not reach somebody who was away. Its publisher must then keep its copy. */
+    public boolean isMissed(Receipt receipt) {
+        return guarantee == Guarantee.AT_LEAST_ONCE
+                && (receipt.unreachable() > 0 || !receipt.endedGroups().isEmpty());
+    }
+
     /** Waits for every receipt, which the broker settles by its deadline at the latest. */
     public void awaitAll() throws InterruptedException {
         room.acquire(window);
@@ -114,7 +123,6 @@ public final class Receipts {
                 unheard,
                 dropped,
                 unreachable,
-                ended,
                 failed,
                 List.copyOf(unconfirmed),
                 moreUnconfirmed,
@@ -122,27 +130,40 @@ public final class Receipts {
     }
 
     private synchronized void count(Receipt receipt) {
-        if (receipt.chosen() == 0 && receipt.unreachable() == 0) {
+        if (isMissed(receipt)) {
+            countFailure(whoMissed(receipt), receipt.unreachableInstances());
+        } else if (receipt.chosen() == 0 && receipt.unreachable() == 0) {
             unheard++;
         }
         dropped += receipt.dropped();
         unreachable += receipt.unreachable();
-        ended += receipt.endedGroups().size();
     }
 
-    private synchronized void countFailure(Throwable failure) {
+    private static String whoMissed(Receipt receipt) {
+        return receipt.endedGroups().isEmpty()
+                ? "The event did not reach " + String.join(", ", receipt.unreachableInstances())
+                        + ", which could not be reached."
+                : "The event did not reach the group "
+                        + Json.write(receipt.endedGroups().get(0)) + ", which has ended.";
+    }
+
+    private void countFailure(Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        countFailure(
+                String.valueOf(cause.getMessage()),
+                cause instanceof PublishException refusal ? refusal.unconfirmed() : List.of());
+    }
+
+    private synchronized void countFailure(String why, Collection<String> ids) {
         if (failed++ == 0) {
-            firstFailure = String.valueOf(cause.getMessage());
+            firstFailure = why;
         }
-        if (cause instanceof PublishException refusal) {
-            for (String id : refusal.unconfirmed()) {
-                if (unconfirmed.size() < MAX_NAMED) {
-                    unconfirmed.add(id);
-                } else if (!unconfirmed.contains(id)) {
-                    moreUnconfirmed = true;
-                }
+        for (String id : ids) {
+            if (unconfirmed.size() < MAX_NAMED) {
+                unconfirmed.add(id);
+            } else if (!unconfirmed.contains(id)) {
+                moreUnconfirmed = true;
             }
         }
     }

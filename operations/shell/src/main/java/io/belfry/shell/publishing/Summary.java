@@ -16,10 +16,7 @@ final class Summary {
                 + (totals.dropped() == 0 ? "" : " Copies dropped: " + Text.number(totals.dropped()) + ".")
                 + (totals.unreachable() == 0
                         ? ""
-                        : " Copies missed by unreachable instances: " + Text.number(totals.unreachable()) + ".")
-                + (totals.ended() == 0
-                        ? ""
-                        : " Copies missed by groups that have ended: " + Text.number(totals.ended()) + ".");
+                        : " Copies missed by unreachable instances: " + Text.number(totals.unreachable()) + ".");
     }
 
     /** What went wrong, naming each subscription by the given function. */

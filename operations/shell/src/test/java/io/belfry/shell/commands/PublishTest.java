@@ -8,6 +8,7 @@ import io.belfry.api.Event;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Priority;
+import io.belfry.api.Selectors;
 import io.belfry.shell.output.Progress;
 import io.belfry.shell.publishing.Publication;
 import java.nio.file.Files;
@@ -96,6 +97,17 @@ class PublishTest extends OnTwoMembers {
 
         assertThat(console.run("belfry:publish t '{}'"))
                 .isEqualTo("Published 1 event. Copies missed by unreachable instances: 1.");
+    }
+
+    @Test
+    void anAtLeastOnceEventThatWaitedInVainForAGroupFailsIt() {
+        cluster.node(1).set("absence.limit.millis", 3000);
+        var only = applicationOn(1, "billing").selector(Selectors.one()).toEvents(heard::add);
+        spread(only);
+        only.close();
+
+        console.assertFails(
+                "belfry:publish --guarantee at-least-once t '{}'", "the group \"billing\", which has ended");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.belfry.api.Guarantee;
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
 import io.belfry.model.internal.Receipts;
@@ -33,7 +34,7 @@ class ReceiptsTest {
         }
     }
 
-    private final Receipts receipts = new Receipts(2);
+    private final Receipts receipts = new Receipts(Guarantee.AT_MOST_ONCE, 2);
 
     @Test
     void theSummaryTellsUnheardFromDroppedAndUnreachable() {
