@@ -55,7 +55,9 @@ final class Line {
             }
             return confirmed;
         } catch (EndpointBusyException e) {
-            throw new EndpointBusyException(destination.secrets().describe(e), e.retryAfter());
+            // One with a cause tells of a broken connection, and the time limit may be what broke it.
+            String why = e.getCause() == null ? destination.secrets().describe(e) : describe(e, limit);
+            throw new EndpointBusyException(why, e.retryAfter());
         } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
             throw new IOException(describe(e, limit));
         } finally {

@@ -53,7 +53,7 @@ final class KafkaLink implements Link {
             throw e;
         } catch (IOException e) {
             var busy = new EndpointBusyException(String.valueOf(e.getMessage()), Duration.ZERO);
-            busy.initCause(e.getCause());
+            busy.initCause(e);
             throw busy;
         }
     }
