@@ -78,7 +78,11 @@ class FolderSettingTest {
         members.put(1, "/kept", "before");
         for (int number : List.of(1, 2, 3)) {
             members.set(number, "folder", "moved");
-            Members.eventually().until(() -> Files.exists(base.resolve("node-" + number + "/moved/default/reached")));
+            Path note = base.resolve("node-" + number + "/moved/default/reached");
+            Members.eventually()
+                    .untilAsserted(() -> assertThat(note)
+                            .as("%s", Stream.of(1, 2, 3).map(members::shard).toList())
+                            .exists());
             members.ready();
         }
         members.put(1, "/kept", "after");

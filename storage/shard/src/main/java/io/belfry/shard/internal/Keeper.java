@@ -295,6 +295,8 @@ final class Keeper {
 
     private void stopEngine() {
         markProgress();
+        // The next engine may have another folder, which lacks the note.
+        marked = -1;
         Engine running = engine;
         engine = null;
         founded = false;
