@@ -109,6 +109,24 @@ class AbsenceTest extends ClusterFixture {
     }
 
     @Test
+    void aMemberThatWasForgottenTellsOfTheInstanceThatItHasJustClosed() {
+        simulate(2, "member.grace.millis", 30_000);
+        Heard before = billing(2);
+        cluster.partition(2);
+        cluster.pass(Duration.ofMinutes(1));
+        before.registration.close();
+        cluster.heal();
+        cluster.pass(A_MOMENT);
+
+        CompletableFuture<Receipt> receipt = publish(1, 1, AT_LEAST_ONCE);
+        cluster.pass(A_MOMENT);
+        Heard after = billing(2);
+
+        assertThat(cluster.await(receipt).delivered()).isTrue();
+        assertThat(after.numbers()).containsExactly(1);
+    }
+
+    @Test
     void ifNoSuccessorComesTheGroupHasEndedAndTheReceiptSaysSo() {
         simulate(2);
         audit(1);

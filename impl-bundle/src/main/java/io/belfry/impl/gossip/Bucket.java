@@ -63,8 +63,8 @@ final class Bucket {
         return entries.size() < MAX_ENTRIES && bytes + entry.encode().length <= MAX_BYTES;
     }
 
-    Rumour.Snapshot snapshot() {
-        return new Rumour.Snapshot(stamp(), List.copyOf(entries.values()));
+    Rumour.Snapshot snapshot(List<AbsentInstance> closed, long now) {
+        return new Rumour.Snapshot(stamp(), List.copyOf(entries.values()), closed, now);
     }
 
     void add(SubscriptionEntry entry) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -59,7 +60,7 @@ public final class GlobalSubscriptionRegistry {
         this.settings = settings;
         this.listener = listener;
         this.own = new Bucket(self.member(), self.incarnation(), null, listener);
-        this.spreading = new Spreading(callbacks);
+        this.spreading = new Spreading(callbacks, this::spread);
         this.briefings = new Briefings(self.member(), peers, coverage, listener);
     }
 
@@ -241,7 +242,7 @@ public final class GlobalSubscriptionRegistry {
         } else if (rumour instanceof Rumour.Digest digest) {
             digest.stamps().forEach(stamp -> onStamp(from, stamp));
         } else if (rumour instanceof Rumour.Fetch fetch) {
-            onFetch(from, fetch);
+            onFetch(from, fetch, now);
         } else if (rumour instanceof Rumour.Snapshot snapshot) {
             onSnapshot(from, snapshot, now);
         } else if (rumour instanceof Rumour.Inquiry inquiry) {
@@ -318,10 +319,10 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
-    private void onFetch(Peer from, Rumour.Fetch fetch) {
+    private void onFetch(Peer from, Rumour.Fetch fetch, long now) {
         Bucket bucket = bucketOf(fetch.member());
         if (bucket != null) {
-            from.link.sendControl(encode(bucket.snapshot()));
+            from.link.sendControl(encode(bucket.snapshot(listener.absentInstances(Set.of(), Set.of(), now), now)));
         }
     }
 
@@ -329,6 +330,7 @@ public final class GlobalSubscriptionRegistry {
         Peer owner = peers.get(snapshot.stamp().member());
         if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {
             owner.bucket.replace(snapshot.stamp().version(), snapshot.entries(), now);
+            snapshot.closed().stream().filter(AbsentInstance::closed).forEach(listener::heardOf);
             owner.synced |= owner.equals(from);
             owner.fetchedThisRound = false;
             sendDigest(owner);

@@ -24,7 +24,12 @@ sealed interface Rumour {
             case REMOVED -> new Removed(in.number(), in.number(), in.remaining() > 0 && in.flag());
             case DIGEST -> new Digest(in.list(Stamp::read));
             case FETCH -> new Fetch(in.text());
-            case SNAPSHOT -> new Snapshot(Stamp.read(in), in.list(each -> SubscriptionEntry.decode(each.block())));
+            case SNAPSHOT ->
+                new Snapshot(
+                        Stamp.read(in),
+                        in.list(each -> SubscriptionEntry.decode(each.block())),
+                        in.remaining() == 0 ? List.of() : in.list(each -> AbsentInstance.read(each, now)),
+                        now);
             case INQUIRY -> new Inquiry(in.list(WireReader::text), in.flag());
             case BRIEFING ->
                 new Briefing(
@@ -70,13 +75,21 @@ sealed interface Rumour {
         }
     }
 
-    /** A whole bucket. */
-    record Snapshot(Stamp stamp, List<SubscriptionEntry> entries) implements Rumour {
+    /**
+     * A whole bucket.
+     *
+     * @param closed the instances that have just closed, of which the bucket shows no trace
+     * @param now the time that their ages count back from
+     */
+    record Snapshot(Stamp stamp, List<SubscriptionEntry> entries, List<AbsentInstance> closed, long now)
+            implements Rumour {
         @Override
         public void write(WireWriter out) {
             stamp.write(out.number(SNAPSHOT));
             out.number(entries.size());
             entries.forEach(entry -> out.block(entry.encode()));
+            out.number(closed.size());
+            closed.forEach(instance -> instance.write(out, now));
         }
     }
 

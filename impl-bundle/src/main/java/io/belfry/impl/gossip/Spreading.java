@@ -6,14 +6,18 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.LongFunction;
 
 /** The stages that wait for a version of this member's bucket to be known everywhere. The registry locks it. */
 final class Spreading {
     private final Executor callbacks;
+    private final LongFunction<CompletionStage<Void>> askAgain;
     private final NavigableMap<Long, CompletableFuture<Void>> waiting = new TreeMap<>();
     private boolean abandoned;
 
-    Spreading(Executor callbacks) {
+    /** {@code askAgain} is the registry's way to {@link #of}, with its lock. */
+    Spreading(Executor callbacks, LongFunction<CompletionStage<Void>> askAgain) {
+        this.askAgain = askAgain;
         this.callbacks = callbacks;
     }
 
@@ -34,7 +38,7 @@ final class Spreading {
 
     void reached(long knownEverywhere) {
         Map<Long, CompletableFuture<Void>> done = waiting.headMap(knownEverywhere, true);
-        done.values().forEach(stage -> callbacks.execute(() -> stage.complete(null)));
+        done.forEach((version, stage) -> callbacks.execute(() -> finish(version, stage)));
         done.clear();
     }
 
@@ -42,6 +46,17 @@ final class Spreading {
         abandoned = true;
         waiting.values().forEach(stage -> callbacks.execute(() -> stage.completeExceptionally(stopped())));
         waiting.clear();
+    }
+
+    /** A member that was away for a moment may be back by now, and must be told first. */
+    private void finish(long version, CompletableFuture<Void> stage) {
+        var unused = askAgain.apply(version).whenComplete((nothing, failure) -> {
+            if (failure == null) {
+                stage.complete(null);
+            } else {
+                stage.completeExceptionally(failure);
+            }
+        });
     }
 
     private static IllegalStateException stopped() {

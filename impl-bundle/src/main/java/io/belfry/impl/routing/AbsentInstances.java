@@ -70,9 +70,9 @@ final class AbsentInstances {
         return true;
     }
 
-    /** A new instance has come, which succeeds the closed ones whose events it all takes. */
+    /** A new instance has come, which succeeds the closed ones whose events it all takes, if it can be reached. */
     void fill(Instance joined) {
-        removeClosed(GroupKey.of(joined.entry()), closed -> joined.covers(closed.entry()));
+        removeClosed(GroupKey.of(joined.entry()), closed -> joined.isReachable() && joined.covers(closed.entry()));
     }
 
     void removeClosed(GroupKey key, Predicate<Instance> which) {

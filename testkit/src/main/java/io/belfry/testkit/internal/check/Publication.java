@@ -41,6 +41,11 @@ final class Publication {
         return publish.endedAt();
     }
 
+    /** When it had left for certain. A member holds events back while it learns who listens, and a group may end meanwhile. */
+    long sentBy() {
+        return hearings.stream().mapToLong(Hearing::at).reduce(settledAt(), Math::min);
+    }
+
     boolean isReliable() {
         return call().guarantee() == Guarantee.AT_LEAST_ONCE;
     }

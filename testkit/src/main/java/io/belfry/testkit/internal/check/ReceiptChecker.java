@@ -31,11 +31,12 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
                 findings.lost("Confirmed without an open instance: " + instance + " and " + event);
             }
         } else if (shares && event.at() < successorDueAt(instance) && isRemembered(instance, event)) {
-            if (!receipt.missed().contains(instance.application.group())) {
+            if (hasSuccessorInTime(instance, event)) {
+                findings.lost("Confirmed without a group that had a successor in time: " + instance + " and " + event);
+            } else if (event.sentBy() < successorDueAt(instance)
+                    && !receipt.missed().contains(instance.application.group())) {
                 findings.lost(
                         "Confirmed without a group whose instance had just closed: " + instance + " and " + event);
-            } else if (hasSuccessorInTime(instance, event)) {
-                findings.lost("Ended while it had an instance: the group of " + instance + " and " + event);
             }
         }
     }

@@ -96,9 +96,16 @@ public final class Signaller {
                         .priority(priority)
                         .guarantee(guarantee)
                         .build());
-        List<String> reached = stillAmong(before);
-        return receipt.handle((done, failure) ->
-                        failure == null ? settled(id, done, reached) : settled(id, (PublishException) failure, reached))
+        List<String> atPublishing = stillAmong(before);
+        boolean held =
+                guarantee == Guarantee.AT_LEAST_ONCE && view.uncertainty().isPresent();
+        return receipt.handle((done, failure) -> {
+                    // The instances for an event that is held back are chosen later.
+                    List<String> reached = held ? stillAmong(atPublishing) : atPublishing;
+                    return failure == null
+                            ? settled(id, done, reached)
+                            : settled(id, (PublishException) failure, reached);
+                })
                 .thenAccept(journal::note);
     }
 

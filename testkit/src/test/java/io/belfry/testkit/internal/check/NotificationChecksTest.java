@@ -100,7 +100,7 @@ class NotificationChecksTest {
         story.b(instance(1, "turns")).b(new Closing(1), new Closed(1)).a(publish(10, AT_LEAST_ONCE));
         story.b(instance(2, "turns")).a(loneReceipt(10, "turns"));
 
-        assertThat(receipts()).containsExactly("Ended while it had an instance");
+        assertThat(receipts()).containsExactly("Confirmed without a group that had a successor in time");
     }
 
     @Test
