@@ -86,6 +86,13 @@ final class Hosts implements AutoCloseable {
                                 .hasSize(reachable));
     }
 
+    /** Until then the members lack the topics' bindings, and confirm no event. */
+    void awaitShard() {
+        for (int host : ALL) {
+            awaitText(host, "belfry:shards --json", "\"ready\":true");
+        }
+    }
+
     @Override
     public void close() {
         try (network) {

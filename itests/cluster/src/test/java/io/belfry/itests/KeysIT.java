@@ -50,6 +50,7 @@ class KeysIT {
 
         secure(3);
         Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
+        hosts.awaitShard();
         hosts.exec(3, "belfry:subscribe --policy all --out '" + hosts.folder().resolve("heard") + "' step");
         carriesEventsAndCommits(1, "secured");
         serveHttps();

@@ -38,6 +38,10 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
 
     private static final LocalCluster CLUSTER =
             LocalCluster.endingWithThisProcess(FOLDER, List.of(LocalCluster.SHORT_LIVED));
+
+    /** Now and then Karaf 4.4.10 registers this MBean of its own twice as it starts. */
+    private static final String KARAFS_OWN_RACE = "Exception registering the SCR Management MBean";
+
     private static final Set<String> ERRORS_SEEN = new HashSet<>();
     private static boolean up;
 
@@ -87,7 +91,8 @@ final class Nodes implements BeforeEachCallback, AfterEachCallback {
         List<String> errors = new ArrayList<>();
         for (Node node : all()) {
             Files.readAllLines(node.log()).stream()
-                    .filter(line -> line.contains(" | ERROR | ") && ERRORS_SEEN.add(line))
+                    .filter(line ->
+                            line.contains(" | ERROR | ") && !line.contains(KARAFS_OWN_RACE) && ERRORS_SEEN.add(line))
                     .forEach(errors::add);
         }
         return errors;

@@ -24,6 +24,7 @@ class PartitionIT {
     void bothSidesOfAPartitionGoOnAndAreOneClusterAgainWithEverySubscription(String provider) throws IOException {
         hosts.start(provider, "insecure.network = true\nmember.grace.millis = 10000");
         Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
+        hosts.awaitShard();
         Hosts.ALL.forEach(this::subscribe);
 
         for (int alone : List.of(1, 3)) {
