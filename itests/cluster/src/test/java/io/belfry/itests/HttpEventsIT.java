@@ -77,6 +77,7 @@ class HttpEventsIT {
     }
 
     @Test
+    @Tag("ci")
     void twoStreamsOnDifferentNodesShareARoundRobinGroupUntilOneHangsUp() throws IOException {
         String work =
                 "exec curl -sSN -u \"$LOGIN\" \"$BELFRY/belfry/events?type=work&group=workers&policy=round-robin\"";

@@ -27,6 +27,7 @@ import software.amazon.awssdk.services.sqs.model.Message;
 /** Topics on real nodes that die, while events are published and a bucket is written. */
 @ExtendWith(Nodes.class)
 @Tag("every-provider")
+@Tag("ci")
 class QueueFailoverIT {
     private static final long VISIBILITY = TimeUnit.SECONDS.toNanos(8);
     private static final Pattern JOB = Pattern.compile("\"payload\":\\{\"n\":(\\d+)}");
@@ -97,7 +98,6 @@ class QueueFailoverIT {
     }
 
     @Test
-    @Tag("ci")
     void afterAllAreKilledTheConfirmedEventsAreThereOnceEachAndInOrder() {
         Repeating publishing = publish(2);
         Repeating committing = commit(3);

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** No accident with a settings file makes a member a cluster of one. */
 @ExtendWith(Nodes.class)
+@Tag("ci")
 class SettingsIT {
     private static final String PUBLISH = "belfry:publish --guarantee at-least-once settings.probe '{}'";
 
     @Test
-    @Tag("ci")
     void aMemberWhoseSettingsAreEmptiedStaysInItsClusterAndAfterARestartConfirmsNothing() throws IOException {
         Path file = node(2).folder().resolve("etc/io.belfry.cfg");
         String sound = Files.readString(file);

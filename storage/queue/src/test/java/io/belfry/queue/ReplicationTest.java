@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -151,6 +152,7 @@ class ReplicationTest {
     }
 
     @Test
+    @Tag("ci")
     void aLeaderWithADamagedPartLetsAnotherVoterSendTheSnapshot() throws IOException {
         try (QueueCluster cluster = QueueCluster.up(folder, 3, Map.of("snapshot.log.bytes", 16_384))) {
             int leader = cluster.leader();

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +41,7 @@ class AbstentionTest {
     }
 
     @Test
+    @Tag("ci")
     void aReplicaWhoseLogHasLostItsEndElectsNobodyUntilEveryVoterIsBack() throws IOException {
         members.stop(2, 1);
         Path segment = members.files(2, "log_inprogress_.*").get(0);
@@ -73,6 +75,7 @@ class AbstentionTest {
     }
 
     @Test
+    @Tag("ci")
     void ifEveryReplicaAbstainsTheLongestLogLeads() throws IOException {
         members.stop(2, 1);
         for (int number = 1; number <= 3; number++) {

@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,7 @@ class FailingListenersTest {
     }
 
     @Test
+    @Tag("ci")
     void aChangeThatEveryInstanceFailsWaitsAndTheShardSaysSo() {
         watch("round-robin", this::hearUnlessBroken);
         List<Long> revisions = commit(2);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +59,7 @@ class FolderSettingTest {
     }
 
     @Test
+    @Tag("ci")
     void membersThatAllGetAnotherFolderFoundNoShardAndOneAloneCopiesTheData() {
         members = new Members(base, 3, Map.of()).up();
         members.put(1, "/kept", 1);
@@ -73,6 +75,7 @@ class FolderSettingTest {
     }
 
     @Test
+    @Tag("ci")
     void membersThatHaveMovedDoNotReturnToTheFolderThatTheyLeft() {
         members = new Members(base, 3, Map.of()).up();
         members.put(1, "/kept", "before");

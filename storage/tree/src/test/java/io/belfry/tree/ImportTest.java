@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +66,7 @@ class ImportTest {
     }
 
     @Test
+    @Tag("ci")
     void piecesOutlastASnapshotAndARestart() {
         members = new Members(base, 3, Map.of("snapshot.log.bytes", 16_384)).up();
         DataImport pieces = join(members.replica(1).newImport());

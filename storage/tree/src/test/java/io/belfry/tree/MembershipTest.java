@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +88,7 @@ class MembershipTest {
     }
 
     @Test
+    @Tag("ci")
     void aLoneMemberWithDataGrowsToThreeVotersAndCanThenLeave() {
         members = new Members(base, 3, Map.of("snapshot.log.bytes", 16_384));
         members.list(1, List.of(1));
@@ -121,6 +123,7 @@ class MembershipTest {
     }
 
     @Test
+    @Tag("ci")
     void aMemberWithAnotherClustersDataStaysOutUntilItsFolderIsMovedAwayAndThenVotes() throws IOException {
         members = new Members(base, 3, Map.of()).up();
         members.put(1, "/ours", 1);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.belfry.testkit.internal.contract.Listed;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -52,6 +53,7 @@ class HealingTest {
     }
 
     @Test
+    @Tag("ci")
     void aLoneSurvivorKeepsItsActorSystemAndLetsTheKilledReturnOneByOne() throws IOException {
         var first = nodes.start(a, b, c);
         var second = nodes.start(b, a, c);
@@ -98,6 +100,7 @@ class HealingTest {
     }
 
     @Test
+    @Tag("ci")
     void twoSidesThatRemovedEachOtherMerge() throws IOException {
         var first = nodes.start(a, b);
         var second = nodes.start(b, a);

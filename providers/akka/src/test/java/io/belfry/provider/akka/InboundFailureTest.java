@@ -12,9 +12,11 @@ import akka.remote.artery.ArteryTransport;
 import akka.remote.artery.OutboundHandshake.HandshakeReq;
 import io.belfry.testkit.internal.contract.Listed;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("ci")
 class InboundFailureTest {
     @RegisterExtension
     final Nodes nodes = Nodes.asShipped();

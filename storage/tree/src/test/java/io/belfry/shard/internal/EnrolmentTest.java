@@ -15,10 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Three real replicas, whose keepers move only while the test waits. */
+@Tag("ci")
 class EnrolmentTest {
     private final List<MemberAddress> seats = List.of(Seat.vacant("a"), Seat.vacant("b"), Seat.vacant("c"));
     private final Map<String, Keeper> keepers = new HashMap<>();

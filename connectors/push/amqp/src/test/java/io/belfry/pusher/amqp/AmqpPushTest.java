@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ServerSocketFactory;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -115,6 +116,7 @@ class AmqpPushTest {
     }
 
     @Test
+    @Tag("ci")
     void aBrokerThatBlocksItsPublishersUsesUpNoRetries() throws Exception {
         inbox.declare().listen();
         var alarm = new AtomicBoolean(true);
