@@ -106,6 +106,7 @@ final class Outbound implements DOMNotificationListener {
                     case UNENCODABLE -> "it is too large or too deep";
                     case FAILED -> String.join(", ", receipt.unconfirmed()) + " could not take it";
                     case UNKNOWN -> String.join(", ", receipt.unconfirmed()) + " did not confirm it in time";
+                    case ABSENT -> "a group that wants it is out of reach, or this node cannot know who listens";
                 };
             default -> failure.getClass().getName();
         };
