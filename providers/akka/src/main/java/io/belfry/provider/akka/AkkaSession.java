@@ -128,32 +128,50 @@ final class AkkaSession implements ProxySession {
     }
 
     private void keepEngineRunning() {
-        while (true) {
-            Engine running = engine;
-            if (running != null) {
-                keeperCalls.acquireUninterruptibly();
-                running.stop();
-                engine = null;
-                keeperCalls.drainPermits();
-            }
-            if (closed) {
-                return;
-            }
+        while (!closed || engine != null) {
             try {
-                startEngine();
+                replaceEngine();
                 problems.set(Problems.Source.ENGINE, List.of());
-            } catch (IOException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 LOG.debug("Akka did not start again", e);
-                problems.set(Problems.Source.ENGINE, List.of(String.valueOf(e.getMessage())));
+                problems.set(
+                        Problems.Source.ENGINE,
+                        List.of(
+                                e instanceof IOException
+                                        ? String.valueOf(e.getMessage())
+                                        : "Akka did not start: " + e));
                 pause(keeperCalls, RETRY_SECONDS);
             }
         }
     }
 
+    /** Waits until the actor stops or the session closes. */
+    private void replaceEngine() throws IOException {
+        Engine running = engine;
+        if (running != null) {
+            if (!closed) {
+                keeperCalls.acquireUninterruptibly();
+            }
+            try {
+                running.stop();
+            } finally {
+                engine = null;
+                keeperCalls.drainPermits();
+            }
+        }
+        if (!closed) {
+            startEngine();
+        }
+    }
+
     private void keepAddressesFresh() {
         while (!closed) {
-            addresses.refresh(plan);
-            tls.ifPresent(this::lookForKeyless);
+            try {
+                addresses.refresh(plan);
+                tls.ifPresent(this::lookForKeyless);
+            } catch (RuntimeException | Error e) {
+                LOG.warn("Looking up the members failed; it is tried again shortly.", e);
+            }
             pause(resolverCalls, RESOLVE_SECONDS);
         }
     }

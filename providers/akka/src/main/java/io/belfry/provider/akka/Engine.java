@@ -61,7 +61,7 @@ final class Engine {
             Cluster.get(system);
             system.actorOf(actor, AkkaPubSubActor.NAME);
             return new Engine(system, loader);
-        } catch (Exception e) { // Scala throws checked exceptions without declaring them.
+        } catch (Exception | Error e) { // Scala throws checked exceptions without declaring them.
             if (system != null) {
                 new Engine(system, loader).stop();
             } else {
@@ -118,7 +118,7 @@ final class Engine {
                 .withFallback(ConfigFactory.defaultReference(loader));
     }
 
-    private static IOException cannotListen(InetSocketAddress socket, Exception failure) {
+    private static IOException cannotListen(InetSocketAddress socket, Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null) {
             cause = cause.getCause();

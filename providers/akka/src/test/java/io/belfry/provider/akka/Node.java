@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -29,6 +30,7 @@ final class Node implements ProxyListener {
     final List<List<String>> problemReports = new CopyOnWriteArrayList<>();
     volatile Set<String> reachable = Set.of();
     volatile List<String> problems = List.of();
+    volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
 
     Node(SeatingPlan plan, boolean cuttable) throws IOException {
         this.plan = plan;
@@ -92,6 +94,7 @@ final class Node implements ProxyListener {
 
     @Override
     public void onFrame(String member, byte[] frame) {
+        gate.join();
         frames.add(new Received(member, frame));
     }
 

@@ -60,6 +60,12 @@ final class Nodes implements AfterEachCallback {
         return node;
     }
 
+    Node start(SeatingPlan plan, String settings) throws IOException {
+        var node = new Node(plan, settings);
+        started.add(node);
+        return node;
+    }
+
     static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
                 .pollInSameThread()
