@@ -34,7 +34,7 @@ public interface ClusterPlan {
 
     /**
      * Like {@link #unsecuredBindAddress}, but with {@link #keys} any address will do. It is for a port that the keys make
-     * safe: one that demands a member's certificate, or whose engine gives a stranger nothing but sealed frames.
+     * safe: one that demands a member's certificate, or that takes nothing but the frames, which the broker seals.
      */
     default InetAddress bindAddress() throws IOException {
         return unsecuredBindAddress();

@@ -40,15 +40,15 @@ class KeysIT {
         assertThat(hosts.network.runOn(1, "ss", "-Hltn")).contains("127.0.0.1").doesNotContain(FIRST, "*:255");
 
         hosts.exec(1, "belfry:keys-create '" + keys() + "'");
-        secure(1);
-        secure(2);
+        secure(1, provider);
+        secure(2, provider);
         hosts.configure(3, "insecure.network = true");
         hosts.awaitText(1, "belfry:members", "node-3", "is refused: it has no keys");
         hosts.awaitView(1, 2);
         hosts.awaitView(3, 1);
         hosts.awaitText(3, "belfry:shards", "has no data yet");
 
-        secure(3);
+        secure(3, provider);
         Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
         hosts.awaitShard();
         hosts.exec(3, "belfry:subscribe --policy all --out '" + hosts.folder().resolve("heard") + "' step");
@@ -83,9 +83,10 @@ class KeysIT {
                 .containsExactlyElementsOf(said);
     }
 
-    private void secure(int host) throws IOException {
+    private void secure(int host, String provider) throws IOException {
         copyKeys(host);
-        hosts.configure(host, "keys = etc/belfry-keys");
+        hosts.configure(
+                host, "keys = etc/belfry-keys" + (provider.equals("hazelcast") ? "\ninsecure.network = true" : ""));
     }
 
     /** The log tells that the node has left and is back, which a look at the members could miss. */

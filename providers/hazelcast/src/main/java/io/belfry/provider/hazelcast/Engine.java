@@ -1,13 +1,15 @@
 package io.belfry.provider.hazelcast;
 
 import com.hazelcast.cluster.Address;
+import com.hazelcast.cluster.Member;
 import com.hazelcast.cluster.MembershipEvent;
 import com.hazelcast.cluster.MembershipListener;
 import com.hazelcast.config.Config;
-import com.hazelcast.core.Hazelcast;
 import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.instance.impl.HazelcastInstanceFactory;
 import com.hazelcast.instance.impl.HazelcastInstanceProxy;
 import com.hazelcast.instance.impl.Node;
+import com.hazelcast.internal.cluster.impl.ClusterServiceImpl;
 import com.hazelcast.internal.nio.Packet;
 import com.hazelcast.internal.server.ServerConnection;
 import com.hazelcast.internal.server.ServerConnectionManager;
@@ -37,6 +39,7 @@ final class Engine {
     static {
         // Else what Hazelcast logs outside an instance goes to java.util.logging.
         com.hazelcast.logging.Logger.newLoggerFactory("none");
+        SteadyClock.install();
     }
 
     private final String cluster;
@@ -73,7 +76,10 @@ final class Engine {
         ClassLoader callers = thread.getContextClassLoader();
         thread.setContextClassLoader(Engine.class.getClassLoader());
         try {
-            Node node = ((HazelcastInstanceProxy) Hazelcast.newHazelcastInstance(config)).getOriginal().node;
+            Node node = ((HazelcastInstanceProxy) HazelcastInstanceFactory.newHazelcastInstance(
+                            config, instance, new WithoutJetSerializers()))
+                    .getOriginal()
+                    .node;
             node.getLoggingService().addLogListener(Level.INFO, Engine::log);
             return new Engine(cluster, self, node, roster);
         } catch (RuntimeException e) {
@@ -109,7 +115,25 @@ final class Engine {
     }
 
     void refreshRoster() {
-        roster.update(node.getClusterService().getMembers());
+        ClusterServiceImpl service = node.getClusterService();
+        long longAgo = service.getClusterTime() - SILENCE_MILLIS;
+        // A member of an earlier release sends no keepalives.
+        for (Member member : service.getMembers()) {
+            if (service.getClusterHeartbeatManager().getLastHeartbeatTime(member) > longAgo) {
+                roster.vouchFor(member.getUuid());
+            }
+        }
+        roster.update(service.getMembers());
+    }
+
+    /**
+     * Only Hazelcast's master drops a member. Two others that have lost each other stop their heartbeats, and would not
+     * notice that the link is back.
+     */
+    void sendKeepalives() {
+        node.getClusterService().getMembers().stream()
+                .filter(member -> !member.localMember())
+                .forEach(member -> send(FrameOperation.keepalive(roster), member.getAddress()));
     }
 
     void send(String member, byte[] frame) {

@@ -98,6 +98,7 @@ final class EngineConfig {
         serialization.setJavaSerializationFilterConfig(nothing);
         serialization.addSerializerConfig(
                 new SerializerConfig().setTypeClass(Throwable.class).setImplementation(new FailureSerializer()));
+
         serialization.getCompactSerializationConfig().setZeroConfigFilter(nothing);
     }
 

@@ -26,6 +26,11 @@ final class FrameOperation extends OneWayOperation {
         this.frame = frame;
     }
 
+    /** One that counts as overtaken, so that its receiver only learns that the link works. */
+    static FrameOperation keepalive(Roster roster) {
+        return new FrameOperation(roster, 0, UNREAD);
+    }
+
     @Override
     public int getClassId() {
         return CLASS_ID;

@@ -51,11 +51,12 @@ final class HazelcastSession implements ProxySession {
         this.plan = plan;
         this.self = self;
         this.listener = listener;
-        roster = new Roster(listener);
+        roster = new Roster(listener, System::nanoTime);
     }
 
     static HazelcastSession open(ClusterPlan plan, ProxyListener listener) throws IOException {
-        Address address = AddressBook.addressOf(plan.self(), plan.bindAddress());
+        // Keys seal the frames, and leave Hazelcast's own protocol open to whoever reaches the port.
+        Address address = AddressBook.addressOf(plan.self(), plan.unsecuredBindAddress());
         Profile self = new Profile(plan.self().name(), address, System.currentTimeMillis());
         HazelcastSession session = new HazelcastSession(plan, self, listener);
         session.startEngine(Optional.empty());
@@ -125,7 +126,7 @@ final class HazelcastSession implements ProxySession {
             } catch (IOException e) {
                 report(List.of(String.valueOf(e.getMessage())));
                 pause(keeperCalls, RETRY);
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 LOG.warn("Looking after Hazelcast failed; it is tried again shortly.", e);
                 pause(keeperCalls, RETRY);
             }
@@ -155,6 +156,7 @@ final class HazelcastSession implements ProxySession {
             stopEngine();
         } else if (++ticks <= EAGER_TICKS || ticks % TICKS_PER_GREETING == 0) {
             running.hangUpOnSilentStrangers(home);
+            running.sendKeepalives();
             Stream.concat(listed.keySet().stream(), strangers.masters(home).stream())
                     .distinct()
                     .filter(address -> !home.holds(address))

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -28,6 +29,7 @@ final class Nodes implements AfterEachCallback {
         final String name;
         final HazelcastSession session;
         final Set<String> heardFrom = ConcurrentHashMap.newKeySet();
+        final AtomicInteger frames = new AtomicInteger();
         final List<List<String>> reports = new CopyOnWriteArrayList<>();
         volatile Set<String> reachable = Set.of();
 
@@ -58,6 +60,7 @@ final class Nodes implements AfterEachCallback {
         @Override
         public void onFrame(String member, byte[] frame) {
             heardFrom.add(member);
+            frames.incrementAndGet();
         }
 
         @Override

@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class RosterTest implements ProxyListener {
-    private final Roster roster = new Roster(this);
+    private long now;
+    private final Roster roster = new Roster(this, () -> now);
     private final List<String> frames = new ArrayList<>();
     private Set<String> reachable = Set.of();
 
@@ -47,6 +49,24 @@ class RosterTest implements ProxyListener {
         roster.update(List.of(member("a", 1, false), earlier, member("b", 3, true)));
 
         assertThat(reachable).isEmpty();
+    }
+
+    @Test
+    void aMemberThatHazelcastKeepsIsOutOfReachWhileNothingComesFromIt() {
+        var silent = member("b", 2, false);
+        var beating = member("c", 3, false);
+        var members = List.of(member("a", 1, true), silent, beating);
+        roster.update(members);
+
+        now += TimeUnit.SECONDS.toNanos(6);
+        roster.vouchFor(beating.getUuid());
+        roster.update(members);
+        assertThat(reachable).containsExactly("c");
+
+        roster.deliver(silent.getUuid(), 0, new byte[0]);
+        roster.update(members);
+        assertThat(reachable).containsExactly("b");
+        assertThat(frames).isEmpty();
     }
 
     @Override
