@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -62,6 +63,9 @@ final class Engine implements AutoCloseable {
     private volatile boolean stuck;
 
     private boolean paused;
+
+    /** Since when its leader has been silent while Ratis counts a call as under way. For the keeper's thread. */
+    private OptionalLong wedgedSince = OptionalLong.empty();
 
     private Engine(RaftServer server, Replica replica, Peers peers, Abstention abstention) {
         this.abstention = abstention;
@@ -169,7 +173,10 @@ final class Engine implements AutoCloseable {
     }
 
     Optional<String> leader() {
-        return held().filter(held -> held.getInfo().isAlive() && !held.getInfo().isCandidate() && !isCutOff(held))
+        return held().filter(held -> held.getInfo().isAlive()
+                        && !held.getInfo().isCandidate()
+                        && !isCutOff(held)
+                        && leaderSilenceMillis(held) < Tuning.CUT_OFF_MILLIS)
                 .map(held -> held.getInfo().getLeaderId())
                 .map(RaftPeerId::toString);
     }
@@ -207,6 +214,7 @@ final class Engine implements AutoCloseable {
         Roll roll = roll();
         String self = server.getId().toString();
         return stuck
+                || cannotCampaign(held)
                 || !held.getInfo().isAlive()
                 || (held.getInfo().isListener() ? roll.voters() : roll.nonVoters()).contains(self);
     }
@@ -308,6 +316,34 @@ final class Engine implements AutoCloseable {
                         && voters.contains(follower.getId().getId().toStringUtf8()))
                 .count();
         return 2 * unheard >= voters.size();
+    }
+
+    /**
+     * A follower starts no election while Ratis counts a call of its leader's as under way, and a snapshot's chunk that is
+     * stale or out of order stays counted for good. If that follower has the longest log, nobody else can win.
+     */
+    private boolean cannotCampaign(RaftServer.Division held) {
+        if (!held.getInfo().isFollower()
+                || leaderSilenceMillis(held) < Tuning.ELECTION_MILLIS
+                || held.getInfo().getRoleInfoProto().getFollowerInfo().getOutstandingOp() == 0) {
+            wedgedSince = OptionalLong.empty();
+            return false;
+        }
+        // A process that was frozen during a call looks the same for a moment.
+        long now = System.nanoTime();
+        wedgedSince = OptionalLong.of(wedgedSince.orElse(now));
+        return now - wedgedSince.getAsLong() > TimeUnit.SECONDS.toNanos(1);
+    }
+
+    /** Zero for one that does not follow. */
+    private static long leaderSilenceMillis(RaftServer.Division held) {
+        return held.getInfo().isLeader()
+                ? 0
+                : held.getInfo()
+                        .getRoleInfoProto()
+                        .getFollowerInfo()
+                        .getLeaderInfo()
+                        .getLastRpcElapsedTimeMs();
     }
 
     private static List<ServerRpcProto> followersOf(RaftServer.Division leader) {

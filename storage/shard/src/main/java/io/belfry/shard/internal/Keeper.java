@@ -129,7 +129,7 @@ final class Keeper {
             throw failure;
         }
         if (running.needsRestart()) {
-            LOG.info("The replica of shard {} restarts, as after a change of its vote.", Shard.NAME);
+            LOG.info("The replica of shard {} restarts, to change its vote or to stand for election.", Shard.NAME);
             stopEngine();
             nextRound = System.nanoTime() + SEARCH_NANOS;
         } else if (!running.leader().equals(announced)) {

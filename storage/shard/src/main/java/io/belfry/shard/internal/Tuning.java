@@ -29,8 +29,11 @@ final class Tuning {
      */
     static final long CHUNK_PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(16);
 
+    /** The longest that a follower waits for its leader. */
+    static final int ELECTION_MILLIS = 4000;
+
     /** Twice the longest election timeout, since a new leader starts as if it had not heard from anybody for one. */
-    static final long CUT_OFF_MILLIS = 8000;
+    static final long CUT_OFF_MILLIS = 2 * ELECTION_MILLIS;
 
     private static final int MIB = 1 << 20;
     private static final int MAX_ENTRY_BYTES = Shard.MAX_COMMAND_BYTES + 2 * MIB;
@@ -85,7 +88,7 @@ final class Tuning {
     /** A pause of the collector must not cost the leader its place. At the start, a pre-vote keeps haste harmless. */
     private static void elections(RaftProperties properties) {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, seconds(2));
-        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, seconds(4));
+        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(ELECTION_MILLIS));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(300));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(900));
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, seconds(4));
