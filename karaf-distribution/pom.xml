@@ -85,7 +85,6 @@
             <feature>jaas</feature>
             <feature>kar</feature>
             <feature>log</feature>
-            <feature>management</feature>
             <feature>package</feature>
             <feature>scr</feature>
             <feature>service</feature>
@@ -98,6 +97,7 @@
             <feature>belfry-queue</feature>
           </bootFeatures>
           <installedFeatures>
+            <feature>management</feature>
             <feature>belfry-hazelcast</feature>
             <feature>belfry-amqp</feature>
             <feature>belfry-http</feature>

@@ -75,6 +75,13 @@ class ClusterScriptIT {
     }
 
     @Test
+    void aNodeOpensNoJmxPort() {
+        assertThat(node(1).exec("bundle:list --no-format -s -t 0"))
+                .contains("io.belfry.impl")
+                .doesNotContain("org.apache.karaf.management.server");
+    }
+
+    @Test
     void aSecondUpIsRefusedAndLeavesTheNodesAlone() throws IOException {
         long pid = node(1).pid();
 

@@ -28,6 +28,7 @@ public final class ClusterTool {
 
               demo [--provider P]               a tour on three nodes of its own, which checks what it shows
               up [--nodes N] [--provider P]     start node-1 to node-N (3 by default) as one cluster
+                 [--no-keys]                    without keys, so that members neither authenticate nor encrypt
               exec N 'COMMAND'                  run one console command on node N
               exec N -                          run each line of standard input, up to the first failure
               console N                         open the console of node N
@@ -122,8 +123,9 @@ public final class ClusterTool {
 
     private void up(Arguments arguments) {
         int nodes = Arguments.number("--nodes", arguments.option("--nodes").orElse("3"), 1, LocalCluster.MAX_NODES);
+        boolean withKeys = !arguments.flag("--no-keys");
         Provider provider = provider(arguments);
-        cluster.up(distribution(), nodes, basePort(), provider);
+        cluster.up(distribution(), nodes, basePort(), provider, withKeys);
         out.print(StatusTable.of(cluster.nodes()));
         HttpAccess first = cluster.node(1).http();
         // Not the password itself, since this output often ends in a log.

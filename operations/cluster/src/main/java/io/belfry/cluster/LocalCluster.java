@@ -100,8 +100,13 @@ public final class LocalCluster {
         return nodes.get(number - 1);
     }
 
-    /** Starts nodes from an unpacked distribution, and returns once they are one cluster. If that fails, none is left running. */
+    /** Starts nodes without keys. */
     public void up(Path distribution, int count, int basePort, Provider provider) {
+        up(distribution, count, basePort, provider, false);
+    }
+
+    /** Starts nodes from an unpacked distribution, and returns once they are one cluster. If that fails, none is left running. */
+    public void up(Path distribution, int count, int basePort, Provider provider, boolean withKeys) {
         Plan plan = Plan.make(count, basePort);
         List<Node> nodes = nodes(plan);
         requireVacant(plan);
@@ -115,6 +120,7 @@ public final class LocalCluster {
             for (Node node : nodes) {
                 NodeFolder.prepare(node.folder(), home, plan, node.number(), provider, site);
             }
+            NodeKeys.renew(folder, nodes, site, withKeys);
             site.furnish(home, nodes);
             launch(nodes);
         });
@@ -191,7 +197,9 @@ public final class LocalCluster {
                     + " is already up. See bin/cluster status, or end it with bin/cluster down.");
         }
         List<Path> ours = madeFolders();
-        Stream.concat(Stream.of(folder.resolve(HOME)), nodes(plan).stream().map(Node::folder))
+        Stream.concat(
+                        Stream.of(folder.resolve(HOME), folder.resolve(NodeKeys.FOLDER)),
+                        nodes(plan).stream().map(Node::folder))
                 .filter(path -> Files.exists(path, NOFOLLOW_LINKS) && !ours.contains(path))
                 .forEach(path -> {
                     throw new ClusterException(
@@ -216,7 +224,7 @@ public final class LocalCluster {
             return List.of();
         }
         int planned = nodes().size();
-        List<Path> made = new ArrayList<>(List.of(folder.resolve(HOME)));
+        List<Path> made = new ArrayList<>(List.of(folder.resolve(HOME), folder.resolve(NodeKeys.FOLDER)));
         for (int node = 1; node <= MAX_NODES; node++) {
             Path base = folder.resolve(Node.name(node));
             if (node <= planned || Files.exists(base.resolve(NodeFolder.AGENT))) {

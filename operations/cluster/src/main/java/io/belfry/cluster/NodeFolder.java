@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 final class NodeFolder {
     static final String AGENT = "agent/belfry-cluster-agent.jar";
 
-    private static final String BROKER = "io.belfry.cfg";
+    static final String BROKER = "io.belfry.cfg";
     private static final String BOOTED =
             "cluster-agent, belfry-http, belfry-monitor, belfry-push-http, belfry-push-amqp, belfry-push-kafka";
     private static final int HTTP_THREADS = 24;
@@ -45,12 +45,19 @@ final class NodeFolder {
         // File Install would write each file back in place after reading it, and on a busy machine then read it empty.
         set(etc.resolve("custom.properties"), "felix.fileinstall.enableConfigSave", false);
         set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", Port.SSH.of(ports, node));
-        set(etc.resolve("org.apache.karaf.management.cfg"), "rmiRegistryPort", Port.RMI_REGISTRY.of(ports, node));
-        set(etc.resolve("org.apache.karaf.management.cfg"), "rmiServerPort", Port.RMI_SERVER.of(ports, node));
+        prepareJmx(etc.resolve("org.apache.karaf.management.cfg"), ports, node);
         openHttp(etc, plan, node);
         set(etc.resolve("io.belfry.push.cfg"), "allowed.endpoints", "127.0.0.1, localhost, [::1]");
         // Karaf would start from its cached copy of the old settings, and open the old ports first.
         Folders.delete(base.resolve("data/cache"));
+    }
+
+    /** For whoever installs the feature {@code management}, which would otherwise take the same ports on every node. */
+    private static void prepareJmx(Path settings, int ports, int node) throws IOException {
+        set(settings, "rmiRegistryHost", "127.0.0.1");
+        set(settings, "rmiRegistryPort", Port.RMI_REGISTRY.of(ports, node));
+        set(settings, "rmiServerHost", "127.0.0.1");
+        set(settings, "rmiServerPort", Port.RMI_SERVER.of(ports, node));
     }
 
     /** Karaf leaves out a feature's settings where their file exists, so these stand for all of them. */

@@ -39,12 +39,13 @@ public final class Demo {
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         int basePort = usersBasePort + PORT_OFFSET;
         try {
-            out.println("Starting three Karaf nodes on " + provider.word() + "...");
+            out.println("Making keys, and starting three Karaf nodes on " + provider.word() + "...");
             cluster.up(
                     distribution,
                     NODES,
                     LocalCluster.isFree(basePort, NODES) ? basePort : LocalCluster.freeBasePort(NODES),
-                    provider);
+                    provider,
+                    true);
             new Tour(cluster.nodes(), out).run();
             cluster.wipe();
             out.println("\nAll of it held. The nodes are stopped; bin/cluster up gives you three to play with.");

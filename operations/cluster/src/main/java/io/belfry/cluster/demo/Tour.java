@@ -74,6 +74,13 @@ final class Tour {
                         .allMatch(
                                 node -> node.json("belfry:subscriptions --json").size() == 12));
         type(first, "belfry:subscriptions");
+        type(first, "belfry:keys");
+        check(
+                "the nodes prove to each other that they belong to the cluster, and encrypt what they send",
+                nodes.stream()
+                        .allMatch(node -> node.json("belfry:keys --json")
+                                .required("secured")
+                                .asBoolean()));
     }
 
     private Map<String, String> shareByKey() {
