@@ -4,12 +4,15 @@ import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.harness.SharedSystem;
+import io.belfry.bench.scenarios.Bystander;
 import io.belfry.bench.scenarios.CommitFlood;
 import io.belfry.bench.scenarios.Crowd;
 import io.belfry.bench.scenarios.Entrant;
 import io.belfry.bench.scenarios.FifoFlood;
 import io.belfry.bench.scenarios.Gossip;
 import io.belfry.bench.scenarios.IdleCluster;
+import io.belfry.bench.scenarios.LargeGroup;
 import io.belfry.bench.scenarios.Latency;
 import io.belfry.bench.scenarios.LocalFlood;
 import io.belfry.bench.scenarios.RemoteFlood;
@@ -24,6 +27,7 @@ import io.belfry.bench.systems.BelfryData;
 import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryLocal;
 import io.belfry.bench.systems.BelfryReliable;
+import io.belfry.bench.systems.BelfryShared;
 import io.belfry.bench.systems.BelfryTopics;
 import io.belfry.bench.systems.DisruptorRing;
 import io.belfry.bench.systems.ElasticMq;
@@ -56,6 +60,8 @@ final class Catalogue {
 
     private static final List<Entrant<CommitSystem>> COMMIT = List.of(new Entrant<>("belfry", BelfryData.class));
     private static final List<Entrant<CrowdedSystem>> CROWDED = List.of(new Entrant<>("belfry", BelfryLocal.class));
+
+    private static final List<Entrant<SharedSystem>> SHARED = List.of(new Entrant<>("belfry", BelfryShared.class));
 
     static final List<Scenario<?>> SCENARIOS = List.of(
             new LocalFlood(1, LOCAL),
@@ -91,6 +97,8 @@ final class Catalogue {
             new CommitFlood("commit-crowded", new CommitSystem.Load(256, true), COMMIT),
             new Crowd(Crowd.Kind.TYPES, 100_000, CROWDED),
             new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
+            new LargeGroup(SHARED),
+            new Bystander(SHARED),
             new UrgentUnderFlood(List.of(new Entrant<>("belfry-akka", BelfryAkka.class))),
             new UrgentUnderFlood(List.of(new Entrant<>("belfry-hazelcast", BelfryHazelcast.class))),
             new Gossip(10, 1_000),

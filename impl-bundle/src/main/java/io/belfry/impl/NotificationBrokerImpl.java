@@ -16,10 +16,12 @@ import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.impl.admin.DropLog;
+import io.belfry.impl.admin.MemoryHolders;
 import io.belfry.impl.admin.Overview;
 import io.belfry.impl.admin.Survey;
 import io.belfry.impl.cluster.Attachment;
 import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Reclaimer;
 import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.Router;
@@ -73,6 +75,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private final KeyAdmin keys;
     private final Attachment attachment;
     private final Survey survey;
+    private final MemoryHolders holders;
+    private final Reclaimer reclaimer;
     private final DropLog dropLog;
     private final BrokerView view;
     private final Set<BrokerClient> clients = new LinkedHashSet<>();
@@ -87,6 +91,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         settings = initial;
         Identity self = new Identity(initial.clusterName(), initial.memberName(), incarnation);
         facilities = Facilities.on(platform);
+        facilities.memory().setLimit(initial.memoryMaxBytes());
         callbacks = new Callbacks(platform.listeners());
         links = new Links(self, facilities, new Switchboard());
         routes = new Routes(self.member(), residents, facilities.complaints(), this::onRoutesChanged);
@@ -99,6 +104,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         keys = new KeyDesk(keyring, platform);
         attachment = new Attachment(links, facilities, keyring, this::settings, this::flush);
         survey = new Survey(links, platform, callbacks, residents, this::counters);
+        holders = new MemoryHolders(facilities.memory(), residents, routes, shipments);
+        reclaimer = new Reclaimer(facilities, residents);
         dropLog = new DropLog(facilities.counters());
         view = new Overview(
                 this::settings,
@@ -109,6 +116,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 routes,
                 publisher,
                 survey,
+                holders,
                 platform);
     }
 
@@ -160,6 +168,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 residents,
                 publisher,
                 shipments,
+                holders,
                 client("io.belfry", Router.class.getClassLoader()),
                 view(),
                 callbacks);
@@ -177,6 +186,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         // First, so that settings which ask for keys are never in force without them.
         keyring.follow(next);
         settings = next;
+        facilities.memory().setLimit(next.memoryMaxBytes());
         refusedSettings = Optional.empty();
         registry.settingsChanged(null);
         attachment.settingsChanged();
@@ -269,6 +279,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             ticks++;
             links.tick(settings.memberGrace().toNanos());
             residents.tick(links.all());
+            reclaimer.tick(settings.slowAfter());
             registry.tick();
             publisher.tick();
             shipments.tick();
@@ -293,6 +304,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         values.put(Counter.QUEUED, residents.queued() + links.queued());
         values.put(Counter.UNCONFIRMED, links.unconfirmed());
         values.put(Counter.PENDING_BYTES, shipments.pendingBytes());
+        values.put(Counter.MEMORY_BYTES, facilities.memory().used());
         return values;
     }
 
@@ -327,7 +339,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         @Override
         public Cargo unload(byte[] bytes, Priority priority, Guarantee guarantee, int size, long deadline) {
             BrokerEvent event = BrokerEvent.received(bytes, priority, guarantee, size);
-            return new Parcel(event, settings.eventLimits(), priority, size, deadline);
+            return new Parcel(event, settings.eventLimits(), facilities.memory(), deadline);
         }
 
         @Override

@@ -36,6 +36,10 @@ public final class TestCluster implements AutoCloseable {
     private TestCluster(World world, int size, Map<String, ?> settings) {
         hosts = new Hosts(world, size, settings);
         hosts.awaitMembership();
+        hosts.await(
+                () -> "each member to learn who listens",
+                () -> hosts.all().stream()
+                        .allMatch(host -> host.broker().view().uncertainty().isEmpty()));
     }
 
     /** Starts {@code node-1} to {@code node-N} on real threads, and returns once they are one cluster. */

@@ -45,6 +45,9 @@ public interface BrokerView {
     /** Why this member cannot know all who listen, if it cannot. Its at-least-once events then wait, or fail. */
     Optional<String> uncertainty();
 
+    /** This member's memory budget, and who holds most of it. */
+    MemoryView memory();
+
     /** This member's counters, all of them. */
     Map<Counter, Long> counters();
 

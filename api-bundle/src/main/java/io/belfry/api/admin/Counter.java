@@ -31,8 +31,8 @@ public enum Counter {
 
     /** The queue was full and the subscription was marked slow. */
     DROPPED_SLOW("dropped.slow", "The queue was full and the subscription was marked slow"),
-    /** The queue was full and the publisher could not wait. */
-    DROPPED_FULL("dropped.full", "The queue was full and the publisher could not wait"),
+    /** The queue was full and the publisher could not wait, or the memory budget was used up. */
+    DROPPED_FULL("dropped.full", "The queue was full and the publisher could not wait, or memory was short"),
     /** Pushed out of a full drop-oldest queue. */
     DROPPED_OLDEST("dropped.oldest", "Pushed out of a full drop-oldest queue"),
     /** Refused by a full drop-newest queue. */
@@ -66,6 +66,8 @@ public enum Counter {
     RECEIPTS_FAILED("receipts-failed", "Receipts that failed"),
     /** Bytes now held for unconfirmed at-least-once events. */
     PENDING_BYTES("pending-bytes", "Bytes now held for unconfirmed at-least-once events"),
+    /** Bytes now drawn on the memory budget. */
+    MEMORY_BYTES("memory-bytes", "Bytes now drawn on the memory budget"),
 
     /** Envelopes sent, one per event and member. */
     ENVELOPES_SENT("envelopes.sent", "Envelopes sent, one per event and member"),
@@ -125,6 +127,6 @@ public enum Counter {
 
     /** Whether it is a present amount, which can fall, and not a total. */
     public boolean isGauge() {
-        return this == QUEUED || this == UNCONFIRMED || this == PENDING_BYTES;
+        return this == QUEUED || this == UNCONFIRMED || this == PENDING_BYTES || this == MEMORY_BYTES;
     }
 }

@@ -9,6 +9,8 @@ public interface Trouble {
     enum Kind {
         /** This member's broker is not running, or has a {@linkplain BrokerView#problems problem}. */
         BROKER,
+        /** Another part on this member has a {@linkplain ProblemSource problem}, such as a refused settings file. */
+        PART,
         /** A member cannot be reached. */
         UNREACHABLE,
         /** A member counts as reachable, but did not answer in time. */
@@ -23,6 +25,8 @@ public interface Trouble {
         BLOCKED,
         /** A subscription is marked {@linkplain Account#isSlow slow}, though its listener goes on. */
         SLOW,
+        /** This member's memory budget {@linkplain MemoryView#isShort is short}. */
+        MEMORY,
         /** A topic has a problem, or the topics cannot be read. */
         TOPIC,
         /** A topic's endpoint does not take what is pushed. */

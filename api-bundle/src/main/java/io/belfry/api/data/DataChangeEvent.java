@@ -21,7 +21,7 @@ public interface DataChangeEvent extends Notification {
     /** The revision of the commit; of a merged or an initial event, the revision that it leads to. */
     long revision();
 
-    /** Whether it has each watched node that exists as created, and nothing else. Such is the first event of an instance that follows, and of a sharing group that had no instance for too long. */
+    /** Whether it has each watched node that exists as created, and nothing else. Such is the first event of an instance that follows, of a sharing group that had no instance for too long, and of any listener whose earlier events were given up for want of memory. */
     boolean isInitial();
 
     /** The new nodes. */

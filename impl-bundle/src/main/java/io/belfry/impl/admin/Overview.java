@@ -8,6 +8,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
+import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Verdict;
 import io.belfry.dispatcher.internal.link.Link;
@@ -44,6 +45,7 @@ public record Overview(
         Routes routes,
         Publisher publisher,
         Survey survey,
+        MemoryHolders holders,
         Platform platform)
         implements BrokerView {
     private record AbsenceRow(String group, String type, String member, boolean isClosed, Duration absentFor)
@@ -145,6 +147,11 @@ public record Overview(
     @Override
     public Optional<String> uncertainty() {
         return Optional.of(routes.routing().coverage().cause()).filter(cause -> !cause.isEmpty());
+    }
+
+    @Override
+    public MemoryView memory() {
+        return holders.view();
     }
 
     @Override

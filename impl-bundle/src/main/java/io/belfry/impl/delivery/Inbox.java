@@ -41,6 +41,9 @@ public final class Inbox {
     private volatile @Nullable Listener listener;
     private volatile boolean closed;
 
+    /** Whether it has had a copy that nobody else would get. */
+    private volatile boolean keepsAll;
+
     // Whoever holds this lock is the mailbox's one consumer, so closing need not wait for a blocked listener.
     private final Object lock = new Object();
     private final Alternation alternation = new Alternation();
@@ -69,18 +72,26 @@ public final class Inbox {
         discard();
     }
 
-    /** Whether the memory that its listener shares with others, if it does, has room for a copy. */
+    /** Draws a copy on the budget, unless the memory that its listener shares with others is full. */
     boolean hold(Parcel parcel) {
-        return holdings == null || holdings.hold(parcel.event(), parcel.size());
+        boolean room = holdings == null || holdings.hold(parcel.event(), parcel.size());
+        if (room) {
+            parcel.hold();
+        }
+        return room;
     }
 
     void release(Parcel parcel) {
+        parcel.release();
         if (holdings != null) {
             holdings.release(parcel.event());
         }
     }
 
     void add(Delivery delivery) {
+        if (delivery.origin().insists()) {
+            keepsAll = true;
+        }
         mailbox.add(delivery.parcel().priority(), delivery);
         added(delivery);
     }
@@ -99,6 +110,14 @@ public final class Inbox {
         }
         shed.forEach(oldest -> oldest.subscription().dropQueued(oldest, Counter.DROPPED_OLDEST, Outcome.GONE));
         added(delivery);
+    }
+
+    /** Takes out the copy that would be next, if it may be given up. */
+    @Nullable
+    Delivery evict() {
+        synchronized (lock) {
+            return keepsAll ? null : poll();
+        }
     }
 
     void missed(long count) {

@@ -8,7 +8,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The account of one subscription. Safe for any thread. */
 final class Ledger {
-    // Each holds slots in its upper half and events in its lower, so that one atomic step moves both. Their
+    private static final int BYTES_PER_UNIT = 16;
+
+    // Each holds units of bytes in its upper half and events in its lower, so that one atomic step moves both. Their
     // difference stays exact when they wrap around.
     private final AtomicLong entered = new AtomicLong();
     private final AtomicLong left = new AtomicLong();
@@ -18,17 +20,17 @@ final class Ledger {
     private final AtomicInteger slowMarks = new AtomicInteger();
     private final Map<Counter, Long> dropped = new EnumMap<>(Counter.class);
 
-    void enter(int slots) {
-        entered.addAndGet(pack(slots));
+    void enter(Parcel parcel) {
+        entered.addAndGet(pack(parcel));
     }
 
-    void leave(int slots) {
-        left.addAndGet(pack(slots));
+    void leave(Parcel parcel) {
+        left.addAndGet(pack(parcel));
     }
 
     /** Like {@link #leave}, for the inbox's thread alone, which needs no atomic step. */
-    void leaveInTurn(int slots) {
-        leftInTurn.lazySet(leftInTurn.get() + pack(slots));
+    void leaveInTurn(Parcel parcel) {
+        leftInTurn.lazySet(leftInTurn.get() + pack(parcel));
     }
 
     /** For the inbox's thread alone. */
@@ -53,8 +55,13 @@ final class Ledger {
         return held() & 0xFFFF_FFFFL;
     }
 
-    long heldSlots() {
-        return held() >>> Integer.SIZE;
+    long heldBytes() {
+        return (held() >>> Integer.SIZE) * BYTES_PER_UNIT;
+    }
+
+    /** A number that changes whenever the listener has returned from an event. */
+    long progress() {
+        return leftInTurn.get() + delivered.get();
     }
 
     synchronized Figures figures(long waitingOutside, boolean slowHere) {
@@ -66,7 +73,7 @@ final class Ledger {
         return entered.get() - gone;
     }
 
-    private static long pack(int slots) {
-        return (long) slots << Integer.SIZE | 1;
+    private static long pack(Parcel parcel) {
+        return ((parcel.weight() + Parcel.COPY_BYTES) / BYTES_PER_UNIT) << Integer.SIZE | 1;
     }
 }

@@ -3,17 +3,43 @@ package io.belfry.impl.delivery;
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
 import io.belfry.dispatcher.internal.flow.Cargo;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFormatException;
 import io.belfry.model.internal.EventLimits;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
-/** An event on its way through queues and links. */
-public record Parcel(BrokerEvent event, EventLimits limits, Priority priority, int size, long deadline)
-        implements Cargo {
+/** An event on its way through queues and links. However many hold it, the memory budget counts it once. */
+public final class Parcel implements Cargo {
+    /** What a place in a queue takes. */
+    static final int COPY_BYTES = 48;
 
-    public static Parcel of(BrokerEvent event, EventLimits limits, long deadline) {
-        return new Parcel(event, limits, event.priority(), event.sizeEstimate(), deadline);
+    private static final AtomicIntegerFieldUpdater<Parcel> HOLDERS =
+            AtomicIntegerFieldUpdater.newUpdater(Parcel.class, "holders");
+    private static final AtomicIntegerFieldUpdater<Parcel> ENCODED_BYTES =
+            AtomicIntegerFieldUpdater.newUpdater(Parcel.class, "encodedBytes");
+
+    private final BrokerEvent event;
+    private final EventLimits limits;
+    private final MemoryBudget memory;
+    private final int size;
+    private final long deadline;
+    private volatile int holders;
+
+    /** What is drawn for the bytes that the event has kept since it was encoded. */
+    private volatile int encodedBytes;
+
+    public Parcel(BrokerEvent event, EventLimits limits, MemoryBudget memory, long deadline) {
+        this.event = event;
+        this.limits = limits;
+        this.memory = memory;
+        this.size = event.sizeEstimate();
+        this.deadline = deadline;
+    }
+
+    public BrokerEvent event() {
+        return event;
     }
 
     public boolean isReliable() {
@@ -21,8 +47,50 @@ public record Parcel(BrokerEvent event, EventLimits limits, Priority priority, i
     }
 
     @Override
+    public Priority priority() {
+        return event.priority();
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public long deadline() {
+        return deadline;
+    }
+
+    @Override
+    public void hold() {
+        memory.take(HOLDERS.getAndIncrement(this) == 0 ? COPY_BYTES + weight() : COPY_BYTES);
+    }
+
+    @Override
+    public void release() {
+        long bytes = COPY_BYTES;
+        if (HOLDERS.decrementAndGet(this) == 0) {
+            bytes += weight() + (encodedBytes == 0 ? 0 : ENCODED_BYTES.getAndSet(this, 0));
+        }
+        memory.release(bytes);
+    }
+
+    @Override
+    public boolean fits() {
+        return memory.hasRoomFor(weight()) || holders > 0;
+    }
+
+    @Override
     public byte[] bytes() {
-        return event.encode(limits);
+        byte[] bytes = event.encode(limits);
+        if (event.receivedBytes() == 0) {
+            hold();
+            if (ENCODED_BYTES.compareAndSet(this, 0, bytes.length)) {
+                memory.take(bytes.length);
+            }
+            release();
+        }
+        return bytes;
     }
 
     @Override
@@ -38,5 +106,10 @@ public record Parcel(BrokerEvent event, EventLimits limits, Priority priority, i
         } catch (EventFormatException e) {
             return "an unreadable event";
         }
+    }
+
+    /** A received event keeps its bytes, and what a filter or a listener has read from them. */
+    long weight() {
+        return (long) size + event.receivedBytes();
     }
 }

@@ -1,6 +1,7 @@
 package io.belfry.impl.delivery;
 
 import io.belfry.api.Selector;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An instance of a group that lives on this member: its subscription and, if it has one, its custom selector. */
@@ -44,6 +45,10 @@ public final class Resident {
     @Nullable
     Subscription relay() {
         return relay;
+    }
+
+    Stream<Subscription> subscriptions() {
+        return relay == null ? Stream.of(subscription) : Stream.of(subscription, relay);
     }
 
     long backlog() {

@@ -67,6 +67,20 @@ public final class Residents {
         return figures;
     }
 
+    /** What each subscription that holds anything takes of the heap, with its relay, by its number. */
+    public Map<Long, Long> heldBytes() {
+        Map<Long, Long> bytes = new HashMap<>();
+        open.forEach((number, resident) -> bytes.put(
+                number,
+                resident.subscriptions().mapToLong(Subscription::heldBytes).sum()));
+        bytes.values().removeIf(held -> held == 0);
+        return bytes;
+    }
+
+    Stream<Subscription> subscriptions() {
+        return open.values().stream().flatMap(Resident::subscriptions);
+    }
+
     public long queued() {
         return Stream.concat(open.values().stream(), leaving.stream())
                 .mapToLong(Resident::backlog)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Notification;
 import io.belfry.api.Overflow;
+import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Cargo;
 import io.belfry.dispatcher.internal.flow.Origin;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** One subscription on this member: where its copies come in, how they reach its recipient, and its account. */
 public final class Subscription implements Sink {
     private static final Origin NOBODY = (slots, outcome) -> {};
+    private static final String NO_MEMORY = "the memory budget of its member is used up";
 
     /**
      * Credit bounds what each run of a member sends, but a member that keeps restarting gets new credit each time.
@@ -76,11 +78,12 @@ public final class Subscription implements Sink {
     @Override
     public void accept(Cargo cargo, int slots, Origin origin) {
         long bound = ((long) MAX_CAPACITIES_PER_MEMBER * shape.capacity() + MAX_OVERSHOOT) * memberCount.getAsInt();
-        if (ledger.heldSlots() < bound) {
+        if (ledger.heldEvents() >= bound) {
+            refuse(slots, origin, "its queue is full of events from members that have since gone");
+        } else if (cargo.fits()) {
             enqueue((Parcel) cargo, slots, origin);
         } else {
-            drop(Counter.DROPPED_FULL);
-            origin.settle(slots, Outcome.failed("its queue is full of events from members that have since gone"));
+            refuse(slots, origin, NO_MEMORY);
         }
     }
 
@@ -109,7 +112,25 @@ public final class Subscription implements Sink {
 
     /** Whether a quarter of its room is taken. */
     boolean isFilling() {
-        return ledger.heldSlots() >= shape.capacity() / 4;
+        return ledger.heldEvents() >= shape.capacity() / 4 || ledger.heldBytes() >= shape.maxBytes() / 4;
+    }
+
+    /** What its events take of the heap, also those that others hold too. */
+    long heldBytes() {
+        return ledger.heldBytes();
+    }
+
+    long progress() {
+        return ledger.progress();
+    }
+
+    /** Gives up the next event of its inbox, and returns false if there is none that may be given up. */
+    boolean shed() {
+        Delivery delivery = inbox.evict();
+        if (delivery != null) {
+            delivery.subscription().dropQueued(delivery, Counter.DROPPED_FULL, Outcome.failed(NO_MEMORY));
+        }
+        return delivery != null;
     }
 
     Figures figures() {
@@ -125,14 +146,15 @@ public final class Subscription implements Sink {
     /** Queues a copy whose room the caller has seen to. */
     public void enqueue(Parcel parcel, int slots, Origin origin) {
         if (!inbox.hold(parcel)) {
-            drop(Counter.DROPPED_FULL);
-            origin.settle(slots, Outcome.failed("the memory that its queue shares with others is full"));
+            refuse(slots, origin, "the memory that its queue shares with others is full");
             return;
         }
-        ledger.enter(slots);
+        ledger.enter(parcel);
         if (shape.overflow() == Overflow.DROP_OLDEST && !parcel.isReliable()) {
             // Such a queue makes its own room, so the publisher's credit is free again at once.
-            inbox.addShedding(new Delivery(this, parcel, slots, NOBODY), shape.capacity());
+            inbox.addShedding(
+                    new Delivery(this, parcel, slots, NOBODY),
+                    shape.roomFor(Priority.NORMAL, facilities.memory().share()));
             origin.settle(slots, Outcome.HEARD);
         } else {
             inbox.add(new Delivery(this, parcel, slots, origin));
@@ -206,7 +228,7 @@ public final class Subscription implements Sink {
             facilities.counters().increment(Counter.DELIVERED);
             ledger.countDelivered();
         }
-        ledger.leaveInTurn(delivery.slots());
+        ledger.leaveInTurn(parcel);
         inbox.release(parcel);
         if (!to.forwards() || !parcel.isReliable()) {
             delivery.origin().settle(delivery.slots(), Outcome.HEARD);
@@ -214,8 +236,13 @@ public final class Subscription implements Sink {
         return true;
     }
 
+    private void refuse(int slots, Origin origin, String why) {
+        drop(Counter.DROPPED_FULL);
+        origin.settle(slots, Outcome.failed(why));
+    }
+
     private void leave(Delivery delivery) {
-        ledger.leave(delivery.slots());
+        ledger.leave(delivery.parcel());
         inbox.release(delivery.parcel());
     }
 

@@ -45,6 +45,7 @@ public final class GlobalSubscriptionRegistry {
     private Router.Bindings bindings = Router.Bindings.NONE;
     private boolean topicsInstalled;
     private boolean diskNearlyFull;
+    private boolean memoryFull;
     private String deputy = "";
     private int rounds;
 
@@ -89,6 +90,13 @@ public final class GlobalSubscriptionRegistry {
     public synchronized void reportDisk(boolean nearlyFull) {
         if (nearlyFull != diskNearlyFull) {
             diskNearlyFull = nearlyFull;
+            peers.values().forEach(this::sendDigest);
+        }
+    }
+
+    public synchronized void reportMemory(boolean full) {
+        if (full != memoryFull) {
+            memoryFull = full;
             peers.values().forEach(this::sendDigest);
         }
     }
@@ -287,7 +295,7 @@ public final class GlobalSubscriptionRegistry {
     }
 
     private Router.Status status() {
-        return new Router.Status(Router.LEVEL, bindings == Router.Bindings.CURRENT, diskNearlyFull);
+        return new Router.Status(Router.LEVEL, bindings == Router.Bindings.CURRENT, diskNearlyFull, memoryFull);
     }
 
     private void onDelta(Peer from, long version, Runnable change) {

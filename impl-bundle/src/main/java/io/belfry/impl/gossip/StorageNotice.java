@@ -11,15 +11,17 @@ import io.belfry.impl.internal.Router;
  */
 record StorageNotice(long version, Router.Status status) {
     /** Of a release that sends none. */
-    static final StorageNotice NONE = new StorageNotice(0, new Router.Status(1, false, false));
+    static final StorageNotice NONE = new StorageNotice(0, new Router.Status(1, false, false, false));
 
     static StorageNotice read(WireReader in) {
         return in.remaining() == 0
                 ? NONE
-                : new StorageNotice(in.number(), new Router.Status(in.number(Integer.MAX_VALUE), in.flag(), in.flag()));
+                : new StorageNotice(
+                        in.number(), new Router.Status(in.number(Integer.MAX_VALUE), in.flag(), in.flag(), in.flag()));
     }
 
     void write(WireWriter out) {
-        out.number(version).number(status.level()).flag(status.hasBindings()).flag(status.diskNearlyFull());
+        out.number(version).number(status.level()).flag(status.hasBindings());
+        out.flag(status.diskNearlyFull()).flag(status.memoryFull());
     }
 }

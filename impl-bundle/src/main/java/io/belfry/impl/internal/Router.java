@@ -44,8 +44,25 @@ public interface Router {
      *
      * @param level its release's {@link #LEVEL}
      * @param hasBindings whether its bindings are {@link Bindings#CURRENT}, so that others may send to them
+     * @param memoryFull whether the old trees that its listeners cannot let go of leave no room for more data
      */
-    record Status(int level, boolean hasBindings, boolean diskNearlyFull) {}
+    record Status(int level, boolean hasBindings, boolean diskNearlyFull, boolean memoryFull) {}
+
+    /** One holder's part of this member's memory budget. */
+    @ProviderType
+    interface Memory {
+        /** The whole budget, in bytes. */
+        long budget();
+
+        /** How much more all holders together may take; it can be negative. */
+        long free();
+
+        /** How much of its usual room a holder may fill now. It is at least 1, so that the holder goes on. */
+        long narrow(long room);
+
+        /** Draws bytes or, if they are negative, gives them back. */
+        void add(long bytes);
+    }
 
     /** A group of such subscriptions. Its topic stands where others have a type. */
     record Audience(String group, String topic) {}
@@ -79,6 +96,9 @@ public interface Router {
     @ProviderType
     interface Seat extends ListenerRegistration {
         int capacity();
+
+        /** How many bytes the events in its queue may keep now. */
+        long maxBytes();
 
         /** Whether no reachable instance of its group is older. */
         boolean isOldest();
@@ -120,6 +140,11 @@ public interface Router {
     void report(Bindings bindings);
 
     void reportDisk(boolean nearlyFull);
+
+    void reportMemory(boolean full);
+
+    /** The account of a holder, whose name is shown to operators. */
+    Memory memory(String holder);
 
     /** The status of each reachable member, this one included. */
     Map<String, Status> statuses();

@@ -11,6 +11,8 @@ import io.belfry.api.admin.MemberView;
 import io.belfry.dispatcher.internal.flow.Origin;
 import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
+import io.belfry.impl.admin.MemoryHolders;
 import io.belfry.impl.cluster.Attachment;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Resident;
@@ -48,6 +50,7 @@ public record BrokerRouter(
         Residents residents,
         Publisher publisher,
         Shipments shipments,
+        MemoryHolders holders,
         BrokerClient client,
         BrokerView view,
         Executor callbacks)
@@ -80,6 +83,16 @@ public record BrokerRouter(
     }
 
     @Override
+    public void reportMemory(boolean full) {
+        registry.reportMemory(full);
+    }
+
+    @Override
+    public Memory memory(String holder) {
+        return holders.account(holder);
+    }
+
+    @Override
     public Map<String, Status> statuses() {
         return registry.statuses();
     }
@@ -108,7 +121,8 @@ public record BrokerRouter(
     public <T extends Notification> Seat seat(Applicant<T> applicant) {
         ListenerRegistration registration = client.seat(applicant);
         GroupKey key = keyOf(new Audience(registration.group(), applicant.topic()));
-        Instance instance = instancesOf(key)
+        Instance instance = Stream.ofNullable(routes.table().group(key))
+                .flatMap(group -> group.newestFirst().stream())
                 .filter(each -> each.id().equals(registration.id()))
                 .findAny()
                 .orElse(null);
@@ -138,9 +152,10 @@ public record BrokerRouter(
     }
 
     private Parcel parcelOf(Notification event) {
-        return Parcel.of(
+        return new Parcel(
                 publisher.sample(event, RETRIED),
                 EventLimits.MAX,
+                facilities.memory(),
                 facilities.platform().nanoTime() + DEADLINE_NANOS);
     }
 
@@ -162,6 +177,12 @@ public record BrokerRouter(
         @Override
         public int capacity() {
             return subscription.shape().capacity();
+        }
+
+        @Override
+        public long maxBytes() {
+            return MemoryBudget.narrow(
+                    subscription.shape().maxBytes(), router.facilities.memory().share());
         }
 
         @Override

@@ -31,6 +31,10 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     @AttributeDefinition(description = "The deepest nesting of an event that can leave this member.")
     int event_max_depth() default 64;
 
+    @AttributeDefinition(
+            description = "What queues and unconfirmed work may take together; 0 is a quarter of the heap.")
+    long memory_max_bytes() default 0;
+
     @AttributeDefinition(description = "How many events a new subscription queues from each publishing member.")
     int queue_capacity() default 16_384;
 

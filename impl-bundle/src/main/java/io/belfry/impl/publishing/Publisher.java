@@ -13,6 +13,7 @@ import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.flow.Patience;
 import io.belfry.dispatcher.internal.link.Identity;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.delivery.Recipient;
@@ -42,6 +43,9 @@ public final class Publisher {
     private final HeldEvents held;
     private final AtomicLong sequence = new AtomicLong();
     private volatile boolean closed;
+
+    /** How much memory was used when a wait for it was in vain, or 0. Nobody then waits again until some is given back. */
+    private volatile long starvedAt;
 
     public Publisher(
             Identity self,
@@ -106,6 +110,10 @@ public final class Publisher {
 
     public void tick() {
         held.tick();
+        MemoryBudget memory = facilities.memory();
+        if (starvedAt > 0 && memory.used() < starvedAt - memory.limit() / 32) {
+            starvedAt = 0;
+        }
     }
 
     public void close() {
@@ -126,7 +134,10 @@ public final class Publisher {
 
     private boolean atMostOnce(BrokerEvent event, boolean mayWait, @Nullable OpenReceipt receipt) {
         Settings now = settings.get();
-        Parcel parcel = Parcel.of(event, now.eventLimits(), 0);
+        Parcel parcel = new Parcel(event, now.eventLimits(), facilities.memory(), 0);
+        if (!parcel.fits()) {
+            awaitMemory(parcel, mayWait ? now.slowAfter() : Duration.ZERO);
+        }
         Fanout fanout = new Fanout(facilities, parcel, mayWait ? now.slowAfter().toNanos() : 0, receipt);
         routes.routing().choose(event, fanout);
         if (fanout.choseNobody()) {
@@ -139,13 +150,18 @@ public final class Publisher {
         Settings now = settings.get();
         // A type whose name is invalid throws here, before any of the budget is taken.
         event.kind();
-        Parcel parcel =
-                Parcel.of(event, now.eventLimits(), facilities.platform().nanoTime() + deadline.toNanos());
+        Parcel parcel = new Parcel(
+                event,
+                now.eventLimits(),
+                facilities.memory(),
+                facilities.platform().nanoTime() + deadline.toNanos());
         if (!shipments.reserve(parcel, mayWait)) {
             return refuse(
                     id,
-                    "Unconfirmed events already take the " + now.pendingMaxBytes()
-                            + " bytes that pending.max.bytes allows.");
+                    facilities.memory().share() < MemoryBudget.WHOLE || !parcel.fits()
+                            ? "This member's memory budget has no room for more unconfirmed events."
+                            : "Unconfirmed events already take the " + shipments.maxBytes()
+                                    + " bytes that pending.max.bytes allows.");
         }
         CompletableFuture<Receipt> receipt = new CompletableFuture<>();
         Routing known = routes.routing();
@@ -185,6 +201,18 @@ public final class Publisher {
         facilities.counters().increment(Counter.RECEIPTS_FAILED);
         receipt.completeExceptionally(
                 new PublishException(reason, id.toString(), result.unconfirmed(), outcome.detail()));
+    }
+
+    private void awaitMemory(Parcel parcel, Duration longest) {
+        Patience patience = new Patience(facilities.platform(), longest.toNanos());
+        while (!longest.isZero()
+                && starvedAt == 0
+                && !parcel.fits()
+                && !Thread.currentThread().isInterrupted()) {
+            if (!patience.pause(TimeUnit.MILLISECONDS.toNanos(1))) {
+                starvedAt = facilities.memory().used();
+            }
+        }
     }
 
     private boolean awaitCallbacks() {

@@ -79,8 +79,8 @@ final class Shipment {
         return leg;
     }
 
-    synchronized boolean hasLegs() {
-        return !legs.isEmpty();
+    synchronized int legCount() {
+        return legs.size();
     }
 
     /** The receipt names an instance or a member that misses the event. */

@@ -6,6 +6,7 @@ import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.Patience;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.delivery.Parcel;
@@ -28,6 +29,9 @@ public final class Shipments {
     /** What the bookkeeping for one event takes of the heap. */
     private static final int OVERHEAD_BYTES = 512;
 
+    /** The same for each further instance that is to confirm it. */
+    private static final int LEG_BYTES = 192;
+
     private static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Facilities facilities;
@@ -35,6 +39,10 @@ public final class Shipments {
     private final Supplier<Routing> routing;
     private final SerialTask reconsidering;
     private final Credit budget = new Credit();
+
+    /** The part of the budget that data changes take. They can wait for a day, and so leave the room of events as it is. */
+    private final Credit references = new Credit();
+
     private final AtomicLong changes = new AtomicLong();
 
     private final Pending pending = new Pending();
@@ -88,17 +96,20 @@ public final class Shipments {
         return changes.get();
     }
 
-    /** Sends an event to one group, unless the budget has no room. {@code whenSettled} must not block. */
+    /**
+     * Sends the reference to a data change to one group, unless such references already take the most that may be pending.
+     * They go however short memory is, since their confirmation is what frees old trees. {@code whenSettled} must not block.
+     */
     public boolean tryShip(Parcel parcel, Group group, Consumer<Outcome> whenSettled) {
-        if (!reserve(parcel, false)) {
+        if (!references.tryTake(weight(parcel), maxBytes())) {
             return false;
         }
-        ship(
-                parcel,
-                routing.get(),
-                0,
-                loading -> group.choose(parcel.event(), loading),
-                result -> whenSettled.accept(result.outcome()));
+        budget.take(weight(parcel));
+        draw(parcel);
+        ship(parcel, routing.get(), 0, loading -> group.choose(parcel.event(), loading), result -> {
+            references.release(weight(parcel));
+            whenSettled.accept(result.outcome());
+        });
         return true;
     }
 
@@ -114,19 +125,28 @@ public final class Shipments {
 
     /** Takes an event's share of the budget, waiting for it until its deadline if allowed. HIGH has an eighth more. */
     boolean reserve(Parcel parcel, boolean mayWait) {
-        long room = settings.get().pendingMaxBytes();
-        long allowed = parcel.priority() == Priority.HIGH ? room + room / 8 : room;
         Platform platform = facilities.platform();
-        while (!budget.tryTake(weight(parcel), allowed)) {
+        while (true) {
+            long room = MemoryBudget.narrow(maxBytes(), facilities.memory().share());
+            long allowed = references.used() + (parcel.priority() == Priority.HIGH ? room + room / 8 : room);
+            boolean fits = parcel.fits();
+            if (fits && budget.tryTake(weight(parcel), allowed)) {
+                draw(parcel);
+                return true;
+            }
             long left = parcel.deadline() - platform.nanoTime();
             if (!mayWait || closed || left <= 0 || Thread.currentThread().isInterrupted()) {
                 return false;
             }
             // Waiting for a sixteenth lets a flood go on in runs, and not wake for every confirmation.
-            Patience patience = new Patience(platform, Math.min(left, RECHECK_NANOS));
-            budget.await(budget.markLeaving(allowed - allowed / 16), patience, () -> closed);
+            long mark = fits ? budget.markLeaving(allowed - Math.max(1, allowed / 16)) : Long.MAX_VALUE;
+            budget.await(mark, new Patience(platform, Math.min(left, RECHECK_NANOS)), () -> closed);
         }
-        return true;
+    }
+
+    /** The setting, or half of the memory budget if that is less. */
+    long maxBytes() {
+        return Math.min(settings.get().pendingMaxBytes(), facilities.memory().limit() / 2);
     }
 
     /**
@@ -146,7 +166,10 @@ public final class Shipments {
                 new Loading(facilities, shipment, known, settings.get().absenceLimit(), patienceNanos);
         long changesBefore = changes.get();
         choosing.accept(loading);
-        boolean anybody = shipment.hasLegs();
+        int legs = shipment.legCount();
+        budget.take(LEG_BYTES * Math.max(0, legs - 1));
+        facilities.memory().take((long) LEG_BYTES * Math.max(0, legs - 1));
+        boolean anybody = legs > 0;
         if (anybody) {
             synchronized (this) {
                 pending.add(shipment);
@@ -168,7 +191,19 @@ public final class Shipments {
 
     /** Gives back the share of an event that was not sent. */
     void release(Parcel parcel) {
-        budget.release(weight(parcel));
+        release(parcel, 0);
+    }
+
+    private void draw(Parcel parcel) {
+        parcel.hold();
+        facilities.memory().take(OVERHEAD_BYTES);
+    }
+
+    private void release(Parcel parcel, int legs) {
+        long ofLegs = (long) LEG_BYTES * Math.max(0, legs - 1);
+        parcel.release();
+        facilities.memory().release(OVERHEAD_BYTES + ofLegs);
+        budget.release(weight(parcel) + ofLegs);
     }
 
     /** Whether an event is on its way to a topic's binding. */
@@ -181,7 +216,7 @@ public final class Shipments {
             pending.remove(shipment);
             toSweep.addAll(leftBehind);
         }
-        release(shipment.parcel());
+        release(shipment.parcel(), shipment.legCount());
     }
 
     private void chooseAgain() {

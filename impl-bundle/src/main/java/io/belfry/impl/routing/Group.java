@@ -7,54 +7,86 @@ import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.TreePMap;
 
 /** The instances of one group, and the choice among them. Immutable but for whose turn it is. */
 public final class Group {
     private static final Instance[] NONE = {};
 
+    /** Orders instances from the oldest. One that has closed may stand beside itself as another member told of it. */
+    private record Age(long since, String member, long number, boolean vacant) {
+        static final Comparator<Age> ORDER = Comparator.comparingLong(Age::since)
+                .thenComparing(Age::member)
+                .thenComparingLong(Age::number)
+                .thenComparing(Age::vacant);
+
+        static Age of(Instance instance) {
+            return new Age(
+                    instance.entry().since(),
+                    instance.member(),
+                    instance.entry().number(),
+                    instance.isVacant());
+        }
+    }
+
     private final GroupKey key;
-    private final List<Instance> instances;
+    private final TreePMap<Age, Instance> byAge;
+
+    /** How many of its instances match each type. */
+    private final PMap<String, Integer> types;
+
     private final Policy policy;
     private final AtomicInteger turn;
     private final long publisherSeed;
 
-    /** The instances that an event published here can reach under the policy, oldest first. */
-    private final Instance[] pool;
+    /** Made when an event first needs it, so that a change of the group does not cost in proportion to its size. */
+    private volatile Instance @Nullable [] pool;
 
-    private Group(GroupKey key, List<Instance> instances, AtomicInteger turn, long publisherSeed) {
+    private Group(
+            GroupKey key,
+            TreePMap<Age, Instance> byAge,
+            PMap<String, Integer> types,
+            AtomicInteger turn,
+            long publisherSeed) {
         this.key = key;
-        this.instances = instances;
-        this.policy = instances.get(0).policy();
+        this.byAge = byAge;
+        this.types = types;
+        this.policy = oldest().policy();
         this.turn = turn;
         this.publisherSeed = publisherSeed;
-        this.pool = instances.stream()
-                .filter(instance -> policy.kind() != Policy.Kind.LOCAL || instance.isLocal())
-                .toArray(Instance[]::new);
     }
 
     static Group of(Instance first, String self) {
-        return new Group(GroupKey.of(first.entry()), List.of(first), new AtomicInteger(), Rendezvous.seed(self, -1));
+        return new Group(
+                GroupKey.of(first.entry()),
+                TreePMap.singleton(Age.ORDER, Age.of(first), first),
+                count(HashTreePMap.empty(), first, 1),
+                new AtomicInteger(),
+                Rendezvous.seed(self, -1));
     }
 
     Group with(Instance instance) {
-        List<Instance> more = Stream.concat(instances.stream(), Stream.of(instance))
-                .sorted(Instance.BY_AGE)
-                .toList();
-        return new Group(key, more, turn, publisherSeed);
+        return new Group(key, byAge.plus(Age.of(instance), instance), count(types, instance, 1), turn, publisherSeed);
     }
 
     /** Returns null if that was the last. */
     @Nullable
     Group without(Instance instance) {
-        List<Instance> rest =
-                instances.stream().filter(each -> !each.equals(instance)).toList();
-        return rest.isEmpty() ? null : new Group(key, rest, turn, publisherSeed);
+        TreePMap<Age, Instance> rest = byAge.minus(Age.of(instance));
+        return rest.isEmpty() ? null : new Group(key, rest, count(types, instance, -1), turn, publisherSeed);
+    }
+
+    /** The instance that an entry of the registry stands for. */
+    Instance instanceOf(String member, SubscriptionEntry entry) {
+        return requireNonNull(byAge.get(new Age(entry.since(), member, entry.number(), false)));
     }
 
     public GroupKey key() {
@@ -62,8 +94,16 @@ public final class Group {
     }
 
     /** Oldest first. */
-    public List<Instance> instances() {
-        return instances;
+    public Collection<Instance> instances() {
+        return byAge.values();
+    }
+
+    public Collection<Instance> newestFirst() {
+        return byAge.descendingMap().values();
+    }
+
+    Instance oldest() {
+        return byAge.firstEntry().getValue();
     }
 
     /** The oldest instance's. */
@@ -71,21 +111,25 @@ public final class Group {
         return policy;
     }
 
-    Stream<Instance> pool() {
-        return Stream.of(pool);
+    /** The instances that an event published here can reach under the policy, oldest first. */
+    Instance[] pool() {
+        Instance[] known = pool;
+        if (known == null) {
+            known = instances().stream()
+                    .filter(instance -> policy.kind() != Policy.Kind.LOCAL || instance.isLocal())
+                    .toArray(Instance[]::new);
+            pool = known;
+        }
+        return known;
     }
 
     Set<String> types() {
-        Set<String> types = new HashSet<>();
-        if (!key.data()) {
-            instances.forEach(instance -> types.addAll(instance.entry().types()));
-        }
-        return types;
+        return key.data() ? Set.of() : types.keySet();
     }
 
     /** Applies the filters and the policy. */
     public void choose(BrokerEvent event, Choice choice) {
-        choose(event, pool, choice);
+        choose(event, pool(), choice);
     }
 
     /** The same, where no other instances of the {@link #pool()} than these can pass. */
@@ -107,18 +151,18 @@ public final class Group {
 
     /** Like {@link #choose(BrokerEvent, Choice)}, but if this is a binding, that of another member gets the event. */
     void chooseWithDeputy(BrokerEvent event, String deputy, Choice choice) {
-        if (instances.stream().noneMatch(instance -> instance.entry().role() == SubscriptionEntry.Role.BINDING)) {
+        if (instances().stream().noneMatch(instance -> instance.entry().role() == SubscriptionEntry.Role.BINDING)) {
             choose(event, choice);
             return;
         }
-        instances.stream()
+        instances().stream()
                 .filter(instance -> instance.member().equals(deputy) && instance.wants(event))
                 .forEach(instance -> choice.take(this, instance, false));
     }
 
     /** Applies the filters and a selector of this member's, for an event that another member has sent to its relay. */
     public void chooseAsRelay(BrokerEvent event, Instance relay, Resident.OwnSelector selector, Choice choice) {
-        Instance[] open = candidates(event, pool, choice);
+        Instance[] open = candidates(event, pool(), choice);
         if (open.length > 0) {
             CustomSelection.run(this, relay, selector, event, open, choice);
         }
@@ -168,14 +212,14 @@ public final class Group {
     }
 
     private void chooseByApplication(BrokerEvent event, Instance[] open, Choice choice) {
-        for (Instance instance : pool) {
+        for (Instance instance : pool()) {
             Resident.OwnSelector selector = instance.selector();
             if (selector != null) {
                 CustomSelection.run(this, instance, selector, event, open, choice);
                 return;
             }
         }
-        for (Instance instance : pool) {
+        for (Instance instance : pool()) {
             if (!instance.isLocal()
                     && isCustom(instance.policy())
                     && instance.isReachable()
@@ -232,5 +276,14 @@ public final class Group {
 
     private static boolean isCustom(Policy policy) {
         return policy.kind() == Policy.Kind.CUSTOM;
+    }
+
+    private static PMap<String, Integer> count(PMap<String, Integer> types, Instance instance, int change) {
+        PMap<String, Integer> counts = types;
+        for (String type : instance.entry().types()) {
+            int count = counts.getOrDefault(type, 0) + change;
+            counts = count == 0 ? counts.minus(type) : counts.plus(type, count);
+        }
+        return counts;
     }
 }

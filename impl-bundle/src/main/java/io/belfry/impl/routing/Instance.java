@@ -13,7 +13,6 @@ import io.belfry.impl.gossip.AbsentInstance;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
-import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One subscription anywhere in the cluster, as this member routes to it. Safe for any thread. */
 public final class Instance implements InstanceLocator {
-    static final Comparator<Instance> BY_AGE = Comparator.<Instance>comparingLong(each -> each.entry.since())
-            .thenComparing(Instance::member)
-            .thenComparingLong(each -> each.entry.number());
 
     private final String member;
     private final SubscriptionEntry entry;

@@ -28,7 +28,7 @@ public final class Route {
     Route(Group[] groups) {
         this.groups = groups;
         worthAnIndex = Stream.of(groups)
-                        .flatMap(Group::pool)
+                        .flatMap(Route::poolOf)
                         .filter(instance -> instance.filter() != null)
                         .limit(MIN_INDEXED)
                         .count()
@@ -74,17 +74,21 @@ public final class Route {
     private @Nullable Indexed indexed() {
         Indexed known = indexed;
         if (known == null && passes.incrementAndGet() == PASSES_BEFORE_INDEX) {
-            List<Instance> instances = Stream.of(groups).flatMap(Group::pool).toList();
+            List<Instance> instances = Stream.of(groups).flatMap(Route::poolOf).toList();
             List<@Nullable CompiledFilter> filters = new ArrayList<>(instances.size());
             instances.forEach(instance -> filters.add(instance.filter()));
             known = new Indexed(
                     instances,
                     Stream.of(groups)
-                            .flatMap(group -> group.pool().map(instance -> group))
+                            .flatMap(group -> poolOf(group).map(instance -> group))
                             .toList(),
                     new FilterIndex(filters));
             indexed = known;
         }
         return known;
+    }
+
+    private static Stream<Instance> poolOf(Group group) {
+        return Stream.of(group.pool());
     }
 }

@@ -131,10 +131,7 @@ public final class Routes implements RegistryListener {
     private Instance remove(String member, SubscriptionEntry entry) {
         GroupKey key = GroupKey.of(entry);
         Group group = requireNonNull(draft.group(key));
-        Instance instance = group.instances().stream()
-                .filter(each -> each.member().equals(member) && each.entry().number() == entry.number())
-                .findAny()
-                .orElseThrow();
+        Instance instance = group.instanceOf(member, entry);
         draft = draft.with(key, group.without(instance));
         removed.add(instance);
         return instance;

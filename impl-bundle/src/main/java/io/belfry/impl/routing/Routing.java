@@ -32,8 +32,7 @@ public record Routing(RoutingTable present, RoutingTable absent, Coverage covera
     /** The last instance to go of each sharing group that has no reachable one, by name and type. */
     public List<Instance> lastOfAbsentGroups(long now) {
         return Stream.concat(present.groups().stream(), absent.groups().stream())
-                .filter(group ->
-                        group.policy().picks() && group.instances().get(0).isOwedEvents())
+                .filter(group -> group.policy().picks() && group.oldest().isOwedEvents())
                 .map(Group::key)
                 .distinct()
                 .sorted()

@@ -19,6 +19,7 @@ public record Settings(
         boolean insecureNetwork,
         Optional<Path> keys,
         EventLimits eventLimits,
+        long memoryMaxBytes,
         int queueCapacity,
         int queueMaxBytes,
         Duration slowAfter,
@@ -65,6 +66,7 @@ public record Settings(
                 new EventLimits(
                         in.number("event.max.bytes", EventLimits.DEFAULT.maxBytes(), KIB, EventLimits.MAX.maxBytes()),
                         in.number("event.max.depth", EventLimits.DEFAULT.maxDepth(), 2, EventLimits.MAX.maxDepth())),
+                in.read("memory.max.bytes", memoryOf("0"), Settings::memoryOf),
                 in.number("queue.capacity", 16_384, 1, QueueShape.MAX_CAPACITY),
                 in.number("queue.max.bytes", 16 * MIB, KIB, 1024 * MIB),
                 Duration.ofMillis(in.number("slow.after.millis", 3_000, 1, DAY_MILLIS)),
@@ -88,5 +90,15 @@ public record Settings(
                 .map(MemberAddress::name)
                 .filter(name -> !name.equals(memberName))
                 .toList();
+    }
+
+    private static long memoryOf(String text) {
+        long heap = Runtime.getRuntime().maxMemory();
+        long bytes = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
+        SettingsReader.check(
+                bytes == 0 || (bytes >= MIB && bytes <= heap / 2),
+                "it must be from " + MIB + " bytes to half of the heap, " + heap / 2
+                        + ", or 0 for a quarter of the heap");
+        return bytes == 0 ? heap / 4 : bytes;
     }
 }

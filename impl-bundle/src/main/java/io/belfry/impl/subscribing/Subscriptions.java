@@ -19,9 +19,10 @@ import io.belfry.impl.routing.Policy;
 import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class Subscriptions {
     private final GlobalSubscriptionRegistry registry;
     private final Routes routes;
     private final Publisher publisher;
+    private final Seats seats = new Seats();
     private long lastNumber;
 
     public Subscriptions(
@@ -59,6 +61,10 @@ public final class Subscriptions {
         private final String group;
         private final List<Long> numbers = new ArrayList<>(1);
         private final List<Inbox> inboxes = new ArrayList<>(1);
+
+        /** Each is freed once, however often the handle is closed. */
+        private final Queue<Seats.Seat> taken = new ConcurrentLinkedQueue<>();
+
         private long version;
         private volatile boolean forGood;
 
@@ -92,6 +98,9 @@ public final class Subscriptions {
         @Override
         void end() {
             numbers.forEach(number -> registry.remove(number, forGood));
+            for (Seats.Seat seat; (seat = taken.poll()) != null; ) {
+                seats.free(seat);
+            }
             numbers.forEach(residents::close);
             inboxes.forEach(Inbox::close);
         }
@@ -135,7 +144,10 @@ public final class Subscriptions {
         Policy policy = request.policy();
         Settings now = settings.get();
         int capacity = request.capacity() == 0 ? now.queueCapacity() : request.capacity();
-        QueueShape shape = QueueShape.of(capacity, now.queueMaxBytes(), request.overflow());
+        QueueShape shape = QueueShape.of(
+                capacity,
+                (int) Math.min(now.queueMaxBytes(), facilities.memory().maxQueueBytes()),
+                request.overflow());
 
         Subscription subscription =
                 new Subscription(id, shape, policy.watchesLoad(), inbox, ear, facilities, links::memberCount);
@@ -154,6 +166,8 @@ public final class Subscriptions {
         }
         handle.numbers.add(number);
         residents.add(number, resident);
+        Seats.Seat seat = seats.take(key);
+        handle.taken.add(seat);
         long since = registry.nextSince(facilities.platform().currentTimeMillis());
         handle.version = registry.add(new SubscriptionEntry(
                 number,
@@ -163,7 +177,7 @@ public final class Subscriptions {
                 filter,
                 shape,
                 since,
-                freeSeat(key),
+                seat.number(),
                 key.data(),
                 request.role()));
     }
@@ -171,27 +185,22 @@ public final class Subscriptions {
     /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */
     private void refuseSharedDefaultName(Request request, GroupKey key) {
         Policy policy = request.policy();
-        for (Instance other : request.group() == null ? localInstances(key) : List.<Instance>of()) {
-            if (policy.picks() || policy.kind() != other.policy().kind()) {
-                throw new IllegalStateException("Bundle " + request.bundle() + " already has a listener for "
-                        + key.type() + " with the policy " + other.policy().word() + " under the default group name "
-                        + key.name() + ". Give each a name with group(...).");
-            }
+        Instance other = request.group() == null
+                ? routes.table()
+                        .instancesOf(key)
+                        .filter(Instance::isLocal)
+                        .findFirst()
+                        .orElse(null)
+                : null;
+        if (other != null && (policy.picks() || policy.kind() != other.policy().kind())) {
+            throw new IllegalStateException("Bundle " + request.bundle() + " already has a listener for "
+                    + key.type() + " with the policy " + other.policy().word() + " under the default group name "
+                    + key.name() + ". Give each a name with group(...).");
         }
     }
 
     private Inbox inboxFor(@Nullable Listener listener) {
         return new Inbox(facilities, () -> settings.get().listenerAttempts(), listener);
-    }
-
-    private int freeSeat(GroupKey key) {
-        BitSet taken = new BitSet();
-        localInstances(key).forEach(instance -> taken.set(instance.entry().seat()));
-        return taken.nextClearBit(0);
-    }
-
-    private List<Instance> localInstances(GroupKey key) {
-        return routes.table().instancesOf(key).filter(Instance::isLocal).toList();
     }
 
     private static GroupKey keyOf(Request request, Hearing<?> ear) {

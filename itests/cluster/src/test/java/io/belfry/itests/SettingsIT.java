@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** No accident with a settings file makes a member a cluster of one. */
+/** No accident with a settings file makes a member a cluster of one, or passes unnoticed. */
 @ExtendWith(Nodes.class)
 @Tag("ci")
 class SettingsIT {
@@ -60,6 +60,36 @@ class SettingsIT {
         } finally {
             node(3).exec("feature:uninstall belfry-amqp");
         }
+    }
+
+    @Test
+    void healthNamesARefusedFileOfAConnectorUntilItIsMended() throws IOException {
+        Path file = node(1).folder().resolve("etc/io.belfry.http.cfg");
+        String sound = Files.readString(file);
+        try {
+            replace(file, sound + "key.other.rights = everything\n");
+
+            eventually()
+                    .untilAsserted(() -> assertThatThrownBy(() -> node(1).exec("belfry:health"))
+                            .hasMessageContaining("The settings of io.belfry.http were refused"));
+        } finally {
+            replace(file, sound);
+        }
+
+        eventually().ignoreExceptions().untilAsserted(() -> node(1).exec("belfry:health"));
+        assertThat(Nodes.takeErrors()).allMatch(error -> error.contains("were refused"));
+    }
+
+    @Test
+    void healthAnswersWhileTheBrokerIsStopped() {
+        node(3).exec("bundle:stop io.belfry.impl");
+        try {
+            assertThatThrownBy(() -> node(3).exec("belfry:health")).hasMessageContaining("broker is not running");
+        } finally {
+            node(3).exec("bundle:start io.belfry.impl");
+        }
+
+        eventually().ignoreExceptions().untilAsserted(() -> node(3).exec("belfry:health"));
     }
 
     private static void replace(Path file, String text) throws IOException {

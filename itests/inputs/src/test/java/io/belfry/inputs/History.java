@@ -116,6 +116,7 @@ public final class History {
                 new Command.Replace(1, 1, true).encode(),
                 new Command.Open(group).encode(),
                 new PusherCommands.DeadLetter("jobs", 1, 4).encode(),
+                new Command.Restart(group).encode(),
                 new Command.Stage(2, 0, Long.MAX_VALUE, piece).encode(),
                 new Command.Discard(1).encode());
     }

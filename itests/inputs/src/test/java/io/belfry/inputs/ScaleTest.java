@@ -13,6 +13,8 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Priority;
+import io.belfry.api.Selector;
+import io.belfry.api.Selectors;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.dispatcher.internal.wire.Unpacker;
@@ -37,6 +39,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -85,7 +88,12 @@ class ScaleTest {
                         new Work("a commit and its snapshot", 2000, ScaleTest::commitAndSnapshot),
                         new Work("reads between writes", 100, ScaleTest::readAndWrite),
                         new Work("pushing and receiving", 3000, n -> Probes.apply(1, Probes.receives(n, 1))),
-                        new Work("subscriptions, spread and closed", 200, ScaleTest::subscribe))
+                        new Work(
+                                "subscriptions, spread and closed",
+                                200,
+                                n -> subscribe(n, i -> "t" + i, Selectors.all())),
+                        new Work("instances of one group", 200, n -> subscribe(n, i -> "t", Selectors.roundRobin())),
+                        new Work("the same under by-key", 200, n -> subscribe(n, i -> "t", Selectors.byKey("/id"))))
                 .map(work -> dynamicTest(
                         work.name(),
                         () -> assertThat(growthOf(work)).as(work.name()).isLessThan(MOST)));
@@ -170,14 +178,15 @@ class ScaleTest {
         }
     }
 
-    private static void subscribe(int count) {
+    private static void subscribe(int count, IntFunction<String> name, Selector selector) {
         try (TestCluster cluster = TestCluster.simulated(2, 1, Map.of())) {
             var all = Probes.many(
                     count,
                     i -> cluster.node(1)
                             .broker()
-                            .subscribe("t" + i)
-                            .group("g" + i)
+                            .subscribe(name.apply(i))
+                            .group(name.apply(i))
+                            .selector(selector)
                             .to(event -> {}));
             cluster.await(all.get(count - 1).spread());
             all.forEach(registration -> registration.close());

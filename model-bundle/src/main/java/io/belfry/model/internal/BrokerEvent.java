@@ -32,9 +32,7 @@ import org.jspecify.annotations.Nullable;
  * What a received event's bytes hold is read late, so its accessors can throw {@link EventFormatException}.
  */
 public final class BrokerEvent {
-    private static final int OVERHEAD = 96;
-    /** Above any event that can travel, and small enough that a few of them add up within an int. */
-    private static final int MAX_ESTIMATE = 64 << 20;
+    private static final int OVERHEAD = 128;
 
     private static final String MESSAGE_ID = "message_id";
     private static final String TIMESTAMP = "timestamp";
@@ -155,7 +153,7 @@ public final class BrokerEvent {
                 : EventKind.of(((Notification) source).getClass());
     }
 
-    /** Rough bytes, with context and metadata, found without encoding; of a received event, what its sender said. */
+    /** About what it takes of the heap, with context and metadata, found without encoding; of a received event, what its sender said. */
     public int sizeEstimate() {
         int size = sizeEstimate;
         if (size == 0 && !(source instanceof byte[])) {
@@ -164,10 +162,15 @@ public final class BrokerEvent {
                     + publisherId().length()
                     + SizeWalk.ofJson(properties.context())
                     + SizeWalk.ofJson(properties.metadata());
-            size = (int) Math.min(sum, MAX_ESTIMATE);
+            size = (int) Math.min(sum, SizeWalk.MAX_BYTES);
             sizeEstimate = size;
         }
         return size;
+    }
+
+    /** The length of the bytes that it came as, or 0 if it was published here. */
+    public int receivedBytes() {
+        return source instanceof byte[] bytes ? bytes.length : 0;
     }
 
     /**

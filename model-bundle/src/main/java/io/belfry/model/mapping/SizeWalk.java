@@ -7,15 +7,28 @@ import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds the work of one size estimate. Past its allowance, what it has not seen counts like what it has. */
+/** Estimates what one value takes of the heap. It stops at {@link #MAX_BYTES}, so a value that contains itself ends too. */
 public final class SizeWalk {
+    /** Above any event that can travel, and small enough that a few of them add up within an int. */
+    public static final int MAX_BYTES = 256 << 20;
+
     /** For values that hold no containers, and so never spend anything. */
     static final SizeWalk FLAT = new SizeWalk();
 
     static final int SLOT = 8;
     static final int OBJECT = 24;
 
-    private static final int MAX_VISITS = 16_384;
+    private static final int STRING = 40;
+    private static final int LARGE_NUMBER = 96;
+
+    /** A list with its array, and the wrapper that makes it unmodifiable. */
+    private static final int LIST = 64;
+
+    /** A map with its table, its wrapper, and the views that reading it leaves behind. */
+    private static final int MAP = 168;
+
+    private static final int MEMBER = 32;
+    private static final int MAX_VISITS = MAX_BYTES / (SLOT + OBJECT);
     private static final int MAX_DEPTH = Cbor.MAX_DEPTH;
 
     private int visits;
@@ -32,8 +45,8 @@ public final class SizeWalk {
             return SLOT;
         }
         visits++;
-        if (depth >= MAX_DEPTH || visits > 2 * MAX_VISITS) {
-            return OBJECT;
+        if (depth >= MAX_DEPTH || visits > MAX_VISITS) {
+            return SLOT + OBJECT;
         }
         depth++;
         try {
@@ -47,29 +60,44 @@ public final class SizeWalk {
     }
 
     long ofAll(Codec codec, Collection<?> items) {
-        long sum = 0;
-        int seen = 0;
+        long sum = LIST;
         for (Object item : items) {
             sum += of(codec, item);
-            seen++;
-            if (visits > MAX_VISITS) {
-                return Math.min(Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, sum / seen) * items.size());
+            if (sum > MAX_BYTES) {
+                break;
             }
         }
-        return OBJECT + sum;
+        return sum;
     }
 
     long ofMap(Codec keys, Codec values, Map<?, ?> members) {
-        return ofAll(values, members.values()) + ofAll(keys, members.keySet()) + (long) OBJECT * members.size();
+        long sum = MAP;
+        for (Map.Entry<?, ?> member : members.entrySet()) {
+            sum += MEMBER + of(keys, member.getKey()) + of(values, member.getValue());
+            if (sum > MAX_BYTES) {
+                break;
+            }
+        }
+        return sum;
     }
 
     static long ofScalar(Object value) {
         if (value instanceof String text) {
-            return OBJECT + (long) text.length();
+            return STRING + (isLatin1(text) ? 1L : 2L) * text.length();
         }
         if (value instanceof BigInteger number) {
-            return OBJECT + number.bitLength() / 8L;
+            return LARGE_NUMBER + number.bitLength() / 8L;
         }
         return value instanceof BigDecimal number ? ofScalar(number.unscaledValue()) : OBJECT;
+    }
+
+    /** The JVM stores other text in two bytes a character. */
+    private static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xFF) {
+                return false;
+            }
+        }
+        return true;
     }
 }

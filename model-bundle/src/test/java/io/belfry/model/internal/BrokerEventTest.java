@@ -236,6 +236,12 @@ class BrokerEventTest {
         assertThat(local(new Holder(Collections.nCopies(100_000, "x".repeat(100))))
                         .sizeEstimate())
                 .isBetween(10_000_000, 20_000_000);
+        assertThat(local(new Holder(List.of(Collections.nCopies(100_000, 1), bulk.repeat(20))))
+                        .sizeEstimate())
+                .as("after very many small values")
+                .isBetween(10_000_000, 20_000_000);
+        assertThat(local(new LinkDown("\u4E00".repeat(500_000), 1)).sizeEstimate())
+                .isBetween(1_000_000, 1_100_000);
         assertThat(local(LINK).sizeEstimate()).isBetween(50, 300);
     }
 

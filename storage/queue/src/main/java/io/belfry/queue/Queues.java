@@ -69,7 +69,7 @@ public final class Queues implements Annex {
                 new Bindings(log, desk, router, () -> running().ticker().wake());
         Polls polls = new Polls(
                 log, reading, router.callbacks(), () -> running().ticker().wake());
-        Timekeeper timekeeper = new Timekeeper(log);
+        Timekeeper timekeeper = new Timekeeper(log, () -> running().ticker().wake());
         Ticker ticker = new Ticker("belfry-queue", () -> {
             boolean polled = polls.step();
             timekeeper.step();

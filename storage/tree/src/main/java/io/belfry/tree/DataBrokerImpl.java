@@ -1,5 +1,7 @@
 package io.belfry.tree;
 
+import static java.util.Objects.requireNonNull;
+
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
@@ -11,9 +13,11 @@ import io.belfry.shard.internal.Shard;
 import io.belfry.tree.internal.Annex;
 import io.belfry.tree.internal.Ticker;
 import io.belfry.tree.state.Machines;
+import io.belfry.tree.state.Result;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
 import io.belfry.tree.watching.Handover;
+import io.belfry.tree.watching.KeptTrees;
 import io.belfry.tree.watching.Watchers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,11 +32,12 @@ import org.jspecify.annotations.Nullable;
 /** One member's data broker. Applications use it through a {@link #client}. Safe for any thread. */
 public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
     private final Router router;
-    private final TreeMachine machine = new TreeMachine();
+    private final TreeMachine machine;
     private final @Nullable Annex annex;
     private final Shard shard;
     private final Watchers watchers;
     private final Handover handover;
+    private final KeptTrees kept;
     private final Ticker following = new Ticker("belfry-data-settings", this::followSettings);
     private final Set<DataClient> clients = new LinkedHashSet<>();
     private final ClusterLevel level;
@@ -48,14 +53,18 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         this.router = router;
         this.annex = annex;
         settings = initial;
+        machine = new TreeMachine(() -> KeptTrees.room(router, quota()));
+        Router.Memory outbox = router.memory("commits and entries that wait for the shard");
         shard = new Shard(
                 initial.forShard(router.membership()),
                 new Machines(machine, annex == null ? null : annex.state()),
-                router.callbacks());
+                router.callbacks(),
+                new Shard.Memory(() -> outbox.narrow(outbox.budget() / 4), outbox::add));
         level = new ClusterLevel(router, shard, machine, this::deadline);
         disk = new DiskSpace(router, shard, () -> settings);
         watchers = new Watchers(router, shard, machine);
         handover = new Handover(router, shard, machine, () -> settings.groupGrace());
+        kept = new KeptTrees(router, shard, machine, watchers, this::quota);
     }
 
     /** Starts without an annex. */
@@ -72,9 +81,11 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         }
         broker.machine.observe(broker.watchers);
         broker.machine.observe(broker.handover);
+        broker.machine.observe(broker.kept);
         broker.shard.start();
         broker.watchers.start();
         broker.handover.start();
+        broker.kept.start();
         broker.following.start();
         return broker;
     }
@@ -109,6 +120,7 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         List<String> problems = new ArrayList<>(handover.problems());
         refusedSettings.ifPresent(problems::add);
         disk.problem().ifPresent(problems::add);
+        problems.addAll(kept.problems());
         ShardView view = shard.view(problems);
         if (annex != null) {
             annex.settle();
@@ -151,6 +163,7 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         following.close();
         watchers.close();
         handover.close();
+        kept.close();
         shard.close();
         router.reportDisk(false);
     }
@@ -171,13 +184,26 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         return settings.treesQuota();
     }
 
-    /** With {@code adds}, it is refused while a disk is nearly full. */
+    /** With {@code adds}, it is refused while a disk is nearly full, or a member has no memory to spare. */
     CompletableFuture<byte[]> submit(byte[] command, boolean adds, Duration deadline) {
-        Optional<String> refusal = adds ? disk.refusal() : Optional.empty();
+        long end = System.nanoTime() + deadline.toNanos();
+        Optional<String> refusal = adds ? disk.refusal().or(kept::refusal) : Optional.empty();
         return refusal.isPresent()
                 ? CompletableFuture.failedFuture(
                         new DataException(Reason.UNAVAILABLE, refusal.get() + " Nothing was committed."))
-                : shard.submit(command, deadline);
+                : shard.submit(command, deadline)
+                        .thenCompose(result -> Result.isUnfinished(result)
+                                ? awaitAnnex(result, end)
+                                : CompletableFuture.completedFuture(result));
+    }
+
+    /** The commit stands whatever comes of this, so its caller waits for its records until the deadline at most. */
+    private CompletableFuture<byte[]> awaitAnnex(byte[] result, long end) {
+        return shard.barrier(Duration.ofNanos(end - System.nanoTime()))
+                .handle((passed, failure) -> failure == null
+                        && end - System.nanoTime() > 0
+                        && requireNonNull(annex).state().isFollowing(Result.revisionOf(result)))
+                .thenCompose(goesOn -> goesOn ? awaitAnnex(result, end) : CompletableFuture.completedFuture(result));
     }
 
     /** Starts over if the replica was loaded anew meanwhile, since it may then be behind the barrier again. */

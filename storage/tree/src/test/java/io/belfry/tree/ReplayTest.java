@@ -35,11 +35,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random transactions on a small tree, against a plain model of the trees and of the scopes. */
 class ReplayTest {
@@ -183,6 +186,80 @@ class ReplayTest {
         assertThat(mirror.nodes).isEqualTo(nodesOf(machine.trees()));
     }
 
+    @ParameterizedTest(name = "from a snapshot: {0}")
+    @ValueSource(booleans = {false, true})
+    void aBacklogOfLevelOneThatOutgrowsTheHeapIsShedAndStartsOverAtLevelTwo(boolean fromSnapshot) throws IOException {
+        var group = new GroupId("g", interest("/big/*", DataChangeScope.SUBTREE));
+        var roomy = new TreeMachine();
+        var tight = new TreeMachine(() -> 8 << 20);
+        applyTo(List.of(roomy, tight), new Command.Open(group));
+        for (int round = 0; round < 21; round++) {
+            applyTo(List.of(roomy, tight), bigWrite(round % 2 == 0 ? Write.Kind.PUT : Write.Kind.DELETE));
+        }
+        if (fromSnapshot) {
+            restore(roomy, tight);
+        }
+
+        assertThat(roomy.backlogs().of(group).size()).isEqualTo(21);
+        assertThat(copyOf(tight).backlogs().of(group).state()).isEqualTo(Backlog.State.SHED);
+        applyTo(List.of(roomy, tight), new Command.RaiseLevel(2));
+        applyTo(List.of(roomy, tight), new Command.Restart(group));
+        applyTo(List.of(roomy, tight), new Command.Confirm(group, 21));
+
+        for (TreeMachine machine : List.of(roomy, tight, copyOf(tight))) {
+            assertThat(eventsOf(machine, group)).singleElement().satisfies(event -> {
+                assertThat(List.of(event.isInitial(), event.revision())).containsExactly(true, 22L);
+                assertThat(event.created()).hasSize(20_000).containsEntry(path("/big/k7"), 7);
+            });
+        }
+    }
+
+    @Test
+    void aBacklogMergesByTheTreesThatItKeepsAndAlikeAfterARestore() throws IOException {
+        var group = new GroupId("g", interest("/big/*", DataChangeScope.SUBTREE));
+        var steady = new TreeMachine();
+        var restored = new TreeMachine();
+        applyTo(List.of(steady, restored), new Command.RaiseLevel(2));
+        applyTo(List.of(steady, restored), new Command.Open(group));
+
+        for (int round = 0; round < 21; round++) {
+            applyTo(List.of(steady, restored), bigWrite(round % 2 == 0 ? Write.Kind.PUT : Write.Kind.DELETE));
+            restore(restored, restored);
+        }
+        applyTo(List.of(steady, restored), new Command.Confirm(group, 8));
+
+        assertThat(eventsOf(steady, group)).map(ChangeEvent::revision).containsExactly(21L);
+        assertThat(eventsOf(restored, group))
+                .map(Samples::contentOf)
+                .containsExactly(Samples.contentOf(eventsOf(steady, group).get(0)));
+        assertThat(restored.backlogs().weight()).isEqualTo(steady.backlogs().weight());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/", "/big", "/big/*", "/*/*", "/big/*/n", "/*/k7/n"})
+    void aChangeOfThousandsOfNodesIsListedByTheSameRuleAsASmallOne(String pattern) {
+        IntFunction<Map<String, Object>> objects = from -> IntStream.range(from, from + 3000)
+                .boxed()
+                .collect(Collectors.toMap(i -> "k" + i, i -> Map.of("n", i % 2 == 0 ? i : from)));
+        List<Command.Step> steps = List.of(step(Write.Kind.PUT, path("/big"), objects.apply(5)));
+        Change change = change(Samples.treesOf(Map.of("big", objects.apply(0))), steps);
+
+        for (DataChangeScope scope : DataChangeScope.values()) {
+            ChangeEvent event = eventOf(change, interest(pattern, scope));
+            Set<DataPath> expected = byTheRule(change, steps, interest(pattern, scope));
+            Set<DataPath> listed = new HashSet<>();
+            if (event != null) {
+                listed.addAll(event.created().keySet());
+                listed.addAll(event.original().keySet());
+                assertThat(expected)
+                        .allMatch(path -> event.created().containsKey(path)
+                                != event.original().containsKey(path));
+                assertThat(event.updated().containsKey(path("/big/k6"))).isFalse();
+            }
+            assertThat(listed.equals(expected)).as("%s", scope).isTrue();
+        }
+    }
+
     @Test
     void aGroupIsForgottenOnlyIfNoInstanceHasJoinedSinceThatWasDecided() throws IOException {
         var machine = new TreeMachine();
@@ -301,10 +378,27 @@ class ReplayTest {
     }
 
     private static TreeMachine copyOf(TreeMachine machine) throws IOException {
-        var bytes = new ByteArrayOutputStream();
-        machine.capture().write(new DataOutputStream(bytes));
         var copy = new TreeMachine();
-        copy.restore(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())));
+        restore(machine, copy);
         return copy;
+    }
+
+    private static void restore(TreeMachine from, TreeMachine into) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        from.capture().write(new DataOutputStream(bytes));
+        into.restore(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())));
+    }
+
+    private static void applyTo(List<TreeMachine> machines, Command command) throws IOException {
+        for (TreeMachine machine : machines) {
+            machine.apply(command.encode());
+        }
+    }
+
+    private static Command bigWrite(Write.Kind kind) {
+        Object value = kind == Write.Kind.DELETE
+                ? null
+                : IntStream.range(0, 20_000).boxed().collect(Collectors.toMap(i -> "k" + i, i -> i));
+        return new Command.Transact(Long.MAX_VALUE, List.of(), List.of(step(kind, path("/big"), value)));
     }
 }

@@ -54,7 +54,7 @@ final class Samples {
         var index = new InterestIndex<String>();
         index.add("listener", interest);
         List<ChangeEvent> events = new ArrayList<>();
-        change.match(index, (who, event) -> events.add(event));
+        change.match(index, (who, effect) -> events.add(effect.event()));
         assertThat(events).hasSizeLessThan(2);
         return events.isEmpty() ? null : events.get(0);
     }

@@ -2,9 +2,10 @@ package io.belfry.events.osgi;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.events.EventsServlet;
 import io.belfry.events.EventsSettings;
-import io.belfry.model.internal.SettingsFile;
+import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.web.internal.CommandRules;
 import io.belfry.web.internal.HttpWhiteboard;
 import java.util.Map;
@@ -31,6 +32,8 @@ import org.slf4j.LoggerFactory;
 public final class EventsComponent {
     private static final Logger LOG = LoggerFactory.getLogger(EventsComponent.class);
 
+    private final SettingsRefusal refusal = new SettingsRefusal(EventsSettings.PID);
+    private final ServiceRegistration<ProblemSource> health;
     private final EventsServlet servlet;
     private final ServiceRegistration<Servlet> registration;
 
@@ -46,6 +49,7 @@ public final class EventsComponent {
                 view,
                 new CommandRules(configurations),
                 checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
+        health = context.registerService(ProblemSource.class, refusal, null);
         registration = HttpWhiteboard.register(
                 context,
                 Servlet.class,
@@ -69,13 +73,16 @@ public final class EventsComponent {
     void stop() {
         servlet.close();
         registration.unregister();
+        health.unregister();
     }
 
-    private static Optional<EventsSettings> checked(Map<String, Object> properties) {
+    private Optional<EventsSettings> checked(Map<String, Object> properties) {
         try {
-            return Optional.of(EventsSettings.parse(properties));
+            EventsSettings settings = EventsSettings.parse(properties);
+            refusal.accept();
+            return Optional.of(settings);
         } catch (IllegalArgumentException e) {
-            LOG.error("{}", SettingsFile.refusal(EventsSettings.PID, e));
+            LOG.error("{}", refusal.refuse(e));
             return Optional.empty();
         }
     }

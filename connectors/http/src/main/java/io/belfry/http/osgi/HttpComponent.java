@@ -1,11 +1,12 @@
 package io.belfry.http.osgi;
 
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.AwsServlet;
 import io.belfry.http.Routes;
 import io.belfry.http.access.AccessKeys;
-import io.belfry.model.internal.SettingsFile;
+import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.web.internal.HttpWhiteboard;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,7 @@ public final class HttpComponent {
         String key_ID_rights();
     }
 
+    private final SettingsRefusal refusal = new SettingsRefusal(AccessKeys.PID);
     private List<ServiceRegistration<?>> services = List.of();
     private AccessKeys keys = AccessKeys.NONE;
     private Optional<TopicService> topics = Optional.empty();
@@ -70,6 +72,7 @@ public final class HttpComponent {
         configure(properties);
         var servlet = new AwsServlet(() -> routes);
         services = List.of(
+                context.registerService(ProblemSource.class, refusal, null),
                 HttpWhiteboard.register(
                         context, Filter.class, new SignedRequests(servlet), mapping("filter", "/*", Integer.MAX_VALUE)),
                 HttpWhiteboard.register(
@@ -80,8 +83,9 @@ public final class HttpComponent {
     synchronized void configure(Map<String, Object> properties) {
         try {
             keys = AccessKeys.parse(properties);
+            refusal.accept();
         } catch (IllegalArgumentException e) {
-            LOG.error("{}", SettingsFile.refusal(AccessKeys.PID, e));
+            LOG.error("{}", refusal.refuse(e));
         }
         reroute();
     }

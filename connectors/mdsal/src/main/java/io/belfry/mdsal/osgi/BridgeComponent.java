@@ -2,9 +2,11 @@ package io.belfry.mdsal.osgi;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.mdsal.Bridge;
 import io.belfry.mdsal.BridgeSettings;
 import io.belfry.mdsal.Report;
+import java.util.List;
 import java.util.Map;
 import org.opendaylight.mdsal.dom.api.DOMNotificationPublishService;
 import org.opendaylight.mdsal.dom.api.DOMNotificationService;
@@ -16,10 +18,10 @@ import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.metatype.annotations.Designate;
 
-/** Runs the bridge for as long as both brokers do. It is a service only for its console command. */
-@Component(service = BridgeComponent.class, immediate = true, configurationPid = BridgeSettings.PID)
+/** Runs the bridge for as long as both brokers do. It is a service for its console command, and for health. */
+@Component(service = {BridgeComponent.class, ProblemSource.class}, immediate = true, configurationPid = BridgeSettings.PID)
 @Designate(ocd = BridgeSettingsDefinition.class)
-public final class BridgeComponent {
+public final class BridgeComponent implements ProblemSource {
     private final Bridge bridge;
 
     @Activate
@@ -36,6 +38,11 @@ public final class BridgeComponent {
 
     public Report report() {
         return bridge.report();
+    }
+
+    @Override
+    public List<String> problems() {
+        return report().problems();
     }
 
     @Modified

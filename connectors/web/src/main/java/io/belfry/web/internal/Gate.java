@@ -40,11 +40,14 @@ final class Gate {
     }
 
     /** Throws a {@link Refusal} unless the request may go on. */
-    void admit(HttpServletRequest request, List<String> commands) {
+    void admit(HttpServletRequest request, List<String> commands, Optional<String> ownRole) {
         if (!commands.isEmpty() && isFromAnotherSite(request)) {
             throw new Refusal(403, "A page of another origin may not send this request.");
         }
         Set<Principal> principals = login(request);
+        if (ownRole.filter(role -> holds(principals, role)).isPresent()) {
+            return;
+        }
         commands.forEach(command -> {
             List<String> roles = rolesFor(command);
             if (roles.stream().noneMatch(role -> holds(principals, role))) {

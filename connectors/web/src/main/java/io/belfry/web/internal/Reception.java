@@ -31,8 +31,18 @@ public final class Reception implements AutoCloseable {
      * command, any login will do.
      */
     public void admit(HttpServletRequest request, Exchange exchange, List<String> commands, Runnable work) {
+        admit(request, exchange, commands, Optional.empty(), work);
+    }
+
+    /** The same, where a role that is meant for this route alone will do too. */
+    public void admit(
+            HttpServletRequest request,
+            Exchange exchange,
+            List<String> commands,
+            Optional<String> ownRole,
+            Runnable work) {
         resume(exchange, () -> {
-            gate.admit(request, commands);
+            gate.admit(request, commands, ownRole);
             work.run();
         });
     }

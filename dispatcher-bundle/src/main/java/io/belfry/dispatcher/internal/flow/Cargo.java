@@ -13,6 +13,15 @@ public interface Cargo {
     /** When its at-least-once receipt fails, in the platform's nanoseconds. Meaningless under at most once. */
     long deadline();
 
+    /** Draws one place in a queue on the member's memory budget, and the event itself if nothing held it yet. */
+    void hold();
+
+    /** Undoes one {@link #hold}. */
+    void release();
+
+    /** Whether the memory budget has room for it, or already counts it. */
+    boolean fits();
+
     /** Encodes it, once for all members. Throws an unchecked exception whose message says why it cannot. */
     byte[] bytes();
 

@@ -37,7 +37,7 @@ public final class Credit {
     }
 
     /** Takes slots whether or not there is room, for one who has waited for it. */
-    void take(int slots) {
+    public void take(int slots) {
         taken.addAndGet(slots);
     }
 

@@ -6,6 +6,7 @@ import io.belfry.api.Overflow;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ public abstract class Outlet {
 
     private final String subscription;
     private final Complaints complaints;
+    private final MemoryBudget memory;
     private final QueueShape shape;
     private final Credit credit = new Credit();
     private final @Nullable WaitingLine newest;
@@ -38,6 +40,7 @@ public abstract class Outlet {
     protected Outlet(String subscription, QueueShape shape, Facilities facilities) {
         this.subscription = subscription;
         this.complaints = facilities.complaints();
+        this.memory = facilities.memory();
         this.shape = shape;
         this.newest = shape.overflow() == Overflow.DROP_OLDEST ? new WaitingLine(this, credit) : null;
     }
@@ -54,18 +57,31 @@ public abstract class Outlet {
     /** Why waiting for room would be in vain, if it would. */
     protected abstract @Nullable Counter obstacle();
 
+    /** The part of the subscription's room that may be filled now. */
+    protected int share() {
+        return memory.share();
+    }
+
+    /** A copy has found the queue full. */
+    protected void onFull() {}
+
     public final QueueShape shape() {
         return shape;
     }
 
     /** Admits an at-most-once copy. Never blocks. */
     public final Admission admit(Cargo cargo, boolean mayWait) {
+        if (!cargo.fits()) {
+            drop(Counter.DROPPED_FULL);
+            return Admission.DROPPED;
+        }
         if (newest != null) {
             return newest.takeOrJoin(cargo, null) ? unlessClosed(cargo) : Admission.HELD;
         }
-        if (credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority()))) {
+        if (credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority(), share()))) {
             return unlessClosed(cargo);
         }
+        onFull();
         Counter refusal = refusal();
         if (refusal == null && mayWait) {
             return Admission.FULL;
@@ -91,7 +107,7 @@ public abstract class Outlet {
 
     /** The mark to wait for after {@link Admission#FULL}: half of the queue has drained. */
     public final long halfway() {
-        return credit.markLeaving(shape.capacity() / 2);
+        return credit.markLeaving(Math.min(shape.capacity(), credit.used()) / 2);
     }
 
     /** Waits for the mark, and then admits or drops the copy. If patience runs out, the subscription is slow. */

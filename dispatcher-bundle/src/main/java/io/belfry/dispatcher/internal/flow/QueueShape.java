@@ -2,6 +2,7 @@ package io.belfry.dispatcher.internal.flow;
 
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 
 /**
  * The room that a subscription gives each publishing member, for each guarantee. An event takes one slot for every
@@ -27,8 +28,13 @@ public record QueueShape(int capacity, int slotBytes, Overflow overflow) {
         return size <= slotBytes ? 1 : Math.min(capacity, 1 + (size - 1) / slotBytes);
     }
 
-    /** The room for events of a priority: HIGH has an eighth more. */
-    int roomFor(Priority priority) {
-        return priority == Priority.HIGH ? capacity + Math.max(1, capacity / 8) : capacity;
+    /** The room for events of a priority under a {@linkplain MemoryBudget#share share}: HIGH has an eighth more. */
+    public int roomFor(Priority priority, int share) {
+        int room = (int) MemoryBudget.narrow(capacity, share);
+        return priority == Priority.HIGH ? room + Math.max(1, room / 8) : room;
+    }
+
+    public long maxBytes() {
+        return (long) capacity * slotBytes;
     }
 }

@@ -47,9 +47,9 @@ public final class SheddingQueue<T> {
         return item;
     }
 
-    /** Removes the oldest item of the lowest priority, if more than {@code capacity} slots are held. */
+    /** Removes the oldest item of the lowest priority, if more than {@code capacity} slots are held. The last item stays. */
     public @Nullable T shedBeyond(int capacity) {
-        if (slots <= capacity) {
+        if (slots <= capacity || size == 1) {
             return null;
         }
         if (holds(Priority.LOW)) {

@@ -29,18 +29,22 @@ final class WaitingLine {
 
     /** Returns true with credit taken, and the caller passes the copy on; or false, having taken the copy over. */
     boolean takeOrJoin(Cargo cargo, @Nullable Claim claim) {
-        if (waiting == 0 && credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority()))) {
+        if (waiting == 0 && credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority(), outlet.share()))) {
             return true;
         }
+        cargo.hold();
         synchronized (this) {
             queue.add(cargo.priority(), new Copy(cargo, claim));
             waiting = queue.size();
             advance();
-            while (claim == null && queue.shedBeyond(shape.capacity()) != null) {
+            int room = shape.roomFor(Priority.NORMAL, outlet.share());
+            for (Copy oldest; claim == null && (oldest = queue.shedBeyond(room)) != null; ) {
+                oldest.cargo().release();
                 outlet.drop(Counter.DROPPED_OLDEST);
             }
             waiting = queue.size();
         }
+        outlet.onFull();
         if (outlet.isClosed()) {
             sweep();
         }
@@ -64,6 +68,7 @@ final class WaitingLine {
             waiting = queue.size();
         }
         for (Copy copy : removed) {
+            copy.cargo().release();
             outlet.drop(closed ? outlet.closedBy() : Counter.DROPPED_EXPIRED);
             if (copy.claim() != null) {
                 copy.claim().settle(Outcome.GONE);
@@ -80,13 +85,16 @@ final class WaitingLine {
     }
 
     private synchronized void advance() {
-        while (!outlet.isClosed() && credit.used() < shape.roomFor(Priority.HIGH)) {
-            Copy next = credit.used() < shape.capacity() ? queue.poll() : queue.poll(Priority.HIGH);
+        int share = outlet.share();
+        while (!outlet.isClosed() && credit.used() < shape.roomFor(Priority.HIGH, share)) {
+            Copy next =
+                    credit.used() < shape.roomFor(Priority.NORMAL, share) ? queue.poll() : queue.poll(Priority.HIGH);
             if (next == null) {
                 break;
             }
             credit.take(shape.slotsFor(next.cargo()));
             outlet.pass(next.cargo(), next.claim());
+            next.cargo().release();
         }
         waiting = queue.size();
     }

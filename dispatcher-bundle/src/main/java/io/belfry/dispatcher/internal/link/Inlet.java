@@ -25,6 +25,9 @@ final class Inlet implements Origin {
     private volatile long grantAt;
     private volatile boolean emptied;
 
+    /** Whether the sender has asked for its credit since the queue was last empty. */
+    private volatile boolean awaited;
+
     // Written under the link's receiving lock.
     private final Map<Counter, Long> dropped = new EnumMap<>(Counter.class);
     private final AtomicLong seenEvents = new AtomicLong();
@@ -86,6 +89,7 @@ final class Inlet implements Origin {
         }
         droppedTotal = total;
         markSlow(tally.slow());
+        awaited = true;
         requestGrant();
     }
 
@@ -114,7 +118,8 @@ final class Inlet implements Origin {
         if (empty && slow) {
             emptied = true;
         }
-        if (stepReached || (empty && (slow || (sink != null && sink.isLoadWatched())))) {
+        if (stepReached || (empty && (awaited || slow || (sink != null && sink.isLoadWatched())))) {
+            awaited = awaited && !empty;
             requestGrant();
         }
     }

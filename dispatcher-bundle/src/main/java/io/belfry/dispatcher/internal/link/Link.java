@@ -45,6 +45,7 @@ public final class Link {
     private final ReliableMessageDispatcher reliable;
     private final Receiver receiver;
     private final Sender sender;
+    private final Backpressure backpressure;
     private final Map<Long, RemoteOutlet> outlets = new ConcurrentHashMap<>();
 
     // Written under the lock of the table of links.
@@ -75,6 +76,7 @@ public final class Link {
         traffic = new Traffic(facilities.counters());
         simple = new SimpleMessageDispatcher(facilities, traffic, task::signal);
         reliable = new ReliableMessageDispatcher(facilities, traffic, task::signal);
+        backpressure = new Backpressure(facilities.memory(), simple);
         receiver = new Receiver(this, handler, facilities, simple, reliable);
         sender = new Sender(this, facilities, simple, reliable, receiver);
     }
@@ -152,6 +154,16 @@ public final class Link {
         }
     }
 
+    Backpressure backpressure() {
+        return backpressure;
+    }
+
+    void sendTally(RemoteOutlet outlet) {
+        if (usable) {
+            simple.sendTally(outlet);
+        }
+    }
+
     Optional<RemoteOutlet> existingOutlet(long channel) {
         return Optional.ofNullable(outlets.get(channel));
     }
@@ -177,6 +189,7 @@ public final class Link {
     void accept(Frame frame, WireReader body) {
         lastHeard = facilities.platform().nanoTime();
         boolean gap = receiver.accept(frame, body);
+        backpressure.afterFrame();
         if (sender.onFrame(frame.ack(), gap || frame.wantsAnswer())) {
             task.signal();
         }
@@ -257,6 +270,7 @@ public final class Link {
 
     /** Sends the heartbeat and the tallies that are due, and retires the channels that have ended. */
     void tick() {
+        backpressure.tick(usable);
         for (Iterator<RemoteOutlet> each = outlets.values().iterator(); each.hasNext(); ) {
             RemoteOutlet outlet = each.next();
             boolean unsettled = outlet.tick();

@@ -68,10 +68,16 @@ public final class MessageEnvelope {
     public void post(@Nullable Witness witness, boolean alone) {
         this.alone = alone;
         this.witness = witness;
+        cargo.hold();
         for (Addressee to = first; to != null; to = to.next) {
             to.outlet.posted();
         }
         first.outlet.link().post(this, first.claim != null);
+    }
+
+    /** It has left the mailbox. */
+    void release() {
+        cargo.release();
     }
 
     Cargo cargo() {

@@ -2,6 +2,7 @@ package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.dispatcher.internal.wire.WireWriter;
 import java.util.List;
@@ -55,6 +56,18 @@ sealed interface Notice {
         @Override
         public void write(WireWriter out) {
             out.number(Tag.LOAD).number(channel).number(backlog);
+        }
+    }
+
+    /** The {@linkplain MemoryBudget#share share} of its room that each subscription on the sending member can fill. */
+    record Pressure(int share) implements Notice {
+        static Pressure read(WireReader in) {
+            return new Pressure(in.number(MemoryBudget.WHOLE));
+        }
+
+        @Override
+        public void write(WireWriter out) {
+            out.number(Tag.PRESSURE).number(share);
         }
     }
 

@@ -112,6 +112,7 @@ final class Receiver {
                     Notice.Tally tally = Notice.Tally.read(in);
                     inlet(tally.channel()).onTally(tally);
                 }
+                case Tag.PRESSURE -> link.backpressure().onNotice(Notice.Pressure.read(in));
                 case Tag.RETIREMENT -> {
                     lastInlet = null;
                     Optional.ofNullable(inlets.remove(in.number())).ifPresent(Inlet::close);

@@ -84,7 +84,7 @@ final class ReliableMessageDispatcher {
     void abandon() {
         notices.clear();
         tickets.perhapsOpen().forEach(ticket -> close(ticket, Counter.DROPPED_MEMBER_GONE, Outcome.GONE));
-        for (MessageEnvelope envelope; (envelope = mailbox.poll()) != null; ) {
+        for (MessageEnvelope envelope; (envelope = poll()) != null; ) {
             for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
                 unsent(envelope, to, Counter.DROPPED_UNREACHABLE, Outcome.GONE);
             }
@@ -108,13 +108,21 @@ final class ReliableMessageDispatcher {
         }
     }
 
+    private @Nullable MessageEnvelope poll() {
+        MessageEnvelope envelope = mailbox.poll();
+        if (envelope != null) {
+            envelope.release();
+        }
+        return envelope;
+    }
+
     private boolean next(WireWriter message) {
         Notice notice = notices.poll();
         if (notice != null) {
             notice.write(message);
             return true;
         }
-        for (MessageEnvelope envelope; (envelope = mailbox.poll()) != null; ) {
+        for (MessageEnvelope envelope; (envelope = poll()) != null; ) {
             if (write(envelope, message)) {
                 return true;
             }

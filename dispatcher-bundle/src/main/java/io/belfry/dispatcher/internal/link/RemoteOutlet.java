@@ -6,6 +6,7 @@ import io.belfry.dispatcher.internal.flow.Claim;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -69,6 +70,19 @@ public final class RemoteOutlet extends Outlet {
     @Override
     protected @Nullable Counter obstacle() {
         return link.isUsable() ? null : Counter.DROPPED_UNREACHABLE;
+    }
+
+    @Override
+    protected int share() {
+        return Math.min(super.share(), link.backpressure().theirShare());
+    }
+
+    /** The other end gives credit back in steps that a narrowed queue may never reach, and at once after a tally. */
+    @Override
+    protected void onFull() {
+        if (share() < MemoryBudget.WHOLE && !isSlow()) {
+            link.sendTally(this);
+        }
     }
 
     Link link() {

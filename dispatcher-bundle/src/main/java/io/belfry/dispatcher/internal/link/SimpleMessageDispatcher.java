@@ -94,7 +94,7 @@ final class SimpleMessageDispatcher {
 
     /** Drops every waiting envelope. */
     void discard(Counter reason) {
-        for (MessageEnvelope envelope; (envelope = mailbox.poll()) != null; ) {
+        for (MessageEnvelope envelope; (envelope = poll()) != null; ) {
             unsent(envelope, reason);
             MessageEnvelope.Witness witness = envelope.witness();
             if (witness != null) {
@@ -108,13 +108,21 @@ final class SimpleMessageDispatcher {
         signal.run();
     }
 
+    private @Nullable MessageEnvelope poll() {
+        MessageEnvelope envelope = mailbox.poll();
+        if (envelope != null) {
+            envelope.release();
+        }
+        return envelope;
+    }
+
     private boolean next(WireWriter message) {
         Supplier<Notice> notice = notices.poll();
         if (notice != null) {
             notice.get().write(message);
             return true;
         }
-        for (MessageEnvelope envelope; (envelope = mailbox.poll()) != null; ) {
+        for (MessageEnvelope envelope; (envelope = poll()) != null; ) {
             if (write(envelope, message)) {
                 return true;
             }

@@ -13,6 +13,7 @@ final class Tag {
     static final int RELIABLE_ENVELOPE = 6;
     static final int CONFIRMATION = 7;
     static final int RETIREMENT = 8;
+    static final int PRESSURE = 9;
 
     private Tag() {}
 }

@@ -16,6 +16,7 @@ import io.belfry.api.admin.Trouble.Kind;
 import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
+import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Observation;
 import io.belfry.monitor.internal.Parts;
@@ -32,8 +33,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class BrokerHealthTest {
     private final TestCluster cluster = TestCluster.of(3, Map.of("slow.after.millis", 100));
-    private final Monitor monitor =
-            new Monitor(() -> new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), false));
+    private final Monitor monitor = new Monitor(
+            () -> new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), false, List.of()));
     private final Semaphore turns = new Semaphore(0);
     private final NotificationListener<JsonNotification> waiting = event -> turns.acquireUninterruptibly();
 
@@ -137,9 +138,9 @@ class BrokerHealthTest {
 
     @Test
     void aMemberWithoutItsBrokerOrItsInstalledShardIsNeitherHealthyNorReady() {
-        var empty = new Monitor(() -> new Parts(Optional.empty(), List::of, Optional.empty(), false));
-        var shardless =
-                new Monitor(() -> new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), true));
+        var empty = new Monitor(() -> new Parts(Optional.empty(), List::of, Optional.empty(), false, List.of()));
+        var shardless = new Monitor(
+                () -> new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), true, List.of()));
 
         assertThat(cluster.await(empty.troubles())).map(Trouble::kind).containsExactly(Kind.BROKER);
         assertThat(cluster.await(shardless.troubles())).map(Trouble::kind).containsExactly(Kind.SHARD);
@@ -150,7 +151,8 @@ class BrokerHealthTest {
     void aBrokerWithoutAProviderIsReadyOnlyIfItIsMeantToBeAlone() {
         var platform = new ThreadPlatform();
         try (var broker = NotificationBrokerImpl.start(Settings.DEFAULTS, platform, 1)) {
-            var alone = new Monitor(() -> new Parts(Optional.of(broker.view()), List::of, Optional.empty(), false));
+            var alone = new Monitor(
+                    () -> new Parts(Optional.of(broker.view()), List::of, Optional.empty(), false, List.of()));
             assertThat(alone.isReady()).isTrue();
 
             broker.showRefusedSettings("The settings were refused.");
@@ -162,6 +164,43 @@ class BrokerHealthTest {
         } finally {
             platform.close();
         }
+    }
+
+    @Test
+    void theProblemOfAnotherPartIsATroubleUntilItIsMended() {
+        var settings = new SettingsRefusal("io.belfry.http");
+        var withPart = new Monitor(() ->
+                new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), false, List.of(settings)));
+
+        settings.refuse(new IllegalArgumentException("key.a.rights is wrong."));
+        assertThat(cluster.await(withPart.troubles()))
+                .extracting(Trouble::kind, Trouble::cause)
+                .containsExactly(
+                        tuple(
+                                Kind.PART,
+                                "node-1: The settings of io.belfry.http were refused, and none of them applied: key.a.rights is wrong."));
+
+        settings.accept();
+        assertThat(cluster.await(withPart.troubles())).isEmpty();
+    }
+
+    @Test
+    void aMemoryBudgetThatRunsShortIsNamedWithItsLargestHolder() {
+        cluster.node(1).set("memory.max.bytes", 4 << 20);
+        for (int type = 0; type < 6; type++) {
+            listen(cluster.node(1).broker().subscribe("t" + type).group("g" + type), waiting);
+            for (int n = 0; n < (type == 0 ? 200 : 80); n++) {
+                cluster.node(1).broker().offer(JsonNotification.of("t" + type, Map.of("text", "x".repeat(10_000))));
+            }
+        }
+
+        assertThat(troubles())
+                .filteredOn(each -> each.kind() == Kind.MEMORY)
+                .singleElement()
+                .satisfies(trouble -> {
+                    assertThat(trouble.cause()).contains("of its memory budget of 4.0 MiB");
+                    assertThat(trouble.advice()).startsWith("Most is held by: subscription node-1:1 of g0 (");
+                });
     }
 
     private SubscriptionBuilder<JsonNotification> on(int member, String group) {

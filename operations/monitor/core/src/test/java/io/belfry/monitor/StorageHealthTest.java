@@ -53,7 +53,8 @@ class StorageHealthTest {
                 Optional.of(cluster.host(watched).broker().view()),
                 () -> List.of(cluster.shard(watched)),
                 Optional.of(cluster.topics(watched)),
-                true));
+                true,
+                List.of()));
     }
 
     @AfterAll
@@ -109,6 +110,25 @@ class StorageHealthTest {
 
         join(cluster.topics(1).create("dead", Map.of()));
         eventually().untilAsserted(() -> assertThat(join(monitor.troubles())).isEmpty());
+    }
+
+    @Test
+    void aClusterOfSeveralMembersWithOneVoterIsNotHealthy(@TempDir Path other) {
+        try (QueueCluster lopsided = QueueCluster.up(other, 2, Map.of("first.voters", "node-1"))) {
+            var second = new Monitor(() -> new Parts(
+                    Optional.of(lopsided.host(2).broker().view()),
+                    () -> List.of(lopsided.shard(2)),
+                    Optional.empty(),
+                    true,
+                    List.of()));
+
+            eventually()
+                    .untilAsserted(() -> assertThat(join(second.troubles()))
+                            .map(Trouble::cause)
+                            .singleElement()
+                            .asString()
+                            .startsWith("Of 2 members only node-1 votes"));
+        }
     }
 
     /** It is the leader that stays, since the reads of a watcher are what could keep it in office. */

@@ -2,8 +2,8 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketView;
+import io.belfry.model.internal.Text;
 import io.belfry.shell.output.Table;
-import io.belfry.shell.output.Text;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.LogicalDatastoreType;
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;

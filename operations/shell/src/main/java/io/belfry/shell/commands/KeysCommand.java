@@ -2,8 +2,8 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.keys.KeyAdmin;
 import io.belfry.api.keys.KeysView;
+import io.belfry.model.internal.Text;
 import io.belfry.shell.output.Table;
-import io.belfry.shell.output.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
+import io.belfry.model.internal.Text;
 import io.belfry.shell.output.Table;
-import io.belfry.shell.output.Text;
 import org.apache.karaf.shell.api.action.Option;
 
 /** A command that prints a table, or the same as JSON. */

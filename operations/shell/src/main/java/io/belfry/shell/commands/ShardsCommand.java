@@ -1,9 +1,9 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.ShardView;
+import io.belfry.model.internal.Text;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.output.Table;
-import io.belfry.shell.output.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

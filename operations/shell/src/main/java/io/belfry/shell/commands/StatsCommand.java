@@ -1,8 +1,8 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.Counter;
+import io.belfry.model.internal.Text;
 import io.belfry.shell.output.Table;
-import io.belfry.shell.output.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.Entry;
+import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
 import io.belfry.shell.output.Table;
-import io.belfry.shell.output.Text;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.belfry.shell.commands;
 
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;

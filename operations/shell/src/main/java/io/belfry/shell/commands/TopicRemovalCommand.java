@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.TopicView;
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;

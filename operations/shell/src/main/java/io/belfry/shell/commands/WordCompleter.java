@@ -1,6 +1,6 @@
 package io.belfry.shell.commands;
 
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.console.CommandLine;

@@ -4,7 +4,7 @@ import io.belfry.api.Event;
 import io.belfry.api.JsonNotification;
 import io.belfry.model.internal.EventLine;
 import io.belfry.model.internal.EventObserver;
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -1,5 +1,6 @@
 package io.belfry.shell.output;
 
+import io.belfry.model.internal.Text;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.belfry.shell.publishing;
 
 import io.belfry.model.internal.Receipts;
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 

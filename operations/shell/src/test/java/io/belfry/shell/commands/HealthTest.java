@@ -2,6 +2,7 @@ package io.belfry.shell.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.monitor.console.HealthCommand;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Parts;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class HealthTest extends OnTwoMembers {
     @Test
     void healthFailsWhileAMemberIsUnreachableAndNamesIt() throws Exception {
-        Parts parts = new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), false);
+        Parts parts = new Parts(Optional.of(cluster.node(1).view()), List::of, Optional.empty(), false, List.of());
         console.with(List.of(HealthCommand.class), new Monitor(() -> parts));
         assertThat(console.run("belfry:health")).isEqualTo("Healthy.");
 
@@ -23,13 +24,6 @@ class HealthTest extends OnTwoMembers {
         cluster.heal();
         cluster.settle();
         assertThat(console.run("belfry:health --json")).isEqualTo("{\"healthy\":true,\"troubles\":[]}");
-    }
-
-    @Test
-    void withoutTheMonitorHealthSaysHowToStartIt() {
-        console.with(List.of(HealthCommand.class));
-
-        console.assertFails("belfry:health", "bundle:start io.belfry.monitor");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.belfry.shell.output;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.model.internal.Json;
+import io.belfry.model.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,6 @@
 package io.belfry.queue.buckets;
 
 import io.belfry.api.data.DataSnapshot;
-import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.tree.internal.Annex;
@@ -12,8 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The buckets that have a name or bindings. It is replicated state. For one thread at a time. */
@@ -96,19 +93,15 @@ public final class Buckets {
         all().forEach(bucket -> keep(bucket.without(binding -> binding.topic().equals(topic))));
     }
 
-    /** Visits each change of a commit with each of the chosen bindings that it passes, by bucket and key. */
-    public void match(
-            Annex.Commit commit, Predicate<BucketBinding> chosen, BiConsumer<BucketBinding, ObjectChange> to) {
+    /** The buckets with bindings whose objects a commit changes, by name. */
+    public Map<Bucket, Annex.Children> changedBy(Annex.Commit commit) {
+        Map<Bucket, Annex.Children> changed = new LinkedHashMap<>();
         for (Bucket bucket : buckets.values()) {
-            commit.forEachChild(bucket.store(), bucket.path(), child -> {
-                ObjectChange change = new ObjectChange(bucket.name(), commit.revision(), child);
-                for (Rule rule : bucket.rules()) {
-                    if (chosen.test(rule.binding()) && rule.passes(change)) {
-                        to.accept(rule.binding(), change);
-                    }
-                }
-            });
+            if (!bucket.rules().isEmpty()) {
+                commit.childrenOf(bucket.store(), bucket.path()).ifPresent(children -> changed.put(bucket, children));
+            }
         }
+        return changed;
     }
 
     private void put(Bucket bucket) {

@@ -39,7 +39,7 @@ public final class ObjectChange {
     private final Annex.Child child;
     private @Nullable Map<String, Object> object;
 
-    ObjectChange(String bucket, long revision, Annex.Child child) {
+    public ObjectChange(String bucket, long revision, Annex.Child child) {
         this.bucket = bucket;
         this.revision = revision;
         this.child = child;

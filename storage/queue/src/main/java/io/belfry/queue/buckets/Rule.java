@@ -122,7 +122,7 @@ public final class Rule {
         return binding;
     }
 
-    boolean passes(ObjectChange change) {
+    public boolean passes(ObjectChange change) {
         String key = change.key();
         return (binding.events().isEmpty()
                         || !Collections.disjoint(binding.events(), change.isRemoval() ? REMOVED : CREATED))

@@ -94,7 +94,7 @@ final class Intake {
         } catch (EventFormatException | QueueException e) {
             return CompletableFuture.failedFuture(e);
         }
-        return log.shard().submit(command, log.host().deadline().get()).handle((result, failure) -> {
+        return log.shard().submitBulk(command, log.host().deadline().get()).handle((result, failure) -> {
             if (failure != null) {
                 throw unconfirmed(failure);
             }

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** On the leader: logs a tick when a lease or an entry is due to end, and warns of entries that were lost. For one thread. */
+/** On the leader: logs a tick when a lease or an entry is due to end or records wait, and warns of entries that were lost. For one thread. */
 public final class Timekeeper {
     private static final Logger LOG = LoggerFactory.getLogger(Timekeeper.class);
 
@@ -25,11 +25,13 @@ public final class Timekeeper {
     private static final long WARNING_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Log log;
+    private final Runnable wake;
     private CompletableFuture<?> tick = CompletableFuture.completedFuture(0);
     private Map<Long, Long> lost = Map.of();
     private long nextWarning = System.nanoTime();
 
-    public Timekeeper(Log log) {
+    public Timekeeper(Log log, Runnable wake) {
+        this.wake = wake;
         this.log = log;
     }
 
@@ -37,6 +39,7 @@ public final class Timekeeper {
         boolean leads = log.shard().isLeader();
         if (leads && tick.isDone() && log.machine().look(this::isTickDue)) {
             tick = log.shard().submitChore(new TopicCommands.Tick().encode());
+            var unused = tick.thenRun(wake);
         }
         if (System.nanoTime() - nextWarning >= 0) {
             nextWarning = System.nanoTime() + WARNING_NANOS;
@@ -49,7 +52,8 @@ public final class Timekeeper {
 
     private boolean isTickDue(QueueState state) {
         long silence = log.machine().millisSinceStamp();
-        return state.now() + silence >= state.due()
+        return state.isRecording()
+                || state.now() + silence >= state.due()
                 || (silence >= LEASED_TICK_MILLIS
                         && state.topics().stream()
                                 .map(Topic::fifo)

@@ -95,7 +95,27 @@ public final class QueueMachine implements Annex.State, MachineFiles {
 
     @Override
     public Optional<String> follow(Annex.Commit commit) {
-        return hasTopics ? change(() -> new Recording(state, commit).run()) : Optional.empty();
+        if (!hasTopics) {
+            return Optional.empty();
+        }
+        return change(() -> {
+            boolean wasRecording = state.isRecording();
+            Optional<String> refusal = state.recordings().follow(commit);
+            if (state.isRecording() && !wasRecording) {
+                observer.onTopics();
+            }
+            return refusal;
+        });
+    }
+
+    @Override
+    public synchronized boolean isFollowing(long revision) {
+        return state.recordings().isUnderWay(revision);
+    }
+
+    @Override
+    public synchronized boolean canCapture() {
+        return !state.isRecording();
     }
 
     @Override

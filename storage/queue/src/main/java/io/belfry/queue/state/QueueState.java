@@ -33,6 +33,7 @@ public final class QueueState {
     private final Map<String, Topic> topics = new TreeMap<>();
     private final Buckets buckets = new Buckets();
     private final Clock clock = new Clock();
+    private final Recordings recordings = new Recordings(this);
     private byte[] secret = {};
     private long lastId;
 
@@ -102,6 +103,15 @@ public final class QueueState {
     /** No later than the log's time at which something will change by itself. */
     public long due() {
         return due;
+    }
+
+    /** Whether records of commits wait for ticks to append them. */
+    public boolean isRecording() {
+        return !recordings.isEmpty();
+    }
+
+    Recordings recordings() {
+        return recordings;
     }
 
     Clock clock() {

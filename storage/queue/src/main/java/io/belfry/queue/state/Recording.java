@@ -1,56 +1,112 @@
 package io.belfry.queue.state;
 
-import static java.util.Objects.requireNonNull;
-
+import io.belfry.queue.buckets.Bucket;
+import io.belfry.queue.buckets.ObjectChange;
+import io.belfry.queue.buckets.Rule;
 import io.belfry.queue.parts.Content;
 import io.belfry.queue.parts.Payload;
 import io.belfry.tree.internal.Annex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 
-/** Turns one commit into records. They are made twice where a topic may reject them, so that none has to be kept. */
-record Recording(QueueState state, Annex.Commit commit) {
-    /** Appends them all, or none and says why. */
-    Optional<String> run() {
-        Map<String, Long> needed = new TreeMap<>();
-        Map<String, Long> counts = new HashMap<>();
-        forEachRecord(topic -> topic.settings().rejects(), (topic, content) -> {
-            needed.merge(topic.name(), (long) Payload.storedSize(content), Long::sum);
-            counts.merge(topic.name(), 1L, Long::sum);
-        });
-        for (Map.Entry<String, Long> need : needed.entrySet()) {
-            Topic topic = state.require(need.getKey());
-            if (topic.refuses(need.getValue())) {
-                topic.count(Total.REJECTED, requireNonNull(counts.get(topic.name())));
-                return Optional.of("A bucket's changes cannot be recorded. " + Push.fullness(topic));
-            }
+/** Turns what one commit did to one bucket into records, by the bindings and settings of that moment. For one thread at a time. */
+final class Recording {
+    /** More than a record takes without its names and its object's. */
+    private static final int FIXED_BYTES = 1024;
+
+    /** The most bytes that a character takes in a record. */
+    private static final int ESCAPE_BYTES = 6;
+
+    private record Target(Rule rule, Topic topic, String opaqueData) {}
+
+    private final String bucket;
+    private final long revision;
+    private final long wallMillis;
+    private final Annex.Children children;
+    private final List<Target> targets;
+    private final Iterator<Annex.Child> unrecorded;
+
+    Recording(QueueState state, long revision, Bucket bucket, Annex.Children children) {
+        this.bucket = bucket.name();
+        this.revision = revision;
+        this.wallMillis = state.clock().wall();
+        this.children = children;
+        this.unrecorded = children.byName().iterator();
+        this.targets = bucket.rules().stream()
+                .map(rule -> {
+                    Topic topic = state.require(rule.binding().topic());
+                    return new Target(rule, topic, topic.settings().opaqueData());
+                })
+                .toList();
+    }
+
+    /** No less than its number of records. */
+    long atMost() {
+        return (long) children.atMost() * targets.size();
+    }
+
+    long displaced() {
+        return children.displaced();
+    }
+
+    Stream<Topic> topics() {
+        return targets.stream().map(Target::topic);
+    }
+
+    /** Visits the size of each record for a topic that rejects. They are made for that, so that none has to be kept. */
+    void measure(ObjLongConsumer<Topic> sizes) {
+        List<Target> rejecting = targets.stream()
+                .filter(target -> target.topic().settings().rejects())
+                .toList();
+        for (Annex.Child child : rejecting.isEmpty() ? List.<Annex.Child>of() : children.byName()) {
+            make(child, rejecting, (topic, content) -> sizes.accept(topic, Payload.storedSize(content)));
         }
-        forEachRecord(topic -> true, (topic, content) -> {
+    }
+
+    /** Visits, for each binding, a size that its records cannot pass. None is made. */
+    void estimate(ObjLongConsumer<Topic> sizes) {
+        for (Target target : targets) {
+            long names = 3L * bucket.length()
+                    + target.rule().binding().id().length()
+                    + target.opaqueData().length();
+            sizes.accept(
+                    target.topic(),
+                    children.atMost() * (FIXED_BYTES + ESCAPE_BYTES * names) + ESCAPE_BYTES * children.weight());
+        }
+    }
+
+    boolean isDone() {
+        return !unrecorded.hasNext();
+    }
+
+    /** Appends the records of the next object, and returns how many bindings it has tried. */
+    int step(QueueState state) {
+        make(unrecorded.next(), targets, (topic, content) -> {
             try {
-                topic.append(content, state.clock());
-                state.changed(topic);
+                if (topic.equals(state.find(topic.name()))) {
+                    topic.append(content, wallMillis, state.now());
+                    state.changed(topic);
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         });
-        return Optional.empty();
+        return targets.size();
     }
 
-    private void forEachRecord(Predicate<Topic> chosen, BiConsumer<Topic, byte[]> to) {
-        state.buckets().match(commit, binding -> chosen.test(state.require(binding.topic())), (binding, change) -> {
-            Topic topic = state.require(binding.topic());
-            to.accept(
-                    topic,
-                    Content.ofJson(change.record(
-                            binding,
-                            topic.settings().opaqueData(),
-                            state.clock().wall())));
-        });
+    private void make(Annex.Child child, List<Target> chosen, BiConsumer<Topic, byte[]> to) {
+        ObjectChange change = new ObjectChange(bucket, revision, child);
+        for (Target target : chosen) {
+            if (target.rule().passes(change)) {
+                to.accept(
+                        target.topic(),
+                        Content.ofJson(change.record(target.rule().binding(), target.opaqueData(), wallMillis)));
+            }
+        }
     }
 }

@@ -34,6 +34,9 @@ public final class Topic {
     private long lastReceive;
     private long lastAppend;
 
+    /** Room that is kept for the records of commits that have yet to be appended. */
+    private long reserved;
+
     Topic(String name, long incarnation, long nonce, long createdWallMillis, TopicSettings settings, PartStore store) {
         this.name = name;
         this.incarnation = incarnation;
@@ -158,11 +161,20 @@ public final class Topic {
 
     /** Whether it would rather refuse entries of this size than drop older ones. */
     boolean refuses(long storedSize) {
-        return settings.rejects() && !hasRoomFor(storedSize);
+        return settings.rejects() && !hasRoomFor(storedSize + reserved);
+    }
+
+    /** Keeps room or, if it is negative, gives it back. */
+    void reserve(long storedSize) {
+        reserved += storedSize;
     }
 
     void append(byte[] content, Clock clock) throws IOException {
-        append(Payload.of(clock.wall(), idOf(nonce, fifo.row().next()), content), clock.now());
+        append(content, clock.wall(), clock.now());
+    }
+
+    void append(byte[] content, long wallMillis, long now) throws IOException {
+        append(Payload.of(wallMillis, idOf(nonce, fifo.row().next()), content), now);
     }
 
     /** Drops the oldest to make room, unless it rejects, when the caller has seen to the room. */

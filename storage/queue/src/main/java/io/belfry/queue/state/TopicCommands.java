@@ -29,6 +29,7 @@ public final class TopicCommands {
 
         @Override
         public long[] apply(QueueState state, DataSnapshot trees) {
+            state.recordings().onTick();
             return Result.NOTHING;
         }
     }

@@ -38,6 +38,11 @@ public interface Machine {
         return MachineFiles.NONE;
     }
 
+    /** Whether an image would hold all of the state now. While it would not, the log is kept. */
+    default boolean canCapture() {
+        return true;
+    }
+
     Image capture();
 
     /** Replaces the state with what an {@link Image} wrote. */

@@ -131,7 +131,7 @@ final class Replica extends BaseStateMachine {
         Map<String, Long> syncedBefore;
         try {
             synchronized (this) {
-                if (retired) {
+                if (retired || !machine.canCapture()) {
                     return;
                 }
                 draft = new Draft(getLastAppliedTermIndex(), machine.files().flush());

@@ -11,10 +11,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * A command on its way into the log, or a wish to catch up with it. Safe for any thread; the first outcome stands.
  */
 final class Request {
-    private static final int OVERHEAD_BYTES = 256;
+    private static final int OVERHEAD_BYTES = 512;
 
     enum Kind {
         COMMAND,
+        /** A command that all other requests overtake. */
+        BULK,
         /** A command that ends only once this replica has applied it too. */
         FOLLOWED,
         /** Has no deadline, may be applied twice, and alone does not found a shard. */
@@ -30,6 +32,7 @@ final class Request {
     private final CompletableFuture<byte[]> result = new CompletableFuture<>();
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile boolean sent;
+    private volatile Runnable onEnd = () -> {};
     private volatile byte[] answer = {};
 
     Request(Kind kind, byte[] command, Duration patience, Executor callbacks) {
@@ -68,8 +71,13 @@ final class Request {
         sent = true;
     }
 
+    /** Runs before its stage completes, since an action that depends on the stage may wait for what this frees. */
+    void whenEnded(Runnable action) {
+        onEnd = action;
+    }
+
     boolean isCommand() {
-        return kind == Kind.COMMAND || kind == Kind.FOLLOWED;
+        return kind == Kind.COMMAND || kind == Kind.BULK || kind == Kind.FOLLOWED;
     }
 
     void answer(byte[] value) {
@@ -78,12 +86,14 @@ final class Request {
 
     void succeed() {
         if (ended.compareAndSet(false, true)) {
+            onEnd.run();
             callbacks.execute(() -> result.complete(answer));
         }
     }
 
     void fail(String why) {
         if (ended.compareAndSet(false, true)) {
+            onEnd.run();
             DataException failure = sent && isCommand()
                     ? new DataException(
                             Reason.UNKNOWN,

@@ -14,6 +14,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,10 +38,18 @@ public final class Shard implements AutoCloseable {
     /** The courier, the keeper, deadlines, snapshots, and a change of voters. */
     private static final int THREADS = 5;
 
+    /**
+     * What the requests that wait for the log draw on.
+     *
+     * @param room how many bytes they may take now
+     * @param drawn told of the bytes that they take and, negated, give back
+     */
+    public record Memory(LongSupplier room, LongConsumer drawn) {}
+
     private final Machine machine;
     private final Executor callbacks;
     private final Progress progress = new Progress();
-    private final Outbox outbox = new Outbox();
+    private final Outbox outbox;
     private final Keeper keeper;
     private final ScheduledThreadPoolExecutor threads =
             new ScheduledThreadPoolExecutor(THREADS, Shard::thread, new ThreadPoolExecutor.DiscardPolicy());
@@ -50,7 +60,8 @@ public final class Shard implements AutoCloseable {
     private volatile boolean closed;
     private CompletableFuture<?> catchingUp = CompletableFuture.completedFuture(0);
 
-    public Shard(ShardSettings settings, Machine machine, Executor callbacks) {
+    public Shard(ShardSettings settings, Machine machine, Executor callbacks, Memory memory) {
+        this.outbox = new Outbox(memory);
         this.machine = machine;
         this.callbacks = callbacks;
         this.keeper = new Keeper(settings, machine, progress);
@@ -73,6 +84,14 @@ public final class Shard implements AutoCloseable {
     /** Has a command applied once, after this member's earlier ones. Waits only while too many are queued. */
     public CompletableFuture<byte[]> submit(byte[] command, Duration deadline) {
         return send(Request.Kind.COMMAND, command, deadline);
+    }
+
+    /**
+     * Like {@link #submit}, for a command of which one call may cause thousands. These keep their order among themselves,
+     * and all other requests go first.
+     */
+    public CompletableFuture<byte[]> submitBulk(byte[] command, Duration deadline) {
+        return send(Request.Kind.BULK, command, deadline);
     }
 
     /** Like {@link #submit}, and completes only once the machine here has applied the command too. */

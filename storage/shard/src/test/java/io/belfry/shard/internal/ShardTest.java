@@ -15,7 +15,8 @@ class ShardTest {
         var alone =
                 new ShardSettings(folder, folder, "belfry", "node-1", List.of(), Optional.empty(), List.of(), 1 << 20);
         for (int i = 0; i < 200; i++) {
-            Shard shard = new Shard(alone, new Stateless(), Runnable::run);
+            Shard shard =
+                    new Shard(alone, new Stateless(), Runnable::run, new Shard.Memory(() -> 1 << 20, bytes -> {}));
             var change = shard.setVoter("node-2", true);
 
             shard.close();

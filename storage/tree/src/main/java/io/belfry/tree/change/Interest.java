@@ -7,16 +7,23 @@ import io.belfry.api.data.PathPattern;
 import io.belfry.tree.node.Delta;
 import io.belfry.tree.node.Node;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a listener wants to hear of. */
 public record Interest(LogicalDatastoreType store, PathPattern pattern, DataChangeScope scope) {
+    /** The most watched nodes that an event lists. With more, it keeps the node above them all. */
+    private static final int MAX_LISTED = 1024;
+
+    /**
+     * What one commit means to a listener.
+     *
+     * @param event null if nothing has changed within the scope
+     * @param weight what the commit adds to the memory of a listener that has earlier events waiting
+     */
+    public record Effect(@Nullable ChangeEvent event, long weight) {}
+
     /** What stands for it in the registry and on the console, such as {@code config subtree /topology}. */
     public String topic() {
         return store.word() + " " + scope.name().toLowerCase(Locale.ROOT) + " " + pattern;
@@ -32,6 +39,17 @@ public record Interest(LogicalDatastoreType store, PathPattern pattern, DataChan
         return scope == DataChangeScope.ONE && children.stream().anyMatch(Delta::isDirect);
     }
 
+    /** Takes the difference of a whole tree. */
+    Effect effectOf(Delta root, long revision) {
+        Delta top = root;
+        for (String step : fixedSteps()) {
+            top = top == null ? null : top.child(step);
+        }
+        List<Difference> roots = rootsBeneath(top);
+        ChangeEvent event = new ChangeEvent(this, revision, false, roots, root.weight());
+        return new Effect(event.watched().hasNext() ? event : null, event.weight());
+    }
+
     /** The event that tells what is there. */
     public ChangeEvent initial(Node root, long revision) {
         return new ChangeEvent(this, revision, true, differences(null, root));
@@ -39,28 +57,37 @@ public record Interest(LogicalDatastoreType store, PathPattern pattern, DataChan
 
     /** One event for all that differs between two trees, or null if nothing watched does. */
     public @Nullable ChangeEvent merged(Node from, Node to, long revision) {
-        Map<DataPath, Delta> watched = differences(from, to);
-        return watched.isEmpty() ? null : new ChangeEvent(this, revision, false, watched);
+        List<Difference> roots = differences(from, to);
+        return roots.isEmpty() ? null : new ChangeEvent(this, revision, false, roots);
     }
 
-    private Map<DataPath, Delta> differences(@Nullable Node from, Node to) {
-        Map<DataPath, Delta> watched = new LinkedHashMap<>();
-        collect(from, to, DataPath.of(), pattern.steps(), watched);
+    /** The part of a tree that a later {@link #merged} event needs. */
+    public Node partOf(Node root) {
+        return Node.only(root, fixedSteps());
+    }
+
+    private List<Difference> differences(@Nullable Node from, Node to) {
+        return rootsBeneath(Delta.between(Node.find(from, fixedSteps()), Node.find(to, fixedSteps())));
+    }
+
+    private List<Difference> rootsBeneath(@Nullable Delta top) {
+        if (top == null) {
+            return List.of();
+        }
+        List<Difference> whole = List.of(Difference.at(DataPath.of(fixedSteps().toArray(String[]::new)), top));
+        List<Difference> watched = new ArrayList<>(1);
+        for (var walk = new DifferenceWalk(pattern.steps(), DataChangeScope.BASE, whole); walk.hasNext(); ) {
+            if (watched.size() == MAX_LISTED) {
+                return whole;
+            }
+            watched.add(walk.next());
+        }
         return watched;
     }
 
-    private static void collect(
-            @Nullable Node from, @Nullable Node to, DataPath path, List<String> steps, Map<DataPath, Delta> watched) {
-        if (from == to) {
-            return;
-        }
-        if (steps.isEmpty()) {
-            Optional.ofNullable(Delta.between(from, to)).ifPresent(delta -> watched.put(path, delta));
-            return;
-        }
-        Stream<String> names = steps.get(0).equals(PathPattern.ANY) ? Delta.namesIn(from, to) : Stream.of(steps.get(0));
-        List<String> rest = steps.subList(1, steps.size());
-        names.forEach(
-                name -> collect(Node.childOf(from, name), Node.childOf(to, name), path.child(name), rest, watched));
+    /** Those before the first wildcard. */
+    private List<String> fixedSteps() {
+        int wildcard = pattern.steps().indexOf(PathPattern.ANY);
+        return wildcard < 0 ? pattern.steps() : pattern.steps().subList(0, wildcard);
     }
 }

@@ -1,15 +1,16 @@
 package io.belfry.tree.change;
 
-import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.tree.node.Delta;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,44 +42,35 @@ public final class InterestIndex<T> {
                 (store, root) -> without(root, who, interest.pattern().steps()));
     }
 
-    /** Gives each who is stirred its one event. */
-    public void match(LogicalDatastoreType store, Delta root, long revision, BiConsumer<T, ChangeEvent> to) {
+    /** Tells each whose watched nodes differ what that means to it. */
+    public void match(LogicalDatastoreType store, Delta root, long revision, BiConsumer<T, Interest.Effect> to) {
         Level<T> top = roots.get(store);
         if (top != null) {
-            Map<Level<T>, Map<DataPath, Delta>> reached = new LinkedHashMap<>();
-            walk(top, root, DataPath.of(), reached);
-            reached.forEach((level, nodes) -> {
-                Map<Interest, Optional<ChangeEvent>> events = new HashMap<>();
-                level.here.forEach((who, interest) -> events.computeIfAbsent(
-                                interest, unused -> eventFor(interest, revision, nodes))
-                        .ifPresent(event -> to.accept(who, event)));
-            });
+            Set<Level<T>> reached = new LinkedHashSet<>();
+            walk(top, root, reached);
+            Map<Interest, Interest.Effect> effects = new HashMap<>();
+            reached.forEach(level -> level.here.forEach((who, interest) ->
+                    to.accept(who, effects.computeIfAbsent(interest, unused -> interest.effectOf(root, revision)))));
         }
     }
 
-    private static Optional<ChangeEvent> eventFor(Interest interest, long revision, Map<DataPath, Delta> nodes) {
-        Map<DataPath, Delta> stirred = new LinkedHashMap<>(nodes);
-        stirred.values().removeIf(delta -> !interest.isStirredBy(delta));
-        return stirred.isEmpty() ? Optional.empty() : Optional.of(new ChangeEvent(interest, revision, false, stirred));
-    }
-
-    private void walk(Level<T> level, Delta delta, DataPath path, Map<Level<T>, Map<DataPath, Delta>> reached) {
+    private void walk(Level<T> level, Delta delta, Set<Level<T>> reached) {
         if (!level.here.isEmpty()) {
-            reached.computeIfAbsent(level, unused -> new LinkedHashMap<>()).put(path, delta);
+            reached.add(level);
         }
         Level<T> any = level.below.get(PathPattern.ANY);
         if (any == null && level.below.size() <= delta.childCount()) {
-            level.below.forEach((name, next) -> Optional.ofNullable(delta.child(name))
-                    .ifPresent(child -> walk(next, child, path.child(name), reached)));
+            level.below.forEach((name, next) ->
+                    Optional.ofNullable(delta.child(name)).ifPresent(child -> walk(next, child, reached)));
             return;
         }
         delta.forEachChild((name, child) -> {
             Level<T> named = level.below.get(name);
             if (named != null && named != any) {
-                walk(named, child, path.child(name), reached);
+                walk(named, child, reached);
             }
             if (any != null) {
-                walk(any, child, path.child(name), reached);
+                walk(any, child, reached);
             }
         });
     }

@@ -9,7 +9,6 @@ import io.belfry.shard.internal.Shard;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +30,31 @@ public interface Annex extends AutoCloseable {
 
         /** Follows a commit in the same step, or changes nothing and says why the commit must fail. */
         Optional<String> follow(Commit commit);
+
+        /** Whether this commit was too large to follow in one step, and has not been followed to its end. Safe for any thread. */
+        boolean isFollowing(long revision);
     }
 
     /** A commit that is about to take effect. */
     interface Commit {
         long revision();
 
-        /** Visits those children of a node that it changes, by name. */
-        void forEachChild(LogicalDatastoreType store, DataPath parent, Consumer<Child> visitor);
+        /** Whether the log has reached level 2, from which the annex may finish its part in later steps. */
+        boolean allowsDeferring();
+
+        /** Those children of a node that it changes, if it changes any. */
+        Optional<Children> childrenOf(LogicalDatastoreType store, DataPath parent);
     }
+
+    /**
+     * The children that a commit changes. The figures are the same on every replica.
+     *
+     * @param byName can be read again, also after later commits
+     * @param atMost is no less than their number
+     * @param weight is no less than what they take of the heap, before and after
+     * @param displaced about what is kept of the heap for as long as this is
+     */
+    record Children(Iterable<Child> byName, int atMost, long weight, long displaced) {}
 
     /**
      * A node that a commit changes.

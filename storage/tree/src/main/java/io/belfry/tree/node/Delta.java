@@ -1,5 +1,8 @@
 package io.belfry.tree.node;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Iterator;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -7,22 +10,73 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a node differs between two trees. Beneath one that was created or removed, the children are made only when asked
- * for, so deleting a large subtree that nobody watches costs nothing. Immutable.
+ * How a node differs between two trees. Beneath one that was created or removed, or that differs in very many places,
+ * the children are made only when asked for, so a large change takes no more of the heap than its trees. Immutable.
  */
 public final class Delta {
+    /** The most differences that are kept beneath a directly changed node. */
+    private static final int MAX_KEPT = 1024;
+
+    /** What one takes of the heap, with its place in its parent. */
+    private static final int BYTES = 96;
+
     private final @Nullable Node before;
     private final @Nullable Node after;
     private final boolean direct;
 
-    /** The children that differ, if it is an object in both trees. */
+    /** The children that differ, or null if they are found by comparing. */
     private final @Nullable Map<String, Delta> differing;
 
-    Delta(@Nullable Node before, @Nullable Node after, boolean direct, @Nullable Map<String, Delta> differing) {
+    /** How many are kept, with itself. */
+    private final int count;
+
+    /** The bytes of the earlier node that the later one does not share. */
+    private final long displaced;
+
+    /** Collects the differing children of an object that is one in both trees. */
+    static final class Builder {
+        private final boolean direct;
+        private @Nullable Map<String, Delta> differing = new TreeMap<>();
+        private int children;
+        private int count = 1;
+        private long displaced;
+
+        Builder(boolean direct) {
+            this.direct = direct;
+        }
+
+        void add(String name, Delta child) {
+            children++;
+            count += child.count;
+            displaced += child.displaced + (child.after == null ? Weight.ofName(name) : 0);
+            if (direct && count > MAX_KEPT) {
+                differing = null;
+            } else {
+                requireNonNull(differing).put(name, child);
+            }
+        }
+
+        Delta build(@Nullable Node before, Node after) {
+            long own = Weight.ofCopy(Node.childrenOf(before).size(), children);
+            // Most differ in one child, and queues keep thousands.
+            Map<String, Delta> kept = differing != null && children == 1 ? Map.copyOf(differing) : differing;
+            return new Delta(before, after, direct, kept, kept == null ? 1 : count, displaced + own);
+        }
+    }
+
+    private Delta(
+            @Nullable Node before,
+            @Nullable Node after,
+            boolean direct,
+            @Nullable Map<String, Delta> differing,
+            int count,
+            long displaced) {
         this.before = before;
         this.after = after;
         this.direct = direct;
         this.differing = differing;
+        this.count = count;
+        this.displaced = displaced;
     }
 
     /** Every difference as directly changed, or null if there is none. It looks at each child of an object that differs. */
@@ -38,20 +92,18 @@ public final class Delta {
         if (!(before instanceof Branch && after instanceof Branch)) {
             return whole(before, after);
         }
-        boolean direct = beneathAnAim || aims == null || aims.isAimed();
-        Map<String, Delta> differing = new TreeMap<>();
-        BiConsumer<String, @Nullable Aims> compare = (name, deeper) -> {
-            Delta child = aimed(Node.childOf(before, name), Node.childOf(after, name), deeper, direct);
-            if (child != null) {
-                differing.put(name, child);
-            }
-        };
+        Builder delta = new Builder(beneathAnAim || aims == null || aims.isAimed());
         if (aims == null || aims.isReplaced()) {
-            namesIn(before, after).forEach(name -> compare.accept(name, null));
+            compare(before, after).forEachRemaining(child -> delta.add(child.getKey(), child.getValue()));
         } else {
-            aims.below().forEach(compare);
+            aims.below().forEach((name, deeper) -> {
+                Delta child = aimed(Node.childOf(before, name), Node.childOf(after, name), deeper, delta.direct);
+                if (child != null) {
+                    delta.add(name, child);
+                }
+            });
         }
-        return differing.isEmpty() ? null : new Delta(before, after, direct, compact(differing));
+        return delta.children == 0 ? null : delta.build(before, after);
     }
 
     /** The names of the children of either. */
@@ -63,7 +115,7 @@ public final class Delta {
     }
 
     static Delta whole(@Nullable Node before, @Nullable Node after) {
-        return new Delta(before, after, true, null);
+        return new Delta(before, after, true, null, 1, before == null ? 0 : before.weight());
     }
 
     /** Null if it was created. */
@@ -81,7 +133,17 @@ public final class Delta {
         return direct;
     }
 
-    /** How many of its children differ. */
+    /** About how many bytes of the heap it keeps beside its later node. Backlogs merge by it, so it is part of the format. */
+    public long weight() {
+        return displaced + (long) BYTES * count;
+    }
+
+    /** About how many bytes of its later node the earlier one does not share. */
+    public long gained() {
+        return displaced + (after == null ? 0 : after.weight()) - (before == null ? 0 : before.weight());
+    }
+
+    /** At least as many as its children that differ. */
     public int childCount() {
         return differing == null
                 ? Node.childrenOf(before).size() + Node.childrenOf(after).size()
@@ -93,23 +155,44 @@ public final class Delta {
         return differing == null ? between(Node.childOf(before, name), Node.childOf(after, name)) : differing.get(name);
     }
 
-    /** Visits the children that differ, by name. */
+    /** The children that differ, by name. */
+    public Iterator<Map.Entry<String, Delta>> children() {
+        return differing == null ? compare(before, after) : differing.entrySet().iterator();
+    }
+
     public void forEachChild(BiConsumer<String, Delta> visitor) {
-        if (differing == null) {
-            Node.childrenOf(before).forEach((name, child) -> visitor.accept(name, whole(child, null)));
-            Node.childrenOf(after).forEach((name, child) -> visitor.accept(name, whole(null, child)));
-        } else {
-            differing.forEach(visitor);
-        }
+        children().forEachRemaining(child -> visitor.accept(child.getKey(), child.getValue()));
     }
 
-    @Nullable
-    Map<String, Delta> differing() {
-        return differing;
+    private static Iterator<Map.Entry<String, Delta>> compare(@Nullable Node before, @Nullable Node after) {
+        return new Lookahead<>() {
+            private final Iterator<Map.Entry<String, Node>> earlier =
+                    Node.childrenOf(before).entrySet().iterator();
+            private final Iterator<Map.Entry<String, Node>> later =
+                    Node.childrenOf(after).entrySet().iterator();
+            private Map.@Nullable Entry<String, Node> was = nextOf(earlier);
+            private Map.@Nullable Entry<String, Node> is = nextOf(later);
+
+            @Override
+            protected Map.@Nullable Entry<String, Delta> find() {
+                while (was != null || is != null) {
+                    int order = was == null ? 1 : is == null ? -1 : was.getKey().compareTo(is.getKey());
+                    Map.Entry<String, Node> from = order <= 0 ? was : null;
+                    Map.Entry<String, Node> to = order >= 0 ? is : null;
+                    was = from == null ? was : nextOf(earlier);
+                    is = to == null ? is : nextOf(later);
+                    Delta child = between(from == null ? null : from.getValue(), to == null ? null : to.getValue());
+                    if (child != null) {
+                        return Map.entry(
+                                requireNonNull(from == null ? to : from).getKey(), child);
+                    }
+                }
+                return null;
+            }
+        };
     }
 
-    /** Most differ in one child, and queues keep thousands. */
-    private static Map<String, Delta> compact(Map<String, Delta> differing) {
-        return differing.size() == 1 ? Map.copyOf(differing) : differing;
+    private static <T> @Nullable T nextOf(Iterator<T> items) {
+        return items.hasNext() ? items.next() : null;
     }
 }

@@ -70,16 +70,22 @@ public final class Draft {
             return node instanceof Leaf leaf && leaf.holds(value) ? leaf : new Leaf(value, revision);
         }
         Branch old = Branch.orEmpty(node);
-        Branch next = keepsOthers && node instanceof Branch ? old : Branch.empty(revision);
-        boolean changed = !keepsOthers && old.children().size() != given.size();
+        // Changing the old object shares its unchanged members' places, and a new one spares removing most of them.
+        boolean anew = !(node instanceof Branch)
+                || (!keepsOthers && given.size() < old.children().size() / 2);
+        Branch next = anew ? Branch.empty(revision) : old;
         for (Map.Entry<?, ?> member : given.entrySet()) {
             String name = (String) member.getKey();
             Node child = old.children().get(name);
             Node written = overlay(child, member.getValue(), keepsOthers);
-            changed |= written != child;
-            next = next.with(name, written, revision);
+            next = anew || written != child ? next.with(name, written, revision) : next;
         }
-        return node instanceof Branch same && !changed ? same : next;
+        if (!keepsOthers && next.children().size() > given.size()) {
+            for (String name : old.children().keySet()) {
+                next = given.containsKey(name) ? next : next.with(name, null, revision);
+            }
+        }
+        return next;
     }
 
     private Node graft(@Nullable Node old, Node given) {

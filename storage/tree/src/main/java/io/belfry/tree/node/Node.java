@@ -31,4 +31,13 @@ public sealed interface Node permits Branch, Leaf {
         }
         return node;
     }
+
+    /** A tree that has of another only what is at a path, so that it does not keep the rest in memory. */
+    static Node only(Node root, List<String> steps) {
+        Node child = steps.isEmpty() ? null : childOf(root, steps.get(0));
+        if (child == null) {
+            return steps.isEmpty() ? root : Branch.EMPTY;
+        }
+        return Branch.EMPTY.with(steps.get(0), only(child, steps.subList(1, steps.size())), 0);
+    }
 }

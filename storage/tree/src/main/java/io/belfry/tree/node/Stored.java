@@ -7,9 +7,9 @@ import io.belfry.model.internal.JsonBytes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Paths, nodes and deltas as they stand in the log and in snapshots. */
@@ -109,14 +109,18 @@ public final class Stored {
 
     /** Writes what leads from a delta's earlier node, which the reader must have, to its later one. */
     public static void writeDelta(DataOutput out, Delta delta) throws IOException {
-        Map<String, Delta> differing = delta.differing();
-        if (differing == null) {
+        if (!(delta.before() instanceof Branch && delta.after() instanceof Branch)) {
             writeNode(out, delta.after());
             return;
         }
+        int count = 0;
+        for (Iterator<?> each = delta.children(); each.hasNext(); each.next()) {
+            count++;
+        }
         out.writeByte(delta.isDirect() ? DIRECT_PATCH : PATCH);
-        out.writeInt(differing.size());
-        for (Map.Entry<String, Delta> child : differing.entrySet()) {
+        out.writeInt(count);
+        for (Iterator<Map.Entry<String, Delta>> each = delta.children(); each.hasNext(); ) {
+            Map.Entry<String, Delta> child = each.next();
             out.writeUTF(child.getKey());
             writeDelta(out, child.getValue());
         }
@@ -132,15 +136,15 @@ public final class Stored {
             return Delta.whole(before, readNode(in, kind, levels));
         }
         Branch after = Branch.orEmpty(before);
-        Map<String, Delta> differing = new TreeMap<>();
+        Delta.Builder delta = new Delta.Builder(kind == DIRECT_PATCH);
         for (int left = in.readInt(); left > 0; left--) {
             String name = in.readUTF();
             Delta child = readDelta(in, after.children().get(name), below(levels));
             // Only the present trees need their revisions.
             after = after.with(name, child.after(), 0);
-            differing.put(name, child);
+            delta.add(name, child);
         }
-        return new Delta(before, after, kind == DIRECT_PATCH, differing);
+        return delta.build(before, after);
     }
 
     /** Writes a node as its difference from one that the reader has. */

@@ -52,6 +52,12 @@ public final class Weight {
         return value instanceof Number ? BOX : 0;
     }
 
+    /** Of what is copied of an object as some of its members change: the way to each through the tree that orders them. */
+    static long ofCopy(int members, int changed) {
+        int levels = Integer.SIZE - Integer.numberOfLeadingZeros(members);
+        return BRANCH + MEMBER * Math.min(members, (long) changed * levels);
+    }
+
     /** Of a member, without its value. */
     static long ofName(String name) {
         return MEMBER + ofText(name);

@@ -2,16 +2,23 @@ package io.belfry.tree.state;
 
 import io.belfry.api.data.DataPath;
 import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.change.Difference;
 import io.belfry.tree.change.Interest;
 import io.belfry.tree.node.Delta;
 import io.belfry.tree.node.Node;
 import io.belfry.tree.node.Stored;
+import io.belfry.tree.node.UnsharedWeight;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
@@ -22,9 +29,8 @@ import org.pcollections.TreePMap;
  *
  * @param openings how often an instance has joined, by which a stale decision to forget the group is known
  * @param confirmed the group needs no event up to this revision
- * @param weight the bytes of the commits behind the events
+ * @param weight what the events keep of the heap; of those logged at level 1, the bytes of their commits
  * @param mergingFrom the tree before the first commit that found it full
- * @param lapsed whether the group had no instance for too long, so that nothing is kept for it but this fact
  */
 public record Backlog(
         long openings,
@@ -32,27 +38,52 @@ public record Backlog(
         TreePMap<Long, Entry> entries,
         long weight,
         @Nullable Node mergingFrom,
-        boolean lapsed) {
+        State state) {
     static final int MAX_EVENTS = 8192;
     private static final int MAX_WEIGHT = 8 << 20;
 
-    record Entry(ChangeEvent event, int weight) {}
+    /** What each node of an event takes while a snapshot is read, beside its trees. */
+    private static final int READ_BYTES = 256;
+
+    private static final List<State> STATES = List.of(State.KEPT, State.LAPSED, State.SHED);
+
+    public enum State {
+        KEPT,
+        /** The group had no instance for too long, so nothing is kept for it but this fact. */
+        LAPSED,
+        /** This replica had no memory for the events. Others may have them, until {@link Command.Restart} ends them everywhere. */
+        SHED
+    }
+
+    record Entry(ChangeEvent event, int weight) {
+        static Entry of(ChangeEvent event, long weight) {
+            return new Entry(event, (int) Math.min(Integer.MAX_VALUE, weight));
+        }
+    }
 
     static Backlog from(long revision) {
-        return new Backlog(0, revision, TreePMap.empty(), 0, null, false);
+        return new Backlog(0, revision, TreePMap.empty(), 0, null, State.KEPT);
+    }
+
+    public boolean lapsed() {
+        return state == State.LAPSED;
     }
 
     /** A group that has lapsed learns what is there, in place of the changes that it has missed. */
     Backlog opened(Interest interest, Trees present) {
-        if (!lapsed) {
-            return new Backlog(openings + 1, confirmed, entries, weight, mergingFrom, false);
-        }
-        ChangeEvent initial = interest.initial(present.root(interest.store()), present.revision());
-        return new Backlog(openings + 1, present.revision() - 1, entries, 0, null, false).with(new Entry(initial, 0));
+        Backlog opened = new Backlog(openings + 1, confirmed, entries, weight, mergingFrom, state);
+        return lapsed() ? opened.restart(interest, present) : opened;
     }
 
-    Backlog lapse() {
-        return new Backlog(openings, confirmed, TreePMap.empty(), 0, null, true);
+    /** With nothing but the event that tells what is there. */
+    Backlog restart(Interest interest, Trees present) {
+        ChangeEvent initial = interest.initial(present.root(interest.store()), present.revision());
+        return new Backlog(openings, present.revision() - 1, TreePMap.empty(), 0, null, State.KEPT)
+                .with(Entry.of(initial, initial.weight()));
+    }
+
+    Backlog emptied(State why) {
+        return new Backlog(openings, confirmed, TreePMap.empty(), 0, null, why);
     }
 
     public @Nullable ChangeEvent first() {
@@ -74,19 +105,33 @@ public record Backlog(
         return next == null ? null : next.getValue().event();
     }
 
-    /** With {@code crowded}, all groups together hold too much, and only an empty backlog has room. */
-    Backlog plus(ChangeEvent event, int bytes, Node treeBefore, boolean crowded) {
-        if (mergingFrom != null || lapsed) {
-            return this;
-        }
-        if (!entries.isEmpty() && (crowded || entries.size() >= MAX_EVENTS || weight >= MAX_WEIGHT)) {
-            return new Backlog(openings, confirmed, entries, weight, treeBefore, false);
-        }
-        return with(new Entry(event, bytes));
+    /** What its events keep of the heap, without the tree that it merges from. */
+    long retained(ToLongFunction<ChangeEvent> size) {
+        return entries.values().stream().map(Entry::event).mapToLong(size).sum();
     }
 
-    Backlog confirm(long revision, Interest interest, Trees present) {
-        if (revision <= confirmed || lapsed) {
+    /**
+     * Follows a commit that weighs so much. One without an event is added to the last event's weight, since that keeps
+     * what it has replaced.
+     *
+     * @param crowded whether all groups together hold too much, so that only an empty backlog has room
+     */
+    Backlog plus(@Nullable ChangeEvent event, long bytes, Supplier<Node> treeBefore, boolean crowded) {
+        if (mergingFrom != null || state != State.KEPT) {
+            return this;
+        }
+        if (entries.isEmpty()) {
+            return event == null ? this : with(Entry.of(event, bytes));
+        }
+        if (weight >= MAX_WEIGHT || (event != null && (crowded || entries.size() >= MAX_EVENTS))) {
+            return new Backlog(openings, confirmed, entries, weight, treeBefore.get(), state);
+        }
+        Entry last = entries.lastEntry().getValue();
+        return with(event == null ? Entry.of(last.event(), last.weight() + bytes) : Entry.of(event, bytes));
+    }
+
+    Backlog confirm(long revision, Interest interest, Trees present, int level) {
+        if (revision <= confirmed || state != State.KEPT) {
             return this;
         }
         TreePMap<Long, Entry> rest = entries;
@@ -96,18 +141,18 @@ public record Backlog(
             rest = rest.minusFirstEntry();
         }
         if (mergingFrom == null || rest.size() > MAX_EVENTS / 2 || left > MAX_WEIGHT / 2) {
-            return new Backlog(openings, revision, rest, left, mergingFrom, false);
+            return new Backlog(openings, revision, rest, left, mergingFrom, state);
         }
-        Backlog drained = new Backlog(openings, revision, rest, left, null, false);
+        Backlog drained = new Backlog(openings, revision, rest, left, null, state);
         ChangeEvent merged = interest.merged(mergingFrom, present.root(interest.store()), present.revision());
-        return merged == null ? drained : drained.with(new Entry(merged, 0));
+        return merged == null ? drained : drained.with(Entry.of(merged, level > 1 ? merged.weight() : 0));
     }
 
     /** Each watched node is written against its last form, and first against the present tree's, so little repeats. */
-    void write(DataOutput out, Node root, int level) throws IOException {
-        if (level > 1) {
+    void write(DataOutput out, Node root, boolean firstFormat) throws IOException {
+        if (!firstFormat) {
             ChangeEvent first = first();
-            out.writeBoolean(lapsed);
+            out.writeByte(STATES.indexOf(state));
             out.writeBoolean(first != null && first.isInitial());
         }
         out.writeLong(openings);
@@ -119,53 +164,80 @@ public record Backlog(
         out.writeInt(entries.size());
         Map<DataPath, Delta> last = new HashMap<>();
         for (Entry entry : entries.values()) {
+            Iterable<Difference> nodes =
+                    firstFormat ? entry.event()::watched : entry.event().roots();
             out.writeLong(entry.event().revision());
             out.writeInt(entry.weight());
-            out.writeInt(entry.event().watched().size());
-            for (Map.Entry<DataPath, Delta> node : entry.event().watched().entrySet()) {
-                Stored.writePath(out, node.getKey());
+            out.writeInt((int) StreamSupport.stream(nodes.spliterator(), false).count());
+            for (Difference node : nodes) {
+                Stored.writePath(out, node.path());
                 Stored.writeAgainst(
-                        out, known(last, root, node.getKey()), node.getValue().before());
-                Stored.writeDelta(out, node.getValue());
-                last.put(node.getKey(), node.getValue());
+                        out, known(last, root, node.path()), node.delta().before());
+                Stored.writeDelta(out, node.delta());
+                last.put(node.path(), node.delta());
             }
         }
     }
 
-    static Backlog read(DataInput in, Interest interest, Node root, int level) throws IOException {
-        boolean lapsed = level > 1 && in.readBoolean();
-        boolean startsInitial = level > 1 && in.readBoolean();
+    /** Takes what it keeps of the heap from {@code room}. One that does not fit is read as shed. */
+    static Backlog read(DataInput in, Interest interest, Node root, boolean firstFormat, AtomicLong room)
+            throws IOException {
+        State state = firstFormat ? State.KEPT : Command.oneOf(STATES, in);
+        boolean startsInitial = !firstFormat && in.readBoolean();
         Backlog backlog = new Backlog(
                 in.readLong(),
                 in.readLong(),
                 TreePMap.empty(),
                 0,
-                in.readBoolean() ? Stored.readAgainst(in, root) : null,
-                lapsed);
+                in.readBoolean() ? interest.partOf(requireRoot(Stored.readAgainst(in, root))) : null,
+                state);
+        long taken = new UnsharedWeight().of(backlog.mergingFrom, root);
         Map<DataPath, Delta> last = new HashMap<>();
         for (int events = in.readInt(); events > 0; events--) {
             long revision = in.readLong();
             int bytes = in.readInt();
-            Map<DataPath, Delta> watched = new LinkedHashMap<>();
+            List<Difference> roots = new ArrayList<>();
             for (int nodes = in.readInt(); nodes > 0; nodes--) {
                 DataPath path = Stored.readPath(in);
-                watched.put(path, Stored.readDelta(in, Stored.readAgainst(in, known(last, root, path))));
+                Node known = known(last, root, path);
+                Delta delta = Stored.readDelta(in, Stored.readAgainst(in, known));
+                taken += READ_BYTES
+                        + (delta.before() == known ? 0 : new UnsharedWeight().of(delta.before(), known))
+                        + delta.gained();
+                roots.add(Difference.at(path, delta));
+                last.put(path, delta);
+                if (taken > room.get()) {
+                    backlog = backlog.emptied(State.SHED);
+                    roots.clear();
+                    last = new HashMap<>();
+                }
             }
-            last.putAll(watched);
-            backlog = backlog.with(new Entry(
-                    new ChangeEvent(interest, revision, startsInitial && backlog.size() == 0, watched), bytes));
+            if (backlog.state == State.KEPT) {
+                backlog = backlog.with(new Entry(
+                        new ChangeEvent(interest, revision, startsInitial && backlog.size() == 0, roots), bytes));
+            }
         }
+        room.addAndGet(backlog.state == State.KEPT ? -taken : 0);
         return backlog;
     }
 
+    /** Adds an event, or gives the last one another weight. */
     private Backlog with(Entry entry) {
+        Entry replaced = entries.get(entry.event().revision());
         return new Backlog(
                 openings,
                 confirmed,
                 entries.plus(entry.event().revision(), entry),
-                weight + entry.weight(),
+                weight + entry.weight() - (replaced == null ? 0 : replaced.weight()),
                 mergingFrom,
-                false);
+                state);
+    }
+
+    private static Node requireRoot(@Nullable Node node) throws IOException {
+        if (node == null) {
+            throw new IOException("a backlog merges from no tree");
+        }
+        return node;
     }
 
     private static @Nullable Node known(Map<DataPath, Delta> last, Node root, DataPath path) {

@@ -4,21 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
-import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.change.Interest;
 import io.belfry.tree.change.InterestIndex;
 import io.belfry.tree.internal.Annex;
 import io.belfry.tree.node.Delta;
 import io.belfry.tree.node.Draft;
+import io.belfry.tree.node.Lookahead;
 import io.belfry.tree.node.Node;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One commit: the trees on either side of it, and how each that it changed differs. */
-public record Change(Trees before, Trees after, Map<LogicalDatastoreType, Delta> deltas) implements Annex.Commit {
+public record Change(Trees before, Trees after, Map<LogicalDatastoreType, Delta> deltas) {
     /** Throws an {@link IllegalArgumentException} for a write beneath a leaf. */
     public static Change of(Trees before, List<Command.Step> steps) {
         long revision = before.revision() + 1;
@@ -47,27 +51,61 @@ public record Change(Trees before, Trees after, Map<LogicalDatastoreType, Delta>
         return new Change(before, new Trees(before.revision() + 1, configuration.root(), operational.root()), deltas);
     }
 
-    @Override
-    public long revision() {
-        return after.revision();
+    /** As the annex sees it, in a log of that level. */
+    Annex.Commit forAnnex(int level) {
+        return new Annex.Commit() {
+            @Override
+            public long revision() {
+                return after.revision();
+            }
+
+            @Override
+            public boolean allowsDeferring() {
+                return level > 1;
+            }
+
+            @Override
+            public Optional<Annex.Children> childrenOf(LogicalDatastoreType store, DataPath parent) {
+                Delta delta = deltas.get(store);
+                for (String step : parent.steps()) {
+                    delta = delta == null ? null : delta.child(step);
+                }
+                return Optional.ofNullable(delta).map(Change::childrenOf);
+            }
+        };
     }
 
-    @Override
-    public void forEachChild(LogicalDatastoreType store, DataPath parent, Consumer<Annex.Child> visitor) {
-        Delta delta = deltas.get(store);
-        for (String step : parent.steps()) {
-            delta = delta == null ? null : delta.child(step);
-        }
-        if (delta != null) {
-            delta.forEachChild((name, child) -> {
+    private static Annex.Children childrenOf(Delta parent) {
+        long weight = Stream.of(parent.before(), parent.after())
+                .filter(Objects::nonNull)
+                .mapToLong(Node::weight)
+                .sum();
+        return new Annex.Children(() -> iterate(parent), parent.childCount(), weight, parent.weight());
+    }
+
+    private static Iterator<Annex.Child> iterate(Delta parent) {
+        Iterator<Map.Entry<String, Delta>> children = parent.children();
+        return new Lookahead<>() {
+            @Override
+            protected Annex.@Nullable Child find() {
+                if (!children.hasNext()) {
+                    return null;
+                }
+                Map.Entry<String, Delta> next = children.next();
+                Delta child = next.getValue();
                 Node node = requireNonNull(child.after() == null ? child.before() : child.after());
-                visitor.accept(new Annex.Child(name, child.after() == null, node.json()));
-            });
-        }
+                return new Annex.Child(next.getKey(), child.after() == null, node.json());
+            }
+        };
     }
 
-    /** Gives each who is stirred its one event. */
-    public <T> void match(InterestIndex<T> index, BiConsumer<T, ChangeEvent> to) {
+    /** About how many bytes of the earlier trees the later ones do not share, and how many they have gained. */
+    public long churn() {
+        return deltas.values().stream().mapToLong(Delta::weight).sum() + Math.max(0, after.weight() - before.weight());
+    }
+
+    /** Tells each whose watched nodes differ what that means to it. */
+    public <T> void match(InterestIndex<T> index, BiConsumer<T, Interest.Effect> to) {
         deltas.forEach((store, delta) -> index.match(store, delta, after.revision(), to));
     }
 }

@@ -27,6 +27,7 @@ public sealed interface Command {
     int STAGE = 8;
     int REPLACE = 9;
     int DISCARD = 10;
+    int RESTART = 11;
 
     List<LogicalDatastoreType> STORES = List.of(LogicalDatastoreType.CONFIGURATION, LogicalDatastoreType.OPERATIONAL);
     List<Write.Kind> KINDS = List.of(Write.Kind.PUT, Write.Kind.MERGE, Write.Kind.DELETE);
@@ -57,6 +58,7 @@ public sealed interface Command {
             case STAGE -> new Stage(in.readLong(), in.readInt(), in.readLong(), Step.read(in));
             case REPLACE -> new Replace(in.readLong(), in.readInt(), in.readBoolean());
             case DISCARD -> new Discard(in.readLong());
+            case RESTART -> new Restart(GroupId.read(in));
             default -> throw new IOException("a command has the unknown tag " + tag);
         };
     }
@@ -169,6 +171,15 @@ public sealed interface Command {
             out.writeByte(LAPSE);
             group.write(out);
             out.writeLong(openings);
+        }
+    }
+
+    /** A member has no memory for a group's events, so an initial event takes their place, at a revision of its own. */
+    record Restart(GroupId group) implements Command {
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(RESTART);
+            group.write(out);
         }
     }
 

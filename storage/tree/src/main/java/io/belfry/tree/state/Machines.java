@@ -6,7 +6,6 @@ import io.belfry.shard.internal.Stamp;
 import io.belfry.tree.internal.Annex;
 import java.io.DataInput;
 import java.io.IOException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The trees and their annex, as one machine. While the annex is empty, the formats are those of the trees alone. */
@@ -18,7 +17,17 @@ public record Machines(TreeMachine trees, Annex.@Nullable State annex) implement
         if (command.length > 0 && command[0] >= Annex.FIRST_TAG) {
             return requireAnnex().apply(command);
         }
-        return trees.apply(command, change -> annex == null ? Optional.empty() : annex.follow(change));
+        if (annex == null) {
+            return trees.apply(command);
+        }
+        long before = trees.revision();
+        byte[] result = trees.apply(command, change -> annex.follow(change.forAnnex(trees.level())));
+        return trees.revision() != before && annex.isFollowing(trees.revision()) ? Result.unfinished(result) : result;
+    }
+
+    @Override
+    public boolean canCapture() {
+        return annex == null || annex.canCapture();
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** What a command came to: a byte for the kind, and then the revision or a message. */
 public final class Result {
@@ -27,6 +28,15 @@ public final class Result {
             default -> Reason.INVALID;
         };
         throw new DataException(reason, message + " Nothing was committed.");
+    }
+
+    /** Whether the annex was still following the commit when its step ended. */
+    public static boolean isUnfinished(byte[] result) {
+        return result[0] == DONE && result.length > 1 + Long.BYTES;
+    }
+
+    static byte[] unfinished(byte[] done) {
+        return Arrays.copyOf(done, done.length + 1);
     }
 
     static byte[] done(long revision) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.impl.internal.Router;
 import io.belfry.shard.internal.Machine;
+import io.belfry.tree.change.Interest;
 import io.belfry.tree.change.InterestIndex;
 import java.io.DataInput;
 import java.io.IOException;
@@ -13,14 +14,18 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the log's commands. The shard calls it from one thread at a time; any thread may look at its state. */
 public final class TreeMachine implements Machine {
     private static final int FIRST_VERSION = 1;
 
-    /** From level 2 on. The byte 2 leads a snapshot with an annex. */
+    /** From level 2 on, and once a backlog is shed. The byte 2 leads a snapshot with an annex. */
     private static final int WITH_LEVEL = 3;
+
+    /** How much the trees change between two looks at what the backlogs keep. */
+    private static final int WEIGHING_STEP = 4 << 20;
 
     private static final String IMPORT_ENDED =
             "The import has ended: an earlier piece failed, it paused for too long, or another has begun.";
@@ -43,6 +48,22 @@ public final class TreeMachine implements Machine {
     private volatile Backlogs backlogs = Backlogs.NONE;
     private volatile int level = 1;
     private volatile @Nullable StagedImport staged;
+
+    private final LongSupplier room;
+    private long churn;
+
+    /** Makes one that keeps every backlog. */
+    public TreeMachine() {
+        this(() -> Long.MAX_VALUE);
+    }
+
+    /**
+     * Makes one that sheds backlogs rather than let them and the trees take more than {@code room} bytes. Their own limits
+     * come long before that, but for a log of level 1, which weighs only the bytes of commits.
+     */
+    public TreeMachine(LongSupplier room) {
+        this.room = room;
+    }
 
     public void observe(Observer observer) {
         observers.add(observer);
@@ -102,7 +123,7 @@ public final class TreeMachine implements Machine {
                         backlogs.with(
                                 confirm.group(),
                                 backlog.confirm(
-                                        confirm.revision(), confirm.group().interest(), trees)),
+                                        confirm.revision(), confirm.group().interest(), trees, level)),
                         false);
             }
         } else if (command instanceof Command.Forget forget) {
@@ -114,8 +135,10 @@ public final class TreeMachine implements Machine {
         } else if (command instanceof Command.Lapse lapse) {
             Backlog backlog = backlogs.of(lapse.group());
             if (backlog != null && backlog.openings() == lapse.openings()) {
-                publish(backlogs.with(lapse.group(), backlog.lapse()), true);
+                publish(backlogs.with(lapse.group(), backlog.emptied(Backlog.State.LAPSED)), true);
             }
+        } else if (command instanceof Command.Restart restart) {
+            restart(restart.group());
         } else if (command instanceof Command.RaiseLevel raise) {
             level = Math.max(level, followed(raise.level()));
         } else if (command instanceof Command.Discard discard) {
@@ -131,8 +154,9 @@ public final class TreeMachine implements Machine {
         int reached = level;
         StagedImport pieces = staged;
         return out -> {
-            out.writeByte(reached == 1 ? FIRST_VERSION : WITH_LEVEL);
-            if (reached > 1) {
+            boolean firstFormat = reached == 1 && kept.areAllKept();
+            out.writeByte(firstFormat ? FIRST_VERSION : WITH_LEVEL);
+            if (!firstFormat) {
                 out.writeInt(reached);
                 out.writeBoolean(pieces != null);
                 if (pieces != null) {
@@ -144,7 +168,7 @@ public final class TreeMachine implements Machine {
             for (Map.Entry<GroupId, Backlog> group : kept.all().entrySet()) {
                 group.getKey().write(out);
                 group.getValue()
-                        .write(out, present.root(group.getKey().interest().store()), reached);
+                        .write(out, present.root(group.getKey().interest().store()), firstFormat);
             }
         };
     }
@@ -162,12 +186,13 @@ public final class TreeMachine implements Machine {
         staged = version == WITH_LEVEL && in.readBoolean() ? StagedImport.read(in) : null;
         Trees read = Trees.read(in);
         Backlogs kept = Backlogs.NONE;
+        AtomicLong free = new AtomicLong(room.getAsLong() - read.weight());
         for (int left = in.readInt(); left > 0; left--) {
             GroupId group = GroupId.read(in);
             kept = kept.with(
                     group,
                     Backlog.read(
-                            in, group.interest(), read.root(group.interest().store()), level));
+                            in, group.interest(), read.root(group.interest().store()), version == FIRST_VERSION, free));
         }
         replace(read, kept);
     }
@@ -226,10 +251,7 @@ public final class TreeMachine implements Machine {
         if (!replace.mayHoldData() && trees.weight() > Trees.EMPTY.weight()) {
             return Result.conflict("The trees are not empty.");
         }
-        return commit(
-                Change.to(trees, whole.trees()),
-                (int) Math.min(Integer.MAX_VALUE, whole.trees().weight()),
-                follower);
+        return commit(Change.to(trees, whole.trees()), 0, follower);
     }
 
     private static byte[] noRoom(long weight, long quota) {
@@ -238,7 +260,7 @@ public final class TreeMachine implements Machine {
     }
 
     private static int followed(int level) throws IOException {
-        if (level < 2 || level > Router.LEVEL) {
+        if (level < 1 || level > Router.LEVEL) {
             throw Machine.refusal("Its log has reached level " + level
                     + ", which only a later release can follow. Upgrade this member.");
         }
@@ -252,17 +274,36 @@ public final class TreeMachine implements Machine {
         }
         trees = change.after();
         // Decided once, so that the order of the groups, which differs between replicas, does not matter.
-        boolean crowded = backlogs.isCrowded();
-        change.match(
-                index,
-                (group, event) -> publish(
-                        backlogs.with(
-                                group,
-                                requireNonNull(backlogs.of(group))
-                                        .plus(event, bytes, change.before().root(event.store()), crowded)),
-                        false));
+        boolean crowded = backlogs.isCrowded(level);
+        change.match(index, (group, effect) -> {
+            Interest interest = group.interest();
+            if (level > 1 || effect.event() != null) {
+                Backlog longer = requireNonNull(backlogs.of(group))
+                        .plus(
+                                effect.event(),
+                                level > 1 ? effect.weight() : bytes,
+                                () -> interest.partOf(change.before().root(interest.store())),
+                                crowded);
+                publish(backlogs.with(group, longer), false);
+            }
+        });
+        churn += change.churn();
+        if (churn >= WEIGHING_STEP) {
+            churn = 0;
+            Backlogs fitting = backlogs.within(room.getAsLong() - trees.weight(), trees);
+            publish(fitting, fitting.events() != backlogs.events());
+        }
         observers.forEach(observer -> observer.onCommit(change));
         return Result.done(revision());
+    }
+
+    /** An empty commit gives the event its revision, so that no confirmation of an earlier event covers it. */
+    private void restart(GroupId group) {
+        Backlog backlog = backlogs.of(group);
+        if (backlog != null && !backlog.lapsed()) {
+            commit(Change.of(trees, List.of()), 0, change -> Optional.empty());
+            publish(backlogs.with(group, backlog.restart(group.interest(), trees)), true);
+        }
     }
 
     private byte[] open(GroupId group) {

@@ -2,36 +2,60 @@ package io.belfry.tree.watching;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.api.Notification;
 import io.belfry.impl.internal.Router;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Interest;
+import io.belfry.tree.change.RetainedSize;
 import io.belfry.tree.node.Node;
 import io.belfry.tree.state.Trees;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The events of one instance that follows its own replica: each starts from where the last ended. While it is silent it
- * keeps only the tree that it last saw. Its owner locks it.
+ * keeps only the watched part of the tree that it last saw. Safe for any thread.
  */
 final class Chain {
+    /** An event's place in the listener's queue. The event can be taken out of it again. */
+    static final class Queued implements Notification {
+        private volatile @Nullable ChangeEvent event;
+
+        /** Its own, and that of the changes out of scope that have followed it. */
+        private long weight;
+
+        private Queued(ChangeEvent event) {
+            this.event = event;
+            this.weight = event.weight();
+        }
+
+        ChangeEvent event() {
+            ChangeEvent kept = event;
+            if (kept == null) {
+                throw new Router.Declined();
+            }
+            return kept;
+        }
+    }
+
     private final Interest interest;
     private final Router.Seat seat;
     private final Runnable onRoom;
-    private final AtomicInteger queued = new AtomicInteger();
+    private final Deque<Queued> queue = new ArrayDeque<>();
+    private long weight;
     private boolean live;
+    private boolean overflowed;
 
-    /** Null while it is live, and before its initial event. */
+    /** Null while it is live, and when its next event is an initial one. */
     private @Nullable Node lastSeen;
 
-    /** The events that wait while the one before them is worked out, which may take long and is done without the lock. */
-    private @Nullable List<ChangeEvent> heldBack;
-
-    private volatile boolean overflowed;
+    /** The events that wait while the one before them is worked out, which may take long and is done without a lock. */
+    private @Nullable List<Queued> heldBack;
 
     /** Makes one that calls {@code onRoom} when it can go on after its queue was full. */
     Chain(Interest interest, Router.Seat seat, Runnable onRoom) {
@@ -40,27 +64,33 @@ final class Chain {
         this.onRoom = onRoom;
     }
 
-    void onEvent(ChangeEvent event, Trees before) {
-        if (live && queued.get() >= seat.capacity()) {
+    synchronized void onCommit(Interest.Effect effect, Trees before) {
+        ChangeEvent event = effect.event();
+        if (!live) {
+            return;
+        }
+        if (weight >= seat.maxBytes() || (event != null && queue.size() >= seat.capacity())) {
             overflowed = true;
             pause(before);
             onRoom.run();
-        } else if (live) {
+        } else if (event != null) {
             send(event);
+        } else if (!queue.isEmpty()) {
+            queue.getLast().weight += effect.weight();
+            weight += effect.weight();
         }
     }
 
-    void pause(Trees present) {
+    synchronized void pause(Trees present) {
         if (live) {
             live = false;
-            lastSeen = present.root(interest.store());
+            lastSeen = interest.partOf(present.root(interest.store()));
         }
     }
 
     /** Goes live. What it returns, if anything, must be run, and {@link #caughtUp} be given the result. */
-    @Nullable
-    Supplier<Optional<ChangeEvent>> resume(Trees present) {
-        if (live || (overflowed && queued.get() > seat.capacity() / 2)) {
+    synchronized @Nullable Supplier<Optional<ChangeEvent>> resume(Trees present) {
+        if (live || (overflowed && !hasRoom())) {
             return null;
         }
         Node from = lastSeen;
@@ -75,27 +105,67 @@ final class Chain {
                         : interest.merged(from, root, present.revision()));
     }
 
-    void caughtUp(Optional<ChangeEvent> event) {
-        List<ChangeEvent> later = requireNonNull(heldBack);
+    synchronized void caughtUp(Optional<ChangeEvent> event) {
+        List<Queued> later = requireNonNull(heldBack);
         heldBack = null;
         event.ifPresent(this::send);
         later.forEach(this::deliver);
     }
 
-    private void send(ChangeEvent event) {
-        queued.incrementAndGet();
+    /** What {@link #forget} would free of the heap. */
+    long retained(RetainedSize size) {
+        long outOfScope = 0;
+        List<ChangeEvent> events = new ArrayList<>();
+        Node tree;
+        synchronized (this) {
+            for (Queued each : queue) {
+                ChangeEvent event = each.event;
+                if (event != null) {
+                    events.add(event);
+                    outOfScope += each.weight - event.weight();
+                }
+            }
+            tree = lastSeen;
+        }
+        return outOfScope + events.stream().mapToLong(size::ofQueued).sum() + size.of(interest.store(), tree);
+    }
+
+    /** Lets go of every old tree. Once its queue is empty, it goes on with an initial event. */
+    synchronized void forget() {
         if (heldBack == null) {
-            deliver(event);
-        } else {
-            heldBack.add(event);
+            queue.forEach(each -> each.event = null);
+            live = false;
+            overflowed = true;
+            lastSeen = null;
+            onRoom.run();
         }
     }
 
-    private void deliver(ChangeEvent event) {
-        seat.deliver(event, () -> {
-            if (queued.decrementAndGet() <= seat.capacity() / 2 && overflowed) {
-                onRoom.run();
-            }
-        });
+    private boolean hasRoom() {
+        return queue.isEmpty()
+                || (lastSeen != null && queue.size() <= seat.capacity() / 2 && weight <= seat.maxBytes() / 2);
+    }
+
+    private void send(ChangeEvent event) {
+        Queued queued = new Queued(event);
+        queue.add(queued);
+        weight += queued.weight;
+        if (heldBack == null) {
+            deliver(queued);
+        } else {
+            heldBack.add(queued);
+        }
+    }
+
+    private void deliver(Queued queued) {
+        seat.deliver(queued, () -> onDone(queued));
+    }
+
+    private synchronized void onDone(Queued queued) {
+        queue.remove(queued);
+        weight -= queued.weight;
+        if (overflowed && hasRoom()) {
+            onRoom.run();
+        }
     }
 }

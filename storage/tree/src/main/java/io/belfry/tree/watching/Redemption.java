@@ -2,7 +2,6 @@ package io.belfry.tree.watching;
 
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.api.data.DataChangeEvent;
 import io.belfry.api.data.DataPath;
 import io.belfry.impl.internal.Router;
 import io.belfry.tree.change.ChangeEvent;
@@ -30,7 +29,7 @@ final class Redemption {
     }
 
     /** Waits a moment for this replica to follow the leader, and declines if it does not or is already past the event. */
-    synchronized DataChangeEvent redeem(Ticket ticket, Interest interest) {
+    synchronized ChangeEvent redeem(Ticket ticket, Interest interest) {
         GroupId group = new GroupId(ticket.group(), interest);
         long end = System.nanoTime() + PATIENCE_NANOS;
         try {
@@ -39,10 +38,12 @@ final class Redemption {
                 ChangeEvent event = backlog == null ? null : backlog.at(ticket.revision());
                 DataPath node = ticket.node();
                 if (event != null) {
-                    return node == null ? event.copy() : requireNonNull(event.about(node));
+                    return node == null ? event : requireNonNull(event.about(node));
                 }
                 long now = System.nanoTime();
-                if ((backlog != null && backlog.confirmed() >= ticket.revision()) || now - impatientUntil < 0) {
+                if ((backlog != null
+                                && (backlog.confirmed() >= ticket.revision() || backlog.state() == Backlog.State.SHED))
+                        || now - impatientUntil < 0) {
                     throw new Router.Declined();
                 }
                 if (now - end >= 0) {

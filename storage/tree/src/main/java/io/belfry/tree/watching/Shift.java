@@ -6,8 +6,9 @@ import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.Command;
 import io.belfry.tree.state.GroupId;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
+import java.util.Iterator;
 import java.util.NavigableMap;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -15,7 +16,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** One leader's handing of a backlog to its group. For the thread of the {@link Handover}. */
 final class Shift {
@@ -38,11 +38,15 @@ final class Shift {
     private final NavigableMap<Long, Integer> open = new TreeMap<>();
 
     private int underWay;
+
+    /** The tickets of the last event taken that are still to be made. Until then the event counts as one more. */
+    private Iterator<Ticket> unmade = Collections.emptyIterator();
+
     private long taken = -1;
     private long logged = -1;
 
-    /** The initial event that the backlog began with, if it did. */
-    private final @Nullable ChangeEvent initial;
+    /** The revision of the initial event that the backlog began with, or -1. */
+    private final long initial;
 
     private long sendAt = System.nanoTime();
     private long confirmAt = sendAt;
@@ -58,8 +62,8 @@ final class Shift {
 
     /** Whether the group has lapsed and come back since, so that what was under way counts no more. */
     boolean isOutdatedBy(Backlog backlog) {
-        ChangeEvent present = initialOf(backlog);
-        return present != null && !present.equals(initial);
+        long present = initialOf(backlog);
+        return present >= 0 && present != initial;
     }
 
     void advance(Backlog backlog, String policy) {
@@ -93,14 +97,21 @@ final class Shift {
     }
 
     private boolean take(Backlog backlog, String policy) {
-        ChangeEvent event = backlog.after(taken);
-        if (event != null) {
-            List<Ticket> tickets = Ticket.forEvent(group.name(), policy, event);
+        if (!unmade.hasNext() || !open.containsKey(taken)) {
+            ChangeEvent event = backlog.after(taken);
+            if (event == null) {
+                unmade = Collections.emptyIterator();
+                return false;
+            }
             taken = event.revision();
-            open.put(taken, tickets.size());
-            unsent.addAll(tickets);
+            unmade = Ticket.forEvent(group.name(), policy, event);
+            open.put(taken, 1);
         }
-        return event != null;
+        unsent.add(unmade.next());
+        if (unmade.hasNext()) {
+            open.merge(taken, 1, Integer::sum);
+        }
+        return true;
     }
 
     private static boolean holdsAnyUpTo(Backlog backlog, long revision) {
@@ -108,8 +119,8 @@ final class Shift {
         return first != null && first.revision() <= revision;
     }
 
-    private static @Nullable ChangeEvent initialOf(Backlog backlog) {
+    private static long initialOf(Backlog backlog) {
         ChangeEvent first = backlog.first();
-        return first != null && first.isInitial() ? first : null;
+        return first != null && first.isInitial() ? first.revision() : -1;
     }
 }

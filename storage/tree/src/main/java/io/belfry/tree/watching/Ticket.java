@@ -6,8 +6,11 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.data.DataPath;
 import io.belfry.model.internal.Json;
 import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.change.Difference;
 import io.belfry.tree.node.Delta;
+import io.belfry.tree.node.Lookahead;
 import io.belfry.tree.node.Node;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,21 +25,26 @@ record Ticket(String group, long revision, @Nullable DataPath node, int key) {
     private static final String TYPE = "belfry:data-change";
 
     /** One for the event or, under {@code by-key}, one for each watched node. */
-    static List<Ticket> forEvent(String group, String policy, ChangeEvent event) {
-        if (!policy.startsWith(Policies.BY_KEY) || event.watched().isEmpty()) {
-            return List.of(new Ticket(group, event.revision(), null, 0));
+    static Iterator<Ticket> forEvent(String group, String policy, ChangeEvent event) {
+        Iterator<Difference> watched = event.watched();
+        if (!policy.startsWith(Policies.BY_KEY) || !watched.hasNext()) {
+            return List.of(new Ticket(group, event.revision(), null, 0)).iterator();
         }
         List<String> pointer = Stream.of(policy.split("/", -1))
                 .skip(1)
                 .map(step -> step.replace("~1", "/").replace("~0", "~"))
                 .toList();
-        return event.watched().entrySet().stream()
-                .map(node -> new Ticket(
-                        group,
-                        event.revision(),
-                        node.getKey(),
-                        (pointer.isEmpty() ? node.getKey().toString() : keyIn(node.getValue(), pointer)).hashCode()))
-                .toList();
+        return new Lookahead<>() {
+            @Override
+            protected @Nullable Ticket find() {
+                if (!watched.hasNext()) {
+                    return null;
+                }
+                Difference node = watched.next();
+                String key = pointer.isEmpty() ? node.path().toString() : keyIn(node.delta(), pointer);
+                return new Ticket(group, event.revision(), node.path(), key.hashCode());
+            }
+        };
     }
 
     static Ticket of(JsonNotification sent) {

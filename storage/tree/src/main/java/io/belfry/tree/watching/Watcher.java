@@ -2,17 +2,24 @@ package io.belfry.tree.watching;
 
 import io.belfry.api.ListenerRegistration;
 import io.belfry.impl.internal.Router;
+import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Interest;
 import io.belfry.tree.state.GroupId;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One data listener on this member. Its fields are under the lock of its {@link Watchers}. */
 final class Watcher implements ListenerRegistration {
     final GroupId group;
     final Router.Seat seat;
     final Chain chain;
+
+    /** The event that its listener is being called with, which nobody can take from it. */
+    final AtomicReference<@Nullable ChangeEvent> calling;
+
     final CompletableFuture<Void> inForce = new CompletableFuture<>();
 
     /** The first barrier that shows the replica to be up to date for it. */
@@ -28,12 +35,14 @@ final class Watcher implements ListenerRegistration {
     Watcher(
             Interest interest,
             Router.Seat seat,
+            AtomicReference<@Nullable ChangeEvent> calling,
             Runnable onRoom,
             Consumer<Watcher> onClose,
             Consumer<GroupId> onUnsubscribe) {
         this.onUnsubscribe = onUnsubscribe;
         this.group = new GroupId(seat.group(), interest);
         this.seat = seat;
+        this.calling = calling;
         this.chain = new Chain(interest, seat, onRoom);
         this.onClose = onClose;
     }

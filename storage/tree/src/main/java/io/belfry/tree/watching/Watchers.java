@@ -3,7 +3,6 @@ package io.belfry.tree.watching;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
-import io.belfry.api.data.DataChangeEvent;
 import io.belfry.api.data.DataChangeListener;
 import io.belfry.impl.internal.Router;
 import io.belfry.shard.internal.Shard;
@@ -21,10 +20,12 @@ import io.belfry.tree.state.Trees;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -80,20 +81,29 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     /** Registers a listener. {@code onClose} runs when the registration is closed. */
     public ListenerRegistration add(Request request, Consumer<ListenerRegistration> onClose) {
         Interest interest = request.interest();
-        Router.Seat seat = router.seat(new Router.Applicant<>(
+        AtomicReference<@Nullable ChangeEvent> calling = new AtomicReference<>();
+        Router.Seat seat = router.seat(new Router.Applicant<ChangeEvent>(
                 request.bundle(),
                 request.group(),
                 interest.topic(),
                 request.selector(),
                 request.capacity(),
                 request.listener(),
-                sent -> sent instanceof DataChangeEvent own
-                        ? own
+                sent -> sent instanceof Chain.Queued own
+                        ? own.event()
                         : redemption.redeem(Ticket.of((JsonNotification) sent), interest),
-                request.listener()::onDataChanged));
+                event -> {
+                    calling.set(event);
+                    try {
+                        request.listener().onDataChanged(event);
+                    } finally {
+                        calling.set(null);
+                    }
+                }));
         Watcher watcher = new Watcher(
                 interest,
                 seat,
+                calling,
                 this::askForReview,
                 closing -> {
                     remove(closing);
@@ -117,11 +127,11 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     @Override
     public synchronized void onCommit(Change change) {
         present = change.after();
-        change.match(index, (watcher, event) -> {
+        change.match(index, (watcher, effect) -> {
             if (watcher.policy.equals(Policies.LEADER) && !shard.isLeader()) {
                 watcher.chain.pause(change.before());
             }
-            watcher.chain.onEvent(event, change.before());
+            watcher.chain.onCommit(effect, change.before());
         });
     }
 
@@ -147,6 +157,10 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     @Override
     public void close() {
         ticker.close();
+    }
+
+    synchronized List<Watcher> all() {
+        return List.copyOf(watchers);
     }
 
     private void askForReview() {
@@ -177,12 +191,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
             led = leads;
             Map<Chain, Supplier<Optional<ChangeEvent>>> resumed = new LinkedHashMap<>();
             long barrier = reviewAll(leads, resumed);
-            resumed.forEach((chain, catchingUp) -> {
-                Optional<ChangeEvent> event = catchingUp.get();
-                synchronized (this) {
-                    chain.caughtUp(event);
-                }
-            });
+            resumed.forEach((chain, catchingUp) -> chain.caughtUp(catchingUp.get()));
             if (barrier > 0) {
                 var unused = shard.barrier(BARRIER_PATIENCE)
                         .whenComplete((nothing, failure) -> onBarrier(barrier, failure == null));

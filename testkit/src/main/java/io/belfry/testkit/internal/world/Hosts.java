@@ -114,6 +114,7 @@ public final class Hosts implements AutoCloseable {
         boolean whole = hosts.stream()
                 .allMatch(one -> hosts.stream().allMatch(other -> network.connects(one.name(), other.name())));
         return counts.getOrDefault(Counter.PENDING_BYTES, 0L) == 0
+                && counts.getOrDefault(Counter.MEMORY_BYTES, 0L) == 0
                 && counts.getOrDefault(Counter.QUEUED, 0L) == 0
                 && (!whole || counts.getOrDefault(Counter.UNCONFIRMED, 0L) == 0);
     }

@@ -1,6 +1,7 @@
 package io.belfry.push.osgi;
 
-import io.belfry.model.internal.SettingsFile;
+import io.belfry.api.admin.ProblemSource;
+import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.push.PushDrain;
 import io.belfry.push.PushSettings;
 import io.belfry.queue.internal.PushedTopics;
@@ -10,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -48,13 +51,16 @@ public final class PushComponent {
         int reply_timeout_millis() default PushSettings.DEFAULT_TIMEOUT_MILLIS;
     }
 
+    private final SettingsRefusal refusal = new SettingsRefusal(PushSettings.PID);
+    private final ServiceRegistration<ProblemSource> health;
     private final PushedTopics topics;
     private final Map<ServiceReference<Pusher>, Pusher> pushers = new HashMap<>();
     private PushSettings settings = PushSettings.parse(Map.of());
     private @Nullable PushDrain drain;
 
     @Activate
-    public PushComponent(@Reference PushedTopics topics) {
+    public PushComponent(BundleContext context, @Reference PushedTopics topics) {
+        this.health = context.registerService(ProblemSource.class, refusal, null);
         this.topics = topics;
     }
 
@@ -64,8 +70,9 @@ public final class PushComponent {
     synchronized void configure(Map<String, Object> properties) {
         try {
             settings = PushSettings.parse(properties);
+            refusal.accept();
         } catch (IllegalArgumentException e) {
-            LOG.error("{}", SettingsFile.refusal(PushSettings.PID, e));
+            LOG.error("{}", refusal.refuse(e));
         }
         if (drain == null) {
             drain = new PushDrain(topics, settings, ranked());
@@ -87,6 +94,7 @@ public final class PushComponent {
 
     @Deactivate
     synchronized void stop() {
+        health.unregister();
         if (drain != null) {
             drain.close();
             drain = null;

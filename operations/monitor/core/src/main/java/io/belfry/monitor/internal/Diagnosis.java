@@ -4,6 +4,7 @@ import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.MemberView;
+import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Trouble;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The one judgement of what is wrong. It is about the present: events that were dropped earlier are no trouble, and neither is a deep topic with room, which is what a queue is for. Those are left to alert rules, whose thresholds are the
@@ -25,6 +27,7 @@ public final class Diagnosis {
             new Finding(Kind.BROKER, "", "", "This member's broker is not running.", "Its log has the cause.");
 
     private static final Set<String> FAILING_PUSHER = Set.of("retrying", "blocked");
+    private static final int HOLDERS_NAMED = 3;
 
     private final Observation seen;
     private final List<Trouble> found = new ArrayList<>();
@@ -84,6 +87,7 @@ public final class Diagnosis {
     private void examine() {
         String self = seen.member();
         seen.problems().forEach(problem -> here(Kind.BROKER, self, self + ": " + problem, ""));
+        seen.partsProblems().forEach(problem -> here(Kind.PART, self, self + ": " + problem, ""));
         seen.members().forEach(this::examine);
         if (seen.lacksShard()) {
             here(
@@ -97,6 +101,7 @@ public final class Diagnosis {
                 .ifPresent(cause -> here(Kind.ABSENT, self, self + " confirms no at-least-once event. " + cause, ""));
         seen.absentGroups().forEach(this::examine);
         seen.subscriptions().forEach(each -> each.account().ifPresent(account -> examine(each, account)));
+        examine(seen.memory());
         if (seen.topics().state() == Observation.Topics.State.NO_ANSWER) {
             here(Kind.TOPIC, "", "The topics could not be read on " + self + " in time.", "See belfry:shards.");
         }
@@ -143,6 +148,15 @@ public final class Diagnosis {
         if (shard.isStopped()) {
             return;
         }
+        if (shard.voters().size() == 1 && seen.members().size() > 1) {
+            here(
+                    Kind.SHARD,
+                    name,
+                    "Of " + seen.members().size() + " members only "
+                            + shard.voters().get(0) + " votes in the shard " + name
+                            + ", so a commit is on one disk when it is acknowledged.",
+                    "Give others a vote with belfry:voter-add.");
+        }
         if (shard.leader().isEmpty()) {
             here(
                     Kind.NO_LEADER,
@@ -173,6 +187,24 @@ public final class Diagnosis {
                     + (kind == Kind.BLOCKED ? " shell:threads on that member shows where it waits." : "");
             found.add(new Finding(kind, subscription.group(), subscription.member(), cause, advice));
         });
+    }
+
+    private void examine(MemoryView memory) {
+        if (memory.isShort()) {
+            here(
+                    Kind.MEMORY,
+                    seen.member(),
+                    seen.member() + " has used " + mebibytes(memory.used()) + " of its memory budget of "
+                            + mebibytes(memory.budget()) + ", so its queues take less than usual.",
+                    memory.holders().stream()
+                            .limit(HOLDERS_NAMED)
+                            .map(holder -> holder.name() + " (" + mebibytes(holder.bytes()) + ")")
+                            .collect(Collectors.joining(", ", "Most is held by: ", ".")));
+        }
+    }
+
+    private static String mebibytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
     }
 
     private void examine(TopicView topic) {

@@ -87,12 +87,16 @@ public final class Monitor implements HealthService {
                     broker.version(),
                     broker.provider(),
                     broker.problems(),
+                    parts.others().stream()
+                            .flatMap(part -> part.problems().stream())
+                            .toList(),
                     members,
                     reports.join(),
                     silent,
                     subscriptions.join(),
                     broker.absentGroups(),
                     broker.uncertainty(),
+                    broker.memory(),
                     parts.lacksShard(),
                     parts.shards().get(),
                     topics.join());

@@ -3,6 +3,7 @@ package io.belfry.monitor.internal;
 import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
+import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.queue.TopicView;
@@ -16,6 +17,7 @@ import java.util.Set;
  * The cluster at one moment, as one member sees it.
  *
  * @param problems those of this member's broker
+ * @param partsProblems those of its other parts
  * @param reports of the members that answered, by name
  * @param silent the members that were reachable throughout, and did not answer
  * @param lacksShard whether the data trees are installed but not running
@@ -25,12 +27,14 @@ public record Observation(
         String version,
         Optional<String> provider,
         List<String> problems,
+        List<String> partsProblems,
         List<MemberView> members,
         Map<String, MemberReport> reports,
         Set<String> silent,
         List<SubscriptionView> subscriptions,
         List<AbsentGroup> absentGroups,
         Optional<String> uncertainty,
+        MemoryView memory,
         boolean lacksShard,
         List<ShardView> shards,
         Topics topics) {

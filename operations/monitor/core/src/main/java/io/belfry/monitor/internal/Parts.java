@@ -1,6 +1,7 @@
 package io.belfry.monitor.internal;
 
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.queue.TopicService;
 import java.util.List;
@@ -14,7 +15,11 @@ import java.util.function.Supplier;
  * @param hasData whether the data trees are installed, so that a replica should run
  */
 public record Parts(
-        Optional<BrokerView> broker, Supplier<List<ShardView>> shards, Optional<TopicService> topics, boolean hasData) {
+        Optional<BrokerView> broker,
+        Supplier<List<ShardView>> shards,
+        Optional<TopicService> topics,
+        boolean hasData,
+        List<ProblemSource> others) {
     boolean lacksShard() {
         return hasData && shards.get().isEmpty();
     }

@@ -2,6 +2,7 @@ package io.belfry.monitor.osgi;
 
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.HealthService;
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.queue.TopicService;
 import io.belfry.monitor.internal.Monitor;
@@ -40,6 +41,9 @@ public final class MonitorComponent {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     private volatile @Nullable TopicService topics;
 
+    @Reference
+    private volatile List<ProblemSource> others = List.of();
+
     private Runnable withdrawal = () -> {};
 
     @Activate
@@ -67,6 +71,7 @@ public final class MonitorComponent {
                 Optional.ofNullable(broker),
                 admin == null ? List::of : admin::shards,
                 Optional.ofNullable(topics),
-                hasData);
+                hasData,
+                others);
     }
 }

@@ -50,7 +50,7 @@ public final class MonitorServlet extends RoutingServlet implements AutoCloseabl
         if (route.isOpen()) {
             work.run();
         } else {
-            reception.admit(request, exchange, route.commands(), work);
+            reception.admit(request, exchange, route.commands(), route.ownRole(), work);
         }
     }
 

@@ -2,6 +2,7 @@ package io.belfry.monitor.web;
 
 import io.belfry.web.internal.Refusal;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What is served. */
@@ -49,5 +50,10 @@ enum Route {
                 List.of("health", "members", "versions", "stats", "subscriptions", "shards", "topics");
             case EXPLAIN -> List.of("explain");
         };
+    }
+
+    /** A scraper's password lies in a file, so it gets a role that opens nothing else. */
+    Optional<String> ownRole() {
+        return this == METRICS ? Optional.of("belfry-metrics") : Optional.empty();
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -85,6 +86,8 @@ class MetricsTest extends Served {
         listen("throwing", event -> {
             throw new IllegalStateException("planted");
         });
+        var gate = new CompletableFuture<Void>();
+        listen("holding", event -> gate.join());
         publish();
         failToPush();
         awaitLines(
@@ -96,6 +99,7 @@ class MetricsTest extends Served {
         String rules = get("/belfry/assets/belfry-alerts.yml").body();
 
         Set<String> served = found("# TYPE (\\w+)", String.join("\n", scrape()));
+        gate.complete(null);
 
         assertThat(found("`(belfry_\\w+)`", manual)).isEqualTo(served);
         assertThat(found("(belfry_\\w+)", rules)).isNotEmpty().isSubsetOf(served);

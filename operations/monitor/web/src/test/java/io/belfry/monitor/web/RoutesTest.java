@@ -55,6 +55,18 @@ class RoutesTest extends Served {
     }
 
     @Test
+    void theRoleForMetricsOpensThoseAndNoOtherFigures() {
+        String scraper = "prometheus:scrape";
+
+        assertThat(send("GET", "/belfry/metrics", scraper, "").body()).contains("belfry_memory_budget_bytes{");
+        assertThat(List.of(
+                        send("GET", "/belfry/status.json", scraper, ""),
+                        send("GET", "/belfry/health", scraper, ""),
+                        send("POST", "/belfry/explain?type=t", scraper, "{}")))
+                .allMatch(answer -> answer.statusCode() == 403);
+    }
+
+    @Test
     void anotherSiteMayLinkToThePageButNotReadOrExplain() {
         String[] foreign = {"Sec-Fetch-Site", "cross-site"};
 

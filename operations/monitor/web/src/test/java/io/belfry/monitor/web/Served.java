@@ -68,7 +68,8 @@ abstract class Served {
     @BeforeAll
     static void startCluster(@TempDir Path folder) throws Exception {
         Path users = Files.writeString(
-                folder.resolve("users.properties"), "ops = secret,admin,viewer\nguest = look,viewer\n");
+                folder.resolve("users.properties"),
+                "ops = secret,admin,viewer\nguest = look,viewer\nprometheus = scrape,belfry-metrics\n");
         Configuration.setConfiguration(new Configuration() {
             @Override
             public AppConfigurationEntry[] getAppConfigurationEntry(String realm) {
@@ -95,7 +96,8 @@ abstract class Served {
                 Optional.of(cluster.host(1).broker().view()).filter(view -> brokerRuns),
                 () -> List.of(cluster.shard(1)),
                 Optional.of(cluster.topics(1)),
-                true));
+                true,
+                List.of()));
         servlet = new MonitorServlet(monitor, command -> Optional.of(rules.getOrDefault(command, "viewer")));
         jetty = new Server();
         var connector = new ServerConnector(jetty, 1, 1);

@@ -24,6 +24,9 @@ final class MemberMetrics {
     private static final Family LINK_EVENTS = Family.of("link_events_total", "Events sent to another member", "peer");
     private static final Family LINK_BYTES = Family.of("link_bytes_total", "Bytes in those events", "peer");
     private static final Family LINK_QUEUED = Family.of("link_queued", "Copies that wait to be sent there", "peer");
+    private static final Family BUDGET = Family.of("memory_budget_bytes", "The memory budget");
+    private static final Family HELD = Family.of("memory_held_bytes", "What its largest holders keep", "holder");
+
     private static final Family HAS_LEADER = Family.of("shard_has_leader", "1 while a leader is known", "shard");
     private static final Family IS_LEADER = Family.of("shard_is_leader", "1 while this member leads", "shard");
     private static final Family READY = Family.of("shard_ready", "1 while this replica can serve", "shard");
@@ -48,6 +51,8 @@ final class MemberMetrics {
             samples.add(LINK_BYTES, (double) link.bytes(), link.to());
             samples.add(LINK_QUEUED, (double) link.queued(), link.to());
         }
+        samples.add(BUDGET, (double) seen.memory().budget());
+        seen.memory().holders().forEach(holder -> samples.add(HELD, (double) holder.bytes(), holder.name()));
         seen.shards().forEach(shard -> collect(shard, seen.member(), samples));
         collect(Diagnosis.of(seen), samples);
     }

@@ -4,6 +4,7 @@ import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.LinkView;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
+import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.queue.TopicView;
@@ -38,6 +39,7 @@ public final class Figures {
                 .withFirst(MAX_ROWS, "members", seen.members(), member -> member(member, seen))
                 .withFirst(MAX_ROWS, "groups", groups.all(), groups::json)
                 .with("shards", seen.shards().stream().map(Figures::shard).toList())
+                .with("memory", memory(seen.memory()))
                 .with("topicsState", Words.of(seen.topics().state()))
                 .withFirst(MAX_ROWS, "topics", topics, Figures::topic)
                 .json();
@@ -71,6 +73,22 @@ public final class Figures {
                 .with("to", link.to())
                 .with("events", link.events())
                 .with("bytes", link.bytes())
+                .json();
+    }
+
+    private static Object memory(MemoryView memory) {
+        return new Row()
+                .with("budget", memory.budget())
+                .with("used", memory.used())
+                .with("short", memory.isShort())
+                .withFirst(
+                        MAX_ROWS,
+                        "holders",
+                        memory.holders(),
+                        holder -> new Row()
+                                .with("name", holder.name())
+                                .with("bytes", holder.bytes())
+                                .json())
                 .json();
     }
 

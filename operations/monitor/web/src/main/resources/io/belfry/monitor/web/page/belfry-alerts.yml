@@ -67,7 +67,7 @@ groups:
           summary: "The endpoint of the topic {{ $labels.topic }} does not take what is pushed"
 
       - alert: BelfryNeedsOperator
-        expr: sum by (job, member, kind, subject) (belfry_trouble{kind=~"broker|shard|absent|topic"}) > 0
+        expr: sum by (job, member, kind, subject) (belfry_trouble{kind=~"broker|part|shard|absent|memory|topic"}) > 0
         for: 5m
         labels:
           severity: critical

@@ -6,6 +6,7 @@ import { explainWith, typeChoices } from './explain.js';
 import { groups } from './groups.js';
 import { History } from './history.js';
 import { members } from './members.js';
+import { memory } from './memory.js';
 import { ask, repeat } from './node.js';
 import { badge, some } from './parts.js';
 import { shards } from './shard.js';
@@ -36,6 +37,7 @@ function showFigures() {
   render(byId('shard'), shards(status, history));
   render(byId('groups'), groups(status, history, byId('filter').value, folds));
   render(byId('topics'), topics(status, history));
+  render(byId('memory'), memory(status));
   render(byId('types'), typeChoices(status));
 }
 

@@ -1,6 +1,5 @@
-package io.belfry.shell.output;
+package io.belfry.model.internal;
 
-import io.belfry.model.internal.Json;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

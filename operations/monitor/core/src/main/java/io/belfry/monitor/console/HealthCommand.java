@@ -1,16 +1,18 @@
-package io.belfry.shell.commands;
+package io.belfry.monitor.console;
 
 import io.belfry.api.admin.HealthService;
 import io.belfry.api.admin.Trouble;
 import io.belfry.model.internal.AdminJson;
-import io.belfry.shell.output.Text;
+import io.belfry.model.internal.Text;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import org.apache.karaf.shell.api.action.Action;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.apache.karaf.shell.support.CommandException;
 import org.jspecify.annotations.Nullable;
 
 /** A check for scripts and people: it fails while anything is wrong. */
@@ -26,33 +28,31 @@ import org.jspecify.annotations.Nullable;
                 Examples:
                   belfry:health
                   belfry:health --json""")
-public final class HealthCommand extends BelfryCommand {
+public final class HealthCommand implements Action {
     private static final int NAMED_IN_FAILURE = 5;
 
-    /** Optional, since Karaf withdraws all commands of a bundle while one of them lacks a service. */
-    @Reference(optional = true)
-    @Nullable
+    @Reference
     HealthService health;
 
     @Option(name = "--json", description = "Print JSON, on one line")
     boolean json;
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
-        if (health == null) {
-            throw new IllegalStateException("The monitor is not running. Run bundle:start io.belfry.monitor.");
-        }
+    public @Nullable Object execute() throws InterruptedException, ExecutionException, CommandException {
         List<Trouble> troubles = health.troubles().toCompletableFuture().get();
         if (json) {
             System.out.println(Text.json(AdminJson.health(troubles)));
         } else if (troubles.isEmpty()) {
             System.out.println("Healthy.");
         } else {
-            troubles.forEach(each -> say((each.cause() + " " + each.advice()).strip()));
+            troubles.forEach(each -> System.out.println(Text.inert((each.cause() + " " + each.advice()).strip())));
         }
         if (!troubles.isEmpty()) {
-            throw new IllegalStateException(summaryOf(troubles));
+            // Karaf prints this kind of exception as it is, and keeps it out of the error log.
+            String line = Text.inert(summaryOf(troubles));
+            throw new CommandException("Error executing command: " + line, line);
         }
+        return null;
     }
 
     private static String summaryOf(List<Trouble> troubles) {

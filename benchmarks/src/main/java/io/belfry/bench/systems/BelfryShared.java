@@ -1,0 +1,132 @@
+package io.belfry.bench.systems;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.Selector;
+import io.belfry.api.Selectors;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataPath;
+import io.belfry.api.data.DataTransaction;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.queue.BucketBinding;
+import io.belfry.api.queue.TopicService;
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.RunFailure;
+import io.belfry.bench.harness.SharedSystem;
+import io.belfry.bench.harness.Waiting;
+import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.queue.Queues;
+import io.belfry.tree.DataBrokerImpl;
+import io.belfry.tree.DataSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One node with default settings, its trees and its topics. */
+public final class BelfryShared implements SharedSystem {
+    private static final LogicalDatastoreType STORE = LogicalDatastoreType.CONFIGURATION;
+    private static final int OBJECTS_PER_COMMIT = 10_000;
+    private static final MessageProperties CONFIRMED = MessageProperties.builder()
+            .guarantee(Guarantee.AT_LEAST_ONCE)
+            .deadline(Duration.ofMinutes(5))
+            .build();
+
+    private final NotificationBrokerImpl broker = Brokers.alone();
+    private final NotificationProviderService service = Brokers.service(broker);
+    private final Queues queues = new Queues(broker.router());
+    private @Nullable DataBroker data;
+    private long commits;
+    private int groups;
+
+    @Override
+    public void start(Path folder) {
+        DataBrokerImpl shard = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder), queues);
+        Waiting.until(() -> shard.shards().get(0).isReady());
+        data = shard.client("bench");
+        commit();
+    }
+
+    @Override
+    public void commit() {
+        await(transaction().put(STORE, DataPath.of("bystander"), ++commits).commit());
+    }
+
+    @Override
+    public Runnable prepareBurst(int count, int events) {
+        TopicService topics = queues.topics();
+        List<String> names =
+                IntStream.range(0, count).mapToObj(number -> "t" + number).toList();
+        awaitAll(names.stream().map(name -> topics.create(name, Map.of())));
+        awaitAll(names.stream().map(name -> topics.bind(name, "alarm", NotificationFilter.any())));
+        return () -> {
+            awaitAll(IntStream.range(0, events)
+                    .mapToObj(number -> service.publish(JsonNotification.of("alarm", Map.of("n", number)), CONFIRMED)));
+            if (await(topics.topics()).stream()
+                            .filter(topic -> topic.visible() == events)
+                            .count()
+                    != count) {
+                throw new RunFailure("Some topic lacks events of the burst.");
+            }
+            names.forEach(name -> await(topics.delete(name)));
+        };
+    }
+
+    @Override
+    public Runnable prepareDeletion(int objects) {
+        DataPath bucket = DataPath.of("devices");
+        for (int from = 0; from < objects; from += OBJECTS_PER_COMMIT) {
+            Map<String, Integer> more = IntStream.range(from, from + OBJECTS_PER_COMMIT)
+                    .boxed()
+                    .collect(Collectors.toMap(number -> "k" + number, number -> number));
+            await(transaction().merge(STORE, bucket, more).commit());
+        }
+        TopicService topics = queues.topics();
+        await(topics.create("records", Map.of()));
+        await(queues.buckets()
+                .bind("devices", BucketBinding.builder("all", "records").build()));
+        return () -> {
+            await(transaction().delete(STORE, bucket).commit(Duration.ofMinutes(5)));
+            if (await(topics.topics()).get(0).visible() != objects) {
+                throw new RunFailure("The topic lacks records of the deletion.");
+            }
+            await(topics.delete("records"));
+        };
+    }
+
+    @Override
+    public Runnable join(int instances, boolean byKey) {
+        String group = "g" + ++groups;
+        Selector selector = byKey ? Selectors.byKey("/switchId") : Selectors.roundRobin();
+        List<ListenerRegistration> all = IntStream.range(0, instances)
+                .mapToObj(number -> service.subscribe(PortStats.class)
+                        .group(group)
+                        .selector(selector)
+                        .to(event -> {}))
+                .toList();
+        return () -> all.forEach(ListenerRegistration::unsubscribe);
+    }
+
+    private DataTransaction transaction() {
+        return requireNonNull(data).newTransaction();
+    }
+
+    private static void awaitAll(Stream<? extends CompletionStage<?>> stages) {
+        stages.toList().forEach(BelfryShared::await);
+    }
+
+    private static <T> T await(CompletionStage<T> stage) {
+        return stage.toCompletableFuture().join();
+    }
+}

@@ -1,0 +1,220 @@
+package io.belfry.tree.watching;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.impl.internal.Router;
+import io.belfry.model.internal.Json;
+import io.belfry.shard.internal.Shard;
+import io.belfry.tree.change.RetainedSize;
+import io.belfry.tree.internal.Ticker;
+import io.belfry.tree.state.Backlog;
+import io.belfry.tree.state.Backlogs;
+import io.belfry.tree.state.Change;
+import io.belfry.tree.state.Command;
+import io.belfry.tree.state.GroupId;
+import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.Trees;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Draws the old trees that listeners and backlogs keep on the memory budget, as far as they and the present trees pass
+ * the trees' quota. Past half of the budget, or what is free of it, whoever keeps most starts over with an initial event. If the events that
+ * listeners are blocked on keep that much alone, no member takes more data. Safe for any thread.
+ */
+public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(KeptTrees.class);
+
+    private static final String HOLDER = "old trees for data listeners";
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private record Holder(long bytes, Runnable startOver) {}
+
+    private final Router router;
+    private final Shard shard;
+    private final TreeMachine machine;
+    private final Watchers watchers;
+    private final LongSupplier quota;
+    private final Router.Memory memory;
+    private final Ticker ticker = new Ticker("belfry-data-memory", this::run);
+    private final AtomicLong churn = new AtomicLong();
+    private volatile boolean regrouped;
+    private volatile List<GroupId> shed = List.of();
+    private volatile List<String> fullMembers = List.of();
+
+    // For the ticker's thread.
+    private long lookAt = System.nanoTime();
+    private CompletableFuture<?> restarting = CompletableFuture.completedFuture(0);
+
+    // Guarded by this.
+    private long drawn;
+    private boolean closed;
+
+    public KeptTrees(Router router, Shard shard, TreeMachine machine, Watchers watchers, LongSupplier quota) {
+        this.router = router;
+        this.shard = shard;
+        this.machine = machine;
+        this.watchers = watchers;
+        this.quota = quota;
+        this.memory = router.memory(HOLDER);
+    }
+
+    /** What the present trees and the old ones may take together. */
+    public static long room(Router router, long quota) {
+        return quota + router.memory(HOLDER).budget() / 2;
+    }
+
+    public void start() {
+        ticker.start();
+    }
+
+    /** Why no data may be added, if none may. */
+    public Optional<String> refusal() {
+        List<String> full = fullMembers;
+        return full.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Blocked data listeners on " + String.join(" and on ", full)
+                        + " keep old trees that leave no memory for more data. belfry:health names them.");
+    }
+
+    /** What needs an operator, one sentence each. */
+    public List<String> problems() {
+        Stream<String> waiting = shed.stream()
+                .limit(machine.level() > 1 ? 0 : 1)
+                .map(
+                        group -> "This member had no memory for the changes that the group " + Json.write(group.name())
+                                + " has yet to hear. The group starts over with an initial event once every member has been upgraded.");
+        return Stream.concat(refusal().stream(), waiting).toList();
+    }
+
+    @Override
+    public void onCommit(Change change) {
+        if (churn.addAndGet(change.churn()) >= step()) {
+            ticker.wake();
+        }
+    }
+
+    @Override
+    public void onReplaced(Trees trees) {
+        churn.set(step());
+    }
+
+    @Override
+    public void onBacklogs(boolean groupsChanged) {
+        regrouped |= groupsChanged;
+    }
+
+    @Override
+    public synchronized void close() {
+        draw(0, false);
+        closed = true;
+        ticker.close();
+    }
+
+    private long step() {
+        return memory.budget() / 16;
+    }
+
+    private boolean run() {
+        if (regrouped) {
+            regrouped = false;
+            shed = machine.backlogs().all().entrySet().stream()
+                    .filter(each -> each.getValue().state() == Backlog.State.SHED)
+                    .map(Map.Entry::getKey)
+                    .toList();
+        }
+        if (!shed.isEmpty()) {
+            restart(shed.get(0));
+        }
+        if (churn.get() >= step() || (drawn() > 0 && System.nanoTime() - lookAt >= 0)) {
+            churn.set(0);
+            weigh();
+            lookAt = System.nanoTime() + LOOK_NANOS;
+        }
+        fullMembers = router.statuses().entrySet().stream()
+                .filter(member -> member.getValue().memoryFull())
+                .map(Map.Entry::getKey)
+                .toList();
+        return drawn() > 0 || !restarting.isDone();
+    }
+
+    private void weigh() {
+        Trees present = machine.trees();
+        Backlogs backlogs = machine.backlogs();
+        RetainedSize size = new RetainedSize(present::root);
+        List<Watcher> listeners = watchers.all();
+
+        List<Holder> holders = new ArrayList<>();
+        listeners.forEach(watcher -> holders.add(new Holder(watcher.chain.retained(size), () -> {
+            warn(watcher.group);
+            watcher.chain.forget();
+        })));
+        backlogs.retained(size::ofQueued)
+                .forEach((group, bytes) -> holders.add(new Holder(
+                        bytes
+                                + size.of(
+                                        group.interest().store(),
+                                        requireNonNull(backlogs.of(group)).mergingFrom()),
+                        () -> restart(group))));
+        // Last, so that it counts only what nobody could let go of.
+        long pinned = listeners.stream()
+                .flatMap(watcher -> Stream.ofNullable(watcher.calling.get()))
+                .mapToLong(size::ofKept)
+                .sum();
+        long lent = Math.max(0, quota.getAsLong() - present.weight());
+        long allowed = Math.min(memory.budget() / 2, Math.max(memory.budget() / 16, drawn() + memory.free()));
+        long kept = pinned + holders.stream().mapToLong(Holder::bytes).sum() - lent;
+        draw(Math.max(0, Math.min(kept, allowed)), pinned - lent > allowed);
+        holders.sort(Comparator.comparingLong(Holder::bytes).reversed());
+        for (Holder holder : holders) {
+            // One that keeps little is spared even while blocked listeners keep too much.
+            if (kept > allowed && holder.bytes() > allowed / holders.size() / 4) {
+                holder.startOver().run();
+                kept -= holder.bytes();
+                churn.set(step());
+            }
+        }
+    }
+
+    /**
+     * Replicas must agree on a backlog, so it goes through the log, one at a time. A replica that is being loaded shows
+     * backlogs that may have been confirmed since.
+     */
+    private void restart(GroupId group) {
+        if (restarting.isDone() && !regrouped && machine.level() > 1 && shard.isReady()) {
+            warn(group);
+            restarting = shard.submitChore(new Command.Restart(group).encode())
+                    .thenCompose(result -> shard.barrier(Duration.ofMinutes(1)));
+        }
+    }
+
+    private static void warn(GroupId group) {
+        LOG.warn(
+                "The memory budget has no room for the changes that the group {} has yet to hear of {}. It gets an initial event in their place.",
+                Json.write(group.name()),
+                Json.write(group.interest().topic()));
+    }
+
+    private synchronized long drawn() {
+        return drawn;
+    }
+
+    private synchronized void draw(long bytes, boolean full) {
+        if (!closed) {
+            memory.add(bytes - drawn);
+            drawn = bytes;
+            router.reportMemory(full);
+        }
+    }
+}
