@@ -127,7 +127,7 @@ public final class Shipments {
     boolean reserve(Parcel parcel, boolean mayWait) {
         Platform platform = facilities.platform();
         while (true) {
-            long room = MemoryBudget.narrow(maxBytes(), facilities.memory().share());
+            long room = room();
             long allowed = references.used() + (parcel.priority() == Priority.HIGH ? room + room / 8 : room);
             boolean fits = parcel.fits();
             if (fits && budget.tryTake(weight(parcel), allowed)) {
@@ -192,6 +192,13 @@ public final class Shipments {
     /** Gives back the share of an event that was not sent. */
     void release(Parcel parcel) {
         release(parcel, 0);
+    }
+
+    /** It keeps a sixteenth however short memory is, so that one event that waits for a stalled listener holds up no other. */
+    private long room() {
+        return MemoryBudget.narrow(
+                maxBytes(),
+                Math.max(MemoryBudget.WHOLE / 16, facilities.memory().share()));
     }
 
     private void draw(Parcel parcel) {

@@ -34,6 +34,7 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.ExitUtils;
+import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,7 +65,7 @@ final class Engine implements AutoCloseable {
 
     private boolean paused;
 
-    /** Since when its leader has been silent while Ratis counts a call as under way. For the keeper's thread. */
+    /** Since when it has been unable to take part in an election. For the keeper's thread. */
     private OptionalLong wedgedSince = OptionalLong.empty();
 
     private Engine(RaftServer server, Replica replica, Peers peers, Abstention abstention) {
@@ -206,7 +207,7 @@ final class Engine implements AutoCloseable {
     }
 
     /** Ratis closes a replica that has lost its vote, and takes up or lays down a vote only as it starts. */
-    boolean needsRestart() {
+    boolean needsRestart(boolean caughtUp) {
         RaftServer.Division held = division;
         if (held == null) {
             return server.getLifeCycleState().isClosingOrClosed();
@@ -214,7 +215,8 @@ final class Engine implements AutoCloseable {
         Roll roll = roll();
         String self = server.getId().toString();
         return stuck
-                || cannotCampaign(held)
+                || lasts(countsACallForGood(held)
+                        || (caughtUp && isHalfStarted(held) && roll.voters().contains(self)))
                 || !held.getInfo().isAlive()
                 || (held.getInfo().isListener() ? roll.voters() : roll.nonVoters()).contains(self);
     }
@@ -322,17 +324,25 @@ final class Engine implements AutoCloseable {
      * A follower starts no election while Ratis counts a call of its leader's as under way, and a snapshot's chunk that is
      * stale or out of order stays counted for good. If that follower has the longest log, nobody else can win.
      */
-    private boolean cannotCampaign(RaftServer.Division held) {
-        if (!held.getInfo().isFollower()
-                || leaderSilenceMillis(held) < Tuning.ELECTION_MILLIS
-                || held.getInfo().getRoleInfoProto().getFollowerInfo().getOutstandingOp() == 0) {
-            wedgedSince = OptionalLong.empty();
-            return false;
-        }
-        // A process that was frozen during a call looks the same for a moment.
+    private static boolean countsACallForGood(RaftServer.Division held) {
+        return held.getInfo().isFollower()
+                && leaderSilenceMillis(held) >= Tuning.ELECTION_MILLIS
+                && held.getInfo().getRoleInfoProto().getFollowerInfo().getOutstandingOp() != 0;
+    }
+
+    /**
+     * A replica with a new disk neither votes nor campaigns until a leader tells it that it has caught up. A leader that
+     * has restarted its appender, as after a failed transfer, never does. At its next start it finds itself in its log.
+     */
+    private static boolean isHalfStarted(RaftServer.Division held) {
+        return held.getInfo().getLifeCycleState() == LifeCycle.State.STARTING;
+    }
+
+    /** Whether this has held for a second. A sound replica can look wedged for a moment, as when its process was frozen. */
+    private boolean lasts(boolean wedged) {
         long now = System.nanoTime();
-        wedgedSince = OptionalLong.of(wedgedSince.orElse(now));
-        return now - wedgedSince.getAsLong() > TimeUnit.SECONDS.toNanos(1);
+        wedgedSince = wedged ? OptionalLong.of(wedgedSince.orElse(now)) : OptionalLong.empty();
+        return now - wedgedSince.orElse(now) > TimeUnit.SECONDS.toNanos(1);
     }
 
     /** Zero for one that does not follow. */

@@ -128,7 +128,7 @@ final class Keeper {
         if (failure != null) {
             throw failure;
         }
-        if (running.needsRestart()) {
+        if (running.needsRestart(progress.isCaughtUp())) {
             LOG.info("The replica of shard {} restarts, to change its vote or to stand for election.", Shard.NAME);
             stopEngine();
             nextRound = System.nanoTime() + SEARCH_NANOS;
