@@ -16,6 +16,15 @@ public final class EventLine {
      * @throws EventFormatException if the event has no JSON form
      */
     public static String of(Event<?> e) {
+        try {
+            return JsonWriter.write(valueOf(e));
+        } catch (Misfit misfit) {
+            throw EventFormatException.cannot("write", e.eventType(), misfit);
+        }
+    }
+
+    /** The JSON value of the line, which shares the event's payload. */
+    public static Map<String, Object> valueOf(Event<?> e) {
         Map<String, Object> line = new LinkedHashMap<>();
         line.put("id", e.id());
         line.put("event_type", e.eventType());
@@ -24,10 +33,6 @@ public final class EventLine {
         line.put("context", e.context());
         line.put("metadata", e.metadata());
         line.put("payload", e.payload());
-        try {
-            return JsonWriter.write(line);
-        } catch (Misfit misfit) {
-            throw EventFormatException.cannot("write", e.eventType(), misfit);
-        }
+        return line;
     }
 }

@@ -3,6 +3,8 @@ package io.belfry.model.internal;
 import io.belfry.model.json.JsonReader;
 import io.belfry.model.json.JsonWriter;
 import io.belfry.model.json.Misfit;
+import java.io.IOException;
+import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** JSON text to and from JSON values. */
@@ -28,7 +30,24 @@ public final class Json {
         try {
             return JsonWriter.write(jsonValue);
         } catch (Misfit e) {
-            throw new IllegalArgumentException("Cannot write this as JSON: " + e.describe() + ".", e);
+            throw unwritable(e);
         }
+    }
+
+    /**
+     * Writes the text of {@link #write} without holding all of it.
+     *
+     * @throws IllegalArgumentException if it is not a JSON value
+     */
+    public static void stream(@Nullable Object jsonValue, Writer sink) throws IOException {
+        try {
+            JsonWriter.stream(jsonValue, sink);
+        } catch (Misfit e) {
+            throw unwritable(e);
+        }
+    }
+
+    private static IllegalArgumentException unwritable(Misfit e) {
+        return new IllegalArgumentException("Cannot write this as JSON: " + e.describe() + ".", e);
     }
 }

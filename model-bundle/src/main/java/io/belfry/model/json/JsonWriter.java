@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Map;
@@ -24,6 +25,42 @@ public final class JsonWriter {
             throw new Misfit("it is nested too deeply, or contains itself", e);
         }
         return escapeUnprintable(text.toString());
+    }
+
+    /** Writes the same text piece by piece, so that a sink which blocks holds little of it. Leaves the sink open. */
+    public static void stream(@Nullable Object value, Writer sink) throws IOException {
+        // Not closed after a failure, since that would complete the brackets of a value that is cut short.
+        JsonGenerator out = FACTORY.createGenerator(new Escaping(sink));
+        write(out, value);
+        out.close();
+    }
+
+    private static final class Escaping extends Writer {
+        private final Writer sink;
+
+        /** The first half of a pair, if the last piece ended in one. JSON text never does. */
+        private String half = "";
+
+        Escaping(Writer sink) {
+            this.sink = sink;
+        }
+
+        @Override
+        public void write(char[] chars, int offset, int length) throws IOException {
+            String piece = half + new String(chars, offset, length);
+            int end = piece.length();
+            if (end > 0 && Character.isHighSurrogate(piece.charAt(end - 1))) {
+                end--;
+            }
+            half = piece.substring(end);
+            sink.write(escapeUnprintable(piece.substring(0, end)));
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
     }
 
     private static void write(JsonGenerator out, @Nullable Object value) throws IOException {

@@ -7,17 +7,20 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.DataSubscriptionBuilder;
 import io.belfry.api.data.ShardAdmin;
-import io.belfry.model.internal.Json;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -108,21 +111,42 @@ public final class ConsoleData {
         return id;
     }
 
-    private static String lineOf(DataChangeEvent event) {
+    /** Made of views, since a change may have more paths than would fit the heap as copies. */
+    private static Map<String, Object> lineOf(DataChangeEvent event) {
         Map<String, Object> line = new LinkedHashMap<>();
         line.put("revision", event.revision());
         line.put("initial", event.isInitial());
         line.put("created", byPointer(event.created()));
         line.put("updated", byPointer(event.updated()));
-        line.put("removed", event.removed().stream().map(DataPath::toString).toList());
+        line.put("removed", view(event.removed(), DataPath::toString));
         line.put("original", byPointer(event.original()));
-        return Json.write(line);
+        return line;
     }
 
     private static Map<String, @Nullable Object> byPointer(Map<DataPath, @Nullable Object> nodes) {
-        Map<String, @Nullable Object> named = new LinkedHashMap<>();
-        nodes.forEach((path, value) -> named.put(path.toString(), value));
-        return named;
+        return new AbstractMap<>() {
+            @Override
+            public Set<Map.Entry<String, @Nullable Object>> entrySet() {
+                return view(
+                        nodes.entrySet(),
+                        node -> new AbstractMap.SimpleImmutableEntry<String, @Nullable Object>(
+                                node.getKey().toString(), node.getValue()));
+            }
+        };
+    }
+
+    private static <F, T> Set<T> view(Set<F> items, Function<F, T> oneToOne) {
+        return new AbstractSet<>() {
+            @Override
+            public Iterator<T> iterator() {
+                return items.stream().map(oneToOne).iterator();
+            }
+
+            @Override
+            public int size() {
+                return items.size();
+            }
+        };
     }
 
     private static <T> T present(@Nullable T service) {

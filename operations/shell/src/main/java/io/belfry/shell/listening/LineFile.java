@@ -3,11 +3,14 @@ package io.belfry.shell.listening;
 import io.belfry.api.Event;
 import io.belfry.api.JsonNotification;
 import io.belfry.model.internal.EventLine;
+import io.belfry.model.internal.Json;
 import io.belfry.shell.input.FileFaults;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
@@ -17,12 +20,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Appends each event to a file as one JSON line, with one unbuffered write. A line has therefore reached the operating
- * system when the listener returns, and the lines of several writers do not mix.
+ * Appends each event to a file as one JSON line, which has reached the operating system when the listener returns. A
+ * regular file gets it in one write, so that the lines of several processes do not mix. A pipe gets it in pieces, so
+ * that a writer whose reader has stalled holds no copy of its event.
  */
 final class LineFile implements Outlet, Lines {
     private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
@@ -30,6 +35,7 @@ final class LineFile implements Outlet, Lines {
     private final Path path;
     private final OutputStream out;
     private final boolean created;
+    private final boolean regular;
 
     /** Shared by this member's writers of one file, since a pipe keeps only short writes in one piece. */
     private final Object turn;
@@ -42,6 +48,7 @@ final class LineFile implements Outlet, Lines {
         this.out = out;
         this.created = created;
         this.turn = turn;
+        regular = Files.isRegularFile(path);
     }
 
     /** Opens or creates the file without blocking, and takes turns with those of the others that write to it. */
@@ -81,19 +88,24 @@ final class LineFile implements Outlet, Lines {
 
     @Override
     public void onEvent(Event<JsonNotification> event) {
-        append(EventLine.of(event));
+        append(EventLine.valueOf(event));
     }
 
     @Override
-    public void append(String text) {
-        byte[] line = (text + "\n").getBytes(StandardCharsets.UTF_8);
+    public void append(Map<String, Object> line) {
         synchronized (turn) {
             try {
                 if (mayEndMidLine && endsMidLine()) {
                     out.write('\n');
                 }
                 mayEndMidLine = true;
-                out.write(line);
+                if (regular) {
+                    out.write((Json.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
+                } else {
+                    Writer pieces = new OutputStreamWriter(out, StandardCharsets.UTF_8);
+                    Json.stream(line, pieces);
+                    pieces.append('\n').flush();
+                }
                 mayEndMidLine = false;
             } catch (ClosedChannelException e) {
                 throw new UncheckedIOException("The subscription ended while " + path + " was full.", e);

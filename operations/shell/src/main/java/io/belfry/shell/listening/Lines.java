@@ -1,8 +1,10 @@
 package io.belfry.shell.listening;
 
+import java.util.Map;
+
 /** Where a subscription writes. */
 @FunctionalInterface
 public interface Lines {
-    /** Returns once the line, to which it adds the end, has reached the operating system. */
-    void append(String line);
+    /** Writes a JSON object as one line, and returns once that has reached the operating system. */
+    void append(Map<String, Object> line);
 }

@@ -16,9 +16,13 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -103,6 +107,52 @@ class OutletsTest {
 
             assertThat(reader.lines().limit(40).map(OutletsTest::idOf).distinct())
                     .hasSize(40);
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aPipeGetsTheLineThatAFileGetsWhereverItsPiecesEnd() throws Exception {
+        var random = new Random(1);
+        List<String> parts = List.of("x", "\uD83D\uDD14", "\uD83D", "\uDD14", "\u2028", "\u009b", "\n", "\"");
+        Heard event = new Heard(
+                "1", random.ints(200_000, 0, parts.size()).mapToObj(parts::get).collect(Collectors.joining()));
+        Path pipe = pipe();
+        Path regular = folder.resolve("regular");
+        try (LineFile piped = LineFile.open(pipe, List.of());
+                LineFile file = LineFile.open(regular, List.of());
+                BufferedReader reader = Files.newBufferedReader(pipe)) {
+            file.onEvent(event);
+            new Thread(() -> piped.onEvent(event)).start();
+
+            assertThat(reader.readLine() + "\n").isEqualTo(Files.readString(regular));
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aLineIsMadeNoFasterThanItsPipeIsRead() throws Exception {
+        var made = new AtomicInteger();
+        List<String> items = new AbstractList<>() {
+            @Override
+            public String get(int index) {
+                made.incrementAndGet();
+                return "x".repeat(1000);
+            }
+
+            @Override
+            public int size() {
+                return 20_000;
+            }
+        };
+        Path pipe = pipe();
+        try (LineFile file = LineFile.open(pipe, List.of());
+                BufferedReader reader = Files.newBufferedReader(pipe)) {
+            new Thread(() -> file.onEvent(new Heard("1", Map.of("items", items)))).start();
+
+            assertThat(reader.read()).isEqualTo('{');
+            assertThat(made).as("no more than a pipe of 1 MiB holds").hasValueLessThan(1100);
+            assertThat(idOf("{" + reader.readLine())).isEqualTo("1");
         }
     }
 
