@@ -24,6 +24,8 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * What a received event's bytes hold is read late, so its accessors can throw {@link EventFormatException}.
  */
 public final class BrokerEvent {
+    private static final AtomicReferenceFieldUpdater<BrokerEvent, @Nullable Forms> FORMS =
+            AtomicReferenceFieldUpdater.newUpdater(BrokerEvent.class, Forms.class, "forms");
+
     private static final int OVERHEAD = 128;
 
     private static final String MESSAGE_ID = "message_id";
@@ -58,18 +63,24 @@ public final class BrokerEvent {
     private final long idLow;
     private final long timeMillis;
 
-    // These are immutable values, so threads that race at worst make one twice.
+    // Threads that race at worst find it twice.
     private int sizeEstimate;
-    private @Nullable Forms forms;
+    private volatile @Nullable Forms forms;
     /** The bytes, or why there are none. Guarded by this. */
     private @Nullable Object encoding;
 
+    /** The large ones are made under its lock: the memory budget counts one of each, however many listeners read. */
     private static final class Forms {
         volatile @Nullable Header header;
         volatile @Nullable Origin origin;
         volatile @Nullable Map<String, @Nullable Object> metadata;
         volatile @Nullable Map<String, @Nullable Object> payload;
-        volatile @Nullable JsonNotification schemaless;
+
+        @Nullable
+        JsonNotification schemaless;
+
+        @Nullable
+        Map<Class<?>, Object> records;
     }
 
     /** What follows the payload in an event's body. */
@@ -285,10 +296,16 @@ public final class BrokerEvent {
         if (source instanceof JsonNotification json) {
             return json.payload();
         }
-        Map<String, @Nullable Object> payload = forms().payload;
+        Forms known = forms();
+        Map<String, @Nullable Object> payload = known.payload;
         if (payload == null) {
-            payload = readPayload(WireReader::object);
-            forms().payload = payload;
+            synchronized (known) {
+                payload = known.payload;
+                if (payload == null) {
+                    payload = readPayload(WireReader::object);
+                    known.payload = payload;
+                }
+            }
         }
         return payload;
     }
@@ -312,17 +329,34 @@ public final class BrokerEvent {
     }
 
     JsonNotification schemaless() {
-        JsonNotification json = forms().schemaless;
-        if (json == null) {
-            try {
-                json = JsonNotification.of(eventType(), payload());
-            } catch (IllegalArgumentException e) {
-                throw EventFormatException.cannot("read", eventType(), new Misfit(String.valueOf(e.getMessage()), e));
+        Forms known = forms();
+        synchronized (known) {
+            JsonNotification json = known.schemaless;
+            if (json == null) {
+                try {
+                    json = JsonNotification.of(eventType(), payload());
+                } catch (IllegalArgumentException e) {
+                    throw EventFormatException.cannot(
+                            "read", eventType(), new Misfit(String.valueOf(e.getMessage()), e));
+                }
+                known.schemaless = json;
+                known.payload = json.payload();
             }
-            forms().schemaless = json;
-            forms().payload = json.payload();
+            return json;
         }
-        return json;
+    }
+
+    /** The payload as a record, which all listeners of that class share, as they would on the publisher's member. */
+    Object sharedRecord(Class<?> record, WireReader.Reading<Object> reading) {
+        Forms known = forms();
+        Map<Class<?>, Object> records;
+        synchronized (known) {
+            if (known.records == null) {
+                known.records = new ConcurrentHashMap<>();
+            }
+            records = known.records;
+        }
+        return records.computeIfAbsent(record, unused -> readPayload(reading));
     }
 
     <T> T readPayload(WireReader.Reading<T> reading) {
@@ -366,10 +400,16 @@ public final class BrokerEvent {
     }
 
     private Origin origin() {
-        Origin origin = forms().origin;
+        Forms known = forms();
+        Origin origin = known.origin;
         if (origin == null) {
-            origin = readPayload(Origin::read);
-            forms().origin = origin;
+            synchronized (known) {
+                origin = known.origin;
+                if (origin == null) {
+                    origin = readPayload(Origin::read);
+                    known.origin = origin;
+                }
+            }
         }
         return origin;
     }
@@ -377,8 +417,8 @@ public final class BrokerEvent {
     private Forms forms() {
         Forms known = forms;
         if (known == null) {
-            known = new Forms();
-            forms = known;
+            FORMS.compareAndSet(this, null, new Forms());
+            known = requireNonNull(forms);
         }
         return known;
     }

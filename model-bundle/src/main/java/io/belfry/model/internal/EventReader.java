@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class EventReader<T extends Notification> {
     private static final int MAX_REMEMBERED = 256;
 
+    /** From this size, a copy for each listener would take more memory than sharing one takes time. */
+    private static final int SHARED_FROM_BYTES = 4096;
+
     private final Class<T> type;
     private final ClassLoader loader;
     private final boolean takesJson;
@@ -34,10 +37,12 @@ public final class EventReader<T extends Notification> {
     private record Names(String type, String className) {}
 
     private static final class Target {
+        final Class<?> record;
         final EventKind kind;
         final WireReader.Reading<Object> reading;
 
         Target(Class<?> record) {
+            this.record = record;
             kind = EventKind.of(record.asSubclass(Notification.class));
             reading = Payloads.readerOf(record);
         }
@@ -88,7 +93,8 @@ public final class EventReader<T extends Notification> {
             return event.schemaless();
         }
         Target target = latest;
-        if (target != null && event.source() instanceof byte[] bytes) {
+        boolean large = event.sizeEstimate() >= SHARED_FROM_BYTES;
+        if (target != null && !large && event.source() instanceof byte[] bytes) {
             int body = Header.bodyAfter(target.kind.wireNames(), bytes);
             if (body >= 0) {
                 try {
@@ -111,7 +117,7 @@ public final class EventReader<T extends Notification> {
         }
         latest = target;
         try {
-            return event.readPayload(target.reading);
+            return large ? event.sharedRecord(target.record, target.reading) : event.readPayload(target.reading);
         } catch (EventFormatException e) {
             // On its own member this listener would have got the schemaless event as it is.
             if (takesJson && event.className().isEmpty()) {

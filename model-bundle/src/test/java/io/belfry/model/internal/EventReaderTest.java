@@ -14,10 +14,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @SuppressWarnings("UnusedVariable")
 class EventReaderTest {
@@ -56,6 +65,31 @@ class EventReaderTest {
 
     @EventType("twin")
     record Pollux() implements Twins {}
+
+    record Table(List<Plain> rows) implements Notification {}
+
+    @ParameterizedTest
+    @ValueSource(classes = {Table.class, JsonNotification.class})
+    void listenersThatReadALargeEventAtOnceShareOneCopy(Class<? extends Notification> type) throws Exception {
+        BrokerEvent event =
+                remote(new Table(IntStream.range(0, 30_000).mapToObj(Plain::new).toList()));
+        var together = new CyclicBarrier(8);
+        Callable<List<Object>> listener = () -> {
+            together.await();
+            return List.of(read(type, event), event.payload());
+        };
+        ExecutorService threads = Executors.newFixedThreadPool(8);
+        try {
+            List<Future<List<Object>>> heard = threads.invokeAll(Collections.nCopies(8, listener));
+            List<Object> kept = List.of(read(type, event), event.payload());
+            for (Future<List<Object>> one : heard) {
+                assertThat(one.get().stream().map(System::identityHashCode).toList())
+                        .isEqualTo(kept.stream().map(System::identityHashCode).toList());
+            }
+        } finally {
+            threads.shutdown();
+        }
+    }
 
     @Test
     void aKindNamesEverySupertypeOnce() {
