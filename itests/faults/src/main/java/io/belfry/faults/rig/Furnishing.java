@@ -74,6 +74,8 @@ record Furnishing(Setup setup, Wiring wiring, Clocks clocks) implements Site {
                     Files.exists(folder) ? locksmith.add(applicant) : locksmith.create("belfry", applicant, KEY_DAYS);
             node.set("io.belfry", "member.name", member);
             node.set("io.belfry", "keys", node.folder().relativize(made.get(0)));
+            // Keys do not protect Hazelcast's own port, and nothing but the nodes is in these namespaces.
+            node.set("io.belfry", "insecure.network", true);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
