@@ -19,7 +19,10 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.metatype.annotations.Designate;
 
 /** Runs the bridge for as long as both brokers do. It is a service for its console command, and for health. */
-@Component(service = {BridgeComponent.class, ProblemSource.class}, immediate = true, configurationPid = BridgeSettings.PID)
+@Component(
+        service = {BridgeComponent.class, ProblemSource.class},
+        immediate = true,
+        configurationPid = BridgeSettings.PID)
 @Designate(ocd = BridgeSettingsDefinition.class)
 public final class BridgeComponent implements ProblemSource {
     private final Bridge bridge;
