@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.Event;
 import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Overflow;
@@ -16,6 +17,7 @@ import io.belfry.testkit.internal.world.Network;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -222,6 +224,28 @@ class AtLeastOnceTest extends ClusterFixture {
         cluster.heal();
         publish(1, range((int) taken, 1000), AT_LEAST_ONCE).forEach(cluster::await);
         assertThat(heard.numbers()).isEqualTo(upTo(1000));
+    }
+
+    @Test
+    void typesThatWaitForStalledListenersKeepNoRoomFromAnotherType() {
+        simulate(2, "pending.max.bytes", 1 << 20);
+        spread(node(2).subscribe("stalled.*")
+                .group("g")
+                .selector(Selectors.all())
+                .to(event -> {}));
+        Heard healthy = listen(1, Selectors.all());
+        cluster.node(2).freeze();
+        List<CompletableFuture<Receipt>> stalled = upTo(10_000).stream()
+                .map(n -> node(1).offer(JsonNotification.of("stalled." + n / 2000, Map.of()), AT_LEAST_ONCE)
+                        .toCompletableFuture())
+                .toList();
+        assertThat(failureOf(stalled.get(9999)).reason()).isEqualTo(PublishException.Reason.REFUSED);
+        assertThat(cluster.node(1).view().memory().used()).isBetween(1L << 20, 3L << 19);
+
+        upTo(100).forEach(n -> cluster.await(node(1).offer(new Tick(n), AT_LEAST_ONCE)));
+
+        assertThat(healthy.numbers()).isEqualTo(upTo(100));
+        assertThat(stalled.get(0)).isNotDone();
     }
 
     @ParameterizedTest

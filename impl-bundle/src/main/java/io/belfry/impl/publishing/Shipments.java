@@ -17,7 +17,9 @@ import io.belfry.impl.settings.Settings;
 import io.belfry.model.internal.BrokerEvent;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -42,6 +44,9 @@ public final class Shipments {
 
     /** The part of the budget that data changes take. They can wait for a day, and so leave the room of events as it is. */
     private final Credit references = new Credit();
+
+    /** What the events of each type take of the budget. */
+    private final Map<String, Long> bytesByType = new ConcurrentHashMap<>();
 
     private final AtomicLong changes = new AtomicLong();
 
@@ -123,12 +128,17 @@ public final class Shipments {
         select(each -> true).forEach(shipment -> shipment.settle("the broker stopped"));
     }
 
-    /** Takes an event's share of the budget, waiting for it until its deadline if allowed. HIGH has an eighth more. */
+    /** Takes an event's share of the budget, waiting for it until its deadline if allowed. HIGH has an eighth more, and so
+     * has a type as far as it holds less than that, so that one which waits for a stalled listener holds up no other. */
     boolean reserve(Parcel parcel, boolean mayWait) {
         Platform platform = facilities.platform();
         while (true) {
             long room = room();
-            long allowed = references.used() + (parcel.priority() == Priority.HIGH ? room + room / 8 : room);
+            long own = bytesByType.getOrDefault(parcel.event().eventType(), 0L);
+            long allowed = references.used()
+                    + room
+                    + Math.max(0, room / 8 - own)
+                    + (parcel.priority() == Priority.HIGH ? room / 8 : 0);
             boolean fits = parcel.fits();
             if (fits && budget.tryTake(weight(parcel), allowed)) {
                 draw(parcel);
@@ -139,7 +149,8 @@ public final class Shipments {
                 return false;
             }
             // Waiting for a sixteenth lets a flood go on in runs, and not wake for every confirmation.
-            long mark = fits ? budget.markLeaving(allowed - Math.max(1, allowed / 16)) : Long.MAX_VALUE;
+            long mark =
+                    fits ? budget.markLeaving(allowed - Math.max(1, Math.min(allowed / 16, own / 2))) : Long.MAX_VALUE;
             budget.await(mark, new Patience(platform, Math.min(left, RECHECK_NANOS)), () -> closed);
         }
     }
@@ -167,8 +178,11 @@ public final class Shipments {
         long changesBefore = changes.get();
         choosing.accept(loading);
         int legs = shipment.legCount();
-        budget.take(LEG_BYTES * Math.max(0, legs - 1));
-        facilities.memory().take((long) LEG_BYTES * Math.max(0, legs - 1));
+        if (legs > 1) {
+            count(parcel, (long) LEG_BYTES * (legs - 1));
+            budget.take(LEG_BYTES * (legs - 1));
+            facilities.memory().take((long) LEG_BYTES * (legs - 1));
+        }
         boolean anybody = legs > 0;
         if (anybody) {
             synchronized (this) {
@@ -202,6 +216,7 @@ public final class Shipments {
     }
 
     private void draw(Parcel parcel) {
+        count(parcel, weight(parcel));
         parcel.hold();
         facilities.memory().take(OVERHEAD_BYTES);
     }
@@ -210,7 +225,12 @@ public final class Shipments {
         long ofLegs = (long) LEG_BYTES * Math.max(0, legs - 1);
         parcel.release();
         facilities.memory().release(OVERHEAD_BYTES + ofLegs);
+        count(parcel, -(weight(parcel) + ofLegs));
         budget.release(weight(parcel) + ofLegs);
+    }
+
+    private void count(Parcel parcel, long bytes) {
+        bytesByType.merge(parcel.event().eventType(), bytes, (had, more) -> had + more == 0 ? null : had + more);
     }
 
     /** Whether an event is on its way to a topic's binding. */
