@@ -21,12 +21,13 @@ public interface Trouble {
         SHARD,
         /** A sharing group is {@linkplain AbsentGroup short of an instance}, or this member cannot know all who listen. */
         ABSENT,
+        /** This member's memory budget {@linkplain MemoryView#isShort is short}. */
+        MEMORY,
         /** A listener is {@linkplain Account#blockedFor blocked}. */
         BLOCKED,
         /** A subscription is marked {@linkplain Account#isSlow slow}, though its listener goes on. */
         SLOW,
-        /** This member's memory budget {@linkplain MemoryView#isShort is short}. */
-        MEMORY,
+
         /** A topic has a problem, or the topics cannot be read. */
         TOPIC,
         /** A topic's endpoint does not take what is pushed. */

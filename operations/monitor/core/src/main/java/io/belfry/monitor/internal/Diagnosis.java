@@ -23,8 +23,12 @@ import java.util.stream.Collectors;
  * operator's.
  */
 public final class Diagnosis {
-    static final Trouble NO_BROKER =
-            new Finding(Kind.BROKER, "", "", "This member's broker is not running.", "Its log has the cause.");
+    static final Trouble NO_BROKER = new Finding(
+            Kind.BROKER,
+            "",
+            "",
+            "This member's broker is not running.",
+            "If bundle:list shows it stopped, start it. Else its log has the cause.");
 
     private static final Set<String> FAILING_PUSHER = Set.of("retrying", "blocked");
     private static final int HOLDERS_NAMED = 3;
