@@ -15,16 +15,9 @@ import io.belfry.model.mapping.SizeWalk;
 import io.belfry.model.wire.Header;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +32,6 @@ public final class BrokerEvent {
 
     private static final int OVERHEAD = 128;
 
-    private static final String MESSAGE_ID = "message_id";
-    private static final String TIMESTAMP = "timestamp";
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
     /** By priority and guarantee: all that is known of a received event's properties without reading it. */
     private static final MessageProperties[][] ENVELOPES = Arrays.stream(Priority.values())
             .map(priority -> Arrays.stream(Guarantee.values())
@@ -68,50 +56,6 @@ public final class BrokerEvent {
     private volatile @Nullable Forms forms;
     /** The bytes, or why there are none. Guarded by this. */
     private @Nullable Object encoding;
-
-    /** The large ones are made under its lock: the memory budget counts one of each, however many listeners read. */
-    private static final class Forms {
-        volatile @Nullable Header header;
-        volatile @Nullable Origin origin;
-        volatile @Nullable Map<String, @Nullable Object> metadata;
-        volatile @Nullable Map<String, @Nullable Object> payload;
-
-        @Nullable
-        JsonNotification schemaless;
-
-        @Nullable
-        Map<Class<?>, Object> records;
-    }
-
-    /** What follows the payload in an event's body. */
-    private record Origin(
-            String publisherId, Map<String, @Nullable Object> context, Map<String, @Nullable Object> metadata) {
-        static Origin read(WireReader in) {
-            in.skip();
-            in.next();
-            if (!(in.json() instanceof String publisherId)) {
-                throw new Misfit("its bytes are damaged (the publisher's id is not a string)");
-            }
-            in.next();
-            Map<String, @Nullable Object> context = in.isNull() ? Collections.emptyMap() : in.object();
-            in.next();
-            return new Origin(publisherId, context, in.isNull() ? Collections.emptyMap() : in.object());
-        }
-
-        void write(WireWriter out) {
-            out.json(publisherId);
-            write(out, "context", context);
-            write(out, "metadata", metadata);
-        }
-
-        private static void write(WireWriter out, String name, Map<String, @Nullable Object> members) {
-            try {
-                out.json(members.isEmpty() ? null : members);
-            } catch (Misfit e) {
-                throw new Misfit("in the " + name + ", " + e.describe(), e.getCause());
-            }
-        }
-    }
 
     private record Refusal(EventLimits limits, Misfit cause) {}
 
@@ -257,7 +201,7 @@ public final class BrokerEvent {
 
     public String publisherId() {
         return source instanceof byte[]
-                ? origin().publisherId()
+                ? forms().origin().publisherId()
                 : properties.publisherId().orElse(defaultPublisherId);
     }
 
@@ -270,44 +214,17 @@ public final class BrokerEvent {
     }
 
     public Map<String, @Nullable Object> context() {
-        return source instanceof byte[] ? origin().context() : properties.context();
+        return source instanceof byte[] ? forms().origin().context() : properties.context();
     }
 
     /** The publisher's metadata, with {@code message_id} and {@code timestamp} where it has no such member. */
     public Map<String, @Nullable Object> metadata() {
-        Map<String, @Nullable Object> metadata = forms().metadata;
-        if (metadata == null) {
-            Map<String, @Nullable Object> stamped = new LinkedHashMap<>(givenMetadata());
-            if (!stamped.containsKey(MESSAGE_ID)) {
-                stamped.put(MESSAGE_ID, id());
-            }
-            if (!stamped.containsKey(TIMESTAMP)) {
-                long millis = source instanceof byte[] bytes ? header(bytes).timeMillis() : timeMillis;
-                stamped.put(TIMESTAMP, TIME.format(Instant.ofEpochMilli(millis)));
-            }
-            metadata = Collections.unmodifiableMap(stamped);
-            forms().metadata = metadata;
-        }
-        return metadata;
+        return forms().metadata();
     }
 
     /** The notification's content as JSON values, equal on every member. */
     public Map<String, @Nullable Object> payload() {
-        if (source instanceof JsonNotification json) {
-            return json.payload();
-        }
-        Forms known = forms();
-        Map<String, @Nullable Object> payload = known.payload;
-        if (payload == null) {
-            synchronized (known) {
-                payload = known.payload;
-                if (payload == null) {
-                    payload = readPayload(WireReader::object);
-                    known.payload = payload;
-                }
-            }
-        }
-        return payload;
+        return source instanceof JsonNotification json ? json.payload() : forms().payload();
     }
 
     /** This event as a listener sees it. */
@@ -328,35 +245,8 @@ public final class BrokerEvent {
         return source instanceof JsonNotification ? "" : source.getClass().getName();
     }
 
-    JsonNotification schemaless() {
-        Forms known = forms();
-        synchronized (known) {
-            JsonNotification json = known.schemaless;
-            if (json == null) {
-                try {
-                    json = JsonNotification.of(eventType(), payload());
-                } catch (IllegalArgumentException e) {
-                    throw EventFormatException.cannot(
-                            "read", eventType(), new Misfit(String.valueOf(e.getMessage()), e));
-                }
-                known.schemaless = json;
-                known.payload = json.payload();
-            }
-            return json;
-        }
-    }
-
-    /** The payload as a record, which all listeners of that class share, as they would on the publisher's member. */
-    Object sharedRecord(Class<?> record, WireReader.Reading<Object> reading) {
-        Forms known = forms();
-        Map<Class<?>, Object> records;
-        synchronized (known) {
-            if (known.records == null) {
-                known.records = new ConcurrentHashMap<>();
-            }
-            records = known.records;
-        }
-        return records.computeIfAbsent(record, unused -> readPayload(reading));
+    long timeMillis() {
+        return source instanceof byte[] bytes ? header(bytes).timeMillis() : timeMillis;
     }
 
     <T> T readPayload(WireReader.Reading<T> reading) {
@@ -378,46 +268,21 @@ public final class BrokerEvent {
     /** Stamps the metadata only if the pointer leads to a stamp. */
     @Nullable
     Object findInMetadata(Pointer pointer) {
-        String name = pointer.name(0);
-        return pointer.find(name.equals(MESSAGE_ID) || name.equals(TIMESTAMP) ? metadata() : givenMetadata(), 0);
+        return pointer.find(Forms.isStamp(pointer.name(0)) ? metadata() : givenMetadata(), 0);
     }
 
-    private Map<String, @Nullable Object> givenMetadata() {
-        return source instanceof byte[] ? origin().metadata() : properties.metadata();
+    Map<String, @Nullable Object> givenMetadata() {
+        return source instanceof byte[] ? forms().origin().metadata() : properties.metadata();
     }
 
     private Header header(byte[] bytes) {
-        Header header = forms().header;
-        if (header == null) {
-            try {
-                header = Header.read(bytes);
-            } catch (Misfit e) {
-                throw EventFormatException.cannot("read", "an event", e);
-            }
-            forms().header = header;
-        }
-        return header;
+        return forms().header(bytes);
     }
 
-    private Origin origin() {
-        Forms known = forms();
-        Origin origin = known.origin;
-        if (origin == null) {
-            synchronized (known) {
-                origin = known.origin;
-                if (origin == null) {
-                    origin = readPayload(Origin::read);
-                    known.origin = origin;
-                }
-            }
-        }
-        return origin;
-    }
-
-    private Forms forms() {
+    Forms forms() {
         Forms known = forms;
         if (known == null) {
-            FORMS.compareAndSet(this, null, new Forms());
+            FORMS.compareAndSet(this, null, new Forms(this));
             known = requireNonNull(forms);
         }
         return known;

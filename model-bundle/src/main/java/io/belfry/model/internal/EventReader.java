@@ -90,7 +90,7 @@ public final class EventReader<T extends Notification> {
 
     private Object convert(BrokerEvent event) {
         if (type.equals(JsonNotification.class)) {
-            return event.schemaless();
+            return event.forms().schemaless();
         }
         Target target = latest;
         boolean large = event.sizeEstimate() >= SHARED_FROM_BYTES;
@@ -107,7 +107,7 @@ public final class EventReader<T extends Notification> {
         target = targetOf(event);
         if (target == null) {
             if (takesJson) {
-                return event.schemaless();
+                return event.forms().schemaless();
             }
             throw EventFormatException.cannot(
                     "read",
@@ -117,11 +117,11 @@ public final class EventReader<T extends Notification> {
         }
         latest = target;
         try {
-            return large ? event.sharedRecord(target.record, target.reading) : event.readPayload(target.reading);
+            return large ? event.forms().record(target.record, target.reading) : event.readPayload(target.reading);
         } catch (EventFormatException e) {
             // On its own member this listener would have got the schemaless event as it is.
             if (takesJson && event.className().isEmpty()) {
-                return event.schemaless();
+                return event.forms().schemaless();
             }
             throw e;
         }
