@@ -41,7 +41,7 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
 
     @Override
     public Publisher start(Path folder, Tally consumer) {
-        TopicService topics = open(folder).topics();
+        TopicService topics = open(Brokers.alone(), folder).topics();
         join(topics.create(TOPIC, Map.of()));
         Node.inBackground("bench-consumer", () -> consume(topics, consumer));
         return Confirming.of(IN_FLIGHT, event -> topics.push(TOPIC, Message.of(event.toText())));
@@ -49,10 +49,12 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
 
     @Override
     public void serve(int port, Path folder, String secret) throws Exception {
-        Queues queues = open(folder);
+        NotificationBrokerImpl broker = Brokers.alone();
+        Queues queues = open(broker, folder);
         AccessKeys keys = AccessKeys.parse(Map.of(
                 "key." + KEY_ID + ".secret", secret, "key." + KEY_ID + ".rights", "consume, publish, administer"));
-        ServletHolder servlet = new ServletHolder(new AwsServlet(queues.topics(), queues.buckets(), keys));
+        ServletHolder servlet =
+                new ServletHolder(new AwsServlet(queues.topics(), queues.buckets(), keys, broker.router()));
         servlet.setAsyncSupported(true);
         ServletContextHandler context = new ServletContextHandler();
         context.addServlet(servlet, "/");
@@ -70,8 +72,7 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
         return true;
     }
 
-    private static Queues open(Path folder) {
-        NotificationBrokerImpl broker = Brokers.alone();
+    private static Queues open(NotificationBrokerImpl broker, Path folder) {
         Queues queues = new Queues(broker.router());
         DataBrokerImpl data = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder), queues);
         Waiting.until(() -> data.shards().get(0).isReady());

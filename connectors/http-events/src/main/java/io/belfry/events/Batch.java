@@ -7,6 +7,7 @@ import io.belfry.api.Priority;
 import io.belfry.api.Receipt;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
+import io.belfry.model.internal.MemoryAccount;
 import io.belfry.model.internal.Receipts;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Refusal;
@@ -45,17 +46,21 @@ final class Batch {
     /**
      * Returns what happened, which has an {@code error} unless every receipt succeeded. An interrupt cuts it short.
      *
-     * @throws Refusal if the body is wrong anywhere
+     * @throws Refusal if the body is wrong anywhere, or the memory budget has no room for its largest event
      */
-    Map<String, Object> publish(Upload body, Allowance checking, Allowance sending) {
+    Map<String, Object> publish(Upload body, Allowance checking, Allowance sending, MemoryAccount memory) {
         long events;
-        try (Allowance.Share memory = checking.take(EventFile.memoryAtMost(body.length()))) {
-            events = check(body);
+        try (Allowance.Share turn = checking.take(EventFile.memoryAtMost(body.length()));
+                Draw draw = new Draw(memory)) {
+            events = check(body, draw);
         } catch (InterruptedException e) {
             throw Refusal.stopping();
         }
         try {
-            try (Allowance.Share memory = sending.take(heaviest)) {
+            try (Allowance.Share turn = sending.take(heaviest);
+                    Draw draw = new Draw(memory)) {
+                // The broker counts an event once it has it. Counted twice in full, a large one would keep itself out.
+                draw.growTo(Math.min(heaviest, memory.budget() / 8));
                 send(body);
             }
             receipts.awaitAll();
@@ -65,13 +70,14 @@ final class Batch {
         }
     }
 
-    private long check(Upload body) {
+    private long check(Upload body, Draw draw) {
         if (body.length() == 0) {
             throw new Refusal(
                     400, "The body is empty. Send an event, such as {\"event_type\":\"link.down\",\"payload\":{}}.");
         }
         long count = 0;
         try (EventFile events = read(body)) {
+            events.askForMemory(draw::growTo);
             while (events.next() != null) {
                 count++;
                 heaviest = Math.max(heaviest, events.memory());

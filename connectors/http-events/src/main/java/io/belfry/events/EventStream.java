@@ -20,7 +20,8 @@ import java.util.concurrent.CompletableFuture;
  * bytes, so the only queue is the subscription's own, and a reader that stalls is a listener that blocks.
  */
 final class EventStream implements EventListener<JsonNotification>, EventObserver, Holdings.Holder {
-    static final String CROWDED = "The streams of this member hold as much as streams.max.bytes allows.";
+    static final String CROWDED =
+            "The streams of this member hold as much as streams.max.bytes or its memory budget allows.";
     private static final long IDLE = Long.MIN_VALUE;
 
     private final Exchange exchange;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.model.internal.MemoryAccounts;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Reception;
@@ -36,12 +37,13 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
     public EventsServlet(
             NotificationProviderService broker,
             BrokerView view,
+            MemoryAccounts accounts,
             Function<String, Optional<String>> rules,
             EventsSettings settings) {
         this.settings = settings;
         reception = new Reception("events", rules);
-        posts = new Posts(broker, view, () -> this.settings);
-        streams = new Streams(broker, view, () -> this.settings);
+        posts = new Posts(broker, view, accounts.memory("events that are being posted"), () -> this.settings);
+        streams = new Streams(broker, view, accounts.memory("lines that streams are writing"), () -> this.settings);
         streams.pace();
     }
 

@@ -5,6 +5,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Json;
+import io.belfry.model.internal.MemoryAccount;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Refusal;
@@ -32,6 +33,7 @@ final class Posts implements AutoCloseable {
 
     private final NotificationProviderService broker;
     private final BrokerView view;
+    private final MemoryAccount memory;
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = Threads.timer("events-deadline");
     private final ExecutorService publishers = Threads.onDemand("events-publish");
@@ -43,7 +45,12 @@ final class Posts implements AutoCloseable {
     private long heldBytes;
     private boolean closed;
 
-    Posts(NotificationProviderService broker, BrokerView view, Supplier<EventsSettings> settings) {
+    Posts(
+            NotificationProviderService broker,
+            BrokerView view,
+            MemoryAccount memory,
+            Supplier<EventsSettings> settings) {
+        this.memory = memory;
         this.broker = broker;
         this.view = view;
         this.settings = settings;
@@ -105,7 +112,7 @@ final class Posts implements AutoCloseable {
     private void publish(Batch batch, Upload upload, Exchange exchange) {
         Map<String, Object> outcome;
         try {
-            outcome = batch.publish(upload, checking, sending);
+            outcome = batch.publish(upload, checking, sending, memory);
         } finally {
             leave(upload);
             // An interrupted thread's write would close the connection.
@@ -132,7 +139,7 @@ final class Posts implements AutoCloseable {
     }
 
     private synchronized boolean reserve(int bytes) {
-        if (heldBytes + bytes > settings.get().maxHeldBytes()) {
+        if (heldBytes + bytes > settings.get().maxHeldBytes() || !memory.tryAdd(bytes)) {
             return false;
         }
         heldBytes += bytes;
@@ -141,6 +148,7 @@ final class Posts implements AutoCloseable {
 
     private void leave(Upload upload) {
         int bytes = upload.discard();
+        memory.add(-bytes);
         synchronized (this) {
             heldBytes -= bytes;
             inFlight.remove(upload);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.Event;
 import io.belfry.model.internal.EventLine;
+import io.belfry.model.internal.MemoryAccount;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,6 +21,11 @@ final class SharedLines {
 
     private final Map<String, Line> inUse = new ConcurrentHashMap<>();
     private final Semaphore writers = new Semaphore(WRITTEN_AT_ONCE);
+    private final MemoryAccount memory;
+
+    SharedLines(MemoryAccount memory) {
+        this.memory = memory;
+    }
 
     /** One event on its way to some readers. Each of them closes it once. */
     final class Line implements AutoCloseable {
@@ -39,6 +45,7 @@ final class SharedLines {
                 writers.acquireUninterruptibly();
                 try {
                     bytes = ("data: " + EventLine.of(event) + "\n\n").getBytes(UTF_8);
+                    memory.add(bytes.length);
                 } finally {
                     writers.release();
                 }
@@ -48,7 +55,14 @@ final class SharedLines {
 
         @Override
         public void close() {
-            inUse.computeIfPresent(event.id(), (id, line) -> --line.users == 0 ? null : line);
+            if (inUse.computeIfPresent(event.id(), (id, line) -> --line.users == 0 ? null : line) == null) {
+                forget();
+            }
+        }
+
+        private synchronized void forget() {
+            memory.add(bytes == null ? 0 : -bytes.length);
+            bytes = null;
         }
     }
 

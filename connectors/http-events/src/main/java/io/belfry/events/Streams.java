@@ -11,6 +11,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.GroupNames;
 import io.belfry.model.internal.Holdings;
+import io.belfry.model.internal.MemoryAccount;
 import io.belfry.model.internal.Words;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
@@ -38,13 +39,20 @@ final class Streams implements AutoCloseable {
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = Threads.timer("events-heartbeat");
     private final Map<EventStream, ListenerRegistration> open = new ConcurrentHashMap<>();
-    private final SharedLines lines = new SharedLines();
+    private final MemoryAccount memory;
+    private final SharedLines lines;
     private final Holdings holdings = new Holdings();
     private final AtomicBoolean roomAsked = new AtomicBoolean();
     private @Nullable Future<?> heartbeat;
     private boolean closed;
 
-    Streams(NotificationProviderService broker, BrokerView view, Supplier<EventsSettings> settings) {
+    Streams(
+            NotificationProviderService broker,
+            BrokerView view,
+            MemoryAccount memory,
+            Supplier<EventsSettings> settings) {
+        this.memory = memory;
+        this.lines = new SharedLines(memory);
         this.broker = broker;
         this.view = view;
         this.settings = settings;
@@ -54,6 +62,7 @@ final class Streams implements AutoCloseable {
         if (closed) {
             throw Refusal.stopping();
         }
+        limitMemory();
         EventStream stream = new EventStream(exchange, lines, holdings);
         ListenerRegistration registration;
         try {
@@ -74,7 +83,7 @@ final class Streams implements AutoCloseable {
 
     /** Starts the heartbeats, or has them and the limit on memory follow the settings. */
     synchronized void pace() {
-        holdings.limit(settings.get().maxStreamBytes(), this::askForRoom);
+        limitMemory();
         if (heartbeat != null) {
             heartbeat.cancel(false);
         }
@@ -92,6 +101,10 @@ final class Streams implements AutoCloseable {
         timer.shutdown();
         open.keySet().forEach(this::forget);
         Threads.awaitEnd(timer);
+    }
+
+    private void limitMemory() {
+        holdings.limit(Math.min(settings.get().maxStreamBytes(), memory.budget() / 4 * 3), this::askForRoom);
     }
 
     private void askForRoom() {

@@ -10,6 +10,7 @@ import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.model.internal.Json;
+import io.belfry.testkit.Services;
 import io.belfry.testkit.TestCluster;
 import java.io.IOException;
 import java.net.URI;
@@ -108,6 +109,7 @@ abstract class Served {
         servlet = new EventsServlet(
                 cluster.node(1).broker(),
                 cluster.node(1).view(),
+                Services.memoryOf(cluster.node(1)),
                 command -> Optional.ofNullable(rules.get(command)),
                 EventsSettings.parse(Map.of()));
         jetty = new Server(new QueuedThreadPool(JETTY_THREADS, JETTY_THREADS));

@@ -8,10 +8,10 @@ import io.belfry.http.spool.Spools;
 import io.belfry.http.wire.Dialect;
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
+import io.belfry.model.internal.MemoryAccounts;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import javax.servlet.http.HttpServlet;
 import javax.servlet.http.HttpServletRequest;
@@ -19,18 +19,18 @@ import javax.servlet.http.HttpServletResponse;
 
 /** SQS, SNS and S3's bucket notifications. Map it to {@code /}, with asynchronous support. */
 public final class AwsServlet extends HttpServlet {
-    private static final int MAX_OPEN = 4096;
+
     private static final int SPOOLED_IN_MEMORY = 16 << 20;
     private static final int SPOOLED_ON_DISK = 1 << 30;
 
     private final transient Supplier<Optional<Routes>> routes;
     private final transient Spools spools;
-    private final transient Intake intake = new Intake(MAX_OPEN);
-    private final AtomicInteger open = new AtomicInteger();
+    private final transient Intake intake = new Intake(OpenCalls.MAX_OPEN);
+    private final transient OpenCalls open = new OpenCalls();
 
     /** Makes one whose services and keys stay as they are. */
-    public AwsServlet(TopicService topics, BucketService buckets, AccessKeys keys) {
-        this(always(new Routes(topics, buckets, keys)));
+    public AwsServlet(TopicService topics, BucketService buckets, AccessKeys keys, MemoryAccounts accounts) {
+        this(always(new Routes(topics, buckets, keys, accounts)));
     }
 
     /** Makes one that asks for them at each request, and answers 503 while there are none. */
@@ -50,7 +50,7 @@ public final class AwsServlet extends HttpServlet {
 
     /** The requests that have begun and not ended. */
     int openRequests() {
-        return open.get();
+        return open.count();
     }
 
     @Override
@@ -60,19 +60,19 @@ public final class AwsServlet extends HttpServlet {
             return;
         }
         Target target = Target.of(request);
-        Exchange exchange = Exchange.begin(request, response, open::decrementAndGet);
+        OpenCalls.Place place = open.enter();
+        Exchange exchange = Exchange.begin(request, response, place::leave);
         try {
-            if (open.incrementAndGet() > MAX_OPEN) {
-                throw new Fault(Problem.UNAVAILABLE, "This node has " + MAX_OPEN + " open requests. Try again.");
-            }
+
             Routes present = routes.get()
                     .orElseThrow(() ->
                             new Fault(Problem.UNAVAILABLE, "The topics are not running on this node. Try again."));
+            place.admit(present.memory());
             var signature = Signature.of(request, target.dialect().service(), present.keys(), Instant.now());
             if (request.getContentLengthLong() > Call.MAX_BODY) {
                 throw Call.tooLarge();
             }
-            exchange.receive(new Call(exchange, target, signature, present, spools, intake));
+            exchange.receive(new Call(exchange, target, signature, present, spools, intake, place));
         } catch (RuntimeException e) {
             exchange.send(Call.refusal(target.dialect(), e, spools));
         }

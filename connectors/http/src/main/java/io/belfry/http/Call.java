@@ -33,17 +33,26 @@ final class Call implements Exchange.Sink {
     private final Routes routes;
     private final Spools spools;
     private final Intake intake;
+    private final OpenCalls.Place place;
     private final Spool body;
     private final MessageDigest sha256 = Digests.sha256();
 
-    Call(Exchange exchange, Target target, Signature signature, Routes routes, Spools spools, Intake intake) {
+    Call(
+            Exchange exchange,
+            Target target,
+            Signature signature,
+            Routes routes,
+            Spools spools,
+            Intake intake,
+            OpenCalls.Place place) {
+        this.place = place;
         this.exchange = exchange;
         this.target = target;
         this.signature = signature;
         this.routes = routes;
         this.spools = spools;
         this.intake = intake;
-        body = spools.open();
+        body = spools.open(routes.memory());
     }
 
     static Fault tooLarge() {
@@ -57,7 +66,7 @@ final class Call implements Exchange.Sink {
         if (fault.problem() == Problem.INTERNAL) {
             LOG.error("A call to {} failed.", dialect.service(), failure);
         }
-        return dialect.failure(fault, spools.open());
+        return dialect.failure(fault, spools.openShort());
     }
 
     @Override
@@ -91,7 +100,7 @@ final class Call implements Exchange.Sink {
                 }
             });
             try {
-                intake.admit(body.size(), () -> perform(key, answer));
+                intake.admit(body.size(), routes.memory(), answer::isDone, () -> perform(key, answer));
             } catch (Fault full) {
                 body.close();
                 answer.completeExceptionally(full);
@@ -106,7 +115,7 @@ final class Call implements Exchange.Sink {
     private CompletionStage<?> perform(AccessKey key, CompletableFuture<Runnable> answer) {
         try (body) {
             if (!answer.isDone() && !exchange.hasEnded()) {
-                Routes.Started started = routes.start(target, key, body.readAll());
+                Routes.Started started = routes.start(target, key, body.readAll(), place.mayPoll());
                 CompletionStage<?> ended = started.result().whenComplete((result, failure) -> {
                     if (failure == null) {
                         answer.complete(() -> succeed(started, result));
@@ -126,7 +135,7 @@ final class Call implements Exchange.Sink {
 
     /** Runs on the thread that has read the messages, so that they leave the heap before it reads more. */
     private void succeed(Routes.Started started, Result result) {
-        Spool reply = spools.open();
+        Spool reply = spools.open(routes.memory());
         try {
             exchange.send(target.dialect().success(started.status(), started.action(), result, reply));
         } catch (RuntimeException e) {

@@ -2,6 +2,7 @@ package io.belfry.http;
 
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
+import io.belfry.model.internal.MemoryAccount;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -9,6 +10,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -31,8 +34,8 @@ final class Intake {
         large = lane("belfry-http-intake", maxWaiting);
     }
 
-    /** Runs the work once there is room, which it keeps until the work's stage completes. The work must not throw. */
-    void admit(int bytes, Supplier<CompletionStage<?>> work) {
+    /** Runs the work once there is room, which it keeps until the work's stage completes, or once it is abandoned. The work must not throw. */
+    void admit(int bytes, MemoryAccount memory, BooleanSupplier abandoned, Supplier<CompletionStage<?>> work) {
         try {
             if (bytes <= SMALL) {
                 small.execute(() -> {
@@ -41,12 +44,26 @@ final class Intake {
             } else {
                 large.execute(() -> {
                     room.acquireUninterruptibly(bytes);
-                    work.get().whenComplete((result, failure) -> room.release(bytes));
+                    int drawn = draw(bytes, memory, abandoned);
+                    work.get().whenComplete((result, failure) -> {
+                        memory.add(-drawn);
+                        room.release(bytes);
+                    });
                 });
             }
         } catch (RejectedExecutionException e) {
             throw new Fault(Problem.UNAVAILABLE, "Too many requests are waiting for the shard. Try again.");
         }
+    }
+
+    private static int draw(int bytes, MemoryAccount memory, BooleanSupplier abandoned) {
+        while (!abandoned.getAsBoolean()) {
+            if (memory.tryAdd(bytes)) {
+                return bytes;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+        return 0;
     }
 
     private static Executor lane(String name, int maxWaiting) {

@@ -16,6 +16,8 @@ import io.belfry.http.wire.JsonParameters;
 import io.belfry.http.wire.Parameters;
 import io.belfry.http.wire.Problem;
 import io.belfry.http.wire.Result;
+import io.belfry.model.internal.MemoryAccount;
+import io.belfry.model.internal.MemoryAccounts;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -41,30 +43,41 @@ public final class Routes {
     private final TopicActions topicActions;
     private final BucketActions bucketActions;
     private final AccessKeys keys;
+    private final MemoryAccount memory;
 
-    public Routes(TopicService topics, BucketService buckets, AccessKeys keys) {
+    public Routes(TopicService topics, BucketService buckets, AccessKeys keys, MemoryAccounts accounts) {
+        memory = accounts.memory("SQS, SNS and S3 calls");
         queueActions = new QueueActions(topics);
         topicActions = new TopicActions(topics);
         bucketActions = new BucketActions(buckets);
         this.keys = keys;
     }
 
+    MemoryAccount memory() {
+        return memory;
+    }
+
     AccessKeys keys() {
         return keys;
     }
 
-    Started start(Target target, AccessKey key, byte[] body) {
+    Started start(Target target, AccessKey key, byte[] body, boolean mayPoll) {
         return switch (target.dialect()) {
             case SQS_JSON -> {
                 String operation = target.operation();
                 if (!operation.startsWith(SQS_OPERATION)) {
                     throw new Fault(Problem.UNKNOWN_ACTION, "X-Amz-Target must start with " + SQS_OPERATION);
                 }
-                yield queue(operation.substring(SQS_OPERATION.length()), target, key, () -> JsonParameters.parse(body));
+                yield queue(
+                        operation.substring(SQS_OPERATION.length()),
+                        target,
+                        key,
+                        mayPoll,
+                        () -> JsonParameters.parse(body));
             }
             case SQS_QUERY -> {
                 Form form = Form.parse(body);
-                yield queue(actionOf(form), target, key, () -> form);
+                yield queue(actionOf(form), target, key, mayPoll, () -> form);
             }
             case SNS -> {
                 Form form = Form.parse(body);
@@ -74,7 +87,12 @@ public final class Routes {
         };
     }
 
-    private Started queue(String action, Target target, AccessKey key, Supplier<Parameters> parameters) {
+    private Started queue(
+            String action, Target target, AccessKey key, boolean mayPoll, Supplier<Parameters> parameters) {
+        if (!mayPoll && action.equals(QueueActions.RECEIVE)) {
+            throw new Fault(
+                    Problem.UNAVAILABLE, "This node has too many open requests for another receive. Try again.");
+        }
         return begin(
                 HttpServletResponse.SC_OK,
                 queueActions.named(action),

@@ -10,6 +10,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.http.spool.Spools;
+import io.belfry.model.internal.MemoryAccounts;
 import io.belfry.queue.QueueCluster;
 import java.net.URI;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  * The servlet on Jetty over a real queue, which all tests share. Each test finds one topic, empty, and must leave no
  * request open and no byte spooled.
  */
-final class Served implements BeforeEachCallback, AfterEachCallback {
+public final class Served implements BeforeEachCallback, AfterEachCallback {
     static final String TOPIC = "jobs";
     static final String ARN = "arn:aws:sns:us-east-1:000000000000:jobs";
     static final String SECRET = "a secret for tests only";
@@ -69,6 +70,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
     static final QueueCluster CLUSTER = QueueCluster.up(Path.of("target", "queue-" + UUID.randomUUID()), 1);
     static final TopicService TOPICS = CLUSTER.topics(1);
     static final BucketService BUCKETS = CLUSTER.buckets(1);
+    public static final MemoryAccounts ACCOUNTS = CLUSTER.host(1).broker().router();
     static final Spools SPOOLS = new Spools(MEMORY, 1 << 30);
     static final AtomicReference<Optional<Routes>> ROUTES = new AtomicReference<>();
     static final AwsServlet SERVLET = new AwsServlet(ROUTES::get, SPOOLS);
@@ -81,7 +83,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        ROUTES.set(Optional.of(new Routes(TOPICS, BUCKETS, KEYS)));
+        ROUTES.set(Optional.of(new Routes(TOPICS, BUCKETS, KEYS, ACCOUNTS)));
         join(TOPICS.topics()).stream()
                 .map(topic -> TOPICS.delete(topic.name()))
                 .toList()
@@ -94,6 +96,9 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
         QueueCluster.eventually().untilAsserted(() -> {
             assertThat(SERVLET.openRequests()).as("open requests").isZero();
             assertThat(SPOOLS.held()).as("spooled bytes").isZero();
+            assertThat(CLUSTER.host(1).broker().view().memory().used())
+                    .as("drawn on the budget")
+                    .isZero();
         });
     }
 

@@ -50,7 +50,7 @@ class SignatureTest {
 
     @Test
     void withNoKeyNothingIsLetIn() {
-        ROUTES.set(Optional.of(new Routes(TOPICS, BUCKETS, AccessKeys.parse(Map.of()))));
+        ROUTES.set(Optional.of(new Routes(TOPICS, BUCKETS, AccessKeys.parse(Map.of()), Served.ACCOUNTS)));
 
         assertThat(Request.publish("out").send().message()).contains("no access key", "io.belfry.http.cfg");
         assertThat(Protocol.JSON.call("ListQueues", "").error()).isEqualTo("403 InvalidClientTokenId");

@@ -88,7 +88,7 @@ class SlowClientsTest {
                     room.await();
                     return method.invoke(Served.TOPICS, arguments);
                 });
-        Served.ROUTES.set(Optional.of(new Routes(crowded, Served.BUCKETS, Served.KEYS)));
+        Served.ROUTES.set(Optional.of(new Routes(crowded, Served.BUCKETS, Served.KEYS, Served.ACCOUNTS)));
         try {
             for (int i = 0; i < CLIENTS; i++) {
                 sockets.add(Request.publish("small").begin());

@@ -130,7 +130,7 @@ class TopicsTest {
     void withoutAMajorityOrWithoutTheServiceTheAnswerIsOneThatClientsRetry(@TempDir Path folder) {
         try (var pair = QueueCluster.up(folder, 2, Map.of("commit.deadline.millis", "1000"))) {
             eventually().ignoreExceptions().until(() -> join(pair.topics(1).create(TOPIC, Map.of())) != null);
-            ROUTES.set(Optional.of(new Routes(pair.topics(1), pair.buckets(1), KEYS)));
+            ROUTES.set(Optional.of(new Routes(pair.topics(1), pair.buckets(1), KEYS, Served.ACCOUNTS)));
             pair.stop(2);
 
             assertThat(Stream.of(

@@ -3,11 +3,11 @@ package io.belfry.impl.admin;
 import io.belfry.api.admin.MemoryView;
 import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.impl.delivery.Residents;
-import io.belfry.impl.internal.Router;
 import io.belfry.impl.publishing.Shipments;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.Instance;
 import io.belfry.impl.routing.Routes;
+import io.belfry.model.internal.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class MemoryHolders {
 
     private record MemoryRow(long budget, long used, boolean isShort, List<Holder> holders) implements MemoryView {}
 
-    private record Account(MemoryBudget memory, AtomicLong bytes) implements Router.Memory {
+    private record Account(MemoryBudget memory, AtomicLong bytes) implements MemoryAccount {
         @Override
         public long budget() {
             return memory.limit();
@@ -37,6 +37,15 @@ public final class MemoryHolders {
         @Override
         public long narrow(long room) {
             return MemoryBudget.narrow(room, memory.share());
+        }
+
+        @Override
+        public boolean tryAdd(long more) {
+            boolean room = memory.hasRoomFor(more);
+            if (room) {
+                add(more);
+            }
+            return room;
         }
 
         @Override
@@ -63,7 +72,7 @@ public final class MemoryHolders {
         this.shipments = shipments;
     }
 
-    public Router.Memory account(String holder) {
+    public MemoryAccount account(String holder) {
         return new Account(memory, accounts.computeIfAbsent(holder, unused -> new AtomicLong()));
     }
 

@@ -7,6 +7,7 @@ import io.belfry.api.Notification;
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.Registration;
 import io.belfry.api.Selector;
+import io.belfry.model.internal.MemoryAccounts;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.MemberAddress;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * them, and taps on notifications. Safe for any thread, and no method blocks.
  */
 @ProviderType
-public interface Router {
+public interface Router extends MemoryAccounts {
     /** The highest level of the shard's log that this release can follow. */
     int LEVEL = 2;
 
@@ -47,22 +48,6 @@ public interface Router {
      * @param memoryFull whether the old trees that its listeners cannot let go of leave no room for more data
      */
     record Status(int level, boolean hasBindings, boolean diskNearlyFull, boolean memoryFull) {}
-
-    /** One holder's part of this member's memory budget. */
-    @ProviderType
-    interface Memory {
-        /** The whole budget, in bytes. */
-        long budget();
-
-        /** How much more all holders together may take; it can be negative. */
-        long free();
-
-        /** How much of its usual room a holder may fill now. It is at least 1, so that the holder goes on. */
-        long narrow(long room);
-
-        /** Draws bytes or, if they are negative, gives them back. */
-        void add(long bytes);
-    }
 
     /** A group of such subscriptions. Its topic stands where others have a type. */
     record Audience(String group, String topic) {}
@@ -142,9 +127,6 @@ public interface Router {
     void reportDisk(boolean nearlyFull);
 
     void reportMemory(boolean full);
-
-    /** The account of a holder, whose name is shown to operators. */
-    Memory memory(String holder);
 
     /** The status of each reachable member, this one included. */
     Map<String, Status> statuses();

@@ -29,6 +29,7 @@ import io.belfry.impl.routing.Routes;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
 import io.belfry.model.internal.EventLimits;
+import io.belfry.model.internal.MemoryAccount;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -88,7 +89,7 @@ public record BrokerRouter(
     }
 
     @Override
-    public Memory memory(String holder) {
+    public MemoryAccount memory(String holder) {
         return holders.account(holder);
     }
 

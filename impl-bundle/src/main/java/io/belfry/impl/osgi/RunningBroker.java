@@ -9,6 +9,7 @@ import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.internal.Router;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.model.internal.MemoryAccounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -66,6 +67,7 @@ final class RunningBroker implements AutoCloseable {
     void publishServices() {
         String[] types = {NotificationProviderService.class.getName(), NotificationService.class.getName()};
         whiteboard.open();
+        services.add(context.registerService(MemoryAccounts.class, broker.router(), null));
         services.add(context.registerService(BrokerView.class, broker.view(), null));
         services.add(context.registerService(KeyAdmin.class, broker.keys(), null));
 

@@ -27,7 +27,7 @@ import javax.xml.stream.XMLStreamReader;
 public final class Calls {
     public static final String ARN = "arn:aws:sns:us-east-1:000000000000:jobs";
 
-    private static final Routes ROUTES = new Routes(Node.TOPICS, Node.BUCKETS, Keys.ALL);
+    private static final Routes ROUTES = new Routes(Node.TOPICS, Node.BUCKETS, Keys.ALL, Node.ACCOUNTS);
     private static final Spools SPOOLS = new Spools(16 << 20, 0);
 
     /** The status and the body of an answer. */
@@ -52,17 +52,18 @@ public final class Calls {
     private static Reply call(Target target, byte[] body) throws Exception {
         Answer answer;
         try {
-            Routes.Started started = ROUTES.start(target, Keys.KEY, body);
+            Routes.Started started = ROUTES.start(target, Keys.KEY, body, true);
             CompletableFuture<Result> result = started.result().toCompletableFuture();
             if (started.isPoll()) {
                 result = result.completeOnTimeout(Result.NONE, 100, TimeUnit.MILLISECONDS);
             }
-            answer = target.dialect().success(started.status(), started.action(), join(result), SPOOLS.open());
+            answer = target.dialect()
+                    .success(started.status(), started.action(), join(result), SPOOLS.open(ROUTES.memory()));
         } catch (RuntimeException e) {
             if (Fault.of(e).problem() == Problem.INTERNAL) {
                 throw e;
             }
-            answer = target.dialect().failure(Fault.of(e), SPOOLS.open());
+            answer = target.dialect().failure(Fault.of(e), SPOOLS.open(ROUTES.memory()));
         }
         String text = UTF_8.newDecoder()
                 .decode(ByteBuffer.wrap(answer.body().readAll()))

@@ -5,6 +5,7 @@ import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.TopicService;
+import io.belfry.model.internal.MemoryAccounts;
 import io.belfry.queue.QueueCluster;
 
 /** One real member with its shard, for the whole JVM. It has no provider and no pusher, and so opens no socket. */
@@ -16,6 +17,7 @@ public final class Node {
     public static final NotificationProviderService BROKER = CLUSTER.broker(1);
     public static final DataBroker DATA = CLUSTER.data(1);
     public static final ShardAdmin SHARDS = CLUSTER.replica(1);
+    public static final MemoryAccounts ACCOUNTS = CLUSTER.host(1).broker().router();
 
     private Node() {}
 }

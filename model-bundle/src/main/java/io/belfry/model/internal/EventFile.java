@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the events of a file; memory does not grow with the file or with an oversized event. For one thread. */
@@ -167,6 +168,11 @@ public final class EventFile implements Closeable {
 
     private IOException refusal(long line, @Nullable String cause, Exception origin) {
         return new IOException(name + " line " + line + ": " + cause, origin);
+    }
+
+    /** As {@link JsonReader#askForMemory}. */
+    public void askForMemory(LongUnaryOperator asked) {
+        json.askForMemory(asked);
     }
 
     /** About what the last entry takes in the heap. Reading it takes twice as much for a moment. */

@@ -19,7 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +73,8 @@ public final class JsonReader implements Closeable {
     private boolean inArray;
     private long room;
     private long memory;
+    private long granted = Long.MAX_VALUE;
+    private LongUnaryOperator grant = LongUnaryOperator.identity();
     private long line;
 
     public JsonReader(Reader text, Bounds bounds) throws IOException {
@@ -98,21 +100,32 @@ public final class JsonReader implements Closeable {
 
     /** Reads a text that is exactly one value. */
     public static @Nullable Object parse(String text) {
-        return parse(text, memory -> {});
+        return parse(text, null);
     }
 
     /** Reads a text that the last item holds, and counts its memory as that item's. */
     public @Nullable Object within(String text) {
-        return parse(text, more -> memory += more);
+        return parse(text, this);
     }
 
-    private static @Nullable Object parse(String text, LongConsumer taken) {
+    /** From now on an item that outgrows what was granted asks for its present memory, and gets that or more, or an exception. */
+    public void askForMemory(LongUnaryOperator asked) {
+        grant = asked;
+        granted = 0;
+    }
+
+    private static @Nullable Object parse(String text, @Nullable JsonReader outer) {
         Bounds bounds = new Bounds(
                 Integer.MAX_VALUE, "it is too large", MAX_TEXT_DEPTH, "it is nested deeper than " + MAX_TEXT_DEPTH);
         String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
         try (JsonReader reader = new JsonReader(UNSIZED.createParser(new StringReader(bare)), bounds)) {
+            if (outer == null) {
+                return reader.only();
+            }
+            reader.granted = outer.granted - outer.memory;
+            reader.grant = needed -> outer.grant.applyAsLong(outer.memory + needed) - outer.memory;
             Object value = reader.only();
-            taken.accept(reader.memory);
+            outer.memory += reader.memory;
             return value;
         } catch (Malformed e) {
             throw new IllegalArgumentException(
@@ -243,6 +256,9 @@ public final class JsonReader implements Closeable {
 
     private void occupy(long bytes) throws Malformed {
         memory += bytes;
+        if (memory > granted) {
+            granted = grant.applyAsLong(memory);
+        }
         if (memory > MAX_MEMORY) {
             throw new Malformed(
                     "it holds so many values that it would take over " + (MAX_MEMORY >> 20)

@@ -62,7 +62,8 @@ public final class Queues implements Annex {
 
     @Override
     public void start(Annex.Host host) {
-        Log log = new Log(host, machine, new Gate(machine));
+        Log log =
+                new Log(host, machine, new Gate(machine, router.memory("calls that wait for the replica to catch up")));
         Reading reading = new Reading();
         PushDesk desk = new PushDesk(log, reading);
         Bindings bindings =

@@ -9,6 +9,7 @@ import io.belfry.api.data.DataImport;
 import io.belfry.api.data.QuotaCheck;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.impl.internal.Router;
+import io.belfry.model.internal.MemoryAccount;
 import io.belfry.shard.internal.Shard;
 import io.belfry.tree.internal.Annex;
 import io.belfry.tree.internal.Ticker;
@@ -54,7 +55,7 @@ public final class DataBrokerImpl implements ShardAdmin, AutoCloseable {
         this.annex = annex;
         settings = initial;
         machine = new TreeMachine(() -> KeptTrees.room(router, quota()));
-        Router.Memory outbox = router.memory("commits and entries that wait for the shard");
+        MemoryAccount outbox = router.memory("commits and entries that wait for the shard");
         shard = new Shard(
                 initial.forShard(router.membership()),
                 new Machines(machine, annex == null ? null : annex.state()),

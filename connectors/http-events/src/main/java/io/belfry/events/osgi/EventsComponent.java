@@ -5,6 +5,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.ProblemSource;
 import io.belfry.events.EventsServlet;
 import io.belfry.events.EventsSettings;
+import io.belfry.model.internal.MemoryAccounts;
 import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.web.internal.CommandRules;
 import io.belfry.web.internal.HttpWhiteboard;
@@ -43,10 +44,12 @@ public final class EventsComponent {
             Map<String, Object> properties,
             @Reference NotificationProviderService broker,
             @Reference BrokerView view,
+            @Reference MemoryAccounts accounts,
             @Reference ConfigurationAdmin configurations) {
         servlet = new EventsServlet(
                 broker,
                 view,
+                accounts,
                 new CommandRules(configurations),
                 checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
         health = context.registerService(ProblemSource.class, refusal, null);

@@ -6,6 +6,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.http.AwsServlet;
 import io.belfry.http.Routes;
 import io.belfry.http.access.AccessKeys;
+import io.belfry.model.internal.MemoryAccounts;
 import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.web.internal.HttpWhiteboard;
 import java.util.List;
@@ -64,6 +65,7 @@ public final class HttpComponent {
     private AccessKeys keys = AccessKeys.NONE;
     private Optional<TopicService> topics = Optional.empty();
     private Optional<BucketService> buckets = Optional.empty();
+    private Optional<MemoryAccounts> accounts = Optional.empty();
     private volatile Optional<Routes> routes = Optional.empty();
 
     /** The servlet has the lowest ranking, so that another application's default servlet keeps its place. */
@@ -117,8 +119,21 @@ public final class HttpComponent {
         reroute();
     }
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    synchronized void setAccounts(MemoryAccounts service) {
+        accounts = Optional.of(service);
+        reroute();
+    }
+
+    synchronized void unsetAccounts(MemoryAccounts service) {
+        accounts = accounts.filter(bound -> !bound.equals(service));
+        reroute();
+    }
+
     private void reroute() {
-        routes = topics.flatMap(present -> buckets.map(also -> new Routes(present, also, keys)));
+        routes = topics.isPresent() && buckets.isPresent() && accounts.isPresent()
+                ? Optional.of(new Routes(topics.get(), buckets.get(), keys, accounts.get()))
+                : Optional.empty();
     }
 
     private static Map<String, Object> mapping(String kind, String pattern, int ranking) {

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.belfry.model.internal.MemoryAccount;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +17,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A body that is written once and then read once. It stays in memory while the shared room lasts, and goes on in a
+ * A body that is written once and then read once. It stays in memory while the shared room and the budget last, and goes on in a
  * temporary file, so a client that is slow holds nothing that another must wait for. For one thread at a time.
  */
 public final class Spool implements AutoCloseable {
@@ -25,6 +26,7 @@ public final class Spool implements AutoCloseable {
     private static final byte[] NOTHING = {};
 
     private final Spools room;
+    private final @Nullable MemoryAccount memory;
     private final Queue<byte[]> inMemory = new ArrayDeque<>(2);
     private @Nullable FileChannel file;
     private int onDisk;
@@ -33,8 +35,9 @@ public final class Spool implements AutoCloseable {
     private int inTail;
     private int beforeTail;
 
-    Spool(Spools room) {
+    Spool(Spools room, @Nullable MemoryAccount memory) {
         this.room = room;
+        this.memory = memory;
     }
 
     /** How many bytes were written. */
@@ -78,7 +81,7 @@ public final class Spool implements AutoCloseable {
     /** Takes the next piece, or returns null after the last. */
     public byte @Nullable [] read() {
         if (!inMemory.isEmpty()) {
-            room.memory.release();
+            release(1);
             return inMemory.remove();
         }
         if (file != null && readFromDisk < onDisk) {
@@ -104,7 +107,7 @@ public final class Spool implements AutoCloseable {
     /** Gives its room back. Doing so twice is harmless. */
     @Override
     public void close() {
-        room.memory.release(inMemory.size());
+        release(inMemory.size());
         inMemory.clear();
         room.disk.release(onDisk);
         onDisk = 0;
@@ -123,7 +126,8 @@ public final class Spool implements AutoCloseable {
             tail = Arrays.copyOf(tail, Math.max(CHUNK / 16, tail.length * 4));
             return;
         }
-        if (file == null && room.memory.tryAcquire()) {
+        if (file == null && memory != null && memory.free() > 0 && room.memory.tryAcquire()) {
+            memory.add(CHUNK);
             inMemory.add(tail);
             tail = new byte[CHUNK];
         } else {
@@ -131,6 +135,13 @@ public final class Spool implements AutoCloseable {
         }
         beforeTail += CHUNK;
         inTail = 0;
+    }
+
+    private void release(int chunks) {
+        if (memory != null) {
+            room.memory.release(chunks);
+            memory.add((long) -chunks * CHUNK);
+        }
     }
 
     private void store(ByteBuffer chunk) {

@@ -1,5 +1,6 @@
 package io.belfry.http.spool;
 
+import io.belfry.model.internal.MemoryAccount;
 import java.util.concurrent.Semaphore;
 
 /** The room that all spools share. Safe for any thread. */
@@ -21,8 +22,13 @@ public final class Spools {
         capacity = memory.availablePermits() + disk.availablePermits();
     }
 
-    public Spool open() {
-        return new Spool(this);
+    public Spool open(MemoryAccount account) {
+        return new Spool(this, account);
+    }
+
+    /** Opens one for a short answer, which draws on no budget. Past its first chunk it goes to disk. */
+    public Spool openShort() {
+        return new Spool(this, null);
     }
 
     /** The bytes that open spools hold, apart from the last chunk of each. */

@@ -3,6 +3,8 @@ package io.belfry.http.spool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.belfry.http.Served;
+import io.belfry.model.internal.MemoryAccount;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -12,13 +14,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SpoolTest {
     private final Spools room = new Spools(2 * Spool.CHUNK, 3 * Spool.CHUNK);
 
+    private final MemoryAccount memory = Served.ACCOUNTS.memory("spools");
+
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 512, 513, 8191, 8192, 8193, 24_576, 24_577, 49_152})
     void whatIsWrittenComesBackFromMemoryAndDiskAndItsRoomIsFreed(int size) {
         byte[] bytes = new byte[size];
         new Random(size).nextBytes(bytes);
 
-        try (Spool spool = room.open()) {
+        try (Spool spool = room.open(memory)) {
             spool.write(bytes, size / 2);
             IntStream.range(size / 2, size).forEach(i -> spool.write(bytes[i]));
 
@@ -30,8 +34,8 @@ class SpoolTest {
     @Test
     void withNoRoomLeftALargeBodyIsRefusedAndASmallOneIsNot() {
         byte[] all = new byte[6 * Spool.CHUNK];
-        try (Spool large = room.open();
-                Spool small = room.open()) {
+        try (Spool large = room.open(memory);
+                Spool small = room.open(memory)) {
             large.write(all, all.length);
 
             assertThatExceptionOfType(Spools.Exhausted.class).isThrownBy(() -> large.write(0));

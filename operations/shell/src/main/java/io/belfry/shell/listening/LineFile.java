@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +32,9 @@ import org.slf4j.LoggerFactory;
  */
 final class LineFile implements Outlet, Lines {
     private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
+
+    /** A whole line takes several times its size until it is written. */
+    private static final Semaphore WHOLE_LINES = new Semaphore(4);
 
     private final Path path;
     private final OutputStream out;
@@ -100,7 +104,7 @@ final class LineFile implements Outlet, Lines {
                 }
                 mayEndMidLine = true;
                 if (regular) {
-                    out.write((Json.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
+                    writeWhole(line);
                 } else {
                     Writer pieces = new OutputStreamWriter(out, StandardCharsets.UTF_8);
                     Json.stream(line, pieces);
@@ -112,6 +116,15 @@ final class LineFile implements Outlet, Lines {
             } catch (IOException e) {
                 throw new UncheckedIOException("Cannot write to " + path + ": " + FileFaults.causeOf(e) + ".", e);
             }
+        }
+    }
+
+    private void writeWhole(Map<String, Object> line) throws IOException {
+        WHOLE_LINES.acquireUninterruptibly();
+        try {
+            out.write((Json.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
+        } finally {
+            WHOLE_LINES.release();
         }
     }
 

@@ -2,6 +2,7 @@ package io.belfry.queue.client;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.model.internal.MemoryAccount;
 import io.belfry.queue.state.Command;
 import io.belfry.queue.state.QueueMachine;
 import java.util.concurrent.CompletableFuture;
@@ -14,16 +15,18 @@ import java.util.function.Supplier;
  * release without the queue would stop at such a command, and a mere receive must not do that. Safe for any thread.
  */
 public final class Gate {
-    private static final int MAX_WAITING_BYTES = 32 << 20;
+
     private static final int OVERHEAD_BYTES = 512;
 
     private final QueueMachine machine;
+    private final MemoryAccount memory;
     private final AtomicLong waitingBytes = new AtomicLong();
 
     /** Completes when the last command that had to wait has gone on, so that none overtakes it. */
     private volatile CompletableFuture<?> last = CompletableFuture.completedFuture(0);
 
-    public Gate(QueueMachine machine) {
+    public Gate(QueueMachine machine, MemoryAccount memory) {
+        this.memory = memory;
         this.machine = machine;
     }
 
@@ -36,7 +39,7 @@ public final class Gate {
             return send.apply(bytes);
         }
         int weight = bytes.length + OVERHEAD_BYTES;
-        if (waitingBytes.addAndGet(weight) > MAX_WAITING_BYTES) {
+        if (waitingBytes.addAndGet(weight) > memory.budget() / 2 || !memory.tryAdd(weight)) {
             waitingBytes.addAndGet(-weight);
             return CompletableFuture.failedFuture(new QueueException(
                     Reason.UNAVAILABLE, "Too many calls are waiting for this member's replica to catch up."));
@@ -47,7 +50,10 @@ public final class Gate {
                         () -> machine.hasBeenUsed()
                                 ? send.apply(bytes)
                                 : CompletableFuture.completedFuture(machine.answerWithoutTopics(command)))
-                .whenComplete((sent, failure) -> waitingBytes.addAndGet(-weight))
+                .whenComplete((sent, failure) -> {
+                    waitingBytes.addAndGet(-weight);
+                    memory.add(-weight);
+                })
                 .thenCompose(Function.identity());
     }
 

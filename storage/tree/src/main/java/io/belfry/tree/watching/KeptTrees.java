@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.impl.internal.Router;
 import io.belfry.model.internal.Json;
+import io.belfry.model.internal.MemoryAccount;
 import io.belfry.shard.internal.Shard;
 import io.belfry.tree.change.RetainedSize;
 import io.belfry.tree.internal.Ticker;
@@ -46,7 +47,7 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
     private final TreeMachine machine;
     private final Watchers watchers;
     private final LongSupplier quota;
-    private final Router.Memory memory;
+    private final MemoryAccount memory;
     private final Ticker ticker = new Ticker("belfry-data-memory", this::run);
     private final AtomicLong churn = new AtomicLong();
     private volatile boolean regrouped;

@@ -1,0 +1,12 @@
+package io.belfry.testkit;
+
+import io.belfry.model.internal.MemoryAccounts;
+
+/** What a member offers only to Belfry's own bundles. */
+public final class Services {
+    private Services() {}
+
+    public static MemoryAccounts memoryOf(TestNode node) {
+        return node.host().broker().router();
+    }
+}

@@ -1,0 +1,64 @@
+package io.belfry.http;
+
+import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.Problem;
+import io.belfry.model.internal.MemoryAccount;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that have begun and not ended. They may take half of the memory budget. Safe for any thread. */
+final class OpenCalls {
+    static final int MAX_OPEN = 4096;
+
+    /** What a request takes of the heap beside its body. Most of it is Jetty's. */
+    private static final int CALL_BYTES = 24 << 10;
+
+    /** So many are let in while nothing is free, since receives and deletes make room. */
+    private static final int FEW = 16;
+
+    private final AtomicInteger open = new AtomicInteger();
+
+    /** One request's place among them. */
+    final class Place {
+        private final int number = open.incrementAndGet();
+        private @Nullable MemoryAccount drawnOn;
+        private boolean left;
+        private boolean mayPoll;
+
+        /** Draws the request on the budget, or throws the fault that tells its client to try again. */
+        synchronized void admit(MemoryAccount memory) {
+            long most = Math.min(MAX_OPEN, memory.budget() / 2 / CALL_BYTES);
+            if (number > most) {
+                throw new Fault(
+                        Problem.UNAVAILABLE,
+                        "This node has " + most + " open requests, which is its limit. Try again.");
+            }
+            if (left || (number > FEW && memory.free() <= 0) || !memory.tryAdd(CALL_BYTES)) {
+                throw new Fault(Problem.UNAVAILABLE, "This node's memory budget is used up. Try again.");
+            }
+            drawnOn = memory;
+            mayPoll = number <= most - most / 16;
+        }
+
+        /** The last places are kept from receives, which could else wait for publishers that they keep out. */
+        synchronized boolean mayPoll() {
+            return mayPoll;
+        }
+
+        synchronized void leave() {
+            left = true;
+            open.decrementAndGet();
+            if (drawnOn != null) {
+                drawnOn.add(-CALL_BYTES);
+            }
+        }
+    }
+
+    Place enter() {
+        return new Place();
+    }
+
+    int count() {
+        return open.get();
+    }
+}
