@@ -23,12 +23,15 @@
     <module>bom</module>
     <module>api-bundle</module>
     <module>model-bundle</module>
+    <module>runtime</module>
     <module>dispatcher-bundle</module>
     <module>impl-bundle</module>
-    <module>testkit</module>
-    <module>storage/shard</module>
+    <module>storage/log</module>
     <module>storage/tree</module>
-    <module>storage/queue</module>
+    <module>storage/topic</module>
+    <module>storage/node</module>
+    <module>testkit</module>
+    <module>itests/storage</module>
     <module>providers/akka</module>
     <module>providers/hazelcast</module>
     <module>providers/amqp</module>
@@ -83,7 +86,7 @@
     <mdsal.version>15.0.2</mdsal.version>
     <pcollections.version>5.0.0</pcollections.version>
     <qpid.version>9.2.1</qpid.version>
-    <ratis.version>3.2.0</ratis.version>
+    <ratis.version>3.3.0</ratis.version>
     <re2j.version>1.8</re2j.version>
     <slf4j.version>1.7.36</slf4j.version>
     <yangtools.version>14.0.20</yangtools.version>
@@ -103,6 +106,11 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -132,7 +140,7 @@
       </dependency>
       <dependency>
         <groupId>io.belfry</groupId>
-        <artifactId>belfry-shard</artifactId>
+        <artifactId>belfry-log</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -142,7 +150,12 @@
       </dependency>
       <dependency>
         <groupId>io.belfry</groupId>
-        <artifactId>belfry-queue</artifactId>
+        <artifactId>belfry-topic</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-node</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

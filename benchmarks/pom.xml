@@ -20,10 +20,6 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-tree</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
       <artifactId>belfry-provider-akka</artifactId>
     </dependency>
     <dependency>
@@ -32,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
+      <artifactId>belfry-node</artifactId>
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -99,6 +95,27 @@
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <version>33.5.0-jre</version>
+    </dependency>
+    <!-- etcd's stubs alone, since the rest of its client needs an earlier Vert.x. -->
+    <dependency>
+      <groupId>io.etcd</groupId>
+      <artifactId>jetcd-grpc</artifactId>
+      <version>0.7.7</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.vertx</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.grpc</groupId>
+          <artifactId>grpc-netty</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>1.60.0</version>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>

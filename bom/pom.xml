@@ -70,6 +70,11 @@
       </dependency>
       <dependency>
         <groupId>io.belfry</groupId>
+        <artifactId>belfry-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
         <artifactId>belfry-dispatcher</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -95,7 +100,7 @@
       </dependency>
       <dependency>
         <groupId>io.belfry</groupId>
-        <artifactId>belfry-shard</artifactId>
+        <artifactId>belfry-log</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -105,7 +110,12 @@
       </dependency>
       <dependency>
         <groupId>io.belfry</groupId>
-        <artifactId>belfry-queue</artifactId>
+        <artifactId>belfry-topic</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-node</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

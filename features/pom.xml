@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-runtime</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-dispatcher</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -41,17 +46,12 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-shard</artifactId>
+      <artifactId>belfry-log</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-tree</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
+      <artifactId>belfry-node</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>

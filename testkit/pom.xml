@@ -24,6 +24,10 @@
       <groupId>io.belfry</groupId>
       <artifactId>belfry-impl</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
+      <artifactId>belfry-node</artifactId>
+    </dependency>
     <!-- Only the provider contract needs it, and whoever extends that brings their own. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -35,6 +39,10 @@
       <artifactId>slf4j-jdk14</artifactId>
       <version>${slf4j.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
     </dependency>
     <dependency>
       <groupId>biz.aQute.bnd</groupId>
@@ -64,6 +72,23 @@
             <belfry.seeds>${belfry.seeds}</belfry.seeds>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <!-- Other modules' tests run on StorageCluster. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>test-jar</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/belfry/testkit/storage/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

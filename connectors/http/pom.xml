@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-web</artifactId>
     </dependency>
     <dependency>
@@ -57,12 +61,7 @@
 
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
+      <artifactId>belfry-testkit</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

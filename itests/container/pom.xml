@@ -23,16 +23,6 @@
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-tree</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
       <artifactId>belfry-http</artifactId>
       <scope>test</scope>
     </dependency>

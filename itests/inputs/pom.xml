@@ -28,16 +28,6 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-tree</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
       <artifactId>belfry-http</artifactId>
       <scope>test</scope>
     </dependency>
@@ -93,7 +83,7 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
+      <artifactId>belfry-testkit</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -63,16 +63,6 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-tree</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.belfry</groupId>
       <artifactId>belfry-monitor</artifactId>
       <scope>test</scope>
     </dependency>

@@ -52,7 +52,7 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
+      <artifactId>belfry-testkit</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

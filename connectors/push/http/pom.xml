@@ -54,7 +54,7 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
-      <artifactId>belfry-queue</artifactId>
+      <artifactId>belfry-testkit</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -68,6 +68,7 @@ keys-rotate = admin
     <feature>shell</feature>
     <bundle start-level="70">mvn:io.belfry/belfry-api/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-model/${project.version}</bundle>
+    <bundle start-level="70">mvn:io.belfry/belfry-runtime/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-dispatcher/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-impl/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-monitor/${project.version}</bundle>
@@ -99,15 +100,12 @@ keys-rotate = admin
 folder = belfry-data
     </config>
     <feature version="${project.version}">belfry</feature>
-    <!-- Every replica must be able to apply every entry of the log, so this is there before the shard opens. -->
-    <bundle start-level="70">mvn:io.belfry/belfry-queue/${project.version}</bundle>
-    <bundle start-level="71">mvn:io.belfry/belfry-shard/${project.version}</bundle>
-    <bundle start-level="71">mvn:io.belfry/belfry-tree/${project.version}</bundle>
+    <bundle start-level="71">mvn:io.belfry/belfry-log/${project.version}</bundle>
+    <bundle start-level="71">mvn:io.belfry/belfry-node/${project.version}</bundle>
   </feature>
 
   <feature name="belfry-queue" version="${project.version}" description="Belfry's topics, their queues, and bucket notifications">
     <feature version="${project.version}">belfry-data</feature>
-    <bundle start-level="70">mvn:io.belfry/belfry-queue/${project.version}</bundle>
   </feature>
 
   <!--

@@ -1,6 +1,7 @@
 package io.belfry.bench;
 
 import io.belfry.bench.harness.CommitSystem;
+import io.belfry.bench.harness.CommitSystem.Kind;
 import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.RemoteSystem;
@@ -31,6 +32,7 @@ import io.belfry.bench.systems.BelfryShared;
 import io.belfry.bench.systems.BelfryTopics;
 import io.belfry.bench.systems.DisruptorRing;
 import io.belfry.bench.systems.ElasticMq;
+import io.belfry.bench.systems.Etcd;
 import io.belfry.bench.systems.GuavaBus;
 import io.belfry.bench.systems.HazelcastBatched;
 import io.belfry.bench.systems.HazelcastReliable;
@@ -58,7 +60,13 @@ final class Catalogue {
                     LOCAL_BUSES.stream(), Stream.of(Entrant.<LocalSystem>limit("disruptor", DisruptorRing.class)))
             .toList();
 
-    private static final List<Entrant<CommitSystem>> COMMIT = List.of(new Entrant<>("belfry", BelfryData.class));
+    private static final List<Entrant<CommitSystem>> COMMIT = List.of(
+            new Entrant<>("belfry", BelfryData.class),
+            new Entrant<>(
+                    "etcd",
+                    Etcd.class,
+                    Entrant.Kind.PEER,
+                    Sidecar.installed(Etcd.PROGRAM, "On Debian, unpack the package etcd-server with dpkg -x.")));
     private static final List<Entrant<CrowdedSystem>> CROWDED = List.of(new Entrant<>("belfry", BelfryLocal.class));
 
     private static final List<Entrant<SharedSystem>> SHARED = List.of(new Entrant<>("belfry", BelfryShared.class));
@@ -92,9 +100,10 @@ final class Catalogue {
                     new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
                     new Entrant<>("hazelcast-topic", HazelcastTopic.class))),
             new Latency.RoundTrip(List.of(Entrant.limit("tcp", PlainTcp.class))),
-            new CommitFlood("commit", new CommitSystem.Load(256, false), COMMIT),
-            new CommitFlood("commit-serial", new CommitSystem.Load(1, false), COMMIT),
-            new CommitFlood("commit-crowded", new CommitSystem.Load(256, true), COMMIT),
+            new CommitFlood("commit", new CommitSystem.Load(256, Kind.COMMIT), COMMIT),
+            new CommitFlood("commit-serial", new CommitSystem.Load(1, Kind.COMMIT), COMMIT),
+            new CommitFlood("read-serial", new CommitSystem.Load(1, Kind.READ), COMMIT),
+            new CommitFlood("commit-crowded", new CommitSystem.Load(256, Kind.CROWDED_COMMIT), COMMIT.subList(0, 1)),
             new Crowd(Crowd.Kind.TYPES, 100_000, CROWDED),
             new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
             new LargeGroup(SHARED),

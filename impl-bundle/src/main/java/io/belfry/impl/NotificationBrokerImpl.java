@@ -12,8 +12,6 @@ import io.belfry.dispatcher.internal.link.Link;
 import io.belfry.dispatcher.internal.link.LinkHandler;
 import io.belfry.dispatcher.internal.link.Links;
 import io.belfry.dispatcher.internal.link.Sink;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.impl.admin.DropLog;
 import io.belfry.impl.admin.MemoryHolders;
@@ -24,10 +22,12 @@ import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Reclaimer;
 import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.BrokerServices;
 import io.belfry.impl.keys.KeyDesk;
 import io.belfry.impl.keys.Keyring;
-import io.belfry.impl.lending.BrokerRouter;
+import io.belfry.impl.lending.BrokerBindingRouter;
+import io.belfry.impl.lending.BrokerChangeRouter;
+import io.belfry.impl.lending.BrokerClusterState;
 import io.belfry.impl.publishing.Callbacks;
 import io.belfry.impl.publishing.Publisher;
 import io.belfry.impl.publishing.Shipments;
@@ -37,6 +37,8 @@ import io.belfry.impl.subscribing.BrokerClient;
 import io.belfry.impl.subscribing.Interests;
 import io.belfry.impl.subscribing.Subscriptions;
 import io.belfry.model.internal.BrokerEvent;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.Platform;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -158,19 +160,13 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     }
 
     /** Opens the broker to storage. */
-    public Router router() {
-        return new BrokerRouter(
-                this::settings,
-                attachment,
-                facilities,
-                registry,
-                routes,
-                residents,
-                publisher,
-                shipments,
-                holders,
-                client("io.belfry", Router.class.getClassLoader()),
-                view(),
+    public BrokerServices services() {
+        BrokerClient client = client("io.belfry", BrokerServices.class.getClassLoader());
+        return new BrokerServices(
+                new BrokerClusterState(this::settings, attachment, registry),
+                new BrokerChangeRouter(facilities, routes, residents, publisher, shipments, client),
+                new BrokerBindingRouter(registry, routes, client, view()),
+                holders::account,
                 callbacks);
     }
 

@@ -6,9 +6,9 @@ import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
-import io.belfry.dispatcher.internal.runtime.Tempo;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.settings.Settings;
+import io.belfry.runtime.internal.FloodDetector;
+import io.belfry.runtime.internal.ThreadPlatform;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -68,7 +68,7 @@ class LingeringTest {
 
     @Test
     void hasteThatComesJustBeforeTheWaitIsNotLost() {
-        Tempo tempo = new Tempo(threads, 1);
+        FloodDetector tempo = new FloodDetector(threads, 1);
         tempo.count(FLOOD);
 
         tempo.hurry();

@@ -401,7 +401,7 @@ class KeysTest {
     }
 
     private ClusterPlan plan() {
-        return node(1).broker().router().membership().plan().orElseThrow();
+        return node(1).broker().services().cluster().membership().plan().orElseThrow();
     }
 
     private Path file() {

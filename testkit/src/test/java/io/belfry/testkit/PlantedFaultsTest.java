@@ -3,6 +3,7 @@ package io.belfry.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.testkit.internal.simulation.Simulation;
+import io.belfry.testkit.internal.simulation.StorageSimulation;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -26,11 +27,14 @@ import org.junit.jupiter.api.io.TempDir;
 class PlantedFaultsTest {
     private static final String LINK = "../dispatcher-bundle/src/main/java/io/belfry/dispatcher/internal/link/";
     private static final String IMPL = "../impl-bundle/src/main/java/io/belfry/impl/";
+    private static final String STORAGE = "../storage/%1$s/src/main/java/io/belfry/%1$s/%2$s.java";
     private static final int SEEDS = 200;
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     @TempDir
     Path broken;
+
+    private Class<?> simulation = Simulation.class;
 
     @Test
     void aSkippedResendIsCaught() throws Exception {
@@ -114,6 +118,54 @@ class PlantedFaultsTest {
         assertCaught(verdict -> verdict.contains("Confirmed without an open instance"));
     }
 
+    @Test
+    void aRetriedBatchThatIsAppliedAgainIsCaught() throws Exception {
+        plantInStorage(
+                "log",
+                "proposal/ClientSessions",
+                "batch.sequence() <= last.sequence()",
+                "batch.sequence() < last.sequence()");
+
+        assertCaught(verdict -> verdict.contains("Applied twice") || verdict.contains("Appended twice"));
+    }
+
+    @Test
+    void aReadThatDoesNotWaitForItsReplicaIsCaught() throws Exception {
+        plantInStorage(
+                "log",
+                "proposal/BatchProposer",
+                "applied.await(answer.index(),",
+                "applied.await(onlyReads ? 0 : answer.index(),");
+
+        assertCaught(verdict -> verdict.contains("Not linearizable"));
+    }
+
+    @Test
+    void aLeaseThatEndsWithItsLeaderIsCaught() throws Exception {
+        plantInStorage("topic", "state/LogClock", "run = stamp.run();", "run = stamp.run(); now += 5000;");
+
+        assertCaught(verdict -> verdict.contains("Leased twice"));
+    }
+
+    @Test
+    void aDataChangeThatIsConfirmedBeforeItsGroupHasItIsCaught() throws Exception {
+        plantInStorage("tree", "watching/BacklogDelivery", "open.isEmpty() ? taken : open.firstKey() - 1", "taken");
+
+        assertCaught(verdict -> verdict.contains("Skipped: the group"));
+    }
+
+    @Test
+    void bucketsThatASnapshotLeavesOutAreCaught() throws Exception {
+        plantInStorage("node", "bucket/BucketMachine", "buckets.restore(in);", "new Buckets().restore(in);");
+
+        assertCaught(verdict -> verdict.contains("never came out of changes"));
+    }
+
+    private void plantInStorage(String module, String type, String... changes) throws IOException {
+        simulation = StorageSimulation.class;
+        plant(STORAGE.formatted(module, type), changes);
+    }
+
     private void plant(String file, String... changes) throws IOException {
         String source = Files.readString(Path.of(file));
         for (int i = 0; i < changes.length; i += 2) {
@@ -141,7 +193,7 @@ class PlantedFaultsTest {
         List<String> verdicts = new ArrayList<>();
         try (URLClassLoader loader =
                 new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
+            Method run = loader.loadClass(simulation.getName()).getMethod("run", long.class);
             for (int tried = 0; tried < SEEDS && verdicts.stream().noneMatch(expected); tried++) {
                 long seed = 1 + (likely - 1L + tried) % SEEDS;
                 try {

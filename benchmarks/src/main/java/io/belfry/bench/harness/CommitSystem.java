@@ -9,9 +9,17 @@ public interface CommitSystem {
      * What is asked of it.
      *
      * @param inFlight how many commits may be open at once
-     * @param crowded whether it also holds a million nodes, and 10,000 listeners that the commits do not concern
      */
-    record Load(int inFlight, boolean crowded) {}
+    record Load(int inFlight, Kind kind) {}
+
+    /** What each call is. */
+    enum Kind {
+        COMMIT,
+        /** A commit amid a million nodes, and 10,000 listeners that it does not concern. */
+        CROWDED_COMMIT,
+        /** A linearizable read of one value, which the caller's own listener then hears of. */
+        READ
+    }
 
     /** Starts a member, and returns once it is ready. The listener hears each commit while this member leads. */
     Publisher start(int member, List<Integer> ports, Path folder, Load load, Tally listener);

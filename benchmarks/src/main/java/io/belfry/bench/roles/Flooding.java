@@ -35,7 +35,7 @@ public final class Flooding implements Role {
                 source = new Source(command.system(QueueSystem.class).start(command.path(1), newListener()));
             case "member" -> {
                 CommitSystem system = command.system(CommitSystem.class);
-                var load = new CommitSystem.Load(command.number(4), Boolean.parseBoolean(command.text(5)));
+                var load = new CommitSystem.Load(command.number(4), CommitSystem.Kind.valueOf(command.text(5)));
                 source = new Source(
                         system.start(command.number(1), command.numbers(2), command.path(3), load, newListener()));
                 leading = system::leads;

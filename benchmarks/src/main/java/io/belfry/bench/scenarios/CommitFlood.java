@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Small commits through a follower of three members, each heard by a listener on the leader. */
+/** Small commits through a follower of three members, each heard by a listener on the leader; or reads through it. */
 public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<CommitSystem>> entrants)
         implements Scenario<CommitSystem> {
     private static final int MEMBERS = 3;
@@ -23,7 +23,7 @@ public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<Comm
 
     @Override
     public boolean isQuick() {
-        return !load.crowded();
+        return load.kind() != CommitSystem.Kind.CROWDED_COMMIT;
     }
 
     @Override
@@ -42,12 +42,14 @@ public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<Comm
                         ports,
                         folder.resolve("node-" + member),
                         load.inFlight(),
-                        load.crowded()));
+                        load.kind()));
         Jvm leader = members.stream()
                 .filter(member -> member.ask("leads").get(0) == 1)
                 .findAny()
                 .orElseThrow(() -> new RunFailure("No member leads."));
         Jvm follower = members.get((members.indexOf(leader) + 1) % MEMBERS);
-        return new Flood(name, "commits/s", follower, leader, List.of()).warmedUp(warmUp);
+        boolean reads = load.kind() == CommitSystem.Kind.READ;
+        return new Flood(name, reads ? "reads/s" : "commits/s", follower, reads ? follower : leader, List.of())
+                .warmedUp(warmUp);
     }
 }

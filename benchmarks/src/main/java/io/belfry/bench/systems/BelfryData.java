@@ -11,15 +11,16 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.bench.harness.CommitSystem;
+import io.belfry.bench.harness.CommitSystem.Kind;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Ports;
 import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
+import io.belfry.node.DataSettings;
+import io.belfry.node.StorageNode;
 import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
-import io.belfry.tree.DataBrokerImpl;
-import io.belfry.tree.DataSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -46,11 +47,11 @@ public final class BelfryData implements CommitSystem {
                 .mapToObj(each -> "node-" + each + "=" + Ports.HOST + ":" + ports.get(each))
                 .collect(Collectors.joining(","));
         NotificationBrokerImpl broker = Brokers.member("node-" + member, members, new AkkaPubSubBrokerProxy());
-        DataBrokerImpl shard = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder));
-        DataBroker data = shard.client("bench");
+        StorageNode shard = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
+        DataBroker data = shard.data("bench");
         Waiting.until(() -> shard.shards().get(0).isReady()
                 && broker.view().members().stream().allMatch(MemberView::isReachable));
-        if (load.crowded()) {
+        if (load.kind() == Kind.CROWDED_COMMIT) {
             crowd(data, member, ports.size());
         }
         data.registerDataChangeListener(
@@ -63,6 +64,19 @@ public final class BelfryData implements CommitSystem {
                 .toCompletableFuture()
                 .join();
         leading = () -> shard.shards().get(0).leader().equals(Optional.of("node-" + member));
+        if (load.kind() == Kind.READ) {
+            DataPath path = DataPath.of("read", "node-" + member);
+            data.newTransaction()
+                    .put(STORE, path, "up")
+                    .commit()
+                    .toCompletableFuture()
+                    .join();
+            return event -> {
+                if (data.read(STORE, path).toCompletableFuture().join().equals(Optional.of("up"))) {
+                    listener.hear(event);
+                }
+            };
+        }
         Semaphore room = new Semaphore(load.inFlight());
         return event -> {
             room.acquire();

@@ -21,9 +21,8 @@ import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.SharedSystem;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.queue.Queues;
-import io.belfry.tree.DataBrokerImpl;
-import io.belfry.tree.DataSettings;
+import io.belfry.node.DataSettings;
+import io.belfry.node.StorageNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,16 +44,17 @@ public final class BelfryShared implements SharedSystem {
 
     private final NotificationBrokerImpl broker = Brokers.alone();
     private final NotificationProviderService service = Brokers.service(broker);
-    private final Queues queues = new Queues(broker.router());
+    private @Nullable StorageNode node;
     private @Nullable DataBroker data;
     private long commits;
     private int groups;
 
     @Override
     public void start(Path folder) {
-        DataBrokerImpl shard = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder), queues);
+        StorageNode shard = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
         Waiting.until(() -> shard.shards().get(0).isReady());
-        data = shard.client("bench");
+        node = shard;
+        data = shard.data("bench");
         commit();
     }
 
@@ -65,7 +65,7 @@ public final class BelfryShared implements SharedSystem {
 
     @Override
     public Runnable prepareBurst(int count, int events) {
-        TopicService topics = queues.topics();
+        TopicService topics = requireNonNull(node).topics();
         List<String> names =
                 IntStream.range(0, count).mapToObj(number -> "t" + number).toList();
         awaitAll(names.stream().map(name -> topics.create(name, Map.of())));
@@ -92,9 +92,10 @@ public final class BelfryShared implements SharedSystem {
                     .collect(Collectors.toMap(number -> "k" + number, number -> number));
             await(transaction().merge(STORE, bucket, more).commit());
         }
-        TopicService topics = queues.topics();
+        TopicService topics = requireNonNull(node).topics();
         await(topics.create("records", Map.of()));
-        await(queues.buckets()
+        await(requireNonNull(node)
+                .buckets()
                 .bind("devices", BucketBinding.builder("all", "records").build()));
         return () -> {
             await(transaction().delete(STORE, bucket).commit(Duration.ofMinutes(5)));

@@ -16,9 +16,8 @@ import io.belfry.bench.harness.Waiting;
 import io.belfry.http.AwsServlet;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.queue.Queues;
-import io.belfry.tree.DataBrokerImpl;
-import io.belfry.tree.DataSettings;
+import io.belfry.node.DataSettings;
+import io.belfry.node.StorageNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -50,11 +49,11 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
     @Override
     public void serve(int port, Path folder, String secret) throws Exception {
         NotificationBrokerImpl broker = Brokers.alone();
-        Queues queues = open(broker, folder);
+        StorageNode queues = open(broker, folder);
         AccessKeys keys = AccessKeys.parse(Map.of(
                 "key." + KEY_ID + ".secret", secret, "key." + KEY_ID + ".rights", "consume, publish, administer"));
-        ServletHolder servlet =
-                new ServletHolder(new AwsServlet(queues.topics(), queues.buckets(), keys, broker.router()));
+        ServletHolder servlet = new ServletHolder(new AwsServlet(
+                queues.topics(), queues.buckets(), keys, broker.services().memory()));
         servlet.setAsyncSupported(true);
         ServletContextHandler context = new ServletContextHandler();
         context.addServlet(servlet, "/");
@@ -72,11 +71,10 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
         return true;
     }
 
-    private static Queues open(NotificationBrokerImpl broker, Path folder) {
-        Queues queues = new Queues(broker.router());
-        DataBrokerImpl data = DataBrokerImpl.start(broker.router(), DataSettings.parse(Map.of(), folder), queues);
+    private static StorageNode open(NotificationBrokerImpl broker, Path folder) {
+        StorageNode data = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
         Waiting.until(() -> data.shards().get(0).isReady());
-        return queues;
+        return data;
     }
 
     /** Lists the next entries while the last are being trimmed. */

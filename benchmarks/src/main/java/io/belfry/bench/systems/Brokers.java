@@ -2,9 +2,9 @@ package io.belfry.bench.systems;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
+import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;

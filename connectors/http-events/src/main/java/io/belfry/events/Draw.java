@@ -1,6 +1,6 @@
 package io.belfry.events;
 
-import io.belfry.model.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.web.internal.Refusal;
 
 /** What the parsed events of one request have drawn on the memory budget. For one thread. */

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
-import io.belfry.model.internal.MemoryAccounts;
+import io.belfry.runtime.internal.MemoryAccounts;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Reception;

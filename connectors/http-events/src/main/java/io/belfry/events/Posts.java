@@ -5,7 +5,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Json;
-import io.belfry.model.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.web.internal.Exchange;
 import io.belfry.web.internal.Query;
 import io.belfry.web.internal.Refusal;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.Event;
 import io.belfry.model.internal.EventLine;
-import io.belfry.model.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryAccount;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

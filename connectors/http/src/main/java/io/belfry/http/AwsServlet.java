@@ -8,7 +8,7 @@ import io.belfry.http.spool.Spools;
 import io.belfry.http.wire.Dialect;
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
-import io.belfry.model.internal.MemoryAccounts;
+import io.belfry.runtime.internal.MemoryAccounts;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;

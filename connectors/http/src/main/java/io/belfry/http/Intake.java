@@ -2,7 +2,7 @@ package io.belfry.http;
 
 import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Problem;
-import io.belfry.model.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryAccount;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;

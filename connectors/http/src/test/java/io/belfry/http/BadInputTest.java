@@ -6,7 +6,7 @@ import static io.belfry.http.Served.TOPICS;
 import static io.belfry.http.Served.meta;
 import static io.belfry.http.Served.push;
 import static io.belfry.http.Served.stored;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 

@@ -6,7 +6,7 @@ import static io.belfry.http.Served.CLUSTER;
 import static io.belfry.http.Served.S3;
 import static io.belfry.http.Served.TOPIC;
 import static io.belfry.http.Served.stored;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.data.DataPath;

@@ -1,6 +1,6 @@
 package io.belfry.http;
 
-import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.admin.MemoryView;

@@ -1,6 +1,6 @@
 package io.belfry.http;
 
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.queue.BucketService;
@@ -10,8 +10,8 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.http.spool.Spools;
-import io.belfry.model.internal.MemoryAccounts;
-import io.belfry.queue.QueueCluster;
+import io.belfry.runtime.internal.MemoryAccounts;
+import io.belfry.testkit.storage.StorageCluster;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,10 +67,11 @@ public final class Served implements BeforeEachCallback, AfterEachCallback {
             "key.administer.rights",
             "administer"));
 
-    static final QueueCluster CLUSTER = QueueCluster.up(Path.of("target", "queue-" + UUID.randomUUID()), 1);
+    static final StorageCluster CLUSTER = StorageCluster.up(Path.of("target", "queue-" + UUID.randomUUID()), 1);
     static final TopicService TOPICS = CLUSTER.topics(1);
     static final BucketService BUCKETS = CLUSTER.buckets(1);
-    public static final MemoryAccounts ACCOUNTS = CLUSTER.host(1).broker().router();
+    public static final MemoryAccounts ACCOUNTS =
+            CLUSTER.host(1).broker().services().memory();
     static final Spools SPOOLS = new Spools(MEMORY, 1 << 30);
     static final AtomicReference<Optional<Routes>> ROUTES = new AtomicReference<>();
     static final AwsServlet SERVLET = new AwsServlet(ROUTES::get, SPOOLS);
@@ -87,13 +88,13 @@ public final class Served implements BeforeEachCallback, AfterEachCallback {
         join(TOPICS.topics()).stream()
                 .map(topic -> TOPICS.delete(topic.name()))
                 .toList()
-                .forEach(QueueCluster::join);
+                .forEach(StorageCluster::join);
         join(TOPICS.create(TOPIC, Map.of(TopicAttributes.VISIBILITY_TIMEOUT, "600")));
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
-        QueueCluster.eventually().untilAsserted(() -> {
+        StorageCluster.eventually().untilAsserted(() -> {
             assertThat(SERVLET.openRequests()).as("open requests").isZero();
             assertThat(SPOOLS.held()).as("spooled bytes").isZero();
             assertThat(CLUSTER.host(1).broker().view().memory().used())

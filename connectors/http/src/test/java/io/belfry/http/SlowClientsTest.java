@@ -6,7 +6,7 @@ import static io.belfry.http.Served.SPOOLS;
 import static io.belfry.http.Served.THREADS;
 import static io.belfry.http.Served.meta;
 import static io.belfry.http.Served.push;
-import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.queue.TopicService;

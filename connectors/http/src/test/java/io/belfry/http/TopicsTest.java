@@ -11,12 +11,12 @@ import static io.belfry.http.Served.TOPICS;
 import static io.belfry.http.Served.meta;
 import static io.belfry.http.Served.push;
 import static io.belfry.http.Served.stored;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +88,7 @@ class TopicsTest {
         IntStream.range(0, 101)
                 .mapToObj(number -> TOPICS.create("t" + number, Map.of()))
                 .toList()
-                .forEach(QueueCluster::join);
+                .forEach(StorageCluster::join);
 
         assertThat(SNS.listTopicsPaginator().stream())
                 .map(page -> page.topics().size())
@@ -128,7 +128,7 @@ class TopicsTest {
 
     @Test
     void withoutAMajorityOrWithoutTheServiceTheAnswerIsOneThatClientsRetry(@TempDir Path folder) {
-        try (var pair = QueueCluster.up(folder, 2, Map.of("commit.deadline.millis", "1000"))) {
+        try (var pair = StorageCluster.up(folder, 2, Map.of("commit.deadline.millis", "1000"))) {
             eventually().ignoreExceptions().until(() -> join(pair.topics(1).create(TOPIC, Map.of())) != null);
             ROUTES.set(Optional.of(new Routes(pair.topics(1), pair.buckets(1), KEYS, Served.ACCOUNTS)));
             pair.stop(2);

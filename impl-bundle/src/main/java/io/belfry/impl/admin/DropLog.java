@@ -1,7 +1,7 @@
 package io.belfry.impl.admin;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.runtime.internal.Counters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package io.belfry.impl.cluster;
 
 import io.belfry.dispatcher.internal.link.Links;
-import io.belfry.dispatcher.internal.runtime.Complaints;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.Platform;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.keys.Keyring;
 import io.belfry.impl.keys.Protection;
 import io.belfry.impl.sealing.SealedSession;
 import io.belfry.impl.settings.Settings;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.runtime.internal.RateLimitedLog;
+import io.belfry.runtime.internal.SerialTask;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.DistributedPubSubProxy;
 import io.belfry.spi.ProxyListener;
@@ -185,7 +185,7 @@ public final class Attachment {
     private synchronized void report(List<String> now) {
         now.stream()
                 .filter(problem -> !problems.contains(problem))
-                .forEach(problem -> LOG.error("{}", Complaints.oneLine(problem)));
+                .forEach(problem -> LOG.error("{}", RateLimitedLog.oneLine(problem)));
         problems = List.copyOf(now);
     }
 

@@ -9,10 +9,10 @@ import io.belfry.dispatcher.internal.flow.Alternation;
 import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.flow.PriorityMailbox;
 import io.belfry.dispatcher.internal.flow.SheddingQueue;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
-import io.belfry.dispatcher.internal.runtime.Tempo;
 import io.belfry.model.internal.Holdings;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.FloodDetector;
+import io.belfry.runtime.internal.SerialTask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -33,7 +33,7 @@ public final class Inbox {
     private final Facilities facilities;
     private final IntSupplier attemptsAllowed;
     private final SerialTask task;
-    private final Tempo tempo;
+    private final FloodDetector tempo;
     private final @Nullable Holdings holdings;
     private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
     private final AtomicLong missed = new AtomicLong();
@@ -61,7 +61,7 @@ public final class Inbox {
         this.attemptsAllowed = attemptsAllowed;
         this.listener = listener;
         this.holdings = listener instanceof Holdings.Holder holder ? holder.holdings() : null;
-        this.tempo = new Tempo(facilities.platform(), LINGER_NANOS);
+        this.tempo = new FloodDetector(facilities.platform(), LINGER_NANOS);
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
     }
 

@@ -6,7 +6,7 @@ import io.belfry.dispatcher.internal.flow.Claim;
 import io.belfry.dispatcher.internal.flow.Origin;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
-import io.belfry.dispatcher.internal.runtime.Facilities;
+import io.belfry.runtime.internal.Facilities;
 import org.jspecify.annotations.Nullable;
 
 /** The way from this member's publishers into one of its own subscriptions. */

@@ -3,11 +3,11 @@ package io.belfry.impl.delivery;
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
 import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFormatException;
 import io.belfry.model.internal.EventLimits;
+import io.belfry.runtime.internal.MemoryBudget;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An event on its way through queues and links. However many hold it, the memory budget counts it once. */

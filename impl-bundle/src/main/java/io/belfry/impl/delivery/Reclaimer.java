@@ -1,7 +1,7 @@
 package io.belfry.impl.delivery;
 
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.MemoryBudget;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.MemoryBudget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

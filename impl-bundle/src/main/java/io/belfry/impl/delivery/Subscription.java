@@ -12,9 +12,9 @@ import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.link.Sink;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.model.internal.EventFormatException;
+import io.belfry.runtime.internal.Facilities;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -187,7 +187,7 @@ public final class Subscription implements Sink {
         T notification;
         try {
             notification = to.reader().read(parcel.event());
-        } catch (Router.Declined e) {
+        } catch (ChangeRouter.Declined e) {
             dropQueued(delivery, Counter.DROPPED_DECLINED, Outcome.GONE);
             return true;
         } catch (RuntimeException | Error e) {

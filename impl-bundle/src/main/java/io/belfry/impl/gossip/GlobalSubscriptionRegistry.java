@@ -3,11 +3,12 @@ package io.belfry.impl.gossip;
 import io.belfry.dispatcher.internal.link.Identity;
 import io.belfry.dispatcher.internal.link.Link;
 import io.belfry.dispatcher.internal.link.Links;
-import io.belfry.dispatcher.internal.runtime.Platform;
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.dispatcher.internal.wire.WireWriter;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.BindingRouter;
+import io.belfry.impl.internal.ClusterState;
 import io.belfry.impl.settings.Settings;
+import io.belfry.runtime.internal.Platform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public final class GlobalSubscriptionRegistry {
     private final Spreading spreading;
     private final CoverageTracker coverage = new CoverageTracker();
     private final Briefings briefings;
-    private Router.Bindings bindings = Router.Bindings.NONE;
+    private BindingRouter.Bindings bindings = BindingRouter.Bindings.NONE;
     private boolean topicsInstalled;
     private boolean diskNearlyFull;
     private boolean memoryFull;
@@ -79,7 +80,7 @@ public final class GlobalSubscriptionRegistry {
         review();
     }
 
-    public synchronized void report(Router.Bindings now) {
+    public synchronized void report(BindingRouter.Bindings now) {
         if (now != bindings) {
             bindings = now;
             review();
@@ -102,8 +103,8 @@ public final class GlobalSubscriptionRegistry {
     }
 
     /** Of each reachable member, this one included. */
-    public synchronized Map<String, Router.Status> statuses() {
-        Map<String, Router.Status> statuses = new TreeMap<>(Map.of(self.member(), status()));
+    public synchronized Map<String, ClusterState.Status> statuses() {
+        Map<String, ClusterState.Status> statuses = new TreeMap<>(Map.of(self.member(), status()));
         peers.values().stream()
                 .filter(Peer::isReachable)
                 .forEach(peer -> statuses.put(peer.link.member(), peer.notice.status()));
@@ -276,7 +277,7 @@ public final class GlobalSubscriptionRegistry {
     }
 
     private Coverage judge(long now) {
-        boolean lacksBindings = bindings == Router.Bindings.NONE || bindings == Router.Bindings.MISSING;
+        boolean lacksBindings = bindings == BindingRouter.Bindings.NONE || bindings == BindingRouter.Bindings.MISSING;
         Peer last = peers.get(deputy);
         if (!lacksBindings) {
             deputy = "";
@@ -287,15 +288,17 @@ public final class GlobalSubscriptionRegistry {
                     .findFirst()
                     .orElse("");
         }
-        boolean unbound = lacksBindings && deputy.isEmpty() && (topicsInstalled || bindings == Router.Bindings.MISSING);
+        boolean unbound =
+                lacksBindings && deputy.isEmpty() && (topicsInstalled || bindings == BindingRouter.Bindings.MISSING);
         long reachable = coverage.hasUnknown()
                 ? peers.values().stream().filter(Peer::isReachable).count()
                 : 0;
         return coverage.judge(now, settings.get(), links.hasSession(), reachable, unbound, deputy);
     }
 
-    private Router.Status status() {
-        return new Router.Status(Router.LEVEL, bindings == Router.Bindings.CURRENT, diskNearlyFull, memoryFull);
+    private ClusterState.Status status() {
+        return new ClusterState.Status(
+                ClusterState.LEVEL, bindings == BindingRouter.Bindings.CURRENT, diskNearlyFull, memoryFull);
     }
 
     private void onDelta(Peer from, long version, Runnable change) {

@@ -2,22 +2,23 @@ package io.belfry.impl.gossip;
 
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.dispatcher.internal.wire.WireWriter;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.ClusterState;
 
 /**
  * What follows each {@link Rumour}: the state of the sender's storage.
  *
  * @param version of the sender's bucket, which holds the bindings that the status speaks of
  */
-record StorageNotice(long version, Router.Status status) {
+record StorageNotice(long version, ClusterState.Status status) {
     /** Of a release that sends none. */
-    static final StorageNotice NONE = new StorageNotice(0, new Router.Status(1, false, false, false));
+    static final StorageNotice NONE = new StorageNotice(0, new ClusterState.Status(1, false, false, false));
 
     static StorageNotice read(WireReader in) {
         return in.remaining() == 0
                 ? NONE
                 : new StorageNotice(
-                        in.number(), new Router.Status(in.number(Integer.MAX_VALUE), in.flag(), in.flag(), in.flag()));
+                        in.number(),
+                        new ClusterState.Status(in.number(Integer.MAX_VALUE), in.flag(), in.flag(), in.flag()));
     }
 
     void write(WireWriter out) {

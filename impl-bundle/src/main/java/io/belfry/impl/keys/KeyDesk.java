@@ -3,7 +3,7 @@ package io.belfry.impl.keys;
 import io.belfry.api.keys.KeyAdmin;
 import io.belfry.api.keys.KeysView;
 import io.belfry.api.keys.RotationStep;
-import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.runtime.internal.Platform;
 import io.belfry.spi.MemberAddress;
 import java.io.IOException;
 import java.nio.file.Path;

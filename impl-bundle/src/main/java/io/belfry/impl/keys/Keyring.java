@@ -2,10 +2,10 @@ package io.belfry.impl.keys;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.api.keys.KeysView;
-import io.belfry.dispatcher.internal.runtime.Complaints;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.settings.Settings;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.RateLimitedLog;
+import io.belfry.runtime.internal.SerialTask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +92,7 @@ public final class Keyring {
         refusals.keySet().stream().sorted().forEach(found::add);
         found.stream()
                 .filter(problem -> !problems.contains(problem))
-                .map(Complaints::oneLine)
+                .map(RateLimitedLog::oneLine)
                 .forEach(protection instanceof Protection.Broken ? LOG::error : LOG::warn);
         problems = List.copyOf(found);
         if (!protection.equals(before)) {

@@ -4,12 +4,12 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.NotificationService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.keys.KeyAdmin;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.BrokerServices;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
-import io.belfry.model.internal.MemoryAccounts;
+import io.belfry.runtime.internal.MemoryAccounts;
+import io.belfry.runtime.internal.ThreadPlatform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,10 +30,13 @@ import org.osgi.framework.wiring.BundleWiring;
         attribute =
                 "objectClass:List<String>='io.belfry.api.NotificationProviderService,io.belfry.api.NotificationService'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.admin.BrokerView'")
-@Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.impl.internal.Router'")
+@Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.impl.internal.BrokerServices'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.keys.KeyAdmin'")
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>='io.belfry.runtime.internal.MemoryAccounts'")
 final class RunningBroker implements AutoCloseable {
-    private static final String TOPICS_BUNDLE = "io.belfry.queue";
+    private static final String TOPICS_BUNDLE = "io.belfry.node";
 
     private final BundleContext context;
     private final ThreadPlatform platform = new ThreadPlatform();
@@ -41,7 +44,7 @@ final class RunningBroker implements AutoCloseable {
     private final WhiteboardListeners whiteboard;
     private final List<ServiceRegistration<?>> services = new ArrayList<>();
     private final SynchronousBundleListener topicsWatch = this::onBundleEvent;
-    private @Nullable ServiceRegistration<Router> router;
+    private @Nullable ServiceRegistration<BrokerServices> storage;
 
     RunningBroker(BundleContext context, Settings settings, long incarnation) {
         this.context = context;
@@ -67,7 +70,8 @@ final class RunningBroker implements AutoCloseable {
     void publishServices() {
         String[] types = {NotificationProviderService.class.getName(), NotificationService.class.getName()};
         whiteboard.open();
-        services.add(context.registerService(MemoryAccounts.class, broker.router(), null));
+        services.add(
+                context.registerService(MemoryAccounts.class, broker.services().memory(), null));
         services.add(context.registerService(BrokerView.class, broker.view(), null));
         services.add(context.registerService(KeyAdmin.class, broker.keys(), null));
 
@@ -81,8 +85,8 @@ final class RunningBroker implements AutoCloseable {
 
     /** Only with settings that were accepted, since storage would else take this member for one that is alone. */
     void openToStorage() {
-        if (router == null) {
-            router = context.registerService(Router.class, broker.router(), null);
+        if (storage == null) {
+            storage = context.registerService(BrokerServices.class, broker.services(), null);
         }
     }
 
@@ -90,8 +94,8 @@ final class RunningBroker implements AutoCloseable {
     @Override
     public void close() {
         context.removeBundleListener(topicsWatch);
-        if (router != null) {
-            router.unregister();
+        if (storage != null) {
+            storage.unregister();
         }
         services.forEach(ServiceRegistration::unregister);
         whiteboard.close();

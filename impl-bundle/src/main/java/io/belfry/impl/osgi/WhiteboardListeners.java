@@ -3,10 +3,10 @@ package io.belfry.impl.osgi;
 import io.belfry.api.EventListener;
 import io.belfry.api.ModelListener;
 import io.belfry.api.NotificationListener;
-import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.internal.ListenerProperties;
 import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.runtime.internal.RateLimitedLog;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,7 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
                         "The listener {} of bundle {} was not subscribed: {}",
                         entry.listener.getClass().getName(),
                         bundle.getSymbolicName(),
-                        Complaints.oneLine(String.valueOf(e.getMessage())));
+                        RateLimitedLog.oneLine(String.valueOf(e.getMessage())));
             }
         }
     }

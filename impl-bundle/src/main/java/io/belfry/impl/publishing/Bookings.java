@@ -1,9 +1,9 @@
 package io.belfry.impl.publishing;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Counters;
-import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.impl.routing.Instance;
+import io.belfry.runtime.internal.Counters;
+import io.belfry.runtime.internal.Facilities;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what the groups decided about one event, alike under either guarantee. */

@@ -1,10 +1,10 @@
 package io.belfry.impl.publishing;
 
-import io.belfry.dispatcher.internal.runtime.Platform;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.routing.Routing;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.runtime.internal.SerialTask;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -4,7 +4,7 @@ import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.link.MessageEnvelope;
-import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.runtime.internal.Counters;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

@@ -1,10 +1,10 @@
 package io.belfry.impl.publishing;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Counters;
 import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.Instance;
+import io.belfry.runtime.internal.Counters;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a group again for a stranded leg, and sends the first answer that has not had the event. For one thread. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.InstanceLocator;
 import io.belfry.impl.delivery.Resident;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFormatException;
 import java.util.LinkedHashSet;
@@ -23,7 +23,7 @@ final class CustomSelection {
         try {
             List<InstanceLocator> answer = own.selector().select(own.reader().read(event), offered);
             named = new LinkedHashSet<>(requireNonNull(answer, "the selector returned null"));
-        } catch (Router.Declined e) {
+        } catch (ChangeRouter.Declined e) {
             // The replica has moved on since the event was sent. An instance finds that too, and gives it back.
             choice.take(group, open[0], false);
             return;

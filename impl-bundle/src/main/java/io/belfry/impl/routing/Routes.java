@@ -3,7 +3,6 @@ package io.belfry.impl.routing;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.dispatcher.internal.link.Link;
-import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.impl.delivery.Resident;
 import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.gossip.AbsentInstance;
@@ -11,6 +10,7 @@ import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.gossip.RegistryListener;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.runtime.internal.RateLimitedLog;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Routes implements RegistryListener {
     private final String self;
     private final Residents residents;
-    private final Complaints complaints;
+    private final RateLimitedLog complaints;
     private final Runnable onChange;
 
     private volatile Routing routing = new Routing(RoutingTable.empty(), RoutingTable.empty(), Coverage.COMPLETE);
@@ -33,7 +33,7 @@ public final class Routes implements RegistryListener {
     private final List<Instance> removed = new ArrayList<>();
 
     /** Makes one. {@code onChange} runs under the registry's lock, after each new table is in place. */
-    public Routes(String self, Residents residents, Complaints complaints, Runnable onChange) {
+    public Routes(String self, Residents residents, RateLimitedLog complaints, Runnable onChange) {
         this.self = self;
         this.residents = residents;
         this.complaints = complaints;

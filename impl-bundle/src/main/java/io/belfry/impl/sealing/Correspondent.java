@@ -1,7 +1,7 @@
 package io.belfry.impl.sealing;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.runtime.internal.Counters;
 import io.belfry.spi.ProxySession;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,8 +1,8 @@
 package io.belfry.impl.sealing;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.SerialTask;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.DistributedPubSubProxy;
 import io.belfry.spi.ProxyListener;

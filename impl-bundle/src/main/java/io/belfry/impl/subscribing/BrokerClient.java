@@ -10,7 +10,8 @@ import io.belfry.api.Receipt;
 import io.belfry.api.Registration;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.impl.delivery.Inbox;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.BindingRouter;
+import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.impl.publishing.Publisher;
 import io.belfry.model.internal.EventKind;
 import java.util.ArrayList;
@@ -117,12 +118,12 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
     }
 
     /** Subscribes on behalf of storage, for the applicant's bundle. */
-    public ListenerRegistration seat(Router.Applicant<?> applicant) {
+    public ListenerRegistration seat(ChangeRouter.Applicant<?> applicant) {
         return register(Request.of(applicant, loader));
     }
 
     /** Starts a tap on behalf of storage. */
-    public Router.Tap tap() {
+    public BindingRouter.Tap tap() {
         return new SharedInbox(this, subscriptions.sharedInbox());
     }
 

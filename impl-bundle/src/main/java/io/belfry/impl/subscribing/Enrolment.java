@@ -2,7 +2,7 @@ package io.belfry.impl.subscribing;
 
 import io.belfry.api.Registration;
 import io.belfry.dispatcher.internal.flow.Patience;
-import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.runtime.internal.Platform;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

@@ -3,10 +3,10 @@ package io.belfry.impl.subscribing;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.InterestListener;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
 import io.belfry.impl.routing.RoutingTable;
 import io.belfry.model.internal.EventKind;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.SerialTask;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -8,7 +8,8 @@ import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.impl.gossip.SubscriptionEntry;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.BindingRouter;
+import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.impl.routing.Policy;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.EventObserver;
@@ -38,7 +39,7 @@ record Request(
     /** A lambda's class is named after the class that declares it, with a tail that differs from run to run. */
     private static final Pattern GENERATED_TAIL = Pattern.compile("\\$\\$Lambda.*");
 
-    static <T extends Notification> Request of(Router.Applicant<T> applicant, ClassLoader loader) {
+    static <T extends Notification> Request of(ChangeRouter.Applicant<T> applicant, ClassLoader loader) {
         EventReader<Notification> sent = EventReader.of(Notification.class, loader);
         Ear<T> ear = new Ear<>(
                 List.of(applicant.topic()),
@@ -78,7 +79,7 @@ record Request(
     }
 
     SubscriptionEntry.Role role() {
-        if (listener instanceof Router.Tap) {
+        if (listener instanceof BindingRouter.Tap) {
             return SubscriptionEntry.Role.BINDING;
         }
         return listener instanceof EventObserver ? SubscriptionEntry.Role.OBSERVER : SubscriptionEntry.Role.LISTENER;

@@ -11,7 +11,7 @@ import io.belfry.dispatcher.internal.flow.Outcome;
 import io.belfry.impl.delivery.Inbox;
 import io.belfry.impl.delivery.Parcel;
 import io.belfry.impl.delivery.Reading;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A tap: several subscriptions in front of one inbox, whose copies end when their stages do. */
-record SharedInbox(BrokerClient client, Inbox inbox) implements Router.Tap {
+record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Tap {
     @Override
     public Registration add(
             String group, String type, NotificationFilter filter, Function<Event<?>, CompletionStage<?>> taker) {
@@ -61,7 +61,7 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements Router.Tap {
             Throwable cause =
                     failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
             String detail = String.valueOf(cause.getMessage());
-            return cause instanceof Router.Unconfirmed
+            return cause instanceof BindingRouter.Unconfirmed
                     ? new Outcome(Outcome.Kind.UNKNOWN, 0, detail)
                     : Outcome.failed(detail);
         }

@@ -2,7 +2,7 @@ package io.belfry.inputs;
 
 import static io.belfry.api.data.LogicalDatastoreType.CONFIGURATION;
 import static io.belfry.api.data.LogicalDatastoreType.OPERATIONAL;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

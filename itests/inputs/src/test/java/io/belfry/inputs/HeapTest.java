@@ -1,7 +1,7 @@
 package io.belfry.inputs;
 
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -19,7 +19,7 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.api.queue.TopicService;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -53,14 +53,14 @@ class HeapTest {
     Path base;
 
     private final CountDownLatch gate = new CountDownLatch(1);
-    private QueueCluster cluster;
+    private StorageCluster cluster;
     private DataBroker data;
     private long atRest;
 
     @BeforeEach
     void start() {
         assertThat(Runtime.getRuntime().maxMemory()).isEqualTo(256 << 20);
-        cluster = QueueCluster.up(base, 1);
+        cluster = StorageCluster.up(base, 1);
         data = cluster.data(1);
         put(DataPath.of("first"), 1);
         atRest = Heap.live();
@@ -172,9 +172,9 @@ class HeapTest {
     @Test
     void aThousandTopicsTakeAThousandEventsEach() {
         TopicService topics = cluster.topics(1);
-        Probes.many(1000, i -> topics.create("t" + i, Map.of())).forEach(QueueCluster::join);
+        Probes.many(1000, i -> topics.create("t" + i, Map.of())).forEach(StorageCluster::join);
         Probes.many(1000, i -> topics.bind("t" + i, "alarm", NotificationFilter.any()))
-                .forEach(QueueCluster::join);
+                .forEach(StorageCluster::join);
         var properties = MessageProperties.builder()
                 .guarantee(Guarantee.AT_LEAST_ONCE)
                 .deadline(Duration.ofMinutes(10))

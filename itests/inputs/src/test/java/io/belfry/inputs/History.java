@@ -9,28 +9,27 @@ import io.belfry.api.data.PathPattern;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
-import io.belfry.queue.buckets.Bucket;
-import io.belfry.queue.buckets.Rule;
-import io.belfry.queue.parts.Content;
-import io.belfry.queue.state.Binding;
-import io.belfry.queue.state.BucketCommands;
-import io.belfry.queue.state.EntryCommands;
-import io.belfry.queue.state.Mark;
-import io.belfry.queue.state.Push;
-import io.belfry.queue.state.PusherCommands;
-import io.belfry.queue.state.QueueMachine;
-import io.belfry.queue.state.QueueState;
-import io.belfry.queue.state.Receive;
-import io.belfry.queue.state.Topic;
-import io.belfry.queue.state.TopicCommands;
-import io.belfry.queue.state.TopicSettings;
-import io.belfry.queue.state.Total;
-import io.belfry.tree.change.Interest;
+import io.belfry.node.ShardMachine;
+import io.belfry.node.bucket.Bucket;
+import io.belfry.node.bucket.BucketCommands;
+import io.belfry.node.bucket.BucketRule;
+import io.belfry.runtime.internal.ThreadPlatform;
+import io.belfry.topic.segment.MessageCodec;
+import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.DefinitionCommands;
+import io.belfry.topic.state.EntryCommands;
+import io.belfry.topic.state.EntryMark;
+import io.belfry.topic.state.Push;
+import io.belfry.topic.state.PusherCommands;
+import io.belfry.topic.state.Receive;
+import io.belfry.topic.state.TopicMachine;
+import io.belfry.topic.state.TopicSettings;
+import io.belfry.topic.state.Total;
+import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.node.Write;
-import io.belfry.tree.state.Command;
-import io.belfry.tree.state.GroupId;
-import io.belfry.tree.state.Machines;
+import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.WatchGroup;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,25 +40,18 @@ import java.util.Map;
 public final class History {
     public static final TopicSettings SETTINGS = settings(Map.of());
 
+    private static final ThreadPlatform PLATFORM = new ThreadPlatform();
+
     private History() {}
 
-    public static Machines machines(Path parts) {
-        var trees = new TreeMachine();
-        var queue = new QueueMachine(
-                new QueueState.Observer() {
-                    @Override
-                    public void onEntries(Topic topic) {}
-
-                    @Override
-                    public void onTopics() {}
-                },
-                trees::trees);
-        queue.open(parts);
-        return new Machines(trees, queue);
+    public static ShardMachine machines(Path parts) {
+        ShardMachine machine = ShardMachine.of(new TreeMachine(), new TopicMachine(PLATFORM));
+        machine.files().open(parts);
+        return machine;
     }
 
     public static byte[] define(String topic, TopicSettings settings) {
-        return new TopicCommands.Define(topic, 0, 0, 7, new byte[] {1, 2, 3}, settings).encode();
+        return new DefinitionCommands.Define(topic, 0, 0, 7, new byte[] {1, 2, 3}, settings).encode();
     }
 
     public static byte[] put(DataPath path, Object value) {
@@ -67,22 +59,22 @@ public final class History {
     }
 
     public static List<byte[]> ofTrees() {
-        var group =
-                new GroupId("g", new Interest(CONFIGURATION, PathPattern.parse("/ports/*"), DataChangeScope.SUBTREE));
+        var group = new WatchGroup(
+                "g", new WatchScope(CONFIGURATION, PathPattern.parse("/ports/*"), DataChangeScope.SUBTREE));
         DataPath port = DataPath.of("ports", "eth0");
         return List.of(
-                new Command.Open(group).encode(),
+                new TreeCommand.Open(group).encode(),
                 put(port, Map.of("state", "up", "tags", Map.of("site", "ams"), "lanes", List.of(1, 2.5))),
                 write(Write.Kind.MERGE, port, Map.of("state", "down")),
-                new Command.Confirm(group, 1).encode(),
+                new TreeCommand.Confirm(group, 1).encode(),
                 write(Write.Kind.DELETE, port.child("tags"), null),
-                new Command.Forget(group, 0).encode());
+                new TreeCommand.Forget(group, 0).encode());
     }
 
     public static List<byte[]> ofTopics() {
-        byte[] message = Content.encode(Message.of("body", Map.of("n", MessageAttribute.of("Number", "1"))));
-        var first = new Mark(1, 1, 1);
-        var rule = Rule.of(BucketBinding.builder("id", "jobs")
+        byte[] message = MessageCodec.encode(Message.of("body", Map.of("n", MessageAttribute.of("Number", "1"))));
+        var first = new EntryMark(1, 1, 1);
+        var rule = BucketRule.of(BucketBinding.builder("id", "jobs")
                 .event("s3:ObjectCreated:*")
                 .prefix("eth")
                 .regex("e.*")
@@ -91,52 +83,54 @@ public final class History {
         return List.of(
                 define("jobs", settings(Map.of("DeadLetterTopic", "dead", "MaxReceiveCount", "1"))),
                 define("dead", settings(Map.of("QuotaMode", "reject"))),
-                new TopicCommands.Bind("jobs", new Binding(0, "link.*", "{}")).encode(),
+                new DefinitionCommands.Bind("jobs", new Binding(0, "link.*", "{}")).encode(),
                 new Push("jobs", 0, Collections.nCopies(5, message)).encode(),
-                new Receive("jobs", 3, Mark.START, -1).encode(),
+                new Receive("jobs", 3, EntryMark.START, -1).encode(),
                 new EntryCommands.Extend("jobs", first, 0).encode(),
                 new EntryCommands.Trim("jobs", List.of(new EntryCommands.Span(first, 2))).encode(),
-                new BucketCommands.Name(new Bucket("b", CONFIGURATION, DataPath.of("ports"), true, List.of())).encode(),
-                new BucketCommands.Bind("b", false, List.of(rule)).encode(),
+                new BucketCommands.Name(new Bucket("b", CONFIGURATION, DataPath.of("ports"), true, List.of()))
+                        .toBytes(),
+                new BucketCommands.Bind("b", false, List.of(rule)).toBytes(),
                 put(DataPath.of("ports", "eth1"), Map.of("tags", Map.of("site", "ams"))),
                 new PusherCommands.Report("jobs", 1, "retrying", "refused").encode(),
-                new TopicCommands.Tick().encode());
+                new DefinitionCommands.Tick().encode());
     }
 
     /** What needs level 2, after {@link #ofTopics} and {@link #ofTrees}. */
     public static List<byte[]> ofLevelTwo() {
-        var group = new GroupId("h", new Interest(CONFIGURATION, PathPattern.parse("/ports/*"), DataChangeScope.ONE));
-        var piece =
-                new Command.Step(CONFIGURATION, new Write(Write.Kind.MERGE, DataPath.of("ports"), Map.of("eth2", 1)));
+        var group =
+                new WatchGroup("h", new WatchScope(CONFIGURATION, PathPattern.parse("/ports/*"), DataChangeScope.ONE));
+        var piece = new TreeCommand.Step(
+                CONFIGURATION, new Write(Write.Kind.MERGE, DataPath.of("ports"), Map.of("eth2", 1)));
         return List.of(
-                new Command.RaiseLevel(2).encode(),
-                new Command.Open(group).encode(),
-                new Command.Lapse(group, 1).encode(),
-                new Command.Stage(1, 0, Long.MAX_VALUE, piece).encode(),
-                new Command.Replace(1, 1, true).encode(),
-                new Command.Open(group).encode(),
+                new TreeCommand.RaiseLevel(2).encode(),
+                new TreeCommand.Open(group).encode(),
+                new TreeCommand.Lapse(group, 1).encode(),
+                new TreeCommand.Stage(1, 0, Long.MAX_VALUE, piece).encode(),
+                new TreeCommand.Replace(1, 1, true).encode(),
+                new TreeCommand.Open(group).encode(),
                 new PusherCommands.DeadLetter("jobs", 1, 4).encode(),
-                new Command.Restart(group).encode(),
-                new Command.Stage(2, 0, Long.MAX_VALUE, piece).encode(),
-                new Command.Discard(1).encode());
+                new TreeCommand.Restart(group).encode(),
+                new TreeCommand.Stage(2, 0, Long.MAX_VALUE, piece).encode(),
+                new TreeCommand.Discard(1).encode());
     }
 
     /** What undoes {@link #ofTopics}. */
     public static List<byte[]> ofEndings() {
         return List.of(
                 new PusherCommands.Settle("jobs", 1, 4, Total.DROPPED_MAX_RETRIES).encode(),
-                new BucketCommands.Unbind("b", "id").encode(),
-                new BucketCommands.Forget("b").encode(),
-                new TopicCommands.Unbind("jobs", "link.*").encode(),
+                new BucketCommands.Unbind("b", "id").toBytes(),
+                new BucketCommands.Forget("b").toBytes(),
+                new DefinitionCommands.Unbind("jobs", "link.*").encode(),
                 new EntryCommands.Purge("dead").encode(),
-                new TopicCommands.Delete("jobs").encode());
+                new DefinitionCommands.Delete("jobs").encode());
     }
 
     private static byte[] write(Write.Kind kind, DataPath path, Object value) {
-        return new Command.Transact(
+        return new TreeCommand.Transact(
                         Long.MAX_VALUE,
-                        List.of(new Command.Read(OPERATIONAL, DataPath.of("absent"), -1)),
-                        List.of(new Command.Step(CONFIGURATION, new Write(kind, path, value))))
+                        List.of(new TreeCommand.Read(OPERATIONAL, DataPath.of("absent"), -1)),
+                        List.of(new TreeCommand.Step(CONFIGURATION, new Write(kind, path, value))))
                 .encode();
     }
 

@@ -22,23 +22,23 @@ import org.junit.jupiter.api.TestFactory;
 class LimitsTest {
     /** They size caches, batches and messages for people, or repeat a limit that the page has under another name. */
     private static final Set<String> NOT_FOR_USERS = Set.of("""
-        AbsentInstance.MAX_AGE_MILLIS AccessKey.MAX_SCOPES Bindings.MAX_WAITING BucketClient.MAX_BINDINGS
-        Cbor.MAX_BYTES Cbor.MAX_DEPTH Checks.MAX_SHOWN CloudEvent.MAX_CHARS Complaints.MAX_SUBJECTS
-        Connections.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT Interest.MAX_LISTED Disk.MAX_OPEN Engine.MAX_CALLERS EventKey.MAX_LONG_DIGITS
-        EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE Fault.MAX_QUOTED Folder.MAX_TORN_ENTRIES
+        AbsentInstance.MAX_AGE_MILLIS AccessKey.MAX_SCOPES BindingSubscriptions.MAX_WAITING BucketClient.MAX_BINDINGS
+        Cbor.MAX_BYTES Cbor.MAX_DEPTH TopicChecks.MAX_SHOWN CloudEvent.MAX_CHARS RateLimitedLog.MAX_SUBJECTS
+        Connections.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT WatchScope.MAX_LISTED SegmentFiles.MAX_OPEN RaftReplica.MAX_CALLERS EventKey.MAX_LONG_DIGITS
+        EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE Fault.MAX_QUOTED ReplicaFolder.MAX_TORN_ENTRIES
         Form.MAX_INDEX_DIGITS Headcount.MAX_MESSAGES HttpLink.MAX_INTERIM_REPLIES Inbox.MAX_DOUBLINGS
         JsonNumbers.MAX_BITS JsonNumbers.MAX_PLAIN_SCALE KafkaLink.MAX_LEADERS KafkaLink.MAX_SESSIONS
         Lane.MAX_RECORDS Links.MAX_MEMBERS Locksmith.MAX_MEMBERS MemberList.MAX_PORT Misfit.MAX_PATH
-        Names.MAX_LENGTH Notice.MAX_DETAIL ObjectChange.MAX_DESCRIPTION_CHARS Outbox.MAX_BATCH_BYTES
-        Outbox.MAX_BATCH_REQUESTS Packer.MAX_LEAD_BYTES Part.MAX_ENTRIES PartStore.MAX_INDEXED_ENTRIES
-        PathCompleter.MAX_CANDIDATES Precedent.MAX_BYTES PushDesk.MAX_ERROR_LENGTH Receipts.MAX_NAMED
+        Names.MAX_LENGTH Notice.MAX_DETAIL ObjectChange.MAX_DESCRIPTION_CHARS ProposalQueue.MAX_BATCH_BYTES
+        ProposalQueue.MAX_BATCH_REQUESTS Packer.MAX_LEAD_BYTES Segment.MAX_ENTRIES SegmentStore.MAX_INDEXED_ENTRIES
+        PathCompleter.MAX_CANDIDATES Precedent.MAX_BYTES PushSource.MAX_ERROR_LENGTH Receipts.MAX_NAMED
         Receiver.MAX_CHANNELS Receiver.MAX_DEADLINE_MILLIS Receiving.MAX_VISIBILITY Receiving.MAX_WAIT
-        Result.MAX_MESSAGE Retold.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN Secrets.MAX_CAUSES
-        Secrets.MAX_CHARS SegmentLog.MAX_SEGMENTS Sender.MAX_FRAME_BYTES Sessions.MAX_SESSIONS
-        SimpleMessageDispatcher.MAX_CONTROL_BYTES SizeWalk.MAX_BYTES SizeWalk.MAX_DEPTH SizeWalk.MAX_VISITS Stored.MAX_VALUE_BYTES
+        TreeResult.MAX_MESSAGE DetachedException.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN Secrets.MAX_CAUSES
+        Secrets.MAX_CHARS SegmentLog.MAX_SEGMENTS Sender.MAX_FRAME_BYTES ClientSessions.MAX_SESSIONS
+        SimpleMessageDispatcher.MAX_CONTROL_BYTES SizeWalk.MAX_BYTES SizeWalk.MAX_DEPTH SizeWalk.MAX_VISITS TreeCodec.MAX_VALUE_BYTES
         Subscription.MAX_CAPACITIES_PER_MEMBER Subscription.MAX_OVERSHOOT Survey.MAX_ROUNDS
         ThreadPlatform.MAX_DISPATCHER_THREADS ThreadPlatform.MAX_LINGER_NANOS Topic.MAX_EXPIRED_AT_ONCE
-        TopicPeekCommand.MAX_MESSAGES Tuning.MAX_ENTRY_BYTES
+        TopicPeekCommand.MAX_MESSAGES RatisTuning.MAX_ENTRY_BYTES
         """.strip().split("\\s+", -1));
 
     /** The limits that need a server, with the tests that try them on one. */

@@ -1,7 +1,7 @@
 package io.belfry.inputs;
 
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -24,7 +24,7 @@ import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.TopicService;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ class MemorySoakTest {
     private final BitSet confirmedForTopic = new BitSet();
     private final Map<String, Object> committed = new HashMap<>();
     private final List<NotificationProviderService> brokers = new ArrayList<>();
-    private QueueCluster cluster;
+    private StorageCluster cluster;
     private DataBroker data;
     private int numbers;
     private int refusals;
@@ -86,7 +86,7 @@ class MemorySoakTest {
     @Test
     void noMixOfWorkExhaustsTheHeapOrLosesWhatWasConfirmed(@TempDir Path base) {
         assertThat(Runtime.getRuntime().maxMemory()).isEqualTo(256 << 20);
-        cluster = QueueCluster.up(base, 2, Map.of("first.voters", "node-1"));
+        cluster = StorageCluster.up(base, 2, Map.of("first.voters", "node-1"));
         try {
             prepare();
             long atRest = Heap.live();

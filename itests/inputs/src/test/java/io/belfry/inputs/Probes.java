@@ -2,7 +2,7 @@ package io.belfry.inputs;
 
 import static io.belfry.api.data.LogicalDatastoreType.CONFIGURATION;
 import static io.belfry.api.data.LogicalDatastoreType.OPERATIONAL;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -27,33 +27,34 @@ import io.belfry.http.wire.Dialect;
 import io.belfry.impl.keys.KeyFileTarget;
 import io.belfry.impl.keys.Locksmith;
 import io.belfry.impl.settings.Settings;
+import io.belfry.log.internal.StateMachine;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.Json;
+import io.belfry.node.ShardMachine;
+import io.belfry.node.bucket.Bucket;
+import io.belfry.node.bucket.BucketCommands;
+import io.belfry.node.bucket.BucketRule;
 import io.belfry.push.endpoint.AllowList;
 import io.belfry.push.endpoint.Destination;
 import io.belfry.pusher.amqp.AmqpPusher;
 import io.belfry.pusher.http.HttpPusher;
 import io.belfry.pusher.kafka.KafkaPusher;
-import io.belfry.queue.buckets.Bucket;
-import io.belfry.queue.buckets.Rule;
-import io.belfry.queue.parts.Content;
-import io.belfry.queue.state.Binding;
-import io.belfry.queue.state.BucketCommands;
-import io.belfry.queue.state.Command;
-import io.belfry.queue.state.Mark;
-import io.belfry.queue.state.Push;
-import io.belfry.queue.state.Receive;
-import io.belfry.queue.state.Result;
-import io.belfry.queue.state.TopicCommands;
 import io.belfry.shell.data.Import;
 import io.belfry.shell.input.Arguments;
 import io.belfry.spi.push.Pusher;
 import io.belfry.testkit.TestCluster;
-import io.belfry.tree.change.Interest;
-import io.belfry.tree.state.GroupId;
-import io.belfry.tree.state.Machines;
+import io.belfry.topic.segment.MessageCodec;
+import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.DefinitionCommands;
+import io.belfry.topic.state.EntryMark;
+import io.belfry.topic.state.Push;
+import io.belfry.topic.state.Receive;
+import io.belfry.topic.state.TopicCommand;
+import io.belfry.topic.state.TopicResult;
+import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.WatchGroup;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -161,7 +162,7 @@ final class Probes {
         add("DataPath.MAX_DEPTH", 0, "limit of #", n -> DataPath.parse("/a".repeat(n)));
         add("Write.MAX_DEPTH", 0, "limit of #", n -> commit(nested(n - 1)));
         add("DataPath.MAX_NAME_LENGTH", 0, "# characters", n -> commit(Map.of(x(n), 1)));
-        add("Shard.MAX_COMMAND_BYTES", 64, "4 MiB", n -> commit(x(n)));
+        add("ReplicatedLog.MAX_COMMAND_BYTES", 64, "4 MiB", n -> commit(x(n)));
         add(
                 "Transaction.MAX_WEIGHT",
                 1024,
@@ -182,18 +183,18 @@ final class Probes {
         TopicService topics = Node.TOPICS;
         Map<String, String> others =
                 Map.of("password", x(4000), "user-name", x(4000), "mechanism", x(4000), "cloudevents", x(2000));
-        add("Checks.MAX_TOPIC_LENGTH", 0, "1 to # letters", n -> join(topics.create(x(n), Map.of())));
+        add("TopicChecks.MAX_TOPIC_LENGTH", 0, "1 to # letters", n -> join(topics.create(x(n), Map.of())));
         add(
-                "Attributes.MAX_VALUE_LENGTH",
+                "AttributeRules.MAX_VALUE_LENGTH",
                 0,
                 "# characters",
                 n -> join(topics.create("long", Map.of("OpaqueData", x(n)))));
-        add("Attributes.MAX_TOTAL_LENGTH", 64, "# characters", n -> {
+        add("AttributeRules.MAX_TOTAL_LENGTH", 64, "# characters", n -> {
             join(topics.create("longer", others));
             join(topics.update("longer", Map.of("OpaqueData", x(n - 14_000))));
         });
         add(
-                "Content.MAX_ATTRIBUTES",
+                "MessageCodec.MAX_ATTRIBUTES",
                 0,
                 "# attributes",
                 n -> join(topics.push(
@@ -203,9 +204,9 @@ final class Probes {
                                 many(n, i -> "a" + i).stream()
                                         .collect(Collectors.toMap(
                                                 name -> name, name -> MessageAttribute.of("String", "v")))))));
-        add("Checks.MAX_ENTRIES", 0, "1 to #", n -> join(topics.push("jobs", many(n, i -> Message.of("m")))));
+        add("TopicChecks.MAX_ENTRIES", 0, "1 to #", n -> join(topics.push("jobs", many(n, i -> Message.of("m")))));
         add(
-                "TopicClient.MAX_PUSH_BYTES",
+                "PushSource.MAX_PUSH_BYTES",
                 0,
                 "# bytes",
                 n -> join(topics.push("jobs", many(4, i -> Message.of(x((n + i) / 4))))));
@@ -215,42 +216,42 @@ final class Probes {
                 "20 seconds",
                 n -> list(ListOptions.defaults().withWaitTime(Duration.ofMillis(n))));
         add(
-                "Checks.MAX_VISIBILITY",
+                "TopicChecks.MAX_VISIBILITY",
                 0,
                 "43200 seconds",
                 n -> list(ListOptions.defaults().withVisibilityTimeout(Duration.ofMillis(n))));
-        add("Polls.MAX_WAITING", 0, "# calls", Probes::poll);
-        add("Rule.MAX_ID_LENGTH", 0, "# characters", n -> bind(BucketBinding.builder(x(n), "jobs")));
+        add("LongPolls.MAX_WAITING", 0, "# calls", Probes::poll);
+        add("BucketRule.MAX_ID_LENGTH", 0, "# characters", n -> bind(BucketBinding.builder(x(n), "jobs")));
         add(
-                "Rule.MAX_TEXT_LENGTH",
+                "BucketRule.MAX_TEXT_LENGTH",
                 0,
                 "# characters",
                 n -> bind(BucketBinding.builder("id", "jobs").prefix(x(n))));
-        add("Rule.MAX_TOTAL_LENGTH", 32, "# in all", n -> bind(tagged(16, n / 16)));
-        add("Rule.MAX_PAIRS", 0, "# attributes and tags", n -> bind(tagged(n, 1)));
+        add("BucketRule.MAX_TOTAL_LENGTH", 32, "# in all", n -> bind(tagged(16, n / 16)));
+        add("BucketRule.MAX_PAIRS", 0, "# attributes and tags", n -> bind(tagged(n, 1)));
     }
 
     /** On the state machines alone, since thousands of synced commits would take long. */
     private static void replicatedCounts() {
-        Interest all = new Interest(CONFIGURATION, PathPattern.parse("/"), DataChangeScope.BASE);
+        WatchScope all = new WatchScope(CONFIGURATION, PathPattern.parse("/"), DataChangeScope.BASE);
         add("Backlogs.MAX_GROUPS", 0, "# groups", n -> {
             var trees = new TreeMachine();
             for (int i = 0; i < n; i++) {
-                io.belfry.tree.state.Result.revisionOf(
-                        trees.apply(new io.belfry.tree.state.Command.Open(new GroupId("g" + i, all)).encode()));
+                io.belfry.tree.state.TreeResult.revisionOf(
+                        trees.apply(new io.belfry.tree.state.TreeCommand.Open(new WatchGroup("g" + i, all)).encode()));
             }
         });
-        add("TopicCommands.MAX_TOPICS", 0, "# topics", n -> apply(n, List.of()));
+        add("DefinitionCommands.MAX_TOPICS", 0, "# topics", n -> apply(n, List.of()));
         add(
-                "TopicCommands.MAX_BINDINGS_OF_ONE",
+                "DefinitionCommands.MAX_BINDINGS_OF_ONE",
                 0,
                 "# bindings",
-                n -> apply(1, many(n, i -> new TopicCommands.Bind("t0", new Binding(0, "e" + i, "{}")))));
+                n -> apply(1, many(n, i -> new DefinitionCommands.Bind("t0", new Binding(0, "e" + i, "{}")))));
         add(
-                "TopicCommands.MAX_BINDINGS",
+                "DefinitionCommands.MAX_BINDINGS",
                 0,
                 "together #",
-                n -> apply(30, many(n, i -> new TopicCommands.Bind("t" + i % 30, new Binding(0, "e" + i, "{}")))));
+                n -> apply(30, many(n, i -> new DefinitionCommands.Bind("t" + i % 30, new Binding(0, "e" + i, "{}")))));
         add("Buckets.MAX_BUCKETS", 0, "# buckets", n -> apply(0, many(n, Probes::bucket)));
         add("Buckets.MAX_RULES_OF_ONE", 0, "# bindings", n -> apply(1, rules(n, 1)));
         add("Buckets.MAX_RULES", 0, "together #", n -> apply(1, rules(n, 30)));
@@ -264,7 +265,8 @@ final class Probes {
                         1,
                         Stream.concat(
                                         Stream.of(push("t0", 1000)),
-                                        many(n, i -> new Receive("t0", 1, new Mark(1, 2L * i + 2, 0), -1)).stream())
+                                        many(n, i -> new Receive("t0", 1, new EntryMark(1, 2L * i + 2, 0), -1))
+                                                .stream())
                                 .toList()));
     }
 
@@ -474,45 +476,46 @@ final class Probes {
     }
 
     /** Applies commands to a new queue with the topics t0, t1 and so on. */
-    static void apply(int topics, List<Command> commands) throws IOException {
-        Machines machines = History.machines(Scratch.emptied(FOLDER.resolve("parts")));
+    static void apply(int topics, List<? extends StateMachine.Image> commands) throws IOException {
+        ShardMachine machines = History.machines(Scratch.emptied(FOLDER.resolve("parts")));
         try {
             for (int i = 0; i < topics; i++) {
-                Result.numbersOf(machines.apply(History.define("t" + i, History.SETTINGS)));
+                TopicResult.numbersOf(machines.apply(History.define("t" + i, History.SETTINGS)));
             }
-            for (Command command : commands) {
-                Result.numbersOf(machines.apply(command.encode()));
+            for (StateMachine.Image command : commands) {
+                TopicResult.numbersOf(machines.apply(command.toBytes()));
             }
         } finally {
             machines.files().close();
         }
     }
 
-    private static Command bucket(int number) {
+    private static StateMachine.Image bucket(int number) {
         return new BucketCommands.Name(new Bucket("b" + number, CONFIGURATION, DataPath.of("b"), true, List.of()));
     }
 
-    private static List<Command> rules(int count, int buckets) {
-        List<Command> commands = new ArrayList<>(many(buckets, Probes::bucket));
+    private static List<StateMachine.Image> rules(int count, int buckets) {
+        List<StateMachine.Image> commands = new ArrayList<>(many(buckets, Probes::bucket));
         commands.addAll(many(
                 count,
                 i -> new BucketCommands.Bind(
                         "b" + i % buckets,
                         false,
-                        List.of(Rule.of(BucketBinding.builder("r" + i, "t0").build())))));
+                        List.of(BucketRule.of(
+                                BucketBinding.builder("r" + i, "t0").build())))));
         return commands;
     }
 
-    private static Command push(String topic, int count) {
-        return new Push(topic, 0, Collections.nCopies(count, Content.encode(Message.of("m"))));
+    private static TopicCommand push(String topic, int count) {
+        return new Push(topic, 0, Collections.nCopies(count, MessageCodec.encode(Message.of("m"))));
     }
 
-    static List<Command> receives(int count, int topics) {
-        List<Command> commands = new ArrayList<>();
+    static List<TopicCommand> receives(int count, int topics) {
+        List<TopicCommand> commands = new ArrayList<>();
         for (int done = 0; done < count; done += 1000) {
             String topic = "t" + done / 1000 % topics;
             commands.add(push(topic, Math.min(1000, count - done)));
-            commands.add(new Receive(topic, 1000, Mark.START, -1));
+            commands.add(new Receive(topic, 1000, EntryMark.START, -1));
         }
         return commands;
     }

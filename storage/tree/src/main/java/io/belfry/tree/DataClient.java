@@ -13,7 +13,7 @@ import io.belfry.api.data.DataSubscriptionBuilder;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
-import io.belfry.tree.change.Interest;
+import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.watching.Watchers;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** The data broker as one bundle sees it. Closing it ends that bundle's registrations. Safe for any thread. */
 public final class DataClient implements DataBroker, AutoCloseable {
     private final String bundle;
-    private final DataBrokerImpl broker;
+    private final TreeBroker broker;
     private final Set<ListenerRegistration> registrations = new LinkedHashSet<>();
     private boolean closed;
 
-    DataClient(String bundle, DataBrokerImpl broker) {
+    DataClient(String bundle, TreeBroker broker) {
         this.bundle = bundle;
         this.broker = broker;
     }
@@ -123,7 +123,7 @@ public final class DataClient implements DataBroker, AutoCloseable {
             return register(new Watchers.Request(
                     bundle,
                     group,
-                    new Interest(store, path, scope),
+                    new WatchScope(store, path, scope),
                     selector,
                     capacity,
                     requireNonNull(listener, "listener")));

@@ -4,19 +4,19 @@ import io.belfry.api.data.Commit;
 import io.belfry.api.data.DataImport;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
-import io.belfry.tree.state.Command;
-import io.belfry.tree.state.Result;
+import io.belfry.tree.state.TreeCommand;
+import io.belfry.tree.state.TreeResult;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Sends an import's pieces to the shard, each with its place, so that a missing one fails the whole. For one thread. */
 final class ImportSession implements DataImport {
-    private final DataBrokerImpl broker;
+    private final TreeBroker broker;
     private final long id = ThreadLocalRandom.current().nextLong();
     private int pieces;
 
-    ImportSession(DataBrokerImpl broker) {
+    ImportSession(TreeBroker broker) {
         this.broker = broker;
     }
 
@@ -25,18 +25,18 @@ final class ImportSession implements DataImport {
         int place = pieces++;
         Transaction checked = new Transaction(broker);
         checked.merge(store, path, value);
-        byte[] command = new Command.Stage(id, place, broker.quota(), checked.onlyStep()).encode();
-        return broker.submit(command, true, broker.deadline()).thenAccept(Result::revisionOf);
+        byte[] command = new TreeCommand.Stage(id, place, broker.quota(), checked.onlyStep()).encode();
+        return broker.submit(command, true, broker.deadline()).thenAccept(TreeResult::revisionOf);
     }
 
     @Override
     public CompletionStage<Commit> commit(boolean replace) {
-        return broker.submit(new Command.Replace(id, pieces, replace).encode(), false, broker.deadline())
+        return broker.submit(new TreeCommand.Replace(id, pieces, replace).encode(), false, broker.deadline())
                 .thenApply(Transaction::commitOf);
     }
 
     @Override
     public void close() {
-        var unused = broker.submit(new Command.Discard(id).encode(), false, broker.deadline());
+        var unused = broker.submit(new TreeCommand.Discard(id).encode(), false, broker.deadline());
     }
 }

@@ -8,14 +8,15 @@ import io.belfry.api.data.DataException.Reason;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.model.internal.JsonBytes;
-import io.belfry.shard.internal.Shard;
-import io.belfry.tree.node.Stored;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.tree.node.TreeCodec;
 import io.belfry.tree.node.Weight;
 import io.belfry.tree.node.Write;
-import io.belfry.tree.state.Change;
-import io.belfry.tree.state.Command;
-import io.belfry.tree.state.Result;
+import io.belfry.tree.state.TreeChange;
+import io.belfry.tree.state.TreeCommand;
+import io.belfry.tree.state.TreeResult;
 import io.belfry.tree.state.Trees;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,10 +26,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Collects reads and writes into one command. Reads complete on other threads, so it locks itself. */
@@ -48,9 +48,9 @@ final class Transaction implements DataTransaction {
 
     private record Place(LogicalDatastoreType store, DataPath path) {}
 
-    private final DataBrokerImpl broker;
+    private final TreeBroker broker;
     private final Set<Place> reads = new LinkedHashSet<>();
-    private final List<Command.Step> steps = new ArrayList<>(1);
+    private final List<TreeCommand.Step> steps = new ArrayList<>(1);
     private @Nullable CompletableFuture<Trees> base;
 
     /** The base with the first so many steps applied, so that a read applies only those since the last. */
@@ -58,11 +58,11 @@ final class Transaction implements DataTransaction {
 
     private int stepsWritten;
     private @Nullable String refusal;
-    private int room = Shard.MAX_COMMAND_BYTES - HEAD_BYTES;
+    private int room = ReplicatedLog.MAX_COMMAND_BYTES - HEAD_BYTES;
     private long weight;
     private boolean committed;
 
-    Transaction(DataBrokerImpl broker) {
+    Transaction(TreeBroker broker) {
         this.broker = broker;
     }
 
@@ -72,14 +72,14 @@ final class Transaction implements DataTransaction {
         requireNonNull(store, "store");
         spend(path, 0);
         reads.add(new Place(store, path));
-        List<Command.Step> recent = List.copyOf(steps.subList(stepsWritten, steps.size()));
+        List<TreeCommand.Step> recent = List.copyOf(steps.subList(stepsWritten, steps.size()));
         if (base == null) {
             base = broker.latest();
         }
         stepsWritten = steps.size();
         written = Objects.requireNonNullElse(written, base).thenApply(trees -> {
             try {
-                return Change.of(trees, recent).after();
+                return TreeChange.of(trees, recent).after();
             } catch (IllegalArgumentException e) {
                 throw new DataException(Reason.INVALID, String.valueOf(e.getMessage()));
             }
@@ -123,43 +123,50 @@ final class Transaction implements DataTransaction {
             }
             read = base;
         }
-        long start = System.nanoTime();
+        long start = broker.platform().nanoTime();
         Trees seen;
         try {
             seen = read == null ? Trees.EMPTY : await(read, deadline);
         } catch (DataException e) {
             return CompletableFuture.failedFuture(e);
         }
-        List<Command.Read> witnesses = reads.stream()
+        List<TreeCommand.Read> witnesses = reads.stream()
                 .map(place -> seen.witness(place.store(), place.path()))
                 .toList();
         boolean adds = steps.stream().anyMatch(step -> step.write().kind() != Write.Kind.DELETE);
         return broker.submit(
-                        new Command.Transact(broker.quota(), witnesses, steps).encode(),
+                        new TreeCommand.Transact(broker.quota(), witnesses, steps).encode(),
                         adds,
-                        deadline.minusNanos(System.nanoTime() - start))
+                        deadline.minusNanos(broker.platform().nanoTime() - start))
                 .thenApply(Transaction::commitOf);
     }
 
     static Commit commitOf(byte[] result) {
-        return new Committed(Result.revisionOf(result));
+        return new Committed(TreeResult.revisionOf(result));
     }
 
-    synchronized Command.Step onlyStep() {
+    synchronized TreeCommand.Step onlyStep() {
         return steps.get(0);
     }
 
     /** A commit depends on what its reads have seen. Waiting here, for one that is not answered yet, keeps commits in order. */
-    private static Trees await(CompletableFuture<Trees> read, Duration deadline) {
-        String cause;
+    private Trees await(CompletableFuture<Trees> read, Duration deadline) {
+        Platform platform = broker.platform();
+        long end = platform.nanoTime() + deadline.toNanos();
+        Thread waiter = Thread.currentThread();
+        if (!read.isDone()) {
+            var unused = read.whenComplete((trees, failure) -> LockSupport.unpark(waiter));
+        }
+        while (!read.isDone() && !waiter.isInterrupted() && end - platform.nanoTime() > 0) {
+            platform.park(end - platform.nanoTime());
+        }
+        String cause =
+                waiter.isInterrupted() ? "The wait for it was interrupted." : "It was not answered by the deadline.";
         try {
-            return read.get(deadline.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            cause = "The wait for it was interrupted.";
-        } catch (TimeoutException e) {
-            cause = "It was not answered by the deadline.";
-        } catch (ExecutionException e) {
+            if (read.isDone()) {
+                return read.join();
+            }
+        } catch (CompletionException e) {
             cause = String.valueOf(requireNonNull(e.getCause()).getMessage());
         }
         throw new DataException(
@@ -172,9 +179,9 @@ final class Transaction implements DataTransaction {
         try {
             Write given = new Write(kind, path, value);
             byte[] encoded = encode(given);
-            spend(path, encoded == null ? Shard.MAX_COMMAND_BYTES : encoded.length);
+            spend(path, encoded == null ? ReplicatedLog.MAX_COMMAND_BYTES : encoded.length);
             weigh(given);
-            steps.add(new Command.Step(
+            steps.add(new TreeCommand.Step(
                     requireNonNull(store, "store"), new Write(kind, path, JsonBytes.decode(requireNonNull(encoded)))));
             return this;
         } catch (RuntimeException e) {
@@ -185,7 +192,7 @@ final class Transaction implements DataTransaction {
 
     private static byte @Nullable [] encode(Write write) {
         try {
-            return JsonBytes.encode(write.value(), Shard.MAX_COMMAND_BYTES);
+            return JsonBytes.encode(write.value(), ReplicatedLog.MAX_COMMAND_BYTES);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "The value for \"" + write.path() + "\" is refused: " + e.getMessage() + ".", e);
@@ -193,10 +200,10 @@ final class Transaction implements DataTransaction {
     }
 
     private void spend(DataPath path, int valueBytes) {
-        int bytes = OVERHEAD_BYTES + valueBytes + Stored.sizeOf(path);
+        int bytes = OVERHEAD_BYTES + valueBytes + TreeCodec.sizeOf(path);
         if (bytes > room) {
             refusal = "The path \"" + path + "\" takes the transaction past its limit of "
-                    + (Shard.MAX_COMMAND_BYTES >> 20) + " MiB. Split it into several.";
+                    + (ReplicatedLog.MAX_COMMAND_BYTES >> 20) + " MiB. Split it into several.";
             throw new IllegalArgumentException(refusal);
         }
         room -= bytes;

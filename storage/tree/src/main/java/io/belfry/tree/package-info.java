@@ -1,4 +1,4 @@
-/** The data broker: transactions on the shard, as one bundle sees them. */
+/** The data broker of one member. Start at {@link io.belfry.tree.TreeBroker}. */
 @NullMarked
 package io.belfry.tree;
 

@@ -1,6 +1,6 @@
 package io.belfry.http.spool;
 
-import io.belfry.model.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryAccount;
 import java.util.concurrent.Semaphore;
 
 /** The room that all spools share. Safe for any thread. */

@@ -2,9 +2,9 @@ package io.belfry.push;
 
 import io.belfry.push.endpoint.AllowList;
 import io.belfry.push.endpoint.Destination;
-import io.belfry.queue.internal.PushedTopics.State;
-import io.belfry.queue.internal.PushedTopics.Topic;
 import io.belfry.spi.push.Pusher;
+import io.belfry.topic.internal.PushedTopics.State;
+import io.belfry.topic.internal.PushedTopics.Topic;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

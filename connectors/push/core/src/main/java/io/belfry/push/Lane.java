@@ -2,11 +2,11 @@ package io.belfry.push;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.push.endpoint.Destination;
-import io.belfry.queue.internal.PushedTopics.Pending;
-import io.belfry.queue.internal.PushedTopics.State;
-import io.belfry.queue.internal.PushedTopics.Surrender;
-import io.belfry.queue.internal.PushedTopics.Topic;
 import io.belfry.spi.push.EndpointBusyException;
+import io.belfry.topic.internal.PushedTopics.Pending;
+import io.belfry.topic.internal.PushedTopics.State;
+import io.belfry.topic.internal.PushedTopics.Surrender;
+import io.belfry.topic.internal.PushedTopics.Topic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package io.belfry.push;
 
-import io.belfry.queue.internal.PushedTopics;
-import io.belfry.queue.internal.PushedTopics.State;
-import io.belfry.queue.internal.PushedTopics.Surrender;
-import io.belfry.queue.internal.PushedTopics.Topic;
+import io.belfry.topic.internal.PushedTopics;
+import io.belfry.topic.internal.PushedTopics.State;
+import io.belfry.topic.internal.PushedTopics.Surrender;
+import io.belfry.topic.internal.PushedTopics.Topic;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

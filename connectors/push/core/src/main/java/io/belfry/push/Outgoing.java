@@ -3,8 +3,8 @@ package io.belfry.push;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.model.internal.Json;
-import io.belfry.queue.internal.PushedTopics.Pending;
 import io.belfry.spi.push.PushRecord;
+import io.belfry.topic.internal.PushedTopics.Pending;
 import java.time.Instant;
 
 /** An entry as a pusher sees it. */

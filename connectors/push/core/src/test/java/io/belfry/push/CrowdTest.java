@@ -1,12 +1,12 @@
 package io.belfry.push;
 
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.queue.Message;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -101,7 +101,7 @@ class CrowdTest {
                         .create("t" + i, Map.of("push-endpoint", endpoint.apply(i)))
                         .thenCompose(made -> pushing.topics().push("t" + i, messages)))
                 .toList()
-                .forEach(QueueCluster::join);
+                .forEach(StorageCluster::join);
         return IntStream.range(0, count).mapToObj(i -> "t" + i).toList();
     }
 }

@@ -3,8 +3,8 @@ package io.belfry.push;
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
 import static io.belfry.push.Pushing.PASSWORD;
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.spi.push.PushRecord;

@@ -1,12 +1,12 @@
 package io.belfry.push;
 
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.queue.Message;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ class LeadershipTest {
             }
             return 1;
         };
-        try (QueueCluster cluster = QueueCluster.up(folder, 3)) {
+        try (StorageCluster cluster = StorageCluster.up(folder, 3)) {
             int leader = cluster.leader();
             int first = leader % 3 + 1;
             int second = first % 3 + 1;
@@ -58,7 +58,7 @@ class LeadershipTest {
         assertThat(pusher.bodies("t")).isEqualTo(numbers(0, 10));
     }
 
-    private static PushDrain drain(QueueCluster cluster, int member, MemoryPusher pusher) {
+    private static PushDrain drain(StorageCluster cluster, int member, MemoryPusher pusher) {
         return new PushDrain(cluster.pushed(member), SETTINGS, List.of(pusher));
     }
 }

@@ -1,12 +1,12 @@
 package io.belfry.push;
 
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.Registration;
 import io.belfry.api.queue.QueueException;
-import io.belfry.queue.internal.PushedTopics;
+import io.belfry.topic.internal.PushedTopics;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
 package io.belfry.push;
 
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -10,9 +10,9 @@ import io.belfry.api.queue.Message;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
-import io.belfry.queue.QueueCluster;
-import io.belfry.queue.internal.PushedTopics;
 import io.belfry.spi.push.Pusher;
+import io.belfry.testkit.storage.StorageCluster;
+import io.belfry.topic.internal.PushedTopics;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -39,7 +39,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
     public static final String ENCODED_PASSWORD = "s3cr3t%20%22p%40ss%2Fw+rd%22;";
     private static final String LOOPBACK = "127.0.0.1, localhost";
 
-    private static QueueCluster queue;
+    private static StorageCluster queue;
 
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
     private final Map<String, Object> settings = new HashMap<>(Map.of("allowed.endpoints", LOOPBACK));
@@ -58,7 +58,8 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
         if (queue == null) {
-            queue = QueueCluster.up(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "queue"), 1);
+            queue = StorageCluster.up(
+                    Files.createTempDirectory(Path.of("target").toAbsolutePath(), "queue"), 1);
         }
         standardError = System.err;
         System.setErr(new PrintStream(log, true, UTF_8));
@@ -73,7 +74,7 @@ public final class Pushing implements BeforeEachCallback, AfterEachCallback {
             standardError.print(log());
         }
         List<TopicView> left = join(topics().topics());
-        left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(QueueCluster::join);
+        left.stream().map(topic -> topics().delete(topic.name())).toList().forEach(StorageCluster::join);
         assertThat(log()).doesNotContain("s3cr3t", "ERROR io.belfry");
         assertThat(left)
                 .allSatisfy(topic ->

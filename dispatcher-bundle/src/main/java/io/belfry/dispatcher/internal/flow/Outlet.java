@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Overflow;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Complaints;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.MemoryBudget;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.MemoryBudget;
+import io.belfry.runtime.internal.RateLimitedLog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ public abstract class Outlet {
     }
 
     private final String subscription;
-    private final Complaints complaints;
+    private final RateLimitedLog complaints;
     private final MemoryBudget memory;
     private final QueueShape shape;
     private final Credit credit = new Credit();

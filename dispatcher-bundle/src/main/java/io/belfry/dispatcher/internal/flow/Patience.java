@@ -1,6 +1,6 @@
 package io.belfry.dispatcher.internal.flow;
 
-import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.runtime.internal.Platform;
 import java.util.concurrent.TimeUnit;
 
 /** How much longer one publish may wait, shared by all the full queues that it meets. For one thread. */

@@ -2,7 +2,7 @@ package io.belfry.dispatcher.internal.flow;
 
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
-import io.belfry.dispatcher.internal.runtime.MemoryBudget;
+import io.belfry.runtime.internal.MemoryBudget;
 
 /**
  * The room that a subscription gives each publishing member, for each guarantee. An event takes one slot for every

@@ -1,6 +1,6 @@
 package io.belfry.dispatcher.internal.link;
 
-import io.belfry.dispatcher.internal.runtime.MemoryBudget;
+import io.belfry.runtime.internal.MemoryBudget;
 
 /** How short of memory the two ends of a link are, so that each sends the other no more than it can hold. Safe for any thread. */
 final class Backpressure {

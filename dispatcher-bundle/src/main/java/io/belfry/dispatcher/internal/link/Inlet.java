@@ -4,7 +4,7 @@ import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Cargo;
 import io.belfry.dispatcher.internal.flow.Origin;
 import io.belfry.dispatcher.internal.flow.Outcome;
-import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.runtime.internal.Counters;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -3,10 +3,10 @@ package io.belfry.dispatcher.internal.link;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Facilities;
 import io.belfry.dispatcher.internal.wire.Frame;
 import io.belfry.dispatcher.internal.wire.WireException;
 import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.runtime.internal.Facilities;
 import io.belfry.spi.ProxySession;
 import java.util.Collection;
 import java.util.Collections;

@@ -3,8 +3,8 @@ package io.belfry.dispatcher.internal.link;
 import io.belfry.api.Priority;
 import io.belfry.dispatcher.internal.flow.Cargo;
 import io.belfry.dispatcher.internal.flow.Claim;
-import io.belfry.dispatcher.internal.runtime.Complaints;
 import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.runtime.internal.RateLimitedLog;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +108,7 @@ public final class MessageEnvelope {
     }
 
     /** Logs why the event cannot be encoded, and returns the cause in words. */
-    String complain(Complaints complaints, Throwable failure) {
+    String complain(RateLimitedLog complaints, Throwable failure) {
         String cause = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
         complaints.warn("encoding " + cargo, "An event was not sent: " + cause);
         return cause;

@@ -2,9 +2,9 @@ package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Outcome;
-import io.belfry.dispatcher.internal.runtime.MemoryBudget;
 import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.runtime.internal.MemoryBudget;
 import java.util.List;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Counters;
 import io.belfry.dispatcher.internal.wire.Ack;
 import io.belfry.dispatcher.internal.wire.Packer;
 import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.runtime.internal.Counters;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;

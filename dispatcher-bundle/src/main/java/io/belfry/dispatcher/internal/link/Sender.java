@@ -3,11 +3,11 @@ package io.belfry.dispatcher.internal.link;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Alternation;
-import io.belfry.dispatcher.internal.runtime.Facilities;
-import io.belfry.dispatcher.internal.runtime.Tempo;
 import io.belfry.dispatcher.internal.wire.Ack;
 import io.belfry.dispatcher.internal.wire.Frame;
 import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.FloodDetector;
 import io.belfry.spi.ProxySession;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -32,7 +32,7 @@ final class Sender {
     private final Receiver receiver;
     private final Alternation alternation = new Alternation();
     private final Headcount headcount = new Headcount();
-    private final Tempo tempo;
+    private final FloodDetector tempo;
     private final WireWriter body = new WireWriter();
 
     private final AtomicBoolean answerDue = new AtomicBoolean();
@@ -57,7 +57,7 @@ final class Sender {
         this.simple = simple;
         this.reliable = reliable;
         this.receiver = receiver;
-        this.tempo = new Tempo(facilities.platform(), LINGER_NANOS);
+        this.tempo = new FloodDetector(facilities.platform(), LINGER_NANOS);
     }
 
     /** Takes the other end's acknowledgement, and returns whether there is anything to do now. For the receiver. */

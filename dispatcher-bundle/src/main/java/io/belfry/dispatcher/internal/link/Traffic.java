@@ -1,7 +1,7 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Counters;
+import io.belfry.runtime.internal.Counters;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the envelopes that one link has sent, for itself and for its member. Its dispatcher task alone adds. */

@@ -3,7 +3,7 @@ package io.belfry.dispatcher.internal.flow;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.Priority;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.runtime.internal.SerialTask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -29,25 +29,27 @@ class ArchitectureTest {
         "api, api",
         "spi, api",
         "model, api",
-        "dispatcher, api spi",
-        "impl, api spi model dispatcher",
+        "runtime, api",
+        "dispatcher, api spi runtime",
+        "impl, api spi model runtime dispatcher",
         "provider.akka, api spi",
         "provider.hazelcast, api spi",
         "provider.amqp, api spi",
-        "shard, api spi",
-        "tree, api spi model shard impl.internal",
-        "queue, api model shard tree.internal impl.internal",
-        "http, api model web",
+        "log, api spi runtime",
+        "tree, api model runtime log.internal impl.internal",
+        "topic, api model runtime log.internal impl.internal",
+        "node, api spi model runtime log.internal tree topic impl.internal",
+        "http, api model runtime web",
         "web, model",
-        "events, api model web",
-        "push, api spi model queue.internal",
+        "events, api model runtime web",
+        "push, api spi model topic.internal",
         "pusher.http, api spi model",
         "pusher.amqp, api spi",
         "pusher.kafka, api spi",
         "shell, api model",
         "monitor, api model web",
         "examples, api",
-        "testkit, api spi model dispatcher impl"
+        "testkit, api spi model runtime dispatcher impl log tree topic node"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Stream.of((module + " " + allowed).split(" ", -1))
@@ -59,6 +61,23 @@ class ArchitectureTest {
                 .resideInAPackage(packages[0])
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("io.belfry..").and(not(resideInAnyPackage(packages))))
+                .check(BELFRY);
+    }
+
+    @Test
+    void treesAndTopicsKnowNoRaftAndTakeTheirTimeAndThreadsFromThePlatform() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.belfry.tree..", "io.belfry.topic..", "io.belfry.log.proposal..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.belfry.log.internal.raft..", "io.belfry.log.ratis..")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(Thread.class, "start")
                 .check(BELFRY);
     }
 
@@ -106,7 +125,7 @@ class ArchitectureTest {
         "*.amqp, com.rabbitmq",
         "pusher.kafka, org.apache.kafka",
         "pusher.http, org.apache.hc",
-        "shard, org.apache.ratis",
+        "log, org.apache.ratis",
         "monitor.web, io.prometheus"
     })
     void onlyItsOwnModuleKnowsAnEngine(String module, String engine) {
@@ -131,9 +150,17 @@ class ArchitectureTest {
     void theCoreIsPlainJavaOutsideItsOsgiPackage() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.belfry.impl..", "io.belfry.dispatcher..", "io.belfry.model..")
+                .resideInAnyPackage(
+                        "io.belfry.impl..",
+                        "io.belfry.dispatcher..",
+                        "io.belfry.model..",
+                        "io.belfry.runtime..",
+                        "io.belfry.log..",
+                        "io.belfry.tree..",
+                        "io.belfry.topic..",
+                        "io.belfry.node..")
                 .and()
-                .resideOutsideOfPackage("io.belfry.impl.osgi..")
+                .resideOutsideOfPackage("io.belfry.*.osgi..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("org.osgi..", "org.apache.karaf..")
                         .and(not(resideInAnyPackage("org.osgi.annotation.."))))

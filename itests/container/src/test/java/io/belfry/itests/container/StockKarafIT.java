@@ -224,11 +224,11 @@ public class StockKarafIT {
         Eventually.holds(() -> assertThat(admin.run("belfry:health")).isEqualTo("Healthy."));
         assertThat(admin.run("belfry:versions --no-format")).matches("node-1\t\\d+\\.\\d+\\.\\d+\\S*");
 
-        admin.run("bundle:stop io.belfry.tree");
+        admin.run("bundle:stop io.belfry.node");
         try {
             assertThatThrownBy(() -> admin.run("belfry:health")).hasMessageContaining("its replica is not running");
         } finally {
-            admin.run("bundle:start io.belfry.tree");
+            admin.run("bundle:start io.belfry.node");
         }
 
         Eventually.holds(() -> assertThat(admin.run("belfry:health")).isEqualTo("Healthy."));

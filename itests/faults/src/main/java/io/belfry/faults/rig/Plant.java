@@ -22,8 +22,8 @@ import javax.tools.ToolProvider;
 public enum Plant {
     /** The log is written and acknowledged, but not synced. */
     EARLY_ACK(
-            "shard",
-            "internal/Tuning",
+            "log",
+            "ratis/RatisTuning",
             "RaftServerConfigKeys.Log.setPurgeGap(properties, 1);",
             "$0 RaftServerConfigKeys.Log.setUnsafeFlushEnabled(properties, true);",
             "power-cut",
@@ -38,7 +38,7 @@ public enum Plant {
             "Not linearizable"),
     /** A lease lasts a tenth of its time. */
     SHORT_LEASE(
-            "queue",
+            "topic",
             "state/Receive",
             "state.now(), millis));",
             "state.now(), millis / 10));",
@@ -46,19 +46,18 @@ public enum Plant {
             "Leased twice"),
     /** The log's time follows the wall clock. */
     WALL_CLOCK(
-            "shard",
-            "internal/Stamp",
-            "Math.floorDiv(System.nanoTime(), 1_000_000)",
-            "System.currentTimeMillis()",
+            "log",
+            "internal/LeaderTime",
+            "Math.floorDiv(clock.nanoTime(), 1_000_000)",
+            "clock.currentTimeMillis()",
             "clock-jump",
             "Expired or dropped|Leased twice"),
     /** A batch that is sent again is applied again. */
     FORGOTTEN_RETRY(
-            "shard",
-            "internal/Courier",
-            "Batch.Answer answer = attempt(batch);",
-            "Batch.Answer answer = attempt(new Batch(UUID.randomUUID(), 1,"
-                    + " commands.stream().map(Request::command).toList()).encode());",
+            "log",
+            "proposal/ClientSessions",
+            "batch.sequence() <= last.sequence()",
+            "batch.sequence() < last.sequence()",
             "one-way,freeze,flapping,packet-loss",
             "Applied twice|Appended twice"),
     /** A data listener is kept after its bundle has gone. */
@@ -123,7 +122,9 @@ public enum Plant {
         path.addAll(files(distribution.resolve("system/org/ops4j/pax/logging/pax-logging-api"), ".jar"));
         // For the nullness annotations, which no bundle carries.
         path.addAll(files(setup.checkout().resolve("itests/faults/target/lib"), ".jar"));
-        Path bundle = files(distribution.resolve("system/io/belfry/belfry-" + module), ".jar")
+        Path bundle = files(
+                        distribution.resolve("system/io/belfry/belfry-" + (module.equals("log") ? "log" : "node")),
+                        ".jar")
                 .get(0);
         try (FileSystem jar = FileSystems.newFileSystem(bundle)) {
             for (Path nested : files(jar.getPath("/"), ".jar")) {

@@ -2,9 +2,9 @@ package io.belfry.impl.sealing;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.belfry.dispatcher.internal.runtime.Counters;
 import io.belfry.inputs.Pieces;
 import io.belfry.inputs.Target;
+import io.belfry.runtime.internal.Counters;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.ProxySession;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.belfry.monitor;
 
-import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -13,13 +13,13 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.LinkView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.admin.Trouble.Kind;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
 import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Observation;
 import io.belfry.monitor.internal.Parts;
+import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.testkit.TestCluster;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.belfry.monitor;
 
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,7 +13,7 @@ import io.belfry.api.queue.TopicAttributes;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Parts;
 import io.belfry.monitor.jmx.MBeans;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,13 +41,13 @@ class StorageHealthTest {
     @TempDir
     static Path folder;
 
-    private static QueueCluster cluster;
+    private static StorageCluster cluster;
     private static int watched;
     private static Monitor monitor;
 
     @BeforeAll
     static void start() {
-        cluster = QueueCluster.up(folder, 2);
+        cluster = StorageCluster.up(folder, 2);
         watched = cluster.leader();
         monitor = new Monitor(() -> new Parts(
                 Optional.of(cluster.host(watched).broker().view()),
@@ -114,7 +114,7 @@ class StorageHealthTest {
 
     @Test
     void aClusterOfSeveralMembersWithOneVoterIsNotHealthy(@TempDir Path other) {
-        try (QueueCluster lopsided = QueueCluster.up(other, 2, Map.of("first.voters", "node-1"))) {
+        try (StorageCluster lopsided = StorageCluster.up(other, 2, Map.of("first.voters", "node-1"))) {
             var second = new Monitor(() -> new Parts(
                     Optional.of(lopsided.host(2).broker().view()),
                     () -> List.of(lopsided.shard(2)),

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.belfry.model.internal.Json;
+import io.belfry.node.DataSettings;
+import io.belfry.node.StorageNode;
 import io.belfry.shell.Console;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import io.belfry.testkit.internal.world.Host;
 import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.RealWorld;
-import io.belfry.tree.DataBrokerImpl;
-import io.belfry.tree.DataSettings;
 import io.belfry.tree.state.Trees;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class DataTest {
     Path folder;
 
     private Hosts hosts;
-    private DataBrokerImpl broker;
+    private StorageNode broker;
     private ConsoleSubscriptions subscriptions;
     private ConsoleData data;
     private Console console;
@@ -44,11 +44,11 @@ class DataTest {
     void start() {
         hosts = new Hosts(new RealWorld(), 1, Map.of());
         Host host = hosts.all().get(0);
-        broker = DataBrokerImpl.start(host.broker().router(), DataSettings.parse(Map.of(), folder));
+        broker = StorageNode.start(host.broker().services(), DataSettings.parse(Map.of(), folder));
         subscriptions = new ConsoleSubscriptions(host.client());
         data = new ConsoleData(subscriptions);
         data.bindAdmin(broker);
-        data.bindBroker(broker.client("shell"));
+        data.bindBroker(broker.data("shell"));
         console = new Console(folder)
                 .with(
                         List.of(
@@ -170,7 +170,7 @@ class DataTest {
         console.run("belfry:data-put config /a/b/one @part; belfry:data-put config /a/small true;"
                 + " belfry:data-put config /a/two @part; belfry:data-put operational /up @part");
         console.run("belfry:data-export backup");
-        long needed = ((Trees) broker.client("test").localSnapshot()).weight();
+        long needed = ((Trees) broker.data("test").localSnapshot()).weight();
         console.run("belfry:data-put config / '{\"kept\":1}'");
 
         broker.apply(DataSettings.parse(Map.of("trees.max.bytes", String.valueOf(needed - 1)), folder));

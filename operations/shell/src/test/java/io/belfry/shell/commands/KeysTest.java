@@ -131,7 +131,7 @@ class KeysTest {
     }
 
     private void checkAsPeer(X509Certificate[] chain) throws IOException, CertificateException {
-        var plan = host.broker().router().membership().plan().orElseThrow();
+        var plan = host.broker().services().cluster().membership().plan().orElseThrow();
         plan.keys().orElseThrow().trustManager().checkClientTrusted(chain, "EC");
     }
 

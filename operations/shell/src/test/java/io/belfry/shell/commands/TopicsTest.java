@@ -7,7 +7,8 @@ import static org.awaitility.Awaitility.await;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.model.internal.Json;
-import io.belfry.queue.Queues;
+import io.belfry.node.DataSettings;
+import io.belfry.node.StorageNode;
 import io.belfry.shell.Console;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
@@ -15,8 +16,6 @@ import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.testkit.internal.world.Host;
 import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.RealWorld;
-import io.belfry.tree.DataBrokerImpl;
-import io.belfry.tree.DataSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -58,8 +57,7 @@ class TopicsTest {
     static Path folder;
 
     private static Hosts hosts;
-    private static DataBrokerImpl broker;
-    private static Queues queues;
+    private static StorageNode broker;
 
     private final ConsoleQueues services = new ConsoleQueues();
     private Console console;
@@ -67,9 +65,7 @@ class TopicsTest {
     @BeforeAll
     static void start() {
         hosts = new Hosts(new RealWorld(), 1, Map.of());
-        queues = new Queues(hosts.all().get(0).broker().router());
-        broker = DataBrokerImpl.start(
-                hosts.all().get(0).broker().router(), DataSettings.parse(Map.of(), folder), queues);
+        broker = StorageNode.start(hosts.all().get(0).broker().services(), DataSettings.parse(Map.of(), folder));
     }
 
     @AfterAll
@@ -82,9 +78,9 @@ class TopicsTest {
     void logIn() throws Exception {
         Host host = hosts.all().get(0);
         var data = new ConsoleData(new ConsoleSubscriptions(host.client()));
-        data.bindBroker(broker.client("shell"));
-        services.bindTopics(queues.topics());
-        services.bindBuckets(queues.buckets());
+        data.bindBroker(broker.data("shell"));
+        services.bindTopics(broker.topics());
+        services.bindBuckets(broker.buckets());
         console =
                 new Console(folder).with(COMMANDS, host.client(), host.broker().view(), data, services);
         assertThat(console.run("belfry:topic-create faults")).isEqualTo("Created the topic faults.");
@@ -93,8 +89,8 @@ class TopicsTest {
     @AfterEach
     void logOut() {
         console.close();
-        done(queues.buckets().buckets()).forEach(bucket -> done(queues.buckets().forget(bucket.name())));
-        Stream.of("work", "007", "faults").forEach(topic -> done(queues.topics().delete(topic)));
+        done(broker.buckets().buckets()).forEach(bucket -> done(broker.buckets().forget(bucket.name())));
+        Stream.of("work", "007", "faults").forEach(topic -> done(broker.topics().delete(topic)));
     }
 
     @Test
@@ -107,7 +103,7 @@ class TopicsTest {
                         "belfry:topic-create --attribute MessageRetentionPeriod= --attribute VisibilityTimeout=5 work"))
                 .isEqualTo("Updated the topic work.");
         assertThat(console.run("belfry:topic-create work")).isEqualTo("The topic work exists already.");
-        assertThat(done(queues.topics().meta("work")).attributes())
+        assertThat(done(broker.topics().meta("work")).attributes())
                 .containsAllEntriesOf(Map.of(
                         "VisibilityTimeout",
                         "5",
@@ -150,9 +146,9 @@ class TopicsTest {
     @Test
     void theListHasEveryFigureAndNoBody() throws Exception {
         push("secret one", "secret two", "secret three", "secret four");
-        done(queues.topics()
-                .trim("faults", done(queues.topics().list("faults", 2)).get(0).marker()));
-        long bytes = done(queues.topics().meta("faults")).bytes();
+        done(broker.topics()
+                .trim("faults", done(broker.topics().list("faults", 2)).get(0).marker()));
+        long bytes = done(broker.topics().meta("faults")).bytes();
 
         assertThat(console.rows("belfry:topics --json").get(0))
                 .containsAllEntriesOf(Map.of(
@@ -197,7 +193,7 @@ class TopicsTest {
     @Test
     void peekingTakesNothingAndKeepsBodiesHarmless() throws Exception {
         String body = "one\r\ntwo\u009b2J\u202e" + "x".repeat(300);
-        done(queues.topics()
+        done(broker.topics()
                 .push(
                         "faults",
                         Message.of(
@@ -208,7 +204,7 @@ class TopicsTest {
                                         "raw",
                                         MessageAttribute.of("Binary", new byte[] {1, 2})))));
         push("second", "third");
-        done(queues.topics().list("faults", 1));
+        done(broker.topics().list("faults", 1));
 
         List<Map<String, Object>> rows = console.rows("belfry:topic-peek --max 2 --json faults");
 
@@ -229,7 +225,7 @@ class TopicsTest {
         assertThat(console.run("belfry:topic-peek --no-format faults"))
                 .contains("x".repeat(300))
                 .hasLineCount(3);
-        assertThat(done(queues.topics().meta("faults")).visible()).isEqualTo(2);
+        assertThat(done(broker.topics().meta("faults")).visible()).isEqualTo(2);
     }
 
     @Test
@@ -382,7 +378,7 @@ class TopicsTest {
     }
 
     private static void push(String... bodies) {
-        done(queues.topics().push("faults", Stream.of(bodies).map(Message::of).toList()));
+        done(broker.topics().push("faults", Stream.of(bodies).map(Message::of).toList()));
     }
 
     private List<Object> bodies(String topic) throws Exception {

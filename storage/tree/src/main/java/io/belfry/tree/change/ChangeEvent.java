@@ -9,7 +9,7 @@ import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.tree.node.Delta;
 import io.belfry.tree.node.Lookahead;
-import io.belfry.tree.node.Node;
+import io.belfry.tree.node.TreeNode;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Collection;
@@ -37,7 +37,7 @@ public final class ChangeEvent implements DataChangeEvent {
             Set<DataPath> removed,
             Map<DataPath, @Nullable Object> original) {}
 
-    private final Interest interest;
+    private final WatchScope interest;
     private final long revision;
     private final boolean initial;
     private final Map<DataPath, Difference> roots;
@@ -48,11 +48,11 @@ public final class ChangeEvent implements DataChangeEvent {
     private volatile @Nullable Views views;
 
     /** Makes one of the watched nodes that differ or, where those are many, of a node above them all. */
-    public ChangeEvent(Interest interest, long revision, boolean initial, List<Difference> roots) {
+    public ChangeEvent(WatchScope interest, long revision, boolean initial, List<Difference> roots) {
         this(interest, revision, initial, roots, 0);
     }
 
-    ChangeEvent(Interest interest, long revision, boolean initial, List<Difference> roots, long commitWeight) {
+    ChangeEvent(WatchScope interest, long revision, boolean initial, List<Difference> roots, long commitWeight) {
         this.commitWeight = commitWeight;
         this.interest = interest;
         this.revision = revision;
@@ -64,9 +64,9 @@ public final class ChangeEvent implements DataChangeEvent {
     }
 
     /** About what an event keeps for one root beside the tree that it leads to. It is part of the format, as {@link Delta#weight} is. */
-    private static long weightOf(Interest interest, Difference root) {
+    private static long weightOf(WatchScope interest, Difference root) {
         List<String> steps = interest.pattern().steps();
-        Node after = root.delta().after();
+        TreeNode after = root.delta().after();
         // What is beneath it and not watched may change without another event.
         boolean keepsOthers = steps.stream().skip(root.depth()).anyMatch(step -> !step.equals(PathPattern.ANY));
         return ROOT_BYTES + root.delta().weight() + (keepsOthers && after != null ? after.weight() : 0);
@@ -151,7 +151,7 @@ public final class ChangeEvent implements DataChangeEvent {
         return known;
     }
 
-    private Map<DataPath, @Nullable Object> view(Predicate<Delta> wanted, Function<Delta, @Nullable Node> side) {
+    private Map<DataPath, @Nullable Object> view(Predicate<Delta> wanted, Function<Delta, @Nullable TreeNode> side) {
         return Collections.unmodifiableMap(new View(wanted, side));
     }
 
@@ -192,12 +192,12 @@ public final class ChangeEvent implements DataChangeEvent {
     private final class View extends AbstractMap<DataPath, @Nullable Object> {
         private final DataChangeScope reach = initial ? DataChangeScope.BASE : interest.scope();
         private final Predicate<Delta> wanted;
-        private final Function<Delta, @Nullable Node> side;
+        private final Function<Delta, @Nullable TreeNode> side;
 
         /** Threads that race at worst count twice. */
         private int size = -1;
 
-        View(Predicate<Delta> wanted, Function<Delta, @Nullable Node> side) {
+        View(Predicate<Delta> wanted, Function<Delta, @Nullable TreeNode> side) {
             this.wanted = wanted;
             this.side = side;
         }
@@ -214,7 +214,7 @@ public final class ChangeEvent implements DataChangeEvent {
 
         @Override
         public @Nullable Object get(@Nullable Object path) {
-            Node node = nodeAt(path);
+            TreeNode node = nodeAt(path);
             return node == null ? null : node.json();
         }
 
@@ -253,7 +253,7 @@ public final class ChangeEvent implements DataChangeEvent {
             };
         }
 
-        private @Nullable Node nodeAt(@Nullable Object key) {
+        private @Nullable TreeNode nodeAt(@Nullable Object key) {
             Difference found = key instanceof DataPath path ? find(path, reach) : null;
             return found != null && wanted.test(found.delta()) ? side.apply(found.delta()) : null;
         }

@@ -2,7 +2,7 @@ package io.belfry.tree.change;
 
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.tree.node.Delta;
-import io.belfry.tree.node.Node;
+import io.belfry.tree.node.TreeNode;
 import io.belfry.tree.node.UnsharedWeight;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,11 +23,11 @@ public final class RetainedSize {
     private static final int WALKED_FROM = 256 << 10;
 
     private final Map<Commit, Long> counted = new HashMap<>();
-    private final Function<LogicalDatastoreType, Node> present;
+    private final Function<LogicalDatastoreType, TreeNode> present;
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final UnsharedWeight unshared = new UnsharedWeight();
 
-    public RetainedSize(Function<LogicalDatastoreType, Node> present) {
+    public RetainedSize(Function<LogicalDatastoreType, TreeNode> present) {
         this.present = present;
     }
 
@@ -53,19 +53,20 @@ public final class RetainedSize {
     public long ofKept(ChangeEvent event) {
         long sum = 0;
         for (Difference root : seen.add(event) ? event.roots() : List.<Difference>of()) {
-            Node now = Node.find(present.apply(event.store()), root.path().steps());
+            TreeNode now =
+                    TreeNode.find(present.apply(event.store()), root.path().steps());
             Delta delta = root.delta();
             sum += of(delta.before(), delta.after()) + of(delta.after(), now);
         }
         return sum;
     }
 
-    /** Of a whole tree, or {@linkplain Interest#partOf a part} of one. */
-    public long of(LogicalDatastoreType store, @Nullable Node root) {
+    /** Of a whole tree, or {@linkplain WatchScope#partOf a part} of one. */
+    public long of(LogicalDatastoreType store, @Nullable TreeNode root) {
         return of(root, present.apply(store));
     }
 
-    private long of(@Nullable Node old, @Nullable Node now) {
+    private long of(@Nullable TreeNode old, @Nullable TreeNode now) {
         return unshared.of(old, now);
     }
 }

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /** A JSON object, with its members in the order of their names. */
-public final class Branch implements Node {
+public final class Branch implements TreeNode {
     public static final Branch EMPTY = empty(0);
 
-    private final TreePMap<String, Node> children;
+    private final TreePMap<String, TreeNode> children;
     private final long revision;
     private final long weight;
 
-    private Branch(TreePMap<String, Node> children, long revision, long weight) {
+    private Branch(TreePMap<String, TreeNode> children, long revision, long weight) {
         this.children = children;
         this.revision = revision;
         this.weight = weight;
@@ -26,19 +26,19 @@ public final class Branch implements Node {
         return new Branch(TreePMap.empty(), revision, Weight.BRANCH);
     }
 
-    static Branch orEmpty(@Nullable Node node) {
+    static Branch orEmpty(@Nullable TreeNode node) {
         return node instanceof Branch branch ? branch : EMPTY;
     }
 
     /** With one member set or, for null, removed. */
-    Branch with(String name, @Nullable Node child, long newRevision) {
+    Branch with(String name, @Nullable TreeNode child, long newRevision) {
         return new Branch(
                 child == null ? children.minus(name) : children.plus(name, child),
                 newRevision,
                 weight - weightOf(name, children.get(name)) + weightOf(name, child));
     }
 
-    private static long weightOf(String name, @Nullable Node child) {
+    private static long weightOf(String name, @Nullable TreeNode child) {
         return child == null ? 0 : Weight.ofName(name) + child.weight();
     }
 
@@ -47,7 +47,7 @@ public final class Branch implements Node {
         return weight;
     }
 
-    Map<String, Node> children() {
+    Map<String, TreeNode> children() {
         return children;
     }
 
@@ -62,9 +62,9 @@ public final class Branch implements Node {
     }
 
     private static final class View extends AbstractMap<String, @Nullable Object> {
-        private final Map<String, Node> children;
+        private final Map<String, TreeNode> children;
 
-        View(Map<String, Node> children) {
+        View(Map<String, TreeNode> children) {
             this.children = children;
         }
 
@@ -75,7 +75,7 @@ public final class Branch implements Node {
 
         @Override
         public @Nullable Object get(@Nullable Object name) {
-            Node child = name instanceof String ? children.get(name) : null;
+            TreeNode child = name instanceof String ? children.get(name) : null;
             return child == null ? null : child.json();
         }
 
@@ -89,7 +89,8 @@ public final class Branch implements Node {
 
                 @Override
                 public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
-                    Iterator<Map.Entry<String, Node>> each = children.entrySet().iterator();
+                    Iterator<Map.Entry<String, TreeNode>> each =
+                            children.entrySet().iterator();
                     return new Iterator<>() {
                         @Override
                         public boolean hasNext() {
@@ -98,7 +99,7 @@ public final class Branch implements Node {
 
                         @Override
                         public Map.Entry<String, @Nullable Object> next() {
-                            Map.Entry<String, Node> child = each.next();
+                            Map.Entry<String, TreeNode> child = each.next();
                             return new SimpleImmutableEntry<>(
                                     child.getKey(), child.getValue().json());
                         }

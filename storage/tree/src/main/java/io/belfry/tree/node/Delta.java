@@ -20,8 +20,8 @@ public final class Delta {
     /** What one takes of the heap, with its place in its parent. */
     private static final int BYTES = 96;
 
-    private final @Nullable Node before;
-    private final @Nullable Node after;
+    private final @Nullable TreeNode before;
+    private final @Nullable TreeNode after;
     private final boolean direct;
 
     /** The children that differ, or null if they are found by comparing. */
@@ -56,8 +56,8 @@ public final class Delta {
             }
         }
 
-        Delta build(@Nullable Node before, Node after) {
-            long own = Weight.ofCopy(Node.childrenOf(before).size(), children);
+        Delta build(@Nullable TreeNode before, TreeNode after) {
+            long own = Weight.ofCopy(TreeNode.childrenOf(before).size(), children);
             // Most differ in one child, and queues keep thousands.
             Map<String, Delta> kept = differing != null && children == 1 ? Map.copyOf(differing) : differing;
             return new Delta(before, after, direct, kept, kept == null ? 1 : count, displaced + own);
@@ -65,8 +65,8 @@ public final class Delta {
     }
 
     private Delta(
-            @Nullable Node before,
-            @Nullable Node after,
+            @Nullable TreeNode before,
+            @Nullable TreeNode after,
             boolean direct,
             @Nullable Map<String, Delta> differing,
             int count,
@@ -80,12 +80,12 @@ public final class Delta {
     }
 
     /** Every difference as directly changed, or null if there is none. It looks at each child of an object that differs. */
-    public static @Nullable Delta between(@Nullable Node before, @Nullable Node after) {
+    public static @Nullable Delta between(@Nullable TreeNode before, @Nullable TreeNode after) {
         return aimed(before, after, null, true);
     }
 
     static @Nullable Delta aimed(
-            @Nullable Node before, @Nullable Node after, @Nullable Aims aims, boolean beneathAnAim) {
+            @Nullable TreeNode before, @Nullable TreeNode after, @Nullable WriteTargets aims, boolean beneathAnAim) {
         if (before == after || (before instanceof Leaf was && after instanceof Leaf is && was.holds(is.json()))) {
             return null;
         }
@@ -97,7 +97,8 @@ public final class Delta {
             compare(before, after).forEachRemaining(child -> delta.add(child.getKey(), child.getValue()));
         } else {
             aims.below().forEach((name, deeper) -> {
-                Delta child = aimed(Node.childOf(before, name), Node.childOf(after, name), deeper, delta.direct);
+                Delta child =
+                        aimed(TreeNode.childOf(before, name), TreeNode.childOf(after, name), deeper, delta.direct);
                 if (child != null) {
                     delta.add(name, child);
                 }
@@ -107,24 +108,24 @@ public final class Delta {
     }
 
     /** The names of the children of either. */
-    public static Stream<String> namesIn(@Nullable Node one, @Nullable Node other) {
-        Map<String, Node> first = Node.childrenOf(one);
+    public static Stream<String> namesIn(@Nullable TreeNode one, @Nullable TreeNode other) {
+        Map<String, TreeNode> first = TreeNode.childrenOf(one);
         return Stream.concat(
                 first.keySet().stream(),
-                Node.childrenOf(other).keySet().stream().filter(name -> !first.containsKey(name)));
+                TreeNode.childrenOf(other).keySet().stream().filter(name -> !first.containsKey(name)));
     }
 
-    static Delta whole(@Nullable Node before, @Nullable Node after) {
+    static Delta whole(@Nullable TreeNode before, @Nullable TreeNode after) {
         return new Delta(before, after, true, null, 1, before == null ? 0 : before.weight());
     }
 
     /** Null if it was created. */
-    public @Nullable Node before() {
+    public @Nullable TreeNode before() {
         return before;
     }
 
     /** Null if it was removed. */
-    public @Nullable Node after() {
+    public @Nullable TreeNode after() {
         return after;
     }
 
@@ -146,13 +147,16 @@ public final class Delta {
     /** At least as many as its children that differ. */
     public int childCount() {
         return differing == null
-                ? Node.childrenOf(before).size() + Node.childrenOf(after).size()
+                ? TreeNode.childrenOf(before).size()
+                        + TreeNode.childrenOf(after).size()
                 : differing.size();
     }
 
     /** Null if that child does not differ. */
     public @Nullable Delta child(String name) {
-        return differing == null ? between(Node.childOf(before, name), Node.childOf(after, name)) : differing.get(name);
+        return differing == null
+                ? between(TreeNode.childOf(before, name), TreeNode.childOf(after, name))
+                : differing.get(name);
     }
 
     /** The children that differ, by name. */
@@ -164,21 +168,21 @@ public final class Delta {
         children().forEachRemaining(child -> visitor.accept(child.getKey(), child.getValue()));
     }
 
-    private static Iterator<Map.Entry<String, Delta>> compare(@Nullable Node before, @Nullable Node after) {
+    private static Iterator<Map.Entry<String, Delta>> compare(@Nullable TreeNode before, @Nullable TreeNode after) {
         return new Lookahead<>() {
-            private final Iterator<Map.Entry<String, Node>> earlier =
-                    Node.childrenOf(before).entrySet().iterator();
-            private final Iterator<Map.Entry<String, Node>> later =
-                    Node.childrenOf(after).entrySet().iterator();
-            private Map.@Nullable Entry<String, Node> was = nextOf(earlier);
-            private Map.@Nullable Entry<String, Node> is = nextOf(later);
+            private final Iterator<Map.Entry<String, TreeNode>> earlier =
+                    TreeNode.childrenOf(before).entrySet().iterator();
+            private final Iterator<Map.Entry<String, TreeNode>> later =
+                    TreeNode.childrenOf(after).entrySet().iterator();
+            private Map.@Nullable Entry<String, TreeNode> was = nextOf(earlier);
+            private Map.@Nullable Entry<String, TreeNode> is = nextOf(later);
 
             @Override
             protected Map.@Nullable Entry<String, Delta> find() {
                 while (was != null || is != null) {
                     int order = was == null ? 1 : is == null ? -1 : was.getKey().compareTo(is.getKey());
-                    Map.Entry<String, Node> from = order <= 0 ? was : null;
-                    Map.Entry<String, Node> to = order >= 0 ? is : null;
+                    Map.Entry<String, TreeNode> from = order <= 0 ? was : null;
+                    Map.Entry<String, TreeNode> to = order >= 0 ? is : null;
                     was = from == null ? was : nextOf(earlier);
                     is = to == null ? is : nextOf(later);
                     Delta child = between(from == null ? null : from.getValue(), to == null ? null : to.getValue());

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Any JSON value but an object. */
-final class Leaf implements Node {
+final class Leaf implements TreeNode {
     private final @Nullable Object value;
     private final long revision;
     private final long weight;

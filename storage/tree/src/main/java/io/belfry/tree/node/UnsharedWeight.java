@@ -15,10 +15,10 @@ public final class UnsharedWeight {
     private static final int SMALL = 4096;
     private static final int ONE_IN = 64;
 
-    private final Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<TreeNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** Of a node that has been replaced by another, or removed. */
-    public long of(@Nullable Node old, @Nullable Node successor) {
+    public long of(@Nullable TreeNode old, @Nullable TreeNode successor) {
         if (old == null || old == successor || !seen.add(old)) {
             return 0;
         }
@@ -28,11 +28,11 @@ public final class UnsharedWeight {
         boolean sampled = was.children().size() > ONE_IN;
         long sum = 0;
         int changed = 0;
-        for (Map.Entry<String, Node> member : was.children().entrySet()) {
-            Node child = member.getValue();
+        for (Map.Entry<String, TreeNode> member : was.children().entrySet()) {
+            TreeNode child = member.getValue();
             int standsFor = sampled && child.weight() <= SMALL ? ONE_IN : 1;
             if (System.identityHashCode(child) % standsFor == 0 && !seen.contains(child)) {
-                Node now = Node.childOf(successor, member.getKey());
+                TreeNode now = TreeNode.childOf(successor, member.getKey());
                 if (now != child) {
                     changed += standsFor;
                     sum += standsFor * (of(child, now) + (now == null ? Weight.ofName(member.getKey()) : 0));

@@ -3,10 +3,10 @@ package io.belfry.tree.state;
 import io.belfry.api.data.DataPath;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Difference;
-import io.belfry.tree.change.Interest;
+import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.node.Delta;
-import io.belfry.tree.node.Node;
-import io.belfry.tree.node.Stored;
+import io.belfry.tree.node.TreeCodec;
+import io.belfry.tree.node.TreeNode;
 import io.belfry.tree.node.UnsharedWeight;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -37,7 +37,7 @@ public record Backlog(
         long confirmed,
         TreePMap<Long, Entry> entries,
         long weight,
-        @Nullable Node mergingFrom,
+        @Nullable TreeNode mergingFrom,
         State state) {
     static final int MAX_EVENTS = 8192;
     private static final int MAX_WEIGHT = 8 << 20;
@@ -51,7 +51,7 @@ public record Backlog(
         KEPT,
         /** The group had no instance for too long, so nothing is kept for it but this fact. */
         LAPSED,
-        /** This replica had no memory for the events. Others may have them, until {@link Command.Restart} ends them everywhere. */
+        /** This replica had no memory for the events. Others may have them, until {@link TreeCommand.Restart} ends them everywhere. */
         SHED
     }
 
@@ -70,13 +70,13 @@ public record Backlog(
     }
 
     /** A group that has lapsed learns what is there, in place of the changes that it has missed. */
-    Backlog opened(Interest interest, Trees present) {
+    Backlog opened(WatchScope interest, Trees present) {
         Backlog opened = new Backlog(openings + 1, confirmed, entries, weight, mergingFrom, state);
         return lapsed() ? opened.restart(interest, present) : opened;
     }
 
     /** With nothing but the event that tells what is there. */
-    Backlog restart(Interest interest, Trees present) {
+    Backlog restart(WatchScope interest, Trees present) {
         ChangeEvent initial = interest.initial(present.root(interest.store()), present.revision());
         return new Backlog(openings, present.revision() - 1, TreePMap.empty(), 0, null, State.KEPT)
                 .with(Entry.of(initial, initial.weight()));
@@ -116,7 +116,7 @@ public record Backlog(
      *
      * @param crowded whether all groups together hold too much, so that only an empty backlog has room
      */
-    Backlog plus(@Nullable ChangeEvent event, long bytes, Supplier<Node> treeBefore, boolean crowded) {
+    Backlog plus(@Nullable ChangeEvent event, long bytes, Supplier<TreeNode> treeBefore, boolean crowded) {
         if (mergingFrom != null || state != State.KEPT) {
             return this;
         }
@@ -130,7 +130,7 @@ public record Backlog(
         return with(event == null ? Entry.of(last.event(), last.weight() + bytes) : Entry.of(event, bytes));
     }
 
-    Backlog confirm(long revision, Interest interest, Trees present, int level) {
+    Backlog confirm(long revision, WatchScope interest, Trees present, int level) {
         if (revision <= confirmed || state != State.KEPT) {
             return this;
         }
@@ -149,7 +149,7 @@ public record Backlog(
     }
 
     /** Each watched node is written against its last form, and first against the present tree's, so little repeats. */
-    void write(DataOutput out, Node root, boolean firstFormat) throws IOException {
+    void write(DataOutput out, TreeNode root, boolean firstFormat) throws IOException {
         if (!firstFormat) {
             ChangeEvent first = first();
             out.writeByte(STATES.indexOf(state));
@@ -159,7 +159,7 @@ public record Backlog(
         out.writeLong(confirmed);
         out.writeBoolean(mergingFrom != null);
         if (mergingFrom != null) {
-            Stored.writeAgainst(out, root, mergingFrom);
+            TreeCodec.writeAgainst(out, root, mergingFrom);
         }
         out.writeInt(entries.size());
         Map<DataPath, Delta> last = new HashMap<>();
@@ -170,26 +170,26 @@ public record Backlog(
             out.writeInt(entry.weight());
             out.writeInt((int) StreamSupport.stream(nodes.spliterator(), false).count());
             for (Difference node : nodes) {
-                Stored.writePath(out, node.path());
-                Stored.writeAgainst(
+                TreeCodec.writePath(out, node.path());
+                TreeCodec.writeAgainst(
                         out, known(last, root, node.path()), node.delta().before());
-                Stored.writeDelta(out, node.delta());
+                TreeCodec.writeDelta(out, node.delta());
                 last.put(node.path(), node.delta());
             }
         }
     }
 
     /** Takes what it keeps of the heap from {@code room}. One that does not fit is read as shed. */
-    static Backlog read(DataInput in, Interest interest, Node root, boolean firstFormat, AtomicLong room)
+    static Backlog read(DataInput in, WatchScope interest, TreeNode root, boolean firstFormat, AtomicLong room)
             throws IOException {
-        State state = firstFormat ? State.KEPT : Command.oneOf(STATES, in);
+        State state = firstFormat ? State.KEPT : TreeCommand.oneOf(STATES, in);
         boolean startsInitial = !firstFormat && in.readBoolean();
         Backlog backlog = new Backlog(
                 in.readLong(),
                 in.readLong(),
                 TreePMap.empty(),
                 0,
-                in.readBoolean() ? interest.partOf(requireRoot(Stored.readAgainst(in, root))) : null,
+                in.readBoolean() ? interest.partOf(requireRoot(TreeCodec.readAgainst(in, root))) : null,
                 state);
         long taken = new UnsharedWeight().of(backlog.mergingFrom, root);
         Map<DataPath, Delta> last = new HashMap<>();
@@ -198,9 +198,9 @@ public record Backlog(
             int bytes = in.readInt();
             List<Difference> roots = new ArrayList<>();
             for (int nodes = in.readInt(); nodes > 0; nodes--) {
-                DataPath path = Stored.readPath(in);
-                Node known = known(last, root, path);
-                Delta delta = Stored.readDelta(in, Stored.readAgainst(in, known));
+                DataPath path = TreeCodec.readPath(in);
+                TreeNode known = known(last, root, path);
+                Delta delta = TreeCodec.readDelta(in, TreeCodec.readAgainst(in, known));
                 taken += READ_BYTES
                         + (delta.before() == known ? 0 : new UnsharedWeight().of(delta.before(), known))
                         + delta.gained();
@@ -233,15 +233,15 @@ public record Backlog(
                 state);
     }
 
-    private static Node requireRoot(@Nullable Node node) throws IOException {
+    private static TreeNode requireRoot(@Nullable TreeNode node) throws IOException {
         if (node == null) {
             throw new IOException("a backlog merges from no tree");
         }
         return node;
     }
 
-    private static @Nullable Node known(Map<DataPath, Delta> last, Node root, DataPath path) {
+    private static @Nullable TreeNode known(Map<DataPath, Delta> last, TreeNode root, DataPath path) {
         Delta delta = last.get(path);
-        return delta == null ? Node.find(root, path.steps()) : delta.after();
+        return delta == null ? TreeNode.find(root, path.steps()) : delta.after();
     }
 }

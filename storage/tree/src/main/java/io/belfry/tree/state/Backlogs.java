@@ -22,21 +22,21 @@ import org.pcollections.PSet;
  * @param events how many all of them hold
  * @param weight the sum of theirs
  */
-public record Backlogs(PMap<GroupId, Backlog> all, PSet<GroupId> busy, long events, long weight) {
+public record Backlogs(PMap<WatchGroup, Backlog> all, PSet<WatchGroup> busy, long events, long weight) {
     static final Backlogs NONE = new Backlogs(HashTreePMap.empty(), HashTreePSet.empty(), 0, 0);
     static final int MAX_GROUPS = 65_536;
     private static final int MAX_EVENTS = 131_072;
     private static final int MAX_WEIGHT = 32 << 20;
 
-    public @Nullable Backlog of(GroupId group) {
+    public @Nullable Backlog of(WatchGroup group) {
         return all.get(group);
     }
 
-    public Set<GroupId> groups() {
+    public Set<WatchGroup> groups() {
         return all.keySet();
     }
 
-    public Iterable<GroupId> busyGroups() {
+    public Iterable<WatchGroup> busyGroups() {
         return busy;
     }
 
@@ -45,8 +45,8 @@ public record Backlogs(PMap<GroupId, Backlog> all, PSet<GroupId> busy, long even
     }
 
     /** What each backlog's events keep of the heap. An event that several hold counts for one of them. */
-    public Map<GroupId, Long> retained(ToLongFunction<ChangeEvent> size) {
-        Map<GroupId, Long> bytes = new HashMap<>();
+    public Map<WatchGroup, Long> retained(ToLongFunction<ChangeEvent> size) {
+        Map<WatchGroup, Long> bytes = new HashMap<>();
         busy.forEach(group -> bytes.put(group, requireNonNull(of(group)).retained(size)));
         return bytes;
     }
@@ -55,14 +55,14 @@ public record Backlogs(PMap<GroupId, Backlog> all, PSet<GroupId> busy, long even
     Backlogs within(long room, Trees present) {
         Backlogs rest = this;
         while (true) {
-            Map<GroupId, Long> bytes = rest.retained(new RetainedSize(present::root)::atMost);
+            Map<WatchGroup, Long> bytes = rest.retained(new RetainedSize(present::root)::atMost);
             long excess = bytes.values().stream().mapToLong(Long::longValue).sum() - room;
             if (excess <= 0 || bytes.isEmpty()) {
                 return rest;
             }
-            GroupId largest = Collections.max(bytes.entrySet(), Map.Entry.comparingByValue())
+            WatchGroup largest = Collections.max(bytes.entrySet(), Map.Entry.comparingByValue())
                     .getKey();
-            for (GroupId group : bytes.keySet()) {
+            for (WatchGroup group : bytes.keySet()) {
                 // Groups of one interest share their events, so to shed one of them would free nothing.
                 if (group.interest().equals(largest.interest())
                         && requireNonNull(of(group)).size()
@@ -79,7 +79,7 @@ public record Backlogs(PMap<GroupId, Backlog> all, PSet<GroupId> busy, long even
     }
 
     /** Null removes the group. */
-    Backlogs with(GroupId group, @Nullable Backlog backlog) {
+    Backlogs with(WatchGroup group, @Nullable Backlog backlog) {
         int size = sizeOf(backlog);
         return new Backlogs(
                 backlog == null ? all.minus(group) : all.plus(group, backlog),

@@ -2,7 +2,7 @@ package io.belfry.tree.state;
 
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.tree.node.Branch;
-import io.belfry.tree.node.Draft;
+import io.belfry.tree.node.TreeDraft;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -28,8 +28,8 @@ public record StagedImport(long id, int pieces, Trees trees) {
     }
 
     /** Throws an {@link IllegalArgumentException} for a write beneath a leaf. */
-    StagedImport plus(Command.Step step) {
-        Draft draft = new Draft(trees.root(step.store()), trees.revision());
+    StagedImport plus(TreeCommand.Step step) {
+        TreeDraft draft = new TreeDraft(trees.root(step.store()), trees.revision());
         draft.apply(step.write());
         boolean configuration = step.store() == LogicalDatastoreType.CONFIGURATION;
         return new StagedImport(

@@ -2,10 +2,10 @@ package io.belfry.tree.state;
 
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.impl.internal.Router;
-import io.belfry.shard.internal.Machine;
-import io.belfry.tree.change.Interest;
-import io.belfry.tree.change.InterestIndex;
+import io.belfry.impl.internal.ClusterState;
+import io.belfry.log.internal.StateMachine;
+import io.belfry.tree.change.WatchIndex;
+import io.belfry.tree.change.WatchScope;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.List;
@@ -18,10 +18,10 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the log's commands. The shard calls it from one thread at a time; any thread may look at its state. */
-public final class TreeMachine implements Machine {
+public final class TreeMachine implements StateMachine {
     private static final int FIRST_VERSION = 1;
 
-    /** From level 2 on, and once a backlog is shed. The byte 2 leads a snapshot with an annex. */
+    /** From level 2 on, and once a backlog is shed. The byte 2 leads a snapshot with topics. */
     private static final int WITH_LEVEL = 3;
 
     /** How much the trees change between two looks at what the backlogs keep. */
@@ -32,7 +32,7 @@ public final class TreeMachine implements Machine {
 
     /** Follows the machine, on the thread that changes it. No method blocks or runs application code. */
     public interface Observer {
-        void onCommit(Change change);
+        void onCommit(TreeChange change);
 
         /** The trees have been replaced: by a snapshot, or by empty ones as the replica is loaded again. */
         void onReplaced(Trees trees);
@@ -43,7 +43,7 @@ public final class TreeMachine implements Machine {
 
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
     private final AtomicLong resets = new AtomicLong();
-    private InterestIndex<GroupId> index = new InterestIndex<>();
+    private WatchIndex<WatchGroup> index = new WatchIndex<>();
     private volatile Trees trees = Trees.EMPTY;
     private volatile Backlogs backlogs = Backlogs.NONE;
     private volatile int level = 1;
@@ -102,21 +102,21 @@ public final class TreeMachine implements Machine {
     }
 
     /** Lets a follower see each commit before it takes effect, and refuse it for want of room. */
-    byte[] apply(byte[] bytes, Function<Change, Optional<String>> follower) throws IOException {
-        Command command = Command.decode(bytes);
-        if (command instanceof Command.Transact transact) {
+    public byte[] apply(byte[] bytes, Function<TreeChange, Optional<String>> follower) throws IOException {
+        TreeCommand command = TreeCommand.decode(bytes);
+        if (command instanceof TreeCommand.Transact transact) {
             return transact(transact, bytes.length, follower);
         }
-        if (command instanceof Command.Open open) {
+        if (command instanceof TreeCommand.Open open) {
             return open(open.group());
         }
-        if (command instanceof Command.Stage stage) {
+        if (command instanceof TreeCommand.Stage stage) {
             return stage(stage);
         }
-        if (command instanceof Command.Replace replace) {
+        if (command instanceof TreeCommand.Replace replace) {
             return commitImport(replace, follower);
         }
-        if (command instanceof Command.Confirm confirm) {
+        if (command instanceof TreeCommand.Confirm confirm) {
             Backlog backlog = backlogs.of(confirm.group());
             if (backlog != null) {
                 publish(
@@ -126,25 +126,25 @@ public final class TreeMachine implements Machine {
                                         confirm.revision(), confirm.group().interest(), trees, level)),
                         false);
             }
-        } else if (command instanceof Command.Forget forget) {
+        } else if (command instanceof TreeCommand.Forget forget) {
             Backlog backlog = backlogs.of(forget.group());
             if (backlog != null && backlog.openings() == forget.openings()) {
                 index.remove(forget.group(), forget.group().interest());
                 publish(backlogs.with(forget.group(), null), true);
             }
-        } else if (command instanceof Command.Lapse lapse) {
+        } else if (command instanceof TreeCommand.Lapse lapse) {
             Backlog backlog = backlogs.of(lapse.group());
             if (backlog != null && backlog.openings() == lapse.openings()) {
                 publish(backlogs.with(lapse.group(), backlog.emptied(Backlog.State.LAPSED)), true);
             }
-        } else if (command instanceof Command.Restart restart) {
+        } else if (command instanceof TreeCommand.Restart restart) {
             restart(restart.group());
-        } else if (command instanceof Command.RaiseLevel raise) {
+        } else if (command instanceof TreeCommand.RaiseLevel raise) {
             level = Math.max(level, followed(raise.level()));
-        } else if (command instanceof Command.Discard discard) {
+        } else if (command instanceof TreeCommand.Discard discard) {
             staged = staged().filter(present -> present.id() != discard.id()).orElse(null);
         }
-        return Result.done(revision());
+        return TreeResult.done(revision());
     }
 
     @Override
@@ -165,7 +165,7 @@ public final class TreeMachine implements Machine {
             }
             present.write(out);
             out.writeInt(kept.all().size());
-            for (Map.Entry<GroupId, Backlog> group : kept.all().entrySet()) {
+            for (Map.Entry<WatchGroup, Backlog> group : kept.all().entrySet()) {
                 group.getKey().write(out);
                 group.getValue()
                         .write(out, present.root(group.getKey().interest().store()), firstFormat);
@@ -178,9 +178,9 @@ public final class TreeMachine implements Machine {
         restore(in.readByte(), in);
     }
 
-    void restore(int version, DataInput in) throws IOException {
+    public void restore(int version, DataInput in) throws IOException {
         if (version != FIRST_VERSION && version != WITH_LEVEL) {
-            throw Machine.refusal("Its trees were written by a later release. Upgrade this member.");
+            throw StateMachine.refusal("Its trees were written by a later release. Upgrade this member.");
         }
         level = version == WITH_LEVEL ? followed(in.readInt()) : 1;
         staged = version == WITH_LEVEL && in.readBoolean() ? StagedImport.read(in) : null;
@@ -188,7 +188,7 @@ public final class TreeMachine implements Machine {
         Backlogs kept = Backlogs.NONE;
         AtomicLong free = new AtomicLong(room.getAsLong() - read.weight());
         for (int left = in.readInt(); left > 0; left--) {
-            GroupId group = GroupId.read(in);
+            WatchGroup group = WatchGroup.read(in);
             kept = kept.with(
                     group,
                     Backlog.read(
@@ -205,18 +205,18 @@ public final class TreeMachine implements Machine {
         replace(Trees.EMPTY, Backlogs.NONE);
     }
 
-    private byte[] transact(Command.Transact transact, int bytes, Function<Change, Optional<String>> follower) {
-        for (Command.Read read : transact.reads()) {
+    private byte[] transact(TreeCommand.Transact transact, int bytes, Function<TreeChange, Optional<String>> follower) {
+        for (TreeCommand.Read read : transact.reads()) {
             if (!trees.witness(read.store(), read.path()).equals(read)) {
-                return Result.conflict("The path \"" + read.path() + "\" of "
+                return TreeResult.conflict("The path \"" + read.path() + "\" of "
                         + read.store().word() + " has changed since the transaction read it.");
             }
         }
-        Change change;
+        TreeChange change;
         try {
-            change = Change.of(trees, transact.steps());
+            change = TreeChange.of(trees, transact.steps());
         } catch (IllegalArgumentException e) {
-            return Result.invalid(String.valueOf(e.getMessage()));
+            return TreeResult.invalid(String.valueOf(e.getMessage()));
         }
         long weight = change.after().weight();
         return weight > transact.quota() && weight > trees.weight()
@@ -224,10 +224,10 @@ public final class TreeMachine implements Machine {
                 : commit(change, bytes, follower);
     }
 
-    private byte[] stage(Command.Stage stage) {
+    private byte[] stage(TreeCommand.Stage stage) {
         StagedImport before = stage.place() == 0 ? StagedImport.begin(stage.id(), trees) : staged;
         if (before == null || before.id() != stage.id() || before.pieces() != stage.place()) {
-            return Result.conflict(IMPORT_ENDED);
+            return TreeResult.conflict(IMPORT_ENDED);
         }
         staged = null;
         try {
@@ -236,47 +236,47 @@ public final class TreeMachine implements Machine {
                 return noRoom(after.trees().weight(), stage.quota());
             }
             staged = after;
-            return Result.done(revision());
+            return TreeResult.done(revision());
         } catch (IllegalArgumentException e) {
-            return Result.invalid(String.valueOf(e.getMessage()));
+            return TreeResult.invalid(String.valueOf(e.getMessage()));
         }
     }
 
-    private byte[] commitImport(Command.Replace replace, Function<Change, Optional<String>> follower) {
+    private byte[] commitImport(TreeCommand.Replace replace, Function<TreeChange, Optional<String>> follower) {
         StagedImport whole = replace.pieces() == 0 ? StagedImport.begin(replace.id(), trees) : staged;
         if (whole == null || whole.id() != replace.id() || whole.pieces() != replace.pieces()) {
-            return Result.conflict(IMPORT_ENDED);
+            return TreeResult.conflict(IMPORT_ENDED);
         }
         staged = null;
         if (!replace.mayHoldData() && trees.weight() > Trees.EMPTY.weight()) {
-            return Result.conflict("The trees are not empty.");
+            return TreeResult.conflict("The trees are not empty.");
         }
-        return commit(Change.to(trees, whole.trees()), 0, follower);
+        return commit(TreeChange.to(trees, whole.trees()), 0, follower);
     }
 
     private static byte[] noRoom(long weight, long quota) {
-        return Result.noRoom("The trees would take " + weight + " bytes of each member's heap, past their limit of "
+        return TreeResult.noRoom("The trees would take " + weight + " bytes of each member's heap, past their limit of "
                 + quota + " bytes. Delete data, or raise the heap or trees.max.bytes on every member.");
     }
 
     private static int followed(int level) throws IOException {
-        if (level < 1 || level > Router.LEVEL) {
-            throw Machine.refusal("Its log has reached level " + level
+        if (level < 1 || level > ClusterState.LEVEL) {
+            throw StateMachine.refusal("Its log has reached level " + level
                     + ", which only a later release can follow. Upgrade this member.");
         }
         return level;
     }
 
-    private byte[] commit(Change change, int bytes, Function<Change, Optional<String>> follower) {
+    private byte[] commit(TreeChange change, int bytes, Function<TreeChange, Optional<String>> follower) {
         Optional<String> refusal = follower.apply(change);
         if (refusal.isPresent()) {
-            return Result.noRoom(refusal.get());
+            return TreeResult.noRoom(refusal.get());
         }
         trees = change.after();
         // Decided once, so that the order of the groups, which differs between replicas, does not matter.
         boolean crowded = backlogs.isCrowded(level);
         change.match(index, (group, effect) -> {
-            Interest interest = group.interest();
+            WatchScope interest = group.interest();
             if (level > 1 || effect.event() != null) {
                 Backlog longer = requireNonNull(backlogs.of(group))
                         .plus(
@@ -294,34 +294,34 @@ public final class TreeMachine implements Machine {
             publish(fitting, fitting.events() != backlogs.events());
         }
         observers.forEach(observer -> observer.onCommit(change));
-        return Result.done(revision());
+        return TreeResult.done(revision());
     }
 
     /** An empty commit gives the event its revision, so that no confirmation of an earlier event covers it. */
-    private void restart(GroupId group) {
+    private void restart(WatchGroup group) {
         Backlog backlog = backlogs.of(group);
         if (backlog != null && !backlog.lapsed()) {
-            commit(Change.of(trees, List.of()), 0, change -> Optional.empty());
+            commit(TreeChange.of(trees, List.of()), 0, change -> Optional.empty());
             publish(backlogs.with(group, backlog.restart(group.interest(), trees)), true);
         }
     }
 
-    private byte[] open(GroupId group) {
+    private byte[] open(WatchGroup group) {
         Backlog backlog = backlogs.of(group);
         if (backlog == null) {
             if (backlogs.all().size() >= Backlogs.MAX_GROUPS) {
-                return Result.invalid(
+                return TreeResult.invalid(
                         "The shard already keeps the events of " + Backlogs.MAX_GROUPS + " groups that share work.");
             }
             index.add(group, group.interest());
             backlog = Backlog.from(revision());
         }
         publish(backlogs.with(group, backlog.opened(group.interest(), trees)), true);
-        return Result.done(revision());
+        return TreeResult.done(revision());
     }
 
     private void replace(Trees newTrees, Backlogs newBacklogs) {
-        index = new InterestIndex<>();
+        index = new WatchIndex<>();
         newBacklogs.groups().forEach(group -> index.add(group, group.interest()));
         trees = newTrees;
         publish(newBacklogs, true);

@@ -4,8 +4,8 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.tree.node.Branch;
-import io.belfry.tree.node.Node;
-import io.belfry.tree.node.Stored;
+import io.belfry.tree.node.TreeCodec;
+import io.belfry.tree.node.TreeNode;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -16,13 +16,13 @@ public record Trees(long revision, Branch configuration, Branch operational) imp
     public static final Trees EMPTY = new Trees(0, Branch.EMPTY, Branch.EMPTY);
 
     static Trees read(DataInput in) throws IOException {
-        return new Trees(in.readLong(), Stored.readRoot(in), Stored.readRoot(in));
+        return new Trees(in.readLong(), TreeCodec.readRoot(in), TreeCodec.readRoot(in));
     }
 
     void write(DataOutput out) throws IOException {
         out.writeLong(revision);
-        Stored.writeNode(out, configuration);
-        Stored.writeNode(out, operational);
+        TreeCodec.writeNode(out, configuration);
+        TreeCodec.writeNode(out, operational);
     }
 
     public Branch root(LogicalDatastoreType store) {
@@ -36,13 +36,13 @@ public record Trees(long revision, Branch configuration, Branch operational) imp
 
     @Override
     public Optional<Object> read(LogicalDatastoreType store, DataPath path) {
-        return Optional.ofNullable(Node.find(root(store), path.steps())).map(Node::json);
+        return Optional.ofNullable(TreeNode.find(root(store), path.steps())).map(TreeNode::json);
     }
 
     /** What a transaction that reads here depends on. */
-    public Command.Read witness(LogicalDatastoreType store, DataPath path) {
-        Node node = Node.find(root(store), path.steps());
-        return new Command.Read(store, path, node == null ? -1 : node.revision());
+    public TreeCommand.Read witness(LogicalDatastoreType store, DataPath path) {
+        TreeNode node = TreeNode.find(root(store), path.steps());
+        return new TreeCommand.Read(store, path, node == null ? -1 : node.revision());
     }
 
     @Override

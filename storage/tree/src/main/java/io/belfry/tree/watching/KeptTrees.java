@@ -2,19 +2,21 @@ package io.belfry.tree.watching;
 
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.ClusterState;
+import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.model.internal.Json;
-import io.belfry.model.internal.MemoryAccount;
-import io.belfry.shard.internal.Shard;
+import io.belfry.runtime.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryAccounts;
+import io.belfry.runtime.internal.PeriodicTask;
+import io.belfry.runtime.internal.Platform;
 import io.belfry.tree.change.RetainedSize;
-import io.belfry.tree.internal.Ticker;
 import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.Backlogs;
-import io.belfry.tree.state.Change;
-import io.belfry.tree.state.Command;
-import io.belfry.tree.state.GroupId;
+import io.belfry.tree.state.TreeChange;
+import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
+import io.belfry.tree.state.WatchGroup;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,38 +44,43 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
 
     private record Holder(long bytes, Runnable startOver) {}
 
-    private final Router router;
-    private final Shard shard;
+    private final ClusterState cluster;
+    private final Platform platform;
+
+    private final ReplicatedLog log;
     private final TreeMachine machine;
     private final Watchers watchers;
     private final LongSupplier quota;
     private final MemoryAccount memory;
-    private final Ticker ticker = new Ticker("belfry-data-memory", this::run);
+    private final PeriodicTask ticker;
     private final AtomicLong churn = new AtomicLong();
     private volatile boolean regrouped;
-    private volatile List<GroupId> shed = List.of();
+    private volatile List<WatchGroup> shed = List.of();
     private volatile List<String> fullMembers = List.of();
 
-    // For the ticker's thread.
-    private long lookAt = System.nanoTime();
+    // For the ticker.
+    private long lookAt;
     private CompletableFuture<?> restarting = CompletableFuture.completedFuture(0);
 
     // Guarded by this.
     private long drawn;
     private boolean closed;
 
-    public KeptTrees(Router router, Shard shard, TreeMachine machine, Watchers watchers, LongSupplier quota) {
-        this.router = router;
-        this.shard = shard;
-        this.machine = machine;
+    public KeptTrees(TreeContext context, Watchers watchers, LongSupplier quota) {
+        this.cluster = context.broker().cluster();
+        this.log = context.log();
+        this.machine = context.machine();
+        this.platform = context.platform();
         this.watchers = watchers;
         this.quota = quota;
-        this.memory = router.memory(HOLDER);
+        this.memory = context.broker().memory().memory(HOLDER);
+        this.ticker = new PeriodicTask(platform, this::run);
+        this.lookAt = platform.nanoTime();
     }
 
     /** What the present trees and the old ones may take together. */
-    public static long room(Router router, long quota) {
-        return quota + router.memory(HOLDER).budget() / 2;
+    public static long room(MemoryAccounts accounts, long quota) {
+        return quota + accounts.memory(HOLDER).budget() / 2;
     }
 
     public void start() {
@@ -100,7 +107,7 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
     }
 
     @Override
-    public void onCommit(Change change) {
+    public void onCommit(TreeChange change) {
         if (churn.addAndGet(change.churn()) >= step()) {
             ticker.wake();
         }
@@ -138,12 +145,12 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
         if (!shed.isEmpty()) {
             restart(shed.get(0));
         }
-        if (churn.get() >= step() || (drawn() > 0 && System.nanoTime() - lookAt >= 0)) {
+        if (churn.get() >= step() || (drawn() > 0 && platform.nanoTime() - lookAt >= 0)) {
             churn.set(0);
             weigh();
-            lookAt = System.nanoTime() + LOOK_NANOS;
+            lookAt = platform.nanoTime() + LOOK_NANOS;
         }
-        fullMembers = router.statuses().entrySet().stream()
+        fullMembers = cluster.statuses().entrySet().stream()
                 .filter(member -> member.getValue().memoryFull())
                 .map(Map.Entry::getKey)
                 .toList();
@@ -157,9 +164,9 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
         List<Watcher> listeners = watchers.all();
 
         List<Holder> holders = new ArrayList<>();
-        listeners.forEach(watcher -> holders.add(new Holder(watcher.chain.retained(size), () -> {
+        listeners.forEach(watcher -> holders.add(new Holder(watcher.feed.retained(size), () -> {
             warn(watcher.group);
-            watcher.chain.forget();
+            watcher.feed.forget();
         })));
         backlogs.retained(size::ofQueued)
                 .forEach((group, bytes) -> holders.add(new Holder(
@@ -192,15 +199,15 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
      * Replicas must agree on a backlog, so it goes through the log, one at a time. A replica that is being loaded shows
      * backlogs that may have been confirmed since.
      */
-    private void restart(GroupId group) {
-        if (restarting.isDone() && !regrouped && machine.level() > 1 && shard.isReady()) {
+    private void restart(WatchGroup group) {
+        if (restarting.isDone() && !regrouped && machine.level() > 1 && log.isReady()) {
             warn(group);
-            restarting = shard.submitChore(new Command.Restart(group).encode())
-                    .thenCompose(result -> shard.barrier(Duration.ofMinutes(1)));
+            restarting = log.proposeIdempotent(new TreeCommand.Restart(group).encode())
+                    .thenCompose(result -> log.readBarrier(Duration.ofMinutes(1)));
         }
     }
 
-    private static void warn(GroupId group) {
+    private static void warn(WatchGroup group) {
         LOG.warn(
                 "The memory budget has no room for the changes that the group {} has yet to hear of {}. It gets an initial event in their place.",
                 Json.write(group.name()),
@@ -215,7 +222,7 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
         if (!closed) {
             memory.add(bytes - drawn);
             drawn = bytes;
-            router.reportMemory(full);
+            cluster.reportMemory(full);
         }
     }
 }

@@ -1,10 +1,10 @@
 package io.belfry.tree.watching;
 
 import io.belfry.api.ListenerRegistration;
-import io.belfry.impl.internal.Router;
+import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.tree.change.ChangeEvent;
-import io.belfry.tree.change.Interest;
-import io.belfry.tree.state.GroupId;
+import io.belfry.tree.change.WatchScope;
+import io.belfry.tree.state.WatchGroup;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One data listener on this member. Its fields are under the lock of its {@link Watchers}. */
 final class Watcher implements ListenerRegistration {
-    final GroupId group;
-    final Router.Seat seat;
-    final Chain chain;
+    final WatchGroup group;
+    final ChangeRouter.Seat seat;
+    final ChangeFeed feed;
 
     /** The event that its listener is being called with, which nobody can take from it. */
     final AtomicReference<@Nullable ChangeEvent> calling;
@@ -30,20 +30,20 @@ final class Watcher implements ListenerRegistration {
     boolean announced;
 
     private final Consumer<Watcher> onClose;
-    private final Consumer<GroupId> onUnsubscribe;
+    private final Consumer<WatchGroup> onUnsubscribe;
 
     Watcher(
-            Interest interest,
-            Router.Seat seat,
+            WatchScope interest,
+            ChangeRouter.Seat seat,
             AtomicReference<@Nullable ChangeEvent> calling,
             Runnable onRoom,
             Consumer<Watcher> onClose,
-            Consumer<GroupId> onUnsubscribe) {
+            Consumer<WatchGroup> onUnsubscribe) {
         this.onUnsubscribe = onUnsubscribe;
-        this.group = new GroupId(seat.group(), interest);
+        this.group = new WatchGroup(seat.group(), interest);
         this.seat = seat;
         this.calling = calling;
-        this.chain = new Chain(interest, seat, onRoom);
+        this.feed = new ChangeFeed(interest, seat, onRoom);
         this.onClose = onClose;
     }
 

@@ -4,19 +4,19 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
 import io.belfry.api.data.DataChangeListener;
-import io.belfry.impl.internal.Router;
-import io.belfry.shard.internal.Shard;
+import io.belfry.impl.internal.ChangeRouter;
+import io.belfry.log.internal.ReplicatedLog;
+import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.tree.change.ChangeEvent;
-import io.belfry.tree.change.Interest;
-import io.belfry.tree.change.InterestIndex;
-import io.belfry.tree.internal.Ticker;
+import io.belfry.tree.change.WatchIndex;
+import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.state.Backlog;
-import io.belfry.tree.state.Change;
-import io.belfry.tree.state.Command;
-import io.belfry.tree.state.GroupId;
-import io.belfry.tree.state.Result;
+import io.belfry.tree.state.TreeChange;
+import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.TreeMachine;
+import io.belfry.tree.state.TreeResult;
 import io.belfry.tree.state.Trees;
+import io.belfry.tree.state.WatchGroup;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -43,55 +44,58 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     public record Request(
             String bundle,
             @Nullable String group,
-            Interest interest,
+            WatchScope interest,
             Selector selector,
             int capacity,
             DataChangeListener listener) {}
 
-    private final Router router;
-    private final Shard shard;
+    private final ChangeRouter router;
+    private final ReplicatedLog log;
     private final TreeMachine machine;
-    private final Redemption redemption;
-    private final Ticker ticker = new Ticker("belfry-data-watchers", this::run);
+    private final ChangeResolver resolver;
+    private final Executor callbacks;
+    private final PeriodicTask ticker;
     private final AtomicBoolean reviewDue = new AtomicBoolean();
 
     // Guarded by this.
     private final Set<Watcher> watchers = new LinkedHashSet<>();
-    private final InterestIndex<Watcher> index = new InterestIndex<>();
+    private final WatchIndex<Watcher> index = new WatchIndex<>();
     private Trees present = Trees.EMPTY;
     private long barriersBegun;
     private long barriersPassed;
     private boolean barrierOpen;
 
-    // For the ticker's thread.
+    // For the ticker.
     private long changesSeen;
-    private boolean led;
 
-    public Watchers(Router router, Shard shard, TreeMachine machine) {
-        this.router = router;
-        this.shard = shard;
-        this.machine = machine;
-        this.redemption = new Redemption(machine);
+    public Watchers(TreeContext context) {
+        this.router = context.broker().changes();
+        this.callbacks = context.broker().callbacks();
+        this.log = context.log();
+        this.machine = context.machine();
+        this.resolver = new ChangeResolver(machine, context.platform());
+        this.ticker = new PeriodicTask(context.platform(), this::run);
     }
 
     public void start() {
+        log.onLeadershipChange(this::askForReview);
         ticker.start();
     }
 
     /** Registers a listener. {@code onClose} runs when the registration is closed. */
     public ListenerRegistration add(Request request, Consumer<ListenerRegistration> onClose) {
-        Interest interest = request.interest();
+        WatchScope interest = request.interest();
         AtomicReference<@Nullable ChangeEvent> calling = new AtomicReference<>();
-        Router.Seat seat = router.seat(new Router.Applicant<ChangeEvent>(
+        ChangeRouter.Seat seat = router.seat(new ChangeRouter.Applicant<ChangeEvent>(
                 request.bundle(),
                 request.group(),
                 interest.topic(),
                 request.selector(),
                 request.capacity(),
                 request.listener(),
-                sent -> sent instanceof Chain.Queued own
+                sent -> sent instanceof ChangeFeed.Queued own
                         ? own.event()
-                        : redemption.redeem(Ticket.of((JsonNotification) sent), interest),
+                        : resolver.resolve(ChangeReference.of((JsonNotification) sent), interest),
                 event -> {
                     calling.set(event);
                     try {
@@ -125,13 +129,13 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     }
 
     @Override
-    public synchronized void onCommit(Change change) {
+    public synchronized void onCommit(TreeChange change) {
         present = change.after();
         change.match(index, (watcher, effect) -> {
-            if (watcher.policy.equals(Policies.LEADER) && !shard.isLeader()) {
-                watcher.chain.pause(change.before());
+            if (watcher.policy.equals(WatchPolicies.LEADER) && !log.isLeader()) {
+                watcher.feed.pause(change.before());
             }
-            watcher.chain.onCommit(effect, change.before());
+            watcher.feed.onCommit(effect, change.before());
         });
     }
 
@@ -139,7 +143,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     @Override
     public synchronized void onReplaced(Trees trees) {
         for (Watcher watcher : watchers) {
-            watcher.chain.pause(present);
+            watcher.feed.pause(present);
             watcher.barrier = Math.max(watcher.barrier, barriersBegun + 1);
         }
         present = trees;
@@ -148,7 +152,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
 
     @Override
     public void onBacklogs(boolean regrouped) {
-        redemption.onBacklogs();
+        resolver.onBacklogs();
         if (regrouped) {
             askForReview();
         }
@@ -176,24 +180,24 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         }
     }
 
-    private void forgetIfEnded(GroupId group) {
+    private void forgetIfEnded(WatchGroup group) {
         Backlog backlog = machine.backlogs().of(group);
-        if (backlog != null && router.policyOf(Policies.audienceOf(group)).isEmpty()) {
-            var unused = shard.submitChore(new Command.Forget(group, backlog.openings()).encode());
+        if (backlog != null && router.policyOf(WatchPolicies.audienceOf(group)).isEmpty()) {
+            var unused = log.proposeIdempotent(new TreeCommand.Forget(group, backlog.openings()).encode());
         }
     }
 
     private boolean run() {
         long changes = router.changes();
-        boolean leads = shard.isLeader();
-        if (reviewDue.getAndSet(false) || changes != changesSeen || leads != led) {
+
+        if (reviewDue.getAndSet(false) || changes != changesSeen) {
             changesSeen = changes;
-            led = leads;
-            Map<Chain, Supplier<Optional<ChangeEvent>>> resumed = new LinkedHashMap<>();
-            long barrier = reviewAll(leads, resumed);
-            resumed.forEach((chain, catchingUp) -> chain.caughtUp(catchingUp.get()));
+
+            Map<ChangeFeed, Supplier<Optional<ChangeEvent>>> resumed = new LinkedHashMap<>();
+            long barrier = reviewAll(log.isLeader(), resumed);
+            resumed.forEach((feed, catchingUp) -> feed.caughtUp(catchingUp.get()));
             if (barrier > 0) {
-                var unused = shard.barrier(BARRIER_PATIENCE)
+                var unused = log.readBarrier(BARRIER_PATIENCE)
                         .whenComplete((nothing, failure) -> onBarrier(barrier, failure == null));
             }
         }
@@ -203,12 +207,12 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     }
 
     /** Returns the number of a barrier to begin, or 0. */
-    private synchronized long reviewAll(boolean leads, Map<Chain, Supplier<Optional<ChangeEvent>>> resumed) {
+    private synchronized long reviewAll(boolean leads, Map<ChangeFeed, Supplier<Optional<ChangeEvent>>> resumed) {
         boolean barrierWanted = false;
         for (Watcher watcher : watchers) {
             if (watcher.barrier <= barriersPassed) {
                 Optional.ofNullable(review(watcher, leads))
-                        .ifPresent(catchingUp -> resumed.put(watcher.chain, catchingUp));
+                        .ifPresent(catchingUp -> resumed.put(watcher.feed, catchingUp));
             } else {
                 barrierWanted |= watcher.barrier != Long.MAX_VALUE;
             }
@@ -221,35 +225,35 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     }
 
     private @Nullable Supplier<Optional<ChangeEvent>> review(Watcher watcher, boolean leads) {
-        String policy = router.policyOf(Policies.audienceOf(watcher.group)).orElse(null);
+        String policy = router.policyOf(WatchPolicies.audienceOf(watcher.group)).orElse(null);
         if (policy == null) {
             return null;
         }
         watcher.policy = policy;
-        boolean shares = Policies.sharesWork(policy);
+        boolean shares = WatchPolicies.sharesWork(policy);
         if (shares
                 && !watcher.opening
                 && (!watcher.announced || machine.backlogs().of(watcher.group) == null)) {
             open(watcher);
         }
         // A blank shard logs the opening with its first commit, and ahead of it.
-        if (!shares || shard.isBlank()) {
+        if (!shares || log.isBlank()) {
             announce(watcher, null);
         }
         if (shares
-                || (policy.equals(Policies.LEADER) && !leads)
-                || (policy.equals(Policies.SINGLETON) && !watcher.seat.isOldest())) {
-            watcher.chain.pause(present);
+                || (policy.equals(WatchPolicies.LEADER) && !leads)
+                || (policy.equals(WatchPolicies.SINGLETON) && !watcher.seat.isOldest())) {
+            watcher.feed.pause(present);
             return null;
         }
-        return watcher.chain.resume(present);
+        return watcher.feed.resume(present);
     }
 
     /** Each new instance does this, which voids a leader's earlier decision to forget the group. */
     private void open(Watcher watcher) {
         watcher.opening = true;
-        var unused = shard.submitChore(new Command.Open(watcher.group).encode())
-                .thenAccept(Result::revisionOf)
+        var unused = log.proposeIdempotent(new TreeCommand.Open(watcher.group).encode())
+                .thenAccept(TreeResult::revisionOf)
                 .whenComplete((nothing, failure) -> {
                     synchronized (this) {
                         watcher.opening = false;
@@ -270,7 +274,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     private synchronized void announce(Watcher watcher, @Nullable Throwable failure) {
         if (!watcher.announced) {
             watcher.announced = true;
-            router.callbacks().execute(() -> {
+            callbacks.execute(() -> {
                 if (failure == null) {
                     watcher.inForce.complete(null);
                 } else {

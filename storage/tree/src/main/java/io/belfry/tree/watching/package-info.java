@@ -1,4 +1,4 @@
-/** This member's listeners, and the leader's handing of events to the groups that share work. */
+/** This member's data listeners, and the delivery of changes to the groups that share work. */
 @NullMarked
 package io.belfry.tree.watching;
 

@@ -28,14 +28,17 @@ public record Verdict(List<String> broken, List<String> unsettled, long lost, lo
      */
     public static Verdict of(History history, boolean drained) {
         Findings findings = new Findings();
-        Lives lives = checkNotifications(history, Circumstances.REAL, findings);
-        CommitOrder order = new CommitOrder(history, findings);
-        new CommitChecker(history, order, findings).check();
-        new ChainChecker(history, lives, order, findings).check();
-        new LeaseChecker(history, findings).check();
-        new TopicChecker(history, order, drained, findings).check();
-        new ReplicaChecker(history, order, findings).check();
+        checkStorage(history, checkNotifications(history, Circumstances.REAL, findings), drained, findings);
         return findings.verdict();
+    }
+
+    /** All that is wrong with a history of trees and topics alone, which has ended with every topic emptied. */
+    public static List<String> onStorage(History history) {
+        Findings findings = new Findings();
+        Lives lives = new Lives(history);
+        new ClientChecker(history, lives, findings).check();
+        checkStorage(history, lives, true, findings);
+        return findings.verdict().faults();
     }
 
     /** What is wrong with the events of real nodes since a moment, from which nothing was broken, closed or opened. */
@@ -64,5 +67,14 @@ public record Verdict(List<String> broken, List<String> unsettled, long lost, lo
         new AccountChecker(notifications, findings).check();
         new ClientChecker(history, notifications.lives, findings).check();
         return notifications.lives;
+    }
+
+    private static void checkStorage(History history, Lives lives, boolean drained, Findings findings) {
+        CommitOrder order = new CommitOrder(history, findings);
+        new CommitChecker(history, order, findings).check();
+        new ChainChecker(history, lives, order, findings).check();
+        new LeaseChecker(history, findings).check();
+        new TopicChecker(history, order, drained, findings).check();
+        new ReplicaChecker(history, order, findings).check();
     }
 }

@@ -1,9 +1,9 @@
 package io.belfry.testkit.internal.contract;
 
 import io.belfry.api.NotificationProviderService;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
+import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.util.ArrayList;
 import java.util.List;

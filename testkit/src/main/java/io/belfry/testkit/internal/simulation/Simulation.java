@@ -41,6 +41,7 @@ public final class Simulation {
     private final VirtualWorld world;
     private final Random random;
     private final List<BrokerView> brokers = new ArrayList<>();
+    private final HistoryRecorder recorder;
     private final Workload workload;
     private final Hosts hosts;
     private final boolean withOutages;
@@ -51,7 +52,8 @@ public final class Simulation {
     private Simulation(long seed) {
         world = new VirtualWorld(seed);
         random = world.random();
-        workload = new Workload(world.platform(), random);
+        recorder = new HistoryRecorder(world.platform());
+        workload = new Workload(recorder, random);
         withOutages = random.nextInt(3) > 0;
         withExpiry = withOutages && random.nextBoolean();
         absenceLimit = Duration.ofMillis(withExpiry || random.nextBoolean() ? 1500 : 6000);
@@ -97,7 +99,7 @@ public final class Simulation {
             hosts.pass(Duration.ofMillis(random.nextInt(random.nextInt(10) == 0 ? 1500 : 40)));
         }
         heal();
-        long calmFrom = workload.now();
+        long calmFrom = recorder.now();
         for (int round = 0; round < 6; round++) {
             for (Host host : hosts.running()) {
                 workload.publish(host, 2);
@@ -107,7 +109,7 @@ public final class Simulation {
         hosts.settle();
         hosts.running().forEach(this::survey);
 
-        History history = workload.history();
+        History history = recorder.history();
         List<String> faults = Verdict.onNotifications(
                 history, new Circumstances(hadOutage, withExpiry, false, calmFrom, absenceLimit));
         if (!faults.isEmpty()) {

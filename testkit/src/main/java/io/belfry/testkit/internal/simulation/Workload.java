@@ -3,12 +3,7 @@ package io.belfry.testkit.internal.simulation;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Overflow;
-import io.belfry.dispatcher.internal.runtime.Platform;
-import io.belfry.testkit.internal.history.Fact;
-import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.Journal;
-import io.belfry.testkit.internal.history.Line;
-import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.workload.Application;
 import io.belfry.testkit.internal.workload.Signaller;
 import io.belfry.testkit.internal.world.Host;
@@ -20,50 +15,28 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** The clients of a simulation. No two of the facts that they note have the same moment. */
+/** The publishers and listeners of a simulation. */
 final class Workload {
     private record Open(Signaller client, Application application) {}
 
-    private final Platform clock;
+    private final HistoryRecorder recorder;
     private final Random random;
-    private final List<Line<?>> lines = new ArrayList<>();
+
     private final Map<String, Signaller> clients = new HashMap<>();
     private final Map<Long, Open> open = new LinkedHashMap<>();
-    private long lastId;
-    private long lastMoment;
 
-    Workload(Platform clock, Random random) {
-        this.clock = clock;
+    Workload(HistoryRecorder recorder, Random random) {
+        this.recorder = recorder;
         this.random = random;
     }
 
-    History history() {
-        return new History(lines);
-    }
-
-    long now() {
-        lastMoment = Math.max(lastMoment + 1, clock.nanoTime());
-        return lastMoment;
-    }
-
     void started(Host host) {
-        String client = host.name() + "." + now();
-        Journal journal = new Journal() {
-            @Override
-            public long nextId() {
-                return ++lastId;
-            }
-
-            @Override
-            public void note(Fact fact) {
-                add(client, fact);
-            }
-        };
-        clients.put(host.name(), new Signaller(host.client(), host.broker().view(), journal, random, now()));
+        Journal journal = recorder.journalOn(host);
+        clients.put(host.name(), new Signaller(host.client(), host.broker().view(), journal, random, recorder.now()));
     }
 
     void ending(Host host) {
-        add(Line.CONDUCTOR, new RunFact.Ending(host.name()));
+        recorder.noteEnding(host);
         open.values().removeIf(each -> each.client().equals(clientOn(host)));
     }
 
@@ -105,10 +78,6 @@ final class Workload {
 
     private void close(long instance) {
         requireNonNull(open.remove(instance)).client().close(instance);
-    }
-
-    private void add(String client, Fact fact) {
-        lines.add(new Line<>(now(), client, fact));
     }
 
     private Signaller clientOn(Host host) {

@@ -3,6 +3,7 @@ package io.belfry.testkit.internal.world;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.runtime.internal.Platform;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +43,11 @@ public final class Host {
     /** The service of a bundle called {@code test}, which lasts as long as this run. */
     public BrokerClient client() {
         return running().client();
+    }
+
+    /** The time and threads of this run. */
+    public Platform platform() {
+        return running().machine();
     }
 
     /** Changes a setting, at once if the broker is running. */

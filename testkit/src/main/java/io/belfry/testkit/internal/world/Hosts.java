@@ -2,7 +2,7 @@ package io.belfry.testkit.internal.world;
 
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.runtime.internal.Platform;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

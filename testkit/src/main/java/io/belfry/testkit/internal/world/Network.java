@@ -1,7 +1,7 @@
 package io.belfry.testkit.internal.world;
 
-import io.belfry.dispatcher.internal.runtime.Platform;
-import io.belfry.dispatcher.internal.runtime.SerialTask;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.runtime.internal.SerialTask;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.DistributedPubSubProxy;
 import io.belfry.spi.ProxyListener;

@@ -1,7 +1,7 @@
 package io.belfry.testkit.internal.world;
 
-import io.belfry.dispatcher.internal.runtime.Platform;
-import io.belfry.dispatcher.internal.runtime.ThreadPlatform;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.runtime.internal.ThreadPlatform;
 import java.util.Random;
 
 /** The system's clock, and threads as in production, except that none waits for more of a flood. */

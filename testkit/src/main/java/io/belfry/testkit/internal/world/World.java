@@ -1,6 +1,6 @@
 package io.belfry.testkit.internal.world;
 
-import io.belfry.dispatcher.internal.runtime.Platform;
+import io.belfry.runtime.internal.Platform;
 import java.util.Random;
 
 /** Where the brokers of one test get their time and threads. */

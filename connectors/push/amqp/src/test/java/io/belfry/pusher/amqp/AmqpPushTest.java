@@ -2,8 +2,8 @@ package io.belfry.pusher.amqp;
 
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import io.belfry.provider.amqp.TestBroker;
 import io.belfry.push.Pushing;
 import io.belfry.push.ScriptedServer;
 import io.belfry.push.TestCertificate;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -156,7 +156,7 @@ class AmqpPushTest {
         refusals.forEach((name, refusal) -> {
             Message message = Message.of(
                     "a", Map.of(name, MessageAttribute.of("String", name.equals("large") ? "x".repeat(131_000) : "x")));
-            assertThat(QueueCluster.failureOf(pushing.topics().push(topic, message)))
+            assertThat(StorageCluster.failureOf(pushing.topics().push(topic, message)))
                     .hasMessageContaining(refusal);
         });
     }

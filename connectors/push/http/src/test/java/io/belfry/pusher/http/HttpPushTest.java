@@ -3,9 +3,9 @@ package io.belfry.pusher.http;
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
 import static io.belfry.push.Pushing.PASSWORD;
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
 import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import io.belfry.api.queue.MessageAttribute;
 import io.belfry.push.Pushing;
 import io.belfry.push.TestCertificate;
 import io.belfry.pusher.http.Webhook.Post;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
@@ -155,7 +155,7 @@ class HttpPushTest {
         String topic = pushing.create(hook.url());
         Message large = Message.of("a", Map.of("trace", MessageAttribute.of("String", "x".repeat(20_000))));
 
-        assertThat(QueueCluster.failureOf(pushing.topics().push(topic, large)))
+        assertThat(StorageCluster.failureOf(pushing.topics().push(topic, large)))
                 .hasMessageContainingAll("20026 bytes as HTTP headers", "max-attribute-bytes", "Nothing was pushed");
         pushing.update(topic, "max-attribute-bytes", 30_000);
         join(pushing.topics().push(topic, large));

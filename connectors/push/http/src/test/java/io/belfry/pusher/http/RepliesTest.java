@@ -1,7 +1,7 @@
 package io.belfry.pusher.http;
 
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -3,8 +3,8 @@ package io.belfry.pusher.kafka;
 import static io.belfry.push.Pushing.ENCODED_PASSWORD;
 import static io.belfry.push.Pushing.PASSWORD;
 import static io.belfry.push.Pushing.numbers;
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +13,7 @@ import io.belfry.api.queue.MessageAttribute;
 import io.belfry.push.Pushing;
 import io.belfry.push.ScriptedServer;
 import io.belfry.push.TestCertificate;
-import io.belfry.queue.QueueCluster;
+import io.belfry.testkit.storage.StorageCluster;
 import java.lang.management.ManagementFactory;
 import java.net.Socket;
 import java.time.Duration;
@@ -103,7 +103,7 @@ class KafkaPushTest {
         String topic = pushing.create(kafka.url());
         int size = 1 << 20;
 
-        assertThat(QueueCluster.failureOf(pushing.topics().push(topic, Message.of("x".repeat(size)))))
+        assertThat(StorageCluster.failureOf(pushing.topics().push(topic, Message.of("x".repeat(size)))))
                 .hasMessageContaining("kafka-max-bytes");
         while (!join(
                 pushing.topics().push(topic, Message.of("x".repeat(size))).handle((id, refusal) -> refusal == null))) {

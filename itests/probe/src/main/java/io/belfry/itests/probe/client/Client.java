@@ -10,7 +10,10 @@ import io.belfry.testkit.internal.history.JournalFile;
 import io.belfry.testkit.internal.history.Phase;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.workload.Messages;
+import io.belfry.testkit.internal.workload.Registers;
 import io.belfry.testkit.internal.workload.Signaller;
+import io.belfry.testkit.internal.workload.TopicReader;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Map;
@@ -58,7 +61,7 @@ public final class Client {
         Vitals vitals = new Vitals(view, shards, journal, number(settings, "epoch"));
         registers = new Registers(data, journal, random);
         messages = new Messages(topics, broker, journal, vitals::isReady);
-        Consumer consumer = new Consumer(topics, journal, random);
+        TopicReader consumer = new TopicReader(topics, journal, random);
 
         pace = new Pace(folder, journal, random);
         pace.always(vitals::look);

@@ -3,6 +3,7 @@ package io.belfry.itests.probe.client;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.Phase;
 import io.belfry.testkit.internal.history.RunFact;
+import io.belfry.testkit.internal.workload.Refusals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

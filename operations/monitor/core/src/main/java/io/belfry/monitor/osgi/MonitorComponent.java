@@ -30,7 +30,7 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
         namespace = "osgi.service",
         attribute = "objectClass:List<String>='io.belfry.api.admin.HealthService,io.belfry.monitor.internal.Monitor'")
 public final class MonitorComponent {
-    private static final String DATA_BUNDLE = "io.belfry.tree";
+    private static final String DATA_BUNDLE = "io.belfry.node";
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     private volatile @Nullable BrokerView broker;

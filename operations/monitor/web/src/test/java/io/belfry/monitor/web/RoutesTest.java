@@ -1,7 +1,7 @@
 package io.belfry.monitor.web;
 
-import static io.belfry.queue.QueueCluster.eventually;
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.eventually;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.admin.Counter;

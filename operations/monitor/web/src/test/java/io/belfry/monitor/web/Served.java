@@ -1,6 +1,6 @@
 package io.belfry.monitor.web;
 
-import static io.belfry.queue.QueueCluster.join;
+import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.JsonNotification;
@@ -13,8 +13,8 @@ import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicView;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Parts;
-import io.belfry.queue.QueueCluster;
-import io.belfry.queue.internal.PushedTopics;
+import io.belfry.testkit.storage.StorageCluster;
+import io.belfry.topic.internal.PushedTopics;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -54,7 +54,7 @@ abstract class Served {
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
 
-    static QueueCluster cluster;
+    static StorageCluster cluster;
     static NotificationProviderService broker;
 
     /** Viewers may run all but explain, unless a test says otherwise. */
@@ -80,7 +80,7 @@ abstract class Served {
                 };
             }
         });
-        cluster = QueueCluster.up(folder, 2);
+        cluster = StorageCluster.up(folder, 2);
         broker = cluster.broker(1);
     }
 
@@ -148,7 +148,7 @@ abstract class Served {
         var leader = cluster.pushed(cluster.leader());
         registrations.add(cluster.pushed(1).attach(drain));
         join(cluster.topics(1).create("hook", Map.of("push-endpoint", "http://127.0.0.1:1/?token=hidden")));
-        QueueCluster.eventually().until(() -> !leader.assigned().isEmpty());
+        StorageCluster.eventually().until(() -> !leader.assigned().isEmpty());
         join(leader.report(leader.assigned().get(0), PushedTopics.State.RETRYING, "Connection refused"));
     }
 

@@ -1,0 +1,169 @@
+package io.belfry.impl.lending;
+
+import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.MessageProperties;
+import io.belfry.api.Notification;
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.delivery.Residents;
+import io.belfry.impl.delivery.Subscription;
+import io.belfry.impl.internal.ChangeRouter;
+import io.belfry.impl.publishing.Publisher;
+import io.belfry.impl.publishing.Shipments;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.Instance;
+import io.belfry.impl.routing.Routes;
+import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.model.internal.EventLimits;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.MemoryBudget;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Gives storage its subscriptions and deliveries from the broker's own parts. */
+public record BrokerChangeRouter(
+        Facilities facilities,
+        Routes routes,
+        Residents residents,
+        Publisher publisher,
+        Shipments shipments,
+        BrokerClient client)
+        implements ChangeRouter {
+    private static final MessageProperties RETRIED =
+            MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
+
+    /** A shorter deadline would only queue repeats behind a slow listener. */
+    private static final long DEADLINE_NANOS = TimeUnit.DAYS.toNanos(1);
+
+    @Override
+    public long changes() {
+        return shipments.changes();
+    }
+
+    @Override
+    public <T extends Notification> Seat seat(Applicant<T> applicant) {
+        ListenerRegistration registration = client.seat(applicant);
+        GroupKey key = keyOf(new Audience(registration.group(), applicant.topic()));
+        Instance instance = Stream.ofNullable(routes.table().group(key))
+                .flatMap(group -> group.newestFirst().stream())
+                .filter(each -> each.id().equals(registration.id()))
+                .findAny()
+                .orElse(null);
+        Resident resident =
+                instance == null ? null : residents.get(instance.entry().number());
+        if (instance == null || resident == null) {
+            throw new IllegalStateException("The broker has stopped, so nothing was registered.");
+        }
+        return new Taken(this, registration, key, instance, resident.subscription());
+    }
+
+    @Override
+    public Optional<String> policyOf(Audience audience) {
+        return Optional.ofNullable(routes.table().group(keyOf(audience)))
+                .map(group -> group.policy().word());
+    }
+
+    @Override
+    public void hand(Audience audience, JsonNotification event, Consumer<Boolean> whenSettled) {
+        Group group = routes.table().group(keyOf(audience));
+        Parcel parcel = parcelOf(event);
+        if (group == null
+                || !shipments.tryShip(
+                        parcel, group, outcome -> whenSettled.accept(outcome.kind() == Outcome.Kind.HEARD))) {
+            whenSettled.accept(false);
+        }
+    }
+
+    private Parcel parcelOf(Notification event) {
+        return new Parcel(
+                publisher.sample(event, RETRIED),
+                EventLimits.MAX,
+                facilities.memory(),
+                facilities.platform().nanoTime() + DEADLINE_NANOS);
+    }
+
+    private Stream<Instance> instancesOf(GroupKey key) {
+        return routes.table().instancesOf(key);
+    }
+
+    private static GroupKey keyOf(Audience audience) {
+        return new GroupKey(audience.group(), audience.topic(), true, false);
+    }
+
+    private record Taken(
+            BrokerChangeRouter router,
+            ListenerRegistration registration,
+            GroupKey key,
+            Instance instance,
+            Subscription subscription)
+            implements Seat {
+        @Override
+        public int capacity() {
+            return subscription.shape().capacity();
+        }
+
+        @Override
+        public long maxBytes() {
+            return MemoryBudget.narrow(
+                    subscription.shape().maxBytes(), router.facilities.memory().share());
+        }
+
+        @Override
+        public boolean isOldest() {
+            return router.instancesOf(key)
+                    .filter(Instance::isReachable)
+                    .limit(1)
+                    .anyMatch(instance::equals);
+        }
+
+        @Override
+        public void deliver(Notification event, Runnable whenDone) {
+            router.facilities.counters().increment(Counter.CHOSEN);
+            subscription.enqueue(router.parcelOf(event), 1, new Origin() {
+                @Override
+                public void settle(int slots, Outcome outcome) {
+                    whenDone.run();
+                }
+
+                @Override
+                public boolean insists() {
+                    return true;
+                }
+            });
+        }
+
+        @Override
+        public String id() {
+            return registration.id();
+        }
+
+        @Override
+        public String group() {
+            return registration.group();
+        }
+
+        @Override
+        public CompletionStage<Void> spread() {
+            return registration.spread();
+        }
+
+        @Override
+        public void close() {
+            registration.close();
+        }
+
+        @Override
+        public void unsubscribe() {
+            registration.unsubscribe();
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package io.belfry.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.belfry.api.data.DataException;
+import io.belfry.log.internal.LogHost;
+import io.belfry.log.internal.LogSettings;
+import io.belfry.log.internal.ReplicatedLog;
+import io.belfry.log.internal.raft.RaftHost;
+import io.belfry.runtime.internal.MemoryAccount;
+import io.belfry.runtime.internal.MemoryBudget;
+import io.belfry.spi.MemberAddress;
+import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.SeatingPlan;
+import io.belfry.testkit.internal.log.SimulatedGroup;
+import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.VirtualWorld;
+import io.belfry.testkit.internal.world.World;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** Three members with a log host each, on Raft or simulated. They run the shards that a test opens. */
+final class LogMembers implements AutoCloseable {
+    static final Duration LONG = Duration.ofSeconds(60);
+
+    /** One member's part in a shard. */
+    record Replica(int member, ReplicatedLog log, WordsMachine machine, AtomicInteger leadershipChanges) {
+        CompletableFuture<byte[]> propose(String word) {
+            return log.propose(word.getBytes(UTF_8), LONG);
+        }
+    }
+
+    private final Path base;
+    private final Hosts hosts;
+    private final List<LogHost> logHosts;
+    private final List<MemberAddress> seats;
+    private final List<Replica> open = new ArrayList<>();
+
+    LogMembers(Path base, boolean simulated) {
+        World world = simulated ? new VirtualWorld(1) : new RealWorld();
+        this.base = base;
+        hosts = new Hosts(world, 3, Map.of());
+        seats = hosts.all().stream()
+                .<MemberAddress>map(host -> Seat.vacant(host.name()))
+                .toList();
+        SimulatedGroup group = simulated ? new SimulatedGroup(world, hosts) : null;
+        logHosts = hosts.all().stream()
+                .map(host -> simulated ? group.hostOn(host.platform()) : new RaftHost())
+                .toList();
+    }
+
+    /** Returns once each member's replica is ready. */
+    List<Replica> openAll(String shard) {
+        List<Replica> replicas =
+                IntStream.range(0, 3).mapToObj(member -> open(member, shard)).toList();
+        await(
+                "every replica to be ready",
+                () -> replicas.stream().allMatch(each -> each.log().isReady()));
+        return replicas;
+    }
+
+    Replica open(int member, String shard) {
+        MemberAddress seat = seats.get(member);
+        Path folder = folder(member, shard);
+        var settings = new LogSettings(
+                shard,
+                folder,
+                folder,
+                "belfry",
+                seat.name(),
+                seats,
+                Optional.of(new SeatingPlan("belfry", seat, seats)),
+                List.of(),
+                16 << 10);
+        var machine = new WordsMachine();
+        Executor callbacks = hosts.all().get(member).platform().listeners();
+        var replica = new Replica(
+                member,
+                logHosts.get(member).open(settings, machine, callbacks, new MemoryAccount(new MemoryBudget())),
+                machine,
+                new AtomicInteger());
+        replica.log().onLeadershipChange(replica.leadershipChanges()::incrementAndGet);
+        replica.log().start();
+        open.add(replica);
+        return replica;
+    }
+
+    Path folder(int member, String shard) {
+        return base.resolve(seats.get(member).name()).resolve(shard);
+    }
+
+    void stop(Replica replica) {
+        open.remove(replica);
+        replica.log().close();
+    }
+
+    Replica leaderOf(List<Replica> replicas) {
+        AtomicReference<Replica> found = new AtomicReference<>();
+        await("a leader", () -> {
+            replicas.stream().filter(each -> each.log().isLeader()).forEach(found::set);
+            return found.get() != null;
+        });
+        return found.get();
+    }
+
+    void await(String what, BooleanSupplier condition) {
+        hosts.await(() -> what, condition);
+    }
+
+    <T> T await(CompletableFuture<T> stage) {
+        await("an answer", stage::isDone);
+        return stage.join();
+    }
+
+    DataException failureOf(CompletableFuture<?> stage) {
+        return (DataException) catchThrowable(() -> await(stage)).getCause();
+    }
+
+    @Override
+    public void close() {
+        List.copyOf(open).forEach(this::stop);
+        logHosts.forEach(LogHost::close);
+        hosts.close();
+    }
+}

@@ -1,0 +1,59 @@
+package io.belfry.runtime.internal;
+
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Work that runs at once when woken, and otherwise often or, while it has nothing to watch, seldom. It may block. Safe for any thread. */
+public final class PeriodicTask implements AutoCloseable {
+    private static final long BUSY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final Platform platform;
+    private final BooleanSupplier work;
+    private final SerialTask task;
+    private volatile boolean started;
+    private volatile boolean closed;
+
+    /** When the timer that was set last goes off. For the task alone. */
+    private long dueAt;
+
+    /** Makes one whose work returns whether it has something to watch. */
+    public PeriodicTask(Platform platform, BooleanSupplier work) {
+        this.platform = platform;
+        this.work = work;
+        this.task = new SerialTask(platform.listeners(), this::run);
+        this.dueAt = platform.nanoTime();
+    }
+
+    public void start() {
+        started = true;
+        wake();
+    }
+
+    /** Never blocks, and takes no lock of the work's. */
+    public void wake() {
+        if (started && !closed) {
+            task.signal();
+        }
+    }
+
+    /** No run begins after this, though one may be under way. */
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private void run() {
+        boolean busy = true;
+        try {
+            busy = !closed && work.getAsBoolean();
+        } finally {
+            long now = platform.nanoTime();
+            long delay = busy ? BUSY_NANOS : IDLE_NANOS;
+            if (!closed && (dueAt - now <= 0 || dueAt - now > delay)) {
+                dueAt = now + delay;
+                platform.schedule(this::wake, delay);
+            }
+        }
+    }
+}

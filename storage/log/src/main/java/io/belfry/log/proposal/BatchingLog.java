@@ -1,0 +1,176 @@
+package io.belfry.log.proposal;
+
+import io.belfry.log.internal.ReplicatedLog;
+import io.belfry.runtime.internal.MemoryAccount;
+import io.belfry.runtime.internal.PeriodicTask;
+import io.belfry.runtime.internal.Platform;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A replicated log but for its consensus, which a subclass brings: it queues proposals, sends them in batches, and keeps their deadlines. */
+public abstract class BatchingLog implements ReplicatedLog {
+    private static final Duration CATCH_UP = Duration.ofMinutes(1);
+    private static final String STOPPED = "The shard has stopped.";
+
+    private record Leadership(Optional<String> leader, boolean leads, boolean ready, boolean blank) {}
+
+    private final Platform platform;
+    private final Executor callbacks;
+    private final ProposalQueue queue;
+    private final PeriodicTask ticking;
+    private final AppliedIndex applied;
+    private final BatchProposer proposer;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private volatile boolean closed;
+
+    // For the ticking task.
+    private CompletableFuture<?> catchingUp = CompletableFuture.completedFuture(0);
+    private @Nullable Leadership announced;
+    private long appliedBefore = -1;
+
+    /** Takes a session that no other run of any member has had. */
+    @SuppressWarnings("this-escape") // Nothing runs before start.
+    protected BatchingLog(Platform platform, Executor callbacks, MemoryAccount memory, UUID session) {
+        this.platform = platform;
+        this.callbacks = callbacks;
+        this.queue = new ProposalQueue(memory, platform);
+        this.ticking = new PeriodicTask(platform, this::tick);
+        this.applied = new AppliedIndex(ticking::wake);
+        this.proposer = new BatchProposer(this, queue, applied, platform, session);
+    }
+
+    /** The leader that this replica follows, or itself. */
+    protected abstract Optional<String> leader();
+
+    /**
+     * Has the leader commit a batch and apply it. After a failure it may be committed or not. This never blocks or throws, and
+     * the stage is cancelled if it takes too long.
+     */
+    protected abstract CompletableFuture<CommandBatch.Answer> append(byte[] batch);
+
+    /** In the same way: asks the leader how far the log is committed, which it answers once a majority has confirmed that it leads. */
+    protected abstract CompletableFuture<CommandBatch.Answer> readIndex();
+
+    /** Asks a {@linkplain #isBlank blank} member to found its shard. */
+    protected abstract void found();
+
+    /** Whether the replica has failed, so that waiting for it is in vain. */
+    protected abstract boolean hasFailed();
+
+    /** What keeps this replica from working, if it knows. */
+    protected abstract Optional<String> obstacle();
+
+    @Override
+    public void start() {
+        ticking.start();
+    }
+
+    @Override
+    public final CompletableFuture<byte[]> propose(byte[] command, Duration deadline) {
+        return enqueue(Proposal.Kind.COMMAND, command, deadline);
+    }
+
+    @Override
+    public final CompletableFuture<byte[]> proposeBulk(byte[] command, Duration deadline) {
+        return enqueue(Proposal.Kind.BULK, command, deadline);
+    }
+
+    @Override
+    public final CompletableFuture<byte[]> proposeAndApply(byte[] command, Duration deadline) {
+        return enqueue(Proposal.Kind.APPLIED_HERE, command, deadline);
+    }
+
+    @Override
+    public final CompletableFuture<byte[]> proposeIdempotent(byte[] command) {
+        return enqueue(Proposal.Kind.IDEMPOTENT, command, Duration.ZERO);
+    }
+
+    @Override
+    public final CompletableFuture<?> readBarrier(Duration deadline) {
+        return enqueue(Proposal.Kind.BARRIER, new byte[0], deadline);
+    }
+
+    @Override
+    public final void onLeadershipChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    @Override
+    public final boolean isReady() {
+        return isBlank() || (applied.isCaughtUp() && leader().isPresent());
+    }
+
+    @Override
+    public final Optional<String> whyUnreadable() {
+        return !closed && (isBlank() || isLoaded())
+                ? Optional.empty()
+                : Optional.of(closed ? STOPPED : obstacle().orElse("This member's replica is still being loaded."));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        ticking.close();
+        queue.close();
+        applied.close(STOPPED);
+    }
+
+    /** Whether the machine has a state that the shard has had. */
+    protected boolean isLoaded() {
+        return applied.get() >= 0;
+    }
+
+    protected final boolean isClosed() {
+        return closed;
+    }
+
+    protected final AppliedIndex applied() {
+        return applied;
+    }
+
+    /** The leader or the replica's state may have changed. It never blocks. */
+    protected final void changed() {
+        ticking.wake();
+    }
+
+    /** Runs many times a second while anything happens, and must not wait for other members. Returns whether something does. */
+    protected boolean tick() {
+        long now = platform.nanoTime();
+        boolean failed = hasFailed();
+        Predicate<Proposal> due =
+                each -> each.nanosLeft(now) <= 0 || (failed && each.kind() != Proposal.Kind.IDEMPOTENT);
+        String why = obstacle().orElse("No majority of the voters answered by the deadline. See belfry:shards.");
+        queue.fail(due, why);
+        applied.fail(due, why);
+
+        Leadership present = new Leadership(leader(), isLeader(), isReady(), isBlank());
+        if (!applied.isCaughtUp() && catchingUp.isDone() && present.leader().isPresent() && queue.hasRoom()) {
+            catchingUp = readBarrier(CATCH_UP);
+        }
+        proposer.wake();
+        if (!present.equals(announced)) {
+            announced = present;
+            listeners.forEach(Runnable::run);
+        }
+        long before = appliedBefore;
+        appliedBefore = applied.get();
+        return !present.ready() || appliedBefore != before;
+    }
+
+    private CompletableFuture<byte[]> enqueue(Proposal.Kind kind, byte[] command, Duration deadline) {
+        if (command.length > MAX_COMMAND_BYTES) {
+            throw new IllegalArgumentException("A command has at most " + MAX_COMMAND_BYTES + " bytes.");
+        }
+        Proposal proposal = new Proposal(kind, command, platform.nanoTime() + deadline.toNanos(), callbacks);
+        queue.add(proposal);
+        proposer.wake();
+        return proposal.result();
+    }
+}

@@ -1,0 +1,106 @@
+package io.belfry.log.proposal;
+
+import io.belfry.api.data.DataException;
+import io.belfry.api.data.DataException.Reason;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A command on its way into the log, or a wish to catch up with it. Safe for any thread; the first outcome stands.
+ */
+final class Proposal {
+    private static final int OVERHEAD_BYTES = 512;
+
+    enum Kind {
+        COMMAND,
+        /** A command that all other requests overtake. */
+        BULK,
+        /** A command that ends only once this replica has applied it too. */
+        APPLIED_HERE,
+        /** Has no deadline, may be applied twice, and alone does not found a shard. */
+        IDEMPOTENT,
+        /** Ends when this replica has applied all that was committed before it. */
+        BARRIER
+    }
+
+    private final Kind kind;
+    private final byte[] command;
+    private final long deadline;
+    private final Executor callbacks;
+    private final CompletableFuture<byte[]> result = new CompletableFuture<>();
+    private final AtomicBoolean ended = new AtomicBoolean();
+    private volatile boolean sent;
+    private volatile Runnable onEnd = () -> {};
+    private volatile byte[] answer = {};
+
+    Proposal(Kind kind, byte[] command, long deadline, Executor callbacks) {
+        this.kind = kind;
+        this.command = command;
+        this.deadline = deadline;
+        this.callbacks = callbacks;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    byte[] command() {
+        return command;
+    }
+
+    int weight() {
+        return command.length + OVERHEAD_BYTES;
+    }
+
+    CompletableFuture<byte[]> result() {
+        return result;
+    }
+
+    long nanosLeft(long now) {
+        return kind == Kind.IDEMPOTENT ? Long.MAX_VALUE : deadline - now;
+    }
+
+    boolean hasEnded() {
+        return ended.get();
+    }
+
+    /** Under the lock that also guards its failing, so that one which was sent is never said not to have been. */
+    void markSent() {
+        sent = true;
+    }
+
+    /** Runs before its stage completes, since an action that depends on the stage may wait for what this frees. */
+    void whenEnded(Runnable action) {
+        onEnd = action;
+    }
+
+    boolean isCommand() {
+        return kind == Kind.COMMAND || kind == Kind.BULK || kind == Kind.APPLIED_HERE;
+    }
+
+    void answer(byte[] value) {
+        answer = value;
+    }
+
+    void succeed() {
+        if (ended.compareAndSet(false, true)) {
+            onEnd.run();
+            callbacks.execute(() -> result.complete(answer));
+        }
+    }
+
+    void fail(String why) {
+        if (ended.compareAndSet(false, true)) {
+            onEnd.run();
+            DataException failure = sent && isCommand()
+                    ? new DataException(
+                            Reason.UNKNOWN,
+                            "The outcome is unknown: the commit was sent, and may or may not take effect. " + why)
+                    : new DataException(
+                            Reason.UNAVAILABLE,
+                            (kind == Kind.BARRIER ? "Nothing was read. " : "Nothing was committed. ") + why);
+            callbacks.execute(() -> result.completeExceptionally(failure));
+        }
+    }
+}

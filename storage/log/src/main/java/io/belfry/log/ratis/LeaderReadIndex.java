@@ -1,0 +1,105 @@
+package io.belfry.log.ratis;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.apache.ratis.client.impl.ClientProtoUtils;
+import org.apache.ratis.proto.RaftProtos.RaftClientRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.ReadIndexReplyProto;
+import org.apache.ratis.proto.RaftProtos.ReadIndexRequestProto;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * On the leader: gives the commit index, once a majority has answered heartbeats that were sent after the call. Ratis would let
+ * a read share heartbeats that were sent before it, which a leader that was frozen meanwhile must not trust. So Ratis is asked
+ * for one index at a time, and the reads that come meanwhile share the next. Safe for any thread.
+ */
+final class LeaderReadIndex {
+    private final Executor executor;
+    private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
+    private @Nullable CompletableFuture<Long> next;
+    private boolean underWay;
+
+    LeaderReadIndex(Executor executor) {
+        this.executor = executor;
+    }
+
+    void follow(LogAppender appender) {
+        appenders.put(appender.getFollowerId(), appender);
+    }
+
+    CompletableFuture<Long> ask(RaftServer.Division leader) {
+        CompletableFuture<Long> index;
+        synchronized (this) {
+            if (next == null) {
+                next = new CompletableFuture<>();
+            }
+            index = next;
+        }
+        begin(leader);
+        return index;
+    }
+
+    private void begin(RaftServer.Division leader) {
+        CompletableFuture<Long> index;
+        synchronized (this) {
+            index = next;
+            if (underWay || index == null) {
+                return;
+            }
+            next = null;
+            underWay = true;
+        }
+        var unused = confirm(leader).whenComplete((reply, failure) -> {
+            // Ratis forgets a round only after it has called this.
+            executor.execute(() -> {
+                synchronized (this) {
+                    underWay = false;
+                }
+                begin(leader);
+            });
+            if (failure == null && reply.getServerReply().getSuccess()) {
+                index.complete(reply.getReadIndex());
+            } else {
+                index.completeExceptionally(new IOException("this member does not lead", failure));
+            }
+        });
+    }
+
+    private CompletableFuture<ReadIndexReplyProto> confirm(RaftServer.Division leader) {
+        try {
+            if (!leader.getInfo().isLeaderReady()) {
+                throw new IOException("it has yet to commit an entry in this term");
+            }
+            RaftClientRequestProto read = ClientProtoUtils.toRaftClientRequestProto(RaftClientRequest.newBuilder()
+                    .setClientId(ClientId.emptyClientId())
+                    .setServerId(leader.getId())
+                    .setGroupId(leader.getMemberId().getGroupId())
+                    .setType(RaftClientRequest.readRequestType())
+                    .setMessage(Message.EMPTY)
+                    .build());
+            CompletableFuture<ReadIndexReplyProto> reply = ((RaftServerAsynchronousProtocol) leader)
+                    .readIndexAsync(ReadIndexRequestProto.newBuilder()
+                            .setServerRequest(RaftRpcRequestProto.newBuilder()
+                                    .setRequestorId(leader.getId().toByteString()))
+                            .setClientRequest(read)
+                            .build());
+            // Ratis sends its heartbeats before it notes which will count. If they are quick, none does until the next,
+            // a second later.
+            appenders.values().forEach(LogAppender::triggerHeartbeat);
+            return reply;
+        } catch (IOException | RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package io.belfry.log.ratis;
+
+import io.belfry.log.internal.LogSettings;
+import io.belfry.log.internal.ReplicaFailure;
+import io.belfry.log.internal.ReplicatedLog;
+import io.belfry.spi.ClusterKeys;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.RaftConfigKeys;
+import org.apache.ratis.client.RaftClientConfigKeys;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.grpc.GrpcTlsConfig;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.thirdparty.io.netty.handler.ssl.OpenSsl;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+import org.jspecify.annotations.Nullable;
+
+/** Ratis's settings, where its defaults do not suit a guest in a small heap. */
+final class RatisTuning {
+    /** How long one call to another member may take. */
+    static final TimeDuration CALL = seconds(3);
+
+    /**
+     * How long a follower takes over each chunk of a snapshot, at least. The leader keeps a chunk in its heap for three
+     * seconds, answered or not, so at full speed a large snapshot would end it. This makes 16 MiB a second.
+     */
+    static final long CHUNK_PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(16);
+
+    /** The longest that a follower waits for its leader. */
+    static final int ELECTION_MILLIS = 4000;
+
+    /** Twice the longest election timeout, since a new leader starts as if it had not heard from anybody for one. */
+    static final long CUT_OFF_MILLIS = 2 * ELECTION_MILLIS;
+
+    private static final int MIB = 1 << 20;
+    private static final int MAX_ENTRY_BYTES = ReplicatedLog.MAX_COMMAND_BYTES + 2 * MIB;
+
+    private RatisTuning() {}
+
+    static RaftProperties client() {
+        RaftProperties properties = new RaftProperties();
+        RaftClientConfigKeys.Rpc.setRequestTimeout(properties, CALL);
+        GrpcConfigKeys.setMessageSizeMax(properties, bytes(2 * MAX_ENTRY_BYTES));
+        return properties;
+    }
+
+    /** One configuration serves Ratis's three services, which share the port, and all of its clients. */
+    static Parameters tls(LogSettings settings) throws ReplicaFailure {
+        ClusterKeys keys = settings.keys().orElse(null);
+        if (keys == null) {
+            return new Parameters();
+        }
+        if (!OpenSsl.isAvailable()) {
+            throw new ReplicaFailure(
+                    "With keys it needs the native TLS library that Ratis carries, which does not load ("
+                            + OpenSsl.unavailabilityCause().getMessage()
+                            + "). Check that the JVM's temporary folder is not mounted noexec.");
+        }
+        Parameters parameters = new Parameters();
+        GrpcConfigKeys.TLS.setConf(parameters, new GrpcTlsConfig(keys.keyManager(), keys.trustManager(), true));
+        return parameters;
+    }
+
+    static RaftProperties server(LogSettings settings, @Nullable InetSocketAddress socket) {
+        RaftProperties properties = client();
+        // Ratis would start every group that it finds there, unchecked.
+        RaftServerConfigKeys.setStorageDir(
+                properties, List.of(settings.folder().resolve("no-such-folder").toFile()));
+        RaftConfigKeys.Rpc.setType(properties, socket == null ? new NoNetwork() : new GrpcTransport());
+        if (socket != null) {
+            GrpcConfigKeys.Server.setHost(properties, socket.getAddress().getHostAddress());
+            GrpcConfigKeys.Server.setPort(properties, socket.getPort());
+        }
+        elections(properties);
+        log(properties);
+        snapshots(properties);
+        // Sessions make a retry safe, so Ratis need not keep every reply for a minute.
+        RaftServerConfigKeys.RetryCache.setExpiryTime(properties, seconds(1));
+        return properties;
+    }
+
+    /** Ratis has no settings for one group, but reads these from its server's as it adds one. */
+    static void prepareGroup(RaftProperties properties, LogSettings settings, boolean anyAbstains) {
+        RaftServerConfigKeys.setStorageDir(properties, List.of(settings.folder().toFile()));
+        // Only whole segments are purged.
+        int segmentBytes = Math.min(4 * MIB, settings.snapshotBytes() / 4);
+        RaftServerConfigKeys.Log.setSegmentSizeMax(properties, bytes(segmentBytes));
+        RaftServerConfigKeys.Log.setPreallocatedSize(properties, bytes(Math.min(MIB, segmentBytes)));
+        // A pre-vote keeps haste harmless. But the elections of a replica that abstains can be paused only once it
+        // runs.
+
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(anyAbstains ? 4000 : 900));
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(anyAbstains ? 3000 : 300));
+    }
+
+    /** A pause of the collector must not cost the leader its place. */
+    private static void elections(RaftProperties properties) {
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, seconds(2));
+        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(ELECTION_MILLIS));
+
+        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, seconds(4));
+        RaftServerConfigKeys.setSleepDeviationThreshold(properties, seconds(1));
+        RaftServerConfigKeys.setStagingTimeout(properties, seconds(10));
+    }
+
+    private static void log(RaftProperties properties) {
+        // Noting each commit in the log would cost a second sync. AppliedMark does that job.
+        RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+        RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
+        RaftServerConfigKeys.Log.setSegmentCacheSizeMax(properties, bytes(16 * MIB));
+        RaftServerConfigKeys.Log.setQueueByteLimit(properties, bytes(16 * MIB));
+        RaftServerConfigKeys.Log.setWriteBufferSize(properties, bytes(MAX_ENTRY_BYTES + MIB));
+        RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
+        RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
+        RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, bytes(MAX_ENTRY_BYTES));
+        RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
+        // The leader sleeps for the first pause after every append, also without an error.
+        RaftServerConfigKeys.Log.Appender.setRetryPolicy(properties, "1us,1, 20ms,5, 500ms,2000000000");
+        GrpcConfigKeys.Server.setLeaderOutstandingAppendsMax(properties, 4);
+    }
+
+    private static void snapshots(RaftProperties properties) {
+
+        RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, bytes(MIB / 4));
+        // Their product is how long the leader waits for a chunk's answer, and keeps the chunk.
+        GrpcConfigKeys.Server.setInstallSnapshotRequestElementLimit(properties, 4);
+        GrpcConfigKeys.Server.setInstallSnapshotRequestTimeout(properties, millis(750));
+    }
+
+    private static SizeInBytes bytes(int count) {
+        return SizeInBytes.valueOf(count);
+    }
+
+    private static TimeDuration seconds(int count) {
+        return TimeDuration.valueOf(count, TimeUnit.SECONDS);
+    }
+
+    private static TimeDuration millis(int count) {
+        return TimeDuration.valueOf(count, TimeUnit.MILLISECONDS);
+    }
+}

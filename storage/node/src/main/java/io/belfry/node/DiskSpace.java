@@ -1,0 +1,99 @@
+package io.belfry.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.impl.internal.ClusterState;
+import io.belfry.log.internal.LogHost;
+import io.belfry.log.internal.ReplicatedLog;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * Refuses new data while a disk still has room for the log to record that old data is taken. A replica stops at a full
+ * disk, and then nothing can be drained. Safe for any thread.
+ */
+final class DiskSpace {
+    private static final long LEAST_RESERVE_BYTES = 16 << 20;
+    private static final long MOST_RESERVE_BYTES = 512 << 20;
+    private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private record Reading(long at, Path folder, long free, long reserve) {
+        boolean isNearlyFull() {
+            return free < reserve;
+        }
+    }
+
+    private final ClusterState cluster;
+    private final ReplicatedLog log;
+    private final LogHost host;
+    private final Supplier<DataSettings> settings;
+    private volatile Reading last;
+    private volatile List<String> fullMajority = List.of();
+
+    DiskSpace(ClusterState cluster, ReplicatedLog log, LogHost host, Supplier<DataSettings> settings) {
+        this.host = host;
+        this.cluster = cluster;
+        this.log = log;
+        this.settings = settings;
+        last = measure(settings.get());
+    }
+
+    /** Tells the other members, and returns whether there is little enough room to look again soon. */
+    boolean share() {
+        Reading now = read();
+        cluster.reportDisk(now.isNearlyFull());
+        Map<String, ClusterState.Status> statuses = cluster.statuses();
+        List<String> voters = log.voters();
+        List<String> full = voters.stream()
+                .filter(voter -> statuses.containsKey(voter)
+                        && requireNonNull(statuses.get(voter)).diskNearlyFull())
+                .toList();
+        long roomy = voters.stream().filter(statuses::containsKey).count() - full.size();
+        fullMajority = 2 * roomy > voters.size() ? List.of() : full;
+        return now.free() < 4 * now.reserve();
+    }
+
+    /** Why nothing may be added: this member's disk is nearly full, or a majority needs one that is. */
+    Optional<String> refusal() {
+        Reading now = read();
+        List<String> others = fullMajority;
+        if (now.isNearlyFull()) {
+            return Optional.of(describe(now) + " Consume or delete entries, or free some room.");
+        }
+        return others.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The disk of " + String.join(" and of ", others)
+                        + " is nearly full. Consume or delete entries, or free some room there.");
+    }
+
+    Optional<String> problem() {
+        Reading now = read();
+        return refusal().or(() -> now.free() < now.reserve() * 3 / 2 ? Optional.of(describe(now)) : Optional.empty());
+    }
+
+    private static String describe(Reading reading) {
+        return "The disk that holds " + reading.folder() + " is nearly full, with " + (reading.free() >> 20)
+                + " MiB free. Below " + (reading.reserve() >> 20) + " MiB this member takes no new data.";
+    }
+
+    private Reading read() {
+        if (host.platform().nanoTime() - last.at() > FRESH_NANOS) {
+            last = measure(settings.get());
+        }
+        return last;
+    }
+
+    /** The log grows by {@code snapshot.log.bytes} before it is cut. A disk that cannot be measured is the replica's to report. */
+    private Reading measure(DataSettings settings) {
+        LogHost.DiskUsage disk = host.measure(settings.folder());
+        long size = disk.size();
+        long reserve =
+                Math.max(LEAST_RESERVE_BYTES + settings.snapshotBytes(), Math.min(size / 20, MOST_RESERVE_BYTES));
+        return new Reading(
+                host.platform().nanoTime(), settings.folder(), size == 0 ? Long.MAX_VALUE : disk.free(), reserve);
+    }
+}

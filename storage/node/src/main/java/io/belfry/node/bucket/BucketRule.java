@@ -1,0 +1,148 @@
+package io.belfry.node.bucket;
+
+import io.belfry.api.queue.BucketBinding;
+import io.belfry.api.queue.QueueException;
+import io.belfry.model.internal.CompiledFilter;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A bucket's binding, ready to run. Immutable. */
+public final class BucketRule {
+    private static final int MAX_ID_LENGTH = 255;
+    private static final int MAX_TEXT_LENGTH = 1024;
+    private static final int MAX_TOTAL_LENGTH = 8192;
+    private static final int MAX_PAIRS = 64;
+    private static final List<String> CREATED = List.of("s3:ObjectCreated:*", "s3:ObjectCreated:Put");
+    private static final List<String> REMOVED = List.of("s3:ObjectRemoved:*", "s3:ObjectRemoved:Delete");
+
+    private final BucketBinding binding;
+    private final Predicate<String> regex;
+
+    private BucketRule(BucketBinding binding) {
+        this.binding = binding;
+        regex = binding.regex().map(CompiledFilter::wholeMatch).orElse(key -> true);
+    }
+
+    /** Throws a {@link QueueException} that names what is wrong with the binding. */
+    public static BucketRule of(BucketBinding binding) {
+        checkId(binding.id());
+        List<String> texts = Stream.of(
+                        Stream.of(binding.id(), binding.topic()),
+                        binding.events().stream(),
+                        Stream.of(binding.prefix(), binding.suffix(), binding.regex())
+                                .flatMap(Optional::stream),
+                        Stream.of(binding.attributes(), binding.tags())
+                                .flatMap(pairs -> Stream.concat(pairs.keySet().stream(), pairs.values().stream())))
+                .flatMap(Function.identity())
+                .toList();
+        if (texts.stream().anyMatch(text -> text.length() > MAX_TEXT_LENGTH)
+                || texts.stream().mapToInt(String::length).sum() > MAX_TOTAL_LENGTH
+                || binding.attributes().size() + binding.tags().size() > MAX_PAIRS) {
+            throw invalid("A binding has at most " + MAX_PAIRS + " attributes and tags, " + MAX_TEXT_LENGTH
+                    + " characters in each text, and " + MAX_TOTAL_LENGTH + " in all.");
+        }
+        if (texts.stream().flatMapToInt(String::codePoints).anyMatch(BucketRule::isUnprintable)) {
+            throw invalid("A binding's texts may have no control character.");
+        }
+        for (String event : binding.events()) {
+            if (!CREATED.contains(event) && !REMOVED.contains(event)) {
+                throw invalid("There is no event \"" + event + "\". Use " + String.join(", ", CREATED) + ", "
+                        + String.join(" or ", REMOVED) + ".");
+            }
+        }
+        try {
+            return new BucketRule(binding);
+        } catch (IllegalArgumentException e) {
+            throw invalid("The regex of the binding " + binding.id() + " is refused: " + e.getMessage() + ".");
+        }
+    }
+
+    public static String checkId(String id) {
+        if (id.isEmpty() || id.length() > MAX_ID_LENGTH) {
+            throw invalid("A binding's id has 1 to " + MAX_ID_LENGTH + " characters.");
+        }
+        return id;
+    }
+
+    static BucketRule read(DataInput in) throws IOException {
+        BucketBinding.Builder binding = BucketBinding.builder(in.readUTF(), in.readUTF());
+        for (int left = in.readInt(); left > 0; left--) {
+            binding.event(in.readUTF());
+        }
+        for (Consumer<String> text : List.<Consumer<String>>of(binding::prefix, binding::suffix, binding::regex)) {
+            if (in.readBoolean()) {
+                text.accept(in.readUTF());
+            }
+        }
+        for (BiConsumer<String, String> pair : List.<BiConsumer<String, String>>of(binding::attribute, binding::tag)) {
+            for (int left = in.readInt(); left > 0; left--) {
+                pair.accept(in.readUTF(), in.readUTF());
+            }
+        }
+        try {
+            return new BucketRule(binding.build());
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a binding's regex is not one", e);
+        }
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeUTF(binding.id());
+        out.writeUTF(binding.topic());
+        out.writeInt(binding.events().size());
+        for (String event : binding.events()) {
+            out.writeUTF(event);
+        }
+        for (Optional<String> text : List.of(binding.prefix(), binding.suffix(), binding.regex())) {
+            out.writeBoolean(text.isPresent());
+            if (text.isPresent()) {
+                out.writeUTF(text.get());
+            }
+        }
+        for (Map<String, String> pairs : List.of(binding.attributes(), binding.tags())) {
+            out.writeInt(pairs.size());
+            for (Map.Entry<String, String> pair : pairs.entrySet()) {
+                out.writeUTF(pair.getKey());
+                out.writeUTF(pair.getValue());
+            }
+        }
+    }
+
+    public BucketBinding binding() {
+        return binding;
+    }
+
+    boolean passes(ObjectChange change) {
+        String key = change.key();
+        return (binding.events().isEmpty()
+                        || !Collections.disjoint(binding.events(), change.isRemoval() ? REMOVED : CREATED))
+                && binding.prefix().map(key::startsWith).orElse(true)
+                && binding.suffix().map(key::endsWith).orElse(true)
+                && holds(binding.attributes(), change.attributes())
+                && holds(binding.tags(), change.tags())
+                && regex.test(key);
+    }
+
+    private static boolean holds(Map<String, String> wanted, Map<?, ?> members) {
+        return wanted.entrySet().stream().allMatch(pair -> pair.getValue().equals(members.get(pair.getKey())));
+    }
+
+    /** A binding is read back in XML. */
+    private static boolean isUnprintable(int c) {
+        return Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE || c == 0xFFFE || c == 0xFFFF;
+    }
+
+    private static QueueException invalid(String message) {
+        return new QueueException(QueueException.Reason.INVALID, message);
+    }
+}

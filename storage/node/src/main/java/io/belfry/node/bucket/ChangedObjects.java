@@ -1,0 +1,57 @@
+package io.belfry.node.bucket;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.tree.node.Delta;
+import io.belfry.tree.node.Lookahead;
+import io.belfry.tree.node.TreeNode;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The children of a bucket's node that one commit changes, by name. They can be read again, also after later commits. The figures are the same on every replica. */
+record ChangedObjects(Delta bucket) implements Iterable<ChangedObjects.Child> {
+    /**
+     * One of them.
+     *
+     * @param value its JSON after the commit or, if it is removed, before
+     */
+    record Child(String name, boolean removed, @Nullable Object value) {}
+
+    /** No less than their number. */
+    int atMost() {
+        return bucket.childCount();
+    }
+
+    /** No less than what they take of the heap, before and after. */
+    long weight() {
+        return Stream.of(bucket.before(), bucket.after())
+                .filter(Objects::nonNull)
+                .mapToLong(TreeNode::weight)
+                .sum();
+    }
+
+    /** About what is kept of the heap for as long as this is. */
+    long displaced() {
+        return bucket.weight();
+    }
+
+    @Override
+    public Iterator<Child> iterator() {
+        Iterator<Map.Entry<String, Delta>> children = bucket.children();
+        return new Lookahead<>() {
+            @Override
+            protected @Nullable Child find() {
+                if (!children.hasNext()) {
+                    return null;
+                }
+                Map.Entry<String, Delta> next = children.next();
+                Delta child = next.getValue();
+                TreeNode node = requireNonNull(child.after() == null ? child.before() : child.after());
+                return new Child(next.getKey(), child.after() == null, node.json());
+            }
+        };
+    }
+}

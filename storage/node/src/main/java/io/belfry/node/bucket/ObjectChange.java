@@ -1,0 +1,177 @@
+package io.belfry.node.bucket;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.belfry.api.queue.BucketBinding;
+import io.belfry.log.internal.LogSettings;
+import io.belfry.model.internal.Json;
+import io.belfry.model.internal.JsonBytes;
+import java.net.URLEncoder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one commit did to one object. Every replica must make the same record of it, byte for byte. */
+final class ObjectChange {
+    /** Leaves the rest of a record room within the largest message. */
+    private static final int MAX_DESCRIPTION_CHARS = 150_000;
+
+    /** An object can grow to any size through many commits, and each of them would have to read all of it. */
+    private static final int MAX_OBJECT_BYTES = 1 << 20;
+
+    private static final String OWNER = "belfry";
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    private final String bucket;
+    private final long revision;
+    private final ChangedObjects.Child child;
+    private @Nullable Map<String, Object> object;
+
+    ObjectChange(String bucket, long revision, ChangedObjects.Child child) {
+        this.bucket = bucket;
+        this.revision = revision;
+        this.child = child;
+    }
+
+    /** The message's body. */
+    public String record(BucketBinding binding, String opaqueData, long wallMillis) {
+        String eventId = revision + "." + md5(bucket + "\n" + binding.id() + "\n" + key());
+        return Json.write(Map.of(
+                "Records",
+                List.of(inOrder(
+                        "eventVersion",
+                        "2.2",
+                        "eventSource",
+                        "belfry:s3",
+                        "awsRegion",
+                        "us-east-1",
+                        "eventTime",
+                        TIME.format(Instant.ofEpochMilli(wallMillis)),
+                        "eventName",
+                        isRemoval() ? "ObjectRemoved:Delete" : "ObjectCreated:Put",
+                        "userIdentity",
+                        Map.of("principalId", OWNER),
+                        "requestParameters",
+                        Map.of("sourceIPAddress", ""),
+                        "responseElements",
+                        inOrder("x-amz-request-id", Long.toString(revision), "x-amz-id-2", LogSettings.DEFAULT_SHARD),
+                        "s3",
+                        s3(binding),
+                        "eventId",
+                        eventId,
+                        "opaqueData",
+                        opaqueData))));
+    }
+
+    String key() {
+        return child.name();
+    }
+
+    boolean isRemoval() {
+        return child.removed();
+    }
+
+    /** Its members, of which the strings count. */
+    Map<?, ?> attributes() {
+        return child.value() instanceof Map<?, ?> members ? members : Map.of();
+    }
+
+    Map<?, ?> tags() {
+        return attributes().get("tags") instanceof Map<?, ?> members ? members : Map.of();
+    }
+
+    private Map<String, Object> s3(BucketBinding binding) {
+        if (object == null) {
+            object = describe();
+        }
+        return inOrder(
+                "s3SchemaVersion",
+                "1.0",
+                "configurationId",
+                binding.id(),
+                "bucket",
+                inOrder(
+                        "name",
+                        bucket,
+                        "ownerIdentity",
+                        Map.of("principalId", OWNER),
+                        "arn",
+                        "arn:aws:s3:::" + bucket,
+                        "id",
+                        bucket),
+                "object",
+                object);
+    }
+
+    /** The key is encoded as S3 does it. */
+    private Map<String, Object> describe() {
+        boolean whole = isSmall(child.value());
+        byte[] json = (whole ? Json.write(child.value()) : revision + " " + key()).getBytes(UTF_8);
+        List<Map<String, Object>> metadata = whole ? pairs("x-amz-meta-", attributes()) : List.of();
+        List<Map<String, Object>> tags = whole ? pairs("", tags()) : List.of();
+        boolean fits = whole
+                && (json.length < MAX_DESCRIPTION_CHARS / 8
+                        || Json.write(List.of(metadata, tags)).length() <= MAX_DESCRIPTION_CHARS);
+        Map<String, Object> described = inOrder(
+                "key", URLEncoder.encode(key(), UTF_8).replace("%2F", "/"),
+                "size", whole ? json.length : MAX_OBJECT_BYTES,
+                "eTag", md5(json),
+                "versionId", Long.toString(revision),
+                "sequencer", HexFormat.of().withUpperCase().toHexDigits(revision),
+                "metadata", fits ? metadata : List.of(),
+                "tags", fits ? tags : List.of());
+        if (!fits) {
+            described.put("truncated", true);
+        }
+        return described;
+    }
+
+    private static boolean isSmall(@Nullable Object value) {
+        try {
+            return JsonBytes.encode(value, MAX_OBJECT_BYTES) != null;
+        } catch (IllegalArgumentException tooDeep) {
+            return false;
+        }
+    }
+
+    private static List<Map<String, Object>> pairs(String prefix, Map<?, ?> members) {
+        List<Map<String, Object>> pairs = new ArrayList<>();
+        members.forEach((name, value) -> {
+            if (value instanceof String text) {
+                pairs.add(inOrder("key", prefix + name, "val", text));
+            }
+        });
+        return pairs;
+    }
+
+    private static Map<String, Object> inOrder(Object... namesAndValues) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            members.put((String) namesAndValues[i], namesAndValues[i + 1]);
+        }
+        return members;
+    }
+
+    private static String md5(String text) {
+        return md5(text.getBytes(UTF_8));
+    }
+
+    private static String md5(byte[] bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(bytes));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has MD5.", e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The Declarative Services shell around the storage node. */
+@NullMarked
+package io.belfry.node.osgi;
+
+import org.jspecify.annotations.NullMarked;

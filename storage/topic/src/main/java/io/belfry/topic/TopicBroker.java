@@ -1,0 +1,89 @@
+package io.belfry.topic;
+
+import io.belfry.api.queue.TopicService;
+import io.belfry.impl.internal.BrokerServices;
+import io.belfry.runtime.internal.PeriodicTask;
+import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.binding.BindingSubscriptions;
+import io.belfry.topic.internal.PushedTopics;
+import io.belfry.topic.push.PushSource;
+import io.belfry.topic.reading.EntryReader;
+import io.belfry.topic.reading.LongPolls;
+import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicsState;
+
+/** One member's topics: the services around their state machine. Safe for any thread. */
+public final class TopicBroker implements AutoCloseable {
+    private final TopicClient topics;
+    private final PushSource pushes;
+    private final LongPolls polls;
+    private final BindingSubscriptions bindings;
+    private final ExpiryTicker expiry;
+    private final PeriodicTask ticker;
+
+    /** To be made before the log starts. */
+    public TopicBroker(BrokerServices broker, TopicProposer proposer) {
+        ticker = new PeriodicTask(proposer.platform(), this::tick);
+        EntryReader reader = new EntryReader(proposer.machine());
+        pushes = new PushSource(proposer, reader);
+        bindings = new BindingSubscriptions(proposer, pushes, broker.bindings(), broker.callbacks(), ticker::wake);
+        polls = new LongPolls(proposer, reader, broker.callbacks(), ticker::wake);
+        expiry = new ExpiryTicker(proposer, ticker::wake);
+        topics = new TopicClient(
+                proposer, broker.bindings(), reader, new TopicDefiner(proposer, pushes), bindings, polls);
+        proposer.machine().observe(new Waker());
+        proposer.log().onLeadershipChange(() -> {
+            ticker.wake();
+            pushes.wake();
+        });
+    }
+
+    public void start() {
+        ticker.start();
+    }
+
+    public TopicService topics() {
+        return topics;
+    }
+
+    public PushedTopics pushed() {
+        return pushes;
+    }
+
+    /** Puts the bindings that the state has now in force on this member, so that a replica that is ready is so as a whole. */
+    public void settle() {
+        bindings.settle();
+    }
+
+    @Override
+    public void close() {
+        ticker.close();
+        bindings.close();
+        polls.close();
+    }
+
+    private boolean tick() {
+        boolean polled = polls.step();
+        expiry.step();
+        return bindings.step() || polled;
+    }
+
+    /** Passes the machine's changes to those who wait for them. */
+    private final class Waker implements TopicsState.Observer {
+        @Override
+        public void onEntries(Topic topic) {
+            if (topic.settings().isPushed()) {
+                pushes.wake();
+            } else if (topic.consumer().visible() > 0 && polls.isAwaited(topic.name())) {
+                ticker.wake();
+            }
+        }
+
+        @Override
+        public void onTopics() {
+            bindings.onTopics();
+            ticker.wake();
+            pushes.onTopics();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.belfry.topic.access;
+
+import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.TopicAttributes;
+import io.belfry.topic.segment.MessageCodec;
+import io.belfry.topic.state.TopicSettings;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The rules for a topic's attributes. Those that are not the FIFO's own are the pusher's to judge. */
+public final class AttributeRules {
+    private static final int MAX_COUNT = 40;
+    private static final int MAX_VALUE_LENGTH = 4096;
+    private static final int MAX_TOTAL_LENGTH = 16_384;
+    private static final String PERSISTENT = "persistent";
+    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}");
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password|secret|token).*");
+
+    /** Up to the authority's last {@code @}, where the pusher splits it too. */
+    private static final Pattern PASSWORD_IN_URL = Pattern.compile("^([^:/]*://[^:/?#]*):[^/?#]*@");
+
+    private record Range(long min, long max, long fallback) {}
+
+    private static final Map<String, Range> NUMBERS = Map.of(
+            TopicAttributes.VISIBILITY_TIMEOUT, new Range(0, TopicChecks.MAX_VISIBILITY.toSeconds(), 30),
+            TopicAttributes.RETENTION_PERIOD, new Range(60, 1_209_600, TopicAttributes.KEPT_FOR_GOOD),
+            TopicAttributes.MAX_ENTRY_SIZE, new Range(1024, 1 << 20, 1 << 20),
+            TopicAttributes.MAX_PART_SIZE, new Range(4096, 64 << 20, 8 << 20),
+            TopicAttributes.QUOTA_BYTES, new Range(1024, 1L << 50, 4L << 30),
+            TopicAttributes.MAX_RECEIVE_COUNT, new Range(1, 1000, 10));
+
+    private static final Set<String> OWN = Stream.concat(
+                    NUMBERS.keySet().stream(),
+                    Stream.of(
+                            TopicAttributes.QUOTA_MODE,
+                            TopicAttributes.DEAD_LETTER_TOPIC,
+                            TopicAttributes.OPAQUE_DATA,
+                            PERSISTENT))
+            .collect(Collectors.toUnmodifiableSet());
+
+    /** These may be set before there is an endpoint, and stay after it, since SNS sets one attribute a call. */
+    private static final Set<String> OF_PUSHERS = Set.of(
+            "time_to_live",
+            "max_retries",
+            "retry_sleep_duration",
+            "verify-ssl",
+            "cloudevents",
+            "ca-location",
+            "amqp-exchange",
+            "amqp-ack-level",
+            "kafka-ack-level",
+            "kafka-brokers",
+            "kafka-max-bytes",
+            "max-attribute-bytes",
+            "use-ssl",
+            "mechanism",
+            "user-name",
+            "password");
+
+    private AttributeRules() {}
+
+    /** Lays changes over a topic's attributes, and fills in the defaults. Throws a {@link QueueException}. */
+    public static TopicSettings merge(Map<String, String> old, Map<String, String> changes) {
+        Map<String, String> all = new TreeMap<>(old);
+        changes.forEach((name, value) -> {
+            checkForm(name, value);
+            if (value.isEmpty()) {
+                all.remove(name);
+            } else {
+                all.put(name, OWN.contains(name) ? checked(name, value) : value);
+            }
+        });
+        NUMBERS.forEach((name, range) -> all.putIfAbsent(name, Long.toString(range.fallback())));
+        all.putIfAbsent(TopicAttributes.QUOTA_MODE, "reject");
+        all.put(PERSISTENT, "true");
+        if (all.size() > MAX_COUNT
+                || all.values().stream().mapToInt(String::length).sum() > MAX_TOTAL_LENGTH) {
+            throw TopicChecks.invalid("A topic has at most " + MAX_COUNT + " attributes, of " + MAX_TOTAL_LENGTH
+                    + " characters together.");
+        }
+        for (String name : changes.keySet()) {
+            if (!all.containsKey(TopicAttributes.PUSH_ENDPOINT)
+                    && all.containsKey(name)
+                    && !OWN.contains(name)
+                    && !OF_PUSHERS.contains(name)) {
+                throw TopicChecks.invalid(
+                        "There is no attribute " + name + ". A topic has " + String.join(", ", new TreeSet<>(OWN))
+                                + ", and " + TopicAttributes.PUSH_ENDPOINT + " with the attributes of its pusher.");
+            }
+        }
+        return TopicSettings.of(all);
+    }
+
+    /** The name in an ARN, which is what SNS clients know a topic by; any other text as it is. */
+    public static String topicIn(String nameOrArn) {
+        return nameOrArn.startsWith("arn:") ? nameOrArn.substring(nameOrArn.lastIndexOf(':') + 1) : nameOrArn;
+    }
+
+    public static boolean isForPusher(String name) {
+        return !OWN.contains(name);
+    }
+
+    /** Those that the pusher reads. */
+    public static Map<String, String> forPusher(TopicSettings settings) {
+        Map<String, String> theirs = new TreeMap<>(settings.attributes());
+        theirs.keySet().removeAll(OWN);
+        return Collections.unmodifiableMap(theirs);
+    }
+
+    /** All, without passwords. */
+    public static Map<String, String> shown(TopicSettings settings) {
+        Map<String, String> shown = new TreeMap<>(settings.attributes());
+        shown.keySet().removeIf(name -> SECRET_NAME.matcher(name).matches());
+        shown.replaceAll((name, value) ->
+                OWN.contains(name) ? value : PASSWORD_IN_URL.matcher(value).replaceFirst("$1@"));
+        return Collections.unmodifiableMap(shown);
+    }
+
+    /** Names no value, which may be a password. */
+    private static void checkForm(String name, String value) {
+        if (!NAME.matcher(name).matches()) {
+            throw TopicChecks.invalid(TopicChecks.shown(name) + " is not the name of an attribute.");
+        }
+        if (value.length() > MAX_VALUE_LENGTH) {
+            throw TopicChecks.invalid("The attribute " + name + " has more than " + MAX_VALUE_LENGTH + " characters.");
+        }
+        if (!value.isEmpty()) {
+            MessageCodec.checkText("The attribute " + name, value);
+        }
+    }
+
+    private static String checked(String name, String value) {
+        Range range = NUMBERS.get(name);
+        if (range != null) {
+            long number = value.strip().matches("[0-9]{1,18}") ? Long.parseLong(value.strip()) : -1;
+            require(
+                    (number >= range.min() && number <= range.max()) || number == range.fallback(),
+                    name,
+                    value,
+                    "a whole number from " + range.min() + " to " + range.max());
+            return Long.toString(number);
+        }
+        switch (name) {
+            case TopicAttributes.QUOTA_MODE ->
+                require(value.matches("drop-oldest|reject"), name, value, "drop-oldest or reject");
+            case PERSISTENT -> require(value.matches("(?i)true|false"), name, value, "true or false");
+            case TopicAttributes.DEAD_LETTER_TOPIC -> {
+                return TopicChecks.topic(topicIn(value));
+            }
+            default -> {}
+        }
+        return value;
+    }
+
+    private static void require(boolean holds, String name, String value, String what) {
+        if (!holds) {
+            throw TopicChecks.invalid(name + " is " + TopicChecks.shown(value) + ", but it must be " + what + ".");
+        }
+    }
+}

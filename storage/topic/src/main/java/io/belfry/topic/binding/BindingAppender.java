@@ -1,0 +1,115 @@
+package io.belfry.topic.binding;
+
+import io.belfry.api.Event;
+import io.belfry.api.Registration;
+import io.belfry.api.queue.Message;
+import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.impl.internal.BindingRouter;
+import io.belfry.model.internal.EventFormatException;
+import io.belfry.model.internal.EventLine;
+import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.push.PushSource;
+import io.belfry.topic.segment.MessageCodec;
+import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.Push;
+import io.belfry.topic.state.TopicResult;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** One topic's bindings on this member. An event that several of them pass is appended once. */
+final class BindingAppender {
+    /** The copies of one event are queued together, with at most other threads' events between them. */
+    private static final int REMEMBERED = 4096;
+
+    private final TopicProposer proposer;
+    private final BindingRouter.Tap tap;
+    private final PushSource pushes;
+    private final String topic;
+    private final long incarnation;
+    private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
+
+    /** By event id. For the tap's thread. */
+    private final Map<String, CompletableFuture<?>> recent = new LinkedHashMap<>();
+
+    /** Stays set, since copies of an ended binding may still be queued. */
+    private volatile boolean overlapping;
+
+    BindingAppender(TopicProposer proposer, PushSource pushes, BindingRouter.Tap tap, String topic, long incarnation) {
+        this.proposer = proposer;
+        this.tap = tap;
+        this.pushes = pushes;
+        this.topic = topic;
+        this.incarnation = incarnation;
+    }
+
+    static String groupOf(String topic, long binding) {
+        return "topic:" + topic + "#" + binding;
+    }
+
+    void add(List<Binding> bindings) {
+        for (Binding binding : bindings) {
+            if (!registrations.containsKey(binding.id())) {
+                overlapping = overlapping || !registrations.isEmpty();
+                registrations.put(
+                        binding.id(),
+                        tap.add(groupOf(topic, binding.id()), binding.type(), binding.filter(), this::take));
+            }
+        }
+    }
+
+    void keepOnly(List<Binding> bindings) {
+        Set<Long> kept = bindings.stream().map(Binding::id).collect(Collectors.toSet());
+        registrations.forEach((id, registration) -> {
+            if (!kept.contains(id)) {
+                registration.close();
+                registrations.remove(id);
+            }
+        });
+    }
+
+    private CompletionStage<?> take(Event<?> event) {
+        if (!overlapping) {
+            return append(event);
+        }
+        CompletableFuture<?> earlier = recent.get(event.id());
+        CompletableFuture<?> appended = earlier == null ? append(event) : earlier;
+        recent.put(event.id(), appended);
+        if (recent.size() > REMEMBERED) {
+            recent.remove(recent.keySet().iterator().next());
+        }
+        return appended;
+    }
+
+    /** The shard puts all that wait meanwhile into one entry of the log. */
+    private CompletableFuture<?> append(Event<?> event) {
+        byte[] command;
+        try {
+            Message message = MessageCodec.messageOfJson(EventLine.of(event));
+            command = new Push(topic, incarnation, pushes.admit(topic, List.of(message))).encode();
+        } catch (EventFormatException | QueueException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+        return proposer.log()
+                .proposeBulk(command, proposer.host().commitDeadline())
+                .handle((result, failure) -> {
+                    if (failure != null) {
+                        throw unconfirmed(failure);
+                    }
+                    return TopicResult.numbersOf(result);
+                });
+    }
+
+    private RuntimeException unconfirmed(Throwable failure) {
+        String words = "The topic " + topic + " did not confirm it. " + failure.getMessage();
+        return TopicProposer.causeOf(failure) instanceof QueueException cause && cause.reason() == Reason.UNKNOWN
+                ? new BindingRouter.Unconfirmed(words)
+                : new QueueException(Reason.UNAVAILABLE, words);
+    }
+}

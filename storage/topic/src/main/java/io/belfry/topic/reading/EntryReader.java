@@ -1,0 +1,213 @@
+package io.belfry.topic.reading;
+
+import io.belfry.api.queue.Entry;
+import io.belfry.topic.consumer.Lease;
+import io.belfry.topic.consumer.TopicConsumer;
+import io.belfry.topic.segment.EntryLocation;
+import io.belfry.topic.segment.StoredEntry;
+import io.belfry.topic.state.EntryMark;
+import io.belfry.topic.state.Receive;
+import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicMachine;
+import io.belfry.topic.state.TopicsState;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads entries from this member's segments, passes over damaged ones, and remembers that. Entries are looked up under the machine's
+ * lock and read outside of it, so that no commit waits for the disk. A method that takes the state is for use under that lock.
+ */
+public final class EntryReader {
+    private static final Logger LOG = LoggerFactory.getLogger(EntryReader.class);
+
+    private record Fault(long position, String words) {}
+
+    /** The last of each topic, by its incarnation. */
+    private final Map<Long, Fault> faults = new HashMap<>();
+
+    private final TopicMachine machine;
+    private @Nullable Markers markers;
+
+    /**
+     * An entry that has been looked up.
+     *
+     * @param location null if its segment is damaged
+     * @param result makes what the caller gets, from the entry's bytes
+     */
+    public record Wanted<T>(long position, @Nullable EntryLocation location, Function<StoredEntry, T> result) {
+        public int storedSize() {
+            return location == null ? 0 : location.storedSize();
+        }
+    }
+
+    /** Entries of one topic that have been looked up, in order. */
+    public record Selection<T>(String topic, long incarnation, List<Wanted<T>> entries) {}
+
+    public EntryReader(TopicMachine machine) {
+        this.machine = machine;
+    }
+
+    /** Only once there has been a topic. */
+    public Markers markers(TopicsState state) {
+        if (markers == null || !markers.uses(state.secret())) {
+            markers = new Markers(state.secret());
+        }
+        return markers;
+    }
+
+    /** Those of the leased entries that have not gone since. */
+    List<Entry> leased(String name, List<Receive.Leased> leased) {
+        return read(
+                machine.read(state -> {
+                    Topic topic = state.find(name);
+                    List<Wanted<Entry>> entries = new ArrayList<>(leased.size());
+                    for (Receive.Leased each : leased) {
+                        long position = topic == null ? 0 : each.mark().positionIn(topic);
+                        if (topic != null && topic.consumer().leaseOf(position) != null) {
+                            entries.add(lookUp(state, topic, position, entryOf(state, name, each, true)));
+                        }
+                    }
+                    return new Selection<>(name, topic == null ? 0 : topic.incarnation(), entries);
+                }),
+                false);
+    }
+
+    public Selection<Entry> oldest(TopicsState state, Topic topic, int max) {
+        return select(state, topic, 0, max, Receive.MAX_BYTES, position -> {
+            Lease lease = topic.consumer().leaseOf(position);
+            var found = new Receive.Leased(
+                    new EntryMark(topic.incarnation(), position, 0),
+                    lease == null ? 0 : lease.receives(),
+                    lease == null ? 0 : lease.firstWallMillis());
+            return entryOf(state, topic.name(), found, topic.consumer().isLeased(position));
+        });
+    }
+
+    /** Looks up the entries from a position on: at most {@code max}, and fewer once they hold {@code maxBytes}. */
+    public <T> Selection<T> select(
+            TopicsState state,
+            Topic topic,
+            long from,
+            int max,
+            int maxBytes,
+            LongFunction<Function<StoredEntry, T>> results) {
+        List<Wanted<T>> entries = new ArrayList<>();
+        long bytes = 0;
+        long position = topic.consumer().from(from);
+        while (position != TopicConsumer.NONE && entries.size() < max && bytes < maxBytes) {
+            Wanted<T> wanted = lookUp(state, topic, position, results.apply(position));
+            entries.add(wanted);
+            bytes += wanted.storedSize();
+            position = topic.consumer().from(position + 1);
+        }
+        return new Selection<>(topic.name(), topic.incarnation(), entries);
+    }
+
+    /** Not under the lock. It leaves out an entry that is damaged or has gone, and with {@code gapless} all that follow one. */
+    public <T> List<T> read(Selection<T> selection, boolean gapless) {
+        Map<Long, StoredEntry> stored = EntryLocation.readAll(selection.entries().stream()
+                .flatMap(each -> Stream.ofNullable(each.location()))
+                .toList());
+        List<T> results = new ArrayList<>(stored.size());
+        for (Wanted<T> wanted : selection.entries()) {
+            Optional<StoredEntry> entry = Optional.ofNullable(stored.remove(wanted.position()))
+                    .or(() -> machine.read(state -> readAgain(state, selection, wanted.position())));
+            if (entry.isEmpty() && gapless) {
+                break;
+            }
+            entry.map(wanted.result()).ifPresent(results::add);
+        }
+        return Collections.unmodifiableList(results);
+    }
+
+    /** How long an entry has been there, by the log's time; zero if its part cannot be read. */
+    public long ageMillis(TopicsState state, Topic topic, long position) {
+        try {
+            return state.now() - topic.log().time(position);
+        } catch (IOException e) {
+            note(state, topic, position, e);
+            return 0;
+        }
+    }
+
+    /** What is wrong with an entry that is still there. */
+    public Optional<String> problem(Topic topic) {
+        Fault fault = faults.get(topic.incarnation());
+        if (fault != null && (topic.consumer().from(fault.position()) != fault.position() || isHealed(topic, fault))) {
+            faults.remove(topic.incarnation());
+            return Optional.empty();
+        }
+        return Optional.ofNullable(fault).map(Fault::words);
+    }
+
+    private static boolean isHealed(Topic topic, Fault fault) {
+        try {
+            return topic.log().read(fault.position()).isIntact();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private void note(TopicsState state, Topic topic, long position, IOException cause) {
+        String words =
+                "This member cannot serve an entry of the topic " + topic.name() + ", since " + cause.getMessage()
+                        + ". Other members can. To get a sound copy, move this member's data folder away; if it is alone, let"
+                        + " the entry expire or purge the topic.";
+        if (faults.put(topic.incarnation(), new Fault(position, words)) == null) {
+            LOG.error("{}", words);
+            faults.keySet()
+                    .retainAll(state.topics().stream().map(Topic::incarnation).collect(Collectors.toSet()));
+        }
+    }
+
+    private <T> Wanted<T> lookUp(TopicsState state, Topic topic, long position, Function<StoredEntry, T> result) {
+        try {
+            return new Wanted<>(position, topic.log().locate(position), result);
+        } catch (IOException e) {
+            note(state, topic, position, e);
+            return new Wanted<>(position, null, result);
+        }
+    }
+
+    private Optional<StoredEntry> readAgain(TopicsState state, Selection<?> selection, long position) {
+        Topic topic = state.find(selection.topic());
+        if (topic == null
+                || topic.incarnation() != selection.incarnation()
+                || topic.consumer().from(position) != position) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(topic.log().readIntact(position));
+        } catch (IOException e) {
+            note(state, topic, position, e);
+            return Optional.empty();
+        }
+    }
+
+    private Function<StoredEntry, Entry> entryOf(
+            TopicsState state, String topic, Receive.Leased found, boolean leased) {
+        Markers signer = markers(state);
+        return stored -> new FoundEntry(
+                topic,
+                signer,
+                found.mark(),
+                stored.id(),
+                stored.message(),
+                stored.pushed(),
+                found.receives(),
+                found.firstWallMillis(),
+                leased);
+    }
+}

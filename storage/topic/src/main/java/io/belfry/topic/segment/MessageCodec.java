@@ -1,0 +1,152 @@
+package io.belfry.topic.segment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.belfry.api.queue.Message;
+import io.belfry.api.queue.MessageAttribute;
+import io.belfry.api.queue.QueueException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** A message as bytes: a byte for the number of attributes, each of those, and the body in UTF-8. */
+public final class MessageCodec {
+    private static final int MAX_ATTRIBUTES = 10;
+    private static final int ATTRIBUTE_OVERHEAD = 3 * Integer.BYTES;
+    private static final Pattern NAME = Pattern.compile("(?!\\.|.*\\.\\.|.*\\.$)[A-Za-z0-9_.-]{1,256}");
+    private static final Pattern TYPE = Pattern.compile("(String|Number|Binary)(\\.[\\x21-\\x7E]{1,249})?");
+    private static final Pattern NUMBER =
+            Pattern.compile("[-+]?(\\d{1,128}(\\.\\d{0,128})?|\\.\\d{1,128})([eE][-+]?\\d{1,3})?");
+    private static final String BINARY = "Binary";
+
+    private MessageCodec() {}
+
+    /** Throws a {@link QueueException} for a message that an SQS client could not read. */
+    public static byte[] encode(Message message) {
+        checkText("A message's body", message.body());
+        if (message.attributes().size() > MAX_ATTRIBUTES) {
+            throw invalid("A message has at most " + MAX_ATTRIBUTES + " attributes, but this one has "
+                    + message.attributes().size() + ".");
+        }
+        List<byte[]> fields = new ArrayList<>(0);
+        message.attributes().forEach((name, attribute) -> {
+            byte[] value = checkedValue(name, attribute);
+            fields.addAll(List.of(name.getBytes(UTF_8), attribute.dataType().getBytes(UTF_8), value));
+        });
+        byte[] body = message.body().getBytes(UTF_8);
+        int size = 1 + body.length;
+        for (byte[] field : fields) {
+            size += Integer.BYTES + field.length;
+        }
+        ByteBuffer out =
+                ByteBuffer.allocate(size).put((byte) message.attributes().size());
+        fields.forEach(field -> out.putInt(field.length).put(field));
+        return out.put(body).array();
+    }
+
+    /** Encodes what the JSON writer made. That has escaped all that XML forbids, but for two characters. */
+    public static byte[] ofJson(String json) {
+        return encode(messageOfJson(json));
+    }
+
+    public static Message messageOfJson(String json) {
+        return Message.of(json.replace("\uFFFE", "\\ufffe").replace("\uFFFF", "\\uffff"));
+    }
+
+    /** The size that SQS limits: the body, and each attribute's name, type and value. */
+    public static int messageSize(byte[] content) {
+        return content.length - 1 - content[0] * ATTRIBUTE_OVERHEAD;
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // Wrapped whole by the caller.
+    static Message decode(ByteBuffer in) {
+        int count = in.get();
+        Map<String, MessageAttribute> attributes = new HashMap<>();
+        for (int left = count; left > 0; left--) {
+            String name = new String(field(in), UTF_8);
+            String type = new String(field(in), UTF_8);
+            byte[] value = field(in);
+            attributes.put(
+                    name,
+                    type.startsWith(BINARY)
+                            ? MessageAttribute.of(type, value)
+                            : MessageAttribute.of(type, new String(value, UTF_8)));
+        }
+        String body = new String(in.array(), in.position(), in.remaining(), UTF_8);
+        return count == 0 ? Message.of(body) : Message.of(body, attributes);
+    }
+
+    /** Whether the lengths in it lead to a body, as they do in all that {@link #encode} makes. */
+    public static boolean isWellFormed(byte[] bytes, int start) {
+        if (start >= bytes.length || bytes[start] < 0 || bytes[start] > MAX_ATTRIBUTES) {
+            return false;
+        }
+        int at = start + 1;
+        for (int fields = 3 * bytes[start]; fields > 0; fields--) {
+            int room = bytes.length - at - Integer.BYTES;
+            int length = room < 0 ? -1 : ByteBuffer.wrap(bytes).getInt(at);
+            if (length < 0 || length > room) {
+                return false;
+            }
+            at += Integer.BYTES + length;
+        }
+        return true;
+    }
+
+    private static byte[] field(ByteBuffer in) {
+        byte[] field = new byte[in.getInt()];
+        in.get(field);
+        return field;
+    }
+
+    private static byte[] checkedValue(String name, MessageAttribute attribute) {
+        if (name.length() > 256 || !NAME.matcher(name).matches()) {
+            throw invalid("An attribute's name has 1 to 256 letters, digits, - and _, and single dots between them.");
+        }
+        String what = "The attribute " + name;
+        String type = attribute.dataType();
+        if (!TYPE.matcher(type).matches()) {
+            throw invalid(what + " must have the type String, Number or Binary, which a dot and a label may follow.");
+        }
+        if (type.startsWith(BINARY)) {
+            return attribute
+                    .bytes()
+                    .filter(bytes -> bytes.length > 0)
+                    .orElseThrow(() -> invalid(what + " has the type Binary, and needs at least one byte."));
+        }
+        String text = attribute.text().orElseThrow(() -> invalid(what + " has bytes, and so needs the type Binary."));
+        checkText(what, text);
+        if (type.startsWith("Number") && !NUMBER.matcher(text).matches()) {
+            throw invalid(what + " has the type Number, but its value is not one.");
+        }
+        return text.getBytes(UTF_8);
+    }
+
+    /** Throws a {@link QueueException} unless the text can go into XML. */
+    public static void checkText(String what, String text) {
+        if (text.isEmpty()) {
+            throw invalid(what + " must not be empty.");
+        }
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c >= ' ' && c < Character.MIN_SURROGATE) {
+                continue;
+            }
+            if (Character.isSupplementaryCodePoint(text.codePointAt(at))) {
+                at++;
+            } else if (c != '\t' && c != '\n' && c != '\r' && (c <= Character.MAX_SURROGATE || c > 0xFFFD)) {
+                throw invalid(what + " has the character U+"
+                        + HexFormat.of().withUpperCase().toHexDigits(c) + " at index " + at
+                        + ", which XML does not allow. Encode it, as in Base64.");
+            }
+        }
+    }
+
+    private static QueueException invalid(String message) {
+        return new QueueException(QueueException.Reason.INVALID, message);
+    }
+}

@@ -1,0 +1,87 @@
+package io.belfry.topic.segment;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Where each entry of one segment starts, and when it came. It can always be read again from the part. */
+final class SegmentIndex {
+    /** Every segment starts so: its kind, and the version of its format. */
+    static final byte[] PREAMBLE = {(byte) 0xBE, 0x1F, (byte) 0xF1, (byte) 0xF0, 1};
+
+    private int[] ends = new int[16];
+    private long[] times = new long[16];
+    private int size;
+
+    /** Gives some of a segment's bytes. */
+    interface Source {
+        byte[] read(Segment segment, int start, int length) throws IOException;
+    }
+
+    /** Reads the file from front to back, on any thread. */
+    static SegmentIndex scan(Path file, Segment sealed) {
+        try (var in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 256 << 10))) {
+            int[] consumed = {0};
+            return scan(
+                    (segment, start, length) -> {
+                        in.skipNBytes(start - consumed[0]);
+                        byte[] bytes = new byte[length];
+                        in.readFully(bytes);
+                        consumed[0] = start + length;
+                        return bytes;
+                    },
+                    sealed);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static SegmentIndex scan(Source disk, Segment segment) throws IOException {
+        if (segment.length < PREAMBLE.length || !Arrays.equals(disk.read(segment, 0, PREAMBLE.length), PREAMBLE)) {
+            throw new SegmentDamage(segment, "it does not start as a part does");
+        }
+        SegmentIndex index = new SegmentIndex();
+        for (int slot = 0; slot < segment.count; slot++) {
+            int room = segment.length - index.start(slot) - EntryHeader.BYTES;
+            if (room < 0) {
+                throw new SegmentDamage(segment, "it is cut short");
+            }
+            EntryHeader header = EntryHeader.decode(
+                    segment, segment.first + slot, disk.read(segment, index.start(slot), EntryHeader.BYTES));
+            if (header.length() < 0 || header.length() > room) {
+                throw new SegmentDamage(segment, "entry " + (segment.first + slot) + " reaches past its end");
+            }
+            index.add(header);
+        }
+        return index;
+    }
+
+    void add(EntryHeader header) {
+        if (size == ends.length) {
+            ends = Arrays.copyOf(ends, 2 * size);
+            times = Arrays.copyOf(times, 2 * size);
+        }
+        ends[size] = start(size) + EntryHeader.BYTES + header.length();
+        times[size++] = header.time();
+    }
+
+    int size() {
+        return size;
+    }
+
+    int start(int slot) {
+        return slot == 0 ? PREAMBLE.length : ends[slot - 1];
+    }
+
+    int storedSize(int slot) {
+        return ends[slot] - start(slot);
+    }
+
+    long time(int slot) {
+        return times[slot];
+    }
+}

@@ -1,0 +1,56 @@
+package io.belfry.topic.segment;
+
+import io.belfry.api.queue.Message;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+
+/** An entry's bytes, with the checksum that they had when they were first appended. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record StoredEntry(byte[] bytes, int checksum) {
+    private static final int PREFIX_BYTES = 3 * Long.BYTES;
+
+    /** Puts the time and the id before an encoded message. */
+    public static StoredEntry of(long wallMillis, UUID id, byte[] content) {
+        byte[] bytes = ByteBuffer.allocate(PREFIX_BYTES + content.length)
+                .putLong(wallMillis)
+                .putLong(id.getMostSignificantBits())
+                .putLong(id.getLeastSignificantBits())
+                .put(content)
+                .array();
+        return new StoredEntry(bytes, checksumOf(bytes));
+    }
+
+    /** What an encoded message takes in a segment. */
+    public static int storedSize(byte[] content) {
+        return EntryHeader.BYTES + PREFIX_BYTES + content.length;
+    }
+
+    public int storedSize() {
+        return EntryHeader.BYTES + bytes.length;
+    }
+
+    public boolean isIntact() {
+        return checksumOf(bytes) == checksum && MessageCodec.isWellFormed(bytes, PREFIX_BYTES);
+    }
+
+    public Instant pushed() {
+        return Instant.ofEpochMilli(ByteBuffer.wrap(bytes).getLong());
+    }
+
+    public UUID id() {
+        ByteBuffer in = ByteBuffer.wrap(bytes).position(Long.BYTES);
+        return new UUID(in.getLong(), in.getLong());
+    }
+
+    public Message message() {
+        return MessageCodec.decode(ByteBuffer.wrap(bytes).position(PREFIX_BYTES));
+    }
+
+    private static int checksumOf(byte[] bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes);
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,168 @@
+package io.belfry.topic.state;
+
+import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.QueueException.Reason;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The commands that make, change and end topics. */
+public final class DefinitionCommands {
+    private static final int MAX_TOPICS = 1000;
+    private static final int MAX_BINDINGS_OF_ONE = 100;
+    private static final int MAX_BINDINGS = 2000;
+
+    private DefinitionCommands() {}
+
+    /** Does nothing, but its entry is stamped. */
+    public record Tick() implements TopicCommand {
+        static final int TAG = TopicCommand.FIRST_TAG;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+        }
+
+        @Override
+        public long[] apply(TopicsState state) {
+            state.tick();
+            return TopicResult.NOTHING;
+        }
+    }
+
+    /**
+     * Sets all of a topic's attributes, unless it has changed since the sender read them. It answers whether it did.
+     *
+     * @param incarnation 0 to create it
+     * @param secret counts only for the shard's first topic
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Define(
+            String topic, long incarnation, long version, long nonce, byte[] secret, TopicSettings settings)
+            implements TopicCommand {
+        static final int TAG = 65;
+
+        static Define read(DataInput in) throws IOException {
+            return new Define(
+                    in.readUTF(),
+                    in.readLong(),
+                    in.readLong(),
+                    in.readLong(),
+                    TopicCommand.readBytes(in),
+                    TopicSettings.read(in));
+        }
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+            out.writeLong(incarnation);
+            out.writeLong(version);
+            out.writeLong(nonce);
+            TopicCommand.writeBytes(out, secret);
+            settings.write(out);
+        }
+
+        @Override
+        public boolean mayBeFirst() {
+            return true;
+        }
+
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            Topic old = state.find(topic);
+            if (old == null ? incarnation != 0 : old.incarnation() != incarnation || old.version() != version) {
+                return TopicResult.of(false);
+            }
+            if (old != null) {
+                old.configure(settings);
+            } else if (state.topics().size() < MAX_TOPICS) {
+                state.create(topic, nonce, secret, settings);
+            } else {
+                throw new QueueException(
+                        Reason.LIMIT, "There are already " + MAX_TOPICS + " topics. Delete one first.");
+            }
+            state.redefined(state.require(topic));
+            return TopicResult.of(true);
+        }
+    }
+
+    /** Answers whether the topic was there. */
+    public record Delete(String topic) implements TopicCommand {
+        static final int TAG = 66;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+        }
+
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            return TopicResult.of(state.delete(topic));
+        }
+    }
+
+    /** Answers the id that the binding gets, or already has. */
+    public record Bind(String topic, Binding wanted) implements TopicCommand {
+        static final int TAG = 67;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+            wanted.write(out);
+        }
+
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            Topic bound = state.require(topic);
+            for (Binding binding : bound.bindings()) {
+                if (binding.type().equals(wanted.type()) && binding.filterJson().equals(wanted.filterJson())) {
+                    return new long[] {binding.id()};
+                }
+            }
+            int all = state.topics().stream()
+                    .mapToInt(each -> each.bindings().size())
+                    .sum();
+            if (bound.bindings().size() >= MAX_BINDINGS_OF_ONE || all >= MAX_BINDINGS) {
+                throw new QueueException(
+                        Reason.LIMIT,
+                        "A topic has at most " + MAX_BINDINGS_OF_ONE + " bindings, and all topics together "
+                                + MAX_BINDINGS + ". A prefix that ends in * covers many types.");
+            }
+            Binding added = new Binding(state.nextId(), wanted.type(), wanted.filterJson());
+            bound.bind(
+                    Stream.concat(bound.bindings().stream(), Stream.of(added)).toList());
+            state.redefined(bound);
+            return new long[] {added.id()};
+        }
+    }
+
+    /** Answers the ids of the bindings that it ended. */
+    public record Unbind(String topic, String type) implements TopicCommand {
+        static final int TAG = 68;
+
+        @Override
+        public void write(DataOutput out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(topic);
+            out.writeUTF(type);
+        }
+
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            Topic bound = state.require(topic);
+            List<Binding> ended = bound.bindings().stream()
+                    .filter(binding -> binding.type().equals(type))
+                    .toList();
+            bound.bind(bound.bindings().stream()
+                    .filter(binding -> !ended.contains(binding))
+                    .toList());
+            state.redefined(bound);
+            return ended.stream().mapToLong(Binding::id).toArray();
+        }
+    }
+}

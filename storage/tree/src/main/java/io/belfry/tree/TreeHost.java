@@ -1,0 +1,22 @@
+package io.belfry.tree;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** What the trees need of the node that hosts them. Safe for any thread. */
+public interface TreeHost {
+    Duration commitDeadline();
+
+    /** For how long a group's changes are kept after its last instance has left. */
+    Duration groupGrace();
+
+    /** What both trees may take of the heap. */
+    long treesQuota();
+
+    /** Why no data may be added now, if none may. */
+    Optional<String> whyNoRoom();
+
+    /** Proposes a commit, and completes once what else it causes is done too. */
+    CompletableFuture<byte[]> commit(byte[] command, Duration deadline);
+}

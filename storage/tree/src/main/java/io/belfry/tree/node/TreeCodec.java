@@ -1,0 +1,193 @@
+package io.belfry.tree.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.data.DataPath;
+import io.belfry.model.internal.JsonBytes;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Paths, nodes and deltas as they stand in the log and in snapshots. */
+public final class TreeCodec {
+    private static final int MAX_VALUE_BYTES = 16 << 20;
+
+    /** Deeper than any tree, and far short of what fills a stack. */
+    private static final int LEVELS = 128;
+
+    private static final int NOTHING = 0;
+    private static final int LEAF = 1;
+    private static final int BRANCH = 2;
+    private static final int PATCH = 3;
+    private static final int DIRECT_PATCH = 4;
+
+    private TreeCodec() {}
+
+    public static void writePath(DataOutput out, DataPath path) throws IOException {
+        writeSteps(out, path.steps());
+    }
+
+    public static void writeSteps(DataOutput out, List<String> steps) throws IOException {
+        out.writeByte(steps.size());
+        for (String step : steps) {
+            out.writeUTF(step);
+        }
+    }
+
+    public static DataPath readPath(DataInput in) throws IOException {
+        DataPath path = DataPath.of();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            try {
+                path = path.child(in.readUTF());
+            } catch (IllegalArgumentException e) {
+                throw new IOException("a path is not one", e);
+            }
+        }
+        return path;
+    }
+
+    /** At least the bytes that a path takes. */
+    public static int sizeOf(DataPath path) {
+        return path.steps().stream()
+                .mapToInt(step -> Short.BYTES
+                        + step.chars().map(c -> c > 0 && c < 0x80 ? 1 : 3).sum())
+                .sum();
+    }
+
+    public static void writeValue(DataOutput out, @Nullable Object value) throws IOException {
+        byte[] encoded = requireNonNull(JsonBytes.encode(value, MAX_VALUE_BYTES));
+        out.writeInt(encoded.length);
+        out.write(encoded);
+    }
+
+    public static @Nullable Object readValue(DataInput in) throws IOException {
+        int length = in.readInt();
+        if (length < 0 || length > MAX_VALUE_BYTES) {
+            throw new IOException("a value claims " + length + " bytes");
+        }
+        byte[] encoded = new byte[length];
+        in.readFully(encoded);
+        try {
+            return JsonBytes.decode(encoded);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a value is damaged", e);
+        }
+    }
+
+    public static void writeNode(DataOutput out, @Nullable TreeNode node) throws IOException {
+        if (node == null) {
+            out.writeByte(NOTHING);
+            return;
+        }
+        out.writeByte(node instanceof Leaf ? LEAF : BRANCH);
+        out.writeLong(node.revision());
+        if (node instanceof Branch branch) {
+            out.writeInt(branch.children().size());
+            for (Map.Entry<String, TreeNode> child : branch.children().entrySet()) {
+                out.writeUTF(child.getKey());
+                writeNode(out, child.getValue());
+            }
+        } else {
+            writeValue(out, node.json());
+        }
+    }
+
+    public static @Nullable TreeNode readNode(DataInput in) throws IOException {
+        return readNode(in, in.readByte(), LEVELS);
+    }
+
+    public static Branch readRoot(DataInput in) throws IOException {
+        if (!(readNode(in) instanceof Branch root)) {
+            throw new IOException("a tree's root is not an object");
+        }
+        return root;
+    }
+
+    /** Writes what leads from a delta's earlier node, which the reader must have, to its later one. */
+    public static void writeDelta(DataOutput out, Delta delta) throws IOException {
+        if (!(delta.before() instanceof Branch && delta.after() instanceof Branch)) {
+            writeNode(out, delta.after());
+            return;
+        }
+        int count = 0;
+        for (Iterator<?> each = delta.children(); each.hasNext(); each.next()) {
+            count++;
+        }
+        out.writeByte(delta.isDirect() ? DIRECT_PATCH : PATCH);
+        out.writeInt(count);
+        for (Iterator<Map.Entry<String, Delta>> each = delta.children(); each.hasNext(); ) {
+            Map.Entry<String, Delta> child = each.next();
+            out.writeUTF(child.getKey());
+            writeDelta(out, child.getValue());
+        }
+    }
+
+    public static Delta readDelta(DataInput in, @Nullable TreeNode before) throws IOException {
+        return readDelta(in, before, LEVELS);
+    }
+
+    private static Delta readDelta(DataInput in, @Nullable TreeNode before, int levels) throws IOException {
+        int kind = in.readByte();
+        if (kind != PATCH && kind != DIRECT_PATCH) {
+            return Delta.whole(before, readNode(in, kind, levels));
+        }
+        Branch after = Branch.orEmpty(before);
+        Delta.Builder delta = new Delta.Builder(kind == DIRECT_PATCH);
+        for (int left = in.readInt(); left > 0; left--) {
+            String name = in.readUTF();
+            Delta child = readDelta(in, after.children().get(name), below(levels));
+            // Only the present trees need their revisions.
+            after = after.with(name, child.after(), 0);
+            delta.add(name, child);
+        }
+        return delta.build(before, after);
+    }
+
+    /** Writes a node as its difference from one that the reader has. */
+    public static void writeAgainst(DataOutput out, @Nullable TreeNode known, @Nullable TreeNode node)
+            throws IOException {
+        Delta delta = Delta.between(known, node);
+        out.writeBoolean(delta != null);
+        if (delta != null) {
+            writeDelta(out, delta);
+        }
+    }
+
+    public static @Nullable TreeNode readAgainst(DataInput in, @Nullable TreeNode known) throws IOException {
+        return in.readBoolean() ? readDelta(in, known).after() : known;
+    }
+
+    private static @Nullable TreeNode readNode(DataInput in, int kind, int levels) throws IOException {
+        if (kind == NOTHING) {
+            return null;
+        }
+        long revision = in.readLong();
+        if (kind == LEAF) {
+            return new Leaf(readValue(in), revision);
+        }
+        if (kind != BRANCH) {
+            throw new IOException("a node is of the unknown kind " + kind);
+        }
+        Branch branch = Branch.empty(revision);
+        for (int left = in.readInt(); left > 0; left--) {
+            String name = in.readUTF();
+            TreeNode child = readNode(in, in.readByte(), below(levels));
+            if (child == null) {
+                throw new IOException("a member has no node");
+            }
+            branch = branch.with(name, child, revision);
+        }
+        return branch;
+    }
+
+    private static int below(int levels) throws IOException {
+        if (levels == 0) {
+            throw new IOException("nodes are nested deeper than any tree");
+        }
+        return levels - 1;
+    }
+}
