@@ -77,6 +77,7 @@
     <amqp-client.version>5.38.0</amqp-client.version>
     <aws-sdk.version>2.59.7</aws-sdk.version>
     <bnd.version>7.4.0</bnd.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <errorprone.version>2.42.0</errorprone.version>
     <hazelcast.version>5.7.0</hazelcast.version>
     <jackson.version>2.23.0</jackson.version>
@@ -273,16 +274,21 @@
         <version>4.4.0</version>
         <scope>test</scope>
       </dependency>
-      <!-- Qpid, the tests' AMQP broker, names these by version ranges, which would have Maven ask a snapshot repository. -->
+      <!-- They name each other by version ranges, which would have Maven ask a snapshot repository. -->
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
-        <version>1.80</version>
+        <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcutil-jdk18on</artifactId>
-        <version>1.80.2</version>
+        <version>${bouncycastle.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

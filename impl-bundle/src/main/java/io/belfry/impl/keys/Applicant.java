@@ -8,7 +8,7 @@ import java.security.cert.CertificateParsingException;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.bouncycastle.util.IPAddress;
 
 /** A member that needs a certificate, and the hosts that HTTPS clients reach it by. */
 record Applicant(String name, List<String> hosts) {
@@ -53,14 +53,9 @@ record Applicant(String name, List<String> hosts) {
                                 .toList());
     }
 
-    /** The hosts as keytool takes them. */
-    String alternativeNames() {
-        return hosts.stream()
-                .map(host -> (IP.matcher(host).matches() ? "ip:" : "dns:") + host)
-                .collect(Collectors.joining(","));
-    }
-
     private static boolean isHost(String text) {
-        return IP.matcher(text).matches() || DNS.matcher(text).matches();
+        return IP.matcher(text).matches()
+                ? IPAddress.isValid(text)
+                : DNS.matcher(text).matches();
     }
 }

@@ -15,10 +15,9 @@ import javax.crypto.SecretKey;
  * and secret are the next if they have a private key too, and else the last.
  */
 record Authority(KeyFile blocks) {
-    static Authority found(String cluster, Instant now, int days)
-            throws IOException, GeneralSecurityException, InterruptedException {
-        Credential made = Keytool.authority(cluster, now, days);
-        SecretKey secret = KeyFile.secret(Keytool.random(KeyFile.SECRET_BYTES));
+    static Authority found(String cluster, Instant now, int days) throws IOException, GeneralSecurityException {
+        Credential made = Certificates.authority(cluster, now, days);
+        SecretKey secret = KeyFile.secret(Certificates.random(KeyFile.SECRET_BYTES));
         return new Authority(new KeyFile(List.of(made.key()), List.of(made.certificate()), List.of(secret)));
     }
 
@@ -55,7 +54,7 @@ record Authority(KeyFile blocks) {
         };
     }
 
-    Authority advance(Instant now, int days) throws IOException, GeneralSecurityException, InterruptedException {
+    Authority advance(Instant now, int days) throws IOException, GeneralSecurityException {
         List<PrivateKey> keys = blocks.privateKeys();
         List<X509Certificate> certificates = blocks.certificates();
         List<SecretKey> secrets = blocks.secrets();

@@ -33,7 +33,7 @@ public final class KeyDesk implements KeyAdmin {
 
     @Override
     public synchronized List<Path> create(Path folder, String clusterName, List<String> members, int days)
-            throws IOException, InterruptedException {
+            throws IOException {
         Locksmith smith = at(folder);
         List<String> names = members.isEmpty()
                 ? smith.listed().stream().map(MemberAddress::name).toList()
@@ -42,13 +42,12 @@ public final class KeyDesk implements KeyAdmin {
     }
 
     @Override
-    public synchronized List<Path> add(Path folder, List<String> members) throws IOException, InterruptedException {
+    public synchronized List<Path> add(Path folder, List<String> members) throws IOException {
         return at(folder).add(members);
     }
 
     @Override
-    public synchronized List<Path> rotate(Path folder, RotationStep step, int days)
-            throws IOException, InterruptedException {
+    public synchronized List<Path> rotate(Path folder, RotationStep step, int days) throws IOException {
         return at(folder).rotate(step, days);
     }
 

@@ -78,7 +78,7 @@ record KeyFolder(Path path) {
         Path folder = folderOf(member.subject().name());
         Path password = folder.resolve(HTTPS_PASSWORD);
         if (!Files.exists(password)) {
-            replace(password, Keytool.randomHex(16).getBytes(US_ASCII));
+            replace(password, Certificates.randomHex(16).getBytes(US_ASCII));
         }
         replace(
                 folder.resolve(HTTPS_STORE),

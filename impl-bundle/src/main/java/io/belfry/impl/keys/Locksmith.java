@@ -22,7 +22,7 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
     private static final int MAX_DAYS = 36_500;
     private static final int MAX_MEMBERS = 1000;
 
-    public List<Path> create(String cluster, List<String> members, int days) throws IOException, InterruptedException {
+    public List<Path> create(String cluster, List<String> members, int days) throws IOException {
         check(
                 Settings.CLUSTER_NAME.matcher(cluster).matches(),
                 "\"" + cluster
@@ -44,7 +44,7 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
         }
     }
 
-    public List<Path> add(List<String> members) throws IOException, InterruptedException {
+    public List<Path> add(List<String> members) throws IOException {
         List<Applicant> applicants = applicants(members);
         KeyFolder folder = new KeyFolder(path);
         Authority authority = folder.authority();
@@ -65,7 +65,7 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
         }
     }
 
-    public List<Path> rotate(RotationStep step, int days) throws IOException, InterruptedException {
+    public List<Path> rotate(RotationStep step, int days) throws IOException {
         checkDays(days);
         KeyFolder folder = new KeyFolder(path);
         Authority before = folder.authority();
@@ -81,7 +81,7 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
                 renewed.add(
                         member.isSignedBy(authority.signer().certificate())
                                 ? member
-                                : Keytool.member(Applicant.renewing(member), authority.signer()));
+                                : Certificates.member(Applicant.renewing(member), authority.signer()));
             }
             folder.write(authority);
             return write(folder, renewed, authority);
@@ -103,10 +103,10 @@ public record Locksmith(Path path, Instant now, List<MemberAddress> listed) {
     }
 
     private static List<Credential> sign(List<Applicant> applicants, Authority authority)
-            throws IOException, GeneralSecurityException, InterruptedException {
+            throws IOException, GeneralSecurityException {
         List<Credential> made = new ArrayList<>();
         for (Applicant applicant : applicants) {
-            made.add(Keytool.member(applicant, authority.signer()));
+            made.add(Certificates.member(applicant, authority.signer()));
         }
         return made;
     }

@@ -14,7 +14,7 @@ record Subject(String name, String cluster) {
         return parts.matches() ? new Subject(parts.group(1), parts.group(2)) : new Subject("?", "?");
     }
 
-    String distinguishedName() {
-        return "CN=" + name + ",O=" + cluster;
+    X500Principal principal() {
+        return new X500Principal("CN=" + name + ",O=" + cluster);
     }
 }
