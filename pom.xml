@@ -274,6 +274,11 @@
         <version>4.4.0</version>
         <scope>test</scope>
       </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
       <!-- They name each other by version ranges, which would have Maven ask a snapshot repository. -->
       <dependency>
         <groupId>org.bouncycastle</groupId>

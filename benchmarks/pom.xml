@@ -96,6 +96,10 @@
       <artifactId>guava</artifactId>
       <version>33.5.0-jre</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <!-- etcd's stubs alone, since the rest of its client needs an earlier Vert.x. -->
     <dependency>
       <groupId>io.etcd</groupId>

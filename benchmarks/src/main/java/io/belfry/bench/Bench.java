@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /** Runs the chosen systems in rounds, and reports. The results go to one stream and the progress to the other. */
 public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream err) {
@@ -26,7 +27,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
     /** Returns the exit status: 1 if a run failed, 2 for a wrong command line. */
     int run(List<String> arguments) {
         if (arguments.contains("--help")) {
-            out.print(Options.USAGE);
+            CommandLine.usage(new Options(), out);
             return 0;
         }
         Options options;
@@ -69,7 +70,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
 
     private void report(Report report, List<String> skips, Options options) throws IOException {
         String conditions = Machine.description() + ", "
-                + Stream.concat(Launcher.HEAP.stream(), options.jvmOptions().stream())
+                + Stream.concat(Launcher.HEAP.stream(), options.jvmOptions.stream())
                         .collect(Collectors.joining(" "));
         out.printf("%n%s%n%n%s", conditions, report.table());
         skips.forEach(out::println);
@@ -81,7 +82,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
             Files.writeString(outputs.chart().get(), Chart.of(report));
         }
         if (outputs.page().isPresent()) {
-            outputs.page().get().write(report, "From `" + options.commandLine() + "`, with " + conditions + ".");
+            outputs.page().get().write(report, "From `" + options.commandLine + "`, with " + conditions + ".");
         }
     }
 

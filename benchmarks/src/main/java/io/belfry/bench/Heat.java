@@ -84,7 +84,7 @@ final class Heat implements AutoCloseable {
                 series.scenario().name() + "." + series.system() + "." + round,
                 series.entrant().sidecar().wrapper(),
                 options.jvmOptions(series.system()),
-                options.verbose() ? progress::println : line -> {});
+                options.verbose ? progress::println : line -> {});
         launchers.push(launcher);
         return launcher;
     }

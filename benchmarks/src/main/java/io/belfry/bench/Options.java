@@ -1,6 +1,7 @@
 package io.belfry.bench;
 
 import io.belfry.bench.report.Page;
+import io.belfry.bench.scenarios.Effort;
 import io.belfry.bench.scenarios.Entrant;
 import io.belfry.bench.scenarios.Pace;
 import io.belfry.bench.scenarios.Scenario;
@@ -10,112 +11,121 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-/**
- * The command line.
- *
- * @param scenarios the names chosen, or none for all; the same goes for {@code systems}
- * @param commandLine what shapes the figures, without the files that get them
- */
-record Options(
-        boolean quick,
-        boolean all,
-        List<String> scenarios,
-        List<String> systems,
-        Optional<Integer> rounds,
-        int samples,
-        Optional<Duration> warmUp,
-        Optional<Duration> measure,
-        List<String> jvmOptions,
-        Map<String, List<String>> systemJvmOptions,
-        Outputs outputs,
-        boolean verbose,
-        String commandLine) {
-
-    static final String USAGE = """
-            Usage: bin/bench [OPTION]...
-            Measures Belfry beside its peers. See docs/performance.md.
-
-              --quick              fewer and shorter runs, and none of how cost grows: under ten minutes
-              --all                with --quick, also how cost grows
-              --json FILE          also write the medians to FILE
-              --chart FILE         also draw them in FILE, an SVG
-              --page FILE          also replace the table and chart of a page, such as docs/performance.md
-              --scenario NAME,...  only these scenarios
-              --system NAME,...    only these systems
-              --rounds N           launches of each system
-              --samples N          samples in each launch
-              --warm-up SECONDS    warm-up of each launch
-              --measure SECONDS    the samples of each launch together
-              --jvm-option OPTION  for every measured JVM; may be repeated; {jvm} becomes the JVM's name
-              --jvm-option-of SYSTEM OPTION
-                                   the same, for one system's JVMs
-              --verbose            show what the measured JVMs print
-              --help               show this
-            """;
-
-    private static final int SAMPLES = 3;
+/** The command line. */
+@Command(
+        name = "bin/bench",
+        sortOptions = false,
+        description = "Measures Belfry beside its peers. See docs/performance.md.")
+final class Options {
     private static final int MAX_COUNT = 1_000;
     private static final int MAX_SECONDS = 3_600;
 
     /** A limit runs little code for each event. */
     private static final Duration QUICK_LIMIT_WARM_UP = Duration.ofSeconds(3);
 
+    @Option(names = "--quick", description = "Fewer and shorter runs, and none of how cost grows: about ten minutes")
+    boolean quick;
+
+    @Option(names = "--all", description = "With --quick, also how cost grows")
+    boolean all;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also write the medians to FILE")
+    Optional<String> json = Optional.empty();
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw them in FILE, an SVG")
+    Optional<String> chart = Optional.empty();
+
+    @Option(
+            names = "--page",
+            paramLabel = "FILE",
+            description = "Also replace the table and chart of a page, such as docs/performance.md")
+    Optional<String> page = Optional.empty();
+
+    @Option(names = "--scenario", paramLabel = "NAME", split = ",", description = "Only these scenarios")
+    List<String> scenarios = new ArrayList<>();
+
+    @Option(names = "--system", paramLabel = "NAME", split = ",", description = "Only these systems")
+    List<String> systems = new ArrayList<>();
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Launches of each system")
+    Optional<String> givenRounds = Optional.empty();
+
+    @Option(names = "--samples", paramLabel = "N", description = "Samples in each launch")
+    String givenSamples = "3";
+
+    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Warm-up of each launch")
+    Optional<String> givenWarmUp = Optional.empty();
+
+    @Option(names = "--measure", paramLabel = "SECONDS", description = "The samples of each launch together")
+    Optional<String> givenMeasure = Optional.empty();
+
+    @Option(
+            names = "--jvm-option",
+            paramLabel = "OPTION",
+            description = "For every measured JVM. {jvm} becomes the JVM's name")
+    List<String> jvmOptions = new ArrayList<>();
+
+    @Option(
+            names = "--jvm-option-of",
+            paramLabel = "SYSTEM OPTION",
+            hideParamSyntax = true,
+            arity = "2",
+            description = "The same, for one system's JVMs")
+    List<String> systemsAndJvmOptions = new ArrayList<>();
+
+    @Option(names = "--verbose", description = "Show what the measured JVMs print")
+    boolean verbose;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this")
+    boolean help;
+
+    /** What shapes the figures, without the files that get them. */
+    String commandLine = "";
+
     /** Throws an {@link IllegalArgumentException} that says what is wrong. */
     static Options parse(List<String> arguments) {
-        List<String> scenarios = new ArrayList<>();
-        List<String> systems = new ArrayList<>();
-        Optional<Integer> rounds = Optional.empty();
-        int samples = SAMPLES;
-        Optional<Duration> warmUp = Optional.empty();
-        Optional<Duration> measure = Optional.empty();
-        List<String> jvmOptions = new ArrayList<>();
-        Map<String, List<String>> systemJvmOptions = new LinkedHashMap<>();
-        Optional<Path> json = Optional.empty();
-        Optional<Path> chart = Optional.empty();
-        Optional<Page> page = Optional.empty();
-        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
-            String option = rest.next();
-            switch (option) {
-                case "--quick", "--all", "--verbose" -> {}
-                case "--json" -> json = Optional.of(writable(option, value(option, rest)));
-                case "--chart" -> chart = Optional.of(writable(option, value(option, rest)));
-                case "--page" -> page = Optional.of(Page.at(writable(option, value(option, rest))));
-                case "--scenario" ->
-                    scenarios.addAll(List.of(value(option, rest).split(",", -1)));
-                case "--system" -> systems.addAll(List.of(value(option, rest).split(",", -1)));
-                case "--jvm-option" -> jvmOptions.add(value(option, rest));
-                case "--jvm-option-of" ->
-                    systemJvmOptions
-                            .computeIfAbsent(value(option, rest), system -> new ArrayList<>())
-                            .add(value(option, rest));
-                case "--rounds" -> rounds = Optional.of(count(option, value(option, rest)));
-                case "--samples" -> samples = count(option, value(option, rest));
-                case "--warm-up" -> warmUp = Optional.of(seconds(option, value(option, rest)));
-                case "--measure" -> measure = Optional.of(seconds(option, value(option, rest)));
-                default -> throw new IllegalArgumentException("There is no option " + option + ".");
-            }
+        Options options = new Options();
+        try {
+            new CommandLine(options)
+                    .setExpandAtFiles(false)
+                    .setOverwrittenOptionsAllowed(true)
+                    .parseArgs(arguments.toArray(String[]::new));
+        } catch (CommandLine.ParameterException e) {
+            throw new IllegalArgumentException(e.getMessage() + ".", e);
         }
-        return new Options(
-                arguments.contains("--quick"),
-                arguments.contains("--all"),
-                scenarios,
-                systems,
-                rounds,
-                samples,
-                warmUp,
-                measure,
-                jvmOptions,
-                systemJvmOptions,
-                new Outputs(json, chart, page),
-                arguments.contains("--verbose"),
-                withoutFiles(arguments));
+        options.commandLine = withoutFiles(arguments);
+        var unused = List.of(options.outputs(), options.samples(), options.pace(Effort.LOCAL));
+        return options;
+    }
+
+    Outputs outputs() {
+        return new Outputs(
+                json.map(name -> writable("--json", name)),
+                chart.map(name -> writable("--chart", name)),
+                page.map(name -> Page.at(writable("--page", name))));
+    }
+
+    int samples() {
+        return count("--samples", givenSamples);
+    }
+
+    Map<String, List<String>> systemJvmOptions() {
+        return IntStream.iterate(0, i -> i < systemsAndJvmOptions.size(), i -> i + 2)
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        systemsAndJvmOptions::get,
+                        Collectors.mapping(i -> systemsAndJvmOptions.get(i + 1), Collectors.toList())));
     }
 
     boolean offers(Scenario<?> scenario) {
@@ -123,18 +133,17 @@ record Options(
     }
 
     Pace pace(Scenario<?> scenario) {
-        Pace usual = scenario.effort().pace(quick);
-        return new Pace(rounds.orElse(usual.rounds()), warmUp.orElse(usual.warmUp()), measure.orElse(usual.measure()));
+        return pace(scenario.effort());
     }
 
     Duration warmUp(Scenario<?> scenario, Entrant<?> entrant) {
         Duration usual = pace(scenario).warmUp();
-        boolean shortened = quick && warmUp.isEmpty() && entrant.kind() == Entrant.Kind.LIMIT;
+        boolean shortened = quick && givenWarmUp.isEmpty() && entrant.kind() == Entrant.Kind.LIMIT;
         return shortened ? Collections.min(List.of(usual, QUICK_LIMIT_WARM_UP)) : usual;
     }
 
     List<String> jvmOptions(String system) {
-        return Stream.concat(jvmOptions.stream(), systemJvmOptions.getOrDefault(system, List.of()).stream())
+        return Stream.concat(jvmOptions.stream(), systemJvmOptions().getOrDefault(system, List.of()).stream())
                 .toList();
     }
 
@@ -151,9 +160,12 @@ record Options(
         return line.toString();
     }
 
-    private static String value(String option, Iterator<String> rest) {
-        check(rest.hasNext(), option + " needs a value.");
-        return rest.next();
+    private Pace pace(Effort effort) {
+        Pace usual = effort.pace(quick);
+        return new Pace(
+                givenRounds.map(text -> count("--rounds", text)).orElse(usual.rounds()),
+                givenWarmUp.map(text -> seconds("--warm-up", text)).orElse(usual.warmUp()),
+                givenMeasure.map(text -> seconds("--measure", text)).orElse(usual.measure()));
     }
 
     private static int count(String option, String text) {

@@ -31,8 +31,8 @@ final class Series<S> {
     static List<Series<?>> chosen(List<Scenario<?>> scenarios, Options options) {
         List<Series<?>> all = new ArrayList<>();
         scenarios.stream().filter(options::offers).forEach(scenario -> addEntrants(scenario, all));
-        List<Series<?>> inScenarios = only(all, "scenario", series -> series.scenario.name(), options.scenarios());
-        List<Series<?>> chosen = only(inScenarios, "system", Series::system, options.systems());
+        List<Series<?>> inScenarios = only(all, "scenario", series -> series.scenario.name(), options.scenarios);
+        List<Series<?>> chosen = only(inScenarios, "system", Series::system, options.systems);
         only(
                 chosen,
                 "system",

@@ -161,13 +161,13 @@ class BenchTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --fast                         | There is no option --fast.
-            --json                         | --json needs a value.
+            --fast                         | Unknown option: '--fast'
+            --json                         | for option '--json'
             --json no/such/folder/f.json   | its folder is missing
             --rounds 0                     | --rounds takes a number from 1
             --samples 0                    | --samples takes a number from 1
             --page pom.xml                 | needs the line <!-- figures -->
-            --jvm-option-of belfry         | --jvm-option-of needs a value.
+            --jvm-option-of belfry         | option '--jvm-option-of'
             --jvm-option-of nobody -Da=b   | There is no system "nobody"
             --measure soon                 | --measure takes seconds
             --scenario local               | Choose from local-1, local-8, remote

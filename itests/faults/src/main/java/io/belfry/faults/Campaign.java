@@ -1,8 +1,8 @@
 package io.belfry.faults;
 
-import io.belfry.cluster.Arguments;
 import io.belfry.cluster.ClusterException;
 import io.belfry.cluster.LocalCluster;
+import io.belfry.cluster.Misuse;
 import io.belfry.cluster.Provider;
 import io.belfry.faults.report.Figures;
 import io.belfry.faults.rig.Means;
@@ -57,7 +57,7 @@ final class Campaign {
     /** Returns whether each trial passed or, with a planted bug, failed for it. */
     boolean run() throws IOException, InterruptedException {
         int base = Optional.ofNullable(System.getenv("BELFRY_BASE_PORT"))
-                .map(text -> Arguments.number("BELFRY_BASE_PORT", text, 1024, 65_000))
+                .map(text -> Misuse.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_000))
                 .orElseGet(() -> LocalCluster.freeBasePort(options.parallel() * Rig.NODES.size()));
         for (int slot = 0; slot < options.parallel(); slot++) {
             basePorts.add(base + slot * PORTS_PER_TRIAL);
@@ -81,7 +81,7 @@ final class Campaign {
     private List<Callable<Result>> trials() {
         List<Callable<Result>> trials = new ArrayList<>();
         if (options.plants().isEmpty()) {
-            List<Fault> faults = options.soak() ? List.of() : chooseFaults();
+            List<Fault> faults = options.soak ? List.of() : chooseFaults();
             options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, null)));
         }
         for (Plant plant : options.plants()) {
@@ -140,7 +140,7 @@ final class Campaign {
 
     private Result trial(long seed, List<Fault> faults, @Nullable Plant plant) throws IOException {
         Provider provider = options.providerOf(seed);
-        boolean soak = plant == null ? options.soak() : plant.isLeak();
+        boolean soak = plant == null ? options.soak : plant.isLeak();
         String kind = soak ? "soak-" : "seed-";
         String name = (plant == null ? kind : plant.word() + "-") + seed + "-" + provider.word();
         String prefix = options.parallel() > 1 ? name + ": " : "";
@@ -190,7 +190,7 @@ final class Campaign {
 
     private Path newFolder(String name) throws IOException {
         Path parent = Files.createDirectories(
-                options.out().orElse(checkout.resolve("target/faults")).toAbsolutePath());
+                options.out.orElse(checkout.resolve("target/faults")).toAbsolutePath());
         for (int again = 1; ; again++) {
             try {
                 return Files.createDirectory(parent.resolve(again == 1 ? name : name + "-" + again));

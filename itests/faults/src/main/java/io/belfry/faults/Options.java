@@ -1,7 +1,6 @@
 package io.belfry.faults;
 
-import io.belfry.cluster.Arguments;
-import io.belfry.cluster.Arguments.Misuse;
+import io.belfry.cluster.Misuse;
 import io.belfry.cluster.Provider;
 import io.belfry.faults.rig.Plant;
 import io.belfry.faults.trial.Fault;
@@ -12,55 +11,94 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import picocli.CommandLine.Option;
 
-/**
- * The command line, checked.
- *
- * @param faults those that were asked for by name; none for all that the machine allows
- * @param plants one trial for each; none for trials of Belfry as it is
- */
-record Options(
-        List<Long> seeds,
-        long seconds,
-        Optional<Provider> provider,
-        int parallel,
-        List<Fault> faults,
-        boolean soak,
-        List<Plant> plants,
-        Optional<Path> out) {
+/** The command line. Each accessor throws {@link Misuse} for a wrong value. */
+final class Options {
     private static final int MAX_SEED = 999_999_999;
     private static final int MAX_SEEDS = 1000;
     private static final int MAX_PARALLEL = 10;
     private static final int MAX_MINUTES = 120;
 
-    static Options parse(List<String> words) {
-        Arguments arguments = new Arguments(words);
-        Optional<String> seed = arguments.option("--seed");
-        Optional<String> seeds = arguments.option("--seeds");
-        Optional<String> minutes = arguments.option("--minutes");
-        Optional<Provider> provider = arguments.option("--provider").map(Provider::of);
-        String parallel = arguments.option("--parallel").orElse("1");
-        Optional<String> faults = arguments.option("--faults");
-        Optional<String> planted = arguments.option("--planted");
-        Optional<Path> out = arguments.option("--out").map(Path::of);
-        boolean soak = arguments.flag("--soak");
-        arguments.end();
+    @Option(names = "--seed", paramLabel = "S", description = "The schedule (a random one by default)")
+    Optional<String> seed = Optional.empty();
+
+    @Option(
+            names = "--seeds",
+            paramLabel = "A-B",
+            description = "A run for each of these seeds, and their summed figures")
+    Optional<String> seeds = Optional.empty();
+
+    @Option(
+            names = "--minutes",
+            paramLabel = "M",
+            description = "For how long new faults begin (5 by default, and 30 for a soak)")
+    Optional<String> minutes = Optional.empty();
+
+    @Option(
+            names = "--provider",
+            paramLabel = "P",
+            description = "akka or hazelcast (by default akka for odd seeds, hazelcast for even ones)")
+    Optional<String> provider = Optional.empty();
+
+    @Option(names = "--parallel", paramLabel = "N", description = "How many runs at a time (1 by default)")
+    String parallel = "1";
+
+    @Option(names = "--faults", paramLabel = "F,...", description = "Only these faults")
+    Optional<String> faults = Optional.empty();
+
+    @Option(names = "--soak", description = "Churn and reinstalls, under which the nodes' resources must stay flat")
+    boolean soak;
+
+    @Option(
+            names = "--planted",
+            paramLabel = "B,...",
+            description = "Run with each of these bugs, or with all, and expect each run to fail")
+    Optional<String> planted = Optional.empty();
+
+    @Option(
+            names = "--out",
+            paramLabel = "FOLDER",
+            description = "Where each run makes its folder (target/faults in the checkout)")
+    Optional<Path> out = Optional.empty();
+
+    private final long randomSeed = ThreadLocalRandom.current().nextInt(1, 1_000_000);
+
+    /** Reads every value, so that a wrong one is refused before anything runs. */
+    Options checked() {
         if (seed.isPresent() && seeds.isPresent()) {
             throw new Misuse("Give --seed or --seeds, not both.");
         }
         if (soak ? faults.isPresent() || planted.isPresent() : faults.isPresent() && planted.isPresent()) {
             throw new Misuse("Give only one of --soak, --faults and --planted.");
         }
-        return new Options(
-                seeds.map(Options::range).orElseGet(() -> List.of(seed(seed))),
-                seconds(minutes.orElse(soak ? "30" : "5")),
-                provider,
-                Arguments.number("--parallel", parallel, 1, MAX_PARALLEL),
-                faults.map(Options::faults).orElse(List.of()),
-                soak,
-                planted.map(names -> named("--planted", names, Plant.values(), Plant::word))
-                        .orElse(List.of()),
-                out);
+        var unused = List.of(seeds(), seconds(), providerOf(0), parallel(), faults(), plants());
+        return this;
+    }
+
+    List<Long> seeds() {
+        return seeds.map(Options::range)
+                .orElseGet(() -> List.of(seed.map(given -> (long) Misuse.unlessNumber("--seed", given, 0, MAX_SEED))
+                        .orElse(randomSeed)));
+    }
+
+    long seconds() {
+        return seconds(minutes.orElse(soak ? "30" : "5"));
+    }
+
+    int parallel() {
+        return Misuse.unlessNumber("--parallel", parallel, 1, MAX_PARALLEL);
+    }
+
+    /** Those that were asked for by name; none for all that the machine allows. */
+    List<Fault> faults() {
+        return faults.map(Options::faults).orElse(List.of());
+    }
+
+    /** One trial for each; none for trials of Belfry as it is. */
+    List<Plant> plants() {
+        return planted.map(names -> named("--planted", names, Plant.values(), Plant::word))
+                .orElse(List.of());
     }
 
     static List<Fault> faults(String names) {
@@ -69,12 +107,7 @@ record Options(
 
     /** By the seed alone, so that one seed of a range runs again as it did. */
     Provider providerOf(long seed) {
-        return provider.orElse(seed % 2 == 1 ? Provider.AKKA : Provider.HAZELCAST);
-    }
-
-    private static long seed(Optional<String> text) {
-        return text.map(given -> Arguments.number("--seed", given, 0, MAX_SEED))
-                .orElseGet(() -> ThreadLocalRandom.current().nextInt(1, 1_000_000));
+        return provider.map(Provider::of).orElse(seed % 2 == 1 ? Provider.AKKA : Provider.HAZELCAST);
     }
 
     private static List<Long> range(String text) {
@@ -82,8 +115,9 @@ record Options(
         if (ends.length != 2) {
             throw new Misuse("--seeds takes a range such as 1-20, but is \"" + text + "\".");
         }
-        int first = Arguments.number("The first of --seeds", ends[0], 0, MAX_SEED);
-        int last = Arguments.number("The last of --seeds", ends[1], first, Math.min(MAX_SEED, first + MAX_SEEDS - 1));
+        int first = Misuse.unlessNumber("The first of --seeds", ends[0], 0, MAX_SEED);
+        int last =
+                Misuse.unlessNumber("The last of --seeds", ends[1], first, Math.min(MAX_SEED, first + MAX_SEEDS - 1));
         return LongStream.rangeClosed(first, last).boxed().toList();
     }
 

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import picocli.CommandLine;
 
 class FaultsToolTest {
     private static final Path CHECKOUT = Path.of("../..");
@@ -27,13 +28,13 @@ class FaultsToolTest {
         --seeds 20                | a range such as 1-20
         --seeds 5-2               | The last of --seeds must be a number from 5
         --minutes 0               | --minutes must be a number above 0
-        --minutes                 | --minutes needs a value
+        --minutes                 | for option '--minutes'
         --provider amqp           | Use akka or hazelcast
         --faults freeze,flood     | --faults has no "flood". Use all, or some of kill-one,
         --soak --planted all      | only one of
-        now                       | "now" is not expected here
+        now                       | index 0: 'now'
         """)
-    void aWrongCommandLineIsRefusedWithItsCause(String line, String cause) throws InterruptedException {
+    void aWrongCommandLineIsRefusedWithItsCause(String line, String cause) {
         var printed = new ByteArrayOutputStream();
         var out = new PrintStream(printed, true, UTF_8);
 
@@ -43,13 +44,15 @@ class FaultsToolTest {
 
     @Test
     void seedsTakeTurnsAmongTheProvidersUnlessOneIsNamed() {
-        Options options = Options.parse(List.of("--seeds", "3-5", "--minutes=0.5"));
+        Options options = CommandLine.populateCommand(new Options(), "--seeds", "3-5", "--minutes=0.5");
 
         assertThat(options.seconds()).isEqualTo(30);
         assertThat(options.seeds())
                 .map(options::providerOf)
                 .containsExactly(Provider.AKKA, Provider.HAZELCAST, Provider.AKKA);
-        assertThat(Options.parse(List.of("--provider", "akka")).providerOf(4)).isEqualTo(Provider.AKKA);
+        assertThat(CommandLine.populateCommand(new Options(), "--provider", "akka")
+                        .providerOf(4))
+                .isEqualTo(Provider.AKKA);
     }
 
     @ParameterizedTest

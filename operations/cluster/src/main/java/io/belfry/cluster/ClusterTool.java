@@ -16,36 +16,33 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The command line of {@code bin/cluster}. It exits with 1 if something failed, and with 2 for wrong arguments. */
+@Command(
+        name = "bin/cluster",
+        subcommands = CommandLine.HelpCommand.class,
+        footer = {
+            "",
+            "BELFRY_CLUSTER_DIR  the cluster's folder (.cluster in the checkout)",
+            "BELFRY_BASE_PORT    the first of its 100 loopback ports (25500)",
+            "BELFRY_JAVA_OPTS    further JVM options for the nodes, such as -Xmx1g"
+        })
 public final class ClusterTool {
     private static final int DEFAULT_BASE_PORT = 25_500;
-    private static final String USAGE = """
-            Usage: bin/cluster COMMAND
+    private static final String PROVIDER = "akka (the default) or hazelcast";
+    private static final String NODE = "A node, such as 2 or node-2";
 
-              demo [--provider P]               a tour on three nodes of its own, which checks what it shows
-              up [--nodes N] [--provider P]     start node-1 to node-N (3 by default) as one cluster
-                 [--no-keys]                    without keys, so that members neither authenticate nor encrypt
-              exec N 'COMMAND'                  run one console command on node N
-              exec N -                          run each line of standard input, up to the first failure
-              console N                         open the console of node N
-              env N                             print export lines that point AWS clients at node N
-              status                            list the nodes
-              page [N]                          print the address and the login of the status page
-              pid N                             print the process id of node N
-              stop N                            stop node N cleanly
-              kill N                            send SIGKILL to node N
-              start N...                        start nodes again
-              down [--wipe]                     stop all nodes; --wipe also removes their files
-
-            P                   akka (the default) or hazelcast
-            BELFRY_CLUSTER_DIR  the cluster's folder (.cluster in the checkout)
-            BELFRY_BASE_PORT    the first of its 100 loopback ports (25500)
-            BELFRY_JAVA_OPTS    further JVM options for the nodes, such as -Xmx1g
-            """;
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this")
+    boolean help;
 
     private final Path checkout;
     private final Map<String, String> environment;
@@ -78,54 +75,29 @@ public final class ClusterTool {
     }
 
     int run(List<String> words) {
-        try {
-            return dispatch(new Arguments(words));
-        } catch (Arguments.Misuse e) {
-            err.println(e.getMessage() + " See bin/cluster --help.");
-            return 2;
-        } catch (ClusterException | IOException e) {
-            err.println(e.getMessage());
-            return 1;
-        }
+        return CommandLines.run(this, words, out, err);
     }
 
-    private int dispatch(Arguments arguments) throws IOException {
-        if (arguments.isEmpty()) {
-            err.print(USAGE);
-            return 2;
-        }
-        String command = arguments.take("a command");
-        switch (command) {
-            case "help", "--help", "-h" -> out.print(USAGE);
-            case "demo" -> Demo.run(distribution(), basePort(), provider(arguments), javaOptions(), out);
-            case "up" -> up(arguments);
-            case "exec" -> exec(arguments);
-            case "console" -> {
-                return console(onlyNode(arguments));
-            }
-            case "status" -> status(arguments);
-            case "page" -> page(arguments);
-            case "pid" -> out.println(onlyNode(arguments).pid());
-            case "stop" ->
-                Stream.of(onlyNode(arguments)).filter(node -> !node.stop()).forEach(this::reportKilled);
-            case "kill" -> onlyNode(arguments).kill();
-            case "start" -> start(arguments);
-            case "down" -> down(arguments);
-            case "env" ->
-                onlyNode(arguments)
-                        .http()
-                        .awsEnvironment()
-                        .forEach((name, value) -> out.println("export " + name + "=" + value));
-            default -> throw new Arguments.Misuse("\"" + command + "\" is not a command.");
-        }
-        return 0;
+    @Command(description = "A tour on three nodes of its own, which checks what it shows")
+    void demo(
+            @Option(names = "--provider", paramLabel = "P", defaultValue = "akka", description = PROVIDER)
+                    String provider)
+            throws IOException {
+        Demo.run(distribution(), basePort(), Provider.of(provider), javaOptions(), out);
     }
 
-    private void up(Arguments arguments) {
-        int nodes = Arguments.number("--nodes", arguments.option("--nodes").orElse("3"), 1, LocalCluster.MAX_NODES);
-        boolean withKeys = !arguments.flag("--no-keys");
-        Provider provider = provider(arguments);
-        cluster.up(distribution(), nodes, basePort(), provider, withKeys);
+    @Command(description = "Start node-1 to node-N as one cluster. Takes --nodes N, --provider P and --no-keys")
+    void up(
+            @Option(names = "--nodes", paramLabel = "N", defaultValue = "3", description = "3 by default") String nodes,
+            @Option(names = "--provider", paramLabel = "P", defaultValue = "akka", description = PROVIDER)
+                    String provider,
+            @Option(names = "--no-keys", description = "Members neither authenticate nor encrypt") boolean noKeys) {
+        cluster.up(
+                distribution(),
+                Misuse.unlessNumber("--nodes", nodes, 1, LocalCluster.MAX_NODES),
+                basePort(),
+                Provider.of(provider),
+                !noKeys);
         out.print(StatusTable.of(cluster.nodes()));
         HttpAccess first = cluster.node(1).http();
         // Not the password itself, since this output often ends in a log.
@@ -134,33 +106,81 @@ public final class ClusterTool {
                 first.statusPage(), first.user());
     }
 
-    /** Takes the last option that a command line may have. */
-    private static Provider provider(Arguments arguments) {
-        Provider provider = arguments.option("--provider").map(Provider::of).orElse(Provider.AKKA);
-        arguments.end();
-        return provider;
+    @Command(
+            description =
+                    "Run one console command on node N or, for -, each line of standard input up to the first failure")
+    void exec(
+            @Parameters(index = "0", paramLabel = "N", description = NODE) String number,
+            @Parameters(paramLabel = "'COMMAND'", arity = "1..*", index = "1..*", description = "In quotes, or -")
+                    List<String> words)
+            throws IOException {
+        if (words.size() > 1) {
+            throw new Misuse("exec takes the whole console command as one argument. Put it in quotes.");
+        }
+        try (Console console = node(number).login()) {
+            if (words.get(0).equals("-")) {
+                execLines(console);
+            } else {
+                console.run(words.get(0), rawOut, err);
+            }
+        }
     }
 
     /** Ctrl-C is meant for the console's command, but reaches this JVM too, which must not end before the client. */
-    private static int console(Node node) throws IOException {
-        var exit = node.interactiveClient().inheritIO().start().onExit();
+    @Command(description = "Open the console of node N")
+    int console(@Parameters(paramLabel = "N", description = NODE) String number) throws IOException {
+        var exit = node(number).interactiveClient().inheritIO().start().onExit();
         Runtime runtime = Runtime.getRuntime();
         runtime.addShutdownHook(new Thread(() -> runtime.halt(exit.join().exitValue())));
         return exit.join().exitValue();
     }
 
-    private void exec(Arguments arguments) throws IOException {
-        int number = arguments.node();
-        String command = arguments.take("a console command in quotes, or -");
-        if (!arguments.isEmpty()) {
-            throw new Arguments.Misuse("exec takes the whole console command as one argument. Put it in quotes.");
-        }
-        try (Console console = cluster.node(number).login()) {
-            if (command.equals("-")) {
-                execLines(console);
-            } else {
-                console.run(command, rawOut, err);
-            }
+    @Command(description = "Print export lines that point AWS clients at node N")
+    void env(@Parameters(paramLabel = "N", description = NODE) String number) {
+        node(number).http().awsEnvironment().forEach((name, value) -> out.println("export " + name + "=" + value));
+    }
+
+    @Command(description = "List the nodes")
+    void status() {
+        out.print(StatusTable.of(cluster.nodes()));
+    }
+
+    @Command(description = "Print the address and the login of the status page of node N, or of node 1")
+    void page(@Parameters(paramLabel = "N", defaultValue = "1", description = NODE) String number) {
+        HttpAccess http = node(number).http();
+        out.printf("Address:  %s%nUser:     %s%nPassword: %s%n", http.statusPage(), http.user(), http.password());
+    }
+
+    @Command(description = "Print the process id of node N")
+    void pid(@Parameters(paramLabel = "N", description = NODE) String number) {
+        out.println(node(number).pid());
+    }
+
+    @Command(description = "Stop node N cleanly")
+    void stop(@Parameters(paramLabel = "N", description = NODE) String number) {
+        Stream.of(node(number)).filter(node -> !node.stop()).forEach(this::reportKilled);
+    }
+
+    @Command(description = "Send SIGKILL to node N")
+    void kill(@Parameters(paramLabel = "N", description = NODE) String number) {
+        node(number).kill();
+    }
+
+    @Command(description = "Start nodes N... again")
+    void start(@Parameters(paramLabel = "N", arity = "1..*", description = NODE) List<String> numbers) {
+        cluster.start(numbers.stream()
+                .map(ClusterTool::numberOf)
+                .distinct()
+                .sorted()
+                .map(cluster::node)
+                .toList());
+    }
+
+    @Command(description = "Stop all nodes. With --wipe, also remove their files")
+    void down(@Option(names = "--wipe", description = "Also remove their files") boolean wipe) {
+        cluster.down().forEach(this::reportKilled);
+        if (wipe) {
+            cluster.wipe();
         }
     }
 
@@ -181,41 +201,16 @@ public final class ClusterTool {
         }
     }
 
-    private void status(Arguments arguments) {
-        arguments.end();
-        out.print(StatusTable.of(cluster.nodes()));
-    }
-
-    private void page(Arguments arguments) {
-        HttpAccess http = (arguments.isEmpty() ? cluster.node(1) : onlyNode(arguments)).http();
-        out.printf("Address:  %s%nUser:     %s%nPassword: %s%n", http.statusPage(), http.user(), http.password());
-    }
-
-    private void start(Arguments arguments) {
-        Set<Integer> numbers = new TreeSet<>();
-        do {
-            numbers.add(arguments.node());
-        } while (!arguments.isEmpty());
-        cluster.start(numbers.stream().map(cluster::node).toList());
-    }
-
-    private void down(Arguments arguments) {
-        boolean wipe = arguments.flag("--wipe");
-        arguments.end();
-        cluster.down().forEach(this::reportKilled);
-        if (wipe) {
-            cluster.wipe();
-        }
-    }
-
     private void reportKilled(Node node) {
         err.println(node.name() + " did not stop when asked, and was killed.");
     }
 
-    private Node onlyNode(Arguments arguments) {
-        int number = arguments.node();
-        arguments.end();
-        return cluster.node(number);
+    private Node node(String number) {
+        return cluster.node(numberOf(number));
+    }
+
+    private static int numberOf(String node) {
+        return Misuse.unlessNumber("A node", node.replaceFirst("^node-", ""), 1, LocalCluster.MAX_NODES);
     }
 
     private Path distribution() {
@@ -224,7 +219,7 @@ public final class ClusterTool {
 
     private int basePort() {
         return setting("BELFRY_BASE_PORT")
-                .map(text -> Arguments.number("BELFRY_BASE_PORT", text, 1024, 65_436))
+                .map(text -> Misuse.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_436))
                 .orElse(DEFAULT_BASE_PORT);
     }
 

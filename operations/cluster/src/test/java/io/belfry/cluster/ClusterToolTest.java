@@ -28,16 +28,16 @@ class ClusterToolTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            dance                   | 2 | "dance" is not a command
+            dance                   | 2 | index 0: 'dance'
             up --nodes 0            | 2 | --nodes must be a number from 1 to 10
             up --nodes=many         | 2 | but is "many"
-            up --nodes              | 2 | --nodes needs a value
+            up --nodes              | 2 | for option '--nodes'
             up --provider pigeon    | 2 | Use akka or hazelcast
-            up now                  | 2 | "now" is not expected
-            exec 1                  | 2 | a console command in quotes
+            up now                  | 2 | index 1: 'now'
+            exec 1                  | 2 | Missing required parameter
             exec 1 echo hello       | 2 | Put it in quotes
-            start                   | 2 | a node's number
-            down --force            | 2 | "--force" is not expected
+            start                   | 2 | Missing required parameter: 'N'
+            down --force            | 2 | Unknown option: '--force'
             env 1                   | 1 | There is no cluster in
             exec 1 echo             | 1 | There is no cluster in
             """)
