@@ -1,10 +1,10 @@
 package io.belfry.bench;
 
+import io.belfry.bench.harness.BenchMachine;
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.harness.Machine;
 import io.belfry.bench.harness.RunFailure;
+import io.belfry.bench.report.BenchReport;
 import io.belfry.bench.report.Chart;
-import io.belfry.bench.report.Report;
 import io.belfry.bench.scenarios.Scenario;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -27,13 +27,13 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
     /** Returns the exit status: 1 if a run failed, 2 for a wrong command line. */
     int run(List<String> arguments) {
         if (arguments.contains("--help")) {
-            CommandLine.usage(new Options(), out);
+            CommandLine.usage(new BenchOptions(), out);
             return 0;
         }
-        Options options;
+        BenchOptions options;
         List<Series<?>> chosen;
         try {
-            options = Options.parse(arguments);
+            options = BenchOptions.parse(arguments);
             chosen = Series.chosen(scenarios, options);
         } catch (IllegalArgumentException e) {
             err.println(e.getMessage() + " See bin/bench --help.");
@@ -47,7 +47,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
                     .collect(
                             Collectors.groupingBy(Series::scenario, LinkedHashMap::new, Collectors.<Series<?>>toList()))
                     .forEach((scenario, entered) -> measure(scenario, entered, options));
-            report(new Report(chosen.stream().flatMap(Series::rows).toList()), skips, options);
+            report(new BenchReport(chosen.stream().flatMap(Series::rows).toList()), skips, options);
             return 0;
         } catch (RunFailure e) {
             err.println(e.getMessage());
@@ -58,18 +58,18 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
     }
 
     /** Every other round goes backwards. */
-    private void measure(Scenario<?> scenario, List<Series<?>> entered, Options options) {
+    private void measure(Scenario<?> scenario, List<Series<?>> entered, BenchOptions options) {
         long start = System.nanoTime();
         List<Series<?>> order = new ArrayList<>(entered);
         for (int round = 1; round <= options.pace(scenario).rounds(); round++) {
-            Heat.run(order, round, options, err);
+            ScenarioLaunch.run(order, round, options, err);
             Collections.reverse(order);
         }
         err.printf(Locale.ROOT, "That took %.0f s.%n", (System.nanoTime() - start) / 1e9);
     }
 
-    private void report(Report report, List<String> skips, Options options) throws IOException {
-        String conditions = Machine.description() + ", "
+    private void report(BenchReport report, List<String> skips, BenchOptions options) throws IOException {
+        String conditions = BenchMachine.description() + ", "
                 + Stream.concat(Launcher.HEAP.stream(), options.jvmOptions.stream())
                         .collect(Collectors.joining(" "));
         out.printf("%n%s%n%n%s", conditions, report.table());

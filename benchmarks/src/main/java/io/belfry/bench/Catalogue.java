@@ -9,13 +9,13 @@ import io.belfry.bench.harness.SharedSystem;
 import io.belfry.bench.scenarios.Bystander;
 import io.belfry.bench.scenarios.CommitFlood;
 import io.belfry.bench.scenarios.Crowd;
-import io.belfry.bench.scenarios.Entrant;
 import io.belfry.bench.scenarios.FifoFlood;
 import io.belfry.bench.scenarios.Gossip;
 import io.belfry.bench.scenarios.IdleCluster;
 import io.belfry.bench.scenarios.LargeGroup;
 import io.belfry.bench.scenarios.Latency;
 import io.belfry.bench.scenarios.LocalFlood;
+import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.RemoteFlood;
 import io.belfry.bench.scenarios.Scenario;
 import io.belfry.bench.scenarios.Sidecar;
@@ -49,57 +49,60 @@ import java.util.stream.Stream;
 
 /** Every scenario, and the systems that enter it. */
 final class Catalogue {
-    private static final List<Entrant<LocalSystem>> LOCAL_BUSES = List.of(
-            new Entrant<>("belfry", BelfryLocal.class),
-            new Entrant<>("odl", OdlRouter.class),
-            new Entrant<>("eventadmin", KarafEventAdmin.class),
-            new Entrant<>("guava", GuavaBus.class),
-            new Entrant<>("vertx", VertxBus.class));
+    private static final List<NamedSystem<LocalSystem>> LOCAL_BUSES = List.of(
+            new NamedSystem<>("belfry", BelfryLocal.class),
+            new NamedSystem<>("odl", OdlRouter.class),
+            new NamedSystem<>("eventadmin", KarafEventAdmin.class),
+            new NamedSystem<>("guava", GuavaBus.class),
+            new NamedSystem<>("vertx", VertxBus.class));
 
-    private static final List<Entrant<LocalSystem>> LOCAL = Stream.concat(
-                    LOCAL_BUSES.stream(), Stream.of(Entrant.<LocalSystem>limit("disruptor", DisruptorRing.class)))
+    private static final List<NamedSystem<LocalSystem>> LOCAL = Stream.concat(
+                    LOCAL_BUSES.stream(), Stream.of(NamedSystem.<LocalSystem>limit("disruptor", DisruptorRing.class)))
             .toList();
 
-    private static final List<Entrant<CommitSystem>> COMMIT = List.of(
-            new Entrant<>("belfry", BelfryData.class),
-            new Entrant<>(
+    private static final List<NamedSystem<CommitSystem>> COMMIT = List.of(
+            new NamedSystem<>("belfry", BelfryData.class),
+            new NamedSystem<>(
                     "etcd",
                     Etcd.class,
-                    Entrant.Kind.PEER,
+                    NamedSystem.Kind.PEER,
                     Sidecar.installed(Etcd.PROGRAM, "On Debian, unpack the package etcd-server with dpkg -x.")));
-    private static final List<Entrant<CrowdedSystem>> CROWDED = List.of(new Entrant<>("belfry", BelfryLocal.class));
+    private static final List<NamedSystem<CrowdedSystem>> CROWDED =
+            List.of(new NamedSystem<>("belfry", BelfryLocal.class));
 
-    private static final List<Entrant<SharedSystem>> SHARED = List.of(new Entrant<>("belfry", BelfryShared.class));
+    private static final List<NamedSystem<SharedSystem>> SHARED =
+            List.of(new NamedSystem<>("belfry", BelfryShared.class));
 
     static final List<Scenario<?>> SCENARIOS = List.of(
             new LocalFlood(1, LOCAL),
             new LocalFlood(8, LOCAL),
             remote(List.of(
-                    new Entrant<>("belfry-akka", BelfryAkka.class),
-                    new Entrant<>("akka-pubsub", AkkaPubSub.class),
-                    Entrant.limit("akka-batched", AkkaBatched.class))),
+                    new NamedSystem<>("belfry-akka", BelfryAkka.class),
+                    new NamedSystem<>("akka-pubsub", AkkaPubSub.class),
+                    NamedSystem.limit("akka-batched", AkkaBatched.class))),
             remote(List.of(
-                    new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
-                    new Entrant<>("hazelcast-topic", HazelcastTopic.class),
-                    Entrant.limit("hazelcast-batched", HazelcastBatched.class))),
-            remote(List.of(Entrant.limit("tcp", PlainTcp.class))),
-            reliable(List.of(new Entrant<>("belfry-akka", BelfryReliable.OnAkka.class))),
+                    new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class),
+                    new NamedSystem<>("hazelcast-topic", HazelcastTopic.class),
+                    NamedSystem.limit("hazelcast-batched", HazelcastBatched.class))),
+            remote(List.of(NamedSystem.limit("tcp", PlainTcp.class))),
+            reliable(List.of(new NamedSystem<>("belfry-akka", BelfryReliable.OnAkka.class))),
             reliable(List.of(
-                    new Entrant<>("belfry-hazelcast", BelfryReliable.OnHazelcast.class),
-                    new Entrant<>("hazelcast-reliable", HazelcastReliable.class))),
+                    new NamedSystem<>("belfry-hazelcast", BelfryReliable.OnHazelcast.class),
+                    new NamedSystem<>("hazelcast-reliable", HazelcastReliable.class))),
             new FifoFlood(List.of(
-                    new Entrant<>("belfry", BelfryTopics.class),
-                    new Entrant<>("rabbitmq-quorum", RabbitQuorum.class, Entrant.Kind.PEER, Sidecar.rabbitMq()),
-                    Entrant.limit("fsync", SyncedFile.class))),
-            new SqsLoad(
-                    List.of(new Entrant<>("belfry", BelfryTopics.class), new Entrant<>("elasticmq", ElasticMq.class))),
+                    new NamedSystem<>("belfry", BelfryTopics.class),
+                    new NamedSystem<>("rabbitmq-quorum", RabbitQuorum.class, NamedSystem.Kind.PEER, Sidecar.rabbitMq()),
+                    NamedSystem.limit("fsync", SyncedFile.class))),
+            new SqsLoad(List.of(
+                    new NamedSystem<>("belfry", BelfryTopics.class), new NamedSystem<>("elasticmq", ElasticMq.class))),
             new Latency.Local(LOCAL_BUSES),
             new Latency.RoundTrip(List.of(
-                    new Entrant<>("belfry-akka", BelfryAkka.class), new Entrant<>("akka-pubsub", AkkaPubSub.class))),
+                    new NamedSystem<>("belfry-akka", BelfryAkka.class),
+                    new NamedSystem<>("akka-pubsub", AkkaPubSub.class))),
             new Latency.RoundTrip(List.of(
-                    new Entrant<>("belfry-hazelcast", BelfryHazelcast.class),
-                    new Entrant<>("hazelcast-topic", HazelcastTopic.class))),
-            new Latency.RoundTrip(List.of(Entrant.limit("tcp", PlainTcp.class))),
+                    new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class),
+                    new NamedSystem<>("hazelcast-topic", HazelcastTopic.class))),
+            new Latency.RoundTrip(List.of(NamedSystem.limit("tcp", PlainTcp.class))),
             new CommitFlood("commit", new CommitSystem.Load(256, Kind.COMMIT), COMMIT),
             new CommitFlood("commit-serial", new CommitSystem.Load(1, Kind.COMMIT), COMMIT),
             new CommitFlood("read-serial", new CommitSystem.Load(1, Kind.READ), COMMIT),
@@ -108,8 +111,8 @@ final class Catalogue {
             new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
             new LargeGroup(SHARED),
             new Bystander(SHARED),
-            new UrgentUnderFlood(List.of(new Entrant<>("belfry-akka", BelfryAkka.class))),
-            new UrgentUnderFlood(List.of(new Entrant<>("belfry-hazelcast", BelfryHazelcast.class))),
+            new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-akka", BelfryAkka.class))),
+            new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class))),
             new Gossip(10, 1_000),
             new Gossip(10, 100_000),
             new Gossip(100, 1_000),
@@ -119,11 +122,11 @@ final class Catalogue {
 
     private Catalogue() {}
 
-    private static RemoteFlood remote(List<Entrant<RemoteSystem>> entrants) {
+    private static RemoteFlood remote(List<NamedSystem<RemoteSystem>> entrants) {
         return new RemoteFlood("remote", Optional.empty(), entrants);
     }
 
-    private static RemoteFlood reliable(List<Entrant<RemoteSystem>> entrants) {
+    private static RemoteFlood reliable(List<NamedSystem<RemoteSystem>> entrants) {
         return new RemoteFlood("remote-reliable", Optional.of("remote"), entrants);
     }
 }

@@ -1,9 +1,9 @@
 package io.belfry.bench;
 
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.report.Row;
-import io.belfry.bench.scenarios.Entrant;
+import io.belfry.bench.report.FigureRow;
 import io.belfry.bench.scenarios.Figure;
+import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.Run;
 import io.belfry.bench.scenarios.Scenario;
 import java.time.Duration;
@@ -19,16 +19,16 @@ final class Series<S> {
     private record Measure(String scenario, String unit) {}
 
     private final Scenario<S> scenario;
-    private final Entrant<S> entrant;
+    private final NamedSystem<S> entrant;
     private final Map<Measure, List<Double>> samples = new LinkedHashMap<>();
 
-    private Series(Scenario<S> scenario, Entrant<S> entrant) {
+    private Series(Scenario<S> scenario, NamedSystem<S> entrant) {
         this.scenario = scenario;
         this.entrant = entrant;
     }
 
     /** Throws an {@link IllegalArgumentException} if a chosen name is not on offer. */
-    static List<Series<?>> chosen(List<Scenario<?>> scenarios, Options options) {
+    static List<Series<?>> chosen(List<Scenario<?>> scenarios, BenchOptions options) {
         List<Series<?>> all = new ArrayList<>();
         scenarios.stream().filter(options::offers).forEach(scenario -> addEntrants(scenario, all));
         List<Series<?>> inScenarios = only(all, "scenario", series -> series.scenario.name(), options.scenarios);
@@ -45,7 +45,7 @@ final class Series<S> {
         return scenario;
     }
 
-    Entrant<S> entrant() {
+    NamedSystem<S> entrant() {
         return entrant;
     }
 
@@ -63,9 +63,9 @@ final class Series<S> {
                 .add(figure.value()));
     }
 
-    Stream<Row> rows() {
+    Stream<FigureRow> rows() {
         return samples.entrySet().stream()
-                .map(each -> new Row(
+                .map(each -> new FigureRow(
                         scenario,
                         entrant,
                         each.getKey().scenario(),

@@ -3,11 +3,11 @@ package io.belfry.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
-import io.belfry.bench.scenarios.Entrant;
 import io.belfry.bench.scenarios.LocalFlood;
+import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.Scenario;
 import io.belfry.bench.scenarios.Sidecar;
 import java.io.ByteArrayOutputStream;
@@ -31,14 +31,14 @@ class BenchTest {
 
     public static final class Direct implements LocalSystem {
         @Override
-        public Publisher start(List<Tally> listeners) {
+        public BenchPublisher start(List<CountingListener> listeners) {
             return event -> listeners.forEach(listener -> listener.hear(event));
         }
     }
 
     public static final class LosesOneCopy implements LocalSystem {
         @Override
-        public Publisher start(List<Tally> listeners) {
+        public BenchPublisher start(List<CountingListener> listeners) {
             return event ->
                     listeners.stream().skip(event.sequence() == 100 ? 1 : 0).forEach(listener -> listener.hear(event));
         }
@@ -89,7 +89,7 @@ class BenchTest {
 
     @Test
     void aLostEventFailsTheRunAndNoFigureIsReported() {
-        int status = briefly(List.of(new LocalFlood(2, List.of(new Entrant<>("lossy", LosesOneCopy.class)))));
+        int status = briefly(List.of(new LocalFlood(2, List.of(new NamedSystem<>("lossy", LosesOneCopy.class)))));
 
         assertThat(status).isEqualTo(1);
         assertThat(err.toString(UTF_8)).contains("local-2.lossy.1", "got event 101 when event 100 was due");
@@ -98,7 +98,8 @@ class BenchTest {
 
     @Test
     void everyOtherRoundGoesBackwards() {
-        var pair = new LocalFlood(1, List.of(new Entrant<>("a", Direct.class), new Entrant<>("b", Direct.class)));
+        var pair =
+                new LocalFlood(1, List.of(new NamedSystem<>("a", Direct.class), new NamedSystem<>("b", Direct.class)));
 
         briefly(List.of(pair), "--rounds", "2");
 
@@ -111,7 +112,8 @@ class BenchTest {
 
     @Test
     void anOptionOfOneSystemReachesNoOther() {
-        var pair = new LocalFlood(1, List.of(new Entrant<>("a", Direct.class), new Entrant<>("b", Direct.class)));
+        var pair =
+                new LocalFlood(1, List.of(new NamedSystem<>("a", Direct.class), new NamedSystem<>("b", Direct.class)));
 
         assertThat(briefly(List.of(pair), "--jvm-option-of", "b", "-XX:+No{jvm}"))
                 .isEqualTo(1);
@@ -123,7 +125,9 @@ class BenchTest {
         var absent = new Sidecar(List.of("no-such-program"), Optional.of("It is not installed."));
         var pair = new LocalFlood(
                 1,
-                List.of(new Entrant<>("a", Direct.class), new Entrant<>("b", Direct.class, Entrant.Kind.PEER, absent)));
+                List.of(
+                        new NamedSystem<>("a", Direct.class),
+                        new NamedSystem<>("b", Direct.class, NamedSystem.Kind.PEER, absent)));
 
         assertThat(briefly(List.of(pair))).isZero();
         assertThat(out.toString(UTF_8))

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.sqs.Ledger;
+import io.belfry.bench.sqs.MessageChecker;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest {
-    private final Ledger ledger = new Ledger();
+    private final MessageChecker ledger = new MessageChecker();
     private final List<String> bodies = ledger.issue(3);
 
     @Test

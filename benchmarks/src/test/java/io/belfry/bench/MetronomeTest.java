@@ -3,7 +3,7 @@ package io.belfry.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.bench.harness.Waiting;
-import io.belfry.bench.roles.Metronome;
+import io.belfry.bench.roles.PacedPublisher;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ class MetronomeTest {
     /** A slow machine can only add to the delays. Timed from each call instead, the median would be near zero. */
     @Test
     void aStallIsChargedToEveryEventThatWasDueMeanwhile() throws Exception {
-        Metronome metronome = new Metronome();
+        PacedPublisher metronome = new PacedPublisher();
 
         Histogram delays = metronome.time(
                 event -> {

@@ -3,10 +3,10 @@ package io.belfry.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.bench.harness.RemoteSystem;
-import io.belfry.bench.report.Page;
-import io.belfry.bench.report.Report;
-import io.belfry.bench.report.Row;
-import io.belfry.bench.scenarios.Entrant;
+import io.belfry.bench.report.BenchReport;
+import io.belfry.bench.report.FigureRow;
+import io.belfry.bench.report.FiguresPage;
+import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.RemoteFlood;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,16 +19,16 @@ import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
 class ReportTest {
-    private static final Entrant<RemoteSystem> BELFRY = new Entrant<>("belfry", RemoteSystem.class);
-    private static final Entrant<RemoteSystem> PEER = new Entrant<>("peer", RemoteSystem.class);
+    private static final NamedSystem<RemoteSystem> BELFRY = new NamedSystem<>("belfry", RemoteSystem.class);
+    private static final NamedSystem<RemoteSystem> PEER = new NamedSystem<>("peer", RemoteSystem.class);
     private static final RemoteFlood PLAIN = new RemoteFlood("plain", Optional.empty(), List.of(BELFRY, PEER));
     private static final RemoteFlood SAFE = new RemoteFlood("safe", Optional.of("plain"), List.of(BELFRY));
 
-    private final Report report = new Report(List.of(
-            new Row(PLAIN, BELFRY, "plain", "events/s", List.of(9_000.0, 1_000.0, 4_000.0)),
-            new Row(PLAIN, BELFRY, "allocation-plain", "bytes/event", List.of(56.25)),
-            new Row(PLAIN, PEER, "plain", "events/s", List.of(1_500.0, 2_500.0)),
-            new Row(SAFE, BELFRY, "safe", "events/s", List.of(1_000.0))));
+    private final BenchReport report = new BenchReport(List.of(
+            new FigureRow(PLAIN, BELFRY, "plain", "events/s", List.of(9_000.0, 1_000.0, 4_000.0)),
+            new FigureRow(PLAIN, BELFRY, "allocation-plain", "bytes/event", List.of(56.25)),
+            new FigureRow(PLAIN, PEER, "plain", "events/s", List.of(1_500.0, 2_500.0)),
+            new FigureRow(SAFE, BELFRY, "safe", "events/s", List.of(1_000.0))));
 
     @Test
     void theTableHasMediansSpreadsAndRatios() {
@@ -46,7 +46,7 @@ class ReportTest {
         Path file = Files.writeString(
                 folder.resolve("speed.md"), "Before\n<!-- figures -->\nOld\n<!-- end of figures -->\nAfter\n");
 
-        Page.at(file).write(report, "From here.");
+        FiguresPage.at(file).write(report, "From here.");
 
         assertThat(Files.readString(file))
                 .startsWith("Before\n<!-- figures -->\nFrom here.\n")

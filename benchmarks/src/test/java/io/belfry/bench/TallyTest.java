@@ -2,8 +2,8 @@ package io.belfry.bench;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Tally;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TallyTest {
-    private final Tally tally = new Tally();
+    private final CountingListener tally = new CountingListener();
 
     @ParameterizedTest
     @CsvSource({

@@ -5,33 +5,33 @@ import io.belfry.api.Priority;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.keys.KeyAdmin;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Patience;
-import io.belfry.dispatcher.internal.link.Identity;
-import io.belfry.dispatcher.internal.link.Link;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
+import io.belfry.dispatcher.internal.flow.WaitBudget;
 import io.belfry.dispatcher.internal.link.LinkHandler;
-import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.dispatcher.internal.link.LinkTable;
+import io.belfry.dispatcher.internal.link.MemberIdentity;
+import io.belfry.dispatcher.internal.link.MemberLink;
 import io.belfry.dispatcher.internal.link.Sink;
-import io.belfry.dispatcher.internal.wire.WireReader;
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.impl.admin.BrokerOverview;
 import io.belfry.impl.admin.DropLog;
+import io.belfry.impl.admin.MemberSurvey;
 import io.belfry.impl.admin.MemoryHolders;
-import io.belfry.impl.admin.Overview;
-import io.belfry.impl.admin.Survey;
-import io.belfry.impl.cluster.Attachment;
-import io.belfry.impl.delivery.Parcel;
-import io.belfry.impl.delivery.Reclaimer;
-import io.belfry.impl.delivery.Residents;
+import io.belfry.impl.cluster.ProviderAttachment;
+import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.delivery.LocalInstances;
+import io.belfry.impl.delivery.MemoryReclaimer;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.BrokerServices;
-import io.belfry.impl.keys.KeyDesk;
+import io.belfry.impl.keys.KeyAdminImpl;
 import io.belfry.impl.keys.Keyring;
 import io.belfry.impl.lending.BrokerBindingRouter;
 import io.belfry.impl.lending.BrokerChangeRouter;
 import io.belfry.impl.lending.BrokerClusterState;
 import io.belfry.impl.publishing.Callbacks;
-import io.belfry.impl.publishing.Publisher;
-import io.belfry.impl.publishing.Shipments;
-import io.belfry.impl.routing.Routes;
+import io.belfry.impl.publishing.EventPublisher;
+import io.belfry.impl.publishing.PendingPublishes;
+import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
 import io.belfry.impl.subscribing.Interests;
@@ -64,21 +64,21 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private static final long FLUSH_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Facilities facilities;
-    private final Residents residents = new Residents();
+    private final LocalInstances localInstances = new LocalInstances();
     private final Callbacks callbacks;
-    private final Links links;
-    private final Routes routes;
+    private final LinkTable links;
+    private final RoutingUpdater routes;
     private final GlobalSubscriptionRegistry registry;
-    private final Shipments shipments;
-    private final Publisher publisher;
+    private final PendingPublishes pendingPublishes;
+    private final EventPublisher publisher;
     private final Subscriptions subscriptions;
     private final Interests interests;
     private final Keyring keyring;
     private final KeyAdmin keys;
-    private final Attachment attachment;
-    private final Survey survey;
+    private final ProviderAttachment attachment;
+    private final MemberSurvey survey;
     private final MemoryHolders holders;
-    private final Reclaimer reclaimer;
+    private final MemoryReclaimer reclaimer;
     private final DropLog dropLog;
     private final BrokerView view;
     private final Set<BrokerClient> clients = new LinkedHashSet<>();
@@ -91,25 +91,26 @@ public final class NotificationBrokerImpl implements AutoCloseable {
 
     private NotificationBrokerImpl(Settings initial, Platform platform, long incarnation) {
         settings = initial;
-        Identity self = new Identity(initial.clusterName(), initial.memberName(), incarnation);
+        MemberIdentity self = new MemberIdentity(initial.clusterName(), initial.memberName(), incarnation);
         facilities = Facilities.on(platform);
         facilities.memory().setLimit(initial.memoryMaxBytes());
         callbacks = new Callbacks(platform.listeners());
-        links = new Links(self, facilities, new Switchboard());
-        routes = new Routes(self.member(), residents, facilities.complaints(), this::onRoutesChanged);
+        links = new LinkTable(self, facilities, new Switchboard());
+        routes = new RoutingUpdater(self.member(), localInstances, facilities.warnings(), this::onRoutesChanged);
         registry = new GlobalSubscriptionRegistry(links, platform, this::settings, routes, callbacks);
-        shipments = new Shipments(facilities, this::settings, routes::routing);
-        publisher = new Publisher(self, facilities, this::settings, routes, shipments, callbacks);
-        subscriptions = new Subscriptions(links, facilities, this::settings, residents, registry, routes, publisher);
+        pendingPublishes = new PendingPublishes(facilities, this::settings, routes::routing);
+        publisher = new EventPublisher(self, facilities, this::settings, routes, pendingPublishes, callbacks);
+        subscriptions =
+                new Subscriptions(links, facilities, this::settings, localInstances, registry, routes, publisher);
         interests = new Interests(facilities, routes::table);
         keyring = new Keyring(facilities, this::onKeysChanged);
-        keys = new KeyDesk(keyring, platform);
-        attachment = new Attachment(links, facilities, keyring, this::settings, this::flush);
-        survey = new Survey(links, platform, callbacks, residents, this::counters);
-        holders = new MemoryHolders(facilities.memory(), residents, routes, shipments);
-        reclaimer = new Reclaimer(facilities, residents);
+        keys = new KeyAdminImpl(keyring, platform);
+        attachment = new ProviderAttachment(links, facilities, keyring, this::settings, this::flush);
+        survey = new MemberSurvey(links, platform, callbacks, localInstances, this::counters);
+        holders = new MemoryHolders(facilities.memory(), localInstances, routes, pendingPublishes);
+        reclaimer = new MemoryReclaimer(facilities, localInstances);
         dropLog = new DropLog(facilities.counters());
-        view = new Overview(
+        view = new BrokerOverview(
                 this::settings,
                 () -> refusedSettings,
                 links,
@@ -164,7 +165,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         BrokerClient client = client("io.belfry", BrokerServices.class.getClassLoader());
         return new BrokerServices(
                 new BrokerClusterState(this::settings, attachment, registry),
-                new BrokerChangeRouter(facilities, routes, residents, publisher, shipments, client),
+                new BrokerChangeRouter(facilities, routes, localInstances, publisher, pendingPublishes, client),
                 new BrokerBindingRouter(registry, routes, client, view()),
                 holders::account,
                 callbacks);
@@ -225,7 +226,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         publisher.close();
         attachment.use(null);
         stopped = true;
-        shipments.close();
+        pendingPublishes.close();
         registry.close();
         survey.close();
         links.close();
@@ -244,7 +245,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
 
     private void onRoutesChanged() {
         publisher.reconsider();
-        shipments.reconsider();
+        pendingPublishes.reconsider();
         interests.changed();
     }
 
@@ -254,9 +255,9 @@ public final class NotificationBrokerImpl implements AutoCloseable {
 
     private void flush() {
         links.settleAccounts();
-        Patience patience = new Patience(facilities.platform(), FLUSH_NANOS);
+        WaitBudget patience = new WaitBudget(facilities.platform(), FLUSH_NANOS);
         // While the broker goes on, unconfirmed events wait for the next provider.
-        while (!links.isFlushed() || (publisher.isClosed() && links.hasSession() && shipments.isHopeful())) {
+        while (!links.isFlushed() || (publisher.isClosed() && links.hasSession() && pendingPublishes.isHopeful())) {
             if (Thread.currentThread().isInterrupted() || !patience.pause(FLUSH_POLL_NANOS)) {
                 LOG.warn(
                         "Leaving the cluster with {} events unsent and {} unconfirmed.",
@@ -274,11 +275,11 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         try {
             ticks++;
             links.tick(settings.memberGrace().toNanos());
-            residents.tick(links.all());
+            localInstances.tick(links.all());
             reclaimer.tick(settings.slowAfter());
             registry.tick();
             publisher.tick();
-            shipments.tick();
+            pendingPublishes.tick();
             callbacks.tick();
             if (ticks % TICKS_PER_GOSSIP == 0) {
                 registry.gossip();
@@ -297,9 +298,9 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private Map<Counter, Long> counters() {
         Map<Counter, Long> values = facilities.counters().snapshot();
         values.put(Counter.PUBLISHED, publisher.published());
-        values.put(Counter.QUEUED, residents.queued() + links.queued());
+        values.put(Counter.QUEUED, localInstances.queued() + links.queued());
         values.put(Counter.UNCONFIRMED, links.unconfirmed());
-        values.put(Counter.PENDING_BYTES, shipments.pendingBytes());
+        values.put(Counter.PENDING_BYTES, pendingPublishes.pendingBytes());
         values.put(Counter.MEMORY_BYTES, facilities.memory().used());
         return values;
     }
@@ -307,40 +308,40 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     /** Puts what comes from the links through to the part that it is for. */
     private final class Switchboard implements LinkHandler {
         @Override
-        public void onEstablished(Link link) {
+        public void onEstablished(MemberLink link) {
             registry.onEstablished(link);
         }
 
         @Override
-        public void onChanged(Link link) {
+        public void onChanged(MemberLink link) {
             registry.onChanged(link);
-            shipments.reconsider();
+            pendingPublishes.reconsider();
         }
 
         @Override
-        public void onClosed(Link link) {
+        public void onClosed(MemberLink link) {
             registry.onClosed(link);
         }
 
         @Override
-        public void onControl(Link link, WireReader message) {
+        public void onControl(MemberLink link, FrameReader message) {
             int topic = message.number(Integer.MAX_VALUE);
             if (topic == GlobalSubscriptionRegistry.TOPIC) {
                 registry.onMessage(link, message);
-            } else if (topic == Survey.TOPIC) {
+            } else if (topic == MemberSurvey.TOPIC) {
                 survey.onMessage(link, message);
             }
         }
 
         @Override
-        public Cargo unload(byte[] bytes, Priority priority, Guarantee guarantee, int size, long deadline) {
+        public QueuedEvent unload(byte[] bytes, Priority priority, Guarantee guarantee, int size, long deadline) {
             BrokerEvent event = BrokerEvent.received(bytes, priority, guarantee, size);
-            return new Parcel(event, settings.eventLimits(), facilities.memory(), deadline);
+            return new BudgetedEvent(event, settings.eventLimits(), facilities.memory(), deadline);
         }
 
         @Override
         public @Nullable Sink sinkOf(long channel) {
-            return residents.sinkOf(channel);
+            return localInstances.sinkOf(channel);
         }
     }
 }

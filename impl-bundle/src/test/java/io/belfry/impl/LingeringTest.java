@@ -68,13 +68,13 @@ class LingeringTest {
 
     @Test
     void hasteThatComesJustBeforeTheWaitIsNotLost() {
-        FloodDetector tempo = new FloodDetector(threads, 1);
-        tempo.count(FLOOD);
+        FloodDetector flood = new FloodDetector(threads, 1);
+        flood.count(FLOOD);
 
-        tempo.hurry();
+        flood.hurry();
 
         // The platform lingers only once, and would now say no.
-        assertThat(tempo.lingers()).isTrue();
+        assertThat(flood.lingers()).isTrue();
     }
 
     private void publish(int count) {

@@ -11,11 +11,11 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Receipt;
 import io.belfry.api.Selectors;
 import io.belfry.spi.DistributedPubSubProxy;
-import io.belfry.testkit.internal.contract.Brokers;
-import io.belfry.testkit.internal.contract.Peer;
-import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.ContractBrokers;
+import io.belfry.testkit.internal.contract.ContractCluster;
+import io.belfry.testkit.internal.contract.LoopbackMember;
+import io.belfry.testkit.internal.contract.TestSession;
 import io.belfry.testkit.internal.contract.ThreadCensus;
-import io.belfry.testkit.internal.contract.Trial;
 import io.belfry.testkit.internal.contract.Waits;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -52,9 +52,9 @@ public abstract class ProviderContract {
     private static final int WINDOW_FRAMES = 256;
     private static final int LEAST_MAX_FRAME_BYTES = 4096;
 
-    private final Seat a = Seat.vacant("a");
-    private final Seat b = Seat.vacant("node-2.example");
-    private final Seat c = Seat.vacant("C_3");
+    private final LoopbackMember a = LoopbackMember.vacant("a");
+    private final LoopbackMember b = LoopbackMember.vacant("node-2.example");
+    private final LoopbackMember c = LoopbackMember.vacant("C_3");
     private final Random random = new Random(1);
 
     record Numbered(int number, String padding) implements Notification {}
@@ -67,11 +67,11 @@ public abstract class ProviderContract {
 
     @Test
     final void membersMeetWithoutTheFirstListedWhichJoinsLater() throws IOException {
-        try (Trial trial = new Trial(this::newProvider)) {
-            Peer third = trial.start(c, a, b, c);
+        try (ContractCluster trial = new ContractCluster(this::newProvider)) {
+            TestSession third = trial.start(c, a, b, c);
             third.send(a.name(), frames(3, 100));
             third.send("unlisted", frames(3, 100));
-            Peer second = trial.start(b, a, b, c);
+            TestSession second = trial.start(b, a, b, c);
             trial.awaitCluster(second, third);
             assertEquals(Set.of(b.name()), third.met(), "Only a member that runs is reachable");
 
@@ -81,10 +81,10 @@ public abstract class ProviderContract {
 
     @Test
     final void fullWindowsOfFramesUpToTheLargestArriveWholeAndInOrder() throws IOException {
-        try (Trial trial = new Trial(this::newProvider)) {
-            Peer first = trial.start(a, a, b, c);
-            Peer second = trial.start(b, a, b, c);
-            Peer third = trial.start(c, a, b, c);
+        try (ContractCluster trial = new ContractCluster(this::newProvider)) {
+            TestSession first = trial.start(a, a, b, c);
+            TestSession second = trial.start(b, a, b, c);
+            TestSession third = trial.start(c, a, b, c);
             trial.awaitCluster(first, second, third);
             int largest = first.maxFrameBytes();
             assertTrue(largest >= LEAST_MAX_FRAME_BYTES, "The largest frame has only " + largest + " bytes");
@@ -108,10 +108,10 @@ public abstract class ProviderContract {
 
     @Test
     final void aMemberThatLeavesIsUnreachableUntilItReturnsUnderTheSameAddress() throws IOException {
-        try (Trial trial = new Trial(this::newProvider)) {
-            Peer first = trial.start(a, a, b, c);
-            Peer second = trial.start(b, a, b, c);
-            Peer third = trial.start(c, a, b, c);
+        try (ContractCluster trial = new ContractCluster(this::newProvider)) {
+            TestSession first = trial.start(a, a, b, c);
+            TestSession second = trial.start(b, a, b, c);
+            TestSession third = trial.start(c, a, b, c);
             trial.awaitCluster(first, second, third);
 
             first.close();
@@ -128,9 +128,9 @@ public abstract class ProviderContract {
 
     @Test
     final void aNewMemberJoinsThoughTheOthersDoNotListIt() throws IOException {
-        try (Trial trial = new Trial(this::newProvider)) {
-            Peer first = trial.start(a, a, b);
-            Peer second = trial.start(b, a, b);
+        try (ContractCluster trial = new ContractCluster(this::newProvider)) {
+            TestSession first = trial.start(a, a, b);
+            TestSession second = trial.start(b, a, b);
             trial.awaitCluster(first, second);
 
             trial.awaitCluster(first, second, trial.start(c, a, b, c));
@@ -139,9 +139,9 @@ public abstract class ProviderContract {
 
     @Test
     final void membersThatStartedApartMeetOnceTheirListsAreUpdated() throws IOException {
-        try (Trial trial = new Trial(this::newProvider)) {
-            Peer first = trial.start(a, a);
-            Peer second = trial.start(b, b);
+        try (ContractCluster trial = new ContractCluster(this::newProvider)) {
+            TestSession first = trial.start(a, a);
+            TestSession second = trial.start(b, b);
 
             first.update(a, b);
             second.update(a, b);
@@ -152,13 +152,13 @@ public abstract class ProviderContract {
 
     @Test
     final void aMemberOfAnotherClusterIsIgnoredEvenAtAListedAddress() throws IOException {
-        Seat d = Seat.vacant("d");
-        try (Trial ours = new Trial(this::newProvider);
-                Trial theirs = new Trial(this::newProvider)) {
-            Peer first = ours.start(a, a, b, c, d);
-            Peer stranger = theirs.start(b, a, b, c, d);
-            Peer third = ours.start(c, a, b, c, d);
-            Peer otherStranger = theirs.start(d, a, b, c, d);
+        LoopbackMember d = LoopbackMember.vacant("d");
+        try (ContractCluster ours = new ContractCluster(this::newProvider);
+                ContractCluster theirs = new ContractCluster(this::newProvider)) {
+            TestSession first = ours.start(a, a, b, c, d);
+            TestSession stranger = theirs.start(b, a, b, c, d);
+            TestSession third = ours.start(c, a, b, c, d);
+            TestSession otherStranger = theirs.start(d, a, b, c, d);
             ours.awaitCluster(first, third);
             theirs.awaitCluster(stranger, otherStranger);
 
@@ -175,12 +175,12 @@ public abstract class ProviderContract {
     @Test
     final void aClosedSessionLeavesNoPortAndNoThread() throws InterruptedException {
         ThreadCensus.assertNoneLeftBy(() -> {
-            try (Trial trial = new Trial(this::newProvider)) {
+            try (ContractCluster trial = new ContractCluster(this::newProvider)) {
                 trial.awaitCluster(trial.start(a, a, b, c), trial.start(b, a, b, c));
                 // This one is closed while it is still looking for the others.
                 trial.start(c, a, b, c).close();
             }
-            for (Seat seat : List.of(a, b, c)) {
+            for (LoopbackMember seat : List.of(a, b, c)) {
                 assertEquals(List.of(), seat.takenPorts(), "Ports that are open after the close");
             }
             return null;
@@ -195,7 +195,7 @@ public abstract class ProviderContract {
         MessageProperties confirmed =
                 MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
         Queue<Numbered> heard = new ConcurrentLinkedQueue<>();
-        try (Brokers brokers = new Brokers(a, b)) {
+        try (ContractBrokers brokers = new ContractBrokers(a, b)) {
             NotificationProviderService publisher = brokers.start(a, newProvider());
             NotificationProviderService subscriber = brokers.start(b, newProvider());
             brokers.awaitCluster();

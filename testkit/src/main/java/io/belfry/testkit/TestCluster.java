@@ -1,10 +1,10 @@
 package io.belfry.testkit;
 
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.testkit.internal.world.NetworkConditions;
 import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.VirtualWorld;
-import io.belfry.testkit.internal.world.Weather;
 import io.belfry.testkit.internal.world.World;
 import java.time.Duration;
 import java.util.Map;
@@ -31,10 +31,10 @@ import java.util.stream.IntStream;
  * <p>Every wait fails with an {@link AssertionError} after 90 seconds of the cluster's time.
  */
 public final class TestCluster implements AutoCloseable {
-    private final Hosts hosts;
+    private final TestHosts hosts;
 
     private TestCluster(World world, int size, Map<String, ?> settings) {
-        hosts = new Hosts(world, size, settings);
+        hosts = new TestHosts(world, size, settings);
         hosts.awaitMembership();
         hosts.await(
                 () -> "each member to learn who listens",
@@ -68,10 +68,10 @@ public final class TestCluster implements AutoCloseable {
 
     /** Cuts the members with these numbers off from the others, and returns once both sides have noticed. */
     public void partition(int... side) {
-        Set<Host> apart =
+        Set<TestHost> apart =
                 IntStream.of(side).mapToObj(n -> hosts.all().get(n - 1)).collect(Collectors.toSet());
-        for (Host one : hosts.all()) {
-            for (Host other : hosts.all()) {
+        for (TestHost one : hosts.all()) {
+            for (TestHost other : hosts.all()) {
                 if (apart.contains(one) != apart.contains(other)) {
                     hosts.network().cut(one.name(), other.name());
                 }
@@ -82,12 +82,12 @@ public final class TestCluster implements AutoCloseable {
 
     /** From now on the network loses this share of all frames, from 0 to 1, and no member is taken for unreachable. */
     public void loseFrames(double share) {
-        hosts.network().setWeather(new Weather(share, 0, 0, Duration.ZERO, Duration.ZERO));
+        hosts.network().setWeather(new NetworkConditions(share, 0, 0, Duration.ZERO, Duration.ZERO));
     }
 
     /** Ends every partition, freeze and loss, and returns once the members see each other again. */
     public void heal() {
-        hosts.network().setWeather(Weather.FAIR);
+        hosts.network().setWeather(NetworkConditions.FAIR);
         hosts.network().heal();
         hosts.awaitMembership();
     }
@@ -124,7 +124,7 @@ public final class TestCluster implements AutoCloseable {
         hosts.close();
     }
 
-    Hosts hosts() {
+    TestHosts hosts() {
         return hosts;
     }
 }

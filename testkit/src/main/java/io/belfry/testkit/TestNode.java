@@ -2,15 +2,15 @@ package io.belfry.testkit;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 
 /** One member of a {@link TestCluster}. What it hands out belongs to the present run, and ends with it. */
 public final class TestNode {
-    private final Hosts hosts;
-    private final Host host;
+    private final TestHosts hosts;
+    private final TestHost host;
 
-    TestNode(Hosts hosts, Host host) {
+    TestNode(TestHosts hosts, TestHost host) {
         this.hosts = hosts;
         this.host = host;
     }
@@ -58,7 +58,7 @@ public final class TestNode {
         hosts.awaitMembership();
     }
 
-    Host host() {
+    TestHost host() {
         return host;
     }
 }

@@ -10,15 +10,15 @@ import io.belfry.api.Selectors;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.keys.RotationStep;
-import io.belfry.impl.keys.Locksmith;
+import io.belfry.impl.keys.CertificateIssuer;
 import io.belfry.spi.ClusterKeys;
 import io.belfry.spi.ClusterPlan;
-import io.belfry.testkit.internal.keys.Middleman;
+import io.belfry.testkit.internal.keys.InterceptingProvider;
 import io.belfry.testkit.internal.keys.TestKeys;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.testkit.internal.world.NetworkConditions;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.VirtualWorld;
-import io.belfry.testkit.internal.world.Weather;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -66,14 +66,15 @@ class KeysTest {
     @TempDir
     Path base;
 
-    private final Hosts hosts = new Hosts(new VirtualWorld(1), 3, Map.of());
-    private final Middleman relay = new Middleman(hosts.network().provider());
+    private final TestHosts hosts = new TestHosts(new VirtualWorld(1), 3, Map.of());
+    private final InterceptingProvider relay =
+            new InterceptingProvider(hosts.network().provider());
     private final List<Object> heard = new ArrayList<>();
 
     @BeforeAll
     static void makeKeys(@TempDir Path ours, @TempDir Path theirs) throws Exception {
-        new Locksmith(ours, START, List.of()).create("belfry", List.of("node-1", "node-2", "node-3"), 365);
-        new Locksmith(theirs, START.minus(Duration.ofDays(1)).plusSeconds(60), List.of())
+        new CertificateIssuer(ours, START, List.of()).create("belfry", List.of("node-1", "node-2", "node-3"), 365);
+        new CertificateIssuer(theirs, START.minus(Duration.ofDays(1)).plusSeconds(60), List.of())
                 .create("belfry", List.of("node-1"), 1);
         keys = new TestKeys(ours);
         brief = new TestKeys(theirs);
@@ -81,7 +82,7 @@ class KeysTest {
 
     @BeforeEach
     void secure() throws IOException {
-        for (Host host : hosts.all()) {
+        for (TestHost host : hosts.all()) {
             install(keys, host);
             host.set("keys", base.resolve(host.name()));
         }
@@ -195,7 +196,7 @@ class KeysTest {
 
     @Test
     void everyConfirmedEventArrivesOnceOverANetworkThatLosesRepeatsAndDamages() {
-        hosts.network().setWeather(new Weather(0.1, 0.1, 0.05, Duration.ofMillis(30), Duration.ZERO));
+        hosts.network().setWeather(new NetworkConditions(0.1, 0.1, 0.05, Duration.ofMillis(30), Duration.ZERO));
         List<String> words = IntStream.range(0, 200).mapToObj(Integer::toString).toList();
 
         words.forEach(this::say);
@@ -219,8 +220,8 @@ class KeysTest {
         String oldSigner = signer(1);
 
         for (RotationStep step : RotationStep.values()) {
-            new Locksmith(rotated.folder(), START, List.of()).rotate(step, 365);
-            for (Host host : hosts.all()) {
+            new CertificateIssuer(rotated.folder(), START, List.of()).rotate(step, 365);
+            for (TestHost host : hosts.all()) {
                 install(rotated, host);
                 hosts.pass(REREAD);
                 hosts.awaitMembership();
@@ -396,7 +397,7 @@ class KeysTest {
         assertThat(Logs.take(Level.SEVERE)).singleElement().asString().contains(cause);
     }
 
-    private Host node(int number) {
+    private TestHost node(int number) {
         return hosts.all().get(number - 1);
     }
 
@@ -408,7 +409,7 @@ class KeysTest {
         return base.resolve("node-1/member.pem");
     }
 
-    private void install(TestKeys from, Host host) throws IOException {
+    private void install(TestKeys from, TestHost host) throws IOException {
         Files.copy(
                 from.of(host.name()).resolve("member.pem"),
                 Files.createDirectories(base.resolve(host.name())).resolve("member.pem"),

@@ -38,7 +38,7 @@ class PlantedFaultsTest {
 
     @Test
     void aSkippedResendIsCaught() throws Exception {
-        plant(LINK + "SegmentLog.java", "lost.add(segment);", "");
+        plant(LINK + "ResendLog.java", "lost.add(segment);", "");
 
         assertCaught(verdict -> verdict.contains("to come to rest") && verdict.contains("UNCONFIRMED="));
     }
@@ -47,15 +47,15 @@ class PlantedFaultsTest {
     void aRepeatedSegmentThatIsLetThroughIsCaught() throws Exception {
         plant(
                 LINK + "Resequencer.java",
-                "WireReader segment = new WireReader(body.block());",
-                "WireReader segment = new WireReader(body.block()); if (number < next) { unpacker.read(segment); }");
+                "FrameReader segment = new FrameReader(body.block());",
+                "FrameReader segment = new FrameReader(body.block()); if (number < next) { unpacker.read(segment); }");
 
         assertCaught(33, verdict -> verdict.contains("Repeated: ") && verdict.contains("AT_LEAST_ONCE"));
     }
 
     @Test
     void aRepeatedFrameThatIsLetThroughIsCaught() throws Exception {
-        plant(LINK + "Receiver.java", "if (frame.position() < position) {", "if (frame.position() < 0) {");
+        plant(LINK + "LinkReceiver.java", "if (frame.position() < position) {", "if (frame.position() < 0) {");
 
         assertCaught(verdict -> verdict.contains("Repeated: ") && verdict.contains("AT_MOST_ONCE"));
     }
@@ -65,13 +65,13 @@ class PlantedFaultsTest {
         plant(
                 IMPL + "gossip/GlobalSubscriptionRegistry.java",
                 "if (owner == null) {",
-                "if (owner == null) { from.link.sendControl(encode(new Rumour.Fetch(stamp.member())));",
+                "if (owner == null) { from.link.sendControl(encode(new GossipMessage.Fetch(stamp.member())));",
                 "if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {",
                 """
-                Stamp stale = snapshot.stamp();
+                BucketVersion stale = snapshot.stamp();
                 if (owner == null && links.all().stream().noneMatch(link -> link.member().equals(stale.member()))) {
-                    owner = new Peer(from.link, listener);
-                    new Bucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries(), now);
+                    owner = new GossipPeer(from.link, listener);
+                    new SubscriptionBucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries(), now);
                 } else if (owner != null && owner.bucket.isBehind(stale)) {""");
 
         assertCaught(104, verdict -> verdict.contains("Registries disagree"));
@@ -88,15 +88,18 @@ class PlantedFaultsTest {
     void aConfirmationBeforeTheListenerHasRunIsCaught() throws Exception {
         plant(
                 LINK + "Inlet.java",
-                "sink.accept(cargo, slots, origin);",
-                "sink.accept(cargo, slots, (unused, outcome) -> {}); origin.settle(slots, Outcome.HEARD);");
+                "sink.accept(queuedEvent, slots, origin);",
+                "sink.accept(queuedEvent, slots, (unused, outcome) -> {}); origin.settle(slots, DeliveryOutcome.HEARD);");
 
         assertCaught(verdict -> verdict.contains("Confirmed but not heard"));
     }
 
     @Test
     void aGroupThatIsPassedOverForBeingUnreachableIsCaught() throws Exception {
-        plant(IMPL + "publishing/Loading.java", "Leg leg = await(group, instance);", "Leg leg = null;");
+        plant(
+                IMPL + "publishing/AckPlanner.java",
+                "PendingAck ack = await(group, instance);",
+                "PendingAck ack = null;");
 
         assertCaught(verdict -> verdict.contains("Confirmed without an open instance"));
     }
@@ -104,7 +107,7 @@ class PlantedFaultsTest {
     @Test
     void aGroupThatIsForgottenAsSoonAsItClosesIsCaught() throws Exception {
         plant(
-                IMPL + "routing/Routes.java",
+                IMPL + "routing/RoutingUpdater.java",
                 "absent.add(new AbsentInstance(member, entry, since, true), instance.filter(), draft);",
                 "");
 

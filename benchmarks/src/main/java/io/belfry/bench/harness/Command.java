@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One line to a {@link Node}: a verb and its arguments, which count from zero. */
+/** One line to a {@link JvmMain}: a verb and its arguments, which count from zero. */
 public record Command(String verb, List<String> arguments) {
     static String line(Object... words) {
         return Stream.of(words).map(Command::word).collect(Collectors.joining(" "));
@@ -42,8 +42,8 @@ public record Command(String verb, List<String> arguments) {
         return Path.of(URI.create(text(index)));
     }
 
-    public Ports ports(int index) {
-        return new Ports(numbers(index).get(0), numbers(index).get(1));
+    public BenchPorts ports(int index) {
+        return new BenchPorts(numbers(index).get(0), numbers(index).get(1));
     }
 
     /** Makes the system whose class is the first argument. */
@@ -60,7 +60,7 @@ public record Command(String verb, List<String> arguments) {
             return type.getName();
         } else if (value instanceof Path path) {
             return path.toUri().toString();
-        } else if (value instanceof Ports ports) {
+        } else if (value instanceof BenchPorts ports) {
             return ports.publisher() + "," + ports.subscriber();
         } else if (value instanceof List<?> list) {
             return list.stream().map(String::valueOf).collect(Collectors.joining(","));

@@ -22,7 +22,7 @@ public interface CommitSystem {
     }
 
     /** Starts a member, and returns once it is ready. The listener hears each commit while this member leads. */
-    Publisher start(int member, List<Integer> ports, Path folder, Load load, Tally listener);
+    BenchPublisher start(int member, List<Integer> ports, Path folder, Load load, CountingListener listener);
 
     boolean leads();
 }

@@ -2,7 +2,7 @@ package io.belfry.bench.harness;
 
 /** Like a {@link RemoteSystem}, but the far listener publishes each event back. */
 public interface EchoSystem {
-    Publisher startCaller(Ports ports, Tally answers) throws Exception;
+    BenchPublisher startCaller(BenchPorts ports, CountingListener answers) throws Exception;
 
-    void startEcho(Ports ports) throws Exception;
+    void startEcho(BenchPorts ports) throws Exception;
 }

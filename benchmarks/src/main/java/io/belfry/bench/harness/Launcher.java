@@ -38,7 +38,7 @@ public final class Launcher implements AutoCloseable {
     }
 
     /** Starts a JVM, with any options that its role needs. */
-    public synchronized Jvm launch(String part, Class<? extends Role> role, String... needs) {
+    public synchronized MeasuredJvm launch(String part, Class<? extends Role> role, String... needs) {
         checkOpen();
         String name = run + "." + part;
         List<String> command = new ArrayList<>(wrapper);
@@ -47,9 +47,9 @@ public final class Launcher implements AutoCloseable {
         command.add("-Dorg.slf4j.simpleLogger.log.org.apache.ratis=off");
         command.addAll(List.of(needs));
         options.forEach(option -> command.add(option.replace("{jvm}", name)));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Node.class.getName(), role.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), JvmMain.class.getName(), role.getName()));
         try {
-            Jvm jvm = Jvm.attach(
+            MeasuredJvm jvm = MeasuredJvm.attach(
                     name, new ProcessBuilder(command).redirectErrorStream(true).start(), echo);
             atEnd(jvm::close);
             return jvm;
@@ -61,7 +61,7 @@ public final class Launcher implements AutoCloseable {
     /** Makes a temporary folder, which outlasts what is launched after it. */
     public synchronized Path folder() {
         checkOpen();
-        Scratch scratch = Scratch.make();
+        RunFolder scratch = RunFolder.make();
         atEnd(scratch::close);
         return scratch.folder();
     }

@@ -3,9 +3,9 @@ package io.belfry.bench.harness;
 /** Like an {@link EchoSystem}, with two priorities to one listener. Only urgent events come back. */
 public interface PrioritySystem {
     /** A way in for each of two threads. */
-    record Lanes(Publisher urgent, Publisher normal) {}
+    record Lanes(BenchPublisher urgent, BenchPublisher normal) {}
 
-    Lanes startLanes(Ports ports, Tally answers);
+    Lanes startLanes(BenchPorts ports, CountingListener answers);
 
-    void startUrgentEcho(Ports ports, Tally normal);
+    void startUrgentEcho(BenchPorts ports, CountingListener normal);
 }

@@ -8,5 +8,5 @@ public interface QueueSystem {
     int IN_FLIGHT = 1_000;
 
     /** Returns once the consumer will hear what is published. */
-    Publisher start(Path folder, Tally consumer) throws Exception;
+    BenchPublisher start(Path folder, CountingListener consumer) throws Exception;
 }

@@ -5,7 +5,7 @@ package io.belfry.bench.harness;
  * The two ends start at the same time. Once both have returned, the listener hears what is published.
  */
 public interface RemoteSystem {
-    Publisher startPublisher(Ports ports) throws Exception;
+    BenchPublisher startPublisher(BenchPorts ports) throws Exception;
 
-    void startSubscriber(Ports ports, Tally listener) throws Exception;
+    void startSubscriber(BenchPorts ports, CountingListener listener) throws Exception;
 }

@@ -7,7 +7,7 @@ public interface SqsSystem {
     /** The id of the key that clients sign with. */
     String KEY_ID = "BENCH";
 
-    /** Returns once it answers on this port of {@link Ports#HOST}. */
+    /** Returns once it answers on this port of {@link BenchPorts#HOST}. */
     void serve(int port, Path folder, String secret) throws Exception;
 
     /** Whether a queue is made and filled as an SNS topic. */

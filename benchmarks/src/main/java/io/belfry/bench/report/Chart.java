@@ -3,8 +3,8 @@ package io.belfry.bench.report;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.FormatMethod;
-import io.belfry.bench.scenarios.Entrant;
 import io.belfry.bench.scenarios.Flood;
+import io.belfry.bench.scenarios.NamedSystem;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,25 +22,25 @@ public final class Chart {
     /** In longest bars, so that one stalled sample does not flatten a panel. */
     private static final double MAX_REACH = 1.5;
 
-    private static final Map<Entrant.Kind, String> COLOURS =
-            Map.of(Entrant.Kind.BELFRY, "#1f6feb", Entrant.Kind.PEER, "#8c959f", Entrant.Kind.LIMIT, "#d8dee4");
+    private static final Map<NamedSystem.Kind, String> COLOURS = Map.of(
+            NamedSystem.Kind.BELFRY, "#1f6feb", NamedSystem.Kind.PEER, "#8c959f", NamedSystem.Kind.LIMIT, "#d8dee4");
 
     private final StringBuilder shapes = new StringBuilder();
 
     private Chart() {}
 
-    public static String of(Report report) {
+    public static String of(BenchReport report) {
         Chart chart = new Chart();
-        List<List<Row>> panels = report.rows().stream()
-                .filter(Row::isMain)
-                .collect(Collectors.groupingBy(Report::panel, LinkedHashMap::new, Collectors.toList()))
+        List<List<FigureRow>> panels = report.rows().stream()
+                .filter(FigureRow::isMain)
+                .collect(Collectors.groupingBy(BenchReport::panel, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .filter(panel -> !panel.stream().allMatch(Row::isBelfry))
+                .filter(panel -> !panel.stream().allMatch(FigureRow::isBelfry))
                 .toList();
         int top = TOP;
         for (int first = 0; first < panels.size(); first += 2) {
-            List<List<Row>> pair = panels.subList(first, Math.min(first + 2, panels.size()));
+            List<List<FigureRow>> pair = panels.subList(first, Math.min(first + 2, panels.size()));
             for (int column = 0; column < pair.size(); column++) {
                 chart.panel(pair.get(column), column * PANEL_WIDTH, top);
             }
@@ -55,8 +55,8 @@ public final class Chart {
             """, 2 * PANEL_WIDTH, top, chart.shapes);
     }
 
-    private void panel(List<Row> rows, int left, int top) {
-        Row first = rows.get(0);
+    private void panel(List<FigureRow> rows, int left, int top) {
+        FigureRow first = rows.get(0);
         add(
                 "<text x=\"%d\" y=\"%d\"><tspan font-weight=\"bold\">%s</tspan>, %s: %s is better</text>",
                 left + 10,
@@ -65,12 +65,12 @@ public final class Chart {
                 first.unit(),
                 first.unit().equals(Flood.UNIT) ? "more" : "less");
         double edge = Math.min(
-                rows.stream().mapToDouble(Row::max).max().orElseThrow(),
-                MAX_REACH * rows.stream().mapToDouble(Row::median).max().orElseThrow());
+                rows.stream().mapToDouble(FigureRow::max).max().orElseThrow(),
+                MAX_REACH * rows.stream().mapToDouble(FigureRow::median).max().orElseThrow());
         double scale = BAR_WIDTH / edge;
         int zero = left + LABEL_WIDTH;
         int y = top;
-        for (Row row : rows) {
+        for (FigureRow row : rows) {
             y += LINE;
             add("<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%s</text>", zero - 6, y + 13, row.system());
             add(
@@ -83,7 +83,7 @@ public final class Chart {
             add(
                     "<path d=\"M%.1f %dH%.1f\" stroke=\"#1f2328\"%s/>",
                     zero + row.min() * scale, y + 9, end, row.max() > edge ? " stroke-dasharray=\"3\"" : "");
-            add("<text x=\"%.1f\" y=\"%d\">%s</text>", end + 6, y + 13, Row.figure(row.median()));
+            add("<text x=\"%.1f\" y=\"%d\">%s</text>", end + 6, y + 13, FigureRow.figure(row.median()));
         }
     }
 

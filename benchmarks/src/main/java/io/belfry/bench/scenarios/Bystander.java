@@ -1,14 +1,14 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.MeasuredJvm;
 import io.belfry.bench.harness.SharedSystem;
-import io.belfry.bench.roles.Bystanding;
+import io.belfry.bench.roles.BystanderRole;
 import java.time.Duration;
 import java.util.List;
 
 /** The longest that a commit waits while another user's burst fills many topics, and while a large bucket is deleted. */
-public record Bystander(List<Entrant<SharedSystem>> entrants) implements Scenario<SharedSystem> {
+public record Bystander(List<NamedSystem<SharedSystem>> entrants) implements Scenario<SharedSystem> {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     @Override
@@ -28,7 +28,7 @@ public record Bystander(List<Entrant<SharedSystem>> entrants) implements Scenari
 
     @Override
     public Run start(Class<? extends SharedSystem> system, Launcher launcher, Duration warmUp) {
-        Jvm member = launcher.launch("node-1", Bystanding.class);
+        MeasuredJvm member = launcher.launch("node-1", BystanderRole.class);
         member.ask("start", system, launcher.folder());
         member.work(PATIENCE, "burst", 200, 200);
         member.work(PATIENCE, "deletion", 20_000);

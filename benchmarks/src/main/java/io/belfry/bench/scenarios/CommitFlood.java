@@ -1,18 +1,18 @@
 package io.belfry.bench.scenarios;
 
+import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.CommitSystem;
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.MeasuredJvm;
 import io.belfry.bench.harness.RunFailure;
-import io.belfry.bench.roles.Flooding;
+import io.belfry.bench.roles.FloodRole;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Small commits through a follower of three members, each heard by a listener on the leader; or reads through it. */
-public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<CommitSystem>> entrants)
+public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<CommitSystem>> entrants)
         implements Scenario<CommitSystem> {
     private static final int MEMBERS = 3;
 
@@ -29,11 +29,11 @@ public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<Comm
     @Override
     public Run start(Class<? extends CommitSystem> system, Launcher launcher, Duration warmUp) {
         Path folder = launcher.folder();
-        List<Jvm> members = IntStream.rangeClosed(1, MEMBERS)
-                .mapToObj(number -> launcher.launch("node-" + number, Flooding.class))
+        List<MeasuredJvm> members = IntStream.rangeClosed(1, MEMBERS)
+                .mapToObj(number -> launcher.launch("node-" + number, FloodRole.class))
                 .toList();
-        List<Integer> ports = Ports.freeBases(MEMBERS);
-        Jvm.startTogether(
+        List<Integer> ports = BenchPorts.freeBases(MEMBERS);
+        MeasuredJvm.startTogether(
                 members,
                 member -> List.of(
                         "member",
@@ -43,11 +43,11 @@ public record CommitFlood(String name, CommitSystem.Load load, List<Entrant<Comm
                         folder.resolve("node-" + member),
                         load.inFlight(),
                         load.kind()));
-        Jvm leader = members.stream()
+        MeasuredJvm leader = members.stream()
                 .filter(member -> member.ask("leads").get(0) == 1)
                 .findAny()
                 .orElseThrow(() -> new RunFailure("No member leads."));
-        Jvm follower = members.get((members.indexOf(leader) + 1) % MEMBERS);
+        MeasuredJvm follower = members.get((members.indexOf(leader) + 1) % MEMBERS);
         boolean reads = load.kind() == CommitSystem.Kind.READ;
         return new Flood(name, reads ? "reads/s" : "commits/s", follower, reads ? follower : leader, List.of())
                 .warmedUp(warmUp);

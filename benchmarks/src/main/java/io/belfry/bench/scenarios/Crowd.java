@@ -1,16 +1,16 @@
 package io.belfry.bench.scenarios;
 
 import io.belfry.bench.harness.CrowdedSystem;
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.roles.Crowding;
+import io.belfry.bench.harness.MeasuredJvm;
+import io.belfry.bench.roles.CrowdRole;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** What a call costs among ten subscriptions, and in another JVM among many. */
-public record Crowd(Kind kind, int many, List<Entrant<CrowdedSystem>> entrants) implements Scenario<CrowdedSystem> {
+public record Crowd(Kind kind, int many, List<NamedSystem<CrowdedSystem>> entrants) implements Scenario<CrowdedSystem> {
     private static final int FEW = 10;
 
     /** What is not made by then is done without, and the report says how many there are. */
@@ -41,9 +41,9 @@ public record Crowd(Kind kind, int many, List<Entrant<CrowdedSystem>> entrants) 
 
     @Override
     public Run start(Class<? extends CrowdedSystem> system, Launcher launcher, Duration warmUp) {
-        Jvm sparse = launcher.launch("few", Crowding.class);
+        MeasuredJvm sparse = launcher.launch("few", CrowdRole.class);
         sparse.ask(word(), system, FEW, FILLING);
-        Jvm dense = launcher.launch("many", Crowding.class);
+        MeasuredJvm dense = launcher.launch("many", CrowdRole.class);
         double made = dense.work(FILLING, word(), system, many, FILLING).get(0);
         Run run = length -> {
             List<Figure> figures = new ArrayList<>();

@@ -15,20 +15,20 @@ public enum Effort {
     SIMULATION(pace(1, 20, 1.5), pace(1, 400, 6)),
     IDLE(pace(1, 45, 15), pace(1, 60, 60));
 
-    private final Pace quick;
-    private final Pace full;
+    private final RunLength quick;
+    private final RunLength full;
 
-    Effort(Pace quick, Pace full) {
+    Effort(RunLength quick, RunLength full) {
         this.quick = quick;
         this.full = full;
     }
 
-    public Pace pace(boolean isQuick) {
+    public RunLength pace(boolean isQuick) {
         return isQuick ? quick : full;
     }
 
-    private static Pace pace(int rounds, double warmUpSeconds, double measureSeconds) {
-        return new Pace(
+    private static RunLength pace(int rounds, double warmUpSeconds, double measureSeconds) {
+        return new RunLength(
                 rounds,
                 Duration.ofMillis(Math.round(warmUpSeconds * 1e3)),
                 Duration.ofMillis(Math.round(measureSeconds * 1e3)));

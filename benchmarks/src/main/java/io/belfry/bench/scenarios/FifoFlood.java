@@ -1,15 +1,15 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.MeasuredJvm;
 import io.belfry.bench.harness.QueueSystem;
-import io.belfry.bench.roles.Flooding;
+import io.belfry.bench.roles.FloodRole;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
 /** A flood through a queue on disk, to one consumer in the publisher's JVM. */
-public record FifoFlood(List<Entrant<QueueSystem>> entrants) implements Scenario<QueueSystem> {
+public record FifoFlood(List<NamedSystem<QueueSystem>> entrants) implements Scenario<QueueSystem> {
     @Override
     public String name() {
         return "fifo";
@@ -23,7 +23,7 @@ public record FifoFlood(List<Entrant<QueueSystem>> entrants) implements Scenario
     @Override
     public Run start(Class<? extends QueueSystem> system, Launcher launcher, Duration warmUp) {
         Path folder = launcher.folder();
-        Jvm jvm = launcher.launch("node", Flooding.class);
+        MeasuredJvm jvm = launcher.launch("node", FloodRole.class);
         jvm.ask("queue", system, folder);
         return new Flood(name(), Flood.UNIT, jvm, jvm, List.of()).warmedUp(warmUp);
     }

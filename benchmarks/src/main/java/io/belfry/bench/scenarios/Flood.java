@@ -1,6 +1,6 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
+import io.belfry.bench.harness.MeasuredJvm;
 import java.time.Duration;
 import java.util.List;
 
@@ -13,9 +13,9 @@ public final class Flood implements Run {
 
     private final String scenario;
     private final String unit;
-    private final Jvm publisher;
-    private final Jvm subscriber;
-    private final List<Jvm> whole;
+    private final MeasuredJvm publisher;
+    private final MeasuredJvm subscriber;
+    private final List<MeasuredJvm> whole;
     private long published;
 
     /**
@@ -23,7 +23,7 @@ public final class Flood implements Run {
      *
      * @param whole the JVMs whose allocations are reported: none, if part of the system runs elsewhere
      */
-    Flood(String scenario, String unit, Jvm publisher, Jvm subscriber, List<Jvm> whole) {
+    Flood(String scenario, String unit, MeasuredJvm publisher, MeasuredJvm subscriber, List<MeasuredJvm> whole) {
         this.scenario = scenario;
         this.unit = unit;
         this.publisher = publisher;
@@ -40,11 +40,11 @@ public final class Flood implements Run {
 
     @Override
     public List<Figure> sample(Duration length) {
-        whole.forEach(Jvm::allocated);
+        whole.forEach(MeasuredJvm::allocated);
         long start = System.nanoTime();
         long events = flood(length);
         Figure rate = new Figure(scenario, unit, events * 1e9 / (System.nanoTime() - start));
-        double bytes = whole.stream().mapToDouble(Jvm::allocated).sum();
+        double bytes = whole.stream().mapToDouble(MeasuredJvm::allocated).sum();
         return whole.isEmpty()
                 ? List.of(rate)
                 : List.of(rate, new Figure("allocation-" + scenario, "bytes/event", bytes / events));

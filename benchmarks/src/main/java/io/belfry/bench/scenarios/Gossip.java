@@ -1,14 +1,14 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
+import io.belfry.bench.harness.BenchMachine;
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.harness.Machine;
-import io.belfry.bench.roles.Simulating;
+import io.belfry.bench.harness.MeasuredJvm;
+import io.belfry.bench.roles.SimulationRole;
 import java.time.Duration;
 import java.util.List;
 
 /** The registry of a simulated cluster. The warm-up is the time in which it may fill. */
-public record Gossip(int members, int subscriptions) implements Scenario<Simulating> {
+public record Gossip(int members, int subscriptions) implements Scenario<SimulationRole> {
     private static final long MIN_HEAP_BYTES = 4L << 30;
 
     /** With room for the collector. */
@@ -25,8 +25,8 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
     }
 
     @Override
-    public List<Entrant<Simulating>> entrants() {
-        return List.of(new Entrant<>("belfry", Simulating.class));
+    public List<NamedSystem<SimulationRole>> entrants() {
+        return List.of(new NamedSystem<>("belfry", SimulationRole.class));
     }
 
     @Override
@@ -35,8 +35,8 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
     }
 
     @Override
-    public Run start(Class<? extends Simulating> system, Launcher launcher, Duration warmUp) {
-        Jvm jvm = launcher.launch(
+    public Run start(Class<? extends SimulationRole> system, Launcher launcher, Duration warmUp) {
+        MeasuredJvm jvm = launcher.launch(
                 "cluster", system, "-Xmx" + (heapBytes() >> 20) + "m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
         List<Double> filled = jvm.work(warmUp, "fill", members, subscriptions, warmUp);
         return length -> {
@@ -53,6 +53,6 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
     /** It holds every member's copy of every subscription, as far as two thirds of the machine's memory go. */
     private long heapBytes() {
         return Math.max(
-                MIN_HEAP_BYTES, Math.min(BYTES_PER_COPY * members * subscriptions, Machine.memoryBytes() / 3 * 2));
+                MIN_HEAP_BYTES, Math.min(BYTES_PER_COPY * members * subscriptions, BenchMachine.memoryBytes() / 3 * 2));
     }
 }

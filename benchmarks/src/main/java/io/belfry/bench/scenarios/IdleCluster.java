@@ -1,7 +1,7 @@
 package io.belfry.bench.scenarios;
 
+import io.belfry.bench.harness.BenchMachine;
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.harness.Machine;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.Waiting;
 import java.nio.file.Path;
@@ -24,8 +24,8 @@ public record IdleCluster(String provider) implements Scenario<Void> {
     }
 
     @Override
-    public List<Entrant<Void>> entrants() {
-        return List.of(new Entrant<>("belfry-" + provider, Void.class));
+    public List<NamedSystem<Void>> entrants() {
+        return List.of(new NamedSystem<>("belfry-" + provider, Void.class));
     }
 
     @Override
@@ -35,7 +35,7 @@ public record IdleCluster(String provider) implements Scenario<Void> {
 
     @Override
     public Run start(Class<? extends Void> none, Launcher launcher, Duration warmUp) {
-        LocalCluster cluster = new LocalCluster(launcher.folder());
+        KarafNodes cluster = new KarafNodes(launcher.folder());
         launcher.atEnd(() -> cluster.run("down", "--wipe"));
         cluster.run("up", "--nodes", Integer.toString(NODES), "--provider", provider);
         double startSeconds = secondsToRestartLast(cluster);
@@ -63,7 +63,7 @@ public record IdleCluster(String provider) implements Scenario<Void> {
         };
     }
 
-    private static double secondsToRestartLast(LocalCluster cluster) {
+    private static double secondsToRestartLast(KarafNodes cluster) {
         cluster.run("stop", Integer.toString(NODES));
         long start = System.nanoTime();
         cluster.run("start", Integer.toString(NODES));
@@ -79,7 +79,7 @@ public record IdleCluster(String provider) implements Scenario<Void> {
 
     private static double residentMebibytes(ProcessHandle node) {
         Path status = Path.of("/proc", Long.toString(node.pid()), "status");
-        return Machine.field(status, "VmRSS")
+        return BenchMachine.field(status, "VmRSS")
                 .map(kibibytes -> Long.parseLong(kibibytes.replaceAll("[^0-9]", "")) / 1024.0)
                 .orElseThrow(() -> new RunFailure("The scenario idle needs Linux's " + status + "."));
     }

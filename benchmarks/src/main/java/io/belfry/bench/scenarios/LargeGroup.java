@@ -1,14 +1,14 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
+import io.belfry.bench.harness.MeasuredJvm;
 import io.belfry.bench.harness.SharedSystem;
-import io.belfry.bench.roles.Bystanding;
+import io.belfry.bench.roles.BystanderRole;
 import java.time.Duration;
 import java.util.List;
 
 /** What registering 10,000 instances in one group costs, against 1,000. */
-public record LargeGroup(List<Entrant<SharedSystem>> entrants) implements Scenario<SharedSystem> {
+public record LargeGroup(List<NamedSystem<SharedSystem>> entrants) implements Scenario<SharedSystem> {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     @Override
@@ -28,7 +28,7 @@ public record LargeGroup(List<Entrant<SharedSystem>> entrants) implements Scenar
 
     @Override
     public Run start(Class<? extends SharedSystem> system, Launcher launcher, Duration warmUp) {
-        Jvm member = launcher.launch("node-1", Bystanding.class);
+        MeasuredJvm member = launcher.launch("node-1", BystanderRole.class);
         member.ask("start", system, launcher.folder());
         Run run = length -> List.of(
                 new Figure(name(), "10,000 / 1,000 under round-robin", growth(member, false)),
@@ -37,7 +37,7 @@ public record LargeGroup(List<Entrant<SharedSystem>> entrants) implements Scenar
         return run;
     }
 
-    private static double growth(Jvm member, boolean byKey) {
+    private static double growth(MeasuredJvm member, boolean byKey) {
         return member.work(PATIENCE, "join", 10_000, byKey).get(0)
                 / member.work(PATIENCE, "join", 1000, byKey).get(0);
     }

@@ -1,10 +1,10 @@
 package io.belfry.bench.scenarios;
 
 import io.belfry.bench.harness.EchoSystem;
-import io.belfry.bench.harness.Jvm;
 import io.belfry.bench.harness.Launcher;
 import io.belfry.bench.harness.LocalSystem;
-import io.belfry.bench.roles.Timing;
+import io.belfry.bench.harness.MeasuredJvm;
+import io.belfry.bench.roles.LatencyRole;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,7 +17,7 @@ public final class Latency {
     private Latency() {}
 
     /** Until a listener in the same JVM has it. */
-    public record Local(List<Entrant<LocalSystem>> entrants) implements Scenario<LocalSystem> {
+    public record Local(List<NamedSystem<LocalSystem>> entrants) implements Scenario<LocalSystem> {
         @Override
         public String name() {
             return NAME;
@@ -30,14 +30,14 @@ public final class Latency {
 
         @Override
         public Run start(Class<? extends LocalSystem> system, Launcher launcher, Duration warmUp) {
-            Jvm jvm = launcher.launch("node", Timing.class);
+            MeasuredJvm jvm = launcher.launch("node", LatencyRole.class);
             jvm.ask("local", system);
             return warmedUp(jvm, "local", warmUp);
         }
     }
 
     /** Until it is back from another JVM. */
-    public record RoundTrip(List<Entrant<EchoSystem>> entrants) implements Scenario<EchoSystem> {
+    public record RoundTrip(List<NamedSystem<EchoSystem>> entrants) implements Scenario<EchoSystem> {
         @Override
         public String name() {
             return NAME;
@@ -51,11 +51,14 @@ public final class Latency {
         @Override
         public Run start(Class<? extends EchoSystem> system, Launcher launcher, Duration warmUp) {
             return warmedUp(
-                    Pair.start(launcher, Timing.class, system, "caller", "echo").near(), "round trip", warmUp);
+                    JvmPair.start(launcher, LatencyRole.class, system, "caller", "echo")
+                            .near(),
+                    "round trip",
+                    warmUp);
         }
     }
 
-    private static Run warmedUp(Jvm jvm, String way, Duration warmUp) {
+    private static Run warmedUp(MeasuredJvm jvm, String way, Duration warmUp) {
         Run run = length -> {
             List<Double> micros = jvm.work(length, "time", length, INTERVAL);
             return List.of(

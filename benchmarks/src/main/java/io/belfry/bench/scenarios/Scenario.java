@@ -16,7 +16,7 @@ public interface Scenario<S> {
 
     Effort effort();
 
-    List<Entrant<S>> entrants();
+    List<NamedSystem<S>> entrants();
 
     /** Another scenario, in which Belfry's figure is a limit for its figure in this one. */
     default Optional<String> baseline() {

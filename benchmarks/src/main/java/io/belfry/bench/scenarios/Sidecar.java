@@ -1,6 +1,6 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Checkout;
+import io.belfry.bench.harness.CheckoutFiles;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ public record Sidecar(List<String> wrapper, Optional<String> obstacle) {
     public static Sidecar rabbitMq() {
         Path server = Path.of("/usr/lib/rabbitmq/bin/rabbitmq-server");
         return new Sidecar(
-                List.of(Checkout.file(".ci/rabbitmq").toString(), "run"),
+                List.of(CheckoutFiles.file(".ci/rabbitmq").toString(), "run"),
                 Files.isExecutable(server)
                         ? Optional.empty()
                         : Optional.of(server + " is missing. On Debian, .ci/rabbitmq install puts it there, as root."));

@@ -1,18 +1,18 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.Jvm;
+import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.Launcher;
-import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.MeasuredJvm;
 import io.belfry.bench.harness.SqsSystem;
-import io.belfry.bench.sqs.Clients;
-import io.belfry.bench.sqs.Serving;
+import io.belfry.bench.sqs.SqsClientsRole;
+import io.belfry.bench.sqs.SqsServerRole;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 
 /** Clients in one JVM, and a server in another. An event counts once it is deleted. */
-public record SqsLoad(List<Entrant<SqsSystem>> entrants) implements Scenario<SqsSystem> {
+public record SqsLoad(List<NamedSystem<SqsSystem>> entrants) implements Scenario<SqsSystem> {
     @Override
     public String name() {
         return "sqs";
@@ -26,9 +26,9 @@ public record SqsLoad(List<Entrant<SqsSystem>> entrants) implements Scenario<Sqs
     @Override
     public Run start(Class<? extends SqsSystem> system, Launcher launcher, Duration warmUp) {
         Path folder = launcher.folder();
-        Jvm server = launcher.launch("server", Serving.class);
-        Jvm clients = launcher.launch("clients", Clients.class);
-        int port = Ports.freeBases(1).get(0);
+        MeasuredJvm server = launcher.launch("server", SqsServerRole.class);
+        MeasuredJvm clients = launcher.launch("clients", SqsClientsRole.class);
+        int port = BenchPorts.freeBases(1).get(0);
         UUID secret = UUID.randomUUID();
         int hasTopics = server.ask("serve", system, port, folder, secret).get(0).intValue();
         clients.ask("create", port, secret, hasTopics);

@@ -2,12 +2,12 @@ package io.belfry.bench.scenarios;
 
 import io.belfry.bench.harness.Launcher;
 import io.belfry.bench.harness.PrioritySystem;
-import io.belfry.bench.roles.Timing;
+import io.belfry.bench.roles.LatencyRole;
 import java.time.Duration;
 import java.util.List;
 
 /** The round trip of 1,000 HIGH events a second, alone and while another thread floods their listener with NORMAL ones. */
-public record UrgentUnderFlood(List<Entrant<PrioritySystem>> entrants) implements Scenario<PrioritySystem> {
+public record UrgentUnderFlood(List<NamedSystem<PrioritySystem>> entrants) implements Scenario<PrioritySystem> {
     private static final Duration INTERVAL = Duration.ofMillis(1);
 
     @Override
@@ -27,7 +27,7 @@ public record UrgentUnderFlood(List<Entrant<PrioritySystem>> entrants) implement
 
     @Override
     public Run start(Class<? extends PrioritySystem> system, Launcher launcher, Duration warmUp) {
-        Pair pair = Pair.start(launcher, Timing.class, system, "lanes", "urgent-echo");
+        JvmPair pair = JvmPair.start(launcher, LatencyRole.class, system, "lanes", "urgent-echo");
         Duration third = warmUp.dividedBy(3);
         pair.near().work(third, "rehearse", third);
         floodedP99(pair, warmUp.minus(third));
@@ -41,7 +41,7 @@ public record UrgentUnderFlood(List<Entrant<PrioritySystem>> entrants) implement
         };
     }
 
-    private static double floodedP99(Pair pair, Duration length) {
+    private static double floodedP99(JvmPair pair, Duration length) {
         List<Double> answer = pair.near().work(length, "time-flooded", length, INTERVAL);
         pair.far().ask("await", answer.get(2).longValue());
         return answer.get(1);

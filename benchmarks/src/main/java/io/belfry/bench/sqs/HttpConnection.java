@@ -3,7 +3,7 @@ package io.belfry.bench.sqs;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.RunFailure;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -24,7 +24,7 @@ final class HttpConnection implements AutoCloseable {
     private final OutputStream out;
 
     HttpConnection(int port) throws IOException {
-        socket = new Socket(Ports.host(), port);
+        socket = new Socket(BenchPorts.host(), port);
         socket.setTcpNoDelay(true);
         in = new BufferedInputStream(socket.getInputStream(), BUFFER_BYTES);
         out = new BufferedOutputStream(socket.getOutputStream(), BUFFER_BYTES);

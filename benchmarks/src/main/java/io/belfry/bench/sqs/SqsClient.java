@@ -3,7 +3,7 @@ package io.belfry.bench.sqs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.model.internal.Json;
 import java.io.IOException;
@@ -28,23 +28,22 @@ final class SqsClient implements AutoCloseable {
 
     SqsClient(int port, String secret) throws IOException {
         connection = new HttpConnection(port);
-        sqs = new Signer(Ports.HOST + ":" + port, "sqs", secret);
-        sns = new Signer(Ports.HOST + ":" + port, "sns", secret);
+        sqs = new Signer(BenchPorts.HOST + ":" + port, "sqs", secret);
+        sns = new Signer(BenchPorts.HOST + ":" + port, "sns", secret);
     }
 
-    Destination create(String name, boolean asTopic) throws IOException {
+    SqsQueue create(String name, boolean asTopic) throws IOException {
         if (!asTopic) {
-            return new Destination(
-                    text(callSqs("CreateQueue", Map.of("QueueName", name)), "QueueUrl"), Optional.empty());
+            return new SqsQueue(text(callSqs("CreateQueue", Map.of("QueueName", name)), "QueueUrl"), Optional.empty());
         }
         String reply = callSns("CreateTopic", "&Name=" + name);
         Matcher arn = TOPIC_ARN.matcher(reply);
         check(arn.find(), "CreateTopic", reply);
-        return new Destination(
+        return new SqsQueue(
                 text(callSqs("GetQueueUrl", Map.of("QueueName", name)), "QueueUrl"), Optional.of(arn.group(1)));
     }
 
-    void publish(Destination to, List<String> bodies) throws IOException {
+    void publish(SqsQueue to, List<String> bodies) throws IOException {
         if (to.topicArn().isEmpty()) {
             batch("SendMessageBatch", to, "MessageBody", bodies);
             return;
@@ -61,7 +60,7 @@ final class SqsClient implements AutoCloseable {
     }
 
     /** Returns the bodies. */
-    List<String> receiveAndDelete(Destination from, int most) throws IOException {
+    List<String> receiveAndDelete(SqsQueue from, int most) throws IOException {
         List<Map<?, ?>> messages = objects(
                 callSqs("ReceiveMessage", Map.of("QueueUrl", from.queueUrl(), "MaxNumberOfMessages", most)),
                 "Messages");
@@ -78,7 +77,7 @@ final class SqsClient implements AutoCloseable {
     }
 
     /** The messages that are visible or held by a consumer. */
-    long size(Destination of) throws IOException {
+    long size(SqsQueue of) throws IOException {
         Map<?, ?> reply = callSqs("GetQueueAttributes", Map.of("QueueUrl", of.queueUrl(), "AttributeNames", SIZES));
         Map<?, ?> attributes = (Map<?, ?>) requireNonNull(reply.get("Attributes"));
         return SIZES.stream()
@@ -91,7 +90,7 @@ final class SqsClient implements AutoCloseable {
         connection.close();
     }
 
-    private void batch(String action, Destination queue, String field, List<String> values) throws IOException {
+    private void batch(String action, SqsQueue queue, String field, List<String> values) throws IOException {
         List<Map<String, String>> entries = IntStream.range(0, values.size())
                 .mapToObj(index -> Map.of("Id", Integer.toString(index), field, values.get(index)))
                 .toList();

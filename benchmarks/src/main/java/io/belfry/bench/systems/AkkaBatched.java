@@ -1,13 +1,13 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
 import java.util.function.Consumer;
 
 /** Akka's DistributedPubSub, given full batches. */
 public final class AkkaBatched extends AkkaPubSub {
     @Override
-    Publisher packing(Consumer<Object> topic) {
+    BenchPublisher packing(Consumer<Object> topic) {
         return new Batching(topic::accept);
     }
 

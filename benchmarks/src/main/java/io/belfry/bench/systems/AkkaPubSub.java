@@ -13,12 +13,12 @@ import akka.cluster.pubsub.DistributedPubSubMediator.Subscribe;
 import akka.pattern.Patterns;
 import akka.serialization.JSerializer;
 import com.typesafe.config.ConfigFactory;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RemoteSystem;
-import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
 import java.time.Duration;
 import java.util.Map;
@@ -31,7 +31,7 @@ public class AkkaPubSub implements RemoteSystem, EchoSystem {
     private static final String BACK = "back";
 
     @Override
-    public Publisher startPublisher(Ports ports) {
+    public BenchPublisher startPublisher(BenchPorts ports) {
         ActorSystem system = join(ports.publisher(), ports);
         CreditWindow window = new CreditWindow();
         subscribe(system, BACK, heard -> window.grant((Long) heard));
@@ -39,25 +39,25 @@ public class AkkaPubSub implements RemoteSystem, EchoSystem {
     }
 
     @Override
-    public void startSubscriber(Ports ports, Tally listener) {
+    public void startSubscriber(BenchPorts ports, CountingListener listener) {
         ActorSystem system = join(ports.subscriber(), ports);
         subscribe(system, EVENTS, unpacking(CreditWindow.granting(listener, topic(system, BACK)::accept)));
     }
 
     @Override
-    public Publisher startCaller(Ports ports, Tally answers) {
+    public BenchPublisher startCaller(BenchPorts ports, CountingListener answers) {
         ActorSystem system = join(ports.publisher(), ports);
         subscribe(system, BACK, unpacking(answers::hear));
         return packing(topic(system, EVENTS));
     }
 
     @Override
-    public void startEcho(Ports ports) {
+    public void startEcho(BenchPorts ports) {
         ActorSystem system = join(ports.subscriber(), ports);
         subscribe(system, EVENTS, topic(system, BACK));
     }
 
-    Publisher packing(Consumer<Object> topic) {
+    BenchPublisher packing(Consumer<Object> topic) {
         return topic::accept;
     }
 
@@ -70,16 +70,16 @@ public class AkkaPubSub implements RemoteSystem, EchoSystem {
         return message -> mediator.tell(new Publish(name, message), ActorRef.noSender());
     }
 
-    private static ActorSystem join(int port, Ports ports) {
+    private static ActorSystem join(int port, BenchPorts ports) {
         ActorSystem system = ActorSystem.create(
                 NAME,
                 ConfigFactory.load(ConfigFactory.parseMap(Map.of(
                                 "akka.remote.artery.canonical.hostname",
-                                Ports.HOST,
+                                BenchPorts.HOST,
                                 "akka.remote.artery.canonical.port",
                                 port))
                         .withFallback(ConfigFactory.parseResources(AkkaPubSub.class, "akka-pubsub.conf"))));
-        Cluster.get(system).join(new Address("akka", NAME, Ports.HOST, ports.publisher()));
+        Cluster.get(system).join(new Address("akka", NAME, BenchPorts.HOST, ports.publisher()));
         return system;
     }
 

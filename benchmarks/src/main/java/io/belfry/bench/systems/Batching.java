@@ -1,13 +1,13 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Packs events into batches of 64 KiB, which wait until they are full. No broker could: it makes a limit. */
-final class Batching implements Publisher {
+final class Batching implements BenchPublisher {
     static final int BYTES = 64 << 10;
 
     private static final int ROOM_FOR_AN_EVENT = 256;

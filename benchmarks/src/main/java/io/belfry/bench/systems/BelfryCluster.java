@@ -7,13 +7,13 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
 import io.belfry.api.Selectors;
 import io.belfry.api.admin.MemberView;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
 import io.belfry.bench.harness.PrioritySystem;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RemoteSystem;
-import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.spi.DistributedPubSubProxy;
@@ -28,27 +28,27 @@ abstract class BelfryCluster implements RemoteSystem, EchoSystem, PrioritySystem
 
     abstract DistributedPubSubProxy provider();
 
-    Publisher publisher(NotificationProviderService service) {
+    BenchPublisher publisher(NotificationProviderService service) {
         return service::publish;
     }
 
     @Override
-    public final Publisher startPublisher(Ports ports) {
+    public final BenchPublisher startPublisher(BenchPorts ports) {
         return publisher(joinAsPublisher(ports));
     }
 
     @Override
-    public final void startSubscriber(Ports ports, Tally listener) {
+    public final void startSubscriber(BenchPorts ports, CountingListener listener) {
         spread(joinAsSubscriber(ports).registerNotificationListener(PortStats.class, listener::hear, Selectors.all()));
     }
 
     @Override
-    public final Publisher startCaller(Ports ports, Tally answers) {
+    public final BenchPublisher startCaller(BenchPorts ports, CountingListener answers) {
         return joinAsCaller(ports, answers)::publish;
     }
 
     @Override
-    public final void startEcho(Ports ports) {
+    public final void startEcho(BenchPorts ports) {
         NotificationProviderService service = joinAsSubscriber(ports);
         spread(service.registerNotificationListener(
                 PortStats.class, event -> service.publish(new Answer(event)), Selectors.all()));
@@ -56,14 +56,14 @@ abstract class BelfryCluster implements RemoteSystem, EchoSystem, PrioritySystem
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The answers confirm delivery.
-    public final Lanes startLanes(Ports ports, Tally answers) {
+    public final Lanes startLanes(BenchPorts ports, CountingListener answers) {
         NotificationProviderService service = joinAsCaller(ports, answers);
         return new Lanes(event -> service.publish(event, URGENT), service::publish);
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The caller misses a lost answer.
-    public final void startUrgentEcho(Ports ports, Tally normal) {
+    public final void startUrgentEcho(BenchPorts ports, CountingListener normal) {
         NotificationProviderService service = joinAsSubscriber(ports);
         spread(service.subscribe(PortStats.class).selector(Selectors.all()).toEvents(event -> {
             if (event.priority() == Priority.HIGH) {
@@ -74,30 +74,30 @@ abstract class BelfryCluster implements RemoteSystem, EchoSystem, PrioritySystem
         }));
     }
 
-    private NotificationProviderService joinAsCaller(Ports ports, Tally answers) {
+    private NotificationProviderService joinAsCaller(BenchPorts ports, CountingListener answers) {
         NotificationProviderService service = joinAsPublisher(ports);
         spread(service.registerNotificationListener(
                 Answer.class, answer -> answers.hear(answer.event()), Selectors.all()));
         return service;
     }
 
-    private NotificationProviderService joinAsPublisher(Ports ports) {
+    private NotificationProviderService joinAsPublisher(BenchPorts ports) {
         NotificationBrokerImpl broker = join("publisher", ports);
         Waiting.until(() -> broker.view().members().stream()
                 .anyMatch(member -> member.isReachable() && member.subscriptions() > 0));
         return Brokers.service(broker);
     }
 
-    private NotificationProviderService joinAsSubscriber(Ports ports) {
+    private NotificationProviderService joinAsSubscriber(BenchPorts ports) {
         NotificationBrokerImpl broker = join("subscriber", ports);
         Waiting.until(() -> broker.view().members().stream().allMatch(MemberView::isReachable));
         return Brokers.service(broker);
     }
 
-    private NotificationBrokerImpl join(String name, Ports ports) {
+    private NotificationBrokerImpl join(String name, BenchPorts ports) {
         return Brokers.member(
                 name,
-                "publisher=" + Ports.HOST + ":" + ports.publisher() + ", subscriber=" + Ports.HOST + ":"
+                "publisher=" + BenchPorts.HOST + ":" + ports.publisher() + ", subscriber=" + BenchPorts.HOST + ":"
                         + ports.subscriber(),
                 provider());
     }

@@ -10,12 +10,12 @@ import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CommitSystem.Kind;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.node.DataSettings;
@@ -42,9 +42,9 @@ public final class BelfryData implements CommitSystem {
     private BooleanSupplier leading = () -> false;
 
     @Override
-    public Publisher start(int member, List<Integer> ports, Path folder, Load load, Tally listener) {
+    public BenchPublisher start(int member, List<Integer> ports, Path folder, Load load, CountingListener listener) {
         String members = IntStream.range(0, ports.size())
-                .mapToObj(each -> "node-" + each + "=" + Ports.HOST + ":" + ports.get(each))
+                .mapToObj(each -> "node-" + each + "=" + BenchPorts.HOST + ":" + ports.get(each))
                 .collect(Collectors.joining(","));
         NotificationBrokerImpl broker = Brokers.member("node-" + member, members, new AkkaPubSubBrokerProxy());
         StorageNode shard = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));

@@ -2,11 +2,11 @@ package io.belfry.bench.systems;
 
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.NotificationProviderService;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import java.util.List;
 
 /** A one-node broker with default settings. */
@@ -14,23 +14,23 @@ public final class BelfryLocal implements LocalSystem, CrowdedSystem {
     private final NotificationProviderService service = Brokers.service(Brokers.alone());
 
     @Override
-    public Publisher start(List<Tally> listeners) {
+    public BenchPublisher start(List<CountingListener> listeners) {
         listeners.forEach(this::subscribe);
         return publisher();
     }
 
     @Override
-    public Publisher publisher() {
+    public BenchPublisher publisher() {
         return service::publish;
     }
 
     @Override
-    public void subscribe(Tally listener) {
+    public void subscribe(CountingListener listener) {
         service.registerNotificationListener(PortStats.class, listener::hear);
     }
 
     @Override
-    public void subscribeToSwitch(String switchId, Tally listener) {
+    public void subscribeToSwitch(String switchId, CountingListener listener) {
         service.subscribe(PortStats.class)
                 .group(switchId)
                 .filter(NotificationFilter.builder()

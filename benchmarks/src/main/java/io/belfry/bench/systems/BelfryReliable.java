@@ -4,7 +4,7 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Receipt;
-import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
 import io.belfry.provider.hazelcast.HazelcastPubSubProxy;
 import io.belfry.spi.DistributedPubSubProxy;
@@ -31,7 +31,7 @@ public abstract class BelfryReliable extends BelfryCluster {
     }
 
     @Override
-    final Publisher publisher(NotificationProviderService service) {
+    final BenchPublisher publisher(NotificationProviderService service) {
         return new Confirming<Receipt>(
                 CreditWindow.SIZE, event -> service.publish(event, AT_LEAST_ONCE), Receipt::delivered);
     }

@@ -4,14 +4,14 @@ import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicService;
-import io.belfry.bench.harness.Node;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
+import io.belfry.bench.harness.JvmMain;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.QueueSystem;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.SqsSystem;
-import io.belfry.bench.harness.Tally;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.http.AwsServlet;
 import io.belfry.http.access.AccessKeys;
@@ -39,10 +39,10 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
     private static final int HTTP_THREADS = 24;
 
     @Override
-    public Publisher start(Path folder, Tally consumer) {
+    public BenchPublisher start(Path folder, CountingListener consumer) {
         TopicService topics = open(Brokers.alone(), folder).topics();
         join(topics.create(TOPIC, Map.of()));
-        Node.inBackground("bench-consumer", () -> consume(topics, consumer));
+        JvmMain.inBackground("bench-consumer", () -> consume(topics, consumer));
         return Confirming.of(IN_FLIGHT, event -> topics.push(TOPIC, Message.of(event.toText())));
     }
 
@@ -59,7 +59,7 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
         context.addServlet(servlet, "/");
         Server jetty = new Server(new QueuedThreadPool(HTTP_THREADS, HTTP_THREADS));
         ServerConnector connector = new ServerConnector(jetty);
-        connector.setHost(Ports.HOST);
+        connector.setHost(BenchPorts.HOST);
         connector.setPort(port);
         jetty.addConnector(connector);
         jetty.setHandler(context);
@@ -78,7 +78,7 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
     }
 
     /** Lists the next entries while the last are being trimmed. */
-    private static Void consume(TopicService topics, Tally consumer) {
+    private static Void consume(TopicService topics, CountingListener consumer) {
         CompletionStage<List<Entry>> next = topics.list(TOPIC, IN_FLIGHT, WAITING);
         while (true) {
             List<Entry> entries = join(next);

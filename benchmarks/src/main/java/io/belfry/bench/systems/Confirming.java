@@ -1,7 +1,7 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RunFailure;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Publishes with a bounded number of confirmations open, and reads each. */
-final class Confirming<T> implements Publisher {
+final class Confirming<T> implements BenchPublisher {
     private final int limit;
     private final Function<PortStats, CompletionStage<T>> send;
     private final Predicate<T> isGood;

@@ -1,8 +1,8 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import java.util.function.Consumer;
 
 /** Holds a peer's publisher back, where the peer would drop events or queue them without bound. */
@@ -20,7 +20,7 @@ final class CreditWindow {
     }
 
     /** Passes events to a listener, and answers some with a grant. */
-    static Consumer<PortStats> granting(Tally listener, Consumer<Long> grants) {
+    static Consumer<PortStats> granting(CountingListener listener, Consumer<Long> grants) {
         return event -> {
             listener.hear(event);
             if (earnsGrant(event)) {
@@ -30,8 +30,8 @@ final class CreditWindow {
     }
 
     /** Has a publisher wait for credit. */
-    Publisher before(Publisher publisher) {
-        return Publisher.of(
+    BenchPublisher before(BenchPublisher publisher) {
+        return BenchPublisher.of(
                 event -> {
                     awaitRoomFor(event);
                     publisher.publish(event);

@@ -6,10 +6,10 @@ import com.lmax.disruptor.LiteBlockingWaitStrategy;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +22,14 @@ public final class DisruptorRing implements LocalSystem {
     }
 
     @Override
-    public Publisher start(List<Tally> listeners) {
+    public BenchPublisher start(List<CountingListener> listeners) {
         Disruptor<Slot> disruptor = new Disruptor<>(
                 Slot::new,
                 CreditWindow.SIZE,
                 Executors.defaultThreadFactory(),
                 ProducerType.SINGLE,
                 new LiteBlockingWaitStrategy());
-        for (Tally listener : listeners) {
+        for (CountingListener listener : listeners) {
             disruptor.handleEventsWith((slot, sequence, last) -> listener.hear(requireNonNull(slot.event)));
         }
         RingBuffer<Slot> ring = disruptor.start();

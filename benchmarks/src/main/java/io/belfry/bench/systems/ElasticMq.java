@@ -1,6 +1,6 @@
 package io.belfry.bench.systems;
 
-import io.belfry.bench.harness.Ports;
+import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.SqsSystem;
 import java.nio.file.Path;
 import org.elasticmq.NodeAddress;
@@ -13,9 +13,9 @@ public final class ElasticMq implements SqsSystem {
         System.setProperty("pekko.loglevel", "WARNING");
         // One pool with a thread for each core, as for Akka.
         System.setProperty("pekko.actor.default-dispatcher.fork-join-executor.parallelism-min", "2");
-        SQSRestServerBuilder.withInterface(Ports.HOST)
+        SQSRestServerBuilder.withInterface(BenchPorts.HOST)
                 .withPort(port)
-                .withServerAddress(new NodeAddress("http", Ports.HOST, port, ""))
+                .withServerAddress(new NodeAddress("http", BenchPorts.HOST, port, ""))
                 .start()
                 .waitUntilStarted();
     }

@@ -1,13 +1,13 @@
 package io.belfry.bench.systems;
 
 import com.google.protobuf.ByteString;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CommitSystem.Kind;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RunFailure;
-import io.belfry.bench.harness.Tally;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.PutRequest;
@@ -41,9 +41,9 @@ public final class Etcd implements CommitSystem {
     private BooleanSupplier leading = () -> false;
 
     @Override
-    public Publisher start(int member, List<Integer> ports, Path folder, Load load, Tally listener) {
+    public BenchPublisher start(int member, List<Integer> ports, Path folder, Load load, CountingListener listener) {
         launch(member, ports, folder);
-        Channel channel = NettyChannelBuilder.forAddress(Ports.HOST, ports.get(member) + 1)
+        Channel channel = NettyChannelBuilder.forAddress(BenchPorts.HOST, ports.get(member) + 1)
                 .usePlaintext()
                 .directExecutor()
                 .proxyDetector(address -> null)
@@ -84,7 +84,7 @@ public final class Etcd implements CommitSystem {
     }
 
     private static void launch(int member, List<Integer> ports, Path folder) {
-        String url = "http://" + Ports.HOST + ":";
+        String url = "http://" + BenchPorts.HOST + ":";
         String peers = url + ports.get(member);
         String clients = url + (ports.get(member) + 1);
         String cluster = IntStream.range(0, ports.size())
@@ -112,7 +112,7 @@ public final class Etcd implements CommitSystem {
     }
 
     /** etcd keeps no order among puts that are open at once, so each is heard once all earlier ones have come. */
-    private static void watch(Channel channel, long revision, Tally listener) {
+    private static void watch(Channel channel, long revision, CountingListener listener) {
         Queue<Long> early = new PriorityQueue<>();
         WatchGrpc.newStub(channel)
                 .watch(new StreamObserver<>() {

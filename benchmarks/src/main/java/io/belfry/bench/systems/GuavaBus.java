@@ -3,10 +3,10 @@ package io.belfry.bench.systems;
 import com.google.common.eventbus.AllowConcurrentEvents;
 import com.google.common.eventbus.AsyncEventBus;
 import com.google.common.eventbus.Subscribe;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
@@ -23,7 +23,7 @@ public final class GuavaBus implements LocalSystem {
     }
 
     @Override
-    public Publisher start(List<Tally> listeners) {
+    public BenchPublisher start(List<CountingListener> listeners) {
         AsyncEventBus bus = new AsyncEventBus(Executors.newSingleThreadExecutor());
         LocalCredit credit = new LocalCredit();
         listeners.forEach(listener -> bus.register(new Subscriber(credit.around(listener))));

@@ -1,14 +1,14 @@
 package io.belfry.bench.systems;
 
 import com.hazelcast.topic.ITopic;
+import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
 import java.util.function.Consumer;
 
 /** Hazelcast's {@code ITopic}, given full batches. */
 public final class HazelcastBatched extends HazelcastTopic {
     @Override
-    Publisher packing(ITopic<Object> topic) {
+    BenchPublisher packing(ITopic<Object> topic) {
         return new Batching(sender(topic)::accept);
     }
 

@@ -4,8 +4,8 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.ringbuffer.impl.RingbufferService;
 import com.hazelcast.topic.ITopic;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
 
 /** Hazelcast's reliable topic. Its ring keeps its one backup, so a confirmation says that both members have the event. */
 public final class HazelcastReliable extends HazelcastTopic {
@@ -19,12 +19,12 @@ public final class HazelcastReliable extends HazelcastTopic {
     }
 
     @Override
-    ITopic<Object> events(HazelcastInstance member, Ports ports) {
+    ITopic<Object> events(HazelcastInstance member, BenchPorts ports) {
         return member.getReliableTopic(nameOwnedBy(ports.publisher(), member, RingbufferService.TOPIC_RB_PREFIX));
     }
 
     @Override
-    Publisher packing(ITopic<Object> topic) {
+    BenchPublisher packing(ITopic<Object> topic) {
         return Confirming.of(CreditWindow.SIZE, topic::publishAsync);
     }
 }

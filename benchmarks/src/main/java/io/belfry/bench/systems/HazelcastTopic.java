@@ -8,18 +8,18 @@ import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.nio.serialization.ByteArraySerializer;
 import com.hazelcast.topic.ITopic;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.RemoteSystem;
-import io.belfry.bench.harness.Tally;
 import java.util.function.Consumer;
 
 /** Hazelcast's {@code ITopic}, published to asynchronously. Grants of credit or echoes come back by a second topic. */
 public class HazelcastTopic implements RemoteSystem, EchoSystem {
     @Override
-    public Publisher startPublisher(Ports ports) {
+    public BenchPublisher startPublisher(BenchPorts ports) {
         HazelcastInstance member = join(ports.publisher(), ports, new Config());
         CreditWindow window = new CreditWindow();
         listen(from(ports.subscriber(), member), heard -> window.grant((Long) heard));
@@ -27,7 +27,7 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
     }
 
     @Override
-    public void startSubscriber(Ports ports, Tally listener) {
+    public void startSubscriber(BenchPorts ports, CountingListener listener) {
         HazelcastInstance member = join(ports.subscriber(), ports, new Config());
         listen(
                 events(member, ports),
@@ -35,23 +35,23 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
     }
 
     @Override
-    public Publisher startCaller(Ports ports, Tally answers) {
+    public BenchPublisher startCaller(BenchPorts ports, CountingListener answers) {
         HazelcastInstance member = join(ports.publisher(), ports, writingThrough());
         listen(from(ports.subscriber(), member), unpacking(answers::hear));
         return packing(events(member, ports));
     }
 
     @Override
-    public void startEcho(Ports ports) {
+    public void startEcho(BenchPorts ports) {
         HazelcastInstance member = join(ports.subscriber(), ports, writingThrough());
         listen(events(member, ports), sender(from(ports.subscriber(), member)));
     }
 
-    ITopic<Object> events(HazelcastInstance member, Ports ports) {
+    ITopic<Object> events(HazelcastInstance member, BenchPorts ports) {
         return from(ports.publisher(), member);
     }
 
-    Publisher packing(ITopic<Object> topic) {
+    BenchPublisher packing(ITopic<Object> topic) {
         return sender(topic)::accept;
     }
 
@@ -91,7 +91,7 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
         return new Config().setProperty("hazelcast.concurrent.window.ms", "1");
     }
 
-    private HazelcastInstance join(int port, Ports ports, Config config) {
+    private HazelcastInstance join(int port, BenchPorts ports, Config config) {
         config.setClusterName("bench-" + ports.publisher())
                 .setProperty("hazelcast.phone.home.enabled", "false")
                 .setProperty("hazelcast.socket.bind.any", "false")
@@ -105,11 +105,11 @@ public class HazelcastTopic implements RemoteSystem, EchoSystem {
                 .addSerializerConfig(
                         new SerializerConfig().setTypeClass(PortStats.class).setImplementation(new Serializer()));
         config.getNetworkConfig().setPort(port).setPortAutoIncrement(false);
-        config.getNetworkConfig().getInterfaces().setEnabled(true).addInterface(Ports.HOST);
+        config.getNetworkConfig().getInterfaces().setEnabled(true).addInterface(BenchPorts.HOST);
         JoinConfig join = config.getNetworkConfig().getJoin();
         join.getMulticastConfig().setEnabled(false);
         join.getAutoDetectionConfig().setEnabled(false);
-        join.getTcpIpConfig().setEnabled(true).setRequiredMember(Ports.HOST + ":" + ports.publisher());
+        join.getTcpIpConfig().setEnabled(true).setRequiredMember(BenchPorts.HOST + ":" + ports.publisher());
         configure(config);
         return Hazelcast.newHazelcastInstance(config);
     }

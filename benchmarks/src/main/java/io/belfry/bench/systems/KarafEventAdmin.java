@@ -1,10 +1,10 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Scratch;
-import io.belfry.bench.harness.Tally;
+import io.belfry.bench.harness.RunFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class KarafEventAdmin implements LocalSystem {
     private static final String PROPERTY = "stats";
 
     @Override
-    public Publisher start(List<Tally> listeners) throws Exception {
+    public BenchPublisher start(List<CountingListener> listeners) throws Exception {
         Path storage = Files.createTempDirectory("belfry-bench");
         Framework felix = new FrameworkFactory()
                 .newFramework(Map.of(
@@ -42,11 +42,11 @@ public final class KarafEventAdmin implements LocalSystem {
                         "org.apache.felix.eventadmin.AddSubject",
                         "false"));
         felix.start();
-        Runtime.getRuntime().addShutdownHook(new Thread(new Scratch(storage)::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(new RunFolder(storage)::close));
         BundleContext context = felix.getBundleContext();
         new Activator().start(context);
         LocalCredit credit = new LocalCredit();
-        for (Tally listener : listeners) {
+        for (CountingListener listener : listeners) {
             Consumer<PortStats> hear = credit.around(listener);
             context.registerService(
                     EventHandler.class,

@@ -1,8 +1,8 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,14 +11,14 @@ import java.util.function.Consumer;
 final class LocalCredit {
     private final List<CreditWindow> windows = new ArrayList<>();
 
-    Consumer<PortStats> around(Tally listener) {
+    Consumer<PortStats> around(CountingListener listener) {
         CreditWindow window = new CreditWindow();
         windows.add(window);
         return CreditWindow.granting(listener, window::grant);
     }
 
     /** The windows are asked only as often as they move, so that they cost the peer next to nothing. */
-    Publisher before(Publisher publisher) {
+    BenchPublisher before(BenchPublisher publisher) {
         return event -> {
             if (CreditWindow.earnsGrant(event)) {
                 for (CreditWindow window : windows) {

@@ -1,9 +1,9 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import java.util.List;
 import org.opendaylight.mdsal.dom.api.DOMNotification;
 import org.opendaylight.mdsal.dom.api.DOMNotificationPublishService;
@@ -35,9 +35,9 @@ public final class OdlRouter implements LocalSystem {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The listeners confirm delivery.
-    public Publisher start(List<Tally> listeners) {
+    public BenchPublisher start(List<CountingListener> listeners) {
         DOMNotificationRouter router = new DOMNotificationRouter(QUEUE_DEPTH);
-        for (Tally listener : listeners) {
+        for (CountingListener listener : listeners) {
             router.notificationService()
                     .registerNotificationListener(carrier -> listener.hear(((Carrier) carrier).event()), TYPE);
         }

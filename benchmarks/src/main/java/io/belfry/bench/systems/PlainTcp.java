@@ -1,11 +1,11 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.EchoSystem;
-import io.belfry.bench.harness.Node;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
+import io.belfry.bench.harness.JvmMain;
 import io.belfry.bench.harness.RemoteSystem;
-import io.belfry.bench.harness.Tally;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -28,18 +28,18 @@ public final class PlainTcp implements RemoteSystem, EchoSystem {
     }
 
     @Override
-    public Publisher startPublisher(Ports ports) throws IOException {
+    public BenchPublisher startPublisher(BenchPorts ports) throws IOException {
         FrameListener out = writer(accept(ports));
         return new Batching(batch -> out.accept(batch, batch.length));
     }
 
     @Override
-    public void startSubscriber(Ports ports, Tally listener) throws IOException {
+    public void startSubscriber(BenchPorts ports, CountingListener listener) throws IOException {
         read(connect(ports), (frame, length) -> PortStatsCodec.decodeEach(frame, length, listener::hear));
     }
 
     @Override
-    public Publisher startCaller(Ports ports, Tally answers) throws IOException {
+    public BenchPublisher startCaller(BenchPorts ports, CountingListener answers) throws IOException {
         Socket socket = accept(ports);
         read(socket, (frame, length) -> PortStatsCodec.decodeEach(frame, length, answers::hear));
         FrameListener out = writer(socket);
@@ -50,22 +50,22 @@ public final class PlainTcp implements RemoteSystem, EchoSystem {
     }
 
     @Override
-    public void startEcho(Ports ports) throws IOException {
+    public void startEcho(BenchPorts ports) throws IOException {
         Socket socket = connect(ports);
         read(socket, writer(socket));
     }
 
-    private static Socket accept(Ports ports) throws IOException {
+    private static Socket accept(BenchPorts ports) throws IOException {
         try (ServerSocket server = new ServerSocket()) {
-            server.bind(new InetSocketAddress(Ports.host(), ports.publisher()));
+            server.bind(new InetSocketAddress(BenchPorts.host(), ports.publisher()));
             return server.accept();
         }
     }
 
-    private static Socket connect(Ports ports) throws IOException {
+    private static Socket connect(BenchPorts ports) throws IOException {
         while (true) {
             try {
-                return new Socket(Ports.host(), ports.publisher());
+                return new Socket(BenchPorts.host(), ports.publisher());
             } catch (ConnectException notListeningYet) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
             }
@@ -89,7 +89,7 @@ public final class PlainTcp implements RemoteSystem, EchoSystem {
     private static void read(Socket socket, FrameListener listener) throws IOException {
         var in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         byte[] frame = new byte[Batching.BYTES];
-        Node.inBackground("tcp-reader", () -> {
+        JvmMain.inBackground("tcp-reader", () -> {
             try {
                 while (true) {
                     int length = in.readInt();

@@ -7,11 +7,11 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConnectionFactory;
+import io.belfry.bench.harness.BenchPorts;
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Ports;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.QueueSystem;
-import io.belfry.bench.harness.Tally;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -33,9 +33,9 @@ public final class RabbitQuorum implements QueueSystem {
     private final SortedSet<Long> unconfirmed = new TreeSet<>();
 
     @Override
-    public Publisher start(Path folder, Tally consumer) throws Exception {
+    public BenchPublisher start(Path folder, CountingListener consumer) throws Exception {
         ConnectionFactory factory = new ConnectionFactory();
-        factory.setHost(Ports.HOST);
+        factory.setHost(BenchPorts.HOST);
         factory.setPort(Integer.parseInt(requireNonNull(System.getenv("BELFRY_RABBITMQ_PORT"))));
         factory.setVirtualHost("belfry");
         factory.setUsername("belfry");
@@ -51,7 +51,7 @@ public final class RabbitQuorum implements QueueSystem {
         out.addConfirmListener(this::settle, this::settle);
         consume(factory.newConnection().createChannel(), consumer);
 
-        return Publisher.of(
+        return BenchPublisher.of(
                 event -> {
                     room.acquire();
                     open(out.getNextPublishSeqNo());
@@ -60,7 +60,7 @@ public final class RabbitQuorum implements QueueSystem {
                 out::waitForConfirmsOrDie);
     }
 
-    private static void consume(Channel in, Tally consumer) throws IOException {
+    private static void consume(Channel in, CountingListener consumer) throws IOException {
         in.basicQos(IN_FLIGHT);
         in.basicConsume(
                 NAME,

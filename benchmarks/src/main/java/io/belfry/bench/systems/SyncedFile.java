@@ -2,10 +2,10 @@ package io.belfry.bench.systems;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
 import io.belfry.bench.harness.QueueSystem;
-import io.belfry.bench.harness.Tally;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -23,12 +23,12 @@ public final class SyncedFile implements QueueSystem {
     private static final int FILE_BYTES = 8 << 20;
 
     @Override
-    public Publisher start(Path folder, Tally consumer) throws IOException {
+    public BenchPublisher start(Path folder, CountingListener consumer) throws IOException {
         FileChannel file =
                 FileChannel.open(folder.resolve("log"), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         ByteBuffer bytes = ByteBuffer.allocateDirect(GROUP_BYTES);
         List<PortStats> group = new ArrayList<>();
-        Publisher.Flush sync = () -> {
+        BenchPublisher.Flush sync = () -> {
             if (file.position() > FILE_BYTES) {
                 file.position(0);
             }
@@ -40,7 +40,7 @@ public final class SyncedFile implements QueueSystem {
             group.forEach(consumer::hear);
             group.clear();
         };
-        return Publisher.of(
+        return BenchPublisher.of(
                 event -> {
                     bytes.put(event.toText().getBytes(UTF_8));
                     group.add(event);

@@ -1,9 +1,9 @@
 package io.belfry.bench.systems;
 
+import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
-import io.belfry.bench.harness.Publisher;
-import io.belfry.bench.harness.Tally;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -20,7 +20,7 @@ public final class VertxBus implements LocalSystem {
     private static final String ADDRESS = "events";
 
     @Override
-    public Publisher start(List<Tally> listeners) {
+    public BenchPublisher start(List<CountingListener> listeners) {
         EventBus bus = Vertx.vertx(new VertxOptions()
                         .setFileSystemOptions(new FileSystemOptions()
                                 .setFileCachingEnabled(false)
@@ -28,7 +28,7 @@ public final class VertxBus implements LocalSystem {
                 .eventBus();
         bus.registerDefaultCodec(PortStats.class, new Identity());
         LocalCredit credit = new LocalCredit();
-        for (Tally listener : listeners) {
+        for (CountingListener listener : listeners) {
             Consumer<PortStats> hear = credit.around(listener);
             bus.<PortStats>consumer(
                             new MessageConsumerOptions()

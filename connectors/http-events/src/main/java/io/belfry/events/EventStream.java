@@ -7,9 +7,9 @@ import io.belfry.api.EventListener;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.model.internal.EventObserver;
-import io.belfry.model.internal.Holdings;
 import io.belfry.model.internal.Json;
-import io.belfry.web.internal.Exchange;
+import io.belfry.model.internal.SharedQueueMemory;
+import io.belfry.web.internal.AsyncExchange;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,26 +19,26 @@ import java.util.concurrent.CompletableFuture;
  * One subscription, written to its reader as Server-Sent Events. A call returns when the operating system has the
  * bytes, so the only queue is the subscription's own, and a reader that stalls is a listener that blocks.
  */
-final class EventStream implements EventListener<JsonNotification>, EventObserver, Holdings.Holder {
+final class EventStream implements EventListener<JsonNotification>, EventObserver, SharedQueueMemory.Holder {
     static final String CROWDED =
             "The streams of this member hold as much as streams.max.bytes or its memory budget allows.";
     private static final long IDLE = Long.MIN_VALUE;
 
-    private final Exchange exchange;
+    private final AsyncExchange exchange;
     private final SharedLines lines;
-    private final Holdings holdings;
+    private final SharedQueueMemory holdings;
     private final CompletableFuture<ListenerRegistration> registration = new CompletableFuture<>();
 
     private volatile long busySince = IDLE;
 
-    EventStream(Exchange exchange, SharedLines lines, Holdings holdings) {
+    EventStream(AsyncExchange exchange, SharedLines lines, SharedQueueMemory holdings) {
         this.holdings = holdings;
         this.lines = lines;
         this.exchange = exchange;
     }
 
     @Override
-    public Holdings holdings() {
+    public SharedQueueMemory holdings() {
         return holdings;
     }
 

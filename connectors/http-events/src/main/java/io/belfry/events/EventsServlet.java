@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.runtime.internal.MemoryAccounts;
-import io.belfry.web.internal.Exchange;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.LoginQueue;
 import io.belfry.web.internal.Query;
-import io.belfry.web.internal.Reception;
 import io.belfry.web.internal.RoutingServlet;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Serves the routes. It must be registered as asynchronous, for {@link #paths}, and never makes the container wait. */
 public final class EventsServlet extends RoutingServlet implements AutoCloseable {
     private final String description = description();
-    private final Reception reception;
-    private final Posts posts;
+    private final LoginQueue reception;
+    private final PostRequests posts;
     private final Streams streams;
     private volatile EventsSettings settings;
 
@@ -41,15 +41,18 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
             Function<String, Optional<String>> rules,
             EventsSettings settings) {
         this.settings = settings;
-        reception = new Reception("events", rules);
-        posts = new Posts(broker, view, accounts.memory("events that are being posted"), () -> this.settings);
+        reception = new LoginQueue("events", rules);
+        posts = new PostRequests(broker, view, accounts.memory("events that are being posted"), () -> this.settings);
         streams = new Streams(broker, view, accounts.memory("lines that streams are writing"), () -> this.settings);
         streams.pace();
     }
 
     /** The exact paths that it serves. */
     public static List<String> paths() {
-        return Stream.of(Route.values()).map(route -> route.path).distinct().toList();
+        return Stream.of(EventsRoute.values())
+                .map(route -> route.path)
+                .distinct()
+                .toList();
     }
 
     /** A lower limit turns newcomers away, and ends nothing that is under way. */
@@ -59,8 +62,8 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
     }
 
     @Override
-    protected void route(HttpServletRequest request, Exchange exchange) {
-        Route route = Route.of(request.getMethod(), request.getServletPath());
+    protected void route(HttpServletRequest request, AsyncExchange exchange) {
+        EventsRoute route = EventsRoute.of(request.getMethod(), request.getServletPath());
         String query = request.getQueryString();
         reception.admit(
                 request, exchange, route.command.stream().toList(), () -> serve(route, query, request, exchange));
@@ -74,7 +77,8 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
         reception.close();
     }
 
-    private void serve(Route route, @Nullable String queryText, HttpServletRequest request, Exchange exchange) {
+    private void serve(
+            EventsRoute route, @Nullable String queryText, HttpServletRequest request, AsyncExchange exchange) {
         Query query = new Query(queryText, route.parameters);
         switch (route) {
             case PUBLISH -> posts.accept(request, query, exchange);

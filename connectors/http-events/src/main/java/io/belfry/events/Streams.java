@@ -10,13 +10,13 @@ import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.GroupNames;
-import io.belfry.model.internal.Holdings;
+import io.belfry.model.internal.SharedQueueMemory;
 import io.belfry.model.internal.Words;
 import io.belfry.runtime.internal.MemoryAccount;
-import io.belfry.web.internal.Exchange;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.HttpRefusal;
 import io.belfry.web.internal.Query;
-import io.belfry.web.internal.Refusal;
-import io.belfry.web.internal.Threads;
+import io.belfry.web.internal.WebThreads;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,11 +37,11 @@ final class Streams implements AutoCloseable {
     private final NotificationProviderService broker;
     private final BrokerView view;
     private final Supplier<EventsSettings> settings;
-    private final ScheduledExecutorService timer = Threads.timer("events-heartbeat");
+    private final ScheduledExecutorService timer = WebThreads.timer("events-heartbeat");
     private final Map<EventStream, ListenerRegistration> open = new ConcurrentHashMap<>();
     private final MemoryAccount memory;
     private final SharedLines lines;
-    private final Holdings holdings = new Holdings();
+    private final SharedQueueMemory holdings = new SharedQueueMemory();
     private final AtomicBoolean roomAsked = new AtomicBoolean();
     private @Nullable Future<?> heartbeat;
     private boolean closed;
@@ -58,9 +58,9 @@ final class Streams implements AutoCloseable {
         this.settings = settings;
     }
 
-    synchronized void accept(Query query, Exchange exchange) {
+    synchronized void accept(Query query, AsyncExchange exchange) {
         if (closed) {
-            throw Refusal.stopping();
+            throw HttpRefusal.stopping();
         }
         limitMemory();
         EventStream stream = new EventStream(exchange, lines, holdings);
@@ -69,11 +69,12 @@ final class Streams implements AutoCloseable {
             SubscriptionBuilder<JsonNotification> builder = builderFor(query);
             int max = settings.get().maxStreams();
             if (open.size() >= max) {
-                throw Refusal.busy("This member has as many streams as streams.max allows, " + max + ". Try another.");
+                throw HttpRefusal.busy(
+                        "This member has as many streams as streams.max allows, " + max + ". Try another.");
             }
             registration = builder.toEvents(stream);
         } catch (IllegalStateException e) {
-            throw Refusal.busy(String.valueOf(e.getMessage()));
+            throw HttpRefusal.busy(String.valueOf(e.getMessage()));
         }
         open.put(stream, registration);
         // Closing waits for the listener, which the container's thread must not.
@@ -100,7 +101,7 @@ final class Streams implements AutoCloseable {
         open.keySet().forEach(stream -> stream.end("This member is stopping, or its broker is."));
         timer.shutdown();
         open.keySet().forEach(this::forget);
-        Threads.awaitEnd(timer);
+        WebThreads.awaitEnd(timer);
     }
 
     private void limitMemory() {
@@ -145,7 +146,7 @@ final class Streams implements AutoCloseable {
 
     private SubscriptionBuilder<JsonNotification> builderFor(Query query) {
         String type = query.text("type")
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> new HttpRefusal(
                         400, "The parameter type is missing. Give a type's name, or a prefix that ends in *."));
         SubscriptionBuilder<JsonNotification> builder = broker.subscribe(type)
                 .group(query.text("group").orElseGet(() -> GroupNames.unique("http")))

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class LoginTest extends Served {
+class LoginTest extends EventsFixture {
     private static final String STREAM = EVENTS + "?type=t";
 
     @Test
@@ -28,7 +28,7 @@ class LoginTest extends Served {
                 "Basic",
                 "Bearer abc");
 
-        for (Route route : Route.values()) {
+        for (EventsRoute route : EventsRoute.values()) {
             assertThat(send(bare(route.method, route.path, BodyPublishers.noBody()))
                             .headers()
                             .firstValue("WWW-Authenticate"))

@@ -41,7 +41,7 @@ final class OpenApi {
     }
 
     /** Fails unless the status is described, and the headers and the body are as described. */
-    static void check(String method, String path, Served.Answer answer) {
+    static void check(String method, String path, EventsFixture.Answer answer) {
         Map<String, Object> response = at(operation(method, path), "responses", String.valueOf(answer.status()));
         assertThat(answer.headers().firstValue("Content-Type")).hasValue("application/json");
         assertThat(object(response.getOrDefault("headers", Map.of())).keySet())

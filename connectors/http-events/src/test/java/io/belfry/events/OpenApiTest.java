@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** All that the file describes exists. That nothing else does, {@link Served} checks with each answer. */
-class OpenApiTest extends Served {
+/** All that the file describes exists. That nothing else does, {@link EventsFixture} checks with each answer. */
+class OpenApiTest extends EventsFixture {
     @Test
     void itIsServedAndHasExactlyTheRoutesAndTheirParameters() {
         assertThat(send(request("GET", "/belfry/openapi.json").setHeader("Authorization", VIEWER))
@@ -38,7 +38,7 @@ class OpenApiTest extends Served {
                                         .toList())));
 
         assertThat(described)
-                .containsExactlyInAnyOrderElementsOf(Stream.of(Route.values())
+                .containsExactlyInAnyOrderElementsOf(Stream.of(EventsRoute.values())
                         .map(route -> route.method + " " + route.path + " " + route.parameters)
                         .toList());
     }
@@ -69,7 +69,7 @@ class OpenApiTest extends Served {
 
     @ParameterizedTest
     @EnumSource
-    void everyDescribedStatusComesAbout(Route route) throws IOException {
+    void everyDescribedStatusComesAbout(EventsRoute route) throws IOException {
         Set<String> statuses = OpenApi.at(OpenApi.operation(route.method, route.path), "responses")
                 .keySet();
 
@@ -80,11 +80,11 @@ class OpenApiTest extends Served {
         }
     }
 
-    private int provoke(Route route, int status) throws IOException {
+    private int provoke(EventsRoute route, int status) throws IOException {
         HttpRequest.Builder plain = request(route.method, route.path);
         return switch (status) {
             case 200 ->
-                route == Route.STREAM
+                route == EventsRoute.STREAM
                         ? connect("GET", EVENTS + "?type=other").status()
                         : send(plain).status();
             case 400 -> send(request(route.method, route.path + "?colour=red")).status();

@@ -22,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class PostTest extends Served {
+class PostTest extends EventsFixture {
     private static final String RELIABLY = "?guarantee=at-least-once";
 
     @Test

@@ -24,7 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class StreamTest extends Served {
+class StreamTest extends EventsFixture {
     private static final MessageProperties RELIABLY =
             MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
     /** More than a connection's buffers hold. */

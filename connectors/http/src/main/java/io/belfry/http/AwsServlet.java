@@ -5,9 +5,9 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.http.access.Signature;
 import io.belfry.http.spool.Spools;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Dialect;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
 import io.belfry.runtime.internal.MemoryAccounts;
 import java.io.IOException;
 import java.time.Instant;
@@ -23,29 +23,29 @@ public final class AwsServlet extends HttpServlet {
     private static final int SPOOLED_IN_MEMORY = 16 << 20;
     private static final int SPOOLED_ON_DISK = 1 << 30;
 
-    private final transient Supplier<Optional<Routes>> routes;
+    private final transient Supplier<Optional<AwsRoutes>> routes;
     private final transient Spools spools;
-    private final transient Intake intake = new Intake(OpenCalls.MAX_OPEN);
+    private final transient CallStarter intake = new CallStarter(OpenCalls.MAX_OPEN);
     private final transient OpenCalls open = new OpenCalls();
 
     /** Makes one whose services and keys stay as they are. */
     public AwsServlet(TopicService topics, BucketService buckets, AccessKeys keys, MemoryAccounts accounts) {
-        this(always(new Routes(topics, buckets, keys, accounts)));
+        this(always(new AwsRoutes(topics, buckets, keys, accounts)));
     }
 
     /** Makes one that asks for them at each request, and answers 503 while there are none. */
-    public AwsServlet(Supplier<Optional<Routes>> routes) {
+    public AwsServlet(Supplier<Optional<AwsRoutes>> routes) {
         this(routes, new Spools(SPOOLED_IN_MEMORY, SPOOLED_ON_DISK));
     }
 
-    AwsServlet(Supplier<Optional<Routes>> routes, Spools spools) {
+    AwsServlet(Supplier<Optional<AwsRoutes>> routes, Spools spools) {
         this.routes = routes;
         this.spools = spools;
     }
 
     /** Whether a request is meant for this servlet, whichever one its path is mapped to. */
     public static boolean claims(HttpServletRequest request) {
-        return Signature.isOn(request) && Target.isRoute(request);
+        return Signature.isOn(request) && RequestTarget.isRoute(request);
     }
 
     /** The requests that have begun and not ended. */
@@ -55,18 +55,18 @@ public final class AwsServlet extends HttpServlet {
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        if (!Target.isRoute(request) && !Signature.isFor(Dialect.S3.service(), request)) {
+        if (!RequestTarget.isRoute(request) && !Signature.isFor(Dialect.S3.service(), request)) {
             response.sendError(HttpServletResponse.SC_NOT_FOUND);
             return;
         }
-        Target target = Target.of(request);
+        RequestTarget target = RequestTarget.of(request);
         OpenCalls.Place place = open.enter();
-        Exchange exchange = Exchange.begin(request, response, place::leave);
+        AwsExchange exchange = AwsExchange.begin(request, response, place::leave);
         try {
 
-            Routes present = routes.get()
+            AwsRoutes present = routes.get()
                     .orElseThrow(() ->
-                            new Fault(Problem.UNAVAILABLE, "The topics are not running on this node. Try again."));
+                            new AwsFault(AwsError.UNAVAILABLE, "The topics are not running on this node. Try again."));
             place.admit(present.memory());
             var signature = Signature.of(request, target.dialect().service(), present.keys(), Instant.now());
             if (request.getContentLengthLong() > Call.MAX_BODY) {
@@ -78,7 +78,7 @@ public final class AwsServlet extends HttpServlet {
         }
     }
 
-    private static Supplier<Optional<Routes>> always(Routes routes) {
+    private static Supplier<Optional<AwsRoutes>> always(AwsRoutes routes) {
         return () -> Optional.of(routes);
     }
 }

@@ -4,12 +4,12 @@ import io.belfry.http.access.AccessKey;
 import io.belfry.http.access.Signature;
 import io.belfry.http.spool.Spool;
 import io.belfry.http.spool.Spools;
+import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.Answer;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Dialect;
 import io.belfry.http.wire.Digests;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
-import io.belfry.http.wire.Result;
 import java.security.MessageDigest;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One request on its way: its head is checked, its body spooled, its signature verified, its action run and answered. */
-final class Call implements Exchange.Sink {
+final class Call implements AwsExchange.Sink {
     /** A message of 1 MiB can take four in a form. */
     static final int MAX_BODY = (4 << 20) + (256 << 10);
 
@@ -27,23 +27,23 @@ final class Call implements Exchange.Sink {
     /** Longer than the longest poll, and shorter than the 30 seconds for which SDKs wait. */
     private static final long PATIENCE_SECONDS = 25;
 
-    private final Exchange exchange;
-    private final Target target;
+    private final AwsExchange exchange;
+    private final RequestTarget target;
     private final Signature signature;
-    private final Routes routes;
+    private final AwsRoutes routes;
     private final Spools spools;
-    private final Intake intake;
+    private final CallStarter intake;
     private final OpenCalls.Place place;
     private final Spool body;
     private final MessageDigest sha256 = Digests.sha256();
 
     Call(
-            Exchange exchange,
-            Target target,
+            AwsExchange exchange,
+            RequestTarget target,
             Signature signature,
-            Routes routes,
+            AwsRoutes routes,
             Spools spools,
-            Intake intake,
+            CallStarter intake,
             OpenCalls.Place place) {
         this.place = place;
         this.exchange = exchange;
@@ -55,15 +55,15 @@ final class Call implements Exchange.Sink {
         body = spools.open(routes.memory());
     }
 
-    static Fault tooLarge() {
-        return new Fault(
-                Problem.TOO_LARGE, "A request's body may have " + MAX_BODY + " bytes at most, and a message 1 MiB.");
+    static AwsFault tooLarge() {
+        return new AwsFault(
+                AwsError.TOO_LARGE, "A request's body may have " + MAX_BODY + " bytes at most, and a message 1 MiB.");
     }
 
     /** The answer to a failure, which is too short to need any of the spools' room. */
     static Answer refusal(Dialect dialect, Throwable failure, Spools spools) {
-        Fault fault = Fault.of(failure);
-        if (fault.problem() == Problem.INTERNAL) {
+        AwsFault fault = AwsFault.of(failure);
+        if (fault.problem() == AwsError.INTERNAL) {
             LOG.error("A call to {} failed.", dialect.service(), failure);
         }
         return dialect.failure(fault, spools.openShort());
@@ -101,7 +101,7 @@ final class Call implements Exchange.Sink {
             });
             try {
                 intake.admit(body.size(), routes.memory(), answer::isDone, () -> perform(key, answer));
-            } catch (Fault full) {
+            } catch (AwsFault full) {
                 body.close();
                 answer.completeExceptionally(full);
             }
@@ -115,7 +115,7 @@ final class Call implements Exchange.Sink {
     private CompletionStage<?> perform(AccessKey key, CompletableFuture<Runnable> answer) {
         try (body) {
             if (!answer.isDone() && !exchange.hasEnded()) {
-                Routes.Started started = routes.start(target, key, body.readAll(), place.mayPoll());
+                AwsRoutes.Started started = routes.start(target, key, body.readAll(), place.mayPoll());
                 CompletionStage<?> ended = started.result().whenComplete((result, failure) -> {
                     if (failure == null) {
                         answer.complete(() -> succeed(started, result));
@@ -130,11 +130,11 @@ final class Call implements Exchange.Sink {
         } catch (RuntimeException e) {
             answer.completeExceptionally(e);
         }
-        return CompletableFuture.completedFuture(Result.NONE);
+        return CompletableFuture.completedFuture(ActionResult.NONE);
     }
 
     /** Runs on the thread that has read the messages, so that they leave the heap before it reads more. */
-    private void succeed(Routes.Started started, Result result) {
+    private void succeed(AwsRoutes.Started started, ActionResult result) {
         Spool reply = spools.open(routes.memory());
         try {
             exchange.send(target.dialect().success(started.status(), started.action(), result, reply));

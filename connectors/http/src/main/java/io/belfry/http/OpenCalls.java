@@ -1,7 +1,7 @@
 package io.belfry.http;
 
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.runtime.internal.MemoryAccount;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +29,12 @@ final class OpenCalls {
         synchronized void admit(MemoryAccount memory) {
             long most = Math.min(MAX_OPEN, memory.budget() / 2 / CALL_BYTES);
             if (number > most) {
-                throw new Fault(
-                        Problem.UNAVAILABLE,
+                throw new AwsFault(
+                        AwsError.UNAVAILABLE,
                         "This node has " + most + " open requests, which is its limit. Try again.");
             }
             if (left || (number > FEW && memory.free() <= 0) || !memory.tryAdd(CALL_BYTES)) {
-                throw new Fault(Problem.UNAVAILABLE, "This node's memory budget is used up. Try again.");
+                throw new AwsFault(AwsError.UNAVAILABLE, "This node's memory budget is used up. Try again.");
             }
             drawnOn = memory;
             mayPoll = number <= most - most / 16;

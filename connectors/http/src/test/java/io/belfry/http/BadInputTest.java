@@ -1,11 +1,11 @@
 package io.belfry.http;
 
-import static io.belfry.http.Served.ARN;
-import static io.belfry.http.Served.SNS;
-import static io.belfry.http.Served.TOPICS;
-import static io.belfry.http.Served.meta;
-import static io.belfry.http.Served.push;
-import static io.belfry.http.Served.stored;
+import static io.belfry.http.AwsFixture.ARN;
+import static io.belfry.http.AwsFixture.SNS;
+import static io.belfry.http.AwsFixture.TOPICS;
+import static io.belfry.http.AwsFixture.meta;
+import static io.belfry.http.AwsFixture.push;
+import static io.belfry.http.AwsFixture.stored;
 import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.sns.model.PublishBatchRequestEntry;
 
-@ExtendWith(Served.class)
+@ExtendWith(AwsFixture.class)
 class BadInputTest {
     @BeforeEach
     void fill() {

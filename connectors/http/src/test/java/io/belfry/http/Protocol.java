@@ -17,7 +17,7 @@ enum Protocol {
 
     /** The queue is the tests' own, unless the members name another. */
     Request request(String action, String members) {
-        Map<Object, Object> parameters = new LinkedHashMap<>(Map.of("QueueUrl", Served.QUEUE));
+        Map<Object, Object> parameters = new LinkedHashMap<>(Map.of("QueueUrl", AwsFixture.QUEUE));
         parameters.putAll((Map<?, ?>) Json.parse("{" + members.replace('\'', '"') + "}"));
         if (this == JSON) {
             return Request.json(action, Json.write(parameters));

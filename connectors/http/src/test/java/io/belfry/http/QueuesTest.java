@@ -1,16 +1,16 @@
 package io.belfry.http;
 
-import static io.belfry.http.Served.ARN;
-import static io.belfry.http.Served.ENDPOINT;
-import static io.belfry.http.Served.QUEUE;
-import static io.belfry.http.Served.SERVLET;
-import static io.belfry.http.Served.SNS;
-import static io.belfry.http.Served.SQS;
-import static io.belfry.http.Served.TOPIC;
-import static io.belfry.http.Served.TOPICS;
-import static io.belfry.http.Served.meta;
-import static io.belfry.http.Served.push;
-import static io.belfry.http.Served.stored;
+import static io.belfry.http.AwsFixture.ARN;
+import static io.belfry.http.AwsFixture.ENDPOINT;
+import static io.belfry.http.AwsFixture.QUEUE;
+import static io.belfry.http.AwsFixture.SERVLET;
+import static io.belfry.http.AwsFixture.SNS;
+import static io.belfry.http.AwsFixture.SQS;
+import static io.belfry.http.AwsFixture.TOPIC;
+import static io.belfry.http.AwsFixture.TOPICS;
+import static io.belfry.http.AwsFixture.meta;
+import static io.belfry.http.AwsFixture.push;
+import static io.belfry.http.AwsFixture.stored;
 import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static io.belfry.testkit.storage.StorageCluster.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -37,7 +37,7 @@ import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueDoesNotExistException;
 
-@ExtendWith(Served.class)
+@ExtendWith(AwsFixture.class)
 class QueuesTest {
     private static final String AWKWARD =
             " \r\n\r\t<a b=\"c\">&amp; ]]> + %20 %zz \\u0041 \\ ' \u007f\u0085\u00a0\u2028 süd 東 \uD83D\uDD14 \uFFFD \uDBFF\uDFFF \n ";

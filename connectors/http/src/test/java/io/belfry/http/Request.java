@@ -31,7 +31,7 @@ final class Request {
     private byte[] body;
     private String service;
     private String keyId = "all";
-    private String secret = Served.SECRET;
+    private String secret = AwsFixture.SECRET;
     private Duration clockError = Duration.ZERO;
     private boolean signed;
 
@@ -57,7 +57,8 @@ final class Request {
     }
 
     static Request publish(String message) {
-        return form("sns", "Action=Publish&TopicArn=" + Served.ARN + "&Message=" + URLEncoder.encode(message, UTF_8));
+        return form(
+                "sns", "Action=Publish&TopicArn=" + AwsFixture.ARN + "&Message=" + URLEncoder.encode(message, UTF_8));
     }
 
     Request header(String name, String value) {
@@ -99,7 +100,7 @@ final class Request {
     Request sign() {
         var unsigned = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.fromValue(method))
-                .uri(URI.create(Served.ENDPOINT + target));
+                .uri(URI.create(AwsFixture.ENDPOINT + target));
         headers.forEach(unsigned::putHeader);
         AwsV4HttpSigner.create()
                 .sign(signing -> signing.identity(AwsBasicCredentials.create(keyId, secret))
@@ -138,7 +139,7 @@ final class Request {
         socket.setReceiveBufferSize(32 << 10);
         socket.setSoTimeout(60_000);
         socket.setTcpNoDelay(true);
-        socket.connect(new InetSocketAddress(Served.ENDPOINT.getHost(), Served.ENDPOINT.getPort()));
+        socket.connect(new InetSocketAddress(AwsFixture.ENDPOINT.getHost(), AwsFixture.ENDPOINT.getPort()));
         socket.getOutputStream().write((head + "\r\n").getBytes(ISO_8859_1));
         socket.getOutputStream().write(body, 0, bodyBytes);
         return socket;

@@ -1,13 +1,13 @@
 package io.belfry.http;
 
-import static io.belfry.http.Served.ARN;
-import static io.belfry.http.Served.BUCKETS;
-import static io.belfry.http.Served.ENDPOINT;
-import static io.belfry.http.Served.ROUTES;
-import static io.belfry.http.Served.SECRET;
-import static io.belfry.http.Served.TOPICS;
-import static io.belfry.http.Served.push;
-import static io.belfry.http.Served.stored;
+import static io.belfry.http.AwsFixture.ARN;
+import static io.belfry.http.AwsFixture.BUCKETS;
+import static io.belfry.http.AwsFixture.ENDPOINT;
+import static io.belfry.http.AwsFixture.ROUTES;
+import static io.belfry.http.AwsFixture.SECRET;
+import static io.belfry.http.AwsFixture.TOPICS;
+import static io.belfry.http.AwsFixture.push;
+import static io.belfry.http.AwsFixture.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.http.access.AccessKeys;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(Served.class)
+@ExtendWith(AwsFixture.class)
 class SignatureTest {
     private static final String WRONG = "403 SignatureDoesNotMatch";
     private static final String INCOMPLETE = "400 IncompleteSignature";
@@ -50,7 +50,7 @@ class SignatureTest {
 
     @Test
     void withNoKeyNothingIsLetIn() {
-        ROUTES.set(Optional.of(new Routes(TOPICS, BUCKETS, AccessKeys.parse(Map.of()), Served.ACCOUNTS)));
+        ROUTES.set(Optional.of(new AwsRoutes(TOPICS, BUCKETS, AccessKeys.parse(Map.of()), AwsFixture.ACCOUNTS)));
 
         assertThat(Request.publish("out").send().message()).contains("no access key", "io.belfry.http.cfg");
         assertThat(Protocol.JSON.call("ListQueues", "").error()).isEqualTo("403 InvalidClientTokenId");

@@ -1,11 +1,11 @@
 package io.belfry.http;
 
-import static io.belfry.http.Served.MEMORY;
-import static io.belfry.http.Served.SERVLET;
-import static io.belfry.http.Served.SPOOLS;
-import static io.belfry.http.Served.THREADS;
-import static io.belfry.http.Served.meta;
-import static io.belfry.http.Served.push;
+import static io.belfry.http.AwsFixture.MEMORY;
+import static io.belfry.http.AwsFixture.SERVLET;
+import static io.belfry.http.AwsFixture.SPOOLS;
+import static io.belfry.http.AwsFixture.THREADS;
+import static io.belfry.http.AwsFixture.meta;
+import static io.belfry.http.AwsFixture.push;
 import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Each test has more clients than the server has threads, and more bytes on their way than may stay in memory. */
-@ExtendWith(Served.class)
+@ExtendWith(AwsFixture.class)
 class SlowClientsTest {
     private static final int CLIENTS = THREADS + 4;
     private static final String LARGE = "x".repeat(1 << 20);
@@ -86,9 +86,10 @@ class SlowClientsTest {
         var crowded = (TopicService) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {TopicService.class}, (proxy, method, arguments) -> {
                     room.await();
-                    return method.invoke(Served.TOPICS, arguments);
+                    return method.invoke(AwsFixture.TOPICS, arguments);
                 });
-        Served.ROUTES.set(Optional.of(new Routes(crowded, Served.BUCKETS, Served.KEYS, Served.ACCOUNTS)));
+        AwsFixture.ROUTES.set(
+                Optional.of(new AwsRoutes(crowded, AwsFixture.BUCKETS, AwsFixture.KEYS, AwsFixture.ACCOUNTS)));
         try {
             for (int i = 0; i < CLIENTS; i++) {
                 sockets.add(Request.publish("small").begin());

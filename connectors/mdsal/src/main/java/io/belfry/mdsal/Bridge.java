@@ -39,13 +39,13 @@ public final class Bridge implements AutoCloseable {
             Thread.ofPlatform().daemon().name("belfry-mdsal").factory(),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    private final Banks banks;
+    private final BridgeSides banks;
     private final AtomicReference<@Nullable EffectiveModelContext> newModels = new AtomicReference<>();
     private final List<Registration> watches = new ArrayList<>();
-    private final Map<TypeName, Crossing> crossings = new TreeMap<>();
+    private final Map<TypeName, BridgedType> crossings = new TreeMap<>();
     private volatile BridgeSettings settings = BridgeSettings.parse(Map.of());
     private volatile Optional<String> refusal = Optional.empty();
-    private @Nullable Plan plan;
+    private @Nullable BridgePlan plan;
     private List<String> problems = List.of();
 
     /** Starts without rules. */
@@ -56,8 +56,8 @@ public final class Bridge implements AutoCloseable {
             DOMNotificationService notifications,
             DOMNotificationPublishService publisher) {
         var demand = Optional.ofNullable(publisher.extension(DOMNotificationPublishDemandExtension.class));
-        banks = new Banks(
-                member, broker, notifications, publisher, demand.flatMap(unused -> Audience.of(notifications)));
+        banks = new BridgeSides(
+                member, broker, notifications, publisher, demand.flatMap(unused -> ListenerDemand.of(notifications)));
         demand.ifPresent(extension -> watches.add(extension.registerDemandListener(unused -> changed())));
         watches.add(schemas.registerSchemaContextListener(context -> {
             newModels.set(context);
@@ -73,16 +73,16 @@ public final class Bridge implements AutoCloseable {
             changed();
         } catch (IllegalArgumentException e) {
             String sentence = "The settings of " + BridgeSettings.PID + " were refused, and none of them applied: "
-                    + Report.inert(String.valueOf(e.getMessage()));
+                    + BridgeReport.inert(String.valueOf(e.getMessage()));
             refusal = Optional.of(sentence);
             LOG.error("{}", sentence);
         }
     }
 
     /** Says how things stand. */
-    public synchronized Report report() {
-        return new Report(
-                crossings.values().stream().map(Crossing::row).toList(),
+    public synchronized BridgeReport report() {
+        return new BridgeReport(
+                crossings.values().stream().map(BridgedType::row).toList(),
                 Stream.concat(refusal.stream(), problems.stream()).toList());
     }
 
@@ -106,7 +106,7 @@ public final class Bridge implements AutoCloseable {
     }
 
     private synchronized void review() {
-        Plan current = reviews.isShutdown() ? null : replan();
+        BridgePlan current = reviews.isShutdown() ? null : replan();
         if (current == null) {
             return;
         }
@@ -117,10 +117,10 @@ public final class Bridge implements AutoCloseable {
         current.rules().forEach((type, rule) -> {
             try {
                 crossings
-                        .computeIfAbsent(type, unused -> new Crossing(type, rule, banks, this::changed))
+                        .computeIfAbsent(type, unused -> new BridgedType(type, rule, banks, this::changed))
                         .follow(rule, current.models(), current.settings().maxBacklogBytes());
             } catch (RuntimeException e) {
-                found.add(type + " cannot be bridged: " + Report.inert(e.toString()));
+                found.add(type + " cannot be bridged: " + BridgeReport.inert(e.toString()));
             }
         });
         found.stream().filter(problem -> !problems.contains(problem)).forEach(problem -> LOG.warn("{}", problem));
@@ -128,20 +128,20 @@ public final class Bridge implements AutoCloseable {
     }
 
     /** Returns null until there are models. */
-    private @Nullable Plan replan() {
+    private @Nullable BridgePlan replan() {
         EffectiveModelContext context = newModels.getAndSet(null);
         Models models = context != null ? new Models(context) : plan == null ? null : plan.models();
         BridgeSettings latest = settings;
         if (models != null
                 && (plan == null || context != null || !plan.settings().equals(latest))) {
-            plan = Plan.of(latest, models);
+            plan = BridgePlan.of(latest, models);
             retire(plan);
         }
         return plan;
     }
 
     /** A type whose model has gone keeps its counters for as long as a rule covers it. */
-    private void retire(Plan next) {
+    private void retire(BridgePlan next) {
         for (var old : Map.copyOf(crossings).entrySet()) {
             if (!next.rules().containsKey(old.getKey())) {
                 old.getValue().close();

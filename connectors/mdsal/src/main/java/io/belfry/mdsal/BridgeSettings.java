@@ -5,7 +5,7 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.api.Priority;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
-import io.belfry.mdsal.Rule.Direction;
+import io.belfry.mdsal.BridgeRule.Direction;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.SettingsFile;
 import io.belfry.model.internal.Words;
@@ -26,10 +26,10 @@ public final class BridgeSettings {
     private static final int MAX_TYPES = 4096;
     private static final Pattern RULE_KEY =
             Pattern.compile("rule\\.([A-Za-z0-9_-]{1,64})\\.(types|direction|policy|filter|priority|guarantee)");
-    private final Map<TypeName, Rule> rules;
+    private final Map<TypeName, BridgeRule> rules;
     private final int maxBacklogBytes;
 
-    private BridgeSettings(Map<TypeName, Rule> rules, int maxBacklogBytes) {
+    private BridgeSettings(Map<TypeName, BridgeRule> rules, int maxBacklogBytes) {
         this.rules = Collections.unmodifiableMap(rules);
         this.maxBacklogBytes = maxBacklogBytes;
     }
@@ -44,12 +44,12 @@ public final class BridgeSettings {
     }
 
     /** By the types and modules that they name. */
-    Map<TypeName, Rule> rules() {
+    Map<TypeName, BridgeRule> rules() {
         return rules;
     }
 
     /** The rule that names a type, or else the one that names its module. */
-    Optional<Rule> ruleFor(TypeName type) {
+    Optional<BridgeRule> ruleFor(TypeName type) {
         return Optional.ofNullable(rules.getOrDefault(type, rules.get(type.wholeModule())));
     }
 
@@ -59,7 +59,7 @@ public final class BridgeSettings {
 
     private static final class Reading {
         private final Map<String, Object> unread = new TreeMap<>();
-        private final Map<TypeName, Rule> rules = new TreeMap<>();
+        private final Map<TypeName, BridgeRule> rules = new TreeMap<>();
         private final List<String> faults = new ArrayList<>();
 
         Reading(Map<String, ?> properties) {
@@ -102,7 +102,7 @@ public final class BridgeSettings {
                     .filter(part -> !take(key + part, "", text -> text).isEmpty())
                     .forEach(part -> faults.add(key + part + " has no effect while the direction is "
                             + Words.of(direction) + ". Remove it, or set it on the other side."));
-            Rule rule = new Rule(
+            BridgeRule rule = new BridgeRule(
                     name,
                     direction,
                     take(key + "policy", Selectors.all(), Reading::policy),
@@ -119,9 +119,9 @@ public final class BridgeSettings {
             types.forEach(type -> add(type, rule, key + "types"));
         }
 
-        private void add(String type, Rule rule, String key) {
+        private void add(String type, BridgeRule rule, String key) {
             try {
-                Rule earlier = rules.put(TypeName.parse(type), rule);
+                BridgeRule earlier = rules.put(TypeName.parse(type), rule);
                 if (earlier != null && !earlier.equals(rule)) {
                     faults.add("The rules " + earlier.name() + " and " + rule.name() + " both name " + type + ".");
                 }

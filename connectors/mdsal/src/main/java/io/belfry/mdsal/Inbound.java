@@ -29,10 +29,10 @@ final class Inbound implements EventListener<JsonNotification> {
     /** After this long MD-SAL gives up on a full queue, and then never completes the notification's future. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    private final Banks banks;
-    private final Ledger ledger;
-    private final Sender sender;
-    private final Rule rule;
+    private final BridgeSides banks;
+    private final TypeAccount ledger;
+    private final TypeSender sender;
+    private final BridgeRule rule;
     private final Predicate<YangCodec> isHeard;
     private final ListenerRegistration registration;
     private final CompletableFuture<Void> spread;
@@ -44,10 +44,10 @@ final class Inbound implements EventListener<JsonNotification> {
 
     Inbound(
             TypeName type,
-            Banks banks,
-            Ledger ledger,
-            Sender sender,
-            Rule rule,
+            BridgeSides banks,
+            TypeAccount ledger,
+            TypeSender sender,
+            BridgeRule rule,
             Predicate<YangCodec> isHeard,
             List<YangCodec> revisions,
             int maxBacklogBytes) {
@@ -68,7 +68,7 @@ final class Inbound implements EventListener<JsonNotification> {
     }
 
     /** Whether a rule asks for the same subscription. */
-    boolean serves(Rule other) {
+    boolean serves(BridgeRule other) {
         return rule.policy().equals(other.policy()) && rule.filter().equals(other.filter());
     }
 
@@ -89,25 +89,25 @@ final class Inbound implements EventListener<JsonNotification> {
 
     @Override
     public void onEvent(Event<JsonNotification> event) {
-        Optional<Origin> origin = Origin.of(event);
+        Optional<MdsalOrigin> origin = MdsalOrigin.of(event);
         if (origin.filter(this::hasDelivered).isPresent()) {
-            ledger.count(Tally.ALREADY_HEARD, 1);
+            ledger.count(BridgeCounter.ALREADY_HEARD, 1);
             return;
         }
         try {
             republish(event, revisionFor(event, origin));
-        } catch (Mishap e) {
+        } catch (BridgeFailure e) {
             // Belfry calls again with an at-least-once event.
             if (!event.id().equals(lastFailed)) {
                 lastFailed = event.id();
                 ledger.count(e);
             }
-            if (e.tally() == Tally.MISFIT) {
+            if (e.tally() == BridgeCounter.MISFIT) {
                 // Belfry takes this kind as final.
                 throw new EventFormatException(e.getMessage());
             }
             // Without the model nobody here was waiting for it, and retries would hold up the whole cluster.
-            if (e.tally() != Tally.NO_MODEL || rule.shares()) {
+            if (e.tally() != BridgeCounter.NO_MODEL || rule.shares()) {
                 throw e;
             }
         }
@@ -115,22 +115,22 @@ final class Inbound implements EventListener<JsonNotification> {
 
     @Override
     public void onMissed(long count) {
-        ledger.count(Tally.MISSED, count);
+        ledger.count(BridgeCounter.MISSED, count);
     }
 
-    private boolean hasDelivered(Origin origin) {
+    private boolean hasDelivered(MdsalOrigin origin) {
         return rule.shares() ? origin.heard() : origin.member().equals(banks.member());
     }
 
     /** Of the revisions that have listeners, the publisher's, or else the newest. */
-    private YangCodec revisionFor(Event<?> event, Optional<Origin> origin) {
+    private YangCodec revisionFor(Event<?> event, Optional<MdsalOrigin> origin) {
         List<YangCodec> installed = revisions;
         if (installed.isEmpty()) {
-            throw new Mishap(Tally.NO_MODEL, "No model on " + banks.member() + " defines " + event.eventType());
+            throw new BridgeFailure(BridgeCounter.NO_MODEL, "No model on " + banks.member() + " defines " + event.eventType());
         }
         List<YangCodec> heard = installed.stream().filter(isHeard).toList();
         List<YangCodec> among = heard.isEmpty() ? installed : heard;
-        String published = origin.map(Origin::revision).orElse("");
+        String published = origin.map(MdsalOrigin::revision).orElse("");
         return among.stream()
                 .filter(codec -> codec.revision().equals(published))
                 .findFirst()
@@ -145,7 +145,7 @@ final class Inbound implements EventListener<JsonNotification> {
         boolean confirms = event.guarantee() == Guarantee.AT_LEAST_ONCE;
         try {
             Future<?> delivery = put(notification);
-            ledger.count(Tally.REPUBLISHED, 1);
+            ledger.count(BridgeCounter.REPUBLISHED, 1);
             // MD-SAL bounds its queues by count alone. They keep their order, so the last one's end is that of all.
             backlogBytes += payload.length() + OVERHEAD_BYTES;
             if (confirms || backlogBytes >= maxBacklogBytes) {
@@ -179,8 +179,8 @@ final class Inbound implements EventListener<JsonNotification> {
 
     private void requireListener(Event<?> event, YangCodec codec) {
         if (rule.shares() && !isHeard.test(codec)) {
-            throw new Mishap(
-                    Tally.UNDELIVERED, "The last listener for " + event.eventType() + " has left " + banks.member());
+            throw new BridgeFailure(
+                    BridgeCounter.UNDELIVERED, "The last listener for " + event.eventType() + " has left " + banks.member());
         }
     }
 
@@ -198,7 +198,7 @@ final class Inbound implements EventListener<JsonNotification> {
         }
     }
 
-    private static Mishap undelivered(Event<?> event, String why) {
-        return new Mishap(Tally.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType() + ": " + why);
+    private static BridgeFailure undelivered(Event<?> event, String why) {
+        return new BridgeFailure(BridgeCounter.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType() + ": " + why);
     }
 }

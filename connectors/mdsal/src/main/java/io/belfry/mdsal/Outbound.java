@@ -19,14 +19,14 @@ import org.opendaylight.yangtools.concepts.Registration;
  */
 final class Outbound implements DOMNotificationListener {
     private final TypeName type;
-    private final Banks banks;
-    private final Ledger ledger;
-    private final Sender sender;
+    private final BridgeSides banks;
+    private final TypeAccount ledger;
+    private final TypeSender sender;
     private final Registration registration;
-    private volatile Rule rule;
+    private volatile BridgeRule rule;
     private volatile YangCodec codec;
 
-    Outbound(TypeName type, Banks banks, Ledger ledger, Sender sender, Rule rule, YangCodec codec) {
+    Outbound(TypeName type, BridgeSides banks, TypeAccount ledger, TypeSender sender, BridgeRule rule, YangCodec codec) {
         this.type = type;
         this.banks = banks;
         this.ledger = ledger;
@@ -37,7 +37,7 @@ final class Outbound implements DOMNotificationListener {
     }
 
     /** Keeps the registration, since MD-SAL discards what a closed one has queued. */
-    void follow(Rule rule, YangCodec codec) {
+    void follow(BridgeRule rule, YangCodec codec) {
         this.rule = rule;
         this.codec = codec;
     }
@@ -56,7 +56,7 @@ final class Outbound implements DOMNotificationListener {
                 .map(audience -> audience.listeners(codec.path()) > 1)
                 .orElse(rule.comesIn());
         if (!sender.add(() -> send(notification, heard))) {
-            ledger.count(new Mishap(Tally.UNSENT, "The bridge stopped before a " + type + " could go out"));
+            ledger.count(new BridgeFailure(BridgeCounter.UNSENT, "The bridge stopped before a " + type + " could go out"));
         }
     }
 
@@ -66,16 +66,16 @@ final class Outbound implements DOMNotificationListener {
             var unused = banks.broker()
                     .publish(event, properties(notification, heard))
                     .whenComplete(this::settle);
-        } catch (Mishap e) {
+        } catch (BridgeFailure e) {
             ledger.count(e);
         } catch (RuntimeException e) {
-            ledger.count(new Mishap(Tally.UNSENT, type + " could not be published: " + withoutContent(e)));
+            ledger.count(new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
         }
     }
 
     private MessageProperties properties(DOMNotification notification, boolean heard) {
         Map<String, Object> metadata = new HashMap<>();
-        metadata.put(Origin.KEY, new Origin(banks.member(), heard, codec.revision()).toJson());
+        metadata.put(MdsalOrigin.KEY, new MdsalOrigin(banks.member(), heard, codec.revision()).toJson());
         if (notification instanceof DOMEvent event && event.getEventInstant() != null) {
             metadata.put(EventTime.KEY, event.getEventInstant().toString());
         }
@@ -88,10 +88,10 @@ final class Outbound implements DOMNotificationListener {
 
     private void settle(@Nullable Receipt receipt, @Nullable Throwable failure) {
         if (receipt == null) {
-            ledger.count(new Mishap(Tally.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
+            ledger.count(new BridgeFailure(BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
         } else {
-            ledger.count(Tally.DROPPED, (long) receipt.dropped() + receipt.unreachable());
-            ledger.count(Tally.SENT, 1);
+            ledger.count(BridgeCounter.DROPPED, (long) receipt.dropped() + receipt.unreachable());
+            ledger.count(BridgeCounter.SENT, 1);
         }
     }
 

@@ -62,7 +62,7 @@ final class YangCodec {
         return name.getRevision().map(Object::toString).orElse("");
     }
 
-    /** Returns the payload, or throws a {@link Mishap}. */
+    /** Returns the payload, or throws a {@link BridgeFailure}. */
     Map<String, ?> encode(ContainerNode body) {
         var text = new StringWriter();
         var json = new JsonWriter(text);
@@ -80,11 +80,11 @@ final class YangCodec {
             json.endObject();
             return emptyContainers.restore(body, name, (Map<?, ?>) requireNonNull(Json.parse(text.toString())));
         } catch (IOException | RuntimeException e) {
-            throw new Mishap(Tally.UNSENT, type + " cannot be encoded at " + trail.or(place));
+            throw new BridgeFailure(BridgeCounter.UNSENT, type + " cannot be encoded at " + trail.or(place));
         }
     }
 
-    /** Returns the body, or throws a {@link Mishap}. */
+    /** Returns the body, or throws a {@link BridgeFailure}. */
     ContainerNode decode(String payload) {
         var body = ImmutableNodes.newContainerBuilder().withNodeIdentifier(new NodeIdentifier(name));
         Set<String> texts = new HashSet<>();
@@ -110,7 +110,7 @@ final class YangCodec {
         try {
             JsonParserStream.create(trail, reading, schema).parse(json);
             return body.build();
-        } catch (Mishap e) {
+        } catch (BridgeFailure e) {
             throw e;
         } catch (RuntimeException e) {
             // The parser reads everything before it builds anything, so only one of the two knows the place.
@@ -118,8 +118,8 @@ final class YangCodec {
         }
     }
 
-    private Mishap misfit(String place) {
-        return new Mishap(Tally.MISFIT, type + " does not fit its schema at " + place);
+    private BridgeFailure misfit(String place) {
+        return new BridgeFailure(BridgeCounter.MISFIT, type + " does not fit its schema at " + place);
     }
 
     /** Remembers the node at hand, which YANG Tools' messages often leave out. */

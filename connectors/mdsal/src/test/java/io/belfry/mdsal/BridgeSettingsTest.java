@@ -72,8 +72,8 @@ class BridgeSettingsTest {
                 .hasMessageContainingAll(key + " has no value", "without quotes");
     }
 
-    private static Rule rule(String name, String policy, Priority priority, Guarantee guarantee) {
-        return new Rule(
-                name, Rule.Direction.BOTH, Selectors.parse(policy), NotificationFilter.any(), priority, guarantee);
+    private static BridgeRule rule(String name, String policy, Priority priority, Guarantee guarantee) {
+        return new BridgeRule(
+                name, BridgeRule.Direction.BOTH, Selectors.parse(policy), NotificationFilter.any(), priority, guarantee);
     }
 }

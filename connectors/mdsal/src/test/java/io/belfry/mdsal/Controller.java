@@ -77,18 +77,18 @@ final class Controller implements DOMSchemaService {
         return heard.stream().map(Fans::trayOf).toList();
     }
 
-    Optional<Report.Row> row(String type) {
+    Optional<BridgeReport.Row> row(String type) {
         return bridge.report().rows().stream()
                 .filter(row -> row.type().equals(type))
                 .findAny();
     }
 
     int waiting() {
-        return row(Fans.STALLED).map(Report.Row::waiting).orElse(0);
+        return row(Fans.STALLED).map(BridgeReport.Row::waiting).orElse(0);
     }
 
-    long count(Tally tally) {
-        return row(Fans.STALLED).map(Report.Row::counts).orElse(Map.of()).getOrDefault(tally, 0L);
+    long count(BridgeCounter tally) {
+        return row(Fans.STALLED).map(BridgeReport.Row::counts).orElse(Map.of()).getOrDefault(tally, 0L);
     }
 
     void close() {

@@ -4,7 +4,7 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Receipt;
-import io.belfry.mdsal.Report.State;
+import io.belfry.mdsal.BridgeReport.State;
 import io.belfry.testkit.TestCluster;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -94,7 +94,7 @@ abstract class Controllers {
                     () -> controller.heard.stream()
                                     .filter(Republished.class::isInstance)
                                     .count()
-                            == controller.count(Tally.REPUBLISHED));
+                            == controller.count(BridgeCounter.REPUBLISHED));
         }
         cluster.settle();
     }

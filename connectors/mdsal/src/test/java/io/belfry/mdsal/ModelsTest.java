@@ -6,7 +6,7 @@ import static org.opendaylight.yangtools.yang.data.spi.node.ImmutableNodes.leafN
 
 import io.belfry.api.Selectors;
 import io.belfry.api.admin.Counter;
-import io.belfry.mdsal.Report.State;
+import io.belfry.mdsal.BridgeReport.State;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,7 +21,7 @@ class ModelsTest extends Controllers {
 
         assertThat(cluster.await(publishInBelfry(one, Map.of("tray", 1))).delivered())
                 .isTrue();
-        assertThat(three.count(Tally.NO_MODEL)).isOne();
+        assertThat(three.count(BridgeCounter.NO_MODEL)).isOne();
         assertThat(three.row(Fans.STALLED).orElseThrow().lastError())
                 .hasValue("No model on node-3 defines fans:stalled.");
         assertThat(three.bridge.report().problems())
@@ -45,7 +45,7 @@ class ModelsTest extends Controllers {
         awaitOut(one, State.ACTIVE);
         publish(one, 1, 1);
         cluster.settle();
-        assertThat(three.row("fans:*").orElseThrow().counts()).containsEntry(Tally.NO_MODEL, 1L);
+        assertThat(three.row("fans:*").orElseThrow().counts()).containsEntry(BridgeCounter.NO_MODEL, 1L);
 
         three.install(Fans.MODELS);
         listenOn(three);
@@ -54,7 +54,7 @@ class ModelsTest extends Controllers {
             return !three.trays().isEmpty();
         });
 
-        assertThat(three.row("fans:*").orElseThrow().counts()).containsEntry(Tally.NO_MODEL, 1L);
+        assertThat(three.row("fans:*").orElseThrow().counts()).containsEntry(BridgeCounter.NO_MODEL, 1L);
     }
 
     @Test
@@ -83,8 +83,8 @@ class ModelsTest extends Controllers {
         cluster.await(publishInBelfry(one, Map.of("tray", 2)));
 
         assertThat(two.trays()).containsExactly(2);
-        assertThat(two.count(Tally.MISFIT)).isOne();
-        assertThat(two.count(Tally.MISSED)).isZero();
+        assertThat(two.count(BridgeCounter.MISFIT)).isOne();
+        assertThat(two.count(BridgeCounter.MISSED)).isZero();
         assertThat(two.node.view().counters())
                 .containsEntry(Counter.DROPPED_LISTENER_FAILED, 1L)
                 .containsEntry(Counter.RETRIED, 0L);
@@ -107,7 +107,7 @@ class ModelsTest extends Controllers {
 
         one.publish(Fans.stalled(1, "secret"));
 
-        cluster.await("the receipt to fail", () -> one.count(Tally.UNSENT) == 1);
+        cluster.await("the receipt to fail", () -> one.count(BridgeCounter.UNSENT) == 1);
         assertThat(one.row(Fans.STALLED).orElseThrow().lastError())
                 .hasValue("The receipt of a fans:stalled failed: " + subscription.id() + " could not take it.");
     }
@@ -123,7 +123,7 @@ class ModelsTest extends Controllers {
         publish(one, 2, 1);
         settle();
 
-        cluster.await("both to be counted", () -> one.count(Tally.UNSENT) == 2 && one.count(Tally.SENT) == 1);
+        cluster.await("both to be counted", () -> one.count(BridgeCounter.UNSENT) == 2 && one.count(BridgeCounter.SENT) == 1);
         assertThat(two.trays()).containsExactly(2);
     }
 

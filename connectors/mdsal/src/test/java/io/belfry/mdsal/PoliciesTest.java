@@ -10,7 +10,7 @@ import io.belfry.api.MessageProperties;
 import io.belfry.api.Priority;
 import io.belfry.api.Selectors;
 import io.belfry.api.admin.Counter;
-import io.belfry.mdsal.Report.State;
+import io.belfry.mdsal.BridgeReport.State;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -62,7 +62,7 @@ class PoliciesTest extends Controllers {
         assertThat(Stream.concat(two.trays().stream(), three.trays().stream()))
                 .containsExactlyInAnyOrderElementsOf(numbers(0, 80));
         assertThat(three.trays()).containsAll(numbers(40, 40));
-        assertThat(two.count(Tally.ALREADY_HEARD) + three.count(Tally.ALREADY_HEARD))
+        assertThat(two.count(BridgeCounter.ALREADY_HEARD) + three.count(BridgeCounter.ALREADY_HEARD))
                 .isEqualTo(40);
         assertThat(one.row(Fans.STALLED).orElseThrow().in()).isEqualTo(State.IDLE);
     }
@@ -96,7 +96,7 @@ class PoliciesTest extends Controllers {
         listenOn(three);
         var unused = two.put(Fans.stalled(0));
         var receipt = publishInBelfry(one, Map.of("tray", 1));
-        cluster.await("MD-SAL to queue it", () -> two.count(Tally.REPUBLISHED) == 1);
+        cluster.await("MD-SAL to queue it", () -> two.count(BridgeCounter.REPUBLISHED) == 1);
 
         leaving.close();
         release.complete(null);

@@ -59,13 +59,13 @@ class PressureTest extends Controllers {
             one.publish(Fans.stalled(tray, "x".repeat(10_000)));
             cluster.await("the other member to hear it", () -> three.heard.size() == heard);
         }
-        assertThat(two.count(Tally.REPUBLISHED)).isEqualTo(5);
+        assertThat(two.count(BridgeCounter.REPUBLISHED)).isEqualTo(5);
         release.complete(null);
         settle();
 
-        cluster.await("the losses to be counted", () -> two.count(Tally.MISSED) + two.heard.size() == 200);
-        cluster.await("every receipt", () -> one.count(Tally.SENT) == 200);
-        assertThat(two.count(Tally.MISSED)).isPositive().isEqualTo(one.count(Tally.DROPPED));
+        cluster.await("the losses to be counted", () -> two.count(BridgeCounter.MISSED) + two.heard.size() == 200);
+        cluster.await("every receipt", () -> one.count(BridgeCounter.SENT) == 200);
+        assertThat(two.count(BridgeCounter.MISSED)).isPositive().isEqualTo(one.count(BridgeCounter.DROPPED));
     }
 
     @Test
@@ -75,8 +75,8 @@ class PressureTest extends Controllers {
         var first = publishInBelfry(one, Map.of("tray", 1));
         var second = publishInBelfry(one, Map.of("tray", 2));
         var heardWhenConfirmed = first.thenApply(receipt -> two.trays());
-        cluster.await("MD-SAL to have it", () -> two.count(Tally.REPUBLISHED) > 0);
-        assertThat(two.count(Tally.REPUBLISHED)).isOne();
+        cluster.await("MD-SAL to have it", () -> two.count(BridgeCounter.REPUBLISHED) > 0);
+        assertThat(two.count(BridgeCounter.REPUBLISHED)).isOne();
 
         release.complete(null);
 
@@ -91,7 +91,7 @@ class PressureTest extends Controllers {
         blockListenerOn(one);
         var first = publishInBelfry(one, Map.of("tray", 1000));
         var second = publishInBelfry(one, Map.of("tray", 1001));
-        cluster.await("MD-SAL to have the first", () -> one.count(Tally.REPUBLISHED) == 1);
+        cluster.await("MD-SAL to have the first", () -> one.count(BridgeCounter.REPUBLISHED) == 1);
         Thread burst = flood(one, 0, 500, new AtomicInteger());
         cluster.await("the burst to be in MD-SAL's queues", () -> !burst.isAlive());
 
@@ -137,15 +137,15 @@ class PressureTest extends Controllers {
         leaving.close();
 
         cluster.await("all to be counted", () -> two.node.view().counters().get(Counter.DROPPED_CLOSED) == 5);
-        assertThat(two.count(Tally.UNDELIVERED)).isOne();
-        assertThat(two.count(Tally.MISSED)).isZero();
+        assertThat(two.count(BridgeCounter.UNDELIVERED)).isOne();
+        assertThat(two.count(BridgeCounter.MISSED)).isZero();
     }
 
     private void awaitSentWithoutLoss(Controller controller, int count) {
         cluster.await(
                 "all to be sent, and their own copies to be passed over",
-                () -> controller.count(Tally.SENT) == count && controller.count(Tally.ALREADY_HEARD) == count);
-        assertThat(List.of(Tally.UNSENT, Tally.DROPPED, Tally.UNDELIVERED, Tally.MISSED))
+                () -> controller.count(BridgeCounter.SENT) == count && controller.count(BridgeCounter.ALREADY_HEARD) == count);
+        assertThat(List.of(BridgeCounter.UNSENT, BridgeCounter.DROPPED, BridgeCounter.UNDELIVERED, BridgeCounter.MISSED))
                 .map(controller::count)
                 .containsOnly(0L);
     }

@@ -10,7 +10,7 @@ import org.opendaylight.yangtools.yang.model.api.stmt.SchemaNodeIdentifier.Absol
 
 @Timeout(60)
 class SenderTest {
-    private final Sender sender = new Sender();
+    private final TypeSender sender = new TypeSender();
     private final CompletableFuture<Void> release = new CompletableFuture<>();
     private final Republished incoming = incoming();
 
@@ -22,17 +22,17 @@ class SenderTest {
 
     @Test
     void itStretchesUpToItsBoundAndOnlyUntilThatVeryNotificationHasPassed() {
-        assertThat(fill()).isEqualTo(Sender.ROOM);
+        assertThat(fill()).isEqualTo(TypeSender.ROOM);
 
         sender.stretchFor(incoming);
         sender.putEnded();
         sender.relax(incoming);
-        assertThat(fill()).isEqualTo(Sender.ROOM);
+        assertThat(fill()).isEqualTo(TypeSender.ROOM);
 
         sender.stretchFor(incoming);
         sender.putEnded();
         sender.relax(incoming());
-        assertThat(fill()).isEqualTo(Sender.STRETCHED_ROOM);
+        assertThat(fill()).isEqualTo(TypeSender.STRETCHED_ROOM);
     }
 
     @Test
@@ -40,7 +40,7 @@ class SenderTest {
         sender.stretchFor(incoming);
         sender.relax(incoming);
 
-        assertThat(fill()).isEqualTo(Sender.STRETCHED_ROOM);
+        assertThat(fill()).isEqualTo(TypeSender.STRETCHED_ROOM);
     }
 
     @Test

@@ -1,11 +1,11 @@
 package io.belfry.impl.admin;
 
 import io.belfry.api.admin.MemoryView;
-import io.belfry.impl.delivery.Residents;
-import io.belfry.impl.publishing.Shipments;
+import io.belfry.impl.delivery.LocalInstances;
+import io.belfry.impl.publishing.PendingPublishes;
 import io.belfry.impl.routing.Group;
-import io.belfry.impl.routing.Instance;
-import io.belfry.impl.routing.Routes;
+import io.belfry.impl.routing.GroupInstance;
+import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.MemoryBudget;
 import java.util.ArrayList;
@@ -23,16 +23,20 @@ public final class MemoryHolders {
     private record MemoryRow(long budget, long used, boolean isShort, List<Holder> holders) implements MemoryView {}
 
     private final MemoryBudget memory;
-    private final Residents residents;
-    private final Routes routes;
-    private final Shipments shipments;
+    private final LocalInstances localInstances;
+    private final RoutingUpdater routes;
+    private final PendingPublishes pendingPublishes;
     private final Map<String, MemoryAccount> accounts = new ConcurrentHashMap<>();
 
-    public MemoryHolders(MemoryBudget memory, Residents residents, Routes routes, Shipments shipments) {
+    public MemoryHolders(
+            MemoryBudget memory,
+            LocalInstances localInstances,
+            RoutingUpdater routes,
+            PendingPublishes pendingPublishes) {
         this.memory = memory;
-        this.residents = residents;
+        this.localInstances = localInstances;
         this.routes = routes;
-        this.shipments = shipments;
+        this.pendingPublishes = pendingPublishes;
     }
 
     public MemoryAccount account(String holder) {
@@ -41,11 +45,11 @@ public final class MemoryHolders {
 
     MemoryView view() {
         List<MemoryView.Holder> holders = new ArrayList<>();
-        holders.add(new HolderRow("unconfirmed events", shipments.pendingBytes()));
+        holders.add(new HolderRow("unconfirmed events", pendingPublishes.pendingBytes()));
         accounts.forEach((name, account) -> holders.add(new HolderRow(name, account.held())));
-        Map<Long, Long> queues = residents.heldBytes();
+        Map<Long, Long> queues = localInstances.heldBytes();
         for (Group group : queues.isEmpty() ? List.<Group>of() : routes.table().groups()) {
-            for (Instance instance : group.instances()) {
+            for (GroupInstance instance : group.instances()) {
                 Long bytes = instance.isLocal() ? queues.get(instance.entry().number()) : null;
                 if (bytes != null) {
                     holders.add(new HolderRow(

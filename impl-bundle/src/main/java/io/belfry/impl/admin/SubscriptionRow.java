@@ -6,7 +6,7 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.routing.Group;
-import io.belfry.impl.routing.Instance;
+import io.belfry.impl.routing.GroupInstance;
 import io.belfry.model.internal.CompiledFilter;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ record SubscriptionRow(
         Optional<Account> account)
         implements SubscriptionView {
 
-    static SubscriptionRow of(Group group, Instance instance, @Nullable Account account) {
+    static SubscriptionRow of(Group group, GroupInstance instance, @Nullable Account account) {
         SubscriptionEntry entry = instance.entry();
         return new SubscriptionRow(
                 instance.id(),

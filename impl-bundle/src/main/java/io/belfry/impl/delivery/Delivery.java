@@ -1,6 +1,6 @@
 package io.belfry.impl.delivery;
 
-import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.CopySource;
 
 /** One copy in an inbox. */
-record Delivery(Subscription subscription, Parcel parcel, int slots, Origin origin) {}
+record Delivery(Subscription subscription, BudgetedEvent budgeted, int slots, CopySource origin) {}

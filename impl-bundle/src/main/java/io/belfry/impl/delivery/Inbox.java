@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.belfry.api.Listener;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Alternation;
-import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.dispatcher.internal.flow.MailboxArbiter;
 import io.belfry.dispatcher.internal.flow.PriorityMailbox;
 import io.belfry.dispatcher.internal.flow.SheddingQueue;
-import io.belfry.model.internal.Holdings;
+import io.belfry.model.internal.SharedQueueMemory;
 import io.belfry.runtime.internal.Facilities;
 import io.belfry.runtime.internal.FloodDetector;
 import io.belfry.runtime.internal.SerialTask;
@@ -33,8 +33,8 @@ public final class Inbox {
     private final Facilities facilities;
     private final IntSupplier attemptsAllowed;
     private final SerialTask task;
-    private final FloodDetector tempo;
-    private final @Nullable Holdings holdings;
+    private final FloodDetector flood;
+    private final @Nullable SharedQueueMemory holdings;
     private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
     private final AtomicLong missed = new AtomicLong();
 
@@ -46,7 +46,7 @@ public final class Inbox {
 
     // Whoever holds this lock is the mailbox's one consumer, so closing need not wait for a blocked listener.
     private final Object lock = new Object();
-    private final Alternation alternation = new Alternation();
+    private final MailboxArbiter arbiter = new MailboxArbiter();
     private @Nullable SheddingQueue<Delivery> shedding;
     private @Nullable Thread calling;
     private @Nullable Delivery retrying;
@@ -60,8 +60,8 @@ public final class Inbox {
         this.facilities = facilities;
         this.attemptsAllowed = attemptsAllowed;
         this.listener = listener;
-        this.holdings = listener instanceof Holdings.Holder holder ? holder.holdings() : null;
-        this.tempo = new FloodDetector(facilities.platform(), LINGER_NANOS);
+        this.holdings = listener instanceof SharedQueueMemory.Holder holder ? holder.holdings() : null;
+        this.flood = new FloodDetector(facilities.platform(), LINGER_NANOS);
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
     }
 
@@ -73,18 +73,18 @@ public final class Inbox {
     }
 
     /** Draws a copy on the budget, unless the memory that its listener shares with others is full. */
-    boolean hold(Parcel parcel) {
-        boolean room = holdings == null || holdings.hold(parcel.event(), parcel.size());
+    boolean hold(BudgetedEvent budgeted) {
+        boolean room = holdings == null || holdings.hold(budgeted.event(), budgeted.size());
         if (room) {
-            parcel.hold();
+            budgeted.hold();
         }
         return room;
     }
 
-    void release(Parcel parcel) {
-        parcel.release();
+    void release(BudgetedEvent budgeted) {
+        budgeted.release();
         if (holdings != null) {
-            holdings.release(parcel.event());
+            holdings.release(budgeted.event());
         }
     }
 
@@ -92,7 +92,7 @@ public final class Inbox {
         if (delivery.origin().insists()) {
             keepsAll = true;
         }
-        mailbox.add(delivery.parcel().priority(), delivery);
+        mailbox.add(delivery.budgeted().priority(), delivery);
         added(delivery);
     }
 
@@ -103,12 +103,12 @@ public final class Inbox {
             if (shedding == null) {
                 shedding = new SheddingQueue<>(Delivery::slots);
             }
-            shedding.add(delivery.parcel().priority(), delivery);
+            shedding.add(delivery.budgeted().priority(), delivery);
             for (Delivery oldest; (oldest = shedding.shedBeyond(capacity)) != null; ) {
                 shed.add(oldest);
             }
         }
-        shed.forEach(oldest -> oldest.subscription().dropQueued(oldest, Counter.DROPPED_OLDEST, Outcome.GONE));
+        shed.forEach(oldest -> oldest.subscription().dropQueued(oldest, Counter.DROPPED_OLDEST, DeliveryOutcome.GONE));
         added(delivery);
     }
 
@@ -146,9 +146,9 @@ public final class Inbox {
 
     /** A thread that waits for more of a flood must hold up neither an urgent event nor a queue that is filling. */
     private void added(Delivery delivery) {
-        if (delivery.parcel().priority() == Priority.HIGH
-                || (tempo.isLingering() && delivery.subscription().isFilling())) {
-            tempo.hurry();
+        if (delivery.budgeted().priority() == Priority.HIGH
+                || (flood.isLingering() && delivery.subscription().isFilling())) {
+            flood.hurry();
         }
         if (closed) {
             discard();
@@ -168,7 +168,8 @@ public final class Inbox {
                 left.add(delivery);
             }
         }
-        left.forEach(delivery -> delivery.subscription().dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE));
+        left.forEach(
+                delivery -> delivery.subscription().dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE));
     }
 
     private void drain() {
@@ -180,8 +181,8 @@ public final class Inbox {
                 Delivery delivery = next();
                 if (delivery != null) {
                     deliver(delivery);
-                    tempo.count(1);
-                } else if (!tempo.lingers()) {
+                    flood.count(1);
+                } else if (!flood.lingers()) {
                     return;
                 }
             }
@@ -216,13 +217,11 @@ public final class Inbox {
     }
 
     private @Nullable Delivery poll() {
-        return shedding != null && alternation.firstGoes(shedding.top(), mailbox.top())
-                ? shedding.poll()
-                : mailbox.poll();
+        return shedding != null && arbiter.firstGoes(shedding.top(), mailbox.top()) ? shedding.poll() : mailbox.poll();
     }
 
     private void deliver(Delivery delivery) {
-        boolean lastAttempt = !delivery.parcel().isReliable() || failures + 1 >= attemptsAllowed.getAsInt();
+        boolean lastAttempt = !delivery.budgeted().isReliable() || failures + 1 >= attemptsAllowed.getAsInt();
         if (delivery.subscription().deliver(delivery, lastAttempt)) {
             failures = 0;
             return;
@@ -250,7 +249,7 @@ public final class Inbox {
             }
         } catch (Throwable e) {
             String name = requireNonNull(told).getClass().getName();
-            facilities.complaints().warn("missed " + name, "The listener " + name + " threw from onMissed.", e);
+            facilities.warnings().warn("missed " + name, "The listener " + name + " threw from onMissed.", e);
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.belfry.impl.delivery;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Claim;
-import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.AckHandle;
+import io.belfry.dispatcher.internal.flow.CopySource;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.runtime.internal.Facilities;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalOutlet extends Outlet {
     private final Subscription subscription;
     private final Inbox inbox;
-    private final Origin atMostOnce = (slots, outcome) -> release(slots);
+    private final CopySource atMostOnce = (slots, outcome) -> release(slots);
 
     LocalOutlet(Subscription subscription, Inbox inbox, QueueShape shape, Facilities facilities) {
         super(subscription.id(), shape, facilities);
@@ -22,14 +22,14 @@ final class LocalOutlet extends Outlet {
     }
 
     @Override
-    public void pass(Cargo cargo, @Nullable Claim claim) {
-        Origin origin = claim == null
+    public void pass(QueuedEvent queuedEvent, @Nullable AckHandle claim) {
+        CopySource origin = claim == null
                 ? atMostOnce
                 : (slots, outcome) -> {
                     releaseReliable(slots);
                     claim.settle(outcome);
                 };
-        subscription.enqueue((Parcel) cargo, shape().slotsFor(cargo), origin);
+        subscription.enqueue((BudgetedEvent) queuedEvent, shape().slotsFor(queuedEvent), origin);
     }
 
     @Override

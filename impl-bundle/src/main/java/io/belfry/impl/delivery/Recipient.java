@@ -1,7 +1,7 @@
 package io.belfry.impl.delivery;
 
 import io.belfry.api.Notification;
-import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.CopySource;
 
 /**
  * What a subscription hands its events to: an application's listener, or the relay of its custom selector.
@@ -9,14 +9,14 @@ import io.belfry.dispatcher.internal.flow.Origin;
  * @param <T> the type that was subscribed to
  */
 public interface Recipient<T extends Notification> {
-    Reading<T> reader();
+    EventDecoder<T> reader();
 
     /**
      * Handles one event, on the inbox's thread.
      *
      * @throws Exception whatever the application's code throws
      */
-    void hear(T notification, Parcel parcel, Origin origin, int slots) throws Exception;
+    void hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) throws Exception;
 
     /** Whether its work goes on after the call, so that it settles the origin of every copy itself, later. */
     default boolean defers() {

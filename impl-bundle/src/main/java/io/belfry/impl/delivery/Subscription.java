@@ -6,11 +6,11 @@ import io.belfry.api.Notification;
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Origin;
-import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.CopySource;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.dispatcher.internal.link.Sink;
 import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.model.internal.EventFormatException;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One subscription on this member: where its copies come in, how they reach its recipient, and its account. */
 public final class Subscription implements Sink {
-    private static final Origin NOBODY = (slots, outcome) -> {};
+    private static final CopySource NOBODY = (slots, outcome) -> {};
     private static final String NO_MEMORY = "the memory budget of its member is used up";
 
     /**
@@ -38,7 +38,7 @@ public final class Subscription implements Sink {
     private final Facilities facilities;
     private final IntSupplier memberCount;
     private final LocalOutlet outlet;
-    private final Ledger ledger = new Ledger();
+    private final SubscriptionAccount ledger = new SubscriptionAccount();
 
     /** Null once closed: links and receipts may keep a subscription for a while, and must not keep its bundle. */
     private volatile @Nullable Recipient<?> recipient;
@@ -76,12 +76,12 @@ public final class Subscription implements Sink {
     }
 
     @Override
-    public void accept(Cargo cargo, int slots, Origin origin) {
+    public void accept(QueuedEvent queuedEvent, int slots, CopySource origin) {
         long bound = ((long) MAX_CAPACITIES_PER_MEMBER * shape.capacity() + MAX_OVERSHOOT) * memberCount.getAsInt();
         if (ledger.heldEvents() >= bound) {
             refuse(slots, origin, "its queue is full of events from members that have since gone");
-        } else if (cargo.fits()) {
-            enqueue((Parcel) cargo, slots, origin);
+        } else if (queuedEvent.fits()) {
+            enqueue((BudgetedEvent) queuedEvent, slots, origin);
         } else {
             refuse(slots, origin, NO_MEMORY);
         }
@@ -128,12 +128,12 @@ public final class Subscription implements Sink {
     boolean shed() {
         Delivery delivery = inbox.evict();
         if (delivery != null) {
-            delivery.subscription().dropQueued(delivery, Counter.DROPPED_FULL, Outcome.failed(NO_MEMORY));
+            delivery.subscription().dropQueued(delivery, Counter.DROPPED_FULL, DeliveryOutcome.failed(NO_MEMORY));
         }
         return delivery != null;
     }
 
-    Figures figures() {
+    SubscriptionFigures figures() {
         return ledger.figures(outlet.waiting(), outlet.isSlow());
     }
 
@@ -144,20 +144,20 @@ public final class Subscription implements Sink {
     }
 
     /** Queues a copy whose room the caller has seen to. */
-    public void enqueue(Parcel parcel, int slots, Origin origin) {
-        if (!inbox.hold(parcel)) {
+    public void enqueue(BudgetedEvent budgeted, int slots, CopySource origin) {
+        if (!inbox.hold(budgeted)) {
             refuse(slots, origin, "the memory that its queue shares with others is full");
             return;
         }
-        ledger.enter(parcel);
-        if (shape.overflow() == Overflow.DROP_OLDEST && !parcel.isReliable()) {
+        ledger.enter(budgeted);
+        if (shape.overflow() == Overflow.DROP_OLDEST && !budgeted.isReliable()) {
             // Such a queue makes its own room, so the publisher's credit is free again at once.
             inbox.addShedding(
-                    new Delivery(this, parcel, slots, NOBODY),
+                    new Delivery(this, budgeted, slots, NOBODY),
                     shape.roomFor(Priority.NORMAL, facilities.memory().share()));
-            origin.settle(slots, Outcome.HEARD);
+            origin.settle(slots, DeliveryOutcome.HEARD);
         } else {
-            inbox.add(new Delivery(this, parcel, slots, origin));
+            inbox.add(new Delivery(this, budgeted, slots, origin));
         }
     }
 
@@ -166,7 +166,7 @@ public final class Subscription implements Sink {
         missed(reason, 1);
     }
 
-    void dropQueued(Delivery delivery, Counter reason, Outcome outcome) {
+    void dropQueued(Delivery delivery, Counter reason, DeliveryOutcome outcome) {
         drop(reason);
         leave(delivery);
         delivery.origin().settle(delivery.slots(), outcome);
@@ -176,40 +176,40 @@ public final class Subscription implements Sink {
     boolean deliver(Delivery delivery, boolean lastAttempt) {
         Recipient<?> current = recipient;
         if (current == null) {
-            dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
+            dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE);
             return true;
         }
         return deliver(current, delivery, lastAttempt);
     }
 
     private <T extends Notification> boolean deliver(Recipient<T> to, Delivery delivery, boolean lastAttempt) {
-        Parcel parcel = delivery.parcel();
+        BudgetedEvent budgeted = delivery.budgeted();
         T notification;
         try {
-            notification = to.reader().read(parcel.event());
+            notification = to.reader().read(budgeted.event());
         } catch (ChangeRouter.Declined e) {
-            dropQueued(delivery, Counter.DROPPED_DECLINED, Outcome.GONE);
+            dropQueued(delivery, Counter.DROPPED_DECLINED, DeliveryOutcome.GONE);
             return true;
         } catch (RuntimeException | Error e) {
             String cause = e instanceof EventFormatException ? requireNonNull(e.getMessage()) : e.toString();
             String logged = e instanceof EventFormatException misfit ? misfit.withoutContent() : cause;
-            facilities.complaints().warn("decode " + id, "Subscription " + id + " cannot take an event: " + logged);
-            dropQueued(delivery, Counter.DROPPED_UNDECODABLE, Outcome.failed(cause));
+            facilities.warnings().warn("decode " + id, "Subscription " + id + " cannot take an event: " + logged);
+            dropQueued(delivery, Counter.DROPPED_UNDECODABLE, DeliveryOutcome.failed(cause));
             return true;
         }
         if (inbox.isClosed()) {
-            dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
+            dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE);
             return true;
         }
         try {
             if (to.defers()) {
-                to.hear(notification, parcel, (slots, outcome) -> finish(delivery, outcome), delivery.slots());
+                to.hear(notification, budgeted, (slots, outcome) -> finish(delivery, outcome), delivery.slots());
                 return true;
             }
-            to.hear(notification, parcel, delivery.origin(), delivery.slots());
+            to.hear(notification, budgeted, delivery.origin(), delivery.slots());
         } catch (Throwable e) {
             if (inbox.isClosed()) {
-                dropQueued(delivery, Counter.DROPPED_CLOSED, Outcome.GONE);
+                dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE);
                 return true;
             }
             // An event that cannot be read now cannot be read later, and the pauses would hold up those behind it.
@@ -228,46 +228,50 @@ public final class Subscription implements Sink {
             facilities.counters().increment(Counter.DELIVERED);
             ledger.countDelivered();
         }
-        ledger.leaveInTurn(parcel);
-        inbox.release(parcel);
-        if (!to.forwards() || !parcel.isReliable()) {
-            delivery.origin().settle(delivery.slots(), Outcome.HEARD);
+        ledger.leaveInTurn(budgeted);
+        inbox.release(budgeted);
+        if (!to.forwards() || !budgeted.isReliable()) {
+            delivery.origin().settle(delivery.slots(), DeliveryOutcome.HEARD);
         }
         return true;
     }
 
-    private void refuse(int slots, Origin origin, String why) {
+    private void refuse(int slots, CopySource origin, String why) {
         drop(Counter.DROPPED_FULL);
-        origin.settle(slots, Outcome.failed(why));
+        origin.settle(slots, DeliveryOutcome.failed(why));
     }
 
     private void leave(Delivery delivery) {
-        ledger.leave(delivery.parcel());
-        inbox.release(delivery.parcel());
+        ledger.leave(delivery.budgeted());
+        inbox.release(delivery.budgeted());
     }
 
-    private void finish(Delivery delivery, Outcome outcome) {
-        if (outcome.kind() == Outcome.Kind.HEARD) {
+    private void finish(Delivery delivery, DeliveryOutcome outcome) {
+        if (outcome.kind() == DeliveryOutcome.Kind.HEARD) {
             facilities.counters().increment(Counter.DELIVERED);
             ledger.countDeliveredLater();
             leave(delivery);
             delivery.origin().settle(delivery.slots(), outcome);
         } else {
             facilities
-                    .complaints()
+                    .warnings()
                     .warn(
                             "listener " + id,
-                            "Subscription " + id + " lost " + delivery.parcel() + ": " + outcome.detail());
+                            "Subscription " + id + " lost " + delivery.budgeted() + ": " + outcome.detail());
             dropQueued(delivery, Counter.DROPPED_LISTENER_FAILED, outcome);
         }
     }
 
     private boolean failed(Delivery delivery, boolean lastAttempt, Throwable cause) {
         facilities
-                .complaints()
-                .warn("listener " + id, "The listener of subscription " + id + " threw on " + delivery.parcel(), cause);
+                .warnings()
+                .warn(
+                        "listener " + id,
+                        "The listener of subscription " + id + " threw on " + delivery.budgeted(),
+                        cause);
         if (lastAttempt) {
-            dropQueued(delivery, Counter.DROPPED_LISTENER_FAILED, Outcome.failed("its listener threw " + cause));
+            dropQueued(
+                    delivery, Counter.DROPPED_LISTENER_FAILED, DeliveryOutcome.failed("its listener threw " + cause));
         }
         return lastAttempt;
     }

@@ -1,7 +1,7 @@
 package io.belfry.impl.gossip;
 
-import io.belfry.dispatcher.internal.wire.WireReader;
-import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 public record AbsentInstance(String member, SubscriptionEntry entry, long since, boolean closed) {
     private static final int MAX_AGE_MILLIS = Integer.MAX_VALUE;
 
-    static AbsentInstance read(WireReader in, long now) {
+    static AbsentInstance read(FrameReader in, long now) {
         return new AbsentInstance(
                 in.text(),
                 SubscriptionEntry.decode(in.block()),
@@ -22,7 +22,7 @@ public record AbsentInstance(String member, SubscriptionEntry entry, long since,
                 in.flag());
     }
 
-    void write(WireWriter out, long now) {
+    void write(FrameWriter out, long now) {
         long age = Math.min(MAX_AGE_MILLIS, TimeUnit.NANOSECONDS.toMillis(Math.max(0, now - since)));
         out.text(member).block(entry.encode()).number(age).flag(closed);
     }

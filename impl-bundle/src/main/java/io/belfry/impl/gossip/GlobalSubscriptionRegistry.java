@@ -1,10 +1,10 @@
 package io.belfry.impl.gossip;
 
-import io.belfry.dispatcher.internal.link.Identity;
-import io.belfry.dispatcher.internal.link.Link;
-import io.belfry.dispatcher.internal.link.Links;
-import io.belfry.dispatcher.internal.wire.WireReader;
-import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.dispatcher.internal.link.LinkTable;
+import io.belfry.dispatcher.internal.link.MemberIdentity;
+import io.belfry.dispatcher.internal.link.MemberLink;
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.impl.internal.ClusterState;
 import io.belfry.impl.settings.Settings;
@@ -28,21 +28,21 @@ import org.jspecify.annotations.Nullable;
 public final class GlobalSubscriptionRegistry {
     /** A subscription takes about 1.5 KB on its own member, and less on each other. */
     private static final int MAX_OWN =
-            (int) Math.min(Bucket.MAX_ENTRIES, Runtime.getRuntime().maxMemory() / 4096);
+            (int) Math.min(SubscriptionBucket.MAX_ENTRIES, Runtime.getRuntime().maxMemory() / 4096);
 
     /** Leads the control messages that are the registry's. */
     public static final int TOPIC = 1;
 
-    private final Identity self;
-    private final Links links;
+    private final MemberIdentity self;
+    private final LinkTable links;
     private final Platform platform;
     private final Supplier<Settings> settings;
     private final RegistryListener listener;
-    private final Bucket own;
-    private final NavigableMap<String, Peer> peers = new TreeMap<>();
-    private final Spreading spreading;
+    private final SubscriptionBucket own;
+    private final NavigableMap<String, GossipPeer> peers = new TreeMap<>();
+    private final SpreadWaiters spreading;
     private final CoverageTracker coverage = new CoverageTracker();
-    private final Briefings briefings;
+    private final JoinBriefings briefings;
     private BindingRouter.Bindings bindings = BindingRouter.Bindings.NONE;
     private boolean topicsInstalled;
     private boolean diskNearlyFull;
@@ -51,7 +51,7 @@ public final class GlobalSubscriptionRegistry {
     private int rounds;
 
     public GlobalSubscriptionRegistry(
-            Links links,
+            LinkTable links,
             Platform platform,
             Supplier<Settings> settings,
             RegistryListener listener,
@@ -61,9 +61,9 @@ public final class GlobalSubscriptionRegistry {
         this.platform = platform;
         this.settings = settings;
         this.listener = listener;
-        this.own = new Bucket(self.member(), self.incarnation(), null, listener);
-        this.spreading = new Spreading(callbacks, this::spread);
-        this.briefings = new Briefings(self.member(), peers, coverage, listener);
+        this.own = new SubscriptionBucket(self.member(), self.incarnation(), null, listener);
+        this.spreading = new SpreadWaiters(callbacks, this::spread);
+        this.briefings = new JoinBriefings(self.member(), peers, coverage, listener);
     }
 
     /** Follows the list of members. With a cause, there is none, since the settings were refused from the start. */
@@ -106,7 +106,7 @@ public final class GlobalSubscriptionRegistry {
     public synchronized Map<String, ClusterState.Status> statuses() {
         Map<String, ClusterState.Status> statuses = new TreeMap<>(Map.of(self.member(), status()));
         peers.values().stream()
-                .filter(Peer::isReachable)
+                .filter(GossipPeer::isReachable)
                 .forEach(peer -> statuses.put(peer.link.member(), peer.notice.status()));
         return statuses;
     }
@@ -114,7 +114,7 @@ public final class GlobalSubscriptionRegistry {
     /** An age for a new entry: the time, or later if some known entry says so. */
     public synchronized long nextSince(long nowMillis) {
         long latest = own.latestSince();
-        for (Peer peer : peers.values()) {
+        for (GossipPeer peer : peers.values()) {
             latest = Math.max(latest, peer.bucket.latestSince());
         }
         return Math.max(nowMillis, latest + 1);
@@ -124,10 +124,10 @@ public final class GlobalSubscriptionRegistry {
     public synchronized long add(SubscriptionEntry entry) {
         if (own.size() >= MAX_OWN || !own.hasRoomFor(entry)) {
             throw new IllegalStateException("This member has reached its limit of " + MAX_OWN + " subscriptions, or of "
-                    + Bucket.MAX_BYTES + " bytes for their names and filters. Close some.");
+                    + SubscriptionBucket.MAX_BYTES + " bytes for their names and filters. Close some.");
         }
         own.add(entry);
-        tellAll(new Rumour.Added(own.version(), entry));
+        tellAll(new GossipMessage.Added(own.version(), entry));
         return own.version();
     }
 
@@ -135,7 +135,7 @@ public final class GlobalSubscriptionRegistry {
     public synchronized void remove(long number, boolean forGood) {
         if (own.contains(number)) {
             own.remove(number, forGood, platform.nanoTime());
-            tellAll(new Rumour.Removed(own.version(), number, forGood));
+            tellAll(new GossipMessage.Removed(own.version(), number, forGood));
         }
     }
 
@@ -146,21 +146,21 @@ public final class GlobalSubscriptionRegistry {
 
     /** Whether a member's subscriptions are known here. */
     public synchronized boolean isSynced(String member) {
-        Peer peer = peers.get(member);
+        GossipPeer peer = peers.get(member);
         return peer != null && peer.synced;
     }
 
     public synchronized int subscriptionsOf(String member) {
-        Bucket bucket = bucketOf(member);
+        SubscriptionBucket bucket = bucketOf(member);
         return bucket == null ? 0 : bucket.size();
     }
 
-    public synchronized void onEstablished(Link link) {
-        peers.put(link.member(), new Peer(link, listener));
+    public synchronized void onEstablished(MemberLink link) {
+        peers.put(link.member(), new GossipPeer(link, listener));
     }
 
-    public synchronized void onChanged(Link link) {
-        Peer peer = peerAt(link);
+    public synchronized void onChanged(MemberLink link) {
+        GossipPeer peer = peerAt(link);
         if (peer != null) {
             peer.fetchedThisRound = false;
             sendDigest(peer);
@@ -169,29 +169,30 @@ public final class GlobalSubscriptionRegistry {
         spreading.reached(knownEverywhere());
     }
 
-    public synchronized void onClosed(Link link) {
-        Peer peer = peerAt(link);
+    public synchronized void onClosed(MemberLink link) {
+        GossipPeer peer = peerAt(link);
         if (peer != null) {
             peers.remove(link.member());
             long now = platform.nanoTime();
-            if (link.ending() == Link.Ending.GIVEN_UP) {
+            if (link.ending() == MemberLink.Ending.GIVEN_UP) {
                 coverage.lose(link.member(), now);
             }
             listener.covers(judge(now));
-            peer.bucket.replace(0, List.of(), link.ending() == Link.Ending.FORGOTTEN ? now - link.absentNanos() : now);
+            peer.bucket.replace(
+                    0, List.of(), link.ending() == MemberLink.Ending.FORGOTTEN ? now - link.absentNanos() : now);
         }
         spreading.reached(knownEverywhere());
     }
 
-    public void onMessage(Link link, WireReader message) {
+    public void onMessage(MemberLink link, FrameReader message) {
         long now = platform.nanoTime();
-        Rumour rumour = Rumour.read(message, now);
-        if (rumour == null) {
+        GossipMessage gossip = GossipMessage.read(message, now);
+        if (gossip == null) {
             return;
         }
         StorageNotice notice = StorageNotice.read(message);
         synchronized (this) {
-            Peer from = peerAt(link);
+            GossipPeer from = peerAt(link);
             if (from == null) {
                 return;
             }
@@ -201,7 +202,7 @@ public final class GlobalSubscriptionRegistry {
             if (deputy.equals(link.member()) && !notice.status().hasBindings()) {
                 review();
             }
-            handle(from, rumour, now);
+            handle(from, gossip, now);
             if (from.synced && !wasSynced) {
                 listener.met(link.member(), now);
                 inquire(from);
@@ -223,12 +224,12 @@ public final class GlobalSubscriptionRegistry {
     /** Tells every member the versions that concern it, and one member in turn the versions of all. */
     public synchronized void gossip() {
         int turn = peers.isEmpty() ? 0 : Math.floorMod(rounds++, peers.size());
-        for (Peer peer : peers.values()) {
+        for (GossipPeer peer : peers.values()) {
             peer.fetchedThisRound = false;
             if (turn-- == 0) {
-                List<Stamp> all = new ArrayList<>(List.of(own.stamp()));
+                List<BucketVersion> all = new ArrayList<>(List.of(own.stamp()));
                 peers.values().forEach(each -> all.add(each.bucket.stamp()));
-                peer.link.sendControl(encode(new Rumour.Digest(all)));
+                peer.link.sendControl(encode(new GossipMessage.Digest(all)));
                 inquire(peer);
             } else {
                 sendDigest(peer);
@@ -243,29 +244,29 @@ public final class GlobalSubscriptionRegistry {
         spreading.abandon();
     }
 
-    private void handle(Peer from, Rumour rumour, long now) {
-        if (rumour instanceof Rumour.Added added) {
+    private void handle(GossipPeer from, GossipMessage gossip, long now) {
+        if (gossip instanceof GossipMessage.Added added) {
             onDelta(from, added.version(), () -> from.bucket.add(added.entry()));
-        } else if (rumour instanceof Rumour.Removed removed) {
+        } else if (gossip instanceof GossipMessage.Removed removed) {
             onDelta(from, removed.version(), () -> from.bucket.remove(removed.number(), removed.forGood(), now));
-        } else if (rumour instanceof Rumour.Digest digest) {
+        } else if (gossip instanceof GossipMessage.Digest digest) {
             digest.stamps().forEach(stamp -> onStamp(from, stamp));
-        } else if (rumour instanceof Rumour.Fetch fetch) {
+        } else if (gossip instanceof GossipMessage.Fetch fetch) {
             onFetch(from, fetch, now);
-        } else if (rumour instanceof Rumour.Snapshot snapshot) {
+        } else if (gossip instanceof GossipMessage.Snapshot snapshot) {
             onSnapshot(from, snapshot, now);
-        } else if (rumour instanceof Rumour.Inquiry inquiry) {
+        } else if (gossip instanceof GossipMessage.Inquiry inquiry) {
             from.link.sendControl(encode(briefings.answer(from, inquiry, now)));
-        } else if (rumour instanceof Rumour.Briefing briefing) {
+        } else if (gossip instanceof GossipMessage.Briefing briefing) {
             briefings.take(from, briefing);
         }
     }
 
-    private void inquire(Peer to) {
+    private void inquire(GossipPeer to) {
         briefings.inquiry(to).ifPresent(inquiry -> to.link.sendControl(encode(inquiry)));
     }
 
-    private void noteAcquaintance(Peer peer) {
+    private void noteAcquaintance(GossipPeer peer) {
         if (peer.synced && (peer.briefed || !peer.answersInquiries())) {
             coverage.know(peer.link.member());
         }
@@ -278,12 +279,12 @@ public final class GlobalSubscriptionRegistry {
 
     private Coverage judge(long now) {
         boolean lacksBindings = bindings == BindingRouter.Bindings.NONE || bindings == BindingRouter.Bindings.MISSING;
-        Peer last = peers.get(deputy);
+        GossipPeer last = peers.get(deputy);
         if (!lacksBindings) {
             deputy = "";
         } else if (last == null || !last.hasBindings()) {
             deputy = peers.values().stream()
-                    .filter(Peer::hasBindings)
+                    .filter(GossipPeer::hasBindings)
                     .map(peer -> peer.link.member())
                     .findFirst()
                     .orElse("");
@@ -291,7 +292,7 @@ public final class GlobalSubscriptionRegistry {
         boolean unbound =
                 lacksBindings && deputy.isEmpty() && (topicsInstalled || bindings == BindingRouter.Bindings.MISSING);
         long reachable = coverage.hasUnknown()
-                ? peers.values().stream().filter(Peer::isReachable).count()
+                ? peers.values().stream().filter(GossipPeer::isReachable).count()
                 : 0;
         return coverage.judge(now, settings.get(), links.hasSession(), reachable, unbound, deputy);
     }
@@ -301,7 +302,7 @@ public final class GlobalSubscriptionRegistry {
                 ClusterState.LEVEL, bindings == BindingRouter.Bindings.CURRENT, diskNearlyFull, memoryFull);
     }
 
-    private void onDelta(Peer from, long version, Runnable change) {
+    private void onDelta(GossipPeer from, long version, Runnable change) {
         if (version == from.bucket.version() + 1) {
             change.run();
             sendDigest(from);
@@ -310,7 +311,7 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
-    private void onStamp(Peer from, Stamp stamp) {
+    private void onStamp(GossipPeer from, BucketVersion stamp) {
         if (stamp.member().equals(self.member())) {
             if (stamp.incarnation() == self.incarnation() && stamp.version() > from.knowsOurs) {
                 from.knowsOurs = stamp.version();
@@ -318,7 +319,7 @@ public final class GlobalSubscriptionRegistry {
             }
             return;
         }
-        Peer owner = peers.get(stamp.member());
+        GossipPeer owner = peers.get(stamp.member());
         if (owner == null) {
             return;
         }
@@ -330,15 +331,15 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
-    private void onFetch(Peer from, Rumour.Fetch fetch, long now) {
-        Bucket bucket = bucketOf(fetch.member());
+    private void onFetch(GossipPeer from, GossipMessage.Fetch fetch, long now) {
+        SubscriptionBucket bucket = bucketOf(fetch.member());
         if (bucket != null) {
             from.link.sendControl(encode(bucket.snapshot(listener.absentInstances(Set.of(), Set.of(), now), now)));
         }
     }
 
-    private void onSnapshot(Peer from, Rumour.Snapshot snapshot, long now) {
-        Peer owner = peers.get(snapshot.stamp().member());
+    private void onSnapshot(GossipPeer from, GossipMessage.Snapshot snapshot, long now) {
+        GossipPeer owner = peers.get(snapshot.stamp().member());
         if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {
             owner.bucket.replace(snapshot.stamp().version(), snapshot.entries(), now);
             snapshot.closed().stream().filter(AbsentInstance::closed).forEach(listener::heardOf);
@@ -348,49 +349,49 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
-    private void fetch(Peer owner, Peer from) {
+    private void fetch(GossipPeer owner, GossipPeer from) {
         if (!owner.fetchedThisRound) {
             owner.fetchedThisRound = true;
-            from.link.sendControl(encode(new Rumour.Fetch(owner.link.member())));
+            from.link.sendControl(encode(new GossipMessage.Fetch(owner.link.member())));
         }
     }
 
     private long knownEverywhere() {
         long known = own.version();
-        for (Link link : links.all()) {
+        for (MemberLink link : links.all()) {
             if (link.isPresent()) {
-                Peer peer = peerAt(link);
+                GossipPeer peer = peerAt(link);
                 known = Math.min(known, peer == null ? 0 : peer.knowsOurs);
             }
         }
         return known;
     }
 
-    private @Nullable Peer peerAt(Link link) {
-        Peer peer = peers.get(link.member());
+    private @Nullable GossipPeer peerAt(MemberLink link) {
+        GossipPeer peer = peers.get(link.member());
         return peer != null && peer.link.equals(link) ? peer : null;
     }
 
-    private @Nullable Bucket bucketOf(String member) {
-        Peer peer = peers.get(member);
+    private @Nullable SubscriptionBucket bucketOf(String member) {
+        GossipPeer peer = peers.get(member);
         if (peer != null) {
             return peer.bucket;
         }
         return member.equals(self.member()) ? own : null;
     }
 
-    private void sendDigest(Peer to) {
-        to.link.sendControl(encode(new Rumour.Digest(List.of(own.stamp(), to.bucket.stamp()))));
+    private void sendDigest(GossipPeer to) {
+        to.link.sendControl(encode(new GossipMessage.Digest(List.of(own.stamp(), to.bucket.stamp()))));
     }
 
-    private void tellAll(Rumour rumour) {
-        byte[] message = encode(rumour);
+    private void tellAll(GossipMessage gossip) {
+        byte[] message = encode(gossip);
         peers.values().forEach(peer -> peer.link.sendControl(message));
     }
 
-    private byte[] encode(Rumour rumour) {
-        WireWriter out = new WireWriter().number(TOPIC);
-        rumour.write(out);
+    private byte[] encode(GossipMessage gossip) {
+        FrameWriter out = new FrameWriter().number(TOPIC);
+        gossip.write(out);
         new StorageNotice(own.version(), status()).write(out);
         return out.toByteArray();
     }

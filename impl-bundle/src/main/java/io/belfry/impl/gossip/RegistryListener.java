@@ -1,6 +1,6 @@
 package io.belfry.impl.gossip;
 
-import io.belfry.dispatcher.internal.link.Link;
+import io.belfry.dispatcher.internal.link.MemberLink;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows the registry. It is called under the registry's lock, and neither blocks nor runs application code. */
 public interface RegistryListener {
     /** A member has a new subscription. The link is null for this member's own. */
-    void added(String member, @Nullable Link link, SubscriptionEntry entry);
+    void added(String member, @Nullable MemberLink link, SubscriptionEntry entry);
 
     /** A subscription has closed, and may get a successor. It was last there at {@code since}. */
     void closed(String member, SubscriptionEntry entry, long since);

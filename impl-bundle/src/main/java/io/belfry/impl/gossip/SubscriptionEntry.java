@@ -3,9 +3,9 @@ package io.belfry.impl.gossip;
 import io.belfry.api.Overflow;
 import io.belfry.api.Selectors;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.dispatcher.internal.wire.WireException;
-import io.belfry.dispatcher.internal.wire.WireReader;
-import io.belfry.dispatcher.internal.wire.WireWriter;
 import java.util.List;
 
 /**
@@ -59,7 +59,7 @@ public record SubscriptionEntry(
 
     /** Encodes it for a block of its own, to which a later release can add fields. */
     byte[] encode() {
-        WireWriter out = new WireWriter().number(number).text(group).number(types.size());
+        FrameWriter out = new FrameWriter().number(number).text(group).number(types.size());
         types.forEach(out::text);
         out.text(policy).text(filter);
         out.number(shape.capacity()).number(shape.slotBytes()).number(OVERFLOWS.indexOf(shape.overflow()));
@@ -71,10 +71,10 @@ public record SubscriptionEntry(
     }
 
     static SubscriptionEntry decode(byte[] bytes) {
-        WireReader in = new WireReader(bytes);
+        FrameReader in = new FrameReader(bytes);
         long number = in.number();
         String group = in.text();
-        List<String> types = in.list(WireReader::text);
+        List<String> types = in.list(FrameReader::text);
         String policy = in.text();
         String filter = in.text();
         int capacity = in.number(QueueShape.MAX_CAPACITY);

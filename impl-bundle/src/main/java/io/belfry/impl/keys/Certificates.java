@@ -50,7 +50,7 @@ final class Certificates {
     /** It is valid from a day ago, for the clocks that lag. */
     static Credential authority(String cluster, Instant now, int days) throws IOException, GeneralSecurityException {
         KeyPair keys = newKeys();
-        X500Principal name = new Subject("authority-" + randomHex(4), cluster).principal();
+        X500Principal name = new CertificateSubject("authority-" + randomHex(4), cluster).principal();
         var draft = new JcaX509v3CertificateBuilder(
                 name,
                 newSerial(),
@@ -64,10 +64,12 @@ final class Certificates {
     }
 
     /** It is valid for as long as its authority. */
-    static Credential member(Applicant member, Credential authority) throws IOException, GeneralSecurityException {
+    static Credential member(CertificateRequest member, Credential authority)
+            throws IOException, GeneralSecurityException {
         KeyPair keys = newKeys();
         X509Certificate issuer = authority.certificate();
-        X500Principal name = new Subject(member.name(), authority.subject().cluster()).principal();
+        X500Principal name =
+                new CertificateSubject(member.name(), authority.subject().cluster()).principal();
         var draft = new JcaX509v3CertificateBuilder(
                 issuer, newSerial(), issuer.getNotBefore(), issuer.getNotAfter(), name, keys.getPublic());
         draft.addExtension(

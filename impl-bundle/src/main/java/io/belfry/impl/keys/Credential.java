@@ -11,8 +11,8 @@ import java.security.cert.X509Certificate;
 
 /** A certificate with its private key. */
 record Credential(PrivateKey key, X509Certificate certificate) {
-    Subject subject() {
-        return Subject.of(certificate.getSubjectX500Principal());
+    CertificateSubject subject() {
+        return CertificateSubject.of(certificate.getSubjectX500Principal());
     }
 
     boolean isSignedBy(X509Certificate authority) {

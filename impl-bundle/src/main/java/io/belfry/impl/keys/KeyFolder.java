@@ -35,10 +35,10 @@ record KeyFolder(Path path) {
         return path.resolve("members").resolve(member);
     }
 
-    Authority authority() throws IOException {
+    CertificateAuthority authority() throws IOException {
         Path file = path.resolve(AUTHORITY);
         try {
-            return Authority.of(KeyFile.parse(KeyFile.textOf(file)));
+            return CertificateAuthority.of(KeyFile.parse(KeyFile.textOf(file)));
         } catch (IOException e) {
             throw new IOException(
                     "Cannot use " + file + ": " + e.getMessage() + ". Name the folder that belfry:keys-create made.",
@@ -68,13 +68,13 @@ record KeyFolder(Path path) {
         return members;
     }
 
-    void write(Authority authority) throws IOException, GeneralSecurityException {
+    void write(CertificateAuthority authority) throws IOException, GeneralSecurityException {
         replace(path.resolve(AUTHORITY), authority.blocks().encode());
         replace(path.resolve(TRUST), authority.publicPart().encode());
     }
 
     /** The password stays the same through rotations, so that the HTTP service's settings can. */
-    Path write(Credential member, Authority authority) throws IOException, GeneralSecurityException {
+    Path write(Credential member, CertificateAuthority authority) throws IOException, GeneralSecurityException {
         Path folder = folderOf(member.subject().name());
         Path password = folder.resolve(HTTPS_PASSWORD);
         if (!Files.exists(password)) {

@@ -102,7 +102,7 @@ public final class Keyring {
     }
 
     private Protection examine(Path file, List<String> found) {
-        Subject self = new Subject(settings.memberName(), settings.clusterName());
+        CertificateSubject self = new CertificateSubject(settings.memberName(), settings.clusterName());
         Instant now = Instant.ofEpochMilli(facilities.platform().currentTimeMillis());
         MemberKeys held = protection instanceof Protection.Keyed keyed ? keyed.keys() : null;
         MemberKeys keys;
@@ -142,7 +142,7 @@ public final class Keyring {
         }
     }
 
-    private void refused(Doorman.Refusal refusal) {
+    private void refused(PeerTrustManager.Refusal refusal) {
         facilities.counters().increment(Counter.CERTIFICATES_REFUSED);
         boolean listed =
                 settings.members().stream().anyMatch(member -> member.name().equals(refusal.claimed()));

@@ -34,7 +34,7 @@ public final class MemberKeys implements ClusterKeys {
     private final SSLContext context;
 
     /** Throws an exception whose message is a clause about the file. */
-    MemberKeys(Path file, String text, Consumer<Doorman.Refusal> refusals) throws IOException {
+    MemberKeys(Path file, String text, Consumer<PeerTrustManager.Refusal> refusals) throws IOException {
         KeyFile blocks = KeyFile.parse(text);
         this.file = file;
         this.text = text;
@@ -47,7 +47,7 @@ public final class MemberKeys implements ClusterKeys {
             // It stays in memory, where PKCS12 would only add the time to stretch a password.
             factory.init(own.store("JKS", "member", none), none);
             keyManager = (X509ExtendedKeyManager) factory.getKeyManagers()[0];
-            trustManager = new Doorman(authorities, refusals);
+            trustManager = new PeerTrustManager(authorities, refusals);
             context = SSLContext.getInstance("TLSv1.3");
             context.init(new KeyManager[] {keyManager}, new TrustManager[] {trustManager}, null);
         } catch (GeneralSecurityException e) {
@@ -97,8 +97,8 @@ public final class MemberKeys implements ClusterKeys {
     }
 
     /** Why this member cannot use them now, as a clause. */
-    Optional<String> whyUnfit(Subject member, Instant now) {
-        Subject subject = own.subject();
+    Optional<String> whyUnfit(CertificateSubject member, Instant now) {
+        CertificateSubject subject = own.subject();
         Instant begins = own.certificate().getNotBefore().toInstant();
         if (!subject.cluster().equals(member.cluster())) {
             return Optional.of("it is for the cluster " + subject.cluster() + ", and this is " + member.cluster());
@@ -122,9 +122,11 @@ public final class MemberKeys implements ClusterKeys {
         return new View(
                 file,
                 ends(),
-                Subject.of(own.certificate().getIssuerX500Principal()).name(),
+                CertificateSubject.of(own.certificate().getIssuerX500Principal())
+                        .name(),
                 authorities.stream()
-                        .map(each -> Subject.of(each.getSubjectX500Principal()).name())
+                        .map(each -> CertificateSubject.of(each.getSubjectX500Principal())
+                                .name())
                         .toList());
     }
 }

@@ -4,9 +4,9 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.MemberView;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.BindingRouter;
+import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
-import io.belfry.impl.routing.Instance;
-import io.belfry.impl.routing.Routes;
+import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.subscribing.BrokerClient;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Makes topics' bindings out of ordinary subscriptions. */
 public record BrokerBindingRouter(
-        GlobalSubscriptionRegistry registry, Routes routes, BrokerClient client, BrokerView view)
+        GlobalSubscriptionRegistry registry, RoutingUpdater routes, BrokerClient client, BrokerView view)
         implements BindingRouter {
     @Override
     public Tap tap() {
@@ -35,7 +35,7 @@ public record BrokerBindingRouter(
     public Map<String, Boolean> presence(String group, String type) {
         Set<String> holders = routes.table()
                 .instancesOf(new GroupKey(group, type, false, false))
-                .map(Instance::member)
+                .map(GroupInstance::member)
                 .collect(Collectors.toSet());
         return view.members().stream()
                 .filter(MemberView::isReachable)

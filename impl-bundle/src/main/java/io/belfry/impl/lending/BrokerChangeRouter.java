@@ -6,19 +6,19 @@ import io.belfry.api.ListenerRegistration;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Origin;
-import io.belfry.dispatcher.internal.flow.Outcome;
-import io.belfry.impl.delivery.Parcel;
-import io.belfry.impl.delivery.Resident;
-import io.belfry.impl.delivery.Residents;
+import io.belfry.dispatcher.internal.flow.CopySource;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.delivery.LocalInstance;
+import io.belfry.impl.delivery.LocalInstances;
 import io.belfry.impl.delivery.Subscription;
 import io.belfry.impl.internal.ChangeRouter;
-import io.belfry.impl.publishing.Publisher;
-import io.belfry.impl.publishing.Shipments;
+import io.belfry.impl.publishing.EventPublisher;
+import io.belfry.impl.publishing.PendingPublishes;
 import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
-import io.belfry.impl.routing.Instance;
-import io.belfry.impl.routing.Routes;
+import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.subscribing.BrokerClient;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.runtime.internal.Facilities;
@@ -32,10 +32,10 @@ import java.util.stream.Stream;
 /** Gives storage its subscriptions and deliveries from the broker's own parts. */
 public record BrokerChangeRouter(
         Facilities facilities,
-        Routes routes,
-        Residents residents,
-        Publisher publisher,
-        Shipments shipments,
+        RoutingUpdater routes,
+        LocalInstances localInstances,
+        EventPublisher publisher,
+        PendingPublishes pendingPublishes,
         BrokerClient client)
         implements ChangeRouter {
     private static final MessageProperties RETRIED =
@@ -46,24 +46,24 @@ public record BrokerChangeRouter(
 
     @Override
     public long changes() {
-        return shipments.changes();
+        return pendingPublishes.changes();
     }
 
     @Override
     public <T extends Notification> Seat seat(Applicant<T> applicant) {
         ListenerRegistration registration = client.seat(applicant);
         GroupKey key = keyOf(new Audience(registration.group(), applicant.topic()));
-        Instance instance = Stream.ofNullable(routes.table().group(key))
+        GroupInstance instance = Stream.ofNullable(routes.table().group(key))
                 .flatMap(group -> group.newestFirst().stream())
                 .filter(each -> each.id().equals(registration.id()))
                 .findAny()
                 .orElse(null);
-        Resident resident =
-                instance == null ? null : residents.get(instance.entry().number());
-        if (instance == null || resident == null) {
+        LocalInstance localInstance =
+                instance == null ? null : localInstances.get(instance.entry().number());
+        if (instance == null || localInstance == null) {
             throw new IllegalStateException("The broker has stopped, so nothing was registered.");
         }
-        return new Taken(this, registration, key, instance, resident.subscription());
+        return new Taken(this, registration, key, instance, localInstance.subscription());
     }
 
     @Override
@@ -75,23 +75,23 @@ public record BrokerChangeRouter(
     @Override
     public void hand(Audience audience, JsonNotification event, Consumer<Boolean> whenSettled) {
         Group group = routes.table().group(keyOf(audience));
-        Parcel parcel = parcelOf(event);
+        BudgetedEvent budgeted = budgetedOf(event);
         if (group == null
-                || !shipments.tryShip(
-                        parcel, group, outcome -> whenSettled.accept(outcome.kind() == Outcome.Kind.HEARD))) {
+                || !pendingPublishes.tryShip(
+                        budgeted, group, outcome -> whenSettled.accept(outcome.kind() == DeliveryOutcome.Kind.HEARD))) {
             whenSettled.accept(false);
         }
     }
 
-    private Parcel parcelOf(Notification event) {
-        return new Parcel(
+    private BudgetedEvent budgetedOf(Notification event) {
+        return new BudgetedEvent(
                 publisher.sample(event, RETRIED),
                 EventLimits.MAX,
                 facilities.memory(),
                 facilities.platform().nanoTime() + DEADLINE_NANOS);
     }
 
-    private Stream<Instance> instancesOf(GroupKey key) {
+    private Stream<GroupInstance> instancesOf(GroupKey key) {
         return routes.table().instancesOf(key);
     }
 
@@ -103,7 +103,7 @@ public record BrokerChangeRouter(
             BrokerChangeRouter router,
             ListenerRegistration registration,
             GroupKey key,
-            Instance instance,
+            GroupInstance instance,
             Subscription subscription)
             implements Seat {
         @Override
@@ -120,7 +120,7 @@ public record BrokerChangeRouter(
         @Override
         public boolean isOldest() {
             return router.instancesOf(key)
-                    .filter(Instance::isReachable)
+                    .filter(GroupInstance::isReachable)
                     .limit(1)
                     .anyMatch(instance::equals);
         }
@@ -128,9 +128,9 @@ public record BrokerChangeRouter(
         @Override
         public void deliver(Notification event, Runnable whenDone) {
             router.facilities.counters().increment(Counter.CHOSEN);
-            subscription.enqueue(router.parcelOf(event), 1, new Origin() {
+            subscription.enqueue(router.budgetedOf(event), 1, new CopySource() {
                 @Override
-                public void settle(int slots, Outcome outcome) {
+                public void settle(int slots, DeliveryOutcome outcome) {
                     whenDone.run();
                 }
 

@@ -1,6 +1,6 @@
 package io.belfry.impl.lending;
 
-import io.belfry.impl.cluster.Attachment;
+import io.belfry.impl.cluster.ProviderAttachment;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.ClusterState;
 import io.belfry.impl.settings.Settings;
@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** Tells storage of the members, from the settings and the registry. */
 public record BrokerClusterState(
-        Supplier<Settings> settings, Attachment attachment, GlobalSubscriptionRegistry registry)
+        Supplier<Settings> settings, ProviderAttachment attachment, GlobalSubscriptionRegistry registry)
         implements ClusterState {
     @Override
     public Membership membership() {

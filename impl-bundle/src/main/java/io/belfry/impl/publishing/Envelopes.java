@@ -1,7 +1,7 @@
 package io.belfry.impl.publishing;
 
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Claim;
+import io.belfry.dispatcher.internal.flow.AckHandle;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.dispatcher.internal.link.MessageEnvelope;
 import io.belfry.dispatcher.internal.link.RemoteOutlet;
 import java.util.ArrayList;
@@ -15,9 +15,9 @@ final class Envelopes {
     private List<MessageEnvelope> others = List.of();
 
     /** Adds a copy whose credit is taken. */
-    void add(Cargo cargo, RemoteOutlet outlet, @Nullable Claim claim) {
+    void add(QueuedEvent queuedEvent, RemoteOutlet outlet, @Nullable AckHandle claim) {
         if (first == null) {
-            first = new MessageEnvelope(cargo, outlet, claim);
+            first = new MessageEnvelope(queuedEvent, outlet, claim);
             return;
         }
         if (first.add(outlet, claim)) {
@@ -29,7 +29,7 @@ final class Envelopes {
             }
         }
         others = others.isEmpty() ? new ArrayList<>() : others;
-        others.add(new MessageEnvelope(cargo, outlet, claim));
+        others.add(new MessageEnvelope(queuedEvent, outlet, claim));
     }
 
     int count() {

@@ -2,12 +2,12 @@ package io.belfry.impl.publishing;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.Outlet;
-import io.belfry.dispatcher.internal.flow.Patience;
+import io.belfry.dispatcher.internal.flow.WaitBudget;
 import io.belfry.dispatcher.internal.link.RemoteOutlet;
-import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.Group;
-import io.belfry.impl.routing.Instance;
+import io.belfry.impl.routing.GroupInstance;
 import io.belfry.runtime.internal.Facilities;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ final class Fanout implements Choice {
     private record Full(Outlet outlet, long mark, boolean relay) {}
 
     private final Facilities facilities;
-    private final Parcel parcel;
+    private final BudgetedEvent budgeted;
     private final long patienceNanos;
     private final @Nullable OpenReceipt receipt;
 
@@ -33,18 +33,18 @@ final class Fanout implements Choice {
     private int filtered;
 
     /** Makes one that waits for full queues as long as given, and reports to the receipt if there is one. */
-    Fanout(Facilities facilities, Parcel parcel, long patienceNanos, @Nullable OpenReceipt receipt) {
+    Fanout(Facilities facilities, BudgetedEvent budgeted, long patienceNanos, @Nullable OpenReceipt receipt) {
         this.facilities = facilities;
-        this.parcel = parcel;
+        this.budgeted = budgeted;
         this.patienceNanos = patienceNanos;
         this.receipt = receipt;
     }
 
     @Override
-    public void take(Group group, Instance instance, boolean toRelay) {
+    public void take(Group group, GroupInstance instance, boolean toRelay) {
         chosen++;
         Outlet outlet = instance.outlet(toRelay);
-        Outlet.Admission admission = outlet.admit(parcel, patienceNanos > 0);
+        Outlet.Admission admission = outlet.admit(budgeted, patienceNanos > 0);
         if (admission != Outlet.Admission.FULL) {
             settle(outlet, admission);
             return;
@@ -56,17 +56,17 @@ final class Fanout implements Choice {
     }
 
     @Override
-    public void miss(Group group, Instance instance, boolean toRelay) {
+    public void miss(Group group, GroupInstance instance, boolean toRelay) {
         unreachable = unreachable.isEmpty() ? new ArrayList<>() : unreachable;
         unreachable.add(instance.id());
         instance.outlet(false).drop(Counter.DROPPED_UNREACHABLE);
     }
 
     @Override
-    public void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown) {
+    public void fail(Group group, GroupInstance instance, String cause, @Nullable Throwable thrown) {
         chosen++;
         dropped++;
-        Bookings.selectorFailed(facilities, instance, cause, thrown);
+        RoutingCounts.selectorFailed(facilities, instance, cause, thrown);
     }
 
     @Override
@@ -76,7 +76,7 @@ final class Fanout implements Choice {
 
     /** Sends what is collected and waits for the full queues. Returns whether no chosen instance lost the event. */
     boolean finish() {
-        Bookings.chosen(facilities.counters(), chosen + unreachable.size(), filtered);
+        RoutingCounts.chosen(facilities.counters(), chosen + unreachable.size(), filtered);
         post();
         if (full != null) {
             awaitRoom(full);
@@ -92,13 +92,13 @@ final class Fanout implements Choice {
     }
 
     private void awaitRoom(List<Full> queues) {
-        Patience patience = new Patience(facilities.platform(), patienceNanos);
+        WaitBudget patience = new WaitBudget(facilities.platform(), patienceNanos);
         // A relay may itself be waiting out a slow instance, and must not be taken for slow because of that.
-        Patience withRelays = new Patience(facilities.platform(), 2 * patienceNanos);
+        WaitBudget withRelays = new WaitBudget(facilities.platform(), 2 * patienceNanos);
         for (Full queue : queues) {
             settle(
                     queue.outlet(),
-                    queue.outlet().awaitRoom(parcel, queue.mark(), queue.relay() ? withRelays : patience));
+                    queue.outlet().awaitRoom(budgeted, queue.mark(), queue.relay() ? withRelays : patience));
             post();
         }
     }
@@ -111,9 +111,9 @@ final class Fanout implements Choice {
                 if (envelopes == null) {
                     envelopes = new Envelopes();
                 }
-                envelopes.add(parcel, remote, null);
+                envelopes.add(budgeted, remote, null);
             } else {
-                outlet.pass(parcel, null);
+                outlet.pass(budgeted, null);
             }
         }
     }

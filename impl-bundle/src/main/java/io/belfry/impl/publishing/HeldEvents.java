@@ -1,6 +1,6 @@
 package io.belfry.impl.publishing;
 
-import io.belfry.impl.delivery.Parcel;
+import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.routing.Routing;
 import io.belfry.runtime.internal.Platform;
@@ -20,11 +20,11 @@ import java.util.function.Supplier;
  */
 final class HeldEvents {
     /** An event with what becomes of it. {@code refuse} is given the cause. */
-    record Held(Parcel parcel, Consumer<Routing> send, Consumer<String> refuse) {}
+    record Held(BudgetedEvent budgeted, Consumer<Routing> send, Consumer<String> refuse) {}
 
     private final Platform platform;
     private final Supplier<Routing> routing;
-    private final Shipments shipments;
+    private final PendingPublishes pendingPublishes;
     private final SerialTask sending;
     private final Deque<Held> queue = new ArrayDeque<>();
 
@@ -36,10 +36,10 @@ final class HeldEvents {
 
     private boolean closed;
 
-    HeldEvents(Platform platform, Supplier<Routing> routing, Shipments shipments) {
+    HeldEvents(Platform platform, Supplier<Routing> routing, PendingPublishes pendingPublishes) {
         this.platform = platform;
         this.routing = routing;
-        this.shipments = shipments;
+        this.pendingPublishes = pendingPublishes;
         // On the listeners' threads, since sending may run an application's selector.
         this.sending = new SerialTask(platform.listeners(), this::send);
     }
@@ -75,7 +75,7 @@ final class HeldEvents {
         if (unsent.get() > 0) {
             long now = platform.nanoTime();
             refuse(
-                    each -> now - each.parcel().deadline() >= 0,
+                    each -> now - each.budgeted().deadline() >= 0,
                     ("The deadline passed. " + routing.get().coverage().cause()).strip());
             sending.signal();
         }
@@ -109,7 +109,7 @@ final class HeldEvents {
     private boolean mayGoOn(Routing known) {
         Coverage coverage = known.coverage();
         if (coverage.state() == Coverage.State.AWAITED
-                || (!coverage.deputy().equals(deputy) && shipments.awaitsBinding())) {
+                || (!coverage.deputy().equals(deputy) && pendingPublishes.awaitsBinding())) {
             return false;
         }
         deputy = coverage.deputy();
@@ -123,7 +123,7 @@ final class HeldEvents {
         }
         for (Held each : refused) {
             unsent.decrementAndGet();
-            shipments.release(each.parcel());
+            pendingPublishes.release(each.budgeted());
             each.refuse().accept(cause);
         }
     }

@@ -22,7 +22,7 @@ final class AbsentInstances {
     private static final int MAX_CHARS = 4 << 20;
 
     /** In the order of their coming. */
-    private final Map<Instance, AbsentInstance> all = new LinkedHashMap<>();
+    private final Map<GroupInstance, AbsentInstance> all = new LinkedHashMap<>();
 
     private RoutingTable table = RoutingTable.empty();
     private long chars;
@@ -40,7 +40,7 @@ final class AbsentInstances {
      * makes no room.
      */
     boolean add(AbsentInstance absent, @Nullable CompiledFilter filter, RoutingTable present) {
-        Instance instance = new Instance(absent, filter);
+        GroupInstance instance = new GroupInstance(absent, filter);
         GroupKey key = GroupKey.of(absent.entry());
         if (!instance.isOwedEvents()
                 || (absent.closed()
@@ -49,15 +49,15 @@ final class AbsentInstances {
                                         .anyMatch(live -> live.isReachable() && live.covers(absent.entry()))))) {
             return true;
         }
-        Optional<Instance> twin =
+        Optional<GroupInstance> twin =
                 table.instancesOf(key).filter(other -> isTwin(instance, other)).findAny();
         if (twin.isPresent() && requireNonNull(all.get(twin.get())).since() - absent.since() >= 0) {
             return true;
         }
         twin.ifPresent(this::remove);
         while (all.size() >= MAX_INSTANCES || chars >= MAX_CHARS) {
-            Optional<Instance> oldest =
-                    all.keySet().stream().filter(Instance::isVacant).findFirst();
+            Optional<GroupInstance> oldest =
+                    all.keySet().stream().filter(GroupInstance::isVacant).findFirst();
             if (oldest.isEmpty()) {
                 return false;
             }
@@ -71,17 +71,17 @@ final class AbsentInstances {
     }
 
     /** A new instance has come, which succeeds the closed ones whose events it all takes, if it can be reached. */
-    void fill(Instance joined) {
+    void fill(GroupInstance joined) {
         removeClosed(GroupKey.of(joined.entry()), closed -> joined.isReachable() && joined.covers(closed.entry()));
     }
 
-    void removeClosed(GroupKey key, Predicate<Instance> which) {
-        table.instancesOf(key).filter(Instance::isVacant).filter(which).forEach(this::remove);
+    void removeClosed(GroupKey key, Predicate<GroupInstance> which) {
+        table.instancesOf(key).filter(GroupInstance::isVacant).filter(which).forEach(this::remove);
     }
 
     /** Removes those that the test picks, and returns them. */
-    List<Instance> removeIf(Predicate<AbsentInstance> which) {
-        List<Instance> gone = all.entrySet().stream()
+    List<GroupInstance> removeIf(Predicate<AbsentInstance> which) {
+        List<GroupInstance> gone = all.entrySet().stream()
                 .filter(each -> which.test(each.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
@@ -89,14 +89,14 @@ final class AbsentInstances {
         return gone;
     }
 
-    private void remove(Instance instance) {
+    private void remove(GroupInstance instance) {
         GroupKey key = GroupKey.of(instance.entry());
         table = table.with(key, requireNonNull(table.group(key)).without(instance));
         all.remove(instance);
         chars -= charsOf(instance.entry());
     }
 
-    private static boolean isTwin(Instance one, Instance other) {
+    private static boolean isTwin(GroupInstance one, GroupInstance other) {
         return one.isVacant()
                 ? other.isVacant() && one.entry().filter().equals(other.entry().filter())
                 : !other.isVacant() && one.id().equals(other.id());

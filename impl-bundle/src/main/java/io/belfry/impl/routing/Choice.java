@@ -5,19 +5,19 @@ import org.jspecify.annotations.Nullable;
 /** Hears what a group decides about one event, on the thread that asked. */
 public interface Choice {
     /** The instance gets the event or, with {@code toRelay}, runs its custom selector on it and forwards. */
-    void take(Group group, Instance instance, boolean toRelay);
+    void take(Group group, GroupInstance instance, boolean toRelay);
 
     /** The same would have happened had the instance been reachable, and no other can stand in. */
-    void miss(Group group, Instance instance, boolean toRelay);
+    void miss(Group group, GroupInstance instance, boolean toRelay);
 
     /** The custom selector of this instance failed, so its group misses the event. */
-    void fail(Group group, Instance instance, String cause, @Nullable Throwable thrown);
+    void fail(Group group, GroupInstance instance, String cause, @Nullable Throwable thrown);
 
     /** The filters of so many instances kept the event from them. */
     default void filtered(int instances) {}
 
     /** Whether the instance may be considered at all. */
-    default boolean considers(Instance instance) {
+    default boolean considers(GroupInstance instance) {
         return true;
     }
 

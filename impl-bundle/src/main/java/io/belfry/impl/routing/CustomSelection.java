@@ -3,7 +3,7 @@ package io.belfry.impl.routing;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.InstanceLocator;
-import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.delivery.LocalInstance;
 import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFormatException;
@@ -17,7 +17,12 @@ final class CustomSelection {
     private CustomSelection() {}
 
     static void run(
-            Group group, Instance owner, Resident.OwnSelector own, BrokerEvent event, Instance[] open, Choice choice) {
+            Group group,
+            GroupInstance owner,
+            LocalInstance.OwnSelector own,
+            BrokerEvent event,
+            GroupInstance[] open,
+            Choice choice) {
         List<InstanceLocator> offered = List.<InstanceLocator>of(open);
         Set<InstanceLocator> named;
         try {
@@ -35,7 +40,7 @@ final class CustomSelection {
             choice.fail(group, owner, "the selector of group " + group.key().name() + " threw " + e, e);
             return;
         }
-        List<Instance> chosen = Stream.of(open).filter(named::contains).toList();
+        List<GroupInstance> chosen = Stream.of(open).filter(named::contains).toList();
         if (chosen.size() < named.size()) {
             String cause = "the selector of group " + group.key().name() + " named an instance that it was not given";
             choice.fail(group, owner, cause, null);

@@ -2,7 +2,7 @@ package io.belfry.impl.routing;
 
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.impl.delivery.Resident;
+import io.belfry.impl.delivery.LocalInstance;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import org.pcollections.TreePMap;
 
 /** The instances of one group, and the choice among them. Immutable but for whose turn it is. */
 public final class Group {
-    private static final Instance[] NONE = {};
+    private static final GroupInstance[] NONE = {};
 
     /** Orders instances from the oldest. One that has closed may stand beside itself as another member told of it. */
     private record Age(long since, String member, long number, boolean vacant) {
@@ -28,7 +28,7 @@ public final class Group {
                 .thenComparingLong(Age::number)
                 .thenComparing(Age::vacant);
 
-        static Age of(Instance instance) {
+        static Age of(GroupInstance instance) {
             return new Age(
                     instance.entry().since(),
                     instance.member(),
@@ -38,7 +38,7 @@ public final class Group {
     }
 
     private final GroupKey key;
-    private final TreePMap<Age, Instance> byAge;
+    private final TreePMap<Age, GroupInstance> byAge;
 
     /** How many of its instances match each type. */
     private final PMap<String, Integer> types;
@@ -48,11 +48,11 @@ public final class Group {
     private final long publisherSeed;
 
     /** Made when an event first needs it, so that a change of the group does not cost in proportion to its size. */
-    private volatile Instance @Nullable [] pool;
+    private volatile GroupInstance @Nullable [] pool;
 
     private Group(
             GroupKey key,
-            TreePMap<Age, Instance> byAge,
+            TreePMap<Age, GroupInstance> byAge,
             PMap<String, Integer> types,
             AtomicInteger turn,
             long publisherSeed) {
@@ -64,7 +64,7 @@ public final class Group {
         this.publisherSeed = publisherSeed;
     }
 
-    static Group of(Instance first, String self) {
+    static Group of(GroupInstance first, String self) {
         return new Group(
                 GroupKey.of(first.entry()),
                 TreePMap.singleton(Age.ORDER, Age.of(first), first),
@@ -73,19 +73,19 @@ public final class Group {
                 Rendezvous.seed(self, -1));
     }
 
-    Group with(Instance instance) {
+    Group with(GroupInstance instance) {
         return new Group(key, byAge.plus(Age.of(instance), instance), count(types, instance, 1), turn, publisherSeed);
     }
 
     /** Returns null if that was the last. */
     @Nullable
-    Group without(Instance instance) {
-        TreePMap<Age, Instance> rest = byAge.minus(Age.of(instance));
+    Group without(GroupInstance instance) {
+        TreePMap<Age, GroupInstance> rest = byAge.minus(Age.of(instance));
         return rest.isEmpty() ? null : new Group(key, rest, count(types, instance, -1), turn, publisherSeed);
     }
 
     /** The instance that an entry of the registry stands for. */
-    Instance instanceOf(String member, SubscriptionEntry entry) {
+    GroupInstance instanceOf(String member, SubscriptionEntry entry) {
         return requireNonNull(byAge.get(new Age(entry.since(), member, entry.number(), false)));
     }
 
@@ -94,15 +94,15 @@ public final class Group {
     }
 
     /** Oldest first. */
-    public Collection<Instance> instances() {
+    public Collection<GroupInstance> instances() {
         return byAge.values();
     }
 
-    public Collection<Instance> newestFirst() {
+    public Collection<GroupInstance> newestFirst() {
         return byAge.descendingMap().values();
     }
 
-    Instance oldest() {
+    GroupInstance oldest() {
         return byAge.firstEntry().getValue();
     }
 
@@ -112,12 +112,12 @@ public final class Group {
     }
 
     /** The instances that an event published here can reach under the policy, oldest first. */
-    Instance[] pool() {
-        Instance[] known = pool;
+    GroupInstance[] pool() {
+        GroupInstance[] known = pool;
         if (known == null) {
             known = instances().stream()
                     .filter(instance -> policy.kind() != Policy.Kind.LOCAL || instance.isLocal())
-                    .toArray(Instance[]::new);
+                    .toArray(GroupInstance[]::new);
             pool = known;
         }
         return known;
@@ -133,13 +133,13 @@ public final class Group {
     }
 
     /** The same, where no other instances of the {@link #pool()} than these can pass. */
-    void choose(BrokerEvent event, Instance[] among, Choice choice) {
-        Instance[] open = candidates(event, among, choice);
+    void choose(BrokerEvent event, GroupInstance[] among, Choice choice) {
+        GroupInstance[] open = candidates(event, among, choice);
         if (open.length == 0) {
             return;
         }
         if (!policy.picks()) {
-            for (Instance instance : open) {
+            for (GroupInstance instance : open) {
                 choice.take(this, instance, false);
             }
         } else if (policy.kind() == Policy.Kind.CUSTOM) {
@@ -161,19 +161,20 @@ public final class Group {
     }
 
     /** Applies the filters and a selector of this member's, for an event that another member has sent to its relay. */
-    public void chooseAsRelay(BrokerEvent event, Instance relay, Resident.OwnSelector selector, Choice choice) {
-        Instance[] open = candidates(event, pool(), choice);
+    public void chooseAsRelay(
+            BrokerEvent event, GroupInstance relay, LocalInstance.OwnSelector selector, Choice choice) {
+        GroupInstance[] open = candidates(event, pool(), choice);
         if (open.length > 0) {
             CustomSelection.run(this, relay, selector, event, open, choice);
         }
     }
 
     /** The reachable instances whose filter passes. In the usual case that is all of them, and nothing is allocated. */
-    private Instance[] candidates(BrokerEvent event, Instance[] among, Choice choice) {
-        List<Instance> open = null;
-        List<Instance> away = null;
+    private GroupInstance[] candidates(BrokerEvent event, GroupInstance[] among, Choice choice) {
+        List<GroupInstance> open = null;
+        List<GroupInstance> away = null;
         for (int i = 0; i < among.length; i++) {
-            Instance instance = among[i];
+            GroupInstance instance = among[i];
             boolean wanted = choice.considers(instance) && instance.wants(event);
             if (wanted && instance.isReachable()) {
                 if (open != null) {
@@ -200,26 +201,26 @@ public final class Group {
         return open.toArray(NONE);
     }
 
-    private void miss(BrokerEvent event, Instance[] away, Choice choice) {
+    private void miss(BrokerEvent event, GroupInstance[] away, Choice choice) {
         if (policy.picks()) {
-            Instance instance = pick(event, away, choice);
+            GroupInstance instance = pick(event, away, choice);
             choice.miss(this, instance, isCustom(policy) && isCustom(instance.policy()));
         } else {
-            for (Instance instance : away) {
+            for (GroupInstance instance : away) {
                 choice.miss(this, instance, false);
             }
         }
     }
 
-    private void chooseByApplication(BrokerEvent event, Instance[] open, Choice choice) {
-        for (Instance instance : pool()) {
-            Resident.OwnSelector selector = instance.selector();
+    private void chooseByApplication(BrokerEvent event, GroupInstance[] open, Choice choice) {
+        for (GroupInstance instance : pool()) {
+            LocalInstance.OwnSelector selector = instance.selector();
             if (selector != null) {
                 CustomSelection.run(this, instance, selector, event, open, choice);
                 return;
             }
         }
-        for (Instance instance : pool()) {
+        for (GroupInstance instance : pool()) {
             if (!instance.isLocal()
                     && isCustom(instance.policy())
                     && instance.isReachable()
@@ -232,7 +233,7 @@ public final class Group {
         choice.take(this, open[0], false);
     }
 
-    private Instance pick(BrokerEvent event, Instance[] among, Choice choice) {
+    private GroupInstance pick(BrokerEvent event, GroupInstance[] among, Choice choice) {
         if (among.length == 1) {
             return among[0];
         }
@@ -250,8 +251,8 @@ public final class Group {
     }
 
     /** Without a local one, each publishing member keeps to one instance, and different members spread out. */
-    private Instance nearest(Instance[] among) {
-        for (Instance instance : among) {
+    private GroupInstance nearest(GroupInstance[] among) {
+        for (GroupInstance instance : among) {
             if (instance.isLocal()) {
                 return instance;
             }
@@ -260,11 +261,11 @@ public final class Group {
     }
 
     /** Starting the search in turn shares out the ties. */
-    private static Instance leastLoaded(Instance[] among, int start) {
-        Instance best = among[start];
+    private static GroupInstance leastLoaded(GroupInstance[] among, int start) {
+        GroupInstance best = among[start];
         long least = best.backlog();
         for (int i = 1; i < among.length && least > 0; i++) {
-            Instance instance = among[(start + i) % among.length];
+            GroupInstance instance = among[(start + i) % among.length];
             long backlog = instance.backlog();
             if (backlog < least) {
                 least = backlog;
@@ -278,7 +279,7 @@ public final class Group {
         return policy.kind() == Policy.Kind.CUSTOM;
     }
 
-    private static PMap<String, Integer> count(PMap<String, Integer> types, Instance instance, int change) {
+    private static PMap<String, Integer> count(PMap<String, Integer> types, GroupInstance instance, int change) {
         PMap<String, Integer> counts = types;
         for (String type : instance.entry().types()) {
             int count = counts.getOrDefault(type, 0) + change;

@@ -12,10 +12,10 @@ final class Rendezvous {
         return hash;
     }
 
-    static Instance winner(long key, Instance[] instances) {
-        Instance winner = instances[0];
+    static GroupInstance winner(long key, GroupInstance[] instances) {
+        GroupInstance winner = instances[0];
         long best = Long.MIN_VALUE;
-        for (Instance instance : instances) {
+        for (GroupInstance instance : instances) {
             long weight = mix(key + instance.seed());
             if (weight > best) {
                 best = weight;

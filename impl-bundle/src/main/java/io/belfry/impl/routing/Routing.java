@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public record Routing(RoutingTable present, RoutingTable absent, Coverage coverage) {
     /** Applies each group's filters and policy. */
     public void choose(BrokerEvent event, Choice choice) {
-        Route route = present.route(event.kind());
+        EventRoute route = present.route(event.kind());
         if (coverage.deputy().isEmpty()) {
             route.choose(event, choice);
         } else {
@@ -24,19 +24,19 @@ public record Routing(RoutingTable present, RoutingTable absent, Coverage covera
     }
 
     /** The instances of a group, present or absent, whose filter an event passes. */
-    public Stream<Instance> wanting(GroupKey key, BrokerEvent event) {
+    public Stream<GroupInstance> wanting(GroupKey key, BrokerEvent event) {
         return Stream.concat(present.instancesOf(key), absent.instancesOf(key))
                 .filter(instance -> instance.wants(event));
     }
 
     /** The last instance to go of each sharing group that has no reachable one, by name and type. */
-    public List<Instance> lastOfAbsentGroups(long now) {
+    public List<GroupInstance> lastOfAbsentGroups(long now) {
         return Stream.concat(present.groups().stream(), absent.groups().stream())
                 .filter(group -> group.policy().picks() && group.oldest().isOwedEvents())
                 .map(Group::key)
                 .distinct()
                 .sorted()
-                .filter(key -> present.instancesOf(key).noneMatch(Instance::isReachable))
+                .filter(key -> present.instancesOf(key).noneMatch(GroupInstance::isReachable))
                 .map(key -> Stream.concat(present.instancesOf(key), absent.instancesOf(key))
                         .min(Comparator.comparingLong(instance -> instance.absentNanos(now)))
                         .orElseThrow())

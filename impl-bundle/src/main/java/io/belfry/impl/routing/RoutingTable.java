@@ -26,7 +26,7 @@ public final class RoutingTable {
     /** How many of the keys of {@link #byType} are prefixes of each length. */
     private final PMap<Integer, Integer> prefixLengths;
 
-    private final Map<EventKind, Route> routes = new ConcurrentHashMap<>();
+    private final Map<EventKind, EventRoute> routes = new ConcurrentHashMap<>();
 
     private RoutingTable(
             PMap<GroupKey, Group> groups,
@@ -42,13 +42,13 @@ public final class RoutingTable {
     }
 
     /** The groups that match a kind of event. */
-    public Route route(EventKind kind) {
-        Route route = routes.get(kind);
+    public EventRoute route(EventKind kind) {
+        EventRoute route = routes.get(kind);
         if (route == null) {
             if (routes.size() >= MAX_ROUTES) {
                 routes.clear();
             }
-            route = new Route(find(kind));
+            route = new EventRoute(find(kind));
             routes.put(kind, route);
         }
         return route;
@@ -59,7 +59,7 @@ public final class RoutingTable {
     }
 
     /** Oldest first. */
-    public Stream<Instance> instancesOf(GroupKey key) {
+    public Stream<GroupInstance> instancesOf(GroupKey key) {
         return Stream.ofNullable(group(key)).flatMap(group -> group.instances().stream());
     }
 

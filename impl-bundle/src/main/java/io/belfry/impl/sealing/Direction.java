@@ -17,34 +17,34 @@ import javax.crypto.spec.SecretKeySpec;
  * direction holds in another.
  */
 record Direction(String cluster, String from, String to, List<SecretKey> secrets) {
-    static final int GREETING_BYTES = Heading.BYTES + 32;
+    static final int GREETING_BYTES = SealHeader.BYTES + 32;
 
     /** A hello or a welcome: the heading, and its HMAC. */
-    byte[] sign(Heading heading) {
+    byte[] sign(SealHeader heading) {
         return heading.writeTo(ByteBuffer.allocate(GREETING_BYTES))
                 .put(mac(secrets.get(0), heading))
                 .array();
     }
 
-    boolean isSigned(Heading heading, byte[] greeting) {
+    boolean isSigned(SealHeader heading, byte[] greeting) {
         if (greeting.length != GREETING_BYTES) {
             return false;
         }
-        byte[] tag = Arrays.copyOfRange(greeting, Heading.BYTES, GREETING_BYTES);
+        byte[] tag = Arrays.copyOfRange(greeting, SealHeader.BYTES, GREETING_BYTES);
         return secrets.stream().anyMatch(secret -> MessageDigest.isEqual(mac(secret, heading), tag));
     }
 
     /** The kind is part of what is hashed, so no greeting's tag is ever a key. */
     Seal seal(SecretKey secret, UUID salt, UUID challenge) {
-        Heading heading = new Heading(Heading.FRAME, salt, challenge);
+        SealHeader heading = new SealHeader(SealHeader.FRAME, salt, challenge);
         return new Seal(heading, new SecretKeySpec(mac(secret, heading), "AES"));
     }
 
-    private byte[] mac(SecretKey secret, Heading heading) {
+    private byte[] mac(SecretKey secret, SealHeader heading) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(secret);
-            mac.update(heading.writeTo(ByteBuffer.allocate(Heading.BYTES)).array());
+            mac.update(heading.writeTo(ByteBuffer.allocate(SealHeader.BYTES)).array());
             for (String name : List.of(cluster, from, to)) {
                 byte[] bytes = name.getBytes(UTF_8);
                 mac.update(

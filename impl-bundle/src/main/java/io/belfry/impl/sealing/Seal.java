@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 final class Seal {
     private static final int TAG_BYTES = 16;
     private static final int NONCE_BYTES = 12;
-    private static final int CLEAR_BYTES = Heading.BYTES + Long.BYTES;
+    private static final int CLEAR_BYTES = SealHeader.BYTES + Long.BYTES;
 
     static final int OVERHEAD = CLEAR_BYTES + TAG_BYTES;
 
-    private final Heading heading;
+    private final SealHeader heading;
     private final SecretKey key;
     private final Cipher cipher;
 
     /** The highest number that was sent, or taken. */
     private long last;
 
-    Seal(Heading heading, SecretKey key) {
+    Seal(SealHeader heading, SecretKey key) {
         this.heading = heading;
         this.key = key;
         try {
@@ -33,7 +33,7 @@ final class Seal {
         }
     }
 
-    Heading heading() {
+    SealHeader heading() {
         return heading;
     }
 
@@ -75,7 +75,7 @@ final class Seal {
     }
 
     private static long numberOf(byte[] sealed) {
-        return ByteBuffer.wrap(sealed).getLong(Heading.BYTES);
+        return ByteBuffer.wrap(sealed).getLong(SealHeader.BYTES);
     }
 
     private void prepare(int mode, long number, byte[] sealed) throws GeneralSecurityException {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * that prove to have the cluster's key. Safe for any thread.
  */
 public final class SealedSession implements ProxySession {
-    private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1) / Correspondent.TICKS_PER_SECOND;
+    private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1) / PeerSeals.TICKS_PER_SECOND;
     private static final int MAX_REFUSALS_SHOWN = 16;
 
     private final String cluster;
@@ -38,7 +38,7 @@ public final class SealedSession implements ProxySession {
     private final AtomicBoolean tickDue = new AtomicBoolean();
 
     /** One for each node that the provider reaches now. */
-    private final Map<String, Correspondent> correspondents = new ConcurrentHashMap<>();
+    private final Map<String, PeerSeals> correspondents = new ConcurrentHashMap<>();
 
     private volatile @Nullable ProxySession carrier;
     private volatile boolean closed;
@@ -78,7 +78,7 @@ public final class SealedSession implements ProxySession {
 
     @Override
     public void send(String member, byte[] frame) {
-        Correspondent correspondent = correspondents.get(member);
+        PeerSeals correspondent = correspondents.get(member);
         if (correspondent != null) {
             correspondent.send(carrier(), frame);
         }
@@ -117,7 +117,7 @@ public final class SealedSession implements ProxySession {
             try {
                 correspondent.tend(session, tick);
             } catch (RuntimeException e) {
-                facilities.complaints().warn("send " + member, "The provider failed to send to " + member, e);
+                facilities.warnings().warn("send " + member, "The provider failed to send to " + member, e);
             }
         });
         report();
@@ -160,7 +160,7 @@ public final class SealedSession implements ProxySession {
             for (String member : members) {
                 correspondents.computeIfAbsent(
                         member,
-                        name -> new Correspondent(
+                        name -> new PeerSeals(
                                 new Direction(cluster, self, name, secrets), facilities.counters(), tending::signal));
             }
             report();
@@ -169,7 +169,7 @@ public final class SealedSession implements ProxySession {
 
         @Override
         public void onFrame(String member, byte[] message) {
-            Correspondent correspondent = correspondents.get(member);
+            PeerSeals correspondent = correspondents.get(member);
             if (correspondent == null) {
                 facilities.counters().increment(Counter.FRAMES_FOREIGN);
                 return;

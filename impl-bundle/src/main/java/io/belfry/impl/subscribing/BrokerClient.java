@@ -12,7 +12,7 @@ import io.belfry.api.SubscriptionBuilder;
 import io.belfry.impl.delivery.Inbox;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.impl.internal.ChangeRouter;
-import io.belfry.impl.publishing.Publisher;
+import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.model.internal.EventKind;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -28,17 +28,17 @@ import org.jspecify.annotations.Nullable;
 public final class BrokerClient implements NotificationProviderService, AutoCloseable {
     private final String name;
     private final ClassLoader loader;
-    private final Publisher publisher;
+    private final EventPublisher publisher;
     private final Subscriptions subscriptions;
     private final Interests interests;
     private final Consumer<BrokerClient> onClose;
-    private final Set<Enrolment> enrolments = new LinkedHashSet<>();
+    private final Set<TwoStepRegistration> enrolments = new LinkedHashSet<>();
     private boolean closed;
 
     public BrokerClient(
             String name,
             ClassLoader loader,
-            Publisher publisher,
+            EventPublisher publisher,
             Subscriptions subscriptions,
             Interests interests,
             Consumer<BrokerClient> onClose) {
@@ -72,7 +72,7 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
 
     @Override
     public <T extends Notification> SubscriptionBuilder<T> subscribe(Class<T> type) {
-        return new Builder<>(this, type, null);
+        return new SubscriptionBuilderImpl<>(this, type, null);
     }
 
     @Override
@@ -85,7 +85,7 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
         if (star != 0) {
             checkName(star < 0 ? type : type.substring(0, star));
         }
-        return new Builder<>(this, JsonNotification.class, type);
+        return new SubscriptionBuilderImpl<>(this, JsonNotification.class, type);
     }
 
     @Override
@@ -106,7 +106,7 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
 
     /** Closes several with one wait for the calls that are under way. */
     public static void closeAll(List<BrokerClient> clients) {
-        List<Enrolment> all = new ArrayList<>();
+        List<TwoStepRegistration> all = new ArrayList<>();
         for (BrokerClient client : clients) {
             synchronized (client) {
                 client.closed = true;
@@ -114,12 +114,12 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
             }
             client.onClose.accept(client);
         }
-        Enrolment.closeAll(all);
+        TwoStepRegistration.closeAll(all);
     }
 
     /** Subscribes on behalf of storage, for the applicant's bundle. */
     public ListenerRegistration seat(ChangeRouter.Applicant<?> applicant) {
-        return register(Request.of(applicant, loader));
+        return register(SubscriptionRequest.of(applicant, loader));
     }
 
     /** Starts a tap on behalf of storage. */
@@ -135,15 +135,15 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
         return loader;
     }
 
-    ListenerRegistration register(Request request) {
+    ListenerRegistration register(SubscriptionRequest request) {
         return register(request, null);
     }
 
-    ListenerRegistration register(Request request, @Nullable Inbox shared) {
+    ListenerRegistration register(SubscriptionRequest request, @Nullable Inbox shared) {
         return enrol(() -> subscriptions.register(request, shared, this::forget));
     }
 
-    private synchronized <E extends Enrolment> E enrol(Supplier<E> making) {
+    private synchronized <E extends TwoStepRegistration> E enrol(Supplier<E> making) {
         if (closed) {
             throw new IllegalStateException(
                     "The broker has stopped, or " + name + " has released it, so nothing was registered.");
@@ -153,7 +153,7 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
         return enrolment;
     }
 
-    private synchronized void forget(Enrolment enrolment) {
+    private synchronized void forget(TwoStepRegistration enrolment) {
         enrolments.remove(enrolment);
     }
 

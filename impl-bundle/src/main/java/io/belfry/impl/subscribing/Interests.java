@@ -39,7 +39,7 @@ public final class Interests {
         review.signal();
     }
 
-    Enrolment watch(EventKind kind, InterestListener listener, Consumer<Enrolment> onEnd) {
+    TwoStepRegistration watch(EventKind kind, InterestListener listener, Consumer<TwoStepRegistration> onEnd) {
         Watch watch = new Watch(kind, requireNonNull(listener, "listener"), onEnd);
         synchronized (this) {
             if (watches.size() >= MAX_WATCHES) {
@@ -63,14 +63,14 @@ public final class Interests {
         }
     }
 
-    private final class Watch extends Enrolment {
+    private final class Watch extends TwoStepRegistration {
         private final EventKind kind;
         private final SerialTask telling = new SerialTask(facilities.platform().listeners(), this::tell);
         private volatile @Nullable InterestListener listener;
         private volatile @Nullable Thread calling;
         private volatile boolean told;
 
-        Watch(EventKind kind, InterestListener listener, Consumer<Enrolment> onEnd) {
+        Watch(EventKind kind, InterestListener listener, Consumer<TwoStepRegistration> onEnd) {
             super(facilities.platform(), onEnd);
             this.kind = kind;
             this.listener = listener;
@@ -104,7 +104,7 @@ public final class Interests {
                     current.onInterest(subscribed);
                 } catch (Throwable e) {
                     facilities
-                            .complaints()
+                            .warnings()
                             .warn("interest " + kind.name(), "An interest listener for " + kind.name() + " threw.", e);
                 }
             }

@@ -19,7 +19,7 @@ final class ModelMethods {
 
     private ModelMethods() {}
 
-    static List<Ear<?>> of(ModelListener listener, Class<? extends Notification> bound, ClassLoader loader) {
+    static List<TypedCallback<?>> of(ModelListener listener, Class<? extends Notification> bound, ClassLoader loader) {
         String owner = listener.getClass().getName();
         Map<String, Method> byType = new TreeMap<>();
         for (Method method : listener.getClass().getMethods()) {
@@ -35,14 +35,15 @@ final class ModelMethods {
             throw new IllegalArgumentException(
                     owner + " has no public method onXxx that takes one " + bound.getSimpleName() + ".");
         }
-        List<Ear<?>> ears = new ArrayList<>();
+        List<TypedCallback<?>> callbacks = new ArrayList<>();
         for (Method method : byType.values()) {
             if (!method.trySetAccessible()) {
                 throw new IllegalArgumentException("Belfry may not call " + method + ". Make its class public.");
             }
-            ears.add(ear(listener, method, method.getParameterTypes()[0].asSubclass(Notification.class), loader));
+            callbacks.add(
+                    callback(listener, method, method.getParameterTypes()[0].asSubclass(Notification.class), loader));
         }
-        return ears;
+        return callbacks;
     }
 
     private static boolean listens(Method method, Class<?> bound) {
@@ -63,10 +64,10 @@ final class ModelMethods {
                                 && method.getParameterTypes()[0].isAssignableFrom(other.getParameterTypes()[0]));
     }
 
-    private static <T extends Notification> Ear<T> ear(
+    private static <T extends Notification> TypedCallback<T> callback(
             ModelListener listener, Method method, Class<T> type, ClassLoader loader) {
         EventReader<T> reader = EventReader.of(type, loader);
-        return new Ear<>(reader.typeNames(), reader::read, (notification, event) -> {
+        return new TypedCallback<>(reader.typeNames(), reader::read, (notification, event) -> {
             try {
                 method.invoke(listener, notification);
             } catch (InvocationTargetException e) {

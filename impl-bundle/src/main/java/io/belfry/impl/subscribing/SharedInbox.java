@@ -6,11 +6,11 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.api.Overflow;
 import io.belfry.api.Registration;
 import io.belfry.api.Selectors;
-import io.belfry.dispatcher.internal.flow.Origin;
-import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.CopySource;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.delivery.EventDecoder;
 import io.belfry.impl.delivery.Inbox;
-import io.belfry.impl.delivery.Parcel;
-import io.belfry.impl.delivery.Reading;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
@@ -26,7 +26,7 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Ta
             String group, String type, NotificationFilter filter, Function<Event<?>, CompletionStage<?>> taker) {
         var intake = new Intake(List.of(type), EventReader.of(JsonNotification.class, client.loader())::read, taker);
         return client.register(
-                new Request(
+                new SubscriptionRequest(
                         client.name(),
                         group,
                         Selectors.local(),
@@ -40,12 +40,12 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Ta
     }
 
     private record Intake(
-            List<String> types, Reading<JsonNotification> reader, Function<Event<?>, CompletionStage<?>> taker)
-            implements Hearing<JsonNotification> {
+            List<String> types, EventDecoder<JsonNotification> reader, Function<Event<?>, CompletionStage<?>> taker)
+            implements ListenerSpec<JsonNotification> {
 
         @Override
-        public void hear(JsonNotification notification, Parcel parcel, Origin origin, int slots) {
-            var unused = taker.apply(parcel.event().viewWith(notification))
+        public void hear(JsonNotification notification, BudgetedEvent budgeted, CopySource origin, int slots) {
+            var unused = taker.apply(budgeted.event().viewWith(notification))
                     .whenComplete((value, failure) -> origin.settle(slots, outcomeOf(failure)));
         }
 
@@ -54,16 +54,16 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Ta
             return true;
         }
 
-        private static Outcome outcomeOf(@Nullable Throwable failure) {
+        private static DeliveryOutcome outcomeOf(@Nullable Throwable failure) {
             if (failure == null) {
-                return Outcome.HEARD;
+                return DeliveryOutcome.HEARD;
             }
             Throwable cause =
                     failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
             String detail = String.valueOf(cause.getMessage());
             return cause instanceof BindingRouter.Unconfirmed
-                    ? new Outcome(Outcome.Kind.UNKNOWN, 0, detail)
-                    : Outcome.failed(detail);
+                    ? new DeliveryOutcome(DeliveryOutcome.Kind.UNKNOWN, 0, detail)
+                    : DeliveryOutcome.failed(detail);
         }
     }
 }

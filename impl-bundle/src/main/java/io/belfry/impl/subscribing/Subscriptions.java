@@ -3,19 +3,19 @@ package io.belfry.impl.subscribing;
 import io.belfry.api.Listener;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.dispatcher.internal.flow.QueueShape;
-import io.belfry.dispatcher.internal.link.Links;
+import io.belfry.dispatcher.internal.link.LinkTable;
 import io.belfry.impl.delivery.Inbox;
+import io.belfry.impl.delivery.LocalInstance;
+import io.belfry.impl.delivery.LocalInstances;
 import io.belfry.impl.delivery.Recipient;
-import io.belfry.impl.delivery.Resident;
-import io.belfry.impl.delivery.Residents;
 import io.belfry.impl.delivery.Subscription;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.gossip.SubscriptionEntry;
-import io.belfry.impl.publishing.Publisher;
+import io.belfry.impl.publishing.EventPublisher;
+import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
-import io.belfry.impl.routing.Instance;
 import io.belfry.impl.routing.Policy;
-import io.belfry.impl.routing.Routes;
+import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.runtime.internal.Facilities;
 import java.util.ArrayList;
@@ -29,46 +29,46 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes and ends this member's subscriptions. Safe for any thread. */
 public final class Subscriptions {
-    private final Links links;
+    private final LinkTable links;
     private final Facilities facilities;
     private final Supplier<Settings> settings;
-    private final Residents residents;
+    private final LocalInstances localInstances;
     private final GlobalSubscriptionRegistry registry;
-    private final Routes routes;
-    private final Publisher publisher;
-    private final Seats seats = new Seats();
+    private final RoutingUpdater routes;
+    private final EventPublisher publisher;
+    private final InstanceNumbers seats = new InstanceNumbers();
     private long lastNumber;
 
     public Subscriptions(
-            Links links,
+            LinkTable links,
             Facilities facilities,
             Supplier<Settings> settings,
-            Residents residents,
+            LocalInstances localInstances,
             GlobalSubscriptionRegistry registry,
-            Routes routes,
-            Publisher publisher) {
+            RoutingUpdater routes,
+            EventPublisher publisher) {
         this.links = links;
         this.facilities = facilities;
         this.settings = settings;
-        this.residents = residents;
+        this.localInstances = localInstances;
         this.registry = registry;
         this.routes = routes;
         this.publisher = publisher;
     }
 
     /** One listener's subscriptions, which share its inbox. */
-    final class Handle extends Enrolment implements ListenerRegistration {
+    final class Handle extends TwoStepRegistration implements ListenerRegistration {
         private final String group;
         private final List<Long> numbers = new ArrayList<>(1);
         private final List<Inbox> inboxes = new ArrayList<>(1);
 
         /** Each is freed once, however often the handle is closed. */
-        private final Queue<Seats.Seat> taken = new ConcurrentLinkedQueue<>();
+        private final Queue<InstanceNumbers.Seat> taken = new ConcurrentLinkedQueue<>();
 
         private long version;
         private volatile boolean forGood;
 
-        private Handle(String group, Consumer<Enrolment> onEnd) {
+        private Handle(String group, Consumer<TwoStepRegistration> onEnd) {
             super(facilities.platform(), onEnd);
             this.group = group;
         }
@@ -98,10 +98,10 @@ public final class Subscriptions {
         @Override
         void end() {
             numbers.forEach(number -> registry.remove(number, forGood));
-            for (Seats.Seat seat; (seat = taken.poll()) != null; ) {
+            for (InstanceNumbers.Seat seat; (seat = taken.poll()) != null; ) {
                 seats.free(seat);
             }
-            numbers.forEach(residents::close);
+            numbers.forEach(localInstances::close);
             inboxes.forEach(Inbox::close);
         }
 
@@ -122,13 +122,14 @@ public final class Subscriptions {
         return inboxFor(null);
     }
 
-    synchronized Handle register(Request request, @Nullable Inbox shared, Consumer<Enrolment> onEnd) {
+    synchronized Handle register(
+            SubscriptionRequest request, @Nullable Inbox shared, Consumer<TwoStepRegistration> onEnd) {
         String filter = request.filterJson();
-        request.ears().forEach(ear -> refuseSharedDefaultName(request, keyOf(request, ear)));
+        request.callbacks().forEach(callback -> refuseSharedDefaultName(request, keyOf(request, callback)));
         Handle handle = new Handle(request.groupName(), onEnd);
         try {
             Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses()) : shared;
-            request.ears().forEach(ear -> add(handle, inbox, request, filter, ear));
+            request.callbacks().forEach(callback -> add(handle, inbox, request, filter, callback));
         } catch (RuntimeException e) {
             handle.forGood = true;
             handle.end();
@@ -137,10 +138,10 @@ public final class Subscriptions {
         return handle;
     }
 
-    private void add(Handle handle, Inbox inbox, Request request, String filter, Hearing<?> ear) {
+    private void add(Handle handle, Inbox inbox, SubscriptionRequest request, String filter, ListenerSpec<?> callback) {
         long number = ++lastNumber;
         String id = SubscriptionEntry.idOf(links.self().member(), number);
-        GroupKey key = keyOf(request, ear);
+        GroupKey key = keyOf(request, callback);
         Policy policy = request.policy();
         Settings now = settings.get();
         int capacity = request.capacity() == 0 ? now.queueCapacity() : request.capacity();
@@ -150,29 +151,30 @@ public final class Subscriptions {
                 request.overflow());
 
         Subscription subscription =
-                new Subscription(id, shape, policy.watchesLoad(), inbox, ear, facilities, links::memberCount);
-        Resident resident = new Resident(subscription, null, null);
+                new Subscription(id, shape, policy.watchesLoad(), inbox, callback, facilities, links::memberCount);
+        LocalInstance localInstance = new LocalInstance(subscription, null, null);
         if (policy.kind() == Policy.Kind.CUSTOM) {
-            Recipient<?> forwarding = publisher.relay(key, number, request.selector(), ear.reader());
+            Recipient<?> forwarding = publisher.relay(key, number, request.selector(), callback.reader());
             Subscription relay = new Subscription(
                     id,
-                    Instance.relayShape(shape),
+                    GroupInstance.relayShape(shape),
                     false,
                     handle.newInbox(null),
                     forwarding,
                     facilities,
                     links::memberCount);
-            resident = new Resident(subscription, new Resident.OwnSelector(request.selector(), ear.reader()), relay);
+            localInstance = new LocalInstance(
+                    subscription, new LocalInstance.OwnSelector(request.selector(), callback.reader()), relay);
         }
         handle.numbers.add(number);
-        residents.add(number, resident);
-        Seats.Seat seat = seats.take(key);
+        localInstances.add(number, localInstance);
+        InstanceNumbers.Seat seat = seats.take(key);
         handle.taken.add(seat);
         long since = registry.nextSince(facilities.platform().currentTimeMillis());
         handle.version = registry.add(new SubscriptionEntry(
                 number,
                 key.name(),
-                ear.types(),
+                callback.types(),
                 policy.word(),
                 filter,
                 shape,
@@ -183,12 +185,12 @@ public final class Subscriptions {
     }
 
     /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */
-    private void refuseSharedDefaultName(Request request, GroupKey key) {
+    private void refuseSharedDefaultName(SubscriptionRequest request, GroupKey key) {
         Policy policy = request.policy();
-        Instance other = request.group() == null
+        GroupInstance other = request.group() == null
                 ? routes.table()
                         .instancesOf(key)
-                        .filter(Instance::isLocal)
+                        .filter(GroupInstance::isLocal)
                         .findFirst()
                         .orElse(null)
                 : null;
@@ -203,10 +205,10 @@ public final class Subscriptions {
         return new Inbox(facilities, () -> settings.get().listenerAttempts(), listener);
     }
 
-    private static GroupKey keyOf(Request request, Hearing<?> ear) {
+    private static GroupKey keyOf(SubscriptionRequest request, ListenerSpec<?> callback) {
         return new GroupKey(
                 request.groupName(),
-                ear.types().get(0),
+                callback.types().get(0),
                 request.data(),
                 request.role() == SubscriptionEntry.Role.OBSERVER);
     }

@@ -3,9 +3,9 @@ package io.belfry.impl.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.wire.WireReader;
-import io.belfry.dispatcher.internal.wire.WireWriter;
-import io.belfry.impl.delivery.Figures;
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
+import io.belfry.impl.delivery.SubscriptionFigures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +15,15 @@ import org.junit.jupiter.api.Test;
 /** Members of two releases survey each other while a cluster is upgraded. */
 class ReportTest {
     private static final Map<Counter, Long> COUNTERS = Map.of(Counter.PUBLISHED, 12L);
-    private static final Report REPORT = new Report(
-            COUNTERS, Map.of(7L, new Figures(3, 9, Map.of(), true)), Optional.of("1.2.0"), List.of(), Map.of(7L, 40L));
+    private static final MemberFigures REPORT = new MemberFigures(
+            COUNTERS,
+            Map.of(7L, new SubscriptionFigures(3, 9, Map.of(), true)),
+            Optional.of("1.2.0"),
+            List.of(),
+            Map.of(7L, 40L));
 
     /** The same member's report, as a release without versions, links and blockages writes it. */
-    private static final byte[] EARLIER = new WireWriter()
+    private static final byte[] EARLIER = new FrameWriter()
             .counts(COUNTERS)
             .number(1)
             .number(7)
@@ -31,21 +35,22 @@ class ReportTest {
 
     @Test
     void anEarlierReleasesReportIsReadWithoutWhatItLacks() {
-        Report read = Report.read(new WireReader(EARLIER));
+        MemberFigures read = MemberFigures.read(new FrameReader(EARLIER));
 
-        assertThat(read).isEqualTo(new Report(COUNTERS, REPORT.accounts(), Optional.empty(), List.of(), Map.of()));
+        assertThat(read)
+                .isEqualTo(new MemberFigures(COUNTERS, REPORT.accounts(), Optional.empty(), List.of(), Map.of()));
         assertThat(read.account(7).blockedFor()).isEmpty();
     }
 
     @Test
     void anEarlierReleaseFindsAllThatItKnowsAtTheStart() {
-        assertThat(REPORT.write(new WireWriter()).toByteArray()).startsWith(EARLIER);
+        assertThat(REPORT.write(new FrameWriter()).toByteArray()).startsWith(EARLIER);
     }
 
     @Test
     void whatALaterReleaseAppendsIsPassedOver() {
-        Report read = Report.read(
-                new WireReader(REPORT.write(new WireWriter()).text("more").toByteArray()));
+        MemberFigures read = MemberFigures.read(
+                new FrameReader(REPORT.write(new FrameWriter()).text("more").toByteArray()));
 
         assertThat(read).isEqualTo(REPORT);
         assertThat(read.account(7).blockedFor()).contains(Duration.ofSeconds(40));

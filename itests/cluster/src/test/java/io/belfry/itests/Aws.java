@@ -1,7 +1,7 @@
 package io.belfry.itests;
 
 import io.belfry.cluster.HttpAccess;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -15,11 +15,11 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 final class Aws {
     private Aws() {}
 
-    static SqsClient sqs(Node node) {
+    static SqsClient sqs(KarafNode node) {
         return aimed(SqsClient.builder(), node.http());
     }
 
-    static SnsClient sns(Node node) {
+    static SnsClient sns(KarafNode node) {
         return aimed(SnsClient.builder(), node.http());
     }
 

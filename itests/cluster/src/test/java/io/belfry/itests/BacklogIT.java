@@ -1,11 +1,11 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.all;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.all;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
 
 /** A backlog of eight times a node's heap. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("long")
 class BacklogIT {
     private static final int MESSAGE_BYTES = 64 << 10;
@@ -60,23 +60,23 @@ class BacklogIT {
         assertThat(QueueFailoverIT.topic(1, "backlog").required("bytes").asLong())
                 .isGreaterThan(BACKLOG);
 
-        Node wiped = node(Nodes.leader() % 3 + 1);
+        KarafNode wiped = node(SharedNodes.leader() % 3 + 1);
         wiped.kill();
         Files.move(wiped.folder().resolve("belfry-data"), wiped.folder().resolve("wiped"));
         new ProcessBuilder("rm", "-r", wiped.folder().resolve("wiped").toString())
                 .start()
                 .onExit()
                 .join();
-        Nodes.boot(wiped.number());
+        SharedNodes.boot(wiped.number());
         // A snapshot travels at 16 MiB a second at most, so this one takes longer than a start is given.
         eventually()
                 .atMost(Duration.ofMinutes(15))
                 .pollInterval(Duration.ofSeconds(1))
                 .ignoreExceptions()
-                .until(() -> Nodes.shard(wiped.number()).required("ready").asBoolean());
-        Nodes.restart(wiped.number());
+                .until(() -> SharedNodes.shard(wiped.number()).required("ready").asBoolean());
+        SharedNodes.restart(wiped.number());
         start = report("Sent to a wiped member", start);
-        for (Node node : all()) {
+        for (KarafNode node : all()) {
             assertThat(diskBytes(node)).isBetween(BACKLOG, BACKLOG + BACKLOG / 2);
         }
 
@@ -86,13 +86,13 @@ class BacklogIT {
 
         assertThat(seen).hasSize(10 * BATCHES);
         eventually().ignoreExceptions().untilAsserted(() -> {
-            for (Node node : all()) {
+            for (KarafNode node : all()) {
                 assertThat(diskBytes(node)).isLessThan(LITTLE);
             }
         });
     }
 
-    private static void fill(Node node, String arn, AtomicInteger next) {
+    private static void fill(KarafNode node, String arn, AtomicInteger next) {
         try (SnsClient sns = Aws.sns(node)) {
             for (int batch; (batch = next.getAndIncrement()) < BATCHES; ) {
                 var entries = IntStream.range(10 * batch, 10 * batch + 10)
@@ -108,7 +108,7 @@ class BacklogIT {
         }
     }
 
-    private static void drain(Node node, Set<Integer> seen) {
+    private static void drain(KarafNode node, Set<Integer> seen) {
         try (SqsClient sqs = Aws.sqs(node)) {
             for (List<Message> messages = receive(sqs); !messages.isEmpty(); messages = receive(sqs)) {
                 List<DeleteMessageBatchRequestEntry> entries = new ArrayList<>();
@@ -140,7 +140,7 @@ class BacklogIT {
         return n + "-" + Character.toString('a' + n % 26).repeat(MESSAGE_BYTES);
     }
 
-    private static void onEachNode(Consumer<Node> work) {
+    private static void onEachNode(Consumer<KarafNode> work) {
         all().stream()
                 .map(node -> CompletableFuture.runAsync(() -> work.accept(node), task -> new Thread(task).start()))
                 .toList()
@@ -148,7 +148,7 @@ class BacklogIT {
     }
 
     /** Counts a file once, however many links it has. */
-    private static long diskBytes(Node node) throws IOException {
+    private static long diskBytes(KarafNode node) throws IOException {
         Map<Object, Long> sizes = new HashMap<>();
         try (Stream<Path> files = Files.walk(node.folder().resolve("belfry-data"))) {
             for (Path file : files.toList()) {

@@ -1,10 +1,10 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
-import static io.belfry.itests.Nodes.numbers;
-import static io.belfry.itests.Nodes.publish;
-import static io.belfry.itests.Nodes.settle;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.itests.SharedNodes.numbers;
+import static io.belfry.itests.SharedNodes.publish;
+import static io.belfry.itests.SharedNodes.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -12,22 +12,22 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class BundleUpdateIT {
     private static final String RECORD = "io.belfry.itests.probe.Numbered";
 
     @Test
     void anUpdatedBundleHearsItsRecordAsTheNewClassAndTheOldLoaderIsCollected() throws IOException {
-        var before = Instance.on(2, "g", "all");
+        var before = ProbeListener.on(2, "g", "all");
         publish(1, 0, 100);
         settle();
         assertThat(before.heard()).isEqualTo(numbers(0, 100));
 
         for (int node : List.of(1, 2)) {
-            node(node).exec("bundle:update " + Nodes.PROBE);
+            node(node).exec("bundle:update " + SharedNodes.PROBE);
             eventually().ignoreExceptions().untilAsserted(() -> node(node).exec("probe:reset"));
         }
-        var after = Instance.on(2, "g", "all");
+        var after = ProbeListener.on(2, "g", "all");
         publish(1, 100, 100);
         settle();
 
@@ -37,7 +37,7 @@ class BundleUpdateIT {
                 .containsExactly(after.id());
         for (int node : List.of(1, 2)) {
             eventually()
-                    .untilAsserted(() -> assertThat(Jvm.loadersOf(node(node), RECORD))
+                    .untilAsserted(() -> assertThat(JvmInspector.loadersOf(node(node), RECORD))
                             .as("loaders on node %d", node)
                             .isOne());
         }

@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Drives the shared nodes through {@code bin/cluster} itself, from another folder and in the C locale. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class ClusterScriptIT {
     @TempDir
     Path here;
@@ -43,7 +43,7 @@ class ClusterScriptIT {
         Outcome outcome =
                 bash("{ seq -f 'echo %g' 0 2999; echo no:such; echo echo late; } >lines; <lines cluster exec 2 -");
 
-        assertThat(outcome.out().lines().map(Integer::valueOf)).isEqualTo(Nodes.numbers(0, 3000));
+        assertThat(outcome.out().lines().map(Integer::valueOf)).isEqualTo(SharedNodes.numbers(0, 3000));
         assertThat(outcome.err()).contains("Line 3001", "no:such");
         assertThat(outcome.exit()).isOne();
     }
@@ -70,7 +70,7 @@ class ClusterScriptIT {
             """);
 
         assertThat(outcome.exit()).as(outcome.err()).isZero();
-        Nodes.eventually()
+        SharedNodes.eventually()
                 .until(() -> node(2).json("belfry:subscriptions --json").isEmpty());
     }
 
@@ -107,7 +107,7 @@ class ClusterScriptIT {
 
     @Test
     void aWrongPasswordRunsNothing() throws IOException {
-        Path plan = Nodes.FOLDER.resolve("belfry-cluster.properties");
+        Path plan = SharedNodes.FOLDER.resolve("belfry-cluster.properties");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(plan)))
                 .isEqualTo("rw-------");
         String right = Files.readString(plan);
@@ -125,12 +125,12 @@ class ClusterScriptIT {
     @Test
     @Tag("ci")
     void theDemoHoldsBesideARunningClusterAndLeavesNoProcess() throws IOException {
-        List<Long> ours = Nodes.all().stream().map(node -> node.pid()).toList();
+        List<Long> ours = SharedNodes.all().stream().map(node -> node.pid()).toList();
 
         Outcome outcome = bash("TMPDIR=$PWD cluster demo");
 
         assertThat(outcome.exit()).as("%s%s", outcome.out(), outcome.err()).isZero();
-        assertThat(Nodes.all()).map(node -> node.pid()).isEqualTo(ours);
+        assertThat(SharedNodes.all()).map(node -> node.pid()).isEqualTo(ours);
         assertThat(ProcessHandle.allProcesses()
                         .map(process -> process.info().commandLine().orElse("")))
                 .noneMatch(command -> command.contains(here.toString()));
@@ -145,8 +145,8 @@ class ClusterScriptIT {
                 .redirectError(here.resolve("err").toFile());
         bash.environment()
                 .putAll(Map.of(
-                        "CLUSTER", Nodes.CHECKOUT.resolve("bin/cluster").toString(),
-                        "BELFRY_CLUSTER_DIR", Nodes.FOLDER.toString(),
+                        "CLUSTER", SharedNodes.CHECKOUT.resolve("bin/cluster").toString(),
+                        "BELFRY_CLUSTER_DIR", SharedNodes.FOLDER.toString(),
                         "JAVA_HOME", System.getProperty("java.home"),
                         "LC_ALL", "C"));
         Process process = bash.start();

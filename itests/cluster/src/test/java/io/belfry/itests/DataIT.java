@@ -1,13 +1,13 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.all;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.leader;
-import static io.belfry.itests.Nodes.node;
-import static io.belfry.itests.Nodes.shard;
+import static io.belfry.itests.SharedNodes.all;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.leader;
+import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.itests.SharedNodes.shard;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.cluster.Console;
+import io.belfry.cluster.NodeConsole;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The data trees on real nodes. Each test has a path of its own. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 @Order(Integer.MAX_VALUE) // Last, so that the node that it kills need not start again.
 class DataIT {
@@ -89,16 +89,16 @@ class DataIT {
         });
         eventually().until(() -> acknowledged.get() > 50 || commits.isDone());
 
-        Nodes.killAll();
+        SharedNodes.killAll();
         eventually().until(commits::isDone);
-        Nodes.restart(1, 2, 3);
+        SharedNodes.restart(1, 2, 3);
 
         assertThat(acknowledged.get()).isGreaterThan(50);
         assertThat(all())
                 .allSatisfy(node -> assertThat(node.json("belfry:data-get --local config /crash")
                                 .propertyStream()
                                 .map(entry -> Integer.valueOf(entry.getKey())))
-                        .containsAll(Nodes.numbers(0, acknowledged.get())));
+                        .containsAll(SharedNodes.numbers(0, acknowledged.get())));
     }
 
     @Test
@@ -109,14 +109,14 @@ class DataIT {
         node(leader).exec("belfry:data-put config /away '{\"kept\":1,\"deleted\":1}'");
         Watch watch = Watch.on(frozen, "all", "/away/*");
 
-        Nodes.signal("-STOP", frozen);
+        SharedNodes.signal("-STOP", frozen);
         try {
             outgrowTheLog(leader);
             node(leader).exec("belfry:data-delete config /away/deleted");
             node(leader).exec("belfry:data-put config /away/added 1");
             outgrowTheLog(leader);
         } finally {
-            Nodes.signal("-CONT", frozen);
+            SharedNodes.signal("-CONT", frozen);
         }
 
         eventually().untilAsserted(() -> assertThat(watch.replay()).containsExactly("/away/added", "/away/kept"));
@@ -128,7 +128,7 @@ class DataIT {
         Files.move(
                 node(frozen).folder().resolve("belfry-data"),
                 node(frozen).folder().resolve("wiped-" + UUID.randomUUID()));
-        Nodes.restart(frozen);
+        SharedNodes.restart(frozen);
 
         assertThat(node(frozen).json("belfry:data-get --local config /away")).hasToString("{\"added\":1,\"kept\":1}");
         assertThat(shard(frozen).required("snapshot_index").asLong()).isPositive();
@@ -141,7 +141,7 @@ class DataIT {
         for (int round = 0; round < 2; round++) {
             long before = shard(leader).required("snapshot_index").asLong();
             eventually().pollInterval(Duration.ofMillis(1)).until(() -> {
-                node(leader).exec("belfry:data-put config /filler " + Console.quote("@" + filler));
+                node(leader).exec("belfry:data-put config /filler " + NodeConsole.quote("@" + filler));
                 return shard(leader).required("snapshot_index").asLong() > before;
             });
         }
@@ -150,7 +150,7 @@ class DataIT {
     /** One at a time, in one login. Returns the revisions. */
     private static List<Long> commit(int node, String top, int count) {
         var out = new ByteArrayOutputStream();
-        try (Console console = node(node).login()) {
+        try (NodeConsole console = node(node).login()) {
             for (int number = 0; number < count; number++) {
                 console.run(
                         "belfry:data-commit config '[{\"op\":\"put\",\"path\":\"/" + top + "/" + number

@@ -1,11 +1,11 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Instance.heardBy;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
-import static io.belfry.itests.Nodes.numbers;
-import static io.belfry.itests.Nodes.publish;
-import static io.belfry.itests.Nodes.settle;
+import static io.belfry.itests.ProbeListener.heardBy;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.itests.SharedNodes.numbers;
+import static io.belfry.itests.SharedNodes.publish;
+import static io.belfry.itests.SharedNodes.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -23,22 +23,22 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 class FailoverIT {
     @Test
     @Tag("long")
     void theSurvivorsTakeOverTheKeysOfAKilledInstanceAndKeepTheirOwn() {
-        var first = Instance.on(1, "g", "by-key:/key");
-        var second = Instance.on(2, "g", "by-key:/key");
-        var third = Instance.on(3, "g", "by-key:/key");
+        var first = ProbeListener.on(1, "g", "by-key:/key");
+        var second = ProbeListener.on(2, "g", "by-key:/key");
+        var third = ProbeListener.on(3, "g", "by-key:/key");
         publish(1, 0, 100);
         settle();
-        Map<Instance, List<Integer>> keysBefore = Map.of(first, first.heard(), second, second.heard());
+        Map<ProbeListener, List<Integer>> keysBefore = Map.of(first, first.heard(), second, second.heard());
         assertThat(third.heard()).isNotEmpty();
 
         node(3).kill();
-        Nodes.awaitUnreachable(1, 3);
+        SharedNodes.awaitUnreachable(1, 3);
         publish(1, 100, 100);
 
         eventually()
@@ -51,9 +51,9 @@ class FailoverIT {
 
     @Test
     void noneOf400000AtLeastOnceEventsIsLostOrHeardTwiceBySurvivorsWhenANodeIsKilled() throws IOException {
-        var first = Instance.on(1, "g", "round-robin");
-        var second = Instance.on(2, "g", "round-robin");
-        var victim = Instance.on(3, "g", "round-robin");
+        var first = ProbeListener.on(1, "g", "round-robin");
+        var second = ProbeListener.on(2, "g", "round-robin");
+        var victim = ProbeListener.on(3, "g", "round-robin");
 
         var receipts = CompletableFuture.runAsync(() -> node(1).exec("probe:publish --at-least-once 0 400000"));
         eventually()
@@ -78,7 +78,7 @@ class FailoverIT {
     @Test
     @Tag("ci")
     void aNodeThatStopsCleanlySendsWhatItHolds() {
-        var listener = Instance.on(2, "g", "all");
+        var listener = ProbeListener.on(2, "g", "all");
         node(3).exec("probe:publish --on-stop 0 100000");
 
         assertThat(node(3).stop()).as("stopped without being killed").isTrue();
@@ -89,11 +89,11 @@ class FailoverIT {
     @Test
     @Tag("long")
     void atLeastOnceEventsSurviveRoundsOfStopsAndKills() throws IOException {
-        List<Instance> instances =
-                new ArrayList<>(List.of(Instance.on(2, "g", "round-robin"), Instance.on(3, "g", "round-robin")));
+        List<ProbeListener> instances = new ArrayList<>(
+                List.of(ProbeListener.on(2, "g", "round-robin"), ProbeListener.on(3, "g", "round-robin")));
         for (int round = 0; round < 8; round++) {
             int from = round * 300_000;
-            Instance victim = instances.get(round);
+            ProbeListener victim = instances.get(round);
             long before = Files.size(victim.file());
             var receipts =
                     CompletableFuture.runAsync(() -> node(1).exec("probe:publish --at-least-once " + from + " 300000"));
@@ -105,13 +105,13 @@ class FailoverIT {
             } else {
                 assertThat(node(victim.node()).stop()).isTrue();
             }
-            Nodes.restart(victim.node());
-            instances.add(Instance.on(victim.node(), "g", "round-robin"));
+            SharedNodes.restart(victim.node());
+            instances.add(ProbeListener.on(victim.node(), "g", "round-robin"));
             receipts.join();
         }
 
         var heard = new BitSet();
-        for (Instance instance : instances) {
+        for (ProbeListener instance : instances) {
             List<Integer> numbers = instance.heard();
             assertThat(numbers.size() - new HashSet<>(numbers).size())
                     .as("repeats at %s", instance)

@@ -1,10 +1,10 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
-import static io.belfry.itests.Nodes.publish;
-import static io.belfry.itests.Nodes.settle;
-import static io.belfry.itests.Nodes.total;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.itests.SharedNodes.publish;
+import static io.belfry.itests.SharedNodes.settle;
+import static io.belfry.itests.SharedNodes.total;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -12,12 +12,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 class FiltersAndPrioritiesIT {
     @Test
     void onlyTheEventsThatPassAFilterLeaveThePublishingNode() {
-        var listener = Instance.ofKeys(2, "key-7$");
+        var listener = ProbeListener.ofKeys(2, "key-7$");
         long envelopesBefore = total("envelopes.sent");
 
         publish(1, 0, 300);
@@ -29,7 +29,7 @@ class FiltersAndPrioritiesIT {
 
     @Test
     void highOvertakesABacklogOnAnotherNodeAndLowStillAdvances() {
-        var listener = Instance.blockedOn(2, "g", "all");
+        var listener = ProbeListener.blockedOn(2, "g", "all");
         publish(1, 0, 5000);
         node(1).exec("probe:publish --priority LOW 5000 10");
         node(1).exec("probe:publish --priority HIGH 6000 1");

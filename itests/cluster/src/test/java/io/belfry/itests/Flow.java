@@ -1,7 +1,7 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 
 import java.util.HashSet;
 import java.util.List;
@@ -51,7 +51,7 @@ final class Flow {
     Sent end() {
         node(node).exec("probe:release");
         List<Integer> lines = output.join().lines().map(Integer::valueOf).toList();
-        return new Sent(Nodes.numbers(from, lines.get(0)), Set.copyOf(lines.subList(1, lines.size())));
+        return new Sent(SharedNodes.numbers(from, lines.get(0)), Set.copyOf(lines.subList(1, lines.size())));
     }
 
     private long published() {

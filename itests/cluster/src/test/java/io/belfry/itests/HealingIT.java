@@ -1,11 +1,11 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.all;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.all;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,13 +20,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** After each fault the cluster is whole again by itself, with every subscription. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("long")
 @Tag("every-provider")
 class HealingIT {
     static final Duration WHOLE_AGAIN = Duration.ofSeconds(60);
 
-    private final Map<Integer, Instance> instances = new TreeMap<>();
+    private final Map<Integer, ProbeListener> instances = new TreeMap<>();
     private String policy;
 
     @AfterEach
@@ -39,15 +39,15 @@ class HealingIT {
     void aNodeReturnsFromAFreezeThatOutlastsItsSubscriptionsElsewhere(int frozen) throws IOException {
         setGrace(Duration.ofSeconds(10));
         listenOnEveryNode("all");
-        Node witness = node(frozen % 3 + 1);
+        KarafNode witness = node(frozen % 3 + 1);
 
-        Nodes.signal("-STOP", frozen);
+        SharedNodes.signal("-STOP", frozen);
         try {
             eventually()
                     .during(Duration.ofSeconds(15))
                     .until(() -> witness.json("belfry:subscriptions --json").size() == 2);
         } finally {
-            Nodes.signal("-CONT", frozen);
+            SharedNodes.signal("-CONT", frozen);
         }
 
         assertWholeAgain("a freeze of node-" + frozen);
@@ -58,10 +58,10 @@ class HealingIT {
     @ValueSource(ints = {1, 2, 3})
     void eachNumberedEventIsDeliveredOrReportedLostWhenANodeIsKilledAndRestarted(int victim) {
         listenOnEveryNode("round-robin");
-        List<Instance> workers = new ArrayList<>(instances.values());
+        List<ProbeListener> workers = new ArrayList<>(instances.values());
         int steady = victim % 3 + 1;
         int hasty = steady % 3 + 1;
-        long reportedBefore = Nodes.dropped(List.of(node(hasty)));
+        long reportedBefore = SharedNodes.dropped(List.of(node(hasty)));
         var reliable = Flow.atLeastOnce(steady, 0);
         var plain = Flow.atMostOnce(hasty, 10_000_000);
 
@@ -71,13 +71,13 @@ class HealingIT {
         eventually().until(() -> !instances.get(victim).heard().isEmpty());
         Flow.Sent confirmed = reliable.end();
         Flow.Sent unconfirmed = plain.end();
-        Nodes.settle();
+        SharedNodes.settle();
 
-        List<Integer> heard = Instance.heardBy(workers.toArray(Instance[]::new));
+        List<Integer> heard = ProbeListener.heardBy(workers.toArray(ProbeListener[]::new));
         assertThat(confirmed.missingFrom(heard)).isEmpty();
         // The victim may have heard some events that it had no time to account for.
         assertThat((long) unconfirmed.missingFrom(heard).size())
-                .isLessThanOrEqualTo(Nodes.dropped(List.of(node(hasty))) - reportedBefore);
+                .isLessThanOrEqualTo(SharedNodes.dropped(List.of(node(hasty))) - reportedBefore);
     }
 
     @ParameterizedTest
@@ -86,9 +86,9 @@ class HealingIT {
         listenOnEveryNode("all");
         int[] victims = IntStream.rangeClosed(1, 3).filter(n -> n != survivor).toArray();
         IntStream.of(victims).forEach(victim -> node(victim).kill());
-        IntStream.of(victims).forEach(victim -> Nodes.awaitUnreachable(survivor, victim));
+        IntStream.of(victims).forEach(victim -> SharedNodes.awaitUnreachable(survivor, victim));
 
-        Nodes.publish(survivor, 0, 100);
+        SharedNodes.publish(survivor, 0, 100);
         instances.get(survivor).assertHeardInOrder(100);
 
         assertWholeAgain("a kill of all but node-" + survivor, victims);
@@ -96,30 +96,30 @@ class HealingIT {
     }
 
     private static void setGrace(Duration grace) throws IOException {
-        for (Node node : all()) {
-            Nodes.configure(node, "io.belfry", "member.grace.millis", grace.toMillis());
+        for (KarafNode node : all()) {
+            SharedNodes.configure(node, "io.belfry", "member.grace.millis", grace.toMillis());
         }
     }
 
     private void listenOnEveryNode(String word) {
         policy = word;
-        all().forEach(node -> instances.put(node.number(), Instance.on(node.number(), "g", policy)));
+        all().forEach(node -> instances.put(node.number(), ProbeListener.on(node.number(), "g", policy)));
     }
 
     /** Starts the given nodes, with their applications, and waits until every node knows every instance. */
     private void assertWholeAgain(String fault, int... restarted) {
         long start = System.nanoTime();
-        Nodes.restart(restarted);
-        IntStream.of(restarted).forEach(node -> instances.put(node, Instance.on(node, "g", policy)));
-        List<String> ids = instances.values().stream().map(Instance::id).toList();
-        Providers.awaitAllOn(Nodes.PROVIDER);
+        SharedNodes.restart(restarted);
+        IntStream.of(restarted).forEach(node -> instances.put(node, ProbeListener.on(node, "g", policy)));
+        List<String> ids = instances.values().stream().map(ProbeListener::id).toList();
+        Providers.awaitAllOn(SharedNodes.PROVIDER);
         eventually()
                 .untilAsserted(() -> assertThat(all())
                         .allSatisfy(node -> assertThat(
                                         node.json("belfry:subscriptions --json").findValuesAsText("id"))
                                 .containsAll(ids)));
         Duration taken = Duration.ofNanos(System.nanoTime() - start);
-        System.out.printf("Whole on %s %d ms after %s.%n", Nodes.PROVIDER, taken.toMillis(), fault);
+        System.out.printf("Whole on %s %d ms after %s.%n", SharedNodes.PROVIDER, taken.toMillis(), fault);
         assertThat(taken).isLessThan(WHOLE_AGAIN);
     }
 

@@ -1,8 +1,8 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.cluster.NodeConsole.quote;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The routes under {@code /belfry/}, with curl. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class HttpEventsIT {
     private static final String ACL = "org.apache.karaf.command.acl.belfry";
 
@@ -100,13 +100,13 @@ class HttpEventsIT {
                         .containsExactly("node-2"));
         publishWork(100, 100);
 
-        eventually().untilAsserted(() -> assertThat(second.ports()).containsAll(Nodes.numbers(100, 100)));
+        eventually().untilAsserted(() -> assertThat(second.ports()).containsAll(SharedNodes.numbers(100, 100)));
     }
 
     @Test
     void theRecipesOfTheManualWork() throws IOException {
         List<String> recipes = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(Nodes.CHECKOUT.resolve("docs/http-events.md")))
+                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/http-events.md")))
                 .results()
                 .map(block -> block.group(1))
                 .toList();
@@ -121,7 +121,7 @@ class HttpEventsIT {
         String several = start(Map.of(), variables + recipes.get(4)).result();
 
         assertThat(one.path("published").asInt()).isOne();
-        assertThat(Files.readString(Nodes.CHECKOUT.resolve("docs/http-events.md")))
+        assertThat(Files.readString(SharedNodes.CHECKOUT.resolve("docs/http-events.md")))
                 .contains("\n    " + several + "\n");
         eventually().untilAsserted(() -> assertThat(watcher.ports()).containsExactlyInAnyOrder(3, 1, 8));
         eventually().untilAsserted(() -> assertThat(worker.ports()).containsExactlyInAnyOrder(3, 1));
@@ -224,11 +224,11 @@ class HttpEventsIT {
     private Job start(Map<String, String> variables, String script) throws IOException {
         Path output = folder.resolve("job-" + jobs.size());
         ProcessBuilder bash = new ProcessBuilder("bash", "-e", "-c", script)
-                .directory(Nodes.CHECKOUT.toFile())
+                .directory(SharedNodes.CHECKOUT.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
         bash.environment().putAll(variables);
-        bash.environment().putAll(Map.of("BELFRY_CLUSTER_DIR", Nodes.FOLDER.toString(), "no_proxy", "*"));
+        bash.environment().putAll(Map.of("BELFRY_CLUSTER_DIR", SharedNodes.FOLDER.toString(), "no_proxy", "*"));
         Job job = new Job(bash.start(), output);
         jobs.add(job);
         return job;

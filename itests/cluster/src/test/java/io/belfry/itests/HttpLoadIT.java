@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -38,7 +38,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Many clients on one node, which has 256 MB of heap and ends if that runs out. */
 @Tag("long")
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class HttpLoadIT {
     private static final String ARN = "arn:aws:sns:us-east-1:000000000000:load";
 
@@ -116,7 +116,7 @@ class HttpLoadIT {
         assertThat(sockets.get(0).getInputStream().available())
                 .as("bytes of the first reply, as the last poll is sent")
                 .isZero();
-        Nodes.eventually().until(() -> {
+        SharedNodes.eventually().until(() -> {
             count.run();
             return sockets.get(0).getInputStream().available() > 0;
         });

@@ -2,7 +2,7 @@ package io.belfry.itests;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ final class JavaSdk implements StockClient {
     private final Map<String, SdkClient> clients = new HashMap<>();
 
     @Override
-    public JsonNode call(Node node, String service, String action, JsonNode parameters) {
+    public JsonNode call(KarafNode node, String service, String action, JsonNode parameters) {
         boolean sqs = service.equals("sqs");
         SdkClient client =
                 clients.computeIfAbsent(service + node.name(), unused -> sqs ? Aws.sqs(node) : Aws.sns(node));

@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.SharedNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,7 +26,7 @@ class KeysIT {
     private static final String FIRST = Namespaces.addressOf(1);
 
     @AutoClose
-    private final Hosts hosts = new Hosts();
+    private final NamespaceHosts hosts = new NamespaceHosts();
 
     private final List<String> said = new ArrayList<>();
 
@@ -49,7 +49,7 @@ class KeysIT {
         hosts.awaitText(3, "belfry:shards", "has no data yet");
 
         secure(3, provider);
-        Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
+        NamespaceHosts.ALL.forEach(host -> hosts.awaitView(host, 3));
         hosts.awaitShard();
         hosts.exec(3, "belfry:subscribe --policy all --out '" + hosts.folder().resolve("heard") + "' step");
         carriesEventsAndCommits(1, "secured");
@@ -61,7 +61,7 @@ class KeysIT {
         String signer = hosts.json(1, "belfry:keys --json").required("signer").asText();
         for (String step : List.of("trust", "switch", "drop")) {
             hosts.exec(1, "belfry:keys-rotate '" + keys() + "' " + step);
-            for (int host : Hosts.ALL) {
+            for (int host : NamespaceHosts.ALL) {
                 rotate(host);
                 carriesEventsAndCommits(host, step + "-" + host);
             }
@@ -71,7 +71,7 @@ class KeysIT {
         }
         postOverHttps("rotated");
 
-        for (int host : Hosts.ALL) {
+        for (int host : NamespaceHosts.ALL) {
             assertThat(hosts.exec(host, "belfry:keys --json"))
                     .contains("\"secured\":true", "\"problems\":[]")
                     .doesNotContain(signer);
@@ -129,7 +129,7 @@ class KeysIT {
     /** With the manual's own lines, in place of those that have their keys. */
     private void serveHttps() throws IOException {
         List<String> recipe = Pattern.compile("(?m)^    (org\\.(ops4j\\.pax\\.web|osgi\\.service\\.http)\\..*)$")
-                .matcher(Files.readString(Nodes.CHECKOUT.resolve("docs/install.md")))
+                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/install.md")))
                 .results()
                 .map(line -> line.group(1).replace("10.0.0.1", FIRST))
                 .toList();

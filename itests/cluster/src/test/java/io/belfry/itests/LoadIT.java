@@ -1,9 +1,9 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
-import static io.belfry.itests.Nodes.publish;
-import static io.belfry.itests.Nodes.total;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.itests.SharedNodes.publish;
+import static io.belfry.itests.SharedNodes.total;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,12 +12,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 class LoadIT {
     @Test
     void aMillionEventsFromATightLoopReachAnotherNodeInOrder() {
-        var listener = Instance.on(2, "g", "all");
+        var listener = ProbeListener.on(2, "g", "all");
 
         publish(1, 0, 1_000_000);
 
@@ -27,20 +27,20 @@ class LoadIT {
     @Test
     @Tag("ci")
     void aListenerBlockedForGoodCostsNoMemoryAndNoEventOfAnotherAndItsDropsAreCounted() throws IOException {
-        var blocked = Instance.blockedOn(2, "blocked", "all");
-        var neighbour = Instance.on(2, "neighbour", "all");
+        var blocked = ProbeListener.blockedOn(2, "blocked", "all");
+        var neighbour = ProbeListener.on(2, "neighbour", "all");
         long droppedBefore = total("dropped.slow");
 
         publish(1, 0, 200_000);
         neighbour.assertHeardInOrder(200_000);
-        long publisherBytes = Jvm.liveBytes(node(1));
-        long subscriberBytes = Jvm.liveBytes(node(2));
+        long publisherBytes = JvmInspector.liveBytes(node(1));
+        long subscriberBytes = JvmInspector.liveBytes(node(2));
         publish(1, 200_000, 600_000);
         neighbour.assertHeardInOrder(800_000);
 
         // Keeping as little as eight bytes of each further event would show.
-        assertThat(Jvm.liveBytes(node(1))).isLessThan(publisherBytes + 4_000_000);
-        assertThat(Jvm.liveBytes(node(2))).isLessThan(subscriberBytes + 4_000_000);
+        assertThat(JvmInspector.liveBytes(node(1))).isLessThan(publisherBytes + 4_000_000);
+        assertThat(JvmInspector.liveBytes(node(2))).isLessThan(subscriberBytes + 4_000_000);
         eventually().untilAsserted(() -> {
             JsonNode account = blocked.account();
             long backlog = account.required("backlog").asLong();
@@ -53,8 +53,8 @@ class LoadIT {
             assertThat(total("dropped.slow") - droppedBefore).isEqualTo(800_000 - backlog);
         });
         eventually()
-                .untilAsserted(() ->
-                        assertThat(Nodes.all()).allSatisfy(node -> assertBalanced(node.json("belfry:stats --json"))));
+                .untilAsserted(() -> assertThat(SharedNodes.all())
+                        .allSatisfy(node -> assertBalanced(node.json("belfry:stats --json"))));
     }
 
     private static void assertBalanced(JsonNode counters) {

@@ -1,8 +1,8 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.cluster.NodeConsole.quote;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,7 +27,7 @@ import org.openqa.selenium.Keys;
 
 /** What an operator sees of real nodes: on the console, in Chromium, and through Prometheus's own checker. */
 @Tag("ci")
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class MonitorIT {
     private static final String MARKUP = "console<img src=x onerror=alert(1)>\"&amp;";
 
@@ -52,8 +52,8 @@ class MonitorIT {
 
     @Test
     void withAListenerBlockedAndANodeKilledThePageTheMetricsAndHealthEachNameBoth() throws Exception {
-        Instance.on(1, "audit", "all");
-        Instance.blockedOn(2, "path-repair", "all");
+        ProbeListener.on(1, "audit", "all");
+        ProbeListener.blockedOn(2, "path-repair", "all");
         subscribe(2, MARKUP);
         node(1).exec("belfry:topic-create watched");
         page.open(node(1));
@@ -66,7 +66,7 @@ class MonitorIT {
         assertThat(page.texts("#members tbody tr")).hasSize(3).allMatch(row -> row.contains(version));
 
         eventually().untilAsserted(() -> {
-            Nodes.publish(1, 0, 5);
+            SharedNodes.publish(1, 0, 5);
             assertThat(page.texts("#drawing .flow title"))
                     .singleElement()
                     .asString()
@@ -97,7 +97,7 @@ class MonitorIT {
         assertThat(page.complaints()).isEmpty();
 
         node(2).exec("probe:release");
-        Nodes.restart(3);
+        SharedNodes.restart(3);
         eventually().until(() -> page.text("#verdict").equals("Healthy"));
         node(1).exec("belfry:topic-delete --force watched");
     }
@@ -105,14 +105,14 @@ class MonitorIT {
     @Test
     void thePageWorksByKeyboardKeepsItsFocusAndShowsNamesAndPayloadsAsText() {
         subscribe(1, MARKUP, "--filter", quote("{\"payload\":{\"site\":\"north\"}}"));
-        Instance.blockedOn(2, "zone", "all");
+        ProbeListener.blockedOn(2, "zone", "all");
         page.open(node(1));
         eventually().until(() -> page.texts("#groups .fold").equals(List.of(MARKUP, "zone")));
 
         tabTo("zone");
         page.press(Keys.ENTER);
         assertThat(page.text("#groups .instance")).contains("node-2");
-        Nodes.publish(1, 0, 1);
+        SharedNodes.publish(1, 0, 1);
         eventually().until(() -> page.texts("#groups .fold").equals(List.of("zone", MARKUP)));
         assertThat(page.focused()).isEqualTo("zone");
 
@@ -149,12 +149,12 @@ class MonitorIT {
         page.open(node(2));
         eventually().until(() -> page.text("#whose").contains("node-2"));
 
-        Nodes.signal("-STOP", 2);
+        SharedNodes.signal("-STOP", 2);
         try {
             eventually().until(() -> page.text("#lost").startsWith("Lost contact with node-2. It does not answer."));
             assertThat(page.text("#verdict")).isEqualTo("No contact");
         } finally {
-            Nodes.signal("-CONT", 2);
+            SharedNodes.signal("-CONT", 2);
         }
 
         eventually()
@@ -166,10 +166,10 @@ class MonitorIT {
     @Test
     void promtoolAcceptsTheDistributionsRulesAndEachFiresWhenItShould() throws IOException {
         Path rules = Files.copy(
-                Nodes.CHECKOUT.resolve("karaf-distribution/target/assembly/prometheus/belfry-alerts.yml"),
+                SharedNodes.CHECKOUT.resolve("karaf-distribution/target/assembly/prometheus/belfry-alerts.yml"),
                 folder.resolve("belfry-alerts.yml"));
         Path cases = Files.copy(
-                Nodes.CHECKOUT.resolve("itests/cluster/src/test/resources/alert-cases.yml"),
+                SharedNodes.CHECKOUT.resolve("itests/cluster/src/test/resources/alert-cases.yml"),
                 folder.resolve("cases.yml"));
 
         assertThat(promtool(rules, "check", "rules", rules.toString())).contains("SUCCESS");

@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.itests.SharedNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,34 +17,34 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("long")
 class PartitionIT {
     @AutoClose
-    private final Hosts hosts = new Hosts();
+    private final NamespaceHosts hosts = new NamespaceHosts();
 
     @ParameterizedTest
     @ValueSource(strings = {"akka", "hazelcast"})
     void bothSidesOfAPartitionGoOnAndAreOneClusterAgainWithEverySubscription(String provider) throws IOException {
         hosts.start(provider, "insecure.network = true\nmember.grace.millis = 10000");
-        Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
+        NamespaceHosts.ALL.forEach(host -> hosts.awaitView(host, 3));
         hosts.awaitShard();
-        Hosts.ALL.forEach(this::subscribe);
+        NamespaceHosts.ALL.forEach(this::subscribe);
 
         for (int alone : List.of(1, 3)) {
             hosts.network.cutOff(alone);
-            Hosts.ALL.forEach(host -> hosts.awaitView(host, host == alone ? 1 : 2));
+            NamespaceHosts.ALL.forEach(host -> hosts.awaitView(host, host == alone ? 1 : 2));
             eventually()
                     .during(Duration.ofSeconds(20))
                     .until(() ->
                             hosts.json(alone, "belfry:subscriptions --json").size() == 1);
-            Hosts.ALL.forEach(host -> hosts.publish(host, "apart-" + alone));
+            NamespaceHosts.ALL.forEach(host -> hosts.publish(host, "apart-" + alone));
 
             hosts.network.reconnect(alone);
             long start = System.nanoTime();
-            Hosts.ALL.forEach(host -> hosts.awaitView(host, 3));
+            NamespaceHosts.ALL.forEach(host -> hosts.awaitView(host, 3));
             Duration taken = Duration.ofNanos(System.nanoTime() - start);
             System.out.printf("Whole on %s %d ms after node-%d was cut off.%n", provider, taken.toMillis(), alone);
-            Hosts.ALL.forEach(host -> hosts.publish(host, "whole-" + alone));
+            NamespaceHosts.ALL.forEach(host -> hosts.publish(host, "whole-" + alone));
 
             assertThat(taken).isLessThan(HealingIT.WHOLE_AGAIN);
-            for (int host : Hosts.ALL) {
+            for (int host : NamespaceHosts.ALL) {
                 List<String> heard = Files.readAllLines(out(host));
                 assertThat(heard)
                         .filteredOn(line -> line.contains("apart-" + alone))

@@ -1,10 +1,10 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Instance.heardBy;
-import static io.belfry.itests.Nodes.node;
-import static io.belfry.itests.Nodes.numbers;
-import static io.belfry.itests.Nodes.publish;
-import static io.belfry.itests.Nodes.settle;
+import static io.belfry.itests.ProbeListener.heardBy;
+import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.itests.SharedNodes.numbers;
+import static io.belfry.itests.SharedNodes.publish;
+import static io.belfry.itests.SharedNodes.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -14,14 +14,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Each policy against its row in the table. Node 1 publishes the numbers 0 to 299, and node 2 those from 300 to 599. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 class PoliciesIT {
     @Test
     void localStaysOnThePublishingNode() {
-        var first = Instance.on(1, "g", "local");
-        var second = Instance.on(2, "g", "local");
-        var third = Instance.on(3, "g", "local");
+        var first = ProbeListener.on(1, "g", "local");
+        var second = ProbeListener.on(2, "g", "local");
+        var third = ProbeListener.on(3, "g", "local");
 
         publishOnTwoNodes();
 
@@ -32,7 +32,8 @@ class PoliciesIT {
 
     @Test
     void allGivesEveryInstanceEveryEventInEachPublishersOrder() {
-        var instances = List.of(Instance.on(1, "g", "all"), Instance.on(2, "g", "all"), Instance.on(3, "g", "all"));
+        var instances = List.of(
+                ProbeListener.on(1, "g", "all"), ProbeListener.on(2, "g", "all"), ProbeListener.on(3, "g", "all"));
 
         publishOnTwoNodes();
 
@@ -44,8 +45,8 @@ class PoliciesIT {
 
     @Test
     void oneChoosesASingleInstanceAndPrefersALocalOne() {
-        var third = Instance.on(3, "g", "one");
-        var second = Instance.on(2, "g", "one");
+        var third = ProbeListener.on(3, "g", "one");
+        var second = ProbeListener.on(2, "g", "one");
 
         publishOnTwoNodes();
 
@@ -55,8 +56,10 @@ class PoliciesIT {
 
     @Test
     void roundRobinGivesEachInstanceItsTurn() {
-        Instance[] instances = {
-            Instance.on(1, "g", "round-robin"), Instance.on(2, "g", "round-robin"), Instance.on(3, "g", "round-robin")
+        ProbeListener[] instances = {
+            ProbeListener.on(1, "g", "round-robin"),
+            ProbeListener.on(2, "g", "round-robin"),
+            ProbeListener.on(3, "g", "round-robin")
         };
 
         publishOnTwoNodes();
@@ -74,24 +77,26 @@ class PoliciesIT {
 
     @Test
     void leastLoadedAvoidsTheInstanceWithABacklog() {
-        var stuck = Instance.blockedOn(3, "g", "least-loaded");
+        var stuck = ProbeListener.blockedOn(3, "g", "least-loaded");
         publish(1, 1000, 2000);
         publish(2, 3000, 2000);
-        Nodes.eventually().until(() -> stuck.account().path("backlog").asInt() == 4000);
-        var idle = Instance.on(2, "g", "least-loaded");
+        SharedNodes.eventually().until(() -> stuck.account().path("backlog").asInt() == 4000);
+        var idle = ProbeListener.on(2, "g", "least-loaded");
 
         publish(1, 0, 300);
         publish(2, 300, 300);
 
-        Nodes.eventually()
+        SharedNodes.eventually()
                 .untilAsserted(() -> assertThat(idle.heard()).containsExactlyInAnyOrderElementsOf(numbers(0, 600)));
         assertThat(stuck.account().path("backlog").asInt()).isEqualTo(4000);
     }
 
     @Test
     void byKeySendsAKeyToTheSameInstanceFromEveryPublisher() {
-        Instance[] instances = {
-            Instance.on(1, "g", "by-key:/key"), Instance.on(2, "g", "by-key:/key"), Instance.on(3, "g", "by-key:/key")
+        ProbeListener[] instances = {
+            ProbeListener.on(1, "g", "by-key:/key"),
+            ProbeListener.on(2, "g", "by-key:/key"),
+            ProbeListener.on(3, "g", "by-key:/key")
         };
 
         publishOnTwoNodes();
@@ -109,9 +114,9 @@ class PoliciesIT {
 
     @Test
     void singletonGivesEverythingToTheOldestInstance() {
-        var oldest = Instance.on(3, "g", "singleton");
-        var first = Instance.on(1, "g", "singleton");
-        var second = Instance.on(2, "g", "singleton");
+        var oldest = ProbeListener.on(3, "g", "singleton");
+        var first = ProbeListener.on(1, "g", "singleton");
+        var second = ProbeListener.on(2, "g", "singleton");
 
         publishOnTwoNodes();
 
@@ -121,8 +126,8 @@ class PoliciesIT {
 
     @Test
     void aCustomSelectorDecidesWhetherOrNotThePublishingNodeHasAnInstance() {
-        var even = Instance.on(3, "g", "even-odd");
-        var odd = Instance.on(2, "g", "even-odd");
+        var even = ProbeListener.on(3, "g", "even-odd");
+        var odd = ProbeListener.on(2, "g", "even-odd");
 
         publishOnTwoNodes();
 
@@ -132,9 +137,9 @@ class PoliciesIT {
 
     @Test
     void aCustomSelectorDecidesForANodeThatLacksTheApplication() {
-        node(1).exec("bundle:uninstall " + Nodes.PROBE);
-        var even = Instance.on(2, "g", "even-odd");
-        var odd = Instance.on(3, "g", "even-odd");
+        node(1).exec("bundle:uninstall " + SharedNodes.PROBE);
+        var even = ProbeListener.on(2, "g", "even-odd");
+        var odd = ProbeListener.on(3, "g", "even-odd");
 
         for (int number = 0; number < 6; number++) {
             node(1).exec("belfry:publish --guarantee at-least-once probe:numbered '{\"number\":" + number

@@ -2,7 +2,7 @@ package io.belfry.itests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ final class Programs {
 
     private Programs() {}
 
-    static void require(Node node) throws IOException {
+    static void require(KarafNode node) throws IOException {
         boolean present = Files.isExecutable(Path.of(CLI))
                 && Files.isExecutable(Path.of(PYTHON))
                 && run(command(node, PYTHON, "-c", "import importlib.util as u; exit(not u.find_spec('boto3'))"))
@@ -26,8 +26,8 @@ final class Programs {
         Installed.require(present, "This needs Debian's packages python3-boto3 and awscli.");
     }
 
-    static ProcessBuilder command(Node node, String... words) {
-        var builder = new ProcessBuilder(words).directory(Nodes.CHECKOUT.toFile());
+    static ProcessBuilder command(KarafNode node, String... words) {
+        var builder = new ProcessBuilder(words).directory(SharedNodes.CHECKOUT.toFile());
         Map<String, String> environment = builder.environment();
         environment.clear();
         environment.putAll(node.http().awsEnvironment());
@@ -39,7 +39,7 @@ final class Programs {
                 "AWS_PAGER",
                 "",
                 "HOME",
-                Nodes.FOLDER.resolve("no home").toString(),
+                SharedNodes.FOLDER.resolve("no home").toString(),
                 "PATH",
                 "/usr/bin:" + System.getenv("PATH"),
                 "LC_ALL",
@@ -49,7 +49,7 @@ final class Programs {
                 "BELFRY_NO_BUILD",
                 "true",
                 "BELFRY_CLUSTER_DIR",
-                Nodes.FOLDER.toString()));
+                SharedNodes.FOLDER.toString()));
         return builder;
     }
 

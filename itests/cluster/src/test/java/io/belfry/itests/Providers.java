@@ -1,22 +1,22 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
+import static io.belfry.cluster.NodeConsole.quote;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import io.belfry.provider.amqp.TestBroker;
 
 /** Changes a node's provider as an operator would. */
 final class Providers {
     private Providers() {}
 
-    static void swap(Node node, String from, String to) {
+    static void swap(KarafNode node, String from, String to) {
         node.exec("feature:install belfry-" + to);
         node.exec("feature:uninstall belfry-" + from);
     }
 
-    static void configureAmqp(Node node, String password) {
+    static void configureAmqp(KarafNode node, String password) {
         node.exec(String.join(
                 "; ",
                 "config:edit io.belfry.amqp",
@@ -28,8 +28,8 @@ final class Providers {
 
     /** Waits until every node is on the provider and reaches the others. */
     static void awaitAllOn(String provider) {
-        Nodes.eventually()
-                .untilAsserted(() -> assertThat(Nodes.all()).allSatisfy(node -> {
+        SharedNodes.eventually()
+                .untilAsserted(() -> assertThat(SharedNodes.all()).allSatisfy(node -> {
                     JsonNode members = node.json("belfry:members --json");
                     assertThat(members.findValuesAsText("provider")).containsExactly(provider);
                     assertThat(members.findValuesAsText("reachable")).containsExactly("true", "true", "true");

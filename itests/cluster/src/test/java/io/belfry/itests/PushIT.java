@@ -1,9 +1,9 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.all;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.leader;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.all;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.leader;
+import static io.belfry.itests.SharedNodes.node;
 import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,10 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import io.belfry.provider.amqp.TestBroker;
 import io.belfry.push.TestCertificate;
-import io.belfry.pusher.amqp.Inbox;
+import io.belfry.pusher.amqp.TestConsumer;
 import io.belfry.pusher.http.Webhook;
 import io.belfry.pusher.kafka.TestKafka;
 import java.io.IOException;
@@ -36,7 +36,7 @@ import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.PublishBatchRequestEntry;
 
 /** Push from real nodes to real endpoints. The AMQP broker is Qpid, or RabbitMQ under {@code .ci/rabbitmq}. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class PushIT {
     private static final String KAFKA_PASSWORD = UUID.randomUUID().toString();
     private static final List<String> THREE = List.of("to-http", "to-amqp", "to-kafka");
@@ -52,7 +52,7 @@ class PushIT {
     private final Webhook hook = new Webhook(freePort(), null);
 
     @AutoClose
-    private final Inbox inbox = new Inbox("belfry.events");
+    private final TestConsumer inbox = new TestConsumer("belfry.events");
 
     @BeforeAll
     static void startKafka() throws Exception {
@@ -61,7 +61,8 @@ class PushIT {
 
     @AfterEach
     void deleteTopics() {
-        Node running = all().stream().filter(Node::isRunning).findFirst().orElseThrow();
+        KarafNode running =
+                all().stream().filter(KarafNode::isRunning).findFirst().orElseThrow();
         made.forEach(topic -> running.exec("belfry:topic-delete --force " + topic));
     }
 
@@ -104,8 +105,9 @@ class PushIT {
             secure.start();
 
             THREE.forEach(topic -> awaitConfirmed(follower, topic, 4 * WAVE));
-            List<String> all =
-                    Nodes.numbers(0, 4 * WAVE).stream().map(String::valueOf).toList();
+            List<String> all = SharedNodes.numbers(0, 4 * WAVE).stream()
+                    .map(String::valueOf)
+                    .toList();
             assertThat(secure.bodies().stream().distinct()).isEqualTo(all);
             assertThat(kafka.bodies("to-kafka").stream().distinct()).isEqualTo(all);
             eventually()
@@ -115,7 +117,7 @@ class PushIT {
             arns.forEach(arn -> shown.add(sns.getTopicAttributes(get -> get.topicArn(arn))
                     .attributes()
                     .toString()));
-            for (Node node : all()) {
+            for (KarafNode node : all()) {
                 shown.add(Files.readString(node.log()));
             }
             assertThat(String.join("\n", shown)).doesNotContain(KAFKA_PASSWORD, broker.password());
@@ -124,7 +126,7 @@ class PushIT {
 
     @Test
     void aStoppedBundleOrAShorterAllowListBlocksATopicUntilItReturns() {
-        Node leader = node(leader());
+        KarafNode leader = node(leader());
         String allow = "config:property-set -p io.belfry.push allowed.endpoints ";
         made.add("guarded");
         leader.exec("belfry:topic-create --push-endpoint " + hook.url() + " guarded");
@@ -195,19 +197,19 @@ class PushIT {
     /** The commands after a prompt, aimed at this test's endpoints. */
     private List<String> recipes(String prompt) throws IOException {
         List<String> commands = new ArrayList<>();
-        for (String line : Files.readAllLines(Nodes.CHECKOUT.resolve("docs/push.md"))) {
+        for (String line : Files.readAllLines(SharedNodes.CHECKOUT.resolve("docs/push.md"))) {
             if (line.startsWith("    " + prompt)) {
                 commands.add(line.strip()
                         .substring(prompt.length())
                         .replace("http://127.0.0.1:8080", hook.url())
-                        .replace("amqp://USER:PASSWORD@127.0.0.1:5672/VHOST", Inbox.url())
+                        .replace("amqp://USER:PASSWORD@127.0.0.1:5672/VHOST", TestConsumer.url())
                         .replace("kafka://127.0.0.1:9092", kafka.url()));
             }
         }
         assertThat(commands)
                 .isNotEmpty()
                 .filteredOn(command -> command.contains("://"))
-                .allSatisfy(command -> assertThat(command).containsAnyOf(hook.url(), Inbox.url(), kafka.url()));
+                .allSatisfy(command -> assertThat(command).containsAnyOf(hook.url(), TestConsumer.url(), kafka.url()));
         return commands;
     }
 
@@ -217,7 +219,13 @@ class PushIT {
                 "to-http",
                 Map.of("push-endpoint", "https://localhost:" + secure.port(), "ca-location", ca, "cloudevents", "true"),
                 "to-amqp",
-                Map.of("push-endpoint", Inbox.url(), "amqp-exchange", inbox.exchange(), "amqp-ack-level", "routable"),
+                Map.of(
+                        "push-endpoint",
+                        TestConsumer.url(),
+                        "amqp-exchange",
+                        inbox.exchange(),
+                        "amqp-ack-level",
+                        "routable"),
                 "to-kafka",
                 Map.of(
                         "push-endpoint",
@@ -241,7 +249,7 @@ class PushIT {
 
     private static void publish(SnsClient sns, List<String> arns, int from) {
         for (int start = from; start < from + WAVE; start += 10) {
-            List<PublishBatchRequestEntry> entries = Nodes.numbers(start, 10).stream()
+            List<PublishBatchRequestEntry> entries = SharedNodes.numbers(start, 10).stream()
                     .map(number -> PublishBatchRequestEntry.builder()
                             .id("m" + number)
                             .message(number.toString())

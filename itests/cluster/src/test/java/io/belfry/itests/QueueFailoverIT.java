@@ -1,7 +1,7 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,7 +25,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
 
 /** Topics on real nodes that die, while events are published and a bucket is written. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 @Tag("ci")
 class QueueFailoverIT {
@@ -53,14 +53,14 @@ class QueueFailoverIT {
     @AfterEach
     void delete() {
         over = true;
-        Nodes.restart(1, 2, 3);
+        SharedNodes.restart(1, 2, 3);
         node(1).exec("belfry:topic-delete --force jobs");
         node(1).exec("belfry:topic-delete --force records");
     }
 
     @Test
     void fourConsumersProcessEveryConfirmedEventThoughOneOfThemAndTheLeaderDie() {
-        int leader = Nodes.leader();
+        int leader = SharedNodes.leader();
         int follower = leader % 3 + 1;
         Repeating publishing = publish(follower);
         Repeating committing = commit(leader);
@@ -104,10 +104,10 @@ class QueueFailoverIT {
         publishing.awaitMore(40);
         committing.awaitMore(10);
 
-        Nodes.killAll();
+        SharedNodes.killAll();
         List<Integer> confirmed = publishing.stop();
         List<Integer> committed = committing.stop();
-        Nodes.restart(1, 2, 3);
+        SharedNodes.restart(1, 2, 3);
 
         for (int node = 1; node <= 3; node++) {
             assertThat(numbersIn(node, "jobs", JOB))

@@ -15,9 +15,9 @@ final class Repeating {
     Repeating(int node, IntFunction<String> command) {
         ended = CompletableFuture.runAsync(
                 () -> {
-                    for (int number = 0; !stopped && Nodes.node(node).isRunning(); number++) {
+                    for (int number = 0; !stopped && SharedNodes.node(node).isRunning(); number++) {
                         try {
-                            Nodes.node(node).exec(command.apply(number));
+                            SharedNodes.node(node).exec(command.apply(number));
                             confirmed.add(number);
                         } catch (ClusterException e) {
                             // It may or may not have taken effect.
@@ -30,7 +30,7 @@ final class Repeating {
     /** Returns once so many more have succeeded. */
     void awaitMore(int count) {
         int wanted = confirmed.size() + count;
-        Nodes.eventually().until(() -> confirmed.size() >= wanted);
+        SharedNodes.eventually().until(() -> confirmed.size() >= wanted);
     }
 
     /** Ends it, and gives the numbers that succeeded. */

@@ -1,7 +1,7 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** No accident with a settings file makes a member a cluster of one, or passes unnoticed. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("ci")
 class SettingsIT {
     private static final String PUBLISH = "belfry:publish --guarantee at-least-once settings.probe '{}'";
@@ -28,10 +28,10 @@ class SettingsIT {
             eventually()
                     .untilAsserted(() ->
                             assertThat(node(2).exec("belfry:members")).contains("They lack member.name and members"));
-            Providers.awaitAllOn(Nodes.PROVIDER);
+            Providers.awaitAllOn(SharedNodes.PROVIDER);
 
             node(2).stop();
-            Nodes.boot(2);
+            SharedNodes.boot(2);
             eventually()
                     .ignoreExceptions()
                     .untilAsserted(
@@ -45,8 +45,8 @@ class SettingsIT {
         }
 
         eventually().ignoreExceptions().untilAsserted(() -> node(2).exec(PUBLISH));
-        Providers.awaitAllOn(Nodes.PROVIDER);
-        assertThat(Nodes.takeErrors()).allMatch(error -> error.contains("were refused"));
+        Providers.awaitAllOn(SharedNodes.PROVIDER);
+        assertThat(SharedNodes.takeErrors()).allMatch(error -> error.contains("were refused"));
     }
 
     @Test
@@ -56,7 +56,7 @@ class SettingsIT {
             node(3).exec(PUBLISH);
 
             assertThat(node(3).json("belfry:members --json").findValuesAsText("provider"))
-                    .containsExactly(Nodes.PROVIDER);
+                    .containsExactly(SharedNodes.PROVIDER);
         } finally {
             node(3).exec("feature:uninstall belfry-amqp");
         }
@@ -77,7 +77,7 @@ class SettingsIT {
         }
 
         eventually().ignoreExceptions().untilAsserted(() -> node(1).exec("belfry:health"));
-        assertThat(Nodes.takeErrors()).allMatch(error -> error.contains("were refused"));
+        assertThat(SharedNodes.takeErrors()).allMatch(error -> error.contains("were refused"));
     }
 
     @Test

@@ -2,7 +2,7 @@ package io.belfry.itests;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.belfry.cluster.HttpAccess;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class StatusPage implements AutoCloseable {
                 options);
     }
 
-    void open(Node node) {
+    void open(KarafNode node) {
         HttpAccess http = node.http();
         browser.get(http.statusPage().toString().replace("://", "://" + http.user() + ":" + http.password() + "@"));
     }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -24,7 +24,7 @@ interface StockClient extends AutoCloseable {
             JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
     /** Gives the result, or {@code {"Error": code}}. */
-    JsonNode call(Node node, String service, String action, JsonNode parameters) throws IOException;
+    JsonNode call(KarafNode node, String service, String action, JsonNode parameters) throws IOException;
 
     @Override
     default void close() throws IOException {}
@@ -50,7 +50,7 @@ interface StockClient extends AutoCloseable {
     }
 
     /** One process serves all calls. */
-    static StockClient boto3(Node any) throws IOException {
+    static StockClient boto3(KarafNode any) throws IOException {
         Process python = Programs.command(any, Programs.PYTHON, "-u", "-c", """
                         import boto3, botocore, functools, json, sys
                         client = functools.cache(lambda service, endpoint: boto3.client(service, endpoint_url=endpoint))
@@ -67,7 +67,8 @@ interface StockClient extends AutoCloseable {
         BufferedReader results = python.inputReader(UTF_8);
         return new StockClient() {
             @Override
-            public JsonNode call(Node node, String service, String action, JsonNode parameters) throws IOException {
+            public JsonNode call(KarafNode node, String service, String action, JsonNode parameters)
+                    throws IOException {
                 calls.write(JSON.writeValueAsString(
                                 List.of(node.http().endpoint(), service, words(action, "_"), parameters))
                         + "\n");

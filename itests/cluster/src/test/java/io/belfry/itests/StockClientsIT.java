@@ -1,7 +1,7 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +22,7 @@ import software.amazon.awssdk.eventnotifications.s3.model.S3EventNotification;
 import software.amazon.awssdk.eventnotifications.s3.model.S3EventNotificationRecord;
 
 /** The SDK for Java speaks SQS's JSON protocol, and Debian's boto3 and CLI its Query protocol. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class StockClientsIT {
     private static final String TEXT = " <a> & \"b\"\r\n+%20 süd \uD83D\uDD14 ";
 
@@ -106,7 +106,7 @@ class StockClientsIT {
         Programs.require(node(1));
         var script = new StringBuilder("set -euo pipefail\n");
         String worker = "";
-        String manual = Files.readString(Nodes.CHECKOUT.resolve("docs/sqs.md"));
+        String manual = Files.readString(SharedNodes.CHECKOUT.resolve("docs/sqs.md"));
         for (MatchResult block : Pattern.compile("(?s)```(sh|python)\n(.*?)```")
                 .matcher(manual)
                 .results()

@@ -1,11 +1,11 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.all;
-import static io.belfry.itests.Nodes.eventually;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.all;
+import static io.belfry.itests.SharedNodes.eventually;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import io.belfry.provider.amqp.TestBroker;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,16 +15,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Each test leaves the nodes on Akka, as it found them. */
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("ci")
 class SwapIT {
     private static final int SECOND_RANGE = 10_000_000;
 
     @Test
     void streamsRunThroughASwapToHazelcastAndBackWithEveryEventHeardOnceOrAccountedFor() {
-        var listener = Instance.on(3, "g", "all");
+        var listener = ProbeListener.on(3, "g", "all");
         List<String> applications = all().stream().map(SwapIT::runOfTheProbe).toList();
-        long droppedBefore = Nodes.dropped(all());
+        long droppedBefore = SharedNodes.dropped(all());
         var reliable = Flow.atLeastOnce(1, 0);
         var plain = Flow.atMostOnce(2, SECOND_RANGE);
 
@@ -32,11 +32,11 @@ class SwapIT {
         for (var swap : List.of(List.of("akka", "hazelcast"), List.of("hazelcast", "akka"))) {
             all().forEach(node -> Providers.swap(node, swap.get(0), swap.get(1)));
             Providers.awaitAllOn(swap.get(1));
-            sentBetweenSwaps.addAll(Nodes.numbers(reliable.advance(), 200));
+            sentBetweenSwaps.addAll(SharedNodes.numbers(reliable.advance(), 200));
         }
         Flow.Sent confirmed = reliable.end();
         Flow.Sent unconfirmed = plain.end();
-        Nodes.settle();
+        SharedNodes.settle();
 
         List<Integer> heard = listener.heard();
         assertThat(heard).doesNotHaveDuplicates();
@@ -46,7 +46,7 @@ class SwapIT {
                 + confirmed.missingFrom(heard).size();
         assertThat(cost).as("events that the swaps cost").isPositive();
         eventually().untilAsserted(() -> {
-            assertThat(Nodes.dropped(all()) - droppedBefore).isEqualTo(cost);
+            assertThat(SharedNodes.dropped(all()) - droppedBefore).isEqualTo(cost);
             assertThat(listener.account().required("dropped").asLong()).isEqualTo(cost);
         });
         assertThat(all()).map(SwapIT::runOfTheProbe).isEqualTo(applications);
@@ -60,8 +60,8 @@ class SwapIT {
 
     @Test
     void aWrongAmqpPasswordIsSaidOnceAndNeverShownAndTheRightOneFormsTheCluster() throws IOException {
-        var local = Instance.on(1, "near", "local");
-        var far = Instance.on(2, "far", "all");
+        var local = ProbeListener.on(1, "near", "local");
+        var far = ProbeListener.on(2, "far", "all");
         Providers.configureAmqp(node(1), "not-the-secret");
         Providers.swap(node(1), "akka", "amqp");
 
@@ -69,7 +69,7 @@ class SwapIT {
                 .untilAsserted(() -> assertThat(node(1).exec("belfry:members"))
                         .containsPattern("Problem: .*password")
                         .doesNotContain("not-the-secret"));
-        Nodes.publish(1, 0, 10);
+        SharedNodes.publish(1, 0, 10);
         local.assertHeardInOrder(10);
 
         all().forEach(node -> Providers.configureAmqp(node, TestBroker.shared().password()));
@@ -79,15 +79,15 @@ class SwapIT {
         all().forEach(node -> Providers.swap(node, "amqp", "akka"));
         Providers.awaitAllOn("akka");
 
-        assertThat(far.heard()).isEqualTo(Nodes.numbers(10, 1000));
-        assertThat(Nodes.takeErrors()).singleElement().asString().contains("password");
+        assertThat(far.heard()).isEqualTo(SharedNodes.numbers(10, 1000));
+        assertThat(SharedNodes.takeErrors()).singleElement().asString().contains("password");
         assertThat(node(1).log())
                 .content()
                 .doesNotContain("not-the-secret", TestBroker.shared().password());
     }
 
     /** Declarative Services gives a component a new service id whenever its bundle is restarted or refreshed. */
-    private static String runOfTheProbe(Node node) {
+    private static String runOfTheProbe(KarafNode node) {
         return node.exec("service:list io.belfry.itests.probe.Probe")
                 .lines()
                 .filter(line -> line.contains("service.id"))

@@ -1,15 +1,15 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
-import static io.belfry.itests.Nodes.eventually;
+import static io.belfry.cluster.NodeConsole.quote;
+import static io.belfry.itests.SharedNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.belfry.cluster.ClusterException;
 import io.belfry.cluster.Folders;
+import io.belfry.cluster.KarafNode;
 import io.belfry.cluster.LocalCluster;
-import io.belfry.cluster.Node;
 import io.belfry.cluster.Provider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,8 +37,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
         matches = ".+",
         disabledReason = "Needs an earlier release's distribution")
 class UpgradeIT {
-    private static final Path FOLDER = Nodes.CHECKOUT.resolve("itests/cluster/target/upgraded nodes");
-    private static final Path PRESENT = Nodes.CHECKOUT.resolve("karaf-distribution/target/assembly");
+    private static final Path FOLDER = SharedNodes.CHECKOUT.resolve("itests/cluster/target/upgraded nodes");
+    private static final Path PRESENT = SharedNodes.CHECKOUT.resolve("karaf-distribution/target/assembly");
 
     /** What one peek shows of a topic. */
     private static final int MOST_ROUNDS = 1000;
@@ -58,9 +58,9 @@ class UpgradeIT {
     void theReplicasEndEqualAndNothingAcknowledgedIsLost() throws IOException {
         cluster.wipe();
         cluster.up(Path.of(System.getProperty("belfry.previous")), 3, LocalCluster.freeBasePort(3), Provider.AKKA);
-        Node first = cluster.node(1);
+        KarafNode first = cluster.node(1);
         first.exec("belfry:topic-create --quota 4096 full; belfry:topic-bind full 'load.*'");
-        for (Node node : cluster.nodes()) {
+        for (KarafNode node : cluster.nodes()) {
             first.exec("belfry:topic-create " + node.name() + "; belfry:topic-bind " + node.name() + " load."
                     + node.name());
             node.set("io.belfry.data", "snapshot.log.bytes", 32 << 10);
@@ -74,7 +74,7 @@ class UpgradeIT {
 
         // A node that runs keeps the bundles in its cache.
         Folders.copy(PRESENT.resolve("system"), FOLDER.resolve("karaf/system"));
-        for (Node node : cluster.nodes()) {
+        for (KarafNode node : cluster.nodes()) {
             if (node.number() == 3) {
                 assertThatThrownBy(() ->
                                 first.exec("belfry:data-import --replace " + quote(FOLDER.resolve("trees.jsonl"))))
@@ -110,7 +110,7 @@ class UpgradeIT {
                 + " commits acknowledged.");
     }
 
-    private void work(Node node) {
+    private void work(KarafNode node) {
         for (int round = 0; !stopped && round < MOST_ROUNDS; ) {
             String mark = "mark-" + node.number() + "-" + round;
             try {
@@ -133,12 +133,12 @@ class UpgradeIT {
         eventually().until(() -> committed.size() >= wanted);
     }
 
-    private static void subscribe(Node node) {
+    private static void subscribe(KarafNode node) {
         node.exec("belfry:subscribe --group billing --policy round-robin --out "
                 + quote(node.folder().resolve("billing.jsonl")) + " 'load.*'");
     }
 
-    private static String heardOn(Node node) {
+    private static String heardOn(KarafNode node) {
         return Assertions.contentOf(node.folder().resolve("billing.jsonl").toFile());
     }
 
@@ -150,7 +150,7 @@ class UpgradeIT {
     }
 
     /** Its own trees, accounts and entries. */
-    private static List<Object> replicaOf(Node node) {
+    private static List<Object> replicaOf(KarafNode node) {
         JsonNode topics = node.json("belfry:topics --json");
         List<Object> state = new ArrayList<>(List.of(node.exec("belfry:data-get --local config /")));
         for (JsonNode topic : topics) {

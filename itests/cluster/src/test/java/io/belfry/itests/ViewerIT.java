@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.itests.SharedNodes.node;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Karaf's own commands, as the distribution leaves them to a login over SSH. */
 @Tag("ci")
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 class ViewerIT {
     private static final String SECRET = "canary-91c4";
 
@@ -48,7 +48,7 @@ class ViewerIT {
         assertThat(session("admin,manager,viewer", script))
                 .contains(SECRET, System.getProperty("java.vm.name"), ".secret =");
         assertThat(written.resolve("redirected")).exists();
-        Nodes.takeErrors();
+        SharedNodes.takeErrors();
     }
 
     private String session(String roles, Path script) throws IOException {
@@ -59,7 +59,7 @@ class ViewerIT {
                 user + " = " + password + ",ssh," + roles + "\n",
                 APPEND);
         var client = Programs.command(
-                node(1), "sh", Nodes.FOLDER.resolve("karaf/bin/client").toString(), "-u", user, "-p", password);
+                node(1), "sh", SharedNodes.FOLDER.resolve("karaf/bin/client").toString(), "-u", user, "-p", password);
         client.environment().put("KARAF_BASE", node(1).folder().toString());
         Programs.Outcome outcome = Programs.run(client.redirectInput(script.toFile()));
         return outcome.out() + outcome.err();

@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
+import static io.belfry.cluster.NodeConsole.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,8 +16,8 @@ import java.util.UUID;
 /** A {@code belfry:data-watch}, and the file in which it writes what it hears. */
 record Watch(int node, Path file) {
     static Watch on(int node, String policy, String path) {
-        Path file = Nodes.node(node).folder().resolve("changes-" + UUID.randomUUID());
-        Nodes.node(node)
+        Path file = SharedNodes.node(node).folder().resolve("changes-" + UUID.randomUUID());
+        SharedNodes.node(node)
                 .exec("belfry:data-watch --out " + quote(file) + " --group console-data --policy " + policy + " config "
                         + quote(path));
         return new Watch(node, file);

@@ -1,7 +1,7 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
-import static io.belfry.itests.Nodes.node;
+import static io.belfry.cluster.NodeConsole.quote;
+import static io.belfry.itests.SharedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-@ExtendWith(Nodes.class)
+@ExtendWith(SharedNodes.class)
 @Tag("every-provider")
 class YangEventsIT {
     private static final JsonMapper EXACT = JsonMapper.builder()
@@ -27,7 +27,7 @@ class YangEventsIT {
 
     @Test
     void rfc8040NotificationsArriveUnchangedOnBothOtherNodes(@TempDir Path folder) throws IOException {
-        Path sample = Nodes.CHECKOUT.resolve("itests/cluster/src/test/resources/rfc8040-events.jsonl");
+        Path sample = SharedNodes.CHECKOUT.resolve("itests/cluster/src/test/resources/rfc8040-events.jsonl");
         for (int node : List.of(2, 3)) {
             node(node)
                     .exec("belfry:subscribe --group console-yang --policy all --out "
@@ -35,7 +35,7 @@ class YangEventsIT {
         }
 
         node(1).exec("belfry:publish --file " + quote(sample));
-        Nodes.settle();
+        SharedNodes.settle();
 
         List<String> sent = read(sample).stream()
                 .map(event -> event.get("ietf-restconf:notification").toString())

@@ -2,16 +2,16 @@ package io.belfry.faults;
 
 import io.belfry.cluster.ClusterException;
 import io.belfry.cluster.LocalCluster;
-import io.belfry.cluster.Misuse;
 import io.belfry.cluster.Provider;
-import io.belfry.faults.report.Figures;
-import io.belfry.faults.rig.Means;
-import io.belfry.faults.rig.Plant;
-import io.belfry.faults.rig.Rig;
+import io.belfry.cluster.UsageException;
+import io.belfry.faults.report.RunFigures;
+import io.belfry.faults.rig.PlantedBug;
+import io.belfry.faults.rig.Prerequisite;
 import io.belfry.faults.rig.Sandbox;
 import io.belfry.faults.rig.Setup;
+import io.belfry.faults.rig.TrialCluster;
 import io.belfry.faults.trial.Fault;
-import io.belfry.faults.trial.Orders;
+import io.belfry.faults.trial.TrialSpec;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -35,19 +35,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The trials of one command line, some at a time, and their account. */
 final class Campaign {
-    private static final int PORTS_PER_TRIAL = 10 * Rig.NODES.size();
+    private static final int PORTS_PER_TRIAL = 10 * TrialCluster.NODES.size();
     private static final int SHOWN_OF_A_KIND = 3;
 
-    private record Result(String name, Figures figures, boolean asExpected) {}
+    private record Result(String name, RunFigures figures, boolean asExpected) {}
 
     private final Path checkout;
-    private final Options options;
+    private final FaultsOptions options;
     private final PrintStream out;
     private final Sandbox sandbox;
     private final Queue<Integer> basePorts = new ConcurrentLinkedQueue<>();
     private final List<String> skippedPlants = new ArrayList<>();
 
-    Campaign(Path checkout, Options options, PrintStream out) {
+    Campaign(Path checkout, FaultsOptions options, PrintStream out) {
         this.checkout = checkout;
         this.options = options;
         this.out = out;
@@ -57,8 +57,8 @@ final class Campaign {
     /** Returns whether each trial passed or, with a planted bug, failed for it. */
     boolean run() throws IOException, InterruptedException {
         int base = Optional.ofNullable(System.getenv("BELFRY_BASE_PORT"))
-                .map(text -> Misuse.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_000))
-                .orElseGet(() -> LocalCluster.freeBasePort(options.parallel() * Rig.NODES.size()));
+                .map(text -> UsageException.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_000))
+                .orElseGet(() -> LocalCluster.freeBasePort(options.parallel() * TrialCluster.NODES.size()));
         for (int slot = 0; slot < options.parallel(); slot++) {
             basePorts.add(base + slot * PORTS_PER_TRIAL);
         }
@@ -70,7 +70,7 @@ final class Campaign {
         if (!options.plants().isEmpty()) {
             out.println(unexpected.isEmpty() ? "\nEvery planted bug was caught." : "\nNot caught: " + unexpected);
         } else if (results.size() > 1) {
-            Figures sum = results.stream().map(Result::figures).reduce(Figures.NONE, Figures::plus);
+            RunFigures sum = results.stream().map(Result::figures).reduce(RunFigures.NONE, RunFigures::plus);
             out.print(sum.faultTable() + sum.operationTable());
             out.println(
                     results.size() + " runs. " + sum.headline() + (unexpected.isEmpty() ? "" : " See " + unexpected));
@@ -84,8 +84,8 @@ final class Campaign {
             List<Fault> faults = options.soak ? List.of() : chooseFaults();
             options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, null)));
         }
-        for (Plant plant : options.plants()) {
-            List<Fault> faults = plant.isLeak() ? List.of() : possible(Options.faults(plant.faults()));
+        for (PlantedBug plant : options.plants()) {
+            List<Fault> faults = plant.isLeak() ? List.of() : possible(FaultsOptions.faults(plant.faults()));
             if (faults.isEmpty() && !plant.isLeak()) {
                 out.println("Skipping the bug " + plant.word() + ", which nothing else brings out.");
                 skippedPlants.add(plant.word() + " (skipped)");
@@ -110,7 +110,7 @@ final class Campaign {
     /** Says which of them this machine does not allow. */
     private List<Fault> possible(List<Fault> wanted) {
         List<Fault> faults = new ArrayList<>(wanted);
-        for (Means means : Means.values()) {
+        for (Prerequisite means : Prerequisite.values()) {
             List<Fault> needy = wanted.stream()
                     .filter(fault -> fault.needs().equals(Optional.of(means)))
                     .toList();
@@ -138,20 +138,20 @@ final class Campaign {
         }
     }
 
-    private Result trial(long seed, List<Fault> faults, @Nullable Plant plant) throws IOException {
+    private Result trial(long seed, List<Fault> faults, @Nullable PlantedBug plant) throws IOException {
         Provider provider = options.providerOf(seed);
         boolean soak = plant == null ? options.soak : plant.isLeak();
         String kind = soak ? "soak-" : "seed-";
         String name = (plant == null ? kind : plant.word() + "-") + seed + "-" + provider.word();
         String prefix = options.parallel() > 1 ? name + ": " : "";
-        Set<Means> means = soak ? Set.of() : sandbox.means();
+        Set<Prerequisite> means = soak ? Set.of() : sandbox.means();
         int basePort = basePorts.remove();
         try {
             Setup setup = new Setup(checkout, newFolder(name), seed, provider, basePort, means, soak, plant);
-            Orders orders = new Orders(setup, options.seconds(), faults);
+            TrialSpec orders = new TrialSpec(setup, options.seconds(), faults);
             out.println(prefix + "Starting three nodes on " + provider.word() + " for seed " + seed
                     + (plant == null ? "" : ", with the bug " + plant.word()) + ". A * marks the leader.");
-            Figures figures = new TrialProcess(orders, sandbox.entry()).run(line -> out.println(prefix + line));
+            RunFigures figures = new TrialProcess(orders, sandbox.entry()).run(line -> out.println(prefix + line));
             account(orders, figures, prefix);
             return new Result(
                     name,
@@ -164,7 +164,7 @@ final class Campaign {
         }
     }
 
-    private synchronized void account(Orders orders, Figures figures, String prefix) {
+    private synchronized void account(TrialSpec orders, RunFigures figures, String prefix) {
         if (options.seeds().size() == 1 && options.plants().isEmpty()) {
             out.print(figures.operationTable());
         }

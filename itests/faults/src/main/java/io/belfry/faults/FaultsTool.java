@@ -24,7 +24,7 @@ public final class FaultsTool implements Callable<Integer> {
     private final PrintStream out;
 
     @Mixin
-    Options options = new Options();
+    FaultsOptions options = new FaultsOptions();
 
     @Option(
             names = {"-h", "--help"},

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.belfry.cluster.Folders;
 import io.belfry.cluster.LocalCluster;
-import io.belfry.faults.report.Figures;
-import io.belfry.faults.rig.Rig;
+import io.belfry.faults.report.RunFigures;
 import io.belfry.faults.rig.Setup;
-import io.belfry.faults.trial.Orders;
+import io.belfry.faults.rig.TrialCluster;
 import io.belfry.faults.trial.Trial;
+import io.belfry.faults.trial.TrialSpec;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs one trial's process, and clears up after it, also when this one is interrupted. */
-record TrialProcess(Orders orders, List<String> sandbox) {
-    Figures run(Consumer<String> progress) throws IOException {
+record TrialProcess(TrialSpec orders, List<String> sandbox) {
+    RunFigures run(Consumer<String> progress) throws IOException {
         Path file = orders.setup().folder().resolve("orders.json");
         new ObjectMapper().writeValue(file.toFile(), orders);
         List<String> command = new ArrayList<>(sandbox);
@@ -42,9 +42,9 @@ record TrialProcess(Orders orders, List<String> sandbox) {
         try (BufferedReader lines = process.inputReader(UTF_8)) {
             lines.lines().forEach(progress);
         }
-        Figures figures = Files.exists(orders.figures())
-                ? new ObjectMapper().readValue(orders.figures().toFile(), Figures.class)
-                : new Figures(Map.of(), 0, 0, 0, 0, List.of(), List.of("The run ended before its verdict."));
+        RunFigures figures = Files.exists(orders.figures())
+                ? new ObjectMapper().readValue(orders.figures().toFile(), RunFigures.class)
+                : new RunFigures(Map.of(), 0, 0, 0, 0, List.of(), List.of("The run ended before its verdict."));
         end(process, !figures.broken().isEmpty());
         try {
             Runtime.getRuntime().removeShutdownHook(onInterrupt);
@@ -63,7 +63,7 @@ record TrialProcess(Orders orders, List<String> sandbox) {
             process.onExit().join();
             new LocalCluster(setup.cluster(), List.of()).abandon();
             Folders.delete(setup.cluster().resolve("karaf"));
-            for (int node : Rig.NODES) {
+            for (int node : TrialCluster.NODES) {
                 Folders.delete(setup.cluster().resolve("node-" + node + "/data/cache"));
             }
             if (!failed) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.cluster.Provider;
 import io.belfry.faults.report.Gauge;
-import io.belfry.faults.rig.Plant;
+import io.belfry.faults.rig.PlantedBug;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -44,22 +44,23 @@ class FaultsToolTest {
 
     @Test
     void seedsTakeTurnsAmongTheProvidersUnlessOneIsNamed() {
-        Options options = CommandLine.populateCommand(new Options(), "--seeds", "3-5", "--minutes=0.5");
+        FaultsOptions options = CommandLine.populateCommand(new FaultsOptions(), "--seeds", "3-5", "--minutes=0.5");
 
         assertThat(options.seconds()).isEqualTo(30);
         assertThat(options.seeds())
                 .map(options::providerOf)
                 .containsExactly(Provider.AKKA, Provider.HAZELCAST, Provider.AKKA);
-        assertThat(CommandLine.populateCommand(new Options(), "--provider", "akka")
+        assertThat(CommandLine.populateCommand(new FaultsOptions(), "--provider", "akka")
                         .providerOf(4))
                 .isEqualTo(Provider.AKKA);
     }
 
     @ParameterizedTest
     @EnumSource
-    void eachPlantedBugStillFindsItsPlaceInTheSource(Plant plant) throws IOException {
+    void eachPlantedBugStillFindsItsPlaceInTheSource(PlantedBug plant) throws IOException {
         assertThat(plant.source(CHECKOUT)).contains("package io.belfry.");
-        assertThat(plant.isLeak() || !Options.faults(plant.faults()).isEmpty()).isTrue();
+        assertThat(plant.isLeak() || !FaultsOptions.faults(plant.faults()).isEmpty())
+                .isTrue();
     }
 
     @Test

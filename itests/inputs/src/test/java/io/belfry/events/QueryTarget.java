@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.belfry.http.wire.Form;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import io.belfry.web.internal.Query;
 import java.net.URLEncoder;
 import java.util.List;
 
 /** The query of a request for events. It must read as the other routes, with a parser of their own, read it. */
-public final class QueryTarget implements Target {
+public final class QueryTarget implements FuzzTarget {
     private static final List<String> NAMES = List.of("type", "group", "filter");
 
     @Override

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.belfry.api.queue.Message;
 import io.belfry.http.wire.Dialect;
-import io.belfry.inputs.Node;
+import io.belfry.inputs.SharedMember;
 import io.belfry.inputs.Texts;
 import io.belfry.model.internal.Json;
 import java.net.URLEncoder;
@@ -15,12 +15,12 @@ import java.util.List;
 import java.util.Map;
 
 /** SQS and SNS calls. The first line is {@code sns}, {@code sqs}, or an action of the JSON protocol; the body follows. */
-public final class CallTarget implements io.belfry.inputs.Target {
+public final class CallTarget implements io.belfry.inputs.FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         Calls.prepare();
-        join(Node.TOPICS.push("jobs", Message.of("one")));
-        String handle = join(Node.TOPICS.list("jobs", 1)).get(0).marker();
+        join(SharedMember.TOPICS.push("jobs", Message.of("one")));
+        String handle = join(SharedMember.TOPICS.list("jobs", 1)).get(0).marker();
         String topic = "&TopicArn=" + URLEncoder.encode(Calls.ARN, UTF_8);
         String attribute = "&MessageAttributes.entry.1.";
         String entry = "&PublishBatchRequestEntries.member.1.";

@@ -6,14 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.belfry.api.data.DataPath;
-import io.belfry.http.access.Keys;
+import io.belfry.http.access.AllRightsKey;
 import io.belfry.http.spool.Spools;
+import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.Answer;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Dialect;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
-import io.belfry.http.wire.Result;
-import io.belfry.inputs.Node;
+import io.belfry.inputs.SharedMember;
 import io.belfry.model.internal.Json;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
@@ -27,7 +27,8 @@ import javax.xml.stream.XMLStreamReader;
 public final class Calls {
     public static final String ARN = "arn:aws:sns:us-east-1:000000000000:jobs";
 
-    private static final Routes ROUTES = new Routes(Node.TOPICS, Node.BUCKETS, Keys.ALL, Node.ACCOUNTS);
+    private static final AwsRoutes ROUTES =
+            new AwsRoutes(SharedMember.TOPICS, SharedMember.BUCKETS, AllRightsKey.ALL, SharedMember.ACCOUNTS);
     private static final Spools SPOOLS = new Spools(16 << 20, 0);
 
     /** The status and the body of an answer. */
@@ -37,33 +38,33 @@ public final class Calls {
 
     /** Makes the topic {@code jobs} and the bucket {@code ports}. */
     public static void prepare() {
-        join(Node.TOPICS.create("jobs", Map.of()));
-        join(Node.BUCKETS.name("ports", CONFIGURATION, DataPath.of("ports")));
+        join(SharedMember.TOPICS.create("jobs", Map.of()));
+        join(SharedMember.BUCKETS.name("ports", CONFIGURATION, DataPath.of("ports")));
     }
 
     public static Reply bucket(String method, byte[] body) throws Exception {
-        return call(new Target(Dialect.S3, method, "http://localhost", "/ports", "notification", ""), body);
+        return call(new RequestTarget(Dialect.S3, method, "http://localhost", "/ports", "notification", ""), body);
     }
 
     public static Reply post(Dialect dialect, String action, byte[] body) throws Exception {
-        return call(new Target(dialect, "POST", "http://localhost", "/", null, "AmazonSQS." + action), body);
+        return call(new RequestTarget(dialect, "POST", "http://localhost", "/", null, "AmazonSQS." + action), body);
     }
 
-    private static Reply call(Target target, byte[] body) throws Exception {
+    private static Reply call(RequestTarget target, byte[] body) throws Exception {
         Answer answer;
         try {
-            Routes.Started started = ROUTES.start(target, Keys.KEY, body, true);
-            CompletableFuture<Result> result = started.result().toCompletableFuture();
+            AwsRoutes.Started started = ROUTES.start(target, AllRightsKey.KEY, body, true);
+            CompletableFuture<ActionResult> result = started.result().toCompletableFuture();
             if (started.isPoll()) {
-                result = result.completeOnTimeout(Result.NONE, 100, TimeUnit.MILLISECONDS);
+                result = result.completeOnTimeout(ActionResult.NONE, 100, TimeUnit.MILLISECONDS);
             }
             answer = target.dialect()
                     .success(started.status(), started.action(), join(result), SPOOLS.open(ROUTES.memory()));
         } catch (RuntimeException e) {
-            if (Fault.of(e).problem() == Problem.INTERNAL) {
+            if (AwsFault.of(e).problem() == AwsError.INTERNAL) {
                 throw e;
             }
-            answer = target.dialect().failure(Fault.of(e), SPOOLS.open(ROUTES.memory()));
+            answer = target.dialect().failure(AwsFault.of(e), SPOOLS.open(ROUTES.memory()));
         }
         String text = UTF_8.newDecoder()
                 .decode(ByteBuffer.wrap(answer.body().readAll()))

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.belfry.api.queue.BucketBinding;
-import io.belfry.inputs.Node;
+import io.belfry.inputs.SharedMember;
 import io.belfry.inputs.Texts;
 import java.util.List;
 
 /** A bucket's notifications in XML. What is taken is given back as a document that is taken too, and means the same. */
-public final class XmlTarget implements io.belfry.inputs.Target {
+public final class XmlTarget implements io.belfry.inputs.FuzzTarget {
     @Override
     public List<byte[]> seeds() throws Exception {
         Calls.prepare();
@@ -21,7 +21,7 @@ public final class XmlTarget implements io.belfry.inputs.Target {
                 .attribute("vendor", "å")
                 .tag("site", "ams")
                 .build();
-        join(Node.BUCKETS.setBindings("ports", List.of(binding)));
+        join(SharedMember.BUCKETS.setBindings("ports", List.of(binding)));
         String written = Calls.bucket("GET", new byte[0]).body();
         return Texts.seeds(
                 written,
@@ -36,12 +36,13 @@ public final class XmlTarget implements io.belfry.inputs.Target {
             assertEquals(400, reply.status(), reply::body);
             return false;
         }
-        List<BucketBinding> bindings = join(Node.BUCKETS.bucket("ports")).bindings();
+        List<BucketBinding> bindings =
+                join(SharedMember.BUCKETS.bucket("ports")).bindings();
         assertEquals(
                 200,
                 Calls.bucket("PUT", Calls.bucket("GET", new byte[0]).body().getBytes(UTF_8))
                         .status());
-        assertEquals(bindings, join(Node.BUCKETS.bucket("ports")).bindings());
+        assertEquals(bindings, join(SharedMember.BUCKETS.bucket("ports")).bindings());
         return true;
     }
 

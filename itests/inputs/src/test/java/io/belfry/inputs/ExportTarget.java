@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Exports, imported into a real shard. A refused one changes nothing, or says so; what is taken exports alike. */
-public final class ExportTarget implements Target {
+public final class ExportTarget implements FuzzTarget {
     private final Path file = Scratch.folder().resolve("export.jsonl");
 
     @Override
     public List<byte[]> seeds() throws IOException {
-        join(Node.DATA
+        join(SharedMember.DATA
                 .newTransaction()
                 .put(
                         CONFIGURATION,
@@ -36,26 +36,26 @@ public final class ExportTarget implements Target {
     @Override
     public boolean accepts(byte[] input) throws Exception {
         Files.write(file, input);
-        long before = Node.DATA.localSnapshot().revision();
+        long before = SharedMember.DATA.localSnapshot().revision();
         try {
-            new Import(Node.DATA, Node.SHARDS, file).run(true);
+            new Import(SharedMember.DATA, SharedMember.SHARDS, file).run(true);
         } catch (IOException e) {
             boolean untouched = e.getMessage().endsWith("Nothing was imported.");
             assertTrue(
                     untouched
-                            ? Node.DATA.localSnapshot().revision() == before
+                            ? SharedMember.DATA.localSnapshot().revision() == before
                             : e.getMessage().startsWith("The import stopped"),
                     e::getMessage);
             return false;
         }
         String first = export();
-        new Import(Node.DATA, Node.SHARDS, file).run(true);
+        new Import(SharedMember.DATA, SharedMember.SHARDS, file).run(true);
         assertEquals(first.lines().skip(1).toList(), export().lines().skip(1).toList());
         return true;
     }
 
     private String export() throws IOException {
-        Export.write(join(Node.DATA.snapshot()), file);
+        Export.write(join(SharedMember.DATA.snapshot()), file);
         return Files.readString(file);
     }
 }

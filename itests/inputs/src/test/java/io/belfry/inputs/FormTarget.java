@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Form;
-import io.belfry.http.wire.Problem;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Percent-encoded forms, which must read as the JDK reads them, and the numbered lists in them. */
-public final class FormTarget implements Target {
+public final class FormTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         return Texts.seeds(
@@ -31,8 +31,8 @@ public final class FormTarget implements Target {
             form = Form.parse(input.clone());
             assertTrue(form.texts("a", "a").size() + form.list("b", "b").size()
                     <= form.all().size());
-        } catch (Fault e) {
-            assertTrue(Set.of(Problem.MALFORMED_QUERY, Problem.MISSING).contains(e.problem()));
+        } catch (AwsFault e) {
+            assertTrue(Set.of(AwsError.MALFORMED_QUERY, AwsError.MISSING).contains(e.problem()));
             return false;
         }
         Map<String, String> expected = new TreeMap<>();

@@ -37,7 +37,7 @@ import java.util.function.Supplier;
 
 /** The targets, and what is checked for all of them. */
 public final class Fuzzing {
-    static final Map<String, Supplier<Target>> TARGETS = new TreeMap<>();
+    static final Map<String, Supplier<FuzzTarget>> TARGETS = new TreeMap<>();
 
     static {
         TARGETS.put("frames", FrameTarget::new);
@@ -77,19 +77,19 @@ public final class Fuzzing {
     /** Writes a target's seeds, and returns what checks one input. */
     public static MethodHandle prepare(String name, Path corpus) throws Exception {
         Logged.take();
-        Target chosen = TARGETS.get(name).get();
+        FuzzTarget chosen = TARGETS.get(name).get();
         int number = 0;
         for (byte[] seed : chosen.seeds()) {
             Files.write(corpus.resolve("seed-" + number++), seed);
         }
-        var signature = MethodType.methodType(boolean.class, Target.class, byte[].class);
+        var signature = MethodType.methodType(boolean.class, FuzzTarget.class, byte[].class);
         return MethodHandles.lookup()
                 .findStatic(Fuzzing.class, "check", signature)
                 .bindTo(chosen);
     }
 
     /** Returns whether the input was accepted, and throws if the target found a fault, logged one, or took too much. */
-    static boolean check(Target target, byte[] input) throws Exception {
+    static boolean check(FuzzTarget target, byte[] input) throws Exception {
         Logged.take();
         for (int round = 1; ; round++) {
             long before = Allocation.ofThisThread();

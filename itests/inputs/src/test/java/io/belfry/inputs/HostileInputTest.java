@@ -13,7 +13,7 @@ import io.belfry.events.QueryTarget;
 import io.belfry.log.disk.IdentityTarget;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
-import io.belfry.model.internal.Holdings;
+import io.belfry.model.internal.SharedQueueMemory;
 import io.belfry.provider.hazelcast.GreetingTarget;
 import io.belfry.testkit.TestCluster;
 import io.belfry.tree.state.TreeMachine;
@@ -169,10 +169,10 @@ class HostileInputTest {
 
     @Test
     void queuesThatShareMemoryDropAndCountWhatFindsItFullAndGiveItAllBack() {
-        var holdings = new Holdings();
+        var holdings = new SharedQueueMemory();
         holdings.limit(25_000, null);
         List<Object> heard = new ArrayList<>();
-        class Sharing implements NotificationListener<JsonNotification>, Holdings.Holder {
+        class Sharing implements NotificationListener<JsonNotification>, SharedQueueMemory.Holder {
             @Override
             public void onNotification(JsonNotification notification) {
                 heard.add(notification.payload().get("n"));
@@ -184,7 +184,7 @@ class HostileInputTest {
             }
 
             @Override
-            public Holdings holdings() {
+            public SharedQueueMemory holdings() {
                 return holdings;
             }
         }

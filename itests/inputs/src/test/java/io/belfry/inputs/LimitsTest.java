@@ -24,19 +24,19 @@ class LimitsTest {
     private static final Set<String> NOT_FOR_USERS = Set.of("""
         AbsentInstance.MAX_AGE_MILLIS AccessKey.MAX_SCOPES BindingSubscriptions.MAX_WAITING BucketClient.MAX_BINDINGS
         Cbor.MAX_BYTES Cbor.MAX_DEPTH TopicChecks.MAX_SHOWN CloudEvent.MAX_CHARS RateLimitedLog.MAX_SUBJECTS
-        Connections.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT WatchScope.MAX_LISTED SegmentFiles.MAX_OPEN RaftReplica.MAX_CALLERS EventKey.MAX_LONG_DIGITS
-        EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE Fault.MAX_QUOTED ReplicaFolder.MAX_TORN_ENTRIES
-        Form.MAX_INDEX_DIGITS Headcount.MAX_MESSAGES HttpLink.MAX_INTERIM_REPLIES Inbox.MAX_DOUBLINGS
+        AmqpConnector.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT WatchScope.MAX_LISTED SegmentFiles.MAX_OPEN RaftReplica.MAX_CALLERS EventKey.MAX_LONG_DIGITS
+        EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE AwsFault.MAX_QUOTED ReplicaFolder.MAX_TORN_ENTRIES
+        Form.MAX_INDEX_DIGITS InFlightMessages.MAX_MESSAGES HttpLink.MAX_INTERIM_REPLIES Inbox.MAX_DOUBLINGS
         JsonNumbers.MAX_BITS JsonNumbers.MAX_PLAIN_SCALE KafkaLink.MAX_LEADERS KafkaLink.MAX_SESSIONS
-        Lane.MAX_RECORDS Links.MAX_MEMBERS Locksmith.MAX_MEMBERS MemberList.MAX_PORT Misfit.MAX_PATH
-        Names.MAX_LENGTH Notice.MAX_DETAIL ObjectChange.MAX_DESCRIPTION_CHARS ProposalQueue.MAX_BATCH_BYTES
+        TopicPusher.MAX_RECORDS LinkTable.MAX_MEMBERS CertificateIssuer.MAX_MEMBERS MemberList.MAX_PORT ValueException.MAX_PATH
+        Names.MAX_LENGTH LinkNotice.MAX_DETAIL ObjectChange.MAX_DESCRIPTION_CHARS ProposalQueue.MAX_BATCH_BYTES
         ProposalQueue.MAX_BATCH_REQUESTS Packer.MAX_LEAD_BYTES Segment.MAX_ENTRIES SegmentStore.MAX_INDEXED_ENTRIES
-        PathCompleter.MAX_CANDIDATES Precedent.MAX_BYTES PushSource.MAX_ERROR_LENGTH Receipts.MAX_NAMED
-        Receiver.MAX_CHANNELS Receiver.MAX_DEADLINE_MILLIS Receiving.MAX_VISIBILITY Receiving.MAX_WAIT
-        TreeResult.MAX_MESSAGE DetachedException.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN Secrets.MAX_CAUSES
-        Secrets.MAX_CHARS SegmentLog.MAX_SEGMENTS Sender.MAX_FRAME_BYTES ClientSessions.MAX_SESSIONS
+        PathCompleter.MAX_CANDIDATES DeltaCodec.MAX_BYTES PushSource.MAX_ERROR_LENGTH BatchReceipts.MAX_NAMED
+        LinkReceiver.MAX_CHANNELS LinkReceiver.MAX_DEADLINE_MILLIS ReceiveAction.MAX_VISIBILITY ReceiveAction.MAX_WAIT
+        TreeResult.MAX_MESSAGE DetachedException.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN SecretRedactor.MAX_CAUSES
+        SecretRedactor.MAX_CHARS ResendLog.MAX_SEGMENTS LinkSender.MAX_FRAME_BYTES ClientSessions.MAX_SESSIONS
         SimpleMessageDispatcher.MAX_CONTROL_BYTES SizeWalk.MAX_BYTES SizeWalk.MAX_DEPTH SizeWalk.MAX_VISITS TreeCodec.MAX_VALUE_BYTES
-        Subscription.MAX_CAPACITIES_PER_MEMBER Subscription.MAX_OVERSHOOT Survey.MAX_ROUNDS
+        Subscription.MAX_CAPACITIES_PER_MEMBER Subscription.MAX_OVERSHOOT MemberSurvey.MAX_ROUNDS
         ThreadPlatform.MAX_DISPATCHER_THREADS ThreadPlatform.MAX_LINGER_NANOS Topic.MAX_EXPIRED_AT_ONCE
         TopicPeekCommand.MAX_MESSAGES RatisTuning.MAX_ENTRY_BYTES
         """.strip().split("\\s+", -1));
@@ -60,20 +60,20 @@ class LimitsTest {
 
     @Test
     void eachFigureOfThePageIsTheCodes() throws Exception {
-        var constants = Page.constants();
+        var constants = LimitsPage.constants();
 
-        assertThat(Page.rows())
+        assertThat(LimitsPage.rows())
                 .isNotEmpty()
-                .allSatisfy(row -> assertThat(Page.valuesOf(row.source(), constants))
+                .allSatisfy(row -> assertThat(LimitsPage.valuesOf(row.source(), constants))
                         .as(row.source())
                         .containsOnly(row.figure()));
     }
 
     @Test
     void eachMaximumOfTheCodeIsOnThePageOrIsNothingThatAUserMeets() throws IOException {
-        Set<String> unlisted = new TreeSet<>(Page.constants().keySet());
+        Set<String> unlisted = new TreeSet<>(LimitsPage.constants().keySet());
         unlisted.removeIf(name -> !name.contains(".MAX_"));
-        Page.rows().forEach(row -> unlisted.remove(row.source()));
+        LimitsPage.rows().forEach(row -> unlisted.remove(row.source()));
         unlisted.removeAll(NOT_FOR_USERS);
 
         assertThat(unlisted)
@@ -84,8 +84,8 @@ class LimitsTest {
     @TestFactory
     @Tag("ci")
     Stream<DynamicTest> inputAtALimitIsTakenAndPastItIsRefusedInWordsThatNameIt() throws IOException {
-        return Page.rows().stream()
-                .filter(Page.Row::refusesInput)
+        return LimitsPage.rows().stream()
+                .filter(LimitsPage.Row::refusesInput)
                 .map(row -> dynamicTest(row.source(), () -> {
                     if (TRIED_ELSEWHERE.containsKey(row.source())) {
                         requireTest(TRIED_ELSEWHERE.get(row.source()).split(" ", -1));
@@ -105,7 +105,7 @@ class LimitsTest {
 
     private static void requireTest(String... classAndMethod) throws IOException {
         String name = "/" + classAndMethod[0] + ".java";
-        assertThat(Page.sources("test"))
+        assertThat(LimitsPage.sources("test"))
                 .filteredOn(file -> file.toString().endsWith(name))
                 .anySatisfy(file -> assertThat(file).content(UTF_8).contains("void " + classAndMethod[1] + "("));
     }

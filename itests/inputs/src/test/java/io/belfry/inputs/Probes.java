@@ -18,14 +18,14 @@ import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicService;
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.dispatcher.internal.wire.Unpacker;
-import io.belfry.dispatcher.internal.wire.WireReader;
-import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.http.Calls;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.http.wire.Dialect;
+import io.belfry.impl.keys.CertificateIssuer;
 import io.belfry.impl.keys.KeyFileTarget;
-import io.belfry.impl.keys.Locksmith;
 import io.belfry.impl.settings.Settings;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.model.internal.CompiledFilter;
@@ -36,12 +36,12 @@ import io.belfry.node.bucket.Bucket;
 import io.belfry.node.bucket.BucketCommands;
 import io.belfry.node.bucket.BucketRule;
 import io.belfry.push.endpoint.AllowList;
-import io.belfry.push.endpoint.Destination;
+import io.belfry.push.endpoint.PushDestination;
 import io.belfry.pusher.amqp.AmqpPusher;
 import io.belfry.pusher.http.HttpPusher;
 import io.belfry.pusher.kafka.KafkaPusher;
 import io.belfry.shell.data.Import;
-import io.belfry.shell.input.Arguments;
+import io.belfry.shell.input.CommandArguments;
 import io.belfry.spi.push.Pusher;
 import io.belfry.testkit.TestCluster;
 import io.belfry.topic.segment.MessageCodec;
@@ -115,16 +115,20 @@ final class Probes {
         add("JsonNumbers.MAX_DIGITS", 0, "# digits", n -> Json.parse("7".repeat(n)));
         add("JsonNotification.MAX_TYPE_LENGTH", 0, "# characters", n -> JsonNotification.of(x(n), Map.of()));
         add(
-                "Request.MAX_GROUP_LENGTH",
+                "SubscriptionRequest.MAX_GROUP_LENGTH",
                 0,
                 "# characters",
-                n -> Node.BROKER.subscribe("t").group(x(n)));
+                n -> SharedMember.BROKER.subscribe("t").group(x(n)));
         add("Selectors.MAX_POINTER_LENGTH", 0, "# characters", n -> Selectors.byKey("/" + x(n - 1)));
         add(
                 "QueueShape.MAX_CAPACITY",
                 0,
                 "# events",
-                n -> Node.BROKER.subscribe("t").capacity(n).to(event -> {}).close());
+                n -> SharedMember.BROKER
+                        .subscribe("t")
+                        .capacity(n)
+                        .to(event -> {})
+                        .close());
         add(
                 "MessageProperties.MAX_DEADLINE",
                 0,
@@ -146,7 +150,11 @@ final class Probes {
                 "# members",
                 n -> Settings.parse(Map.of("members", many(n, i -> "m" + i + "=127.0.0.1:" + (i + 1)))));
         add("Unpacker.MAX_MESSAGE_BYTES", 0, "# bytes", Probes::sendInPieces);
-        add("Arguments.MAX_JSON_FILE_BYTES", 0, "16 MiB", n -> new Arguments(FOLDER).text("@" + file(x(n))));
+        add(
+                "CommandArguments.MAX_JSON_FILE_BYTES",
+                0,
+                "16 MiB",
+                n -> new CommandArguments(FOLDER).text("@" + file(x(n))));
     }
 
     private static void filters() {
@@ -173,14 +181,14 @@ final class Probes {
                 "Transaction.MAX_DEADLINE",
                 0,
                 "a day",
-                n -> join(Node.DATA.newTransaction().commit(Duration.ofMillis(n))));
+                n -> join(SharedMember.DATA.newTransaction().commit(Duration.ofMillis(n))));
         // A member that an import passes over is read, and no transaction has to take it.
         add("Import.MAX_PIECE_SIZE", 128, "larger than # bytes", n -> importPiece("\"note\":\"" + x(n) + "\""));
         add("JsonFile.MAX_DEPTH", 0, "deeper than #", n -> importPiece("\"note\":" + Json.write(nested(n - 1))));
     }
 
     private static void topics() {
-        TopicService topics = Node.TOPICS;
+        TopicService topics = SharedMember.TOPICS;
         Map<String, String> others =
                 Map.of("password", x(4000), "user-name", x(4000), "mechanism", x(4000), "cloudevents", x(2000));
         add("TopicChecks.MAX_TOPIC_LENGTH", 0, "1 to # letters", n -> join(topics.create(x(n), Map.of())));
@@ -281,23 +289,23 @@ final class Probes {
                         Dialect.SQS_JSON, "ListQueues", (list + " ".repeat(n - list.length())).getBytes(UTF_8))));
         add("Form.MAX_PARAMETERS", 0, "# parameters", n -> sqs("Action=ListQueues" + joined(n - 1, i -> "&p" + i)));
         add(
-                "Batch.MAX_ENTRIES",
+                "BatchRules.MAX_ENTRIES",
                 0,
                 "# at most",
                 n -> sqs("Action=DeleteMessageBatch&QueueUrl=jobs"
                         + joined(n, i -> "&@.%d.Id=%d&@.%d.ReceiptHandle=h".formatted(i, i, i))
                                 .replace("@", "DeleteMessageBatchRequestEntry")));
         add(
-                "Receiving.MAX_NAMES",
+                "ReceiveAction.MAX_NAMES",
                 0,
                 "# attributes",
                 n -> sqs(receive + joined(n, i -> "&MessageAttributeName." + i + "=a")));
-        add("Receiving.MAX_NAME_CHARS", 0, "# characters", n -> sqs(receive + "&MessageAttributeName.1=" + x(n)));
+        add("ReceiveAction.MAX_NAME_CHARS", 0, "# characters", n -> sqs(receive + "&MessageAttributeName.1=" + x(n)));
         add("QueueActions.MAX_PAGE", 0, "1 to #", n -> sqs("Action=ListQueues&MaxResults=" + n));
-        add("Element.MAX_DEPTH", 0, "# deep", n -> xml("<a>".repeat(n) + "</a>".repeat(n)));
-        add("Element.MAX_ELEMENTS", 0, "# elements", n -> xml("<a>" + "<b/>".repeat(n - 1) + "</a>"));
+        add("XmlElement.MAX_DEPTH", 0, "# deep", n -> xml("<a>".repeat(n) + "</a>".repeat(n)));
+        add("XmlElement.MAX_ELEMENTS", 0, "# elements", n -> xml("<a>" + "<b/>".repeat(n - 1) + "</a>"));
         add(
-                "Element.MAX_PREFIXES",
+                "XmlElement.MAX_PREFIXES",
                 0,
                 "# namespace prefixes",
                 n -> xml("<a" + joined(n, i -> " xmlns:p" + i + "='u'") + "/>"));
@@ -312,12 +320,12 @@ final class Probes {
     private static void pushAndKeys() {
         add("Url.MAX_LENGTH", 0, "# characters", n -> judge(Map.of("push-endpoint", "http://localhost/" + x(n - 17))));
         add(
-                "Exchange.MAX_NAME_BYTES",
+                "AmqpExchange.MAX_NAME_BYTES",
                 0,
                 "# bytes",
                 n -> judge(Map.of("push-endpoint", "amqp://localhost", "amqp-exchange", x(n))));
         add(
-                "Access.MAX_BROKERS",
+                "KafkaAccess.MAX_BROKERS",
                 0,
                 "# brokers",
                 n -> judge(Map.of(
@@ -332,10 +340,10 @@ final class Probes {
         });
         add("KeyFile.MAX_BYTES", 0, "# bytes", n -> KeyFileTarget.read(file(x(n))));
         add(
-                "Locksmith.MAX_DAYS",
+                "CertificateIssuer.MAX_DAYS",
                 0,
                 "# days",
-                n -> new Locksmith(Scratch.folder(), Instant.now(), List.of())
+                n -> new CertificateIssuer(Scratch.folder(), Instant.now(), List.of())
                         .create("belfry", List.of("a=127.0.0.1"), n));
     }
 
@@ -349,7 +357,7 @@ final class Probes {
                 new AmqpPusher(),
                 "kafka",
                 new KafkaPusher());
-        Destination.of(attributes, pushers, AllowList.parse("localhost")).checkFiles();
+        PushDestination.of(attributes, pushers, AllowList.parse("localhost")).checkFiles();
     }
 
     private static void add(String source, int slack, String words, Attempt attempt) {
@@ -396,7 +404,7 @@ final class Probes {
         for (int at = 0; at < bytes; at += piece.length) {
             int length = Math.min(piece.length, bytes - at);
             int firstAndLast = (at == 0 ? 2 : 0) | (at + length == bytes ? 1 : 0);
-            unpacker.read(new WireReader(new WireWriter()
+            unpacker.read(new FrameReader(new FrameWriter()
                     .number(length * 8L + firstAndLast)
                     .raw(piece, 0, length)
                     .toByteArray()));
@@ -410,7 +418,7 @@ final class Probes {
     }
 
     private static void commit(Object value) {
-        join(Node.DATA
+        join(SharedMember.DATA
                 .newTransaction()
                 .put(OPERATIONAL, DataPath.of("probe"), value)
                 .commit());
@@ -423,13 +431,13 @@ final class Probes {
         try {
             commit(0);
             for (int i = 0; i <= bytes / (ports.size() * 274); i++) {
-                join(Node.DATA
+                join(SharedMember.DATA
                         .newTransaction()
                         .put(OPERATIONAL, DataPath.of("filling", "s" + i), ports)
                         .commit());
             }
         } finally {
-            join(Node.DATA
+            join(SharedMember.DATA
                     .newTransaction()
                     .delete(OPERATIONAL, DataPath.of("filling"))
                     .commit());
@@ -438,8 +446,8 @@ final class Probes {
 
     private static void importPiece(String member) throws Exception {
         new Import(
-                        Node.DATA,
-                        Node.SHARDS,
+                        SharedMember.DATA,
+                        SharedMember.SHARDS,
                         file("{\"format\":\"belfry-data\",\"version\":1}\n"
                                 + "{\"store\":\"config\",\"path\":\"/a\",\"value\":1,"
                                 + member + "}\n{\"pieces\":1}"))
@@ -447,21 +455,22 @@ final class Probes {
     }
 
     private static void list(ListOptions options) {
-        join(Node.TOPICS.push("jobs", Message.of("m")));
-        join(Node.TOPICS.list("jobs", 1, options));
+        join(SharedMember.TOPICS.push("jobs", Message.of("m")));
+        join(SharedMember.TOPICS.list("jobs", 1, options));
     }
 
     private static void poll(int count) {
-        join(Node.TOPICS.create("empty", Map.of()));
-        join(Node.TOPICS.meta("empty"));
+        join(SharedMember.TOPICS.create("empty", Map.of()));
+        join(SharedMember.TOPICS.meta("empty"));
         var waiting = ListOptions.defaults().withWaitTime(Duration.ofSeconds(20));
-        var polls = many(count, i -> Node.TOPICS.list("empty", 1000, waiting).toCompletableFuture());
+        var polls = many(
+                count, i -> SharedMember.TOPICS.list("empty", 1000, waiting).toCompletableFuture());
         try {
             polls.subList(0, count - 1).forEach(poll -> poll.cancel(false));
-            join(Node.TOPICS.push("empty", Message.of("m")));
+            join(SharedMember.TOPICS.push("empty", Message.of("m")));
             assertEquals(1, join(polls.get(count - 1)).size());
         } finally {
-            join(Node.TOPICS.delete("empty"));
+            join(SharedMember.TOPICS.delete("empty"));
         }
     }
 
@@ -472,15 +481,15 @@ final class Probes {
     }
 
     private static void bind(BucketBinding.Builder binding) {
-        join(Node.BUCKETS.setBindings("ports", List.of(binding.build())));
+        join(SharedMember.BUCKETS.setBindings("ports", List.of(binding.build())));
     }
 
     /** Applies commands to a new queue with the topics t0, t1 and so on. */
     static void apply(int topics, List<? extends StateMachine.Image> commands) throws IOException {
-        ShardMachine machines = History.machines(Scratch.emptied(FOLDER.resolve("parts")));
+        ShardMachine machines = SampleCommands.machines(Scratch.emptied(FOLDER.resolve("parts")));
         try {
             for (int i = 0; i < topics; i++) {
-                TopicResult.numbersOf(machines.apply(History.define("t" + i, History.SETTINGS)));
+                TopicResult.numbersOf(machines.apply(SampleCommands.define("t" + i, SampleCommands.SETTINGS)));
             }
             for (StateMachine.Image command : commands) {
                 TopicResult.numbersOf(machines.apply(command.toBytes()));

@@ -17,8 +17,8 @@ import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
+import io.belfry.dispatcher.internal.wire.FrameReader;
 import io.belfry.dispatcher.internal.wire.Unpacker;
-import io.belfry.dispatcher.internal.wire.WireReader;
 import io.belfry.http.Calls;
 import io.belfry.http.wire.Form;
 import io.belfry.inputs.link.PatchTarget;
@@ -156,13 +156,13 @@ class ScaleTest {
         List<Integer> sizes = new ArrayList<>();
         var unpacker = new Unpacker(message -> sizes.add(message.remaining()));
         PatchTarget.pack(List.of(new byte[bytes]), 4096)
-                .forEach(body -> unpacker.read(new WireReader(body.toByteArray())));
+                .forEach(body -> unpacker.read(new FrameReader(body.toByteArray())));
         assertEquals(List.of(bytes), sizes);
     }
 
     private static void commitAndSnapshot(int count) throws IOException {
         var trees = new TreeMachine();
-        trees.apply(History.put(DataPath.of("ports"), members(count)));
+        trees.apply(SampleCommands.put(DataPath.of("ports"), members(count)));
         var image = new ByteArrayOutputStream();
         trees.capture().write(new DataOutputStream(image));
         trees.restore(new DataInputStream(new ByteArrayInputStream(image.toByteArray())));
@@ -170,7 +170,7 @@ class ScaleTest {
     }
 
     private static void readAndWrite(int count) {
-        DataTransaction transaction = Node.DATA.newTransaction();
+        DataTransaction transaction = SharedMember.DATA.newTransaction();
         for (int i = 0; i < count; i++) {
             DataPath path = DataPath.of("scale", "n" + i);
             assertEquals(

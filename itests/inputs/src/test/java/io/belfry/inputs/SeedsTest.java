@@ -19,7 +19,7 @@ class SeedsTest {
     Stream<DynamicTest> eachTargetAcceptsItsSeedsAndSurvivesThemCutShort() {
         return Fuzzing.TARGETS.entrySet().stream()
                 .map(named -> dynamicTest(named.getKey(), () -> {
-                    Target target = named.getValue().get();
+                    FuzzTarget target = named.getValue().get();
                     List<byte[]> seeds = target.seeds();
                     assertThat(seeds).isNotEmpty();
                     for (byte[] seed : seeds) {
@@ -33,7 +33,7 @@ class SeedsTest {
 
     @Test
     void aParserThatBelievesALengthIsCaught() {
-        Target credulous = new Target() {
+        FuzzTarget credulous = new FuzzTarget() {
             @Override
             public List<byte[]> seeds() {
                 return List.of();

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assertions;
 
 /** A settings file, given to every bundle's parser. It is accepted if one of them takes it. */
-public final class SettingsTarget implements Target {
+public final class SettingsTarget implements FuzzTarget {
     /** Added to each secret. */
     private static final String SECRET = UUID.randomUUID().toString();
 

@@ -1,6 +1,6 @@
 package io.belfry.itests;
 
-import static io.belfry.cluster.Console.quote;
+import static io.belfry.cluster.NodeConsole.quote;
 import static io.belfry.itests.StockControllers.onEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.belfry.cluster.HttpAccess;
-import io.belfry.cluster.Node;
+import io.belfry.cluster.KarafNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -48,15 +48,15 @@ class MdsalIT {
 
     private static final StockControllers NODES = new StockControllers();
 
-    private final Node one = NODES.node(1);
-    private final Node two = NODES.node(2);
-    private final Node three = NODES.node(3);
+    private final KarafNode one = NODES.node(1);
+    private final KarafNode two = NODES.node(2);
+    private final KarafNode three = NODES.node(3);
 
     @BeforeAll
     static void installTheBridgeOnRunningControllers() throws IOException {
         NODES.start();
         // The first node gets its rules from the console, and the others from a file.
-        for (Node node : List.of(NODES.node(2), NODES.node(3))) {
+        for (KarafNode node : List.of(NODES.node(2), NODES.node(3))) {
             Files.writeString(node.folder().resolve("etc/io.belfry.mdsal.cfg"), RULES);
         }
         onEach(NODES.all(), node -> {
@@ -88,10 +88,10 @@ class MdsalIT {
 
     @AfterEach
     void noListenerOrErrorIsLeft() throws IOException {
-        for (Node node : NODES.all()) {
+        for (KarafNode node : NODES.all()) {
             node.exec("odl:app reset");
         }
-        for (Node node : NODES.all()) {
+        for (KarafNode node : NODES.all()) {
             awaitState(node, PACKET, "out", "idle");
             awaitState(node, PORT, "out", "idle");
             assertThat(Files.readAllLines(node.log()))
@@ -118,7 +118,7 @@ class MdsalIT {
         one.exec("odl:app publish packet 0 200");
         awaitHeard(numbers(0, 200), one, two, three);
         // An echo would leave each node before its next packet does.
-        for (Node node : NODES.all()) {
+        for (KarafNode node : NODES.all()) {
             node.exec("odl:app publish packet " + (199 + node.number()) + " 1");
             awaitHeard(numbers(0, 200 + node.number()), one, two, three);
         }
@@ -263,17 +263,17 @@ class MdsalIT {
                 .build();
     }
 
-    private static void awaitApplication(Node node) {
+    private static void awaitApplication(KarafNode node) {
         eventually().ignoreExceptions().untilAsserted(() -> node.exec("odl:app reset"));
     }
 
-    private static void listen(String kind, String type, Node... nodes) {
+    private static void listen(String kind, String type, KarafNode... nodes) {
         Stream.of(nodes).forEach(node -> node.exec("odl:app listen " + kind));
         Stream.of(nodes).forEach(node -> awaitState(node, type, "in", "active"));
         NODES.all().forEach(node -> awaitState(node, type, "out", "active"));
     }
 
-    private static void awaitState(Node node, String type, String direction, String state) {
+    private static void awaitState(KarafNode node, String type, String direction, String state) {
         eventually()
                 .untilAsserted(() -> assertThat(rows(node, type))
                         .as("%s of %s on %s", direction, type, node.name())
@@ -281,8 +281,8 @@ class MdsalIT {
                         .containsExactly(state));
     }
 
-    private static void awaitHeard(List<String> numbers, Node... nodes) {
-        for (Node node : nodes) {
+    private static void awaitHeard(List<String> numbers, KarafNode... nodes) {
+        for (KarafNode node : nodes) {
             eventually().until(() -> heard(node).size() >= numbers.size());
             assertThat(heard(node)).as("heard on %s", node.name()).isEqualTo(numbers);
         }
@@ -304,11 +304,11 @@ class MdsalIT {
                 .toList();
     }
 
-    private static long counter(Node node, String type, String name) {
+    private static long counter(KarafNode node, String type, String name) {
         return rows(node, type).getFirst().required("counters").required(name).asLong();
     }
 
-    private static List<JsonNode> rows(Node node, String type) {
+    private static List<JsonNode> rows(KarafNode node, String type) {
         return node.json("belfry:mdsal --json")
                 .required("types")
                 .valueStream()
@@ -316,7 +316,7 @@ class MdsalIT {
                 .toList();
     }
 
-    private static List<String> heard(Node node) {
+    private static List<String> heard(KarafNode node) {
         return node.exec("odl:app heard").lines().toList();
     }
 

@@ -2,8 +2,8 @@ package io.belfry.itests;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import io.belfry.cluster.KarafNode;
 import io.belfry.cluster.LocalCluster;
-import io.belfry.cluster.Node;
 import io.belfry.cluster.Provider;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -62,20 +62,20 @@ final class StockControllers {
 
     void kill() {
         if (cluster.exists()) {
-            onEach(all(), Node::kill);
+            onEach(all(), KarafNode::kill);
         }
     }
 
-    Node node(int number) {
+    KarafNode node(int number) {
         return cluster.node(number);
     }
 
-    List<Node> all() {
+    List<KarafNode> all() {
         return cluster.nodes();
     }
 
     /** Does something slow on several nodes at once. */
-    static void onEach(List<Node> nodes, Consumer<Node> action) {
+    static void onEach(List<KarafNode> nodes, Consumer<KarafNode> action) {
         nodes.stream()
                 .map(node -> CompletableFuture.runAsync(() -> action.accept(node), Thread::startVirtualThread))
                 .toList()

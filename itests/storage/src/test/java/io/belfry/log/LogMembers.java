@@ -11,11 +11,11 @@ import io.belfry.log.internal.raft.RaftHost;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.MemoryBudget;
 import io.belfry.spi.MemberAddress;
-import io.belfry.testkit.internal.contract.Seat;
-import io.belfry.testkit.internal.contract.SeatingPlan;
+import io.belfry.testkit.internal.contract.LoopbackMember;
+import io.belfry.testkit.internal.contract.LoopbackPlan;
 import io.belfry.testkit.internal.log.SimulatedGroup;
-import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.VirtualWorld;
 import io.belfry.testkit.internal.world.World;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ final class LogMembers implements AutoCloseable {
     }
 
     private final Path base;
-    private final Hosts hosts;
+    private final TestHosts hosts;
     private final List<LogHost> logHosts;
     private final List<MemberAddress> seats;
     private final List<Replica> open = new ArrayList<>();
@@ -51,9 +51,9 @@ final class LogMembers implements AutoCloseable {
     LogMembers(Path base, boolean simulated) {
         World world = simulated ? new VirtualWorld(1) : new RealWorld();
         this.base = base;
-        hosts = new Hosts(world, 3, Map.of());
+        hosts = new TestHosts(world, 3, Map.of());
         seats = hosts.all().stream()
-                .<MemberAddress>map(host -> Seat.vacant(host.name()))
+                .<MemberAddress>map(host -> LoopbackMember.vacant(host.name()))
                 .toList();
         SimulatedGroup group = simulated ? new SimulatedGroup(world, hosts) : null;
         logHosts = hosts.all().stream()
@@ -81,7 +81,7 @@ final class LogMembers implements AutoCloseable {
                 "belfry",
                 seat.name(),
                 seats,
-                Optional.of(new SeatingPlan("belfry", seat, seats)),
+                Optional.of(new LoopbackPlan("belfry", seat, seats)),
                 List.of(),
                 16 << 10);
         var machine = new WordsMachine();

@@ -2,8 +2,8 @@ package io.belfry.model.file;
 
 import io.belfry.api.Priority;
 import io.belfry.model.json.Excerpt;
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The forms that an event has in a file: an oslo object, or an RFC 8040 notification. Refuses with a {@link Misfit}. */
+/** The forms that an event has in a file: an oslo object, or an RFC 8040 notification. Refuses with a {@link ValueException}. */
 public final class EventForms {
     private static final String RESTCONF = "ietf-restconf:notification";
     private static final String OSLO_MESSAGE = "oslo.message";
@@ -75,8 +75,9 @@ public final class EventForms {
                 }
                 default -> {
                     if (!name.startsWith(CONTEXT_PREFIX)) {
-                        throw new Misfit(Excerpt.of(name) + " is not a field of an event. Use event_type, payload, "
-                                + "publisher_id, priority, context and metadata, or " + RESTCONF + " alone");
+                        throw new ValueException(
+                                Excerpt.of(name) + " is not a field of an event. Use event_type, payload, "
+                                        + "publisher_id, priority, context and metadata, or " + RESTCONF + " alone");
                     }
                     merge(context, "context", name.substring(CONTEXT_PREFIX.length()), value);
                 }
@@ -97,7 +98,7 @@ public final class EventForms {
             case "normal", "warn", "warning", "info", "audit" -> Priority.NORMAL;
             case "low", "debug", "sample" -> Priority.LOW;
             default ->
-                throw new Misfit(
+                throw new ValueException(
                         "\"priority\" must be high, normal, low or one of oslo's levels, found " + Excerpt.of(word));
         };
     }
@@ -110,18 +111,18 @@ public final class EventForms {
                 .toList();
         for (String name : bodies) {
             if (!YANG_NAME.matcher(name).matches()) {
-                throw new Misfit(Excerpt.of(name) + " is neither eventTime nor a notification's module:name");
+                throw new ValueException(Excerpt.of(name) + " is neither eventTime nor a notification's module:name");
             }
         }
         if (times.size() != 1) {
-            throw new Misfit("a notification must have one eventTime, found " + times.size());
+            throw new ValueException("a notification must have one eventTime, found " + times.size());
         }
         if (bodies.size() != 1) {
-            throw new Misfit("a notification must have one module:name member, found " + bodies.size());
+            throw new ValueException("a notification must have one module:name member, found " + bodies.size());
         }
         String time = string(times.get(0), notification.get(times.get(0)));
         if (!DATE_AND_TIME.matcher(time).matches()) {
-            throw new Misfit(
+            throw new ValueException(
                     Excerpt.of(times.get(0)) + " must be a time like 2030-01-31T08:00:00Z, found " + Excerpt.of(time));
         }
         String type = bodies.get(0);
@@ -137,7 +138,7 @@ public final class EventForms {
     private static void allowOnly(Map<String, @Nullable Object> event, String form, Set<String> names) {
         for (String name : event.keySet()) {
             if (!names.contains(name)) {
-                throw new Misfit(Excerpt.of(name) + " cannot stand beside " + Excerpt.of(form));
+                throw new ValueException(Excerpt.of(name) + " cannot stand beside " + Excerpt.of(form));
             }
         }
     }
@@ -145,7 +146,8 @@ public final class EventForms {
     private static void merge(
             Map<String, @Nullable Object> members, String where, String name, @Nullable Object value) {
         if (members.containsKey(name) && !Objects.equals(members.get(name), value)) {
-            throw new Misfit(Excerpt.of(name) + " is given at the top and in \"" + where + "\", with different values");
+            throw new ValueException(
+                    Excerpt.of(name) + " is given at the top and in \"" + where + "\", with different values");
         }
         members.put(name, value);
     }
@@ -158,14 +160,14 @@ public final class EventForms {
     @SuppressWarnings("unchecked") // Every map from the JSON reader has string keys.
     private static Map<String, @Nullable Object> object(String what, @Nullable Object value) {
         if (!(value instanceof Map)) {
-            throw new Misfit(what + " must be an object, found " + Excerpt.of(value));
+            throw new ValueException(what + " must be an object, found " + Excerpt.of(value));
         }
         return (Map<String, @Nullable Object>) value;
     }
 
     private static String string(String name, @Nullable Object value) {
         if (!(value instanceof String text)) {
-            throw new Misfit(Excerpt.of(name) + " must be a string, found " + Excerpt.of(value));
+            throw new ValueException(Excerpt.of(name) + " must be a string, found " + Excerpt.of(value));
         }
         return text;
     }

@@ -117,12 +117,12 @@ public final class Clause {
 
     /** What every text that it accepts starts with. */
     public String certainStart() {
-        return Opening.of(source.pattern()).certain();
+        return PatternPrefix.of(source.pattern()).certain();
     }
 
     /** Whether it accepts only its {@link #certainStart}, with or without a line feed. */
     public boolean isWholeText() {
-        return Opening.of(source.pattern()).isWhole();
+        return PatternPrefix.of(source.pattern()).isWhole();
     }
 
     /** Why it does not hold for this value. */

@@ -45,7 +45,7 @@ public final class Patterns {
 
     /** Most patterns are a prefix or a whole word, and comparing strings is many times faster than any engine. */
     private static @Nullable Predicate<String> plainText(String source) {
-        Opening opening = Opening.of(source);
+        PatternPrefix opening = PatternPrefix.of(source);
         String prefix = opening.text();
         String line = prefix + "\n";
         return switch (opening.rest()) {

@@ -8,11 +8,11 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.Priority;
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.mapping.Payloads;
 import io.belfry.model.mapping.SizeWalk;
-import io.belfry.model.wire.Header;
+import io.belfry.model.wire.EventHeader;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.util.Arrays;
@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * What a received event's bytes hold is read late, so its accessors can throw {@link EventFormatException}.
  */
 public final class BrokerEvent {
-    private static final AtomicReferenceFieldUpdater<BrokerEvent, @Nullable Forms> FORMS =
-            AtomicReferenceFieldUpdater.newUpdater(BrokerEvent.class, Forms.class, "forms");
+    private static final AtomicReferenceFieldUpdater<BrokerEvent, @Nullable DecodedForms> FORMS =
+            AtomicReferenceFieldUpdater.newUpdater(BrokerEvent.class, DecodedForms.class, "forms");
 
     private static final int OVERHEAD = 128;
 
@@ -53,11 +53,11 @@ public final class BrokerEvent {
 
     // Threads that race at worst find it twice.
     private int sizeEstimate;
-    private volatile @Nullable Forms forms;
+    private volatile @Nullable DecodedForms forms;
     /** The bytes, or why there are none. Guarded by this. */
     private @Nullable Object encoding;
 
-    private record Refusal(EventLimits limits, Misfit cause) {}
+    private record Refusal(EventLimits limits, ValueException cause) {}
 
     private BrokerEvent(
             Object source,
@@ -139,7 +139,7 @@ public final class BrokerEvent {
         }
         try {
             return encodeOnce(limits).within(limits.maxBytes(), limits.maxDepth());
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw EventFormatException.cannot("encode", eventType(), e);
         }
     }
@@ -153,7 +153,7 @@ public final class BrokerEvent {
         try {
             write(limits).finish(borrower);
         } catch (RuntimeException e) {
-            throw EventFormatException.cannot("encode", eventType(), Misfit.of(e));
+            throw EventFormatException.cannot("encode", eventType(), ValueException.of(e));
         }
     }
 
@@ -161,7 +161,7 @@ public final class BrokerEvent {
         WireWriter out = WireWriter.start(limits.maxBytes(), limits.maxDepth());
         out.header(idHigh, idLow, timeMillis, kind().wireNames());
         Payloads.write(out, (Notification) source);
-        new Origin(publisherId(), properties.context(), properties.metadata()).write(out);
+        new EventOrigin(publisherId(), properties.context(), properties.metadata()).write(out);
         return out;
     }
 
@@ -177,7 +177,7 @@ public final class BrokerEvent {
             encoding = encoded;
             return encoded;
         } catch (RuntimeException e) {
-            Misfit cause = Misfit.of(e);
+            ValueException cause = ValueException.of(e);
             encoding = new Refusal(limits, cause);
             throw cause;
         }
@@ -186,7 +186,7 @@ public final class BrokerEvent {
     /** A UUID. */
     public String id() {
         if (source instanceof byte[] bytes) {
-            Header header = header(bytes);
+            EventHeader header = header(bytes);
             return new UUID(header.idHigh(), header.idLow()).toString();
         }
         return new UUID(idHigh, idLow).toString();
@@ -254,7 +254,7 @@ public final class BrokerEvent {
             return source instanceof byte[] bytes
                     ? WireReader.read(bytes, header(bytes).bodyOffset(), reading)
                     : WireReader.read(Payloads.encode((Notification) source), 0, reading);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw EventFormatException.cannot("read", eventType(), e);
         }
     }
@@ -268,21 +268,21 @@ public final class BrokerEvent {
     /** Stamps the metadata only if the pointer leads to a stamp. */
     @Nullable
     Object findInMetadata(Pointer pointer) {
-        return pointer.find(Forms.isStamp(pointer.name(0)) ? metadata() : givenMetadata(), 0);
+        return pointer.find(DecodedForms.isStamp(pointer.name(0)) ? metadata() : givenMetadata(), 0);
     }
 
     Map<String, @Nullable Object> givenMetadata() {
         return source instanceof byte[] ? forms().origin().metadata() : properties.metadata();
     }
 
-    private Header header(byte[] bytes) {
+    private EventHeader header(byte[] bytes) {
         return forms().header(bytes);
     }
 
-    Forms forms() {
-        Forms known = forms;
+    DecodedForms forms() {
+        DecodedForms known = forms;
         if (known == null) {
-            FORMS.compareAndSet(this, null, new Forms(this));
+            FORMS.compareAndSet(this, null, new DecodedForms(this));
             known = requireNonNull(forms);
         }
         return known;

@@ -4,7 +4,7 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.model.filter.Clause;
 import io.belfry.model.filter.FilterJson;
 import io.belfry.model.filter.Patterns;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.mapping.Composite;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +77,7 @@ public final class CompiledFilter {
             } catch (RuntimeException unreadable) {
                 String cause = unreadable instanceof EventFormatException
                         ? unreadable.getMessage()
-                        : Misfit.of(unreadable).describe();
+                        : ValueException.of(unreadable).describe();
                 return Optional.of(clause + " cannot be read: " + cause);
             }
         }

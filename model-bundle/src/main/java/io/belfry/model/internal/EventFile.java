@@ -8,7 +8,7 @@ import io.belfry.model.file.EventForms;
 import io.belfry.model.file.UnicodeReader;
 import io.belfry.model.json.Excerpt;
 import io.belfry.model.json.JsonReader;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireWriter;
 import java.io.Closeable;
 import java.io.IOException;
@@ -132,7 +132,7 @@ public final class EventFile implements Closeable {
             throw refusal(e.line(), e.getMessage() + " (column " + e.column() + from + ").", e);
         } catch (UnicodeReader.InvalidBytes e) {
             throw refusal(e.line(), e.getMessage(), e);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw refusal(start, e.describe() + ".", e);
         } catch (EventFormatException | IllegalArgumentException e) {
             throw refusal(start, e.getMessage(), e);

@@ -1,7 +1,7 @@
 package io.belfry.model.internal;
 
 import io.belfry.model.json.Excerpt;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import org.jspecify.annotations.Nullable;
 
 /** An event cannot be encoded or decoded. The message names the type, the field and the cause. */
@@ -27,7 +27,7 @@ public final class EventFormatException extends RuntimeException {
     }
 
     static EventFormatException cannot(String action, String type, Exception failure) {
-        Misfit misfit = Misfit.of(failure);
+        ValueException misfit = ValueException.of(failure);
         String lead = "Cannot " + action + " " + Excerpt.plain(type) + ": ";
         return new EventFormatException(
                 lead + misfit.describe() + ".", lead + misfit.withoutContent() + ".", misfit.getCause());

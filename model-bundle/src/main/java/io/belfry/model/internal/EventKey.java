@@ -1,8 +1,8 @@
 package io.belfry.model.internal;
 
 import io.belfry.model.json.JsonNumbers;
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.mapping.Composite;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -44,7 +44,7 @@ public final class EventKey {
     public long hash(BrokerEvent e) {
         try {
             return hashOf(Composite.expand(e.findInPayload(pointer)));
-        } catch (Misfit | EventFormatException | ArithmeticException unreadable) {
+        } catch (ValueException | EventFormatException | ArithmeticException unreadable) {
             return hashOf(null);
         }
     }

@@ -3,7 +3,7 @@ package io.belfry.model.internal;
 import io.belfry.api.EventType;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Notification;
-import io.belfry.model.wire.Header;
+import io.belfry.model.wire.EventHeader;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class EventKind {
             Set<String> names = new LinkedHashSet<>();
             names.add(nameOf(type));
             addSupertypes(type, names);
-            return new EventKind(List.copyOf(names), Header.names(nameOf(type), type.getName()));
+            return new EventKind(List.copyOf(names), EventHeader.names(nameOf(type), type.getName()));
         }
     };
 
@@ -84,7 +84,7 @@ public final class EventKind {
     }
 
     byte[] wireNames() {
-        return wireNames == null ? Header.names(name(), "") : wireNames;
+        return wireNames == null ? EventHeader.names(name(), "") : wireNames;
     }
 
     @Override

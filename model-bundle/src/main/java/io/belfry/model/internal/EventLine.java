@@ -2,7 +2,7 @@ package io.belfry.model.internal;
 
 import io.belfry.api.Event;
 import io.belfry.model.json.JsonWriter;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -18,7 +18,7 @@ public final class EventLine {
     public static String of(Event<?> e) {
         try {
             return JsonWriter.write(valueOf(e));
-        } catch (Misfit misfit) {
+        } catch (ValueException misfit) {
             throw EventFormatException.cannot("write", e.eventType(), misfit);
         }
     }

@@ -2,10 +2,10 @@ package io.belfry.model.internal;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Notification;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.mapping.Codecs;
 import io.belfry.model.mapping.Payloads;
-import io.belfry.model.wire.Header;
+import io.belfry.model.wire.EventHeader;
 import io.belfry.model.wire.WireReader;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -95,11 +95,11 @@ public final class EventReader<T extends Notification> {
         Target target = latest;
         boolean large = event.sizeEstimate() >= SHARED_FROM_BYTES;
         if (target != null && !large && event.source() instanceof byte[] bytes) {
-            int body = Header.bodyAfter(target.kind.wireNames(), bytes);
+            int body = EventHeader.bodyAfter(target.kind.wireNames(), bytes);
             if (body >= 0) {
                 try {
                     return WireReader.read(bytes, body, target.reading);
-                } catch (Misfit e) {
+                } catch (ValueException e) {
                     throw EventFormatException.cannot("read", target.kind.name(), e);
                 }
             }
@@ -112,7 +112,7 @@ public final class EventReader<T extends Notification> {
             throw EventFormatException.cannot(
                     "read",
                     event.eventType(),
-                    new Misfit("the subscriber sees no record of that name that is a " + type.getName()
+                    new ValueException("the subscriber sees no record of that name that is a " + type.getName()
                             + "; import the record's package, or subscribe to JsonNotification"));
         }
         latest = target;

@@ -2,7 +2,7 @@ package io.belfry.model.internal;
 
 import io.belfry.model.json.JsonReader;
 import io.belfry.model.json.JsonWriter;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import java.io.IOException;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class Json {
     public static String write(@Nullable Object jsonValue) {
         try {
             return JsonWriter.write(jsonValue);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw unwritable(e);
         }
     }
@@ -42,12 +42,12 @@ public final class Json {
     public static void stream(@Nullable Object jsonValue, Writer sink) throws IOException {
         try {
             JsonWriter.stream(jsonValue, sink);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw unwritable(e);
         }
     }
 
-    private static IllegalArgumentException unwritable(Misfit e) {
+    private static IllegalArgumentException unwritable(ValueException e) {
         return new IllegalArgumentException("Cannot write this as JSON: " + e.describe() + ".", e);
     }
 }

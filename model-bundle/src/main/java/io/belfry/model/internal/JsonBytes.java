@@ -1,6 +1,6 @@
 package io.belfry.model.internal;
 
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
@@ -20,7 +20,7 @@ public final class JsonBytes {
             WireWriter out = WireWriter.start(maxBytes, Cbor.MAX_DEPTH);
             out.json(value);
             return out.finish().bytes();
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             if (WireWriter.tooLarge(maxBytes).equals(e.getMessage())) {
                 return null;
             }
@@ -36,7 +36,7 @@ public final class JsonBytes {
     public static @Nullable Object decode(byte[] bytes) {
         try {
             return WireReader.readJson(bytes);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw new IllegalArgumentException(e.describe(), e);
         }
     }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.util.RecyclerPool;
 
 /** Replaces Jackson's thread-local buffers, which would keep this bundle's class loader alive. */
 public final class Buffers implements RecyclerPool<BufferRecycler> {
-    private final Spares<BufferRecycler> spares = new Spares<>();
+    private final ObjectPool<BufferRecycler> spares = new ObjectPool<>();
 
     @Override
     public BufferRecycler acquirePooled() {

@@ -48,7 +48,7 @@ public final class JsonNumbers {
     public static Number checked(Number number) {
         if (number instanceof Double || number instanceof Float) {
             if (!Double.isFinite(number.doubleValue())) {
-                throw new Misfit(number + " is not a JSON number");
+                throw new ValueException(number + " is not a JSON number");
             }
         } else if (number instanceof BigDecimal value) {
             checkDigits(value.unscaledValue());
@@ -61,14 +61,14 @@ public final class JsonNumbers {
     }
 
     /** The complaint about an object of a class that JSON has no place for. */
-    public static Misfit notJson(Object value) {
-        return new Misfit("a " + value.getClass().getName()
+    public static ValueException notJson(Object value) {
+        return new ValueException("a " + value.getClass().getName()
                 + " is not a JSON value; use maps, lists, strings, finite numbers, booleans and null");
     }
 
     private static void checkDigits(BigInteger digits) {
         if (digits.bitLength() > MAX_BITS) {
-            throw new Misfit("a number has more than " + MAX_DIGITS + " digits");
+            throw new ValueException("a number has more than " + MAX_DIGITS + " digits");
         }
     }
 }

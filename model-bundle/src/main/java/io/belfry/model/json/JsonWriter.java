@@ -22,7 +22,7 @@ public final class JsonWriter {
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(out, value);
         } catch (IOException e) {
-            throw new Misfit("it is nested too deeply, or contains itself", e);
+            throw new ValueException("it is nested too deeply, or contains itself", e);
         }
         return escapeUnprintable(text.toString());
     }
@@ -76,7 +76,7 @@ public final class JsonWriter {
             out.writeStartObject();
             for (Map.Entry<?, ?> member : members.entrySet()) {
                 if (!(member.getKey() instanceof String name)) {
-                    throw new Misfit("the keys of a JSON object are strings");
+                    throw new ValueException("the keys of a JSON object are strings");
                 }
                 out.writeFieldName(name);
                 write(out, member.getValue());

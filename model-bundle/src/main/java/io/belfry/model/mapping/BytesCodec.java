@@ -1,6 +1,6 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.util.Base64;
@@ -19,12 +19,12 @@ final class BytesCodec extends Codec {
         }
         Object json = in.json();
         if (!(json instanceof String text)) {
-            throw Misfit.expected("base64", json);
+            throw ValueException.expected("base64", json);
         }
         try {
             return Base64.getDecoder().decode(text);
         } catch (IllegalArgumentException e) {
-            throw Misfit.expected("base64", json);
+            throw ValueException.expected("base64", json);
         }
     }
 

@@ -3,8 +3,8 @@ package io.belfry.model.mapping;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.EventType;
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ final class ChoiceCodec extends Codec {
         out.text(name);
         try {
             RecordCodec.of(value.getClass()).writePresent(out, value);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw e.within(name);
         }
         out.end();
@@ -56,17 +56,17 @@ final class ChoiceCodec extends Codec {
         String name = in.nextName();
         Class<?> type = name == null ? null : cases.get(name);
         if (name == null || type == null) {
-            throw Misfit.expected("one member out of " + cases.keySet(), name == null ? Pointer.MISSING : name);
+            throw ValueException.expected("one member out of " + cases.keySet(), name == null ? Pointer.MISSING : name);
         }
         in.next();
         Object value;
         try {
             value = RecordCodec.of(type).readPresent(in);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             throw e.within(name);
         }
         if (in.nextName() != null) {
-            throw new Misfit("expected one member out of " + cases.keySet() + ", found several");
+            throw new ValueException("expected one member out of " + cases.keySet() + ", found several");
         }
         return value;
     }

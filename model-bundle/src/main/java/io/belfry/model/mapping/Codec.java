@@ -1,12 +1,12 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
 
-/** How the values of one Java type appear as JSON. Thread-safe. Every failure is a {@link Misfit}. */
+/** How the values of one Java type appear as JSON. Thread-safe. Every failure is a {@link ValueException}. */
 abstract class Codec {
     abstract void writePresent(WireWriter out, Object value);
 

@@ -1,7 +1,7 @@
 package io.belfry.model.mapping;
 
 import io.belfry.model.json.Excerpt;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.FieldName;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
@@ -76,7 +76,7 @@ record Component(
     Object orNull(Object record) {
         try {
             return valueIn(record);
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             return null;
         }
     }
@@ -89,7 +89,7 @@ record Component(
         }
     }
 
-    private static Misfit threw(Throwable cause) {
-        return new Misfit("the accessor threw " + Excerpt.plain(cause.toString()), cause);
+    private static ValueException threw(Throwable cause) {
+        return new ValueException("the accessor threw " + Excerpt.plain(cause.toString()), cause);
     }
 }

@@ -1,6 +1,6 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
@@ -28,7 +28,7 @@ public final class Composite {
             codec.write(out, value);
             return out.finish().bytes();
         } catch (RuntimeException e) {
-            throw Misfit.of(e);
+            throw ValueException.of(e);
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.lang.reflect.Array;
@@ -54,7 +54,7 @@ final class ItemsCodec extends Codec {
             try {
                 item.write(out, each);
             } catch (RuntimeException e) {
-                throw Misfit.of(e).within(index);
+                throw ValueException.of(e).within(index);
             }
             index++;
         }
@@ -68,7 +68,7 @@ final class ItemsCodec extends Codec {
         while (in.nextItem()) {
             try {
                 items.add(item.read(in));
-            } catch (Misfit e) {
+            } catch (ValueException e) {
                 throw e.within(items.size());
             }
         }

@@ -1,7 +1,7 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.util.Collections;
@@ -21,7 +21,7 @@ final class MapCodec extends Codec {
 
     private String nameOf(@Nullable Object key) {
         if (key == null) {
-            throw new Misfit("a map has the key null, which JSON cannot hold");
+            throw new ValueException("a map has the key null, which JSON cannot hold");
         }
         return keys.view(key).toString();
     }
@@ -35,7 +35,7 @@ final class MapCodec extends Codec {
                 out.text(name);
                 values.write(out, member.getValue());
             } catch (RuntimeException e) {
-                throw Misfit.of(e).within(name);
+                throw ValueException.of(e).within(name);
             }
         }
         out.end();
@@ -49,11 +49,11 @@ final class MapCodec extends Codec {
             try {
                 Object key = keys.fromJson(name);
                 if (members.containsKey(key)) {
-                    throw new Misfit("an earlier key means the same");
+                    throw new ValueException("an earlier key means the same");
                 }
                 in.next();
                 members.put(key, values.read(in));
-            } catch (Misfit e) {
+            } catch (ValueException e) {
                 throw e.within(name);
             }
         }

@@ -2,7 +2,7 @@ package io.belfry.model.mapping;
 
 import io.belfry.model.json.Excerpt;
 import io.belfry.model.json.JsonNumbers;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Set;
@@ -98,7 +98,7 @@ final class Numbers {
                 && DECIMAL.matcher(text).matches()) {
             return new BigDecimal(text);
         }
-        throw Misfit.expected("a number", json);
+        throw ValueException.expected("a number", json);
     }
 
     static Object toDouble(Object json) {
@@ -128,7 +128,7 @@ final class Numbers {
         return near;
     }
 
-    private static Misfit doesNotFit(Object json, String type) {
-        return new Misfit(Excerpt.of(json) + " does not fit " + type, "the number does not fit " + type, null);
+    private static ValueException doesNotFit(Object json, String type) {
+        return new ValueException(Excerpt.of(json) + " does not fit " + type, "the number does not fit " + type, null);
     }
 }

@@ -2,13 +2,13 @@ package io.belfry.model.mapping;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Notification;
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
 
-/** The payload of a notification object, whether it is a record or schemaless. Failures are {@link Misfit}s. */
+/** The payload of a notification object, whether it is a record or schemaless. Failures are {@link ValueException}s. */
 public final class Payloads {
     private static final Codec NOT_A_RECORD =
             new UnmappedCodec("only a record or a JsonNotification has a payload; declare the type as a record");
@@ -56,7 +56,7 @@ public final class Payloads {
             return notification instanceof Record
                     ? RecordCodec.of(notification.getClass()).sizeOf(notification)
                     : SizeWalk.OBJECT;
-        } catch (Misfit e) {
+        } catch (ValueException e) {
             return SizeWalk.OBJECT;
         }
     }

@@ -1,8 +1,8 @@
 package io.belfry.model.mapping;
 
 import io.belfry.model.json.Excerpt;
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.lang.invoke.MethodHandle;
@@ -54,7 +54,7 @@ final class RecordCodec extends Codec {
             try {
                 known = new Shape(this);
             } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-                throw new Misfit(
+                throw new ValueException(
                         "the components of " + type.getName() + " cannot be reached: " + Excerpt.plain(e.toString()),
                         e);
             }
@@ -70,7 +70,7 @@ final class RecordCodec extends Codec {
             try {
                 component.write(out, value);
             } catch (RuntimeException e) {
-                throw Misfit.of(e).within(component.name());
+                throw ValueException.of(e).within(component.name());
             }
         }
         out.end();
@@ -99,7 +99,7 @@ final class RecordCodec extends Codec {
             }
             try {
                 values[index] = components[index].read(in);
-            } catch (Misfit e) {
+            } catch (ValueException e) {
                 throw e.within(components[index].name());
             }
             expected = index + 1;
@@ -111,7 +111,7 @@ final class RecordCodec extends Codec {
             return (Object) known.constructor.invokeExact(values);
         } catch (Throwable e) {
             String lead = "the constructor of " + type.getName() + " threw ";
-            throw new Misfit(
+            throw new ValueException(
                     lead + Excerpt.plain(e.toString()), lead + e.getClass().getName(), e);
         }
     }
@@ -152,7 +152,7 @@ final class RecordCodec extends Codec {
         try {
             return component.codec().find(component.valueIn(value), pointer, step + 1);
         } catch (RuntimeException e) {
-            throw Misfit.of(e).within(component.name());
+            throw ValueException.of(e).within(component.name());
         }
     }
 

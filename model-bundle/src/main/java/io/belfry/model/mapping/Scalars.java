@@ -1,6 +1,6 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.Inet4Address;
@@ -99,10 +99,10 @@ final class Scalars {
             try {
                 value = parse.apply(as(String.class, wanted, json));
             } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
-                throw Misfit.expected(wanted, json);
+                throw ValueException.expected(wanted, json);
             }
             if (value == null) {
-                throw Misfit.expected(wanted, json);
+                throw ValueException.expected(wanted, json);
             }
             return value;
         });
@@ -110,7 +110,7 @@ final class Scalars {
 
     private static <T> T as(Class<T> type, String wanted, Object json) {
         if (!type.isInstance(json)) {
-            throw Misfit.expected(wanted, json);
+            throw ValueException.expected(wanted, json);
         }
         return type.cast(json);
     }

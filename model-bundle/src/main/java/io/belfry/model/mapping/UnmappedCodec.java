@@ -1,7 +1,7 @@
 package io.belfry.model.mapping;
 
-import io.belfry.model.json.Misfit;
 import io.belfry.model.json.Pointer;
+import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
@@ -17,23 +17,23 @@ final class UnmappedCodec extends Codec {
     /** Fails for null too, so that the first event shows the problem and not some later one. */
     @Override
     void write(WireWriter out, @Nullable Object value) {
-        throw new Misfit(cause);
+        throw new ValueException(cause);
     }
 
     @Override
     void writePresent(WireWriter out, Object value) {
-        throw new Misfit(cause);
+        throw new ValueException(cause);
     }
 
     @Override
     Object readPresent(WireReader in) {
-        throw new Misfit(cause);
+        throw new ValueException(cause);
     }
 
     @Override
     @Nullable
     Object find(@Nullable Object value, Pointer pointer, int step) {
-        throw new Misfit(cause);
+        throw new ValueException(cause);
     }
 
     @Override

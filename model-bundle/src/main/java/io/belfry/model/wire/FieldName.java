@@ -18,10 +18,10 @@ public final class FieldName {
         out.text(name);
         encoded = out.finish().bytes();
         byte[] padded = Arrays.copyOf(encoded, SHORT_BYTES);
-        head = Octets.get(padded, 0);
-        tail = Octets.get(padded, Long.BYTES);
+        head = BigEndian.get(padded, 0);
+        tail = BigEndian.get(padded, Long.BYTES);
         Arrays.fill(padded, 0, Math.min(encoded.length, SHORT_BYTES), (byte) -1);
-        headMask = Octets.get(padded, 0);
-        tailMask = Octets.get(padded, Long.BYTES);
+        headMask = BigEndian.get(padded, 0);
+        tailMask = BigEndian.get(padded, Long.BYTES);
     }
 }

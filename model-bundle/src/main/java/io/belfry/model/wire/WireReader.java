@@ -1,7 +1,7 @@
 package io.belfry.model.wire;
 
 import io.belfry.model.json.JsonNumbers;
-import io.belfry.model.json.Misfit;
+import io.belfry.model.json.ValueException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -37,14 +37,14 @@ public final class WireReader {
         this.position = offset;
     }
 
-    /** Reads from a body; whatever goes wrong is a {@link Misfit}. */
+    /** Reads from a body; whatever goes wrong is a {@link ValueException}. */
     public static <T> T read(byte[] bytes, int offset, Reading<T> reading) {
         try {
             WireReader reader = new WireReader(bytes, offset);
             reader.next();
             return reading.from(reader);
         } catch (RuntimeException e) {
-            throw Misfit.of(e);
+            throw ValueException.of(e);
         }
     }
 
@@ -85,8 +85,8 @@ public final class WireReader {
         int end = position + name.length;
         boolean isShort = name.length <= FieldName.SHORT_BYTES && position + FieldName.SHORT_BYTES <= bytes.length;
         boolean same = isShort
-                ? (Octets.get(bytes, position) & expected.headMask) == expected.head
-                        && (Octets.get(bytes, position + Long.BYTES) & expected.tailMask) == expected.tail
+                ? (BigEndian.get(bytes, position) & expected.headMask) == expected.head
+                        && (BigEndian.get(bytes, position + Long.BYTES) & expected.tailMask) == expected.tail
                 : end <= bytes.length && Arrays.equals(bytes, position, end, name, 0, name.length);
         if (same) {
             position = end;
@@ -132,13 +132,13 @@ public final class WireReader {
 
     public void requireObject() {
         if (first != Cbor.OBJECT) {
-            throw Misfit.expected("an object", json());
+            throw ValueException.expected("an object", json());
         }
     }
 
     public void requireArray() {
         if (first != Cbor.ARRAY) {
-            throw Misfit.expected("an array", json());
+            throw ValueException.expected("an array", json());
         }
     }
 
@@ -260,7 +260,7 @@ public final class WireReader {
     private long unsigned(int width) {
         int at = advance(width);
         if (at + Long.BYTES <= bytes.length) {
-            return Octets.get(bytes, at) >>> (Long.SIZE - Byte.SIZE * width);
+            return BigEndian.get(bytes, at) >>> (Long.SIZE - Byte.SIZE * width);
         }
         long value = 0;
         for (; at < position; at++) {
@@ -278,7 +278,7 @@ public final class WireReader {
         return start;
     }
 
-    private static Misfit damaged(String how) {
-        return new Misfit("its bytes are damaged (" + how + ")");
+    private static ValueException damaged(String how) {
+        return new ValueException("its bytes are damaged (" + how + ")");
     }
 }

@@ -2,8 +2,8 @@ package io.belfry.model.wire;
 
 import io.belfry.model.json.JsonNumbers;
 import io.belfry.model.json.JsonWriter;
-import io.belfry.model.json.Misfit;
-import io.belfry.model.json.Spares;
+import io.belfry.model.json.ObjectPool;
+import io.belfry.model.json.ValueException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one event, and stops as soon as it passes a limit. For one thread; one that failed is simply dropped. */
 public final class WireWriter {
-    private static final Spares<WireWriter> SPARES = new Spares<>();
+    private static final ObjectPool<WireWriter> SPARES = new ObjectPool<>();
     private static final int KEPT_BYTES = 8192;
 
     /** Beyond the room, so that a short value can be written as whole longs. */
@@ -40,10 +40,10 @@ public final class WireWriter {
         /** The bytes, if the limits allow them. */
         public byte[] within(int maxBytes, int maxDepth) {
             if (bytes.length > maxBytes) {
-                throw new Misfit(tooLarge(maxBytes));
+                throw new ValueException(tooLarge(maxBytes));
             }
             if (depth > maxDepth) {
-                throw new Misfit(tooDeep(maxDepth));
+                throw new ValueException(tooDeep(maxDepth));
             }
             return bytes;
         }
@@ -69,9 +69,9 @@ public final class WireWriter {
         return writer;
     }
 
-    /** Writes what {@link Header} reads. */
+    /** Writes what {@link EventHeader} reads. */
     public void header(long idHigh, long idLow, long timeMillis, byte[] names) {
-        fixed(Header.VERSION, idHigh, Long.BYTES);
+        fixed(EventHeader.VERSION, idHigh, Long.BYTES);
         reserve(2 * Long.BYTES);
         put(idLow, Long.BYTES);
         put(timeMillis, Long.BYTES);
@@ -112,8 +112,8 @@ public final class WireWriter {
             return;
         }
         reserve(length);
-        Octets.set(bytes, size, name.head);
-        Octets.set(bytes, size + Long.BYTES, name.tail);
+        BigEndian.set(bytes, size, name.head);
+        BigEndian.set(bytes, size + Long.BYTES, name.tail);
         size += length;
     }
 
@@ -131,7 +131,7 @@ public final class WireWriter {
         }
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         // The encoder writes a question mark for a lone surrogate.
-        if ((length < LONG_TEXT || Octets.contains(utf8, '?')) && hasLoneSurrogate(text)) {
+        if ((length < LONG_TEXT || BigEndian.contains(utf8, '?')) && hasLoneSurrogate(text)) {
             ByteBuffer units = ByteBuffer.allocate(2 * text.length());
             units.asCharBuffer().put(text);
             head(Cbor.TAG, Cbor.TAG_UTF_16);
@@ -202,12 +202,12 @@ public final class WireWriter {
         startObject();
         for (Map.Entry<?, ?> member : members.entrySet()) {
             if (!(member.getKey() instanceof String name)) {
-                throw new Misfit("the keys of a JSON object are strings");
+                throw new ValueException("the keys of a JSON object are strings");
             }
             try {
                 text(name);
                 json(member.getValue());
-            } catch (Misfit e) {
+            } catch (ValueException e) {
                 throw e.within(name);
             }
         }
@@ -220,7 +220,7 @@ public final class WireWriter {
         for (Object item : items) {
             try {
                 json(item);
-            } catch (Misfit e) {
+            } catch (ValueException e) {
                 throw e.within(index);
             }
             index++;
@@ -230,7 +230,7 @@ public final class WireWriter {
 
     private void descend(int container) {
         if (++depth > maxDepth) {
-            throw new Misfit(tooDeep(maxDepth));
+            throw new ValueException(tooDeep(maxDepth));
         }
         deepest = Math.max(deepest, depth);
         single(container);
@@ -279,7 +279,7 @@ public final class WireWriter {
     }
 
     private void put(long value, int width) {
-        Octets.set(bytes, size, value << (Long.SIZE - Byte.SIZE * width));
+        BigEndian.set(bytes, size, value << (Long.SIZE - Byte.SIZE * width));
         size += width;
     }
 
@@ -305,7 +305,7 @@ public final class WireWriter {
 
     private void grow(int more) {
         if (more > maxBytes - size) {
-            throw new Misfit(tooLarge(maxBytes));
+            throw new ValueException(tooLarge(maxBytes));
         }
         room = Math.min(maxBytes, Math.max(size + more, 2 * room));
         bytes = Arrays.copyOf(bytes, room + SLACK);

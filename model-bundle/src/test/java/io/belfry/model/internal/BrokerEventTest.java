@@ -19,7 +19,7 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.Priority;
-import io.belfry.model.wire.Header;
+import io.belfry.model.wire.EventHeader;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -100,7 +100,7 @@ class BrokerEventTest {
         String payload =
                 "{'a':[0,-25,70000,-9000000000,123456789012345678901234567890,-1.50],'é東':{'t':true,'n':null}}";
         byte[] bytes = local(json("t", payload)).encode(EventLimits.DEFAULT);
-        int body = Header.read(bytes).bodyOffset();
+        int body = EventHeader.read(bytes).bodyOffset();
         var text = new StringWriter();
 
         // By default Jackson reads a negative big number as one more than RFC 8949 says.

@@ -94,7 +94,7 @@ public final class ClusterTool {
             @Option(names = "--no-keys", description = "Members neither authenticate nor encrypt") boolean noKeys) {
         cluster.up(
                 distribution(),
-                Misuse.unlessNumber("--nodes", nodes, 1, LocalCluster.MAX_NODES),
+                UsageException.unlessNumber("--nodes", nodes, 1, LocalCluster.MAX_NODES),
                 basePort(),
                 Provider.of(provider),
                 !noKeys);
@@ -115,9 +115,9 @@ public final class ClusterTool {
                     List<String> words)
             throws IOException {
         if (words.size() > 1) {
-            throw new Misuse("exec takes the whole console command as one argument. Put it in quotes.");
+            throw new UsageException("exec takes the whole console command as one argument. Put it in quotes.");
         }
-        try (Console console = node(number).login()) {
+        try (NodeConsole console = node(number).login()) {
             if (words.get(0).equals("-")) {
                 execLines(console);
             } else {
@@ -184,7 +184,7 @@ public final class ClusterTool {
         }
     }
 
-    private void execLines(Console console) throws IOException {
+    private void execLines(NodeConsole console) throws IOException {
         var lines = new BufferedReader(new InputStreamReader(in, UTF_8.newDecoder()));
         long number = 0;
         try {
@@ -201,16 +201,16 @@ public final class ClusterTool {
         }
     }
 
-    private void reportKilled(Node node) {
+    private void reportKilled(KarafNode node) {
         err.println(node.name() + " did not stop when asked, and was killed.");
     }
 
-    private Node node(String number) {
+    private KarafNode node(String number) {
         return cluster.node(numberOf(number));
     }
 
     private static int numberOf(String node) {
-        return Misuse.unlessNumber("A node", node.replaceFirst("^node-", ""), 1, LocalCluster.MAX_NODES);
+        return UsageException.unlessNumber("A node", node.replaceFirst("^node-", ""), 1, LocalCluster.MAX_NODES);
     }
 
     private Path distribution() {
@@ -219,7 +219,7 @@ public final class ClusterTool {
 
     private int basePort() {
         return setting("BELFRY_BASE_PORT")
-                .map(text -> Misuse.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_436))
+                .map(text -> UsageException.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_436))
                 .orElse(DEFAULT_BASE_PORT);
     }
 

@@ -24,7 +24,7 @@ public final class CommandLines {
         };
         return line.setParameterExceptionHandler((cause, given) -> misused.applyAsInt(cause))
                 .setExecutionExceptionHandler((cause, failed, parsed) -> {
-                    if (cause instanceof Misuse) {
+                    if (cause instanceof UsageException) {
                         return misused.applyAsInt(cause);
                     }
                     if (!(cause instanceof ClusterException || cause instanceof IOException)) {

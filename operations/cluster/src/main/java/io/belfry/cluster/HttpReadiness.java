@@ -12,29 +12,29 @@ final class HttpReadiness {
     private HttpReadiness() {}
 
     /** What is still to be waited for, if anything. */
-    static Optional<String> obstacle(List<Node> started, Duration limit) {
+    static Optional<String> obstacle(List<KarafNode> started, Duration limit) {
         return started.stream()
                 .filter(node -> node.wasMadeWithHttp() && (lacksClientRoutes(node, limit) || lacksPage(node, limit)))
                 .findFirst()
                 .map(node -> node.name() + " does not answer at " + node.http().endpoint() + ".");
     }
 
-    private static boolean lacksClientRoutes(Node node, Duration limit) {
+    private static boolean lacksClientRoutes(KarafNode node, Duration limit) {
         return !answers(node, limit) && node.mayHave("belfry-http ", limit);
     }
 
-    private static boolean lacksPage(Node node, Duration limit) {
+    private static boolean lacksPage(KarafNode node, Duration limit) {
         return status(node, HttpAccess.STATUS_PAGE, limit) != HttpURLConnection.HTTP_UNAUTHORIZED
                 && node.mayHave("belfry-monitor ", limit);
     }
 
     /** Each refuses a stranger only once the service behind it is there. Until then they answer 503 or 404. */
-    private static boolean answers(Node node, Duration limit) {
+    private static boolean answers(KarafNode node, Duration limit) {
         return status(node, "/any?notification", limit) == HttpURLConnection.HTTP_FORBIDDEN
                 && status(node, "/belfry/events", limit) == HttpURLConnection.HTTP_UNAUTHORIZED;
     }
 
-    private static int status(Node node, String path, Duration limit) {
+    private static int status(KarafNode node, String path, Duration limit) {
         try {
             var call = (HttpURLConnection)
                     node.http().endpoint().resolve(path).toURL().openConnection(Proxy.NO_PROXY);

@@ -80,19 +80,19 @@ public final class LocalCluster {
 
     /** Whether {@code up} has made this cluster. */
     public boolean exists() {
-        return Plan.read(folder).isPresent();
+        return ClusterLayout.read(folder).isPresent();
     }
 
     /** All of its nodes, running or not. */
-    public List<Node> nodes() {
-        return nodes(Plan.read(folder)
+    public List<KarafNode> nodes() {
+        return nodes(ClusterLayout.read(folder)
                 .orElseThrow(() ->
                         new ClusterException("There is no cluster in " + folder + ". Make one with: bin/cluster up")));
     }
 
     /** One node, by its number from 1. */
-    public Node node(int number) {
-        List<Node> nodes = nodes();
+    public KarafNode node(int number) {
+        List<KarafNode> nodes = nodes();
         if (number < 1 || number > nodes.size()) {
             throw new ClusterException(
                     "There is no node " + number + ". This cluster has nodes 1 to " + nodes.size() + ".");
@@ -107,8 +107,8 @@ public final class LocalCluster {
 
     /** Starts nodes from an unpacked distribution, and returns once they are one cluster. If that fails, none is left running. */
     public void up(Path distribution, int count, int basePort, Provider provider, boolean withKeys) {
-        Plan plan = Plan.make(count, basePort);
-        List<Node> nodes = nodes(plan);
+        ClusterLayout plan = ClusterLayout.make(count, basePort);
+        List<KarafNode> nodes = nodes(plan);
         requireVacant(plan);
         locked(() -> {
             requireVacant(plan);
@@ -117,7 +117,7 @@ public final class LocalCluster {
             Folders.delete(home);
             Folders.createPrivate(home);
             Folders.copy(distribution, home);
-            for (Node node : nodes) {
+            for (KarafNode node : nodes) {
                 NodeFolder.prepare(node.folder(), home, plan, node.number(), provider, site);
             }
             NodeKeys.renew(folder, nodes, site, withKeys);
@@ -127,21 +127,21 @@ public final class LocalCluster {
         try {
             Readiness.await(nodes, nodes);
         } catch (ClusterException e) {
-            nodes.forEach(Node::kill);
+            nodes.forEach(KarafNode::kill);
             throw e;
         }
     }
 
     /** Starts those of the nodes that do not run, and returns once all that answer see each other. */
-    public void start(List<Node> nodes) {
+    public void start(List<KarafNode> nodes) {
         boot(nodes);
         Readiness.await(nodes, nodes());
     }
 
     /** Starts the JVMs of those of the nodes that do not run, and does not wait for Karaf. */
-    public void boot(List<Node> nodes) {
+    public void boot(List<KarafNode> nodes) {
         locked(() -> {
-            List<Node> stopped =
+            List<KarafNode> stopped =
                     nodes.stream().filter(node -> !node.isRunning()).toList();
             int basePort = node(1).port(Port.MEMBER);
             stopped.forEach(node -> requireFreePorts(basePort, node.number(), "Stop what listens there."));
@@ -150,11 +150,11 @@ public final class LocalCluster {
     }
 
     /** Stops every node, and returns those that had to be killed. */
-    public List<Node> down() {
-        List<Node> killed = new ArrayList<>();
+    public List<KarafNode> down() {
+        List<KarafNode> killed = new ArrayList<>();
         if (exists()) {
             locked(() -> {
-                nodes().forEach(Node::askToStop);
+                nodes().forEach(KarafNode::askToStop);
                 nodes().stream().filter(node -> !node.awaitStop()).forEach(killed::add);
             });
         }
@@ -167,11 +167,11 @@ public final class LocalCluster {
             return;
         }
         locked(() -> {
-            nodes().forEach(Node::kill);
+            nodes().forEach(KarafNode::kill);
             for (Path made : madeFolders()) {
                 Folders.delete(made);
             }
-            Files.delete(folder.resolve(Plan.FILE));
+            Files.delete(folder.resolve(ClusterLayout.FILE));
             Files.delete(folder.resolve(LOCK));
             if (!Files.isSymbolicLink(folder)) {
                 try {
@@ -187,19 +187,19 @@ public final class LocalCluster {
     public synchronized void abandon() {
         abandoned = true;
         if (exists()) {
-            nodes().forEach(Node::kill);
+            nodes().forEach(KarafNode::kill);
         }
     }
 
-    private void requireVacant(Plan plan) {
-        if (exists() && nodes().stream().anyMatch(Node::isRunning)) {
+    private void requireVacant(ClusterLayout plan) {
+        if (exists() && nodes().stream().anyMatch(KarafNode::isRunning)) {
             throw new ClusterException("The cluster in " + folder
                     + " is already up. See bin/cluster status, or end it with bin/cluster down.");
         }
         List<Path> ours = madeFolders();
         Stream.concat(
                         Stream.of(folder.resolve(HOME), folder.resolve(NodeKeys.FOLDER)),
-                        nodes(plan).stream().map(Node::folder))
+                        nodes(plan).stream().map(KarafNode::folder))
                 .filter(path -> Files.exists(path, NOFOLLOW_LINKS) && !ours.contains(path))
                 .forEach(path -> {
                     throw new ClusterException(
@@ -214,7 +214,8 @@ public final class LocalCluster {
 
     private static void requireFreePorts(int basePort, int node, String wayOut) {
         Port.firstTaken(basePort, node).ifPresent(port -> {
-            throw new ClusterException("Port " + port + ", which " + Node.name(node) + " needs, is taken. " + wayOut);
+            throw new ClusterException(
+                    "Port " + port + ", which " + KarafNode.name(node) + " needs, is taken. " + wayOut);
         });
     }
 
@@ -226,7 +227,7 @@ public final class LocalCluster {
         int planned = nodes().size();
         List<Path> made = new ArrayList<>(List.of(folder.resolve(HOME), folder.resolve(NodeKeys.FOLDER)));
         for (int node = 1; node <= MAX_NODES; node++) {
-            Path base = folder.resolve(Node.name(node));
+            Path base = folder.resolve(KarafNode.name(node));
             if (node <= planned || Files.exists(base.resolve(NodeFolder.AGENT))) {
                 made.add(base);
             }
@@ -234,9 +235,9 @@ public final class LocalCluster {
         return made;
     }
 
-    private List<Node> nodes(Plan plan) {
+    private List<KarafNode> nodes(ClusterLayout plan) {
         return IntStream.rangeClosed(1, plan.nodes())
-                .mapToObj(number -> new Node(number, plan, folder.resolve(HOME), site))
+                .mapToObj(number -> new KarafNode(number, plan, folder.resolve(HOME), site))
                 .toList();
     }
 
@@ -252,7 +253,7 @@ public final class LocalCluster {
         }
     }
 
-    private void launch(List<Node> nodes) {
+    private void launch(List<KarafNode> nodes) {
         if (abandoned) {
             throw new ClusterException("Interrupted.");
         }

@@ -26,7 +26,7 @@ public final class Namespaces implements AutoCloseable {
 
     /** Takes this process's namespace for the bridge's. Only for a process that was started in a new one. */
     public void openHere() {
-        Programs.run("ip", "netns", "attach", hub, ProcessHandle.current().pid());
+        SystemPrograms.run("ip", "netns", "attach", hub, ProcessHandle.current().pid());
         made.add(hub);
     }
 
@@ -66,21 +66,21 @@ public final class Namespaces implements AutoCloseable {
 
     /** Runs a command on the host, and returns what it printed. */
     public String runOn(int host, String... command) {
-        return Programs.run(
+        return SystemPrograms.run(
                 Stream.concat(entry(host).stream(), Stream.of(command)).toList());
     }
 
     @Override
     public void close() {
-        made.forEach(name -> Programs.run("ip", "netns", "delete", name));
+        made.forEach(name -> SystemPrograms.run("ip", "netns", "delete", name));
     }
 
     private void add(String name) {
-        Programs.run("ip", "netns", "add", name);
+        SystemPrograms.run("ip", "netns", "add", name);
         made.add(name);
     }
 
     private static void ip(String namespace, String words) {
-        Programs.run(List.of(("ip -n " + namespace + " " + words).split(" ")));
+        SystemPrograms.run(List.of(("ip -n " + namespace + " " + words).split(" ")));
     }
 }

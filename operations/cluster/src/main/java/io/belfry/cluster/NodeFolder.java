@@ -3,7 +3,7 @@ package io.belfry.cluster;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.belfry.cluster.agent.Agent;
-import io.belfry.cluster.agent.Frame;
+import io.belfry.cluster.agent.AgentMessage;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -24,7 +24,8 @@ final class NodeFolder {
     private NodeFolder() {}
 
     /** Makes the folder, or brings one of an earlier {@code up} into line with the plan. */
-    static void prepare(Path base, Path home, Plan plan, int node, Provider provider, Site site) throws IOException {
+    static void prepare(Path base, Path home, ClusterLayout plan, int node, Provider provider, Site site)
+            throws IOException {
         Folders.createPrivate(base);
         Path etc = base.resolve("etc");
         Path built = Path.of("etc", "startup.properties");
@@ -37,10 +38,10 @@ final class NodeFolder {
         int ports = plan.basePort();
         Folders.writePrivate(
                 etc.resolve("users.properties"),
-                Frame.USER + " = " + plan.password() + ",group,admin,manager,viewer,systembundles,ssh\n");
-        set(etc.resolve(BROKER), "member.name", Node.name(node));
+                AgentMessage.USER + " = " + plan.password() + ",group,admin,manager,viewer,systembundles,ssh\n");
+        set(etc.resolve(BROKER), "member.name", KarafNode.name(node));
         set(etc.resolve(BROKER), "members", plan.members(site));
-        set(etc.resolve("system.properties"), "karaf.name", Node.name(node));
+        set(etc.resolve("system.properties"), "karaf.name", KarafNode.name(node));
         set(etc.resolve("custom.properties"), "karaf.shutdown.port", Port.SHUTDOWN.of(ports, node));
         // File Install would write each file back in place after reading it, and on a busy machine then read it empty.
         set(etc.resolve("custom.properties"), "felix.fileinstall.enableConfigSave", false);
@@ -61,7 +62,7 @@ final class NodeFolder {
     }
 
     /** Karaf leaves out a feature's settings where their file exists, so these stand for all of them. */
-    private static void openHttp(Path etc, Plan plan, int node) throws IOException {
+    private static void openHttp(Path etc, ClusterLayout plan, int node) throws IOException {
         Path web = etc.resolve("org.ops4j.pax.web.cfg");
         set(web, "org.ops4j.pax.web.listening.addresses", "127.0.0.1");
         set(web, "org.osgi.service.http.port", Port.HTTP.of(plan.basePort(), node));
@@ -69,8 +70,8 @@ final class NodeFolder {
         set(web, "org.ops4j.pax.web.server.minThreads", HTTP_THREADS);
         set(web, "org.ops4j.pax.web.server.maxThreads", HTTP_THREADS);
         Path keys = etc.resolve("io.belfry.http.cfg");
-        set(keys, "key." + Plan.KEY_ID + ".secret", plan.secret());
-        set(keys, "key." + Plan.KEY_ID + ".rights", "consume, publish, administer");
+        set(keys, "key." + ClusterLayout.KEY_ID + ".secret", plan.secret());
+        set(keys, "key." + ClusterLayout.KEY_ID + ".rights", "consume, publish, administer");
     }
 
     /** Takes the settings of a new build, but keeps the broker's. */

@@ -1,6 +1,6 @@
 package io.belfry.cluster;
 
-import io.belfry.impl.keys.Locksmith;
+import io.belfry.impl.keys.CertificateIssuer;
 import io.belfry.impl.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,8 +19,8 @@ final class NodeKeys {
     private NodeKeys() {}
 
     /** Gives the nodes new keys, or none. Where a node's settings name keys of the user's, it changes nothing. */
-    static void renew(Path cluster, List<Node> nodes, Site site, boolean wanted) throws IOException {
-        for (Node node : nodes) {
+    static void renew(Path cluster, List<KarafNode> nodes, Site site, boolean wanted) throws IOException {
+        for (KarafNode node : nodes) {
             if (!List.of("", ownKeysOf(node))
                     .contains(settingsOf(node).getProperty("keys", "").strip())) {
                 return;
@@ -36,31 +36,28 @@ final class NodeKeys {
                     .map(node -> node.name() + "=" + site.addressOf(node.number()))
                     .toList();
             try {
-                new Locksmith(folder, Instant.now(), List.of()).create(name, members, DAYS);
+                new CertificateIssuer(folder, Instant.now(), List.of()).create(name, members, DAYS);
             } catch (IOException | IllegalArgumentException e) {
                 throw new ClusterException(
                         "The keys could not be made. " + e.getMessage() + " --no-keys runs without.", e);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new ClusterException("Interrupted.", e);
             }
         }
-        for (Node node : nodes) {
+        for (KarafNode node : nodes) {
             if (wanted || settingsOf(node).containsKey("keys")) {
                 NodeFolder.set(fileOf(node), "keys", wanted ? ownKeysOf(node) : "");
             }
         }
     }
 
-    private static String ownKeysOf(Node node) {
+    private static String ownKeysOf(KarafNode node) {
         return "../" + FOLDER + "/members/" + node.name();
     }
 
-    private static Path fileOf(Node node) {
+    private static Path fileOf(KarafNode node) {
         return node.folder().resolve("etc").resolve(NodeFolder.BROKER);
     }
 
-    private static Properties settingsOf(Node node) throws IOException {
+    private static Properties settingsOf(KarafNode node) throws IOException {
         Properties settings = new Properties();
         try (InputStream in = Files.newInputStream(fileOf(node))) {
             settings.load(in);

@@ -15,7 +15,7 @@ public enum Provider {
         return Stream.of(values())
                 .filter(provider -> provider.word().equalsIgnoreCase(word))
                 .findFirst()
-                .orElseThrow(() -> new Misuse("--provider is \"" + word + "\". Use akka or hazelcast."));
+                .orElseThrow(() -> new UsageException("--provider is \"" + word + "\". Use akka or hazelcast."));
     }
 
     /** Its name on the command line and in {@code belfry:members}. */

@@ -11,33 +11,33 @@ final class Readiness {
     private static final Duration LIMIT = Duration.ofMinutes(3);
     private static final Duration ANSWER = Duration.ofSeconds(5);
 
-    private final List<Node> started;
-    private final List<Node> all;
+    private final List<KarafNode> started;
+    private final List<KarafNode> all;
     private String obstacle = "";
 
-    private Readiness(List<Node> started, List<Node> all) {
+    private Readiness(List<KarafNode> started, List<KarafNode> all) {
         this.started = started;
         this.all = all;
     }
 
     /** Returns once the started nodes, and every other node that answers, all see each other, the shard is ready and HTTP answers. */
-    static void await(List<Node> started, List<Node> all) {
+    static void await(List<KarafNode> started, List<KarafNode> all) {
         var readiness = new Readiness(started, all);
-        if (!Patience.holdsWithin(LIMIT, readiness::isReached)) {
+        if (!Polling.holdsWithin(LIMIT, readiness::isReached)) {
             throw new ClusterException("The nodes are not one cluster after " + LIMIT.toMinutes() + " minutes: "
                     + readiness.obstacle + "\nSee " + started.get(0).log() + " and the other nodes' logs.");
         }
     }
 
     private boolean isReached() {
-        for (Node node : started) {
+        for (KarafNode node : started) {
             if (!node.isRunning()) {
                 throw new ClusterException(node.name() + " ended while starting. See "
                         + node.folder().resolve("console.log") + " and " + node.log());
             }
         }
         Map<String, JsonNode> views = new LinkedHashMap<>();
-        for (Node node : all) {
+        for (KarafNode node : all) {
             try {
                 views.put(node.name(), node.members(ANSWER));
             } catch (ClusterException e) {
@@ -59,7 +59,7 @@ final class Readiness {
                 }
             }
         }
-        List<Node> answering =
+        List<KarafNode> answering =
                 all.stream().filter(node -> views.containsKey(node.name())).toList();
         obstacle = ShardReadiness.obstacle(started, answering, all.size(), ANSWER)
                 .or(() -> HttpReadiness.obstacle(started, ANSWER))

@@ -12,9 +12,9 @@ final class ShardReadiness {
     private ShardReadiness() {}
 
     /** What is still to be waited for, if anything. */
-    static Optional<String> obstacle(List<Node> started, List<Node> answering, int planned, Duration limit) {
+    static Optional<String> obstacle(List<KarafNode> started, List<KarafNode> answering, int planned, Duration limit) {
         Map<String, JsonNode> shards = new LinkedHashMap<>();
-        for (Node node : answering) {
+        for (KarafNode node : answering) {
             try {
                 shards.put(node.name(), node.json("belfry:shards --json", limit).path(0));
             } catch (ClusterException e) {
@@ -29,7 +29,7 @@ final class ShardReadiness {
         shards.values()
                 .removeIf(shard -> answering.size() < planned
                         && shard.path("problems").toString().contains("does not vote"));
-        for (Node node : started) {
+        for (KarafNode node : started) {
             JsonNode shard = shards.get(node.name());
             if (shard != null
                     && !shard.path("ready").asBoolean()
@@ -64,7 +64,7 @@ final class ShardReadiness {
                                         > shard.path("voters").size());
     }
 
-    private static boolean isAmong(Node node, List<Node> nodes) {
+    private static boolean isAmong(KarafNode node, List<KarafNode> nodes) {
         return nodes.stream().anyMatch(other -> other.number() == node.number());
     }
 }

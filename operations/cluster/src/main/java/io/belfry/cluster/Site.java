@@ -20,5 +20,5 @@ public interface Site {
     }
 
     /** Changes the nodes' files, and their copy of the distribution, before {@code up} starts them. */
-    default void furnish(Path distribution, List<Node> nodes) throws IOException {}
+    default void furnish(Path distribution, List<KarafNode> nodes) throws IOException {}
 }

@@ -12,9 +12,9 @@ final class StatusTable {
 
     private StatusTable() {}
 
-    static String of(List<Node> nodes) {
+    static String of(List<KarafNode> nodes) {
         var table = new StringBuilder(ROW.formatted("Node", "State", "Pid", "Port", "SSH", "Sees"));
-        for (Node node : nodes) {
+        for (KarafNode node : nodes) {
             Optional<String> pid = node.process().map(process -> Long.toString(process.pid()));
             table.append(ROW.formatted(
                     node.name(),
@@ -27,7 +27,7 @@ final class StatusTable {
         return table.toString();
     }
 
-    private static String seenBy(Node node) {
+    private static String seenBy(KarafNode node) {
         try {
             return node.members(ANSWER)
                     .valueStream()

@@ -71,7 +71,7 @@ class ClusterToolTest {
 
     @Test
     void wipingKeepsTheUsersFilesAndFollowsNoLink() throws IOException {
-        Plan.make(1, basePort).write(folder);
+        ClusterLayout.make(1, basePort).write(folder);
         Path mine = Files.createDirectory(folder.resolve("node-7"));
         Path notes = Files.writeString(mine.resolve("notes"), "mine");
         Files.createSymbolicLink(Files.createDirectory(folder.resolve("node-1")).resolve("link"), mine);
@@ -86,7 +86,7 @@ class ClusterToolTest {
     void aProcessThatHasInheritedANodesIdGetsNoSignal() throws IOException {
         Process stranger = new ProcessBuilder("cat").start();
         try {
-            Plan.make(1, basePort).write(folder);
+            ClusterLayout.make(1, basePort).write(folder);
             Files.writeString(
                     Files.createDirectory(folder.resolve("node-1")).resolve("node.pid"), stranger.pid() + "\n");
 
@@ -102,7 +102,8 @@ class ClusterToolTest {
 
     @Test
     void aClusterFromBeforeHttpIsStillReadAndEnvSaysHowToGetAKey() throws IOException {
-        Files.writeString(folder.resolve(Plan.FILE), "nodes=1\nbase.port=" + basePort + "\nid=1\npassword=2\n");
+        Files.writeString(
+                folder.resolve(ClusterLayout.FILE), "nodes=1\nbase.port=" + basePort + "\nid=1\npassword=2\n");
 
         assertThat(run("status")).isZero();
         assertThat(run("env 1")).isOne();
@@ -111,7 +112,7 @@ class ClusterToolTest {
 
     @Test
     void pageGivesANodesAddressAndTheLogin() throws IOException {
-        Plan plan = Plan.make(2, basePort);
+        ClusterLayout plan = ClusterLayout.make(2, basePort);
         plan.write(folder);
 
         assertThat(run("page 2")).isZero();

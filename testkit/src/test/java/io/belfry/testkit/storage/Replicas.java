@@ -4,10 +4,10 @@ import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataBroker;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
-import io.belfry.testkit.internal.contract.Seat;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.testkit.internal.contract.LoopbackMember;
 import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -35,16 +35,18 @@ public abstract class Replicas<S extends Replicas<S>> implements AutoCloseable {
     private static final int PORT_OFFSET = 2;
 
     private final Path base;
-    private final Hosts hosts;
-    private final List<Seat> seats;
+    private final TestHosts hosts;
+    private final List<LoopbackMember> seats;
     private final Map<Integer, StorageNode> running = new ConcurrentSkipListMap<>();
 
     /** Starts the brokers, each of which lists all members, and no replica. */
     protected Replicas(Path base, int size, Map<String, ?> brokerSettings) {
         this.base = base;
-        hosts = new Hosts(new RealWorld(), size, brokerSettings);
-        seats = hosts.all().stream().map(host -> Seat.vacant(host.name())).toList();
-        for (Host host : hosts.all()) {
+        hosts = new TestHosts(new RealWorld(), size, brokerSettings);
+        seats = hosts.all().stream()
+                .map(host -> LoopbackMember.vacant(host.name()))
+                .toList();
+        for (TestHost host : hosts.all()) {
             host.set("members", setting(seats));
         }
     }
@@ -110,7 +112,7 @@ public abstract class Replicas<S extends Replicas<S>> implements AutoCloseable {
         return replica(number).shards().get(0);
     }
 
-    public final Host host(int number) {
+    public final TestHost host(int number) {
         return hosts.all().get(number - 1);
     }
 
@@ -167,8 +169,8 @@ public abstract class Replicas<S extends Replicas<S>> implements AutoCloseable {
         hosts.close();
     }
 
-    private static List<String> setting(List<Seat> listed) {
-        return listed.stream().map(Seat::entry).toList();
+    private static List<String> setting(List<LoopbackMember> listed) {
+        return listed.stream().map(LoopbackMember::entry).toList();
     }
 
     private boolean leads(int number) {

@@ -2,8 +2,8 @@ package io.belfry.http.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.model.internal.Words;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -35,8 +35,8 @@ public final class AccessKey {
     public void require(Set<Right> any, String action) {
         if (Collections.disjoint(rights, any)) {
             String needed = any.stream().sorted().map(Words::of).collect(Collectors.joining(" or "));
-            throw new Fault(
-                    Problem.DENIED, action + " needs the right " + needed + ", which the key " + id + " lacks.");
+            throw new AwsFault(
+                    AwsError.DENIED, action + " needs the right " + needed + ", which the key " + id + " lacks.");
         }
     }
 

@@ -1,7 +1,7 @@
 package io.belfry.http.access;
 
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.model.internal.SettingsFile;
 import io.belfry.model.internal.Words;
 import java.io.IOException;
@@ -68,8 +68,8 @@ public final class AccessKeys {
     AccessKey find(String id) {
         AccessKey key = keys.get(id);
         if (key == null) {
-            throw new Fault(
-                    Problem.UNKNOWN_KEY,
+            throw new AwsFault(
+                    AwsError.UNKNOWN_KEY,
                     keys.isEmpty()
                             ? "This node has no access key. Add one to etc/" + PID
                                     + ".cfg, or see in the log why that was refused."
@@ -80,7 +80,8 @@ public final class AccessKeys {
 
     /** A secret on a line of its own is read as a name. */
     private static String withoutSecret(String name) {
-        return Fault.quote(name.startsWith("key") || name.length() < MIN_SECRET ? name : name.substring(0, 4) + "...");
+        return AwsFault.quote(
+                name.startsWith("key") || name.length() < MIN_SECRET ? name : name.substring(0, 4) + "...");
     }
 
     private static String secret(String key, Map<String, String> parts, List<String> errors) {

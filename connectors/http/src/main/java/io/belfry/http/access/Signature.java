@@ -2,9 +2,9 @@ package io.belfry.http.access;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Digests;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,8 +63,8 @@ public final class Signature {
     public static Signature of(HttpServletRequest request, String service, AccessKeys keys, Instant now) {
         String authorization = request.getHeader("Authorization");
         if (authorization == null) {
-            throw new Fault(
-                    Problem.UNSIGNED, "The request has no Authorization header. Sign it with " + ALGORITHM + ".");
+            throw new AwsFault(
+                    AwsError.UNSIGNED, "The request has no Authorization header. Sign it with " + ALGORITHM + ".");
         }
         Matcher header = HEADER.matcher(authorization);
         if (!header.matches()) {
@@ -75,13 +75,13 @@ public final class Signature {
         Instant signed = instantOf(time);
         var signature = new Signature(request, header, time, keys.find(header.group("id")));
         if (!header.group("service").equals(service) || !time.startsWith(header.group("day"))) {
-            throw new Fault(
-                    Problem.WRONG_SIGNATURE,
+            throw new AwsFault(
+                    AwsError.WRONG_SIGNATURE,
                     "The credential must name the day of X-Amz-Date and the service " + service + ".");
         }
         if (Duration.between(signed, now).abs().compareTo(SKEW) > 0) {
-            throw new Fault(
-                    Problem.EXPIRED,
+            throw new AwsFault(
+                    AwsError.EXPIRED,
                     "The request was signed at " + signed + ", which is more than " + SKEW.toMinutes()
                             + " minutes from this node's time, " + now + ".");
         }
@@ -93,11 +93,12 @@ public final class Signature {
         String hash = Digests.hex(bodySha256);
         if (UNSIGNED_BODY.equals(declaredHash)) {
             if (!encrypted && bodySize > 0) {
-                throw new Fault(Problem.WRONG_SIGNATURE, "Without TLS, the signature must cover the body.");
+                throw new AwsFault(AwsError.WRONG_SIGNATURE, "Without TLS, the signature must cover the body.");
             }
             hash = UNSIGNED_BODY;
         } else if (declaredHash != null && !declaredHash.equals(hash)) {
-            throw new Fault(Problem.WRONG_SIGNATURE, "x-amz-content-sha256 is not the hash of the body that arrived.");
+            throw new AwsFault(
+                    AwsError.WRONG_SIGNATURE, "x-amz-content-sha256 is not the hash of the body that arrived.");
         }
         for (String spelling : canonical.spellings()) {
             // A header's characters are its bytes.
@@ -106,8 +107,8 @@ public final class Signature {
                 return key;
             }
         }
-        throw new Fault(
-                Problem.WRONG_SIGNATURE,
+        throw new AwsFault(
+                AwsError.WRONG_SIGNATURE,
                 "The signature does not fit the request. Check the secret, and that no proxy changes the Host header.");
     }
 
@@ -144,7 +145,7 @@ public final class Signature {
         throw incomplete("X-Amz-Date must be a time such as 20260131T235959Z.");
     }
 
-    private static Fault incomplete(String message) {
-        return new Fault(Problem.INCOMPLETE_SIGNATURE, message);
+    private static AwsFault incomplete(String message) {
+        return new AwsFault(AwsError.INCOMPLETE_SIGNATURE, message);
     }
 }

@@ -2,10 +2,10 @@ package io.belfry.http.actions;
 
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketService;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.ActionResult;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Reply;
-import io.belfry.http.wire.Result;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,38 +29,39 @@ public final class BucketActions {
     }
 
     /** The refusal of any other S3 call. */
-    public static Fault unknown() {
-        return new Fault(
-                Problem.UNKNOWN_ACTION,
+    public static AwsFault unknown() {
+        return new AwsFault(
+                AwsError.UNKNOWN_ACTION,
                 "Of S3, Belfry has only PUT, GET and DELETE /BUCKET?notification, in path style.");
     }
 
-    private CompletionStage<Result> put(BucketCall call) {
+    private CompletionStage<ActionResult> put(BucketCall call) {
         return Action.silently(buckets.setBindings(
                 call.bucket(), NotificationReader.read(call.body().array())));
     }
 
-    private CompletionStage<Result> delete(BucketCall call) {
+    private CompletionStage<ActionResult> delete(BucketCall call) {
         return Action.silently(
                 call.id().isEmpty()
                         ? buckets.setBindings(call.bucket(), List.of())
                         : buckets.unbind(call.bucket(), call.id()));
     }
 
-    private CompletionStage<Result> get(BucketCall call) {
+    private CompletionStage<ActionResult> get(BucketCall call) {
         String id = call.id();
         return buckets.bucket(call.bucket()).thenApply(bucket -> {
             List<BucketBinding> bindings = bucket.bindings().stream()
                     .filter(binding -> id.isEmpty() || id.equals(binding.id()))
                     .toList();
             if (bindings.isEmpty() && !id.isEmpty()) {
-                throw new Fault(Problem.NO_SUCH_BINDING, "The bucket has no notification " + Fault.quote(id) + ".");
+                throw new AwsFault(
+                        AwsError.NO_SUCH_BINDING, "The bucket has no notification " + AwsFault.quote(id) + ".");
             }
             return reply -> reply.list("TopicConfigurations", "TopicConfiguration", bindings, BucketActions::describe);
         });
     }
 
-    private static Result describe(BucketBinding binding) {
+    private static ActionResult describe(BucketBinding binding) {
         Map<String, String> key = new LinkedHashMap<>();
         binding.prefix().ifPresent(text -> key.put("prefix", text));
         binding.suffix().ifPresent(text -> key.put("suffix", text));

@@ -1,7 +1,7 @@
 package io.belfry.http.actions;
 
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,8 +32,8 @@ public final class Names {
     static String ofTopicArn(String arn) {
         Matcher parts = TOPIC_ARN.matcher(arn);
         if (!parts.matches() || !isValid(parts.group(1))) {
-            throw new Fault(
-                    Problem.INVALID, Fault.quote(arn) + " is not a topic's ARN, such as " + topicArn("NAME") + ".");
+            throw new AwsFault(
+                    AwsError.INVALID, AwsFault.quote(arn) + " is not a topic's ARN, such as " + topicArn("NAME") + ".");
         }
         return parts.group(1);
     }
@@ -45,7 +45,7 @@ public final class Names {
 
     static String queue(String name) {
         if (!isValid(name)) {
-            throw new Fault(Problem.NO_SUCH_TOPIC, "There is no queue " + Fault.quote(name) + ".");
+            throw new AwsFault(AwsError.NO_SUCH_TOPIC, "There is no queue " + AwsFault.quote(name) + ".");
         }
         return name;
     }

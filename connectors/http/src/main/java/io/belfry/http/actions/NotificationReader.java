@@ -1,8 +1,8 @@
 package io.belfry.http.actions;
 
 import io.belfry.api.queue.BucketBinding;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Utf8;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,10 +21,10 @@ final class NotificationReader {
     private NotificationReader() {}
 
     static List<BucketBinding> read(byte[] body) {
-        String text = Utf8.decode(body, 0, body.length, Problem.MALFORMED_XML);
-        Element root = Element.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        String text = Utf8.decode(body, 0, body.length, AwsError.MALFORMED_XML);
+        XmlElement root = XmlElement.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
         if (!root.name().equals("NotificationConfiguration")) {
-            throw Element.malformed("The body must be a NotificationConfiguration.");
+            throw XmlElement.malformed("The body must be a NotificationConfiguration.");
         }
         for (String other : OTHER_DESTINATIONS) {
             if (!root.all(other).isEmpty()) {
@@ -37,11 +37,11 @@ final class NotificationReader {
                 .toList();
     }
 
-    private static BucketBinding binding(Element configuration) {
+    private static BucketBinding binding(XmlElement configuration) {
         configuration.holding("Id", "Topic", "Event", "Filter");
         String id = configuration
                 .optional("Id")
-                .map(Element::text)
+                .map(XmlElement::text)
                 .orElseGet(() -> UUID.randomUUID().toString());
         var binding = BucketBinding.builder(
                 id, Names.ofTopicArn(configuration.one("Topic").text().strip()));
@@ -55,7 +55,7 @@ final class NotificationReader {
                     case "regex" -> binding.regex(value);
                     default ->
                         throw invalid(
-                                "S3Key has the rules prefix, suffix and regex, but not " + Fault.quote(name) + ".");
+                                "S3Key has the rules prefix, suffix and regex, but not " + AwsFault.quote(name) + ".");
                 }
             });
             rules(filter, "S3Metadata", NotificationReader::leafName).forEach(binding::attribute);
@@ -64,14 +64,14 @@ final class NotificationReader {
         return binding.build();
     }
 
-    private static Map<String, String> rules(Element filter, String kind, UnaryOperator<String> naming) {
+    private static Map<String, String> rules(XmlElement filter, String kind, UnaryOperator<String> naming) {
         Map<String, String> rules = new LinkedHashMap<>();
-        for (Element rule : filter.optional(kind)
+        for (XmlElement rule : filter.optional(kind)
                 .map(list -> list.holding("FilterRule").children())
                 .orElse(List.of())) {
             String name = naming.apply(rule.holding("Name", "Value").one("Name").text());
             if (rules.put(name, rule.one("Value").text()) != null) {
-                throw invalid(kind + " has two rules for " + Fault.quote(name) + ".");
+                throw invalid(kind + " has two rules for " + AwsFault.quote(name) + ".");
             }
         }
         return rules;
@@ -81,7 +81,7 @@ final class NotificationReader {
         return name.regionMatches(true, 0, METADATA, 0, METADATA.length()) ? name.substring(METADATA.length()) : name;
     }
 
-    private static Fault invalid(String message) {
-        return new Fault(Problem.INVALID, message);
+    private static AwsFault invalid(String message) {
+        return new AwsFault(AwsError.INVALID, message);
     }
 }

@@ -6,9 +6,9 @@ import static io.belfry.http.actions.Action.CONSUMER;
 
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.access.Right;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
-import io.belfry.http.wire.Result;
+import io.belfry.http.wire.ActionResult;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,8 +35,8 @@ public final class QueueActions {
 
     public QueueActions(TopicService topics) {
         this.topics = topics;
-        var settling = new Settling(topics);
-        add(RECEIVE, CONSUMER, call -> Receiving.receive(topics, call));
+        var settling = new ReceiptHandleActions(topics);
+        add(RECEIVE, CONSUMER, call -> ReceiveAction.receive(topics, call));
         add("DeleteMessage", CONSUMER, settling::delete);
         add("DeleteMessageBatch", CONSUMER, settling::deleteBatch);
         add("ChangeMessageVisibility", CONSUMER, settling::changeVisibility);
@@ -53,32 +53,32 @@ public final class QueueActions {
             return action;
         }
         if (ELSEWHERE.containsKey(name)) {
-            throw new Fault(
-                    Problem.UNSUPPORTED,
+            throw new AwsFault(
+                    AwsError.UNSUPPORTED,
                     "Belfry has no " + name + ", since each queue belongs to the topic of its name. Use SNS's "
                             + ELSEWHERE.get(name) + " on that topic.");
         }
-        throw new Fault(
-                Problem.UNKNOWN_ACTION,
-                "Belfry has no SQS action " + Fault.quote(name) + ". It has "
+        throw new AwsFault(
+                AwsError.UNKNOWN_ACTION,
+                "Belfry has no SQS action " + AwsFault.quote(name) + ". It has "
                         + String.join(", ", new TreeSet<>(actions.keySet())) + ".");
     }
 
-    private void add(String name, Set<Right> rights, Function<QueueCall, CompletionStage<Result>> effect) {
+    private void add(String name, Set<Right> rights, Function<QueueCall, CompletionStage<ActionResult>> effect) {
         actions.put(name, new Action<>(name, rights, effect));
     }
 
-    private CompletionStage<Result> url(QueueCall call) {
+    private CompletionStage<ActionResult> url(QueueCall call) {
         return topics.meta(Names.queue(call.parameters().required("QueueName")))
                 .thenApply(topic -> reply -> reply.text("QueueUrl", Names.queueUrl(call.origin(), topic.name())));
     }
 
-    private CompletionStage<Result> list(QueueCall call) {
+    private CompletionStage<ActionResult> list(QueueCall call) {
         String prefix = call.parameters().text("QueueNamePrefix").orElse("");
         int size = call.parameters().number("MaxResults", 1, MAX_PAGE).orElse(MAX_PAGE);
-        String start = Page.start(call.parameters());
+        String start = NamePage.start(call.parameters());
         return topics.topics().thenApply(all -> reply -> {
-            Page page = Page.of(all, prefix, start, size);
+            NamePage page = NamePage.of(all, prefix, start, size);
             if (!page.names().isEmpty()) {
                 reply.texts(
                         "QueueUrls",

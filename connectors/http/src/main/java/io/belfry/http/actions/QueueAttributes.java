@@ -3,9 +3,9 @@ package io.belfry.http.actions;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
-import io.belfry.http.wire.Fault;
-import io.belfry.http.wire.Problem;
-import io.belfry.http.wire.Result;
+import io.belfry.http.wire.ActionResult;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.model.internal.Json;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +42,12 @@ final class QueueAttributes {
 
     private QueueAttributes() {}
 
-    static CompletionStage<Result> get(TopicService topics, QueueCall call) {
+    static CompletionStage<ActionResult> get(TopicService topics, QueueCall call) {
         List<String> names = call.parameters().texts("AttributeNames", "AttributeName");
         for (String name : names) {
             if (!KNOWN.contains(name)) {
-                throw new Fault(Problem.INVALID_ATTRIBUTE_NAME, "SQS has no attribute " + Fault.quote(name) + ".");
+                throw new AwsFault(
+                        AwsError.INVALID_ATTRIBUTE_NAME, "SQS has no attribute " + AwsFault.quote(name) + ".");
             }
         }
         return topics.meta(call.topic()).thenApply(topic -> {
@@ -54,7 +55,7 @@ final class QueueAttributes {
             if (!names.contains("All")) {
                 wanted.keySet().retainAll(names);
             }
-            return wanted.isEmpty() ? Result.NONE : reply -> reply.textMap("Attributes", "Attribute", wanted);
+            return wanted.isEmpty() ? ActionResult.NONE : reply -> reply.textMap("Attributes", "Attribute", wanted);
         });
     }
 

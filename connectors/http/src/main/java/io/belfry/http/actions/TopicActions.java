@@ -6,10 +6,10 @@ import static io.belfry.http.actions.Action.PUBLISHER;
 
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.access.Right;
-import io.belfry.http.wire.Fault;
+import io.belfry.http.wire.ActionResult;
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Parameters;
-import io.belfry.http.wire.Problem;
-import io.belfry.http.wire.Result;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +27,7 @@ public final class TopicActions {
 
     public TopicActions(TopicService topics) {
         this.topics = topics;
-        var publishing = new Publishing(topics);
+        var publishing = new PublishActions(topics);
         add("Publish", PUBLISHER, publishing::publish);
         add("PublishBatch", PUBLISHER, publishing::publishBatch);
         add("ListTopics", ANY_KEY, this::list);
@@ -40,40 +40,40 @@ public final class TopicActions {
     public Action<Parameters> named(String name) {
         Action<Parameters> action = actions.get(name);
         if (action == null) {
-            throw new Fault(
-                    Problem.UNKNOWN_ACTION,
+            throw new AwsFault(
+                    AwsError.UNKNOWN_ACTION,
                     name.equals("Subscribe")
                             ? "Belfry has no Subscribe. Read the queue of the topic's name, or give the topic a push-endpoint."
-                            : "Belfry has no SNS action " + Fault.quote(name) + ". It has "
+                            : "Belfry has no SNS action " + AwsFault.quote(name) + ". It has "
                                     + String.join(", ", new TreeSet<>(actions.keySet())) + ".");
         }
         return action;
     }
 
-    private void add(String name, Set<Right> rights, Function<Parameters, CompletionStage<Result>> effect) {
+    private void add(String name, Set<Right> rights, Function<Parameters, CompletionStage<ActionResult>> effect) {
         actions.put(name, new Action<>(name, rights, effect));
     }
 
-    private CompletionStage<Result> create(Parameters parameters) {
+    private CompletionStage<ActionResult> create(Parameters parameters) {
         Map<String, String> attributes = new HashMap<>();
         for (Parameters entry : parameters.list("Attributes", "Attributes.entry")) {
             String name = entry.required("key");
             if (attributes.put(name, entry.text("value").orElse("")) != null) {
-                throw new Fault(Problem.INVALID, "The attribute " + Fault.quote(name) + " appears twice.");
+                throw new AwsFault(AwsError.INVALID, "The attribute " + AwsFault.quote(name) + " appears twice.");
             }
         }
         return topics.create(parameters.required("Name"), attributes)
                 .thenApply(topic -> reply -> reply.text("TopicArn", Names.topicArn(topic.name())));
     }
 
-    private CompletionStage<Result> set(Parameters parameters) {
+    private CompletionStage<ActionResult> set(Parameters parameters) {
         Map<String, String> change = Map.of(
                 parameters.required("AttributeName"),
                 parameters.text("AttributeValue").orElse(""));
         return Action.silently(topics.update(topicOf(parameters), change));
     }
 
-    private CompletionStage<Result> attributes(Parameters parameters) {
+    private CompletionStage<ActionResult> attributes(Parameters parameters) {
         return topics.meta(topicOf(parameters)).thenApply(topic -> {
             Map<String, String> all = new TreeMap<>(topic.attributes());
             all.put("TopicArn", Names.topicArn(topic.name()));
@@ -88,10 +88,10 @@ public final class TopicActions {
         });
     }
 
-    private CompletionStage<Result> list(Parameters parameters) {
-        String start = Page.start(parameters);
+    private CompletionStage<ActionResult> list(Parameters parameters) {
+        String start = NamePage.start(parameters);
         return topics.topics().thenApply(all -> reply -> {
-            Page page = Page.of(all, "", start, PAGE);
+            NamePage page = NamePage.of(all, "", start, PAGE);
             reply.group(
                     "Topics",
                     members -> page.names()

@@ -3,8 +3,8 @@ package io.belfry.http.osgi;
 import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.TopicService;
+import io.belfry.http.AwsRoutes;
 import io.belfry.http.AwsServlet;
-import io.belfry.http.Routes;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.model.internal.SettingsRefusal;
 import io.belfry.runtime.internal.MemoryAccounts;
@@ -66,7 +66,7 @@ public final class HttpComponent {
     private Optional<TopicService> topics = Optional.empty();
     private Optional<BucketService> buckets = Optional.empty();
     private Optional<MemoryAccounts> accounts = Optional.empty();
-    private volatile Optional<Routes> routes = Optional.empty();
+    private volatile Optional<AwsRoutes> routes = Optional.empty();
 
     /** The servlet has the lowest ranking, so that another application's default servlet keeps its place. */
     @Activate
@@ -132,7 +132,7 @@ public final class HttpComponent {
 
     private void reroute() {
         routes = topics.isPresent() && buckets.isPresent() && accounts.isPresent()
-                ? Optional.of(new Routes(topics.get(), buckets.get(), keys, accounts.get()))
+                ? Optional.of(new AwsRoutes(topics.get(), buckets.get(), keys, accounts.get()))
                 : Optional.empty();
     }
 

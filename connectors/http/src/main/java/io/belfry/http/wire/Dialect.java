@@ -26,7 +26,7 @@ public enum Dialect {
         return service;
     }
 
-    public Answer success(int status, String action, Result result, Spool body) {
+    public Answer success(int status, String action, ActionResult result, Spool body) {
         String id = requestId();
         if (this == SQS_JSON) {
             new JsonReply(body).document(result);
@@ -35,15 +35,15 @@ public enum Dialect {
                 reply.group(action + "Result", result);
                 reply.group("ResponseMetadata", metadata -> metadata.text("RequestId", id));
             });
-        } else if (result != Result.NONE) {
+        } else if (result != ActionResult.NONE) {
             new XmlReply(body).document("NotificationConfiguration", namespace, result);
         }
         return new Answer(status, headers(id), body);
     }
 
-    public Answer failure(Fault fault, Spool body) {
+    public Answer failure(AwsFault fault, Spool body) {
         String id = requestId();
-        Problem.Spelling error = fault.problem().in(this);
+        AwsError.Spelling error = fault.problem().in(this);
         String side = error.status() < 500 ? "Sender" : "Receiver";
         Map<String, String> headers = new HashMap<>(headers(id));
         switch (this) {

@@ -38,10 +38,11 @@ public final class Form implements Parameters {
             int equals = find(form, '=', start, end);
             String name = decode(form, start, equals, ' ');
             if (values.put(name, decode(form, Math.min(equals + 1, end), end, ' ')) != null) {
-                throw new Fault(Problem.MALFORMED_QUERY, "The parameter " + Fault.quote(name) + " appears twice.");
+                throw new AwsFault(
+                        AwsError.MALFORMED_QUERY, "The parameter " + AwsFault.quote(name) + " appears twice.");
             }
             if (values.size() > MAX_PARAMETERS) {
-                throw new Fault(Problem.MALFORMED_QUERY, "There are more than " + MAX_PARAMETERS + " parameters.");
+                throw new AwsFault(AwsError.MALFORMED_QUERY, "There are more than " + MAX_PARAMETERS + " parameters.");
             }
         }
         return new Form(values, "");
@@ -95,7 +96,8 @@ public final class Form implements Parameters {
             int dot = key.indexOf('.', stem.length());
             String index = key.substring(stem.length(), dot < 0 ? key.length() : dot);
             if (!isIndex(index)) {
-                throw new Fault(Problem.MALFORMED_QUERY, "The parameter " + Fault.quote(key) + " lacks its number.");
+                throw new AwsFault(
+                        AwsError.MALFORMED_QUERY, "The parameter " + AwsFault.quote(key) + " lacks its number.");
             }
             items.put(Integer.parseInt(index), stem + index);
         }
@@ -127,7 +129,7 @@ public final class Form implements Parameters {
                 if (at + 2 >= to
                         || !HexFormat.isHexDigit(bytes[at + 1] & 0xFF)
                         || !HexFormat.isHexDigit(bytes[at + 2] & 0xFF)) {
-                    throw new Fault(Problem.MALFORMED_QUERY, "A percent sign is not followed by two hex digits.");
+                    throw new AwsFault(AwsError.MALFORMED_QUERY, "A percent sign is not followed by two hex digits.");
                 }
                 next = (byte) (HexFormat.fromHexDigit(bytes[at + 1]) * 16 + HexFormat.fromHexDigit(bytes[at + 2]));
                 at += 2;
@@ -136,6 +138,6 @@ public final class Form implements Parameters {
             }
             bytes[end++] = next;
         }
-        return Utf8.decode(bytes, from, end, Problem.MALFORMED_QUERY);
+        return Utf8.decode(bytes, from, end, AwsError.MALFORMED_QUERY);
     }
 }

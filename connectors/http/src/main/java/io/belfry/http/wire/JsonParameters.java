@@ -20,13 +20,13 @@ public final class JsonParameters implements Parameters {
 
     public static Parameters parse(byte[] body) {
         if (body.length > MAX_BYTES) {
-            throw new Fault(Problem.TOO_LARGE, "The body of an SQS call may have " + MAX_BYTES + " bytes at most.");
+            throw new AwsFault(AwsError.TOO_LARGE, "The body of an SQS call may have " + MAX_BYTES + " bytes at most.");
         }
         Object value;
         try {
-            value = body.length == 0 ? Map.of() : Json.parse(Utf8.decode(body, 0, body.length, Problem.INVALID));
+            value = body.length == 0 ? Map.of() : Json.parse(Utf8.decode(body, 0, body.length, AwsError.INVALID));
         } catch (IllegalArgumentException e) {
-            throw new Fault(Problem.INVALID, String.valueOf(e.getMessage()));
+            throw new AwsFault(AwsError.INVALID, String.valueOf(e.getMessage()));
         }
         return new JsonParameters(as(Map.class, value, "The body", "a JSON object"));
     }
@@ -67,7 +67,7 @@ public final class JsonParameters implements Parameters {
 
     private static <T> T as(Class<T> kind, @Nullable Object value, String name, String expected) {
         if (!kind.isInstance(value)) {
-            throw new Fault(Problem.INVALID, name + " must be " + expected + ".");
+            throw new AwsFault(AwsError.INVALID, name + " must be " + expected + ".");
         }
         return kind.cast(value);
     }

@@ -16,7 +16,7 @@ final class JsonReply extends Reply {
         super(out);
     }
 
-    void document(Result content) {
+    void document(ActionResult content) {
         nest("{", () -> content.writeTo(this), "}");
     }
 
@@ -33,7 +33,7 @@ final class JsonReply extends Reply {
     }
 
     @Override
-    public void group(String name, Result content) {
+    public void group(String name, ActionResult content) {
         name(name);
         document(content);
     }
@@ -44,7 +44,7 @@ final class JsonReply extends Reply {
     }
 
     @Override
-    public <T> void list(String name, String item, List<T> values, Function<T, Result> content) {
+    public <T> void list(String name, String item, List<T> values, Function<T, ActionResult> content) {
         array(name, values, value -> document(content.apply(value)));
     }
 
@@ -54,7 +54,7 @@ final class JsonReply extends Reply {
     }
 
     @Override
-    public <T> void map(String name, String item, Map<String, T> values, Function<T, Result> content) {
+    public <T> void map(String name, String item, Map<String, T> values, Function<T, ActionResult> content) {
         group(name, reply -> values.forEach((key, value) -> group(key, content.apply(value))));
     }
 

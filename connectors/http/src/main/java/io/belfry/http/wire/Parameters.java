@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * What a call was given. Where a method takes two names, JSON has the first, and the Query protocol numbers the second.
- * A value of the wrong kind is a {@link Fault}.
+ * A value of the wrong kind is a {@link AwsFault}.
  */
 public interface Parameters {
     Optional<String> text(String name);
@@ -31,14 +31,14 @@ public interface Parameters {
             } catch (NumberFormatException e) {
                 // Refused like one out of range.
             }
-            throw new Fault(
-                    Problem.INVALID,
-                    name + " is " + Fault.quote(digits) + ", but must be a whole number from " + min + " to " + max
+            throw new AwsFault(
+                    AwsError.INVALID,
+                    name + " is " + AwsFault.quote(digits) + ", but must be a whole number from " + min + " to " + max
                             + ".");
         });
     }
 
-    static Fault missing(String name) {
-        return new Fault(Problem.MISSING, "The parameter " + name + " is missing or empty.");
+    static AwsFault missing(String name) {
+        return new AwsFault(AwsError.MISSING, "The parameter " + name + " is missing or empty.");
     }
 }

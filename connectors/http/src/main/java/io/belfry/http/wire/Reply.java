@@ -27,15 +27,15 @@ public abstract sealed class Reply permits JsonReply, XmlReply {
 
     public abstract void flag(String name, boolean value);
 
-    public abstract void group(String name, Result content);
+    public abstract void group(String name, ActionResult content);
 
     public abstract void texts(String name, String item, List<String> values);
 
-    public abstract <T> void list(String name, String item, List<T> values, Function<T, Result> content);
+    public abstract <T> void list(String name, String item, List<T> values, Function<T, ActionResult> content);
 
     public abstract void textMap(String name, String item, Map<String, String> values);
 
-    public abstract <T> void map(String name, String item, Map<String, T> values, Function<T, Result> content);
+    public abstract <T> void map(String name, String item, Map<String, T> values, Function<T, ActionResult> content);
 
     /** What stands for an ASCII character in text, unless it stands for itself. */
     abstract @Nullable String escape(char ascii);

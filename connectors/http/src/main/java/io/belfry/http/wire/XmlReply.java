@@ -12,7 +12,7 @@ final class XmlReply extends Reply {
         super(out);
     }
 
-    void document(String root, String namespace, Result content) {
+    void document(String root, String namespace, ActionResult content) {
         markup("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
         tag("<", namespace.isEmpty() ? root : root + " xmlns=\"" + namespace + "\"");
         content.writeTo(this);
@@ -32,7 +32,7 @@ final class XmlReply extends Reply {
     }
 
     @Override
-    public void group(String name, Result content) {
+    public void group(String name, ActionResult content) {
         tag("<", name);
         content.writeTo(this);
         tag("</", name);
@@ -44,7 +44,7 @@ final class XmlReply extends Reply {
     }
 
     @Override
-    public <T> void list(String name, String item, List<T> values, Function<T, Result> content) {
+    public <T> void list(String name, String item, List<T> values, Function<T, ActionResult> content) {
         values.forEach(value -> group(item, content.apply(value)));
     }
 
@@ -57,7 +57,7 @@ final class XmlReply extends Reply {
     }
 
     @Override
-    public <T> void map(String name, String item, Map<String, T> values, Function<T, Result> content) {
+    public <T> void map(String name, String item, Map<String, T> values, Function<T, ActionResult> content) {
         values.forEach((key, value) -> group(item, pair -> {
             text("Name", key);
             group("Value", content.apply(value));

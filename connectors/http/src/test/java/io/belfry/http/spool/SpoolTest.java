@@ -3,7 +3,7 @@ package io.belfry.http.spool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.belfry.http.Served;
+import io.belfry.http.AwsFixture;
 import io.belfry.runtime.internal.MemoryAccount;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SpoolTest {
     private final Spools room = new Spools(2 * Spool.CHUNK, 3 * Spool.CHUNK);
 
-    private final MemoryAccount memory = Served.ACCOUNTS.memory("spools");
+    private final MemoryAccount memory = AwsFixture.ACCOUNTS.memory("spools");
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 512, 513, 8191, 8192, 8193, 24_576, 24_577, 49_152})

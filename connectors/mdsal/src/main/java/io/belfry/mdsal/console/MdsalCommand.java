@@ -1,9 +1,9 @@
 package io.belfry.mdsal.console;
 
+import io.belfry.mdsal.BridgeCounter;
+import io.belfry.mdsal.BridgeReport;
+import io.belfry.mdsal.BridgeReport.Row;
 import io.belfry.mdsal.BridgeSettings;
-import io.belfry.mdsal.Report;
-import io.belfry.mdsal.Report.Row;
-import io.belfry.mdsal.Tally;
 import io.belfry.mdsal.osgi.BridgeComponent;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.Words;
@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
                   belfry:mdsal
                   belfry:mdsal --json""")
 public final class MdsalCommand implements Action {
-    private static final List<Tally> LOSSES =
-            List.of(Tally.UNSENT, Tally.DROPPED, Tally.NO_MODEL, Tally.MISFIT, Tally.UNDELIVERED, Tally.MISSED);
+    private static final List<BridgeCounter> LOSSES =
+            List.of(BridgeCounter.UNSENT, BridgeCounter.DROPPED, BridgeCounter.NO_MODEL, BridgeCounter.MISFIT, BridgeCounter.UNDELIVERED, BridgeCounter.MISSED);
 
     @Reference
     BridgeComponent bridge;
@@ -48,12 +48,12 @@ public final class MdsalCommand implements Action {
 
     @Override
     public @Nullable Object execute() {
-        Report report = bridge.report();
+        BridgeReport report = bridge.report();
         if (json) {
             Map<String, Object> all = new LinkedHashMap<>();
             all.put("types", report.rows().stream().map(MdsalCommand::toJson).toList());
             all.put("problems", report.problems());
-            System.out.println(Report.inert(Json.write(all)));
+            System.out.println(BridgeReport.inert(Json.write(all)));
             return null;
         }
         if (noFormat) {
@@ -82,15 +82,15 @@ public final class MdsalCommand implements Action {
                 .collect(Collectors.joining(", "));
         return List.of(
                 row.type(),
-                row.in() == Report.State.OFF ? "-" : Report.inert(row.policy()),
+                row.in() == BridgeReport.State.OFF ? "-" : BridgeReport.inert(row.policy()),
                 Words.of(row.out()),
                 Words.of(row.in()),
-                number(row, Tally.SENT),
-                number(row, Tally.REPUBLISHED),
+                number(row, BridgeCounter.SENT),
+                number(row, BridgeCounter.REPUBLISHED),
                 lost.isEmpty() ? "0" : lost);
     }
 
-    private String number(Row row, Tally tally) {
+    private String number(Row row, BridgeCounter tally) {
         return String.format(Locale.ROOT, noFormat ? "%d" : "%,d", row.counts().get(tally));
     }
 

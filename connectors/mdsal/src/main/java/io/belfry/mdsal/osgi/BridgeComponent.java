@@ -4,8 +4,8 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.ProblemSource;
 import io.belfry.mdsal.Bridge;
+import io.belfry.mdsal.BridgeReport;
 import io.belfry.mdsal.BridgeSettings;
-import io.belfry.mdsal.Report;
 import java.util.List;
 import java.util.Map;
 import org.opendaylight.mdsal.dom.api.DOMNotificationPublishService;
@@ -39,7 +39,7 @@ public final class BridgeComponent implements ProblemSource {
         bridge.configure(properties);
     }
 
-    public Report report() {
+    public BridgeReport report() {
         return bridge.report();
     }
 

@@ -1,7 +1,7 @@
 package io.belfry.push;
 
 import io.belfry.push.endpoint.AllowList;
-import io.belfry.push.endpoint.Destination;
+import io.belfry.push.endpoint.PushDestination;
 import io.belfry.spi.push.Pusher;
 import io.belfry.topic.internal.PushedTopics.State;
 import io.belfry.topic.internal.PushedTopics.Topic;
@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A topic that this member pushes. Its ledger outlives its lanes, so that a change sends nothing again. For one thread. */
 final class Assignment {
-    private final Lane.Track track;
-    private final Ledger ledger;
+    private final TopicPusher.Track track;
+    private final PushProgress ledger;
     private Topic topic;
-    private @Nullable Lane lane;
+    private @Nullable TopicPusher lane;
     private boolean judged;
 
-    Assignment(Lane.Track track, Ledger ledger, Topic topic) {
+    Assignment(TopicPusher.Track track, PushProgress ledger, Topic topic) {
         this.track = track;
         this.ledger = ledger;
         this.topic = topic;
@@ -26,13 +26,13 @@ final class Assignment {
         return topic;
     }
 
-    Ledger ledger() {
+    PushProgress ledger() {
         return ledger;
     }
 
     /** Nothing while the topic is blocked. */
     @Nullable
-    Lane lane() {
+    TopicPusher lane() {
         return lane;
     }
 
@@ -45,10 +45,10 @@ final class Assignment {
             return;
         }
         try {
-            Destination destination = Destination.of(Retries.others(current.attributes()), pushers, allowed);
+            PushDestination destination = PushDestination.of(Retries.others(current.attributes()), pushers, allowed);
             if (!same || lane == null || !lane.destination().equals(destination)) {
                 stop();
-                lane = new Lane(track, ledger, destination, Retries.of(current.attributes()));
+                lane = new TopicPusher(track, ledger, destination, Retries.of(current.attributes()));
                 ledger.restart(State.PUSHING, "");
             }
         } catch (IllegalArgumentException e) {

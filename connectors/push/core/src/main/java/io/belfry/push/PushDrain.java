@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.belfry.api.Registration;
 import io.belfry.api.queue.Message;
-import io.belfry.push.endpoint.Destination;
+import io.belfry.push.endpoint.PushDestination;
 import io.belfry.spi.push.Pusher;
 import io.belfry.topic.internal.PushedTopics;
 import io.belfry.topic.internal.PushedTopics.Pending;
@@ -42,17 +42,17 @@ public final class PushDrain implements AutoCloseable {
 
     private record Surroundings(PushSettings settings, Map<String, Pusher> pushers) {}
 
-    private record Waiting(Lane lane, Topic topic, long nanos) {}
+    private record Waiting(TopicPusher lane, Topic topic, long nanos) {}
 
     private final PushedTopics topics;
-    private final ExecutorService turns = Threads.asNeeded("belfry-push-turn");
-    private final ExecutorService writer = Threads.atMost(1, "belfry-push-ledger");
-    private final ExecutorService closer = Threads.atMost(4, "belfry-push-close");
-    private final Lines lines = new Lines(closer);
-    private final Shares shares = new Shares();
-    private final Lane.Track track = new Track();
+    private final ExecutorService turns = PushThreads.asNeeded("belfry-push-turn");
+    private final ExecutorService writer = PushThreads.atMost(1, "belfry-push-ledger");
+    private final ExecutorService closer = PushThreads.atMost(4, "belfry-push-close");
+    private final LinkPool lines = new LinkPool(closer);
+    private final PushQuotas shares = new PushQuotas();
+    private final TopicPusher.Track track = new Track();
     private final Map<String, Assignment> assignments = new HashMap<>();
-    private final Thread thread = Threads.named("belfry-push").newThread(this::run);
+    private final Thread thread = PushThreads.named("belfry-push").newThread(this::run);
     private final Registration registration;
 
     private volatile Surroundings wanted;
@@ -69,7 +69,7 @@ public final class PushDrain implements AutoCloseable {
             public void check(Map<String, String> attributes) {
                 Surroundings now = wanted;
                 Retries.of(attributes);
-                Destination.of(
+                PushDestination.of(
                                 Retries.others(attributes),
                                 now.pushers(),
                                 now.settings().allowed())
@@ -79,9 +79,9 @@ public final class PushDrain implements AutoCloseable {
             @Override
             public void check(Map<String, String> attributes, List<Message> messages) {
                 Surroundings now = wanted;
-                Destination destination;
+                PushDestination destination;
                 try {
-                    destination = Destination.of(
+                    destination = PushDestination.of(
                             Retries.others(attributes),
                             now.pushers(),
                             now.settings().allowed());
@@ -153,7 +153,7 @@ public final class PushDrain implements AutoCloseable {
                 if (assignment != null) {
                     assignment.stop();
                 }
-                assignment = new Assignment(track, new Ledger(topics, topic, writer), topic);
+                assignment = new Assignment(track, new PushProgress(topics, topic, writer), topic);
                 assignments.put(topic.name(), assignment);
             }
             assignment.update(topic, now.pushers(), now.settings().allowed(), changed);
@@ -167,11 +167,11 @@ public final class PushDrain implements AutoCloseable {
     }
 
     private void dispatch(long now) {
-        Set<Destination> needed = new HashSet<>();
+        Set<PushDestination> needed = new HashSet<>();
         List<Waiting> due = new ArrayList<>();
         for (Assignment assignment : assignments.values()) {
             assignment.ledger().flush();
-            Lane lane = assignment.lane();
+            TopicPusher lane = assignment.lane();
             if (lane != null) {
                 needed.add(lane.destination());
                 if (lane.isDue(assignment.topic(), now)) {
@@ -182,7 +182,7 @@ public final class PushDrain implements AutoCloseable {
         lines.sweep(now, needed::contains);
         due.sort(Comparator.comparingLong(Waiting::nanos).reversed());
         for (Waiting next : due) {
-            List<Shares.Claim> claims = next.lane().claims();
+            List<PushQuotas.Claim> claims = next.lane().claims();
             if (shares.take(claims)) {
                 Runnable turn = next.lane().begin(next.topic(), now);
                 turns.execute(() -> {
@@ -230,7 +230,7 @@ public final class PushDrain implements AutoCloseable {
         }
     }
 
-    private final class Track implements Lane.Track {
+    private final class Track implements TopicPusher.Track {
         /** A read may end with an entry of a mebibyte, for which its turn has yet to claim room. */
         private final Semaphore readers = new Semaphore(4);
 
@@ -238,14 +238,14 @@ public final class PushDrain implements AutoCloseable {
         public List<Pending> read(Topic topic, long after) {
             readers.acquireUninterruptibly();
             try {
-                return topics.read(topic, after, Lane.MAX_RECORDS, Lane.BATCH_BYTES);
+                return topics.read(topic, after, TopicPusher.MAX_RECORDS, TopicPusher.BATCH_BYTES);
             } finally {
                 readers.release();
             }
         }
 
         @Override
-        public Lines lines() {
+        public LinkPool lines() {
             return lines;
         }
 

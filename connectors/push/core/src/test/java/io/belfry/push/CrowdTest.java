@@ -34,42 +34,42 @@ class CrowdTest {
         eventually().until(() -> join(pushing.topics().topics()).stream().allMatch(topic -> topic.deleted() == 3));
 
         assertThat(topics).allSatisfy(topic -> assertThat(pusher.bodies(topic)).isEqualTo(numbers(0, 3)));
-        assertThat(pusher.mostLinks).hasValueLessThanOrEqualTo(Shares.TURNS);
+        assertThat(pusher.mostLinks).hasValueLessThanOrEqualTo(PushQuotas.TURNS);
         assertThat(Thread.getAllStackTraces().keySet())
                 .filteredOn(thread -> thread.getName().startsWith("belfry-push"))
-                .hasSizeLessThan(2 * Shares.TURNS);
+                .hasSizeLessThan(2 * PushQuotas.TURNS);
     }
 
     @Test
     void anEndpointThatHangsWithManyTopicsDelaysNoOtherEvenOnItsServer() {
         crowd(200, i -> "memory://localhost/hang", List.of("a"));
-        eventually().until(() -> pusher.hanging.get() == Shares.PER_DESTINATION);
+        eventually().until(() -> pusher.hanging.get() == PushQuotas.PER_DESTINATION);
 
         passes("memory://localhost/up", "b");
 
-        assertThat(pusher.hanging).hasValue(Shares.PER_DESTINATION);
+        assertThat(pusher.hanging).hasValue(PushQuotas.PER_DESTINATION);
     }
 
     @Test
     void aServerThatHangsOnManyPathsDelaysNoOther() {
         crowd(200, i -> "memory://localhost/hang/" + i, List.of("a"));
-        eventually().until(() -> pusher.hanging.get() == Shares.PER_SERVER);
+        eventually().until(() -> pusher.hanging.get() == PushQuotas.PER_SERVER);
 
         passes("memory://localhost:8", "b");
 
-        assertThat(pusher.hanging).hasValue(Shares.PER_SERVER);
+        assertThat(pusher.hanging).hasValue(PushQuotas.PER_SERVER);
     }
 
     @Test
     void aServerThatHangsHoldsOnlyAFewLargeRecordsInMemory() {
         String large = "x".repeat(200_000);
         crowd(20, i -> "memory://localhost/hang/" + i, List.of(large));
-        eventually().until(() -> pusher.hanging.get() == Shares.LARGE_PER_SERVER);
+        eventually().until(() -> pusher.hanging.get() == PushQuotas.LARGE_PER_SERVER);
 
         passes("memory://localhost:8", large);
         passes("memory://localhost/up", "small");
 
-        assertThat(pusher.hanging).hasValue(Shares.LARGE_PER_SERVER);
+        assertThat(pusher.hanging).hasValue(PushQuotas.LARGE_PER_SERVER);
     }
 
     @Test
@@ -83,9 +83,9 @@ class CrowdTest {
 
         passes("memory://localhost/up", "b");
 
-        eventually().until(() -> pusher.hanging.get() == Shares.RETRYING);
+        eventually().until(() -> pusher.hanging.get() == PushQuotas.RETRYING);
         passes("memory://localhost/up", "c");
-        assertThat(pusher.hanging).hasValueLessThanOrEqualTo(Shares.RETRYING);
+        assertThat(pusher.hanging).hasValueLessThanOrEqualTo(PushQuotas.RETRYING);
     }
 
     private void passes(String endpoint, String body) {

@@ -38,7 +38,7 @@ public final class Upload implements ReadListener {
         this.room = room;
     }
 
-    /** Completes with the body's last byte, or fails with a {@link Refusal}. */
+    /** Completes with the body's last byte, or fails with a {@link HttpRefusal}. */
     public CompletableFuture<Upload> whole() {
         return whole;
     }
@@ -54,7 +54,7 @@ public final class Upload implements ReadListener {
     }
 
     /** Gives it up, unless it is whole. */
-    public synchronized void refuse(Refusal refusal) {
+    public synchronized void refuse(HttpRefusal refusal) {
         whole.completeExceptionally(refusal);
     }
 
@@ -92,8 +92,8 @@ public final class Upload implements ReadListener {
         boolean idle = cause instanceof TimeoutException || cause.getCause() instanceof TimeoutException;
         refuse(
                 idle
-                        ? new Refusal(408, "The body stopped coming. Nothing was published.")
-                        : new Refusal(400, "The body broke off before its end. Nothing was published."));
+                        ? new HttpRefusal(408, "The body stopped coming. Nothing was published.")
+                        : new HttpRefusal(400, "The body broke off before its end. Nothing was published."));
     }
 
     private boolean readSome(ServletInputStream in) throws IOException {
@@ -112,10 +112,11 @@ public final class Upload implements ReadListener {
 
     private void growTo(long size) {
         if (size > maxBytes) {
-            throw new Refusal(413, "The body is over " + maxBytes + " bytes. " + ifLarger + " Nothing was published.");
+            throw new HttpRefusal(
+                    413, "The body is over " + maxBytes + " bytes. " + ifLarger + " Nothing was published.");
         }
         if (!room.test((int) size - bytes.length)) {
-            throw Refusal.busy("Other requests' bodies take all the memory that is set aside for them. Try again.");
+            throw HttpRefusal.busy("Other requests' bodies take all the memory that is set aside for them. Try again.");
         }
         bytes = Arrays.copyOf(bytes, (int) size);
     }
@@ -129,7 +130,7 @@ public final class Upload implements ReadListener {
             if (!whole.isDone()) {
                 reading.run();
             }
-        } catch (Refusal refusal) {
+        } catch (HttpRefusal refusal) {
             refuse(refusal);
         } catch (IOException | RuntimeException e) {
             onError(e);

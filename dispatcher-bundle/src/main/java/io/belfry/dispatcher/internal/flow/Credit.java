@@ -58,7 +58,7 @@ public final class Credit {
     }
 
     /** Waits for a mark, and returns false if patience ran out, the thread was interrupted or the cause was lost. */
-    public boolean await(long mark, Patience patience, BooleanSupplier hopeless) {
+    public boolean await(long mark, WaitBudget patience, BooleanSupplier hopeless) {
         Thread waiter = Thread.currentThread();
         try {
             do {

@@ -26,27 +26,27 @@ public abstract class Outlet {
     }
 
     private final String subscription;
-    private final RateLimitedLog complaints;
+    private final RateLimitedLog warnings;
     private final MemoryBudget memory;
     private final QueueShape shape;
     private final Credit credit = new Credit();
-    private final @Nullable WaitingLine newest;
+    private final @Nullable CreditQueue newest;
 
-    private volatile @Nullable WaitingLine reliable;
+    private volatile @Nullable CreditQueue reliable;
     private volatile @Nullable Counter closedBy;
     private volatile boolean slow;
 
     @SuppressWarnings("this-escape") // The line only keeps the reference, and reads the shape that is already set.
     protected Outlet(String subscription, QueueShape shape, Facilities facilities) {
         this.subscription = subscription;
-        this.complaints = facilities.complaints();
+        this.warnings = facilities.warnings();
         this.memory = facilities.memory();
         this.shape = shape;
-        this.newest = shape.overflow() == Overflow.DROP_OLDEST ? new WaitingLine(this, credit) : null;
+        this.newest = shape.overflow() == Overflow.DROP_OLDEST ? new CreditQueue(this, credit) : null;
     }
 
     /** Sends one copy, whose credit is taken, on its way. Never blocks. */
-    public abstract void pass(Cargo cargo, @Nullable Claim claim);
+    public abstract void pass(QueuedEvent queuedEvent, @Nullable AckHandle claim);
 
     /** Counts a copy that ends here. */
     public abstract void drop(Counter reason);
@@ -70,16 +70,16 @@ public abstract class Outlet {
     }
 
     /** Admits an at-most-once copy. Never blocks. */
-    public final Admission admit(Cargo cargo, boolean mayWait) {
-        if (!cargo.fits()) {
+    public final Admission admit(QueuedEvent queuedEvent, boolean mayWait) {
+        if (!queuedEvent.fits()) {
             drop(Counter.DROPPED_FULL);
             return Admission.DROPPED;
         }
         if (newest != null) {
-            return newest.takeOrJoin(cargo, null) ? unlessClosed(cargo) : Admission.HELD;
+            return newest.takeOrJoin(queuedEvent, null) ? unlessClosed(queuedEvent) : Admission.HELD;
         }
-        if (credit.tryTake(shape.slotsFor(cargo), shape.roomFor(cargo.priority(), share()))) {
-            return unlessClosed(cargo);
+        if (credit.tryTake(shape.slotsFor(queuedEvent), shape.roomFor(queuedEvent.priority(), share()))) {
+            return unlessClosed(queuedEvent);
         }
         onFull();
         Counter refusal = refusal();
@@ -91,15 +91,15 @@ public abstract class Outlet {
     }
 
     /** Admits an at-least-once copy: true if the caller must pass it on, false if the outlet has it. Never blocks. */
-    public final boolean admit(Cargo cargo, Claim claim) {
-        WaitingLine line = reliableLine();
-        if (!line.takeOrJoin(cargo, claim)) {
+    public final boolean admit(QueuedEvent queuedEvent, AckHandle claim) {
+        CreditQueue line = reliableLine();
+        if (!line.takeOrJoin(queuedEvent, claim)) {
             return false;
         }
         if (isClosed()) {
-            line.release(shape.slotsFor(cargo));
+            line.release(shape.slotsFor(queuedEvent));
             drop(closedBy());
-            claim.settle(Outcome.GONE);
+            claim.settle(DeliveryOutcome.GONE);
             return false;
         }
         return true;
@@ -111,19 +111,19 @@ public abstract class Outlet {
     }
 
     /** Waits for the mark, and then admits or drops the copy. If patience runs out, the subscription is slow. */
-    public final Admission awaitRoom(Cargo cargo, long mark, Patience patience) {
+    public final Admission awaitRoom(QueuedEvent queuedEvent, long mark, WaitBudget patience) {
         if (credit.await(mark, patience, () -> refusal() != null)) {
-            credit.take(shape.slotsFor(cargo));
-            return unlessClosed(cargo);
+            credit.take(shape.slotsFor(queuedEvent));
+            return unlessClosed(queuedEvent);
         }
         if (refusal() == null && !Thread.currentThread().isInterrupted()) {
             slow = true;
             credit.wake();
-            complaints.warn(
+            warnings.warn(
                     "slow " + subscription,
                     "Subscription " + subscription + " is slow: events that find its queue full are dropped.");
         }
-        return admit(cargo, false);
+        return admit(queuedEvent, false);
     }
 
     /** Gives back the credit of at-most-once copies. */
@@ -145,7 +145,7 @@ public abstract class Outlet {
 
     /** Drops the waiting copies whose receipts are settled. */
     public final void sweep() {
-        WaitingLine line = reliable;
+        CreditQueue line = reliable;
         if (line != null) {
             line.sweep();
         }
@@ -171,13 +171,13 @@ public abstract class Outlet {
 
     /** How many copies wait here for credit. */
     public final int waiting() {
-        WaitingLine line = reliable;
+        CreditQueue line = reliable;
         return (line == null ? 0 : line.waiting()) + (newest == null ? 0 : newest.waiting());
     }
 
     /** Whether all credit is back. Once that holds for a closed outlet, nothing can pass through it again. */
     protected final boolean isDrained() {
-        WaitingLine line = reliable;
+        CreditQueue line = reliable;
         return credit.used() == 0 && (line == null || line.used() == 0);
     }
 
@@ -195,12 +195,12 @@ public abstract class Outlet {
     }
 
     /** Checked after the credit is taken, so that a closed outlet that is drained stays so. */
-    private Admission unlessClosed(Cargo cargo) {
+    private Admission unlessClosed(QueuedEvent queuedEvent) {
         Counter reason = closedBy;
         if (reason == null) {
             return Admission.TAKEN;
         }
-        credit.release(shape.slotsFor(cargo));
+        credit.release(shape.slotsFor(queuedEvent));
         drop(reason);
         return Admission.DROPPED;
     }
@@ -215,13 +215,13 @@ public abstract class Outlet {
         return slow ? Counter.DROPPED_SLOW : obstacle();
     }
 
-    private WaitingLine reliableLine() {
-        WaitingLine line = reliable;
+    private CreditQueue reliableLine() {
+        CreditQueue line = reliable;
         if (line == null) {
             synchronized (credit) {
                 line = reliable;
                 if (line == null) {
-                    line = new WaitingLine(this, new Credit());
+                    line = new CreditQueue(this, new Credit());
                     reliable = line;
                 }
             }

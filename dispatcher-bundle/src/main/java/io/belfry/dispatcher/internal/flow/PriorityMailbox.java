@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class PriorityMailbox<T> {
     private static final int CHUNK = 256;
 
-    private final Turns turns = new Turns();
+    private final PriorityScheduler turns = new PriorityScheduler();
 
     // Made on first use: most subscriptions only ever see one priority.
     private volatile @Nullable Queue<T> high;

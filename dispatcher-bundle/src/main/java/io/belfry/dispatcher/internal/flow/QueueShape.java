@@ -23,8 +23,8 @@ public record QueueShape(int capacity, int slotBytes, Overflow overflow) {
         return new QueueShape(capacity, Math.max(1, maxBytes / capacity), overflow);
     }
 
-    public int slotsFor(Cargo cargo) {
-        int size = cargo.size();
+    public int slotsFor(QueuedEvent queuedEvent) {
+        int size = queuedEvent.size();
         return size <= slotBytes ? 1 : Math.min(capacity, 1 + (size - 1) / slotBytes);
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SheddingQueue<T> {
     private final Map<Priority, Deque<T>> lanes = new EnumMap<>(Priority.class);
-    private final Turns turns = new Turns();
+    private final PriorityScheduler turns = new PriorityScheduler();
     private final ToIntFunction<T> slotsOf;
     private long slots;
     private int size;

@@ -23,7 +23,7 @@ final class Backpressure {
         return theirs;
     }
 
-    synchronized void onNotice(Notice.Pressure notice) {
+    synchronized void onNotice(LinkNotice.Pressure notice) {
         theirs = notice.share();
         ticksLeft = NOTICE_TICKS;
     }
@@ -48,6 +48,6 @@ final class Backpressure {
 
     private void tell(int share) {
         told = share;
-        dispatcher.send(new Notice.Pressure(share));
+        dispatcher.send(new LinkNotice.Pressure(share));
     }
 }

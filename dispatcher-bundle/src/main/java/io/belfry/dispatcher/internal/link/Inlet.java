@@ -1,9 +1,9 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Origin;
-import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.CopySource;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.runtime.internal.Counters;
 import java.util.EnumMap;
 import java.util.Map;
@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving end of a channel: it notices lost at-most-once copies, and gives credit back. */
-final class Inlet implements Origin {
+final class Inlet implements CopySource {
     private final SimpleMessageDispatcher dispatcher;
     private final long channel;
     private final @Nullable Sink sink;
@@ -48,29 +48,29 @@ final class Inlet implements Origin {
         return channel;
     }
 
-    void accept(Cargo cargo, int slots) {
+    void accept(QueuedEvent queuedEvent, int slots) {
         seenEvents.lazySet(seenEvents.get() + 1);
         seenSlots += slots;
-        deliver(cargo, slots, this);
+        deliver(queuedEvent, slots, this);
     }
 
     /** Hands a copy to the subscription, or ends it if that had closed before the channel was first used. */
-    void deliver(Cargo cargo, int slots, Origin origin) {
+    void deliver(QueuedEvent queuedEvent, int slots, CopySource origin) {
         counters.increment(Counter.INCOMING);
         if (sink == null) {
             counters.increment(Counter.DROPPED_CLOSED);
-            origin.settle(slots, Outcome.GONE);
+            origin.settle(slots, DeliveryOutcome.GONE);
         } else {
-            sink.accept(cargo, slots, origin);
+            sink.accept(queuedEvent, slots, origin);
         }
     }
 
     @Override
-    public void settle(int slots, Outcome outcome) {
+    public void settle(int slots, DeliveryOutcome outcome) {
         done(1, slots);
     }
 
-    void onTally(Notice.Tally tally) {
+    void onTally(LinkNotice.Tally tally) {
         long lost = tally.events() - seenEvents.get();
         if (lost > 0) {
             long slots = Math.max(0, tally.slots() - seenSlots);
@@ -98,7 +98,7 @@ final class Inlet implements Origin {
         markSlow(false);
     }
 
-    Notice.Grant grant() {
+    LinkNotice.Grant grant() {
         grantDue.set(false);
         boolean wasEmpty = emptied;
         emptied = false;
@@ -108,7 +108,7 @@ final class Inlet implements Origin {
         if (doneSlots.get() >= grantAt) {
             requestGrant();
         }
-        return new Notice.Grant(channel, events, slots, wasEmpty, slow, droppedTotal);
+        return new LinkNotice.Grant(channel, events, slots, wasEmpty, slow, droppedTotal);
     }
 
     /** Slots first, so that a grant that accounts for every event has also returned all of their credit. */

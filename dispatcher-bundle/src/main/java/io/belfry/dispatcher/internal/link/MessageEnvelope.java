@@ -1,9 +1,9 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.Priority;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Claim;
-import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.dispatcher.internal.flow.AckHandle;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.runtime.internal.RateLimitedLog;
 import java.util.List;
 import java.util.Objects;
@@ -28,30 +28,30 @@ public final class MessageEnvelope {
     /** One subscriber, linked to the next: most envelopes have just one. */
     static final class Addressee {
         final RemoteOutlet outlet;
-        final @Nullable Claim claim;
+        final @Nullable AckHandle claim;
         final @Nullable Addressee next;
 
-        private Addressee(RemoteOutlet outlet, @Nullable Claim claim, @Nullable Addressee next) {
+        private Addressee(RemoteOutlet outlet, @Nullable AckHandle claim, @Nullable Addressee next) {
             this.outlet = outlet;
             this.claim = claim;
             this.next = next;
         }
     }
 
-    private final Cargo cargo;
+    private final QueuedEvent queuedEvent;
     private Addressee first;
     private int count = 1;
     private @Nullable Witness witness;
     private boolean alone;
 
     /** Starts with one subscriber, whose credit is taken. With a claim, this is an at-least-once envelope. */
-    public MessageEnvelope(Cargo cargo, RemoteOutlet outlet, @Nullable Claim claim) {
-        this.cargo = cargo;
+    public MessageEnvelope(QueuedEvent queuedEvent, RemoteOutlet outlet, @Nullable AckHandle claim) {
+        this.queuedEvent = queuedEvent;
         this.first = new Addressee(outlet, claim, null);
     }
 
     /** Adds a subscriber, whose credit is taken, if it is on this envelope's member. */
-    public boolean add(RemoteOutlet outlet, @Nullable Claim claim) {
+    public boolean add(RemoteOutlet outlet, @Nullable AckHandle claim) {
         if (!outlet.link().equals(first.outlet.link())) {
             return false;
         }
@@ -68,7 +68,7 @@ public final class MessageEnvelope {
     public void post(@Nullable Witness witness, boolean alone) {
         this.alone = alone;
         this.witness = witness;
-        cargo.hold();
+        queuedEvent.hold();
         for (Addressee to = first; to != null; to = to.next) {
             to.outlet.posted();
         }
@@ -77,11 +77,11 @@ public final class MessageEnvelope {
 
     /** It has left the mailbox. */
     void release() {
-        cargo.release();
+        queuedEvent.release();
     }
 
-    Cargo cargo() {
-        return cargo;
+    QueuedEvent queuedEvent() {
+        return queuedEvent;
     }
 
     Addressee first() {
@@ -97,20 +97,20 @@ public final class MessageEnvelope {
         return witness;
     }
 
-    /** Writes what comes before the list of subscribers. It throws as {@link Cargo#bytes} does. */
-    void writeHead(WireWriter out, int tag) {
-        out.number(tag).number(PRIORITIES.indexOf(cargo.priority())).number(cargo.size());
+    /** Writes what comes before the list of subscribers. It throws as {@link QueuedEvent#bytes} does. */
+    void writeHead(FrameWriter out, int tag) {
+        out.number(tag).number(PRIORITIES.indexOf(queuedEvent.priority())).number(queuedEvent.size());
         if (alone) {
-            cargo.writeAsBlock(out);
+            queuedEvent.writeAsBlock(out);
         } else {
-            out.block(cargo.bytes());
+            out.block(queuedEvent.bytes());
         }
     }
 
     /** Logs why the event cannot be encoded, and returns the cause in words. */
-    String complain(RateLimitedLog complaints, Throwable failure) {
+    String complain(RateLimitedLog warnings, Throwable failure) {
         String cause = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-        complaints.warn("encoding " + cargo, "An event was not sent: " + cause);
+        warnings.warn("encoding " + queuedEvent, "An event was not sent: " + cause);
         return cause;
     }
 }

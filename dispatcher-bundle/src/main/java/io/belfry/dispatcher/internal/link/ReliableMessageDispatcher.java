@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Claim;
-import io.belfry.dispatcher.internal.flow.Outcome;
+import io.belfry.dispatcher.internal.flow.AckHandle;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
 import io.belfry.dispatcher.internal.flow.PriorityMailbox;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.dispatcher.internal.wire.Packer;
-import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.runtime.internal.Facilities;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,37 +24,37 @@ import org.jspecify.annotations.Nullable;
  * dispatcher task encodes.
  */
 final class ReliableMessageDispatcher {
-    private record Ticket(RemoteOutlet outlet, int slots, Claim claim) {}
+    private record Ticket(RemoteOutlet outlet, int slots, AckHandle claim) {}
 
     private final Facilities facilities;
-    private final Traffic traffic;
+    private final SentCounts traffic;
     private final Runnable signal;
     private final PriorityMailbox<MessageEnvelope> mailbox = new PriorityMailbox<>();
     private final Packer packer = new Packer(this::next);
-    private final SegmentLog segments;
+    private final ResendLog segments;
 
     // Both are bounded by credit, which comes back only with a confirmation.
-    private final Queue<Notice> notices = new ConcurrentLinkedQueue<>();
-    private final Tickets<Ticket> tickets = new Tickets<>();
+    private final Queue<LinkNotice> notices = new ConcurrentLinkedQueue<>();
+    private final SequenceTable<Ticket> tickets = new SequenceTable<>();
 
-    ReliableMessageDispatcher(Facilities facilities, Traffic traffic, Runnable signal) {
+    ReliableMessageDispatcher(Facilities facilities, SentCounts traffic, Runnable signal) {
         this.facilities = facilities;
         this.traffic = traffic;
         this.signal = signal;
-        this.segments = new SegmentLog(packer, facilities.counters());
+        this.segments = new ResendLog(packer, facilities.counters());
     }
 
     void post(MessageEnvelope envelope) {
-        mailbox.add(envelope.cargo().priority(), envelope);
+        mailbox.add(envelope.queuedEvent().priority(), envelope);
         signal.run();
     }
 
-    void send(Notice notice) {
+    void send(LinkNotice notice) {
         notices.add(notice);
         signal.run();
     }
 
-    void onConfirmation(Notice.Confirmation confirmation) {
+    void onConfirmation(LinkNotice.Confirmation confirmation) {
         close(confirmation.ticket(), Counter.HANDED_OVER, confirmation.outcome());
     }
 
@@ -62,7 +62,7 @@ final class ReliableMessageDispatcher {
         return packer.messages();
     }
 
-    SegmentLog segments() {
+    ResendLog segments() {
         return segments;
     }
 
@@ -83,10 +83,10 @@ final class ReliableMessageDispatcher {
     /** The member is gone: every copy, sent or not, is given back to its publisher. */
     void abandon() {
         notices.clear();
-        tickets.perhapsOpen().forEach(ticket -> close(ticket, Counter.DROPPED_MEMBER_GONE, Outcome.GONE));
+        tickets.perhapsOpen().forEach(ticket -> close(ticket, Counter.DROPPED_MEMBER_GONE, DeliveryOutcome.GONE));
         for (MessageEnvelope envelope; (envelope = poll()) != null; ) {
             for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
-                unsent(envelope, to, Counter.DROPPED_UNREACHABLE, Outcome.GONE);
+                unsent(envelope, to, Counter.DROPPED_UNREACHABLE, DeliveryOutcome.GONE);
             }
         }
     }
@@ -99,7 +99,7 @@ final class ReliableMessageDispatcher {
         return top == null && packer.isMidMessage() ? Priority.NORMAL : top;
     }
 
-    private void close(long number, Counter counter, Outcome outcome) {
+    private void close(long number, Counter counter, DeliveryOutcome outcome) {
         Ticket ticket = tickets.redeem(number);
         if (ticket != null) {
             facilities.counters().increment(counter);
@@ -116,8 +116,8 @@ final class ReliableMessageDispatcher {
         return envelope;
     }
 
-    private boolean next(WireWriter message) {
-        Notice notice = notices.poll();
+    private boolean next(FrameWriter message) {
+        LinkNotice notice = notices.poll();
         if (notice != null) {
             notice.write(message);
             return true;
@@ -130,31 +130,32 @@ final class ReliableMessageDispatcher {
         return false;
     }
 
-    private boolean write(MessageEnvelope envelope, WireWriter out) {
+    private boolean write(MessageEnvelope envelope, FrameWriter out) {
         List<MessageEnvelope.Addressee> wanted = new ArrayList<>(envelope.count());
         for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
             if (requireNonNull(to.claim).isWanted()) {
                 wanted.add(to);
             } else {
-                unsent(envelope, to, Counter.DROPPED_EXPIRED, Outcome.GONE);
+                unsent(envelope, to, Counter.DROPPED_EXPIRED, DeliveryOutcome.GONE);
             }
         }
         if (wanted.isEmpty()) {
             return false;
         }
-        Cargo cargo = envelope.cargo();
+        QueuedEvent queuedEvent = envelope.queuedEvent();
         try {
-            envelope.writeHead(out, Tag.RELIABLE_ENVELOPE);
+            envelope.writeHead(out, MessageTag.RELIABLE_ENVELOPE);
         } catch (RuntimeException | Error e) {
             out.clear();
-            Outcome outcome = new Outcome(Outcome.Kind.UNENCODABLE, 0, envelope.complain(facilities.complaints(), e));
+            DeliveryOutcome outcome = new DeliveryOutcome(
+                    DeliveryOutcome.Kind.UNENCODABLE, 0, envelope.complain(facilities.warnings(), e));
             wanted.forEach(to -> unsent(envelope, to, Counter.DROPPED_UNENCODABLE, outcome));
             return false;
         }
-        long leftNanos = cargo.deadline() - facilities.platform().nanoTime();
+        long leftNanos = queuedEvent.deadline() - facilities.platform().nanoTime();
         out.number(Math.max(0, TimeUnit.NANOSECONDS.toMillis(leftNanos))).number(wanted.size());
         for (MessageEnvelope.Addressee to : wanted) {
-            int slots = to.outlet.shape().slotsFor(cargo);
+            int slots = to.outlet.shape().slotsFor(queuedEvent);
             to.outlet.sentReliable();
             long ticket = tickets.issue(new Ticket(to.outlet, slots, requireNonNull(to.claim)));
             out.number(to.outlet.channel()).number(slots).number(ticket);
@@ -164,8 +165,8 @@ final class ReliableMessageDispatcher {
     }
 
     private static void unsent(
-            MessageEnvelope envelope, MessageEnvelope.Addressee to, Counter reason, Outcome outcome) {
-        to.outlet.unsent(envelope.cargo(), true, reason);
+            MessageEnvelope envelope, MessageEnvelope.Addressee to, Counter reason, DeliveryOutcome outcome) {
+        to.outlet.unsent(envelope.queuedEvent(), true, reason);
         requireNonNull(to.claim).settle(outcome);
     }
 }

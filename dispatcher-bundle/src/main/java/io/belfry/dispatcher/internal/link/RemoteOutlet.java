@@ -1,10 +1,10 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Claim;
+import io.belfry.dispatcher.internal.flow.AckHandle;
 import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.runtime.internal.Facilities;
 import io.belfry.runtime.internal.MemoryBudget;
 import java.util.EnumMap;
@@ -18,7 +18,7 @@ public final class RemoteOutlet extends Outlet {
     /** A report of the backlog is repeated while there is any, so one that is not renewed has ended. */
     private static final int LOAD_TICKS = 10;
 
-    private final Link link;
+    private final MemberLink link;
     private final long channel;
 
     private final Facilities facilities;
@@ -42,7 +42,7 @@ public final class RemoteOutlet extends Outlet {
     private boolean slowHeard;
     private int loadTicksLeft;
 
-    RemoteOutlet(Link link, long channel, String subscription, QueueShape shape, Facilities facilities) {
+    RemoteOutlet(MemberLink link, long channel, String subscription, QueueShape shape, Facilities facilities) {
         super(subscription, shape, facilities);
         this.link = link;
         this.channel = channel;
@@ -51,8 +51,8 @@ public final class RemoteOutlet extends Outlet {
     }
 
     @Override
-    public void pass(Cargo cargo, @Nullable Claim claim) {
-        new MessageEnvelope(cargo, this, claim).post(null, false);
+    public void pass(QueuedEvent queuedEvent, @Nullable AckHandle claim) {
+        new MessageEnvelope(queuedEvent, this, claim).post(null, false);
     }
 
     @Override
@@ -85,7 +85,7 @@ public final class RemoteOutlet extends Outlet {
         }
     }
 
-    Link link() {
+    MemberLink link() {
         return link;
     }
 
@@ -121,13 +121,13 @@ public final class RemoteOutlet extends Outlet {
     }
 
     /** A copy leaves the mailbox without being sent. */
-    void unsent(Cargo cargo, boolean reliable, Counter reason) {
+    void unsent(QueuedEvent queuedEvent, boolean reliable, Counter reason) {
         leftMailbox.lazySet(leftMailbox.get() + 1);
         drop(reason);
         if (reliable) {
-            releaseReliable(shape().slotsFor(cargo));
+            releaseReliable(shape().slotsFor(queuedEvent));
         } else {
-            release(shape().slotsFor(cargo));
+            release(shape().slotsFor(queuedEvent));
         }
     }
 
@@ -136,7 +136,7 @@ public final class RemoteOutlet extends Outlet {
         releaseReliable(slots);
     }
 
-    void onGrant(Notice.Grant grant) {
+    void onGrant(LinkNotice.Grant grant) {
         long slots;
         synchronized (this) {
             long events = Math.min(grant.events(), sentEvents.get()) - grantedEvents;
@@ -158,7 +158,7 @@ public final class RemoteOutlet extends Outlet {
         }
     }
 
-    synchronized void onLoad(Notice.Load load) {
+    synchronized void onLoad(LinkNotice.Load load) {
         othersBacklog = Math.max(0, load.backlog() - unconfirmed());
         loadTicksLeft = LOAD_TICKS;
     }
@@ -184,9 +184,9 @@ public final class RemoteOutlet extends Outlet {
         return tallyDue.compareAndSet(false, true);
     }
 
-    synchronized Notice.Tally tally() {
+    synchronized LinkNotice.Tally tally() {
         tallyDue.set(false);
-        return new Notice.Tally(channel, sentEvents.get(), sentSlots, isSlow(), new EnumMap<>(dropped));
+        return new LinkNotice.Tally(channel, sentEvents.get(), sentSlots, isSlow(), new EnumMap<>(dropped));
     }
 
     /** The member is gone, and nobody will say what became of the copies that it had. */

@@ -1,15 +1,15 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.dispatcher.internal.wire.Ack;
+import io.belfry.dispatcher.internal.wire.FrameReader;
 import io.belfry.dispatcher.internal.wire.Unpacker;
-import io.belfry.dispatcher.internal.wire.WireReader;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Hands on at-least-once segments once each and in order, holding those behind a gap. For one thread at a time. */
 final class Resequencer {
     private final Unpacker unpacker;
-    private final NavigableMap<Long, WireReader> held = new TreeMap<>();
+    private final NavigableMap<Long, FrameReader> held = new TreeMap<>();
     private long next = 1;
 
     Resequencer(Unpacker unpacker) {
@@ -17,14 +17,14 @@ final class Resequencer {
     }
 
     /** Takes the segments of one frame, and returns whether any of them was new. */
-    boolean accept(long first, WireReader body) {
+    boolean accept(long first, FrameReader body) {
         boolean anyNew = false;
         for (long number = first; body.remaining() > 0; number++) {
-            WireReader segment = new WireReader(body.block());
-            if (number >= next && number < next + SegmentLog.MAX_SEGMENTS) {
+            FrameReader segment = new FrameReader(body.block());
+            if (number >= next && number < next + ResendLog.MAX_SEGMENTS) {
                 anyNew |= held.putIfAbsent(number, segment) == null;
             }
-            for (WireReader due; (due = held.remove(next)) != null; ) {
+            for (FrameReader due; (due = held.remove(next)) != null; ) {
                 next++;
                 unpacker.read(due);
             }

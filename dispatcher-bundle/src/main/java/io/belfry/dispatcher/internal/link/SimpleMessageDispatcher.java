@@ -3,8 +3,8 @@ package io.belfry.dispatcher.internal.link;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.PriorityMailbox;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.dispatcher.internal.wire.Packer;
-import io.belfry.dispatcher.internal.wire.WireWriter;
 import io.belfry.runtime.internal.Facilities;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,13 +21,13 @@ final class SimpleMessageDispatcher {
     private static final long MAX_CONTROL_BYTES = 8 << 20;
 
     private final Facilities facilities;
-    private final Traffic traffic;
+    private final SentCounts traffic;
     private final Runnable signal;
     private final PriorityMailbox<MessageEnvelope> mailbox = new PriorityMailbox<>();
     private final Packer packer = new Packer(this::next);
 
     /** Grants and tallies are made when their turn comes. A channel has at most one of each waiting. */
-    private final Queue<Supplier<Notice>> notices = new ConcurrentLinkedQueue<>();
+    private final Queue<Supplier<LinkNotice>> notices = new ConcurrentLinkedQueue<>();
 
     private final AtomicLong controlBytes = new AtomicLong();
 
@@ -35,14 +35,14 @@ final class SimpleMessageDispatcher {
     private long envelopes;
     private long envelopeBytes;
 
-    SimpleMessageDispatcher(Facilities facilities, Traffic traffic, Runnable signal) {
+    SimpleMessageDispatcher(Facilities facilities, SentCounts traffic, Runnable signal) {
         this.facilities = facilities;
         this.traffic = traffic;
         this.signal = signal;
     }
 
     void post(MessageEnvelope envelope) {
-        mailbox.add(envelope.cargo().priority(), envelope);
+        mailbox.add(envelope.queuedEvent().priority(), envelope);
         signal.run();
     }
 
@@ -57,8 +57,8 @@ final class SimpleMessageDispatcher {
     }
 
     /** Sends a notice that may be lost, and so may also be shed when too many wait. */
-    void send(Notice notice) {
-        int charge = CONTROL_OVERHEAD + (notice instanceof Notice.Control control ? control.size() : 0);
+    void send(LinkNotice notice) {
+        int charge = CONTROL_OVERHEAD + (notice instanceof LinkNotice.Control control ? control.size() : 0);
         if (controlBytes.get() >= MAX_CONTROL_BYTES) {
             facilities.counters().increment(Counter.CONTROL_SHED);
             return;
@@ -85,7 +85,7 @@ final class SimpleMessageDispatcher {
         return top == null && packer.isMidMessage() ? Priority.NORMAL : top;
     }
 
-    void fill(WireWriter body, int maxBytes) {
+    void fill(FrameWriter body, int maxBytes) {
         packer.fill(body, maxBytes);
         traffic.add(envelopes, envelopeBytes);
         envelopes = 0;
@@ -103,7 +103,7 @@ final class SimpleMessageDispatcher {
         }
     }
 
-    private void enqueue(Supplier<Notice> notice) {
+    private void enqueue(Supplier<LinkNotice> notice) {
         notices.add(notice);
         signal.run();
     }
@@ -116,8 +116,8 @@ final class SimpleMessageDispatcher {
         return envelope;
     }
 
-    private boolean next(WireWriter message) {
-        Supplier<Notice> notice = notices.poll();
+    private boolean next(FrameWriter message) {
+        Supplier<LinkNotice> notice = notices.poll();
         if (notice != null) {
             notice.get().write(message);
             return true;
@@ -130,13 +130,13 @@ final class SimpleMessageDispatcher {
         return false;
     }
 
-    private boolean write(MessageEnvelope envelope, WireWriter out) {
+    private boolean write(MessageEnvelope envelope, FrameWriter out) {
         MessageEnvelope.Witness witness = envelope.witness();
         try {
-            envelope.writeHead(out, Tag.ENVELOPE);
+            envelope.writeHead(out, MessageTag.ENVELOPE);
         } catch (RuntimeException | Error e) {
             out.clear();
-            String cause = envelope.complain(facilities.complaints(), e);
+            String cause = envelope.complain(facilities.warnings(), e);
             unsent(envelope, Counter.DROPPED_UNENCODABLE);
             if (witness != null) {
                 witness.unencodable(cause);
@@ -145,7 +145,7 @@ final class SimpleMessageDispatcher {
         }
         out.number(envelope.count());
         for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
-            int slots = to.outlet.shape().slotsFor(envelope.cargo());
+            int slots = to.outlet.shape().slotsFor(envelope.queuedEvent());
             out.number(to.outlet.channel()).number(slots);
             to.outlet.sent(slots);
         }
@@ -159,7 +159,7 @@ final class SimpleMessageDispatcher {
 
     private static void unsent(MessageEnvelope envelope, Counter reason) {
         for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
-            to.outlet.unsent(envelope.cargo(), false, reason);
+            to.outlet.unsent(envelope.queuedEvent(), false, reason);
         }
     }
 }

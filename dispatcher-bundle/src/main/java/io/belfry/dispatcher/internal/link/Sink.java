@@ -1,14 +1,14 @@
 package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.Cargo;
-import io.belfry.dispatcher.internal.flow.Origin;
+import io.belfry.dispatcher.internal.flow.CopySource;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.dispatcher.internal.flow.QueuedEvent;
 
 /** A subscription on this member, as links see it. Safe for any thread, and no method blocks. */
 public interface Sink {
     /** Queues a copy, or drops and counts it. Either way the origin is settled once. */
-    void accept(Cargo cargo, int slots, Origin origin);
+    void accept(QueuedEvent queuedEvent, int slots, CopySource origin);
 
     /** Books copies that were dropped before they got here, and that some member's counters already have. */
     void missed(Counter reason, long count);

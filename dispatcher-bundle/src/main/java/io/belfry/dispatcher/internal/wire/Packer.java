@@ -3,7 +3,7 @@ package io.belfry.dispatcher.internal.wire;
 /**
  * Fills frames with messages: small ones share a frame, and one that does not fit goes on in the next. Each piece is
  * led by its length and by whether it is the first and the last of its message. A whole one goes as a patch to
- * its {@link Precedent} where that is shorter. For one thread.
+ * its {@link DeltaCodec} where that is shorter. For one thread.
  */
 public final class Packer {
     static final int FIRST = 2;
@@ -20,13 +20,13 @@ public final class Packer {
     @FunctionalInterface
     public interface Source {
         /** Writes the next message, or returns false if none is waiting. */
-        boolean next(WireWriter message);
+        boolean next(FrameWriter message);
     }
 
     private final Source source;
-    private final WireWriter message = new WireWriter();
-    private final WireWriter patch = new WireWriter();
-    private final Precedent precedent = new Precedent();
+    private final FrameWriter message = new FrameWriter();
+    private final FrameWriter patch = new FrameWriter();
+    private final DeltaCodec deltas = new DeltaCodec();
     private long messages;
     private int packed;
     private volatile boolean midMessage;
@@ -36,8 +36,8 @@ public final class Packer {
     }
 
     /** Fills an empty body until it has nearly {@code maxBytes}, or nothing is waiting. */
-    public void fill(WireWriter body, int maxBytes) {
-        precedent.clear();
+    public void fill(FrameWriter body, int maxBytes) {
+        deltas.clear();
         int room;
         while ((room = maxBytes - body.size() - MAX_LEAD_BYTES) > 0) {
             if (packed == message.size()) {
@@ -70,11 +70,11 @@ public final class Packer {
     }
 
     private boolean isPatchShorter() {
-        if (message.size() < MIN_PATCHED_BYTES || message.size() > Precedent.MAX_BYTES) {
-            precedent.keep(message.array(), 0, message.size());
+        if (message.size() < MIN_PATCHED_BYTES || message.size() > DeltaCodec.MAX_BYTES) {
+            deltas.keep(message.array(), 0, message.size());
             return false;
         }
-        precedent.diff(message.array(), message.size(), patch.clear());
+        deltas.diff(message.array(), message.size(), patch.clear());
         return patch.size() < message.size();
     }
 }

@@ -8,28 +8,28 @@ public final class Unpacker {
     /** Above the largest event and the largest bucket that the settings allow. */
     public static final int MAX_MESSAGE_BYTES = 48 << 20;
 
-    private final Consumer<WireReader> handler;
-    private final Precedent precedent = new Precedent();
-    private @Nullable WireWriter partial;
+    private final Consumer<FrameReader> handler;
+    private final DeltaCodec deltas = new DeltaCodec();
+    private @Nullable FrameWriter partial;
 
-    public Unpacker(Consumer<WireReader> handler) {
+    public Unpacker(Consumer<FrameReader> handler) {
         this.handler = handler;
     }
 
     /** Hands on each message that the body completes, to be read at once. Pieces of one whose start was lost are skipped. */
-    public void read(WireReader body) {
-        precedent.clear();
+    public void read(FrameReader body) {
+        deltas.clear();
         while (body.remaining() > 0) {
             int lead = body.number(Integer.MAX_VALUE);
-            WireReader piece = body.slice(lead >>> Packer.FLAG_BITS);
+            FrameReader piece = body.slice(lead >>> Packer.FLAG_BITS);
             boolean last = (lead & Packer.LAST) != 0;
             if ((lead & Packer.FIRST) != 0) {
-                partial = last ? null : new WireWriter();
+                partial = last ? null : new FrameWriter();
                 if (last) {
                     handler.accept(whole(piece, (lead & Packer.PATCH) != 0));
                 }
             }
-            WireWriter message = partial;
+            FrameWriter message = partial;
             if (message != null) {
                 partial = null;
                 if (piece.remaining() > MAX_MESSAGE_BYTES - message.size()) {
@@ -37,7 +37,7 @@ public final class Unpacker {
                 }
                 piece.copyTo(message);
                 if (last) {
-                    handler.accept(new WireReader(message.array(), 0, message.size()));
+                    handler.accept(new FrameReader(message.array(), 0, message.size()));
                 } else {
                     partial = message;
                 }
@@ -50,11 +50,11 @@ public final class Unpacker {
         partial = null;
     }
 
-    private WireReader whole(WireReader piece, boolean isPatch) {
+    private FrameReader whole(FrameReader piece, boolean isPatch) {
         if (isPatch) {
-            return precedent.apply(piece);
+            return deltas.apply(piece);
         }
-        precedent.keep(piece.array(), piece.advance(0), piece.remaining());
+        deltas.keep(piece.array(), piece.advance(0), piece.remaining());
         return piece;
     }
 }

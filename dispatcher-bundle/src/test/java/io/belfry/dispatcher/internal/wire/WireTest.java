@@ -17,31 +17,33 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WireTest {
-    private static final long ROUTE = Frame.route("belfry", "node-1", "node-2");
-    private static final Frame HEADER = new Frame(ROUTE, -1, 2, 3, 4096, new Ack(8192, 5, 7), 9, true);
+    private static final long ROUTE = FrameHeader.route("belfry", "node-1", "node-2");
+    private static final FrameHeader HEADER = new FrameHeader(ROUTE, -1, 2, 3, 4096, new Ack(8192, 5, 7), 9, true);
 
     @Test
     void versionOneOfAFrameIsTheseBytes() {
-        byte[] frame = HEADER.encode(new WireWriter().text("hi"));
+        byte[] frame = HEADER.encode(new FrameWriter().text("hi"));
 
         assertThat(HexFormat.of().formatHex(frame))
                 .isEqualTo("be1f01" + "af8d2867fa61372b" + "ffffffffffffffff" + "0000000000000002" + "0000000000000003"
                         + "8020" + "80400507" + "0901" + "026869" + "3117a57f");
-        WireReader in = Frame.open(frame);
-        assertThat(Frame.read(in, ROUTE)).isEqualTo(HEADER);
+        FrameReader in = FrameHeader.open(frame);
+        assertThat(FrameHeader.read(in, ROUTE)).isEqualTo(HEADER);
         assertThat(in.text()).isEqualTo("hi");
     }
 
     @Test
     void everyFlippedBitAndEveryCutIsNoticed() {
-        byte[] frame = HEADER.encode(new WireWriter().text("some text"));
+        byte[] frame = HEADER.encode(new FrameWriter().text("some text"));
 
         for (int bit = 0; bit < 8 * frame.length; bit++) {
             byte[] flipped = frame.clone();
             flipped[bit / 8] ^= (byte) (1 << bit % 8);
             byte[] cut = Arrays.copyOf(frame, bit / 8);
-            assertThatThrownBy(() -> Frame.read(Frame.open(flipped), ROUTE)).isInstanceOf(WireException.class);
-            assertThatThrownBy(() -> Frame.read(Frame.open(cut), ROUTE)).isInstanceOf(WireException.class);
+            assertThatThrownBy(() -> FrameHeader.read(FrameHeader.open(flipped), ROUTE))
+                    .isInstanceOf(WireException.class);
+            assertThatThrownBy(() -> FrameHeader.read(FrameHeader.open(cut), ROUTE))
+                    .isInstanceOf(WireException.class);
         }
     }
 
@@ -54,7 +56,7 @@ class WireTest {
 
         for (byte[] body : pack(messages, frameBytes)) {
             assertThat(body.length).isLessThanOrEqualTo(frameBytes);
-            unpacker.read(new WireReader(body));
+            unpacker.read(new FrameReader(body));
         }
 
         assertThat(read).isEqualTo(messages);
@@ -74,7 +76,7 @@ class WireTest {
 
         List<byte[]> few = pack(alike, 4096);
         List<byte[]> many = pack(unlike, 4096);
-        Stream.concat(few.stream(), many.stream()).forEach(body -> unpacker.read(new WireReader(body)));
+        Stream.concat(few.stream(), many.stream()).forEach(body -> unpacker.read(new FrameReader(body)));
 
         assertThat(read)
                 .isEqualTo(Stream.concat(alike.stream(), unlike.stream()).toList());
@@ -94,7 +96,7 @@ class WireTest {
             if (random.nextInt(5) == 0) {
                 unpacker.skipGap();
             } else {
-                unpacker.read(new WireReader(body));
+                unpacker.read(new FrameReader(body));
             }
         }
 
@@ -114,7 +116,7 @@ class WireTest {
                 message -> waiting.hasNext() && message.text(waiting.next()).size() > 0);
         List<byte[]> bodies = new ArrayList<>();
         while (waiting.hasNext() || packer.isMidMessage()) {
-            var body = new WireWriter();
+            var body = new FrameWriter();
             packer.fill(body, frameBytes);
             bodies.add(body.toByteArray());
         }

@@ -59,8 +59,8 @@ final class AccessWalk {
 
     private final BundleContext context;
     private final List<Bundle> bundles;
-    private final Login admin;
-    private final Login viewer;
+    private final ConsoleSession admin;
+    private final ConsoleSession viewer;
     private final Path folder;
     private String last;
 
@@ -73,8 +73,8 @@ final class AccessWalk {
     AccessWalk(BundleContext context, Predicate<Bundle> chosen) throws IOException {
         this.context = context;
         bundles = Stream.of(context.getBundles()).filter(chosen).toList();
-        admin = new Login(context, "admin", "manager", "viewer");
-        viewer = new Login(context, "viewer");
+        admin = new ConsoleSession(context, "admin", "manager", "viewer");
+        viewer = new ConsoleSession(context, "viewer");
         folder = Files.createTempDirectory(Path.of(System.getProperty("karaf.data")), "walk");
     }
 

@@ -7,7 +7,7 @@ import org.osgi.framework.BundleContext;
 public final class Installation implements BundleActivator {
     @Override
     public void start(BundleContext context) throws Exception {
-        Login admin = new Login(context, "admin", "manager", "viewer");
+        ConsoleSession admin = new ConsoleSession(context, "admin", "manager", "viewer");
         admin.awaitCommands("kar", "install");
         admin.awaitCommands("feature", "install");
         admin.run("kar:install '" + System.getProperty("belfry.kar") + "'");

@@ -106,7 +106,7 @@ public class StockKarafIT {
     DataBroker data;
 
     private final List<ServiceRegistration<?>> services = new ArrayList<>();
-    private Login admin;
+    private ConsoleSession admin;
 
     @Configuration
     public Option[] stockKaraf() throws Exception {
@@ -120,7 +120,7 @@ public class StockKarafIT {
 
     @Before
     public void logIn() throws Exception {
-        admin = new Login(context, "admin", "manager", "viewer");
+        admin = new ConsoleSession(context, "admin", "manager", "viewer");
         awaitMembers("node-1");
     }
 
@@ -236,7 +236,7 @@ public class StockKarafIT {
 
     @Test
     public void aViewerCanLookButNotPublish() throws Exception {
-        Login viewer = new Login(context, "viewer");
+        ConsoleSession viewer = new ConsoleSession(context, "viewer");
         Repair repair = new Repair();
         try (var registration = broker.registerNotificationListener(LinkDown.class, repair)) {
             assertThat(viewer.run("belfry:members")).contains("node-1");
@@ -252,7 +252,7 @@ public class StockKarafIT {
     public void anAclFileFromBeforeTheTopicsGetsTheirRulesAndKeepsTheOperatorsOwn() throws Exception {
         String acl = "org.apache.karaf.command.acl.belfry";
         Path file = Path.of(System.getProperty("karaf.etc"), acl + ".cfg");
-        Login viewer = new Login(context, "viewer");
+        ConsoleSession viewer = new ConsoleSession(context, "viewer");
         String older = Files.readString(file).replaceAll("(?m)^(topic|bucket).*\\R", "") + "\nbucket* = manager\n";
         Files.move(Files.writeString(file.resolveSibling("draft"), older), file, StandardCopyOption.ATOMIC_MOVE);
         viewer.awaitCommands("belfry", "topic-purge");
@@ -275,7 +275,7 @@ public class StockKarafIT {
 
     @Test
     public void httpInstallsOnLoopbackWithoutAKeyOrARefreshAndBesideAnotherApplication() throws Exception {
-        Set<InetSocketAddress> before = Ports.listening();
+        Set<InetSocketAddress> before = ContainerPorts.listening();
         List<BundleWiring> wirings = Stream.of(context.getBundles())
                 .filter(StockKarafIT::isBelfry)
                 .map(bundle -> bundle.adapt(BundleWiring.class))
@@ -286,7 +286,7 @@ public class StockKarafIT {
 
         Eventually.holds(() -> {
             assertThat(web.callSigned("POST", "/")).startsWith("403").contains("has no access key");
-            assertThat(Ports.listening())
+            assertThat(ContainerPorts.listening())
                     .filteredOn(address -> !before.contains(address))
                     .containsExactly(new InetSocketAddress(InetAddress.getLoopbackAddress(), web.port()));
         });
@@ -382,14 +382,14 @@ public class StockKarafIT {
     public void aNewNameAndMemberListApplyWithoutARestart() throws Exception {
         Repair repair = new Repair();
         register(NotificationListener.class, repair, Map.of());
-        int port = Ports.free();
+        int port = ContainerPorts.free();
 
         configure("member.name", "east", "members", "east=127.0.0.1:" + port);
 
         awaitMembers("\"name\":\"east\"", "127.0.0.1:" + port, "\"provider\":\"akka\"", "\"problems\":[]");
         admin.run("belfry:publish --guarantee at-least-once link.down '{\"switchId\":\"s\",\"port\":1}'");
         assertThat(repair.heard).containsExactly(new LinkDown("s", 1));
-        assertThat(Ports.listening())
+        assertThat(ContainerPorts.listening())
                 .allMatch(address -> address.getAddress().isLoopbackAddress())
                 .anyMatch(address -> address.getPort() == port);
     }
@@ -397,13 +397,13 @@ public class StockKarafIT {
     /** The wildcard, on a port that the test holds: even without the guard, nothing could open or leave the machine. */
     @Test
     public void anAddressBeyondLoopbackIsRefusedWithoutTheInsecureSetting() throws Exception {
-        try (ServerSocket held = Ports.take()) {
-            Set<InetSocketAddress> before = Ports.listening();
+        try (ServerSocket held = ContainerPorts.take()) {
+            Set<InetSocketAddress> before = ContainerPorts.listening();
 
             configure("members", "node-1=0.0.0.0:" + held.getLocalPort());
 
             awaitMembers("\"provider\":null", "not a loopback address", "insecure.network");
-            assertThat(Ports.listening()).isSubsetOf(before);
+            assertThat(ContainerPorts.listening()).isSubsetOf(before);
             held.setSoTimeout(1);
             assertThatThrownBy(held::accept).isInstanceOf(SocketTimeoutException.class);
         }
@@ -412,7 +412,7 @@ public class StockKarafIT {
     @Test
     public void aTakenPortIsReportedWhileTheBrokerGoesOnAndIsUsedOnceItIsFree() throws Exception {
         register(NotificationListener.class, new Repair(), Map.of());
-        try (ServerSocket taken = Ports.take()) {
+        try (ServerSocket taken = ContainerPorts.take()) {
             configure("members", "node-1=127.0.0.1:" + taken.getLocalPort());
 
             awaitMembers("\"provider\":null", "cannot listen on", "Free that port");
@@ -437,7 +437,7 @@ public class StockKarafIT {
                 .contains("belfry:health", "GET /belfry/metrics", "io.belfry:type=Cluster getTopics");
         assertThat(admin.run("belfry:topics --json")).contains(CANARY);
         assertThat(Files.readString(LOG)).doesNotContain(CANARY);
-        assertThat(new Login(context, "viewer").run("service:list"))
+        assertThat(new ConsoleSession(context, "viewer").run("service:list"))
                 .contains("belfry-events")
                 .doesNotContain(CANARY);
     }
@@ -508,7 +508,7 @@ public class StockKarafIT {
             admin.awaitCommands("sdn", "fail");
         }
         // With an engine running, whose own MBeans are walked too.
-        configure("members", "node-1=127.0.0.1:" + Ports.free());
+        configure("members", "node-1=127.0.0.1:" + ContainerPorts.free());
         awaitMembers("\"provider\":\"akka\"");
         admin.run("config:edit io.belfry.http; config:property-set key.walk.secret " + CANARY.repeat(2)
                 + "; config:property-set key.walk.rights consume; config:update");
@@ -542,7 +542,7 @@ public class StockKarafIT {
                         .map(command -> "config:property-set " + command + " " + role + "; ")
                         .collect(Collectors.joining())
                 + "config:update");
-        Login viewer = new Login(context, "viewer");
+        ConsoleSession viewer = new ConsoleSession(context, "viewer");
         Eventually.holds(() -> assertThat(viewer.commands().contains("belfry:" + commands.get(0)))
                 .isEqualTo(role.equals("viewer")));
     }

@@ -40,7 +40,7 @@ class ManualTest {
 
     @Test
     void everyLinkLeadsToAFileOrAHeading() {
-        assertThat(Page.all()).isNotEmpty().allSatisfy(page -> {
+        assertThat(ManualPage.all()).isNotEmpty().allSatisfy(page -> {
             for (String link : page.links()) {
                 if (link.contains("#")) {
                     assertThat(page.follow(link).text()).isNotBlank();
@@ -53,16 +53,16 @@ class ManualTest {
 
     @Test
     void theReadmeLeadsToEveryPage() {
-        assertThat(Page.named("README.md").links())
-                .containsAll(Page.all().stream()
-                        .map(Page::toString)
+        assertThat(ManualPage.named("README.md").links())
+                .containsAll(ManualPage.all().stream()
+                        .map(ManualPage::toString)
                         .filter(name -> name.startsWith("docs/"))
                         .toList());
     }
 
     @Test
     void everyReasonForADropHasAdvice() {
-        assertThat(Page.named("docs/troubleshooting.md").find("`(dropped\\.[a-z-]+)`"))
+        assertThat(ManualPage.named("docs/troubleshooting.md").find("`(dropped\\.[a-z-]+)`"))
                 .hasSameElementsAs(Stream.of(Counter.values())
                         .filter(Counter::isDrop)
                         .map(Counter::word)
@@ -71,9 +71,10 @@ class ManualTest {
 
     @Test
     void theManualAndTheStarterNameThisVersion() {
-        String version = Page.named("pom.xml").find("<version>(.*)</version>").get(0);
+        String version =
+                ManualPage.named("pom.xml").find("<version>(.*)</version>").get(0);
 
-        assertThat(Page.all())
+        assertThat(ManualPage.all())
                 .flatMap(page -> page.find("belfry(?:-[a-z]+)*-(\\d+\\.\\d+\\.\\d+(?:-SNAPSHOT)?)"))
                 .containsOnly(version);
         assertThat(Checkout.read("starter/pom.xml")).contains("<belfry.version>" + version + "<");

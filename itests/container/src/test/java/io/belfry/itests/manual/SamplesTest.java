@@ -14,7 +14,7 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A sample with imports is a whole file. Any other is declarations or statements within {@link Surroundings}. */
+/** A sample with imports is a whole file. Any other is declarations or statements within {@link SampleContext}. */
 class SamplesTest {
     private static final String IMPORTS = """
             import static io.belfry.api.data.LogicalDatastoreType.*;
@@ -37,7 +37,7 @@ class SamplesTest {
     @Test
     void everyJavaSampleCompiles(@TempDir Path folder) throws IOException {
         List<Path> sources = new ArrayList<>();
-        for (Page page : Page.all()) {
+        for (ManualPage page : ManualPage.all()) {
             for (String sample : page.samplesIn("java")) {
                 String name = "Sample" + sources.size();
                 String type = sample.startsWith("import") ? sample.replaceFirst("(?s).*?class (\\w+).*", "$1") : name;
@@ -66,6 +66,7 @@ class SamplesTest {
         String members = sample.matches("(?s)(@|public |static |class |record ).*")
                 ? sample
                 : "void sample() throws Exception {\n" + sample + "}\n";
-        return IMPORTS + "abstract class " + name + " extends " + Surroundings.class.getName() + " {\n" + members + "}";
+        return IMPORTS + "abstract class " + name + " extends " + SampleContext.class.getName() + " {\n" + members
+                + "}";
     }
 }

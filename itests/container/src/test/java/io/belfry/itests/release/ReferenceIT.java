@@ -3,7 +3,7 @@ package io.belfry.itests.release;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.itests.manual.Page;
+import io.belfry.itests.manual.ManualPage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the manual's lists of settings, commands and features to the bundles in the KAR. */
 class ReferenceIT {
-    private static final Release RELEASE = Release.BUILT;
+    private static final PackagedRelease RELEASE = PackagedRelease.BUILT;
     private static final String FEATURES =
             RELEASE.kar.text(RELEASE.kar.paths(".*/belfry-features-.*\\.xml").get(0));
 
@@ -31,7 +31,7 @@ class ReferenceIT {
 
     @Test
     void everySettingOfEveryPidIsListedWithItsDefault() {
-        Page index = Page.named("docs/settings.md");
+        ManualPage index = ManualPage.named("docs/settings.md");
         Map<String, String> links = index.firstTable().stream()
                 .collect(toMap(
                         row -> row.get(0).replace(".cfg", ""), row -> row.get(1).replaceAll(".*\\(|\\)", "")));
@@ -54,7 +54,7 @@ class ReferenceIT {
     @Test
     void everyCommandIsListedWithItsRole() {
         Map<String, String> listed = new TreeMap<>();
-        for (List<String> row : Page.named("docs/commands.md").firstTable()) {
+        for (List<String> row : ManualPage.named("docs/commands.md").firstTable()) {
             for (String name : row.get(0).replaceAll("\\[|belfry:|]\\(.*", "").split(", ", -1)) {
                 listed.put(name, row.get(2));
             }
@@ -70,7 +70,7 @@ class ReferenceIT {
     void theManualUsesEveryOptionOfEveryCommandAndNoOther() throws ClassNotFoundException {
         Map<String, List<String>> real = optionsByCommand();
         Map<String, List<String>> used = new TreeMap<>();
-        for (Page page : Page.all()) {
+        for (ManualPage page : ManualPage.all()) {
             // A command's line, with those that continue its synopsis.
             for (MatchResult use :
                     matches("(?<![.\\w])belfry:(?!s3)([a-z][a-z-]*[a-z])([^`\n]*(\n {8,}\\[.*)*)", page.text())) {
@@ -81,7 +81,7 @@ class ReferenceIT {
             }
         }
         used.remove(BRIDGE_COMMAND);
-        String commandsPage = Page.named("docs/commands.md").text();
+        String commandsPage = ManualPage.named("docs/commands.md").text();
 
         assertThat(real.keySet()).contains("publish").containsAll(used.keySet());
         assertThat(real).allSatisfy((name, options) -> {
@@ -95,7 +95,7 @@ class ReferenceIT {
 
     @Test
     void everyFeatureIsListed() {
-        Page table = Page.named("docs/install.md").follow("#features");
+        ManualPage table = ManualPage.named("docs/install.md").follow("#features");
 
         assertThat(table.firstTable())
                 .flatMap(row -> List.of(row.get(0).split(", ")))
@@ -108,7 +108,7 @@ class ReferenceIT {
     /** By PID, each key of the metatype with its default, or with nothing. */
     private static Map<String, Map<String, String>> settings() {
         List<Archive> bundles = new ArrayList<>(RELEASE.bundles);
-        Path bridge = Release.built("connectors/mdsal", "belfry-mdsal-%s.jar");
+        Path bridge = PackagedRelease.built("connectors/mdsal", "belfry-mdsal-%s.jar");
         if (Files.exists(bridge)) {
             bundles.add(Archive.zip(bridge));
         }

@@ -17,9 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds the notices, the BOM and the API's jars to what is really packaged. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ReleaseIT {
-    private final Release release = Release.BUILT;
+    private final PackagedRelease release = PackagedRelease.BUILT;
     private final Map<String, Archive> libraries = release.libraries();
-    private final List<Notice> notices = Notice.all();
+    private final List<ThirdPartyRow> notices = ThirdPartyRow.all();
 
     @Test
     void everyLibraryThatIsNestedCopiedOrShippedHasARow() {
@@ -35,8 +35,8 @@ class ReleaseIT {
         List<String> shipped = shipped();
 
         assertThat(notices)
-                .flatMap(Notice::names)
-                .filteredOn(name -> shipped.stream().noneMatch(each -> Notice.standsFor(name, each)))
+                .flatMap(ThirdPartyRow::names)
+                .filteredOn(name -> shipped.stream().noneMatch(each -> ThirdPartyRow.standsFor(name, each)))
                 .as("Names in THIRD-PARTY.md that nothing holds")
                 .isEmpty();
     }
@@ -64,7 +64,7 @@ class ReleaseIT {
 
     @Test
     void theKarAndTheDistributionHoldTheNoticesAndEveryLicenceThatTheyName() {
-        Stream.concat(Stream.of("NOTICE", "THIRD-PARTY.md"), notices.stream().map(Notice::licenceFile))
+        Stream.concat(Stream.of("NOTICE", "THIRD-PARTY.md"), notices.stream().map(ThirdPartyRow::licenceFile))
                 .forEach(file -> {
                     assertThat(release.kar.text("META-INF/" + file)).isEqualTo(Checkout.read(file));
                     assertThat(release.distribution.text(file)).isEqualTo(Checkout.read(file));
@@ -76,7 +76,7 @@ class ReleaseIT {
     void eachBundleHoldsTheLicencesThatMustGoWithItsLibraries() {
         assertThat(release.bundles).isNotEmpty().allSatisfy(bundle -> {
             List<String> held = bundle.paths(".*\\.(jar|class)").stream()
-                    .map(path -> path.endsWith(".jar") ? Release.nameOf(path) : path.replace('/', '.'))
+                    .map(path -> path.endsWith(".jar") ? PackagedRelease.nameOf(path) : path.replace('/', '.'))
                     .toList();
             assertThat(bundle.files().keySet()).contains("META-INF/NOTICE", "META-INF/THIRD-PARTY.md");
             assertThat(notices)
@@ -88,12 +88,12 @@ class ReleaseIT {
 
     @Test
     void theBomHasEveryBundleAndBringsNoOtherProjectsVersions() throws IOException {
-        String bom = Files.readString(Release.built("bom", "belfry-bom.pom"));
+        String bom = Files.readString(PackagedRelease.built("bom", "belfry-bom.pom"));
 
         assertThat(valuesOf("artifactId", bom))
                 .contains("belfry-testkit")
                 .containsAll(release.bundles.stream()
-                        .map(bundle -> Release.nameOf(bundle.name()))
+                        .map(bundle -> PackagedRelease.nameOf(bundle.name()))
                         .toList());
         assertThat(valuesOf("groupId", bom)).containsOnly("io.belfry");
         assertThat(bom).doesNotContain("<parent>");
@@ -106,8 +106,8 @@ class ReleaseIT {
     })
     void whatUsersCompileAgainstHasSourcesAndJavadocWithoutInternalPackages(
             String module, String artifact, String type) {
-        Archive sources = Archive.zip(Release.built(module, artifact + "-%s-sources.jar"));
-        Archive javadoc = Archive.zip(Release.built(module, artifact + "-%s-javadoc.jar"));
+        Archive sources = Archive.zip(PackagedRelease.built(module, artifact + "-%s-sources.jar"));
+        Archive javadoc = Archive.zip(PackagedRelease.built(module, artifact + "-%s-javadoc.jar"));
 
         assertThat(sources.files().keySet()).contains(type + ".java");
         assertThat(javadoc.files().keySet()).contains(type + ".html").noneMatch(path -> path.contains("internal"));

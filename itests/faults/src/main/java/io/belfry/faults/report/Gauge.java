@@ -35,7 +35,7 @@ public enum Gauge {
                 gauge.show(third(values, 1)),
                 gauge.show(third(values, 2)),
                 gauge.show(gauge.slack)))));
-        return Table.of(List.of("Median", "First third", "Second", "Last", "May grow by"), rows);
+        return MarkdownTable.of(List.of("Median", "First third", "Second", "Last", "May grow by"), rows);
     }
 
     public String label() {
@@ -63,6 +63,6 @@ public enum Gauge {
     }
 
     private static long third(List<Long> samples, int which) {
-        return Table.median(samples.subList(samples.size() * which / 3, samples.size() * (which + 1) / 3));
+        return MarkdownTable.median(samples.subList(samples.size() * which / 3, samples.size() * (which + 1) / 3));
     }
 }

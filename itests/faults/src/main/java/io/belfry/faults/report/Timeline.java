@@ -1,11 +1,11 @@
 package io.belfry.faults.report;
 
+import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.DataFact;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
-import io.belfry.testkit.internal.history.Outcome;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.SignalFact;
@@ -40,10 +40,10 @@ public final class Timeline {
     public Timeline(History history, List<String> hosts) {
         this.history = history;
         this.hosts = hosts;
-        List<Line<?>> lines = history.lines();
+        List<HistoryLine<?>> lines = history.lines();
         end = lines.isEmpty() ? 1 : lines.get(lines.size() - 1).at() + 1;
         start = history.lines(RunFact.Rested.class).stream()
-                .mapToLong(Line::at)
+                .mapToLong(HistoryLine::at)
                 .min()
                 .orElse(end - 1);
     }
@@ -55,8 +55,8 @@ public final class Timeline {
         for (int i = 0; i < hosts.size(); i++) {
             drawLane(hosts.get(i), TOP + i * LANE);
         }
-        Map<Integer, Outcome> posted = new TreeMap<>();
-        history.lines(QueueFact.Posted.class).forEach(line -> posted.put(cell(line.at()), Outcome.SUCCEEDED));
+        Map<Integer, CallOutcome> posted = new TreeMap<>();
+        history.lines(QueueFact.Posted.class).forEach(line -> posted.put(cell(line.at()), CallOutcome.SUCCEEDED));
         drawCells("pushes received", pushes, posted);
         svg.text(LEFT - 6, pushes + ROW + 10, END, "all checks passed");
         history.lines(RunFact.Rested.class)
@@ -68,13 +68,13 @@ public final class Timeline {
 
     /** Names take turns among four lines, so that close ones stay apart. */
     private void drawFaults() {
-        List<Line<RunFact.Healed>> cures = history.lines(RunFact.Healed.class);
+        List<HistoryLine<RunFact.Healed>> cures = history.lines(RunFact.Healed.class);
         int turn = 0;
-        for (Line<RunFact.Struck> struck : history.lines(RunFact.Struck.class)) {
+        for (HistoryLine<RunFact.Struck> struck : history.lines(RunFact.Struck.class)) {
             long healed = cures.stream()
                     .filter(cure -> cure.at() > struck.at()
                             && cure.fact().fault().equals(struck.fact().fault()))
-                    .mapToLong(Line::at)
+                    .mapToLong(HistoryLine::at)
                     .findFirst()
                     .orElse(end);
             double left = x(struck.at());
@@ -83,7 +83,7 @@ public final class Timeline {
                 svg.box(left, TOP + hosts.indexOf(host) * LANE - 6.0, width, LANE - 4.0, FAULT);
             }
             int y = 44 + 14 * (turn++ % 4);
-            svg.box(left, y + 2.0, width, 2, colourOf(Outcome.FAILED));
+            svg.box(left, y + 2.0, width, 2, colourOf(CallOutcome.FAILED));
             svg.text(Math.min(left, WIDTH - 90), y, "", struck.fact().fault());
         }
     }
@@ -93,7 +93,7 @@ public final class Timeline {
         svg.text(LEFT - 6, top + 10, END, "replica");
         long since = start;
         String colour = "";
-        for (Line<?> line : history.lines()) {
+        for (HistoryLine<?> line : history.lines()) {
             boolean ends = line.fact() instanceof RunFact.Ending ending
                     && ending.host().equals(host);
             if (ends || (line.fact() instanceof RunFact.Standing && line.host().equals(host))) {
@@ -113,8 +113,8 @@ public final class Timeline {
     }
 
     /** The worst of each cell. */
-    private Map<Integer, Outcome> outcomes(String host, Stream<Class<? extends Fact.Call>> kinds) {
-        Map<Integer, Outcome> cells = new TreeMap<>();
+    private Map<Integer, CallOutcome> outcomes(String host, Stream<Class<? extends Fact.Call>> kinds) {
+        Map<Integer, CallOutcome> cells = new TreeMap<>();
         kinds.<Operation<?>>flatMap(kind -> history.operations(kind).values().stream())
                 .filter(operation -> operation.start().host().equals(host))
                 .forEach(operation -> cells.merge(
@@ -124,11 +124,11 @@ public final class Timeline {
         return cells;
     }
 
-    private void drawCells(String label, int y, Map<Integer, Outcome> cells) {
+    private void drawCells(String label, int y, Map<Integer, CallOutcome> cells) {
         svg.text(LEFT - 6, y + 10, END, label);
         int first = 0;
         for (int cell = 1; cell <= PLOT / CELL + 1; cell++) {
-            Outcome outcome = cells.get(first);
+            CallOutcome outcome = cells.get(first);
             if (outcome != cells.get(cell)) {
                 if (outcome != null) {
                     svg.box(LEFT + first * CELL, y, (cell - first) * CELL, ROW - 3, colourOf(outcome));
@@ -165,16 +165,16 @@ public final class Timeline {
                 List.of("leader", LEADS),
                 List.of("ready follower", FOLLOWS),
                 List.of("replica stopped", STOPPED),
-                List.of("succeeded", colourOf(Outcome.SUCCEEDED)),
-                List.of("failed", colourOf(Outcome.FAILED)),
-                List.of("unknown", colourOf(Outcome.UNKNOWN)));
+                List.of("succeeded", colourOf(CallOutcome.SUCCEEDED)),
+                List.of("failed", colourOf(CallOutcome.FAILED)),
+                List.of("unknown", colourOf(CallOutcome.UNKNOWN)));
         for (int i = 0; i < keys.size(); i++) {
             svg.box(LEFT + 130 * i, y - 10, 12, 12, keys.get(i).get(1));
             svg.text(LEFT + 130 * i + 17, y, "", keys.get(i).get(0));
         }
     }
 
-    private static String colourOf(Outcome outcome) {
+    private static String colourOf(CallOutcome outcome) {
         return switch (outcome) {
             case SUCCEEDED -> "#62b5a0";
             case FAILED -> "#c2372b";

@@ -1,6 +1,6 @@
 package io.belfry.faults.rig;
 
-import io.belfry.cluster.Console;
+import io.belfry.cluster.NodeConsole;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -40,7 +40,8 @@ public record Clocks(Path folder) {
         Files.writeString(
                 java(node),
                 JAVA.formatted(
-                        Console.quote(offset(node)), Console.quote(library().orElseThrow())));
+                        NodeConsole.quote(offset(node)),
+                        NodeConsole.quote(library().orElseThrow())));
         Files.setPosixFilePermissions(java(node), PosixFilePermissions.fromString("rwx------"));
     }
 

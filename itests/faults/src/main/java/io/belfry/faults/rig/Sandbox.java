@@ -1,7 +1,7 @@
 package io.belfry.faults.rig;
 
 import io.belfry.cluster.ClusterException;
-import io.belfry.cluster.Programs;
+import io.belfry.cluster.SystemPrograms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param entry a command that runs the rest of its arguments inside; empty where there is no sandbox to be had
  * @param means what a trial can use there
  */
-public record Sandbox(List<String> entry, Set<Means> means) {
+public record Sandbox(List<String> entry, Set<Prerequisite> means) {
     /** A folder in memory that only the sandbox sees. */
     static final Path SCRATCH = Path.of("/run");
 
@@ -36,21 +36,21 @@ public record Sandbox(List<String> entry, Set<Means> means) {
 
     /** Tries what this machine allows. */
     public static Sandbox find() {
-        Set<Means> means = EnumSet.noneOf(Means.class);
+        Set<Prerequisite> means = EnumSet.noneOf(Prerequisite.class);
         if (Clocks.library().filter(Files::isReadable).isPresent()) {
-            means.add(Means.CLOCKS);
+            means.add(Prerequisite.CLOCKS);
         }
         if (!allows("true")) {
             return new Sandbox(List.of(), means);
         }
         if (allows("ip netns add host && ip link add name br0 type bridge && ip link add name left type veth peer name"
                 + " right && nft add table inet belfry")) {
-            means.add(Means.NETWORK);
+            means.add(Prerequisite.NETWORK);
         }
         if (allows("cd /run && mkdir disk && mkfs.ext4 -q image 4M && mount -o loop image disk")) {
-            means.add(Means.DISKS);
+            means.add(Prerequisite.DISKS);
             if (allows("strace true")) {
-                means.add(Means.POWER);
+                means.add(Prerequisite.POWER);
             }
         }
         return new Sandbox(ENTRY, means);
@@ -58,7 +58,7 @@ public record Sandbox(List<String> entry, Set<Means> means) {
 
     private static boolean allows(String script) {
         try {
-            Programs.run(Stream.concat(ENTRY.stream(), Stream.of("bash", "-c", script))
+            SystemPrograms.run(Stream.concat(ENTRY.stream(), Stream.of("bash", "-c", script))
                     .toList());
             return true;
         } catch (ClusterException e) {

@@ -18,9 +18,9 @@ public record Setup(
         long seed,
         Provider provider,
         int basePort,
-        Set<Means> means,
+        Set<Prerequisite> means,
         boolean soak,
-        @Nullable Plant plant) {
+        @Nullable PlantedBug plant) {
     public Path history() {
         return folder.resolve("history");
     }
@@ -29,7 +29,7 @@ public record Setup(
         return folder.resolve("cluster");
     }
 
-    public boolean has(Means wanted) {
+    public boolean has(Prerequisite wanted) {
         return means.contains(wanted);
     }
 }

@@ -1,7 +1,7 @@
 package io.belfry.faults.trial;
 
-import io.belfry.faults.rig.Disk;
-import io.belfry.faults.rig.Rig;
+import io.belfry.faults.rig.LoopDisk;
+import io.belfry.faults.rig.TrialCluster;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.RunFact;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** What befalls the replicas' disks. Damage strikes one replica at a time, as the manual requires. */
-record DiskFaults(Blow blow) {
+record DiskFaults(InjectedFault injected) {
     private static final long LAST_ROOM_BYTES = 8 << 20;
     private static final int MOST_LOST_ENTRIES = 12;
 
@@ -21,57 +21,57 @@ record DiskFaults(Blow blow) {
      * a majority had synced it is gone, however short the time between the two would have been.
      */
     void cutPower() throws IOException {
-        List<Integer> majority = List.of(blow.victim, blow.others.get(0));
-        blow.strike(Rig.NODES, "with the syncs of " + blow.names(majority) + " held");
+        List<Integer> majority = List.of(injected.victim, injected.others.get(0));
+        injected.strike(TrialCluster.NODES, "with the syncs of " + injected.names(majority) + " held");
         for (int node : majority) {
-            blow.rig.holdSyncs(node);
+            injected.rig.holdSyncs(node);
         }
-        blow.pass(2000, 4000);
-        blow.kill(Rig.NODES);
-        for (int node : Rig.NODES) {
-            blow.rig.disk(node).losePower();
+        injected.pass(2000, 4000);
+        injected.kill(TrialCluster.NODES);
+        for (int node : TrialCluster.NODES) {
+            injected.rig.disk(node).losePower();
         }
-        for (int node : Rig.NODES) {
-            blow.rig.disk(node).regainPower();
+        for (int node : TrialCluster.NODES) {
+            injected.rig.disk(node).regainPower();
         }
-        blow.conductor.awaitCommitOrAbstention(blow.start(majority));
-        blow.start(List.of(blow.others.get(1)));
-        blow.healed();
+        injected.conductor.awaitCommitOrAbstention(injected.start(majority));
+        injected.start(List.of(injected.others.get(1)));
+        injected.healed();
     }
 
     void fill() throws IOException {
-        blow.strike(List.of(blow.victim), "");
-        blow.conductor.injure(blow.victim);
+        injected.strike(List.of(injected.victim), "");
+        injected.conductor.injure(injected.victim);
         long start = System.nanoTime();
         disk().fillUpTo(LAST_ROOM_BYTES);
-        blow.conductor.awaitFact(
-                blow.victim,
+        injected.conductor.awaitFact(
+                injected.victim,
                 start,
                 "refused data for its nearly full disk",
                 fact -> fact instanceof Fact.Undone undone && undone.why().contains("is nearly full"));
         // Deleted parts and segments give room back.
-        blow.conductor.awaitThat("No progress: the replica does not stop at its full disk", () -> {
+        injected.conductor.awaitThat("No progress: the replica does not stop at its full disk", () -> {
             disk().fill();
-            return blow.conductor.since(start).lines().stream().anyMatch(line -> isStop(line.fact()));
+            return injected.conductor.since(start).lines().stream().anyMatch(line -> isStop(line.fact()));
         });
-        blow.pass(1000, 6000);
+        injected.pass(1000, 6000);
         disk().free();
-        blow.healed();
+        injected.healed();
     }
 
     /** The replica has to cut the tail off by itself. The others commit first, so they hold all that it loses. */
     void tearTail() throws IOException {
-        boolean cut = blow.random.nextBoolean();
-        blow.strike(List.of(blow.victim), cut ? "last entry cut short" : "half an entry more");
-        Path segment = killAndFind(Damage::isOpenSegment).get(0);
+        boolean cut = injected.random.nextBoolean();
+        injected.strike(List.of(injected.victim), cut ? "last entry cut short" : "half an entry more");
+        Path segment = killAndFind(FileCorrupter::isOpenSegment).get(0);
         if (cut) {
-            Damage.cutShort(segment, blow.random);
+            FileCorrupter.cutShort(segment, injected.random);
         } else {
-            Damage.beginAnEntry(segment, blow.random);
+            FileCorrupter.beginAnEntry(segment, injected.random);
         }
-        blow.conductor.awaitCommit();
-        blow.start(List.of(blow.victim));
-        blow.healed();
+        injected.conductor.awaitCommit();
+        injected.start(List.of(injected.victim));
+        injected.healed();
     }
 
     /**
@@ -79,78 +79,81 @@ record DiskFaults(Blow blow) {
      * never had it. They must wait for the third, which alone still has all that was acknowledged.
      */
     void loseTail() throws IOException {
-        int behind = blow.others.get(0);
-        int whole = blow.others.get(1);
-        blow.strike(List.of(blow.victim), "while " + blow.names(List.of(behind)) + " is behind");
-        blow.kill(List.of(behind));
-        blow.conductor.awaitCommit();
-        blow.conductor.awaitThat(
-                "No progress: the replica has no file to damage", () -> disk().has(Damage::isOpenSegment));
-        blow.kill(List.of(blow.victim, whole));
-        for (Path segment : disk().files(Damage::isOpenSegment)) {
-            Damage.loseEntries(segment, blow.random.nextInt(1, MOST_LOST_ENTRIES));
+        int behind = injected.others.get(0);
+        int whole = injected.others.get(1);
+        injected.strike(List.of(injected.victim), "while " + injected.names(List.of(behind)) + " is behind");
+        injected.kill(List.of(behind));
+        injected.conductor.awaitCommit();
+        injected.conductor.awaitThat(
+                "No progress: the replica has no file to damage", () -> disk().has(FileCorrupter::isOpenSegment));
+        injected.kill(List.of(injected.victim, whole));
+        for (Path segment : disk().files(FileCorrupter::isOpenSegment)) {
+            FileCorrupter.loseEntries(segment, injected.random.nextInt(1, MOST_LOST_ENTRIES));
         }
-        blow.conductor.awaitCommitOrAbstention(blow.start(List.of(blow.victim, behind)));
-        blow.pass(4000, 8000);
-        blow.start(List.of(whole));
-        blow.healed();
+        injected.conductor.awaitCommitOrAbstention(injected.start(List.of(injected.victim, behind)));
+        injected.pass(4000, 8000);
+        injected.start(List.of(whole));
+        injected.healed();
     }
 
     void flip(Predicate<Path> kind) throws IOException {
-        blow.strike(List.of(blow.victim), "");
+        injected.strike(List.of(injected.victim), "");
         List<Path> files = killAndFind(kind);
         // A start reads only the newest snapshot.
-        Path file = Damage.isSnapshot(files.get(0))
+        Path file = FileCorrupter.isSnapshot(files.get(0))
                 ? files.stream()
                         .max(Comparator.comparingLong(
                                 each -> Long.parseLong(each.toString().replaceAll(".*_", ""))))
                         .orElseThrow()
-                : files.get(blow.random.nextInt(files.size()));
-        boolean isPart = Damage.isPartOfTheVault(file);
-        int tail = Damage.isOpenSegment(file) ? Damage.startOfLastEntry(file) : Integer.MAX_VALUE;
-        int flipped = Damage.flipABit(file, blow.random);
+                : files.get(injected.random.nextInt(files.size()));
+        boolean isPart = FileCorrupter.isPartOfTheVault(file);
+        int tail = FileCorrupter.isOpenSegment(file) ? FileCorrupter.startOfLastEntry(file) : Integer.MAX_VALUE;
+        int flipped = FileCorrupter.flipABit(file, injected.random);
         // The last entry passes for a torn tail. The end of a part is cut back and written again, and the check that
         // the replicas' parts are equal shows whether it was.
         boolean mayHeal = isPart || flipped >= tail;
-        blow.remark("byte " + flipped + " of " + file.getFileName());
-        blow.conductor.injure(blow.victim);
-        blow.conductor.awaitCommit();
-        long start = blow.start(List.of(blow.victim));
-        blow.conductor.awaitFact(
-                blow.victim, start, "read its replica", fact -> isStop(fact) || fact instanceof QueueFact.Inspected);
-        if (blow.conductor.since(start).lines().stream().anyMatch(line -> isComplaint(line.fact()))) {
-            blow.remark("reported");
+        injected.remark("byte " + flipped + " of " + file.getFileName());
+        injected.conductor.injure(injected.victim);
+        injected.conductor.awaitCommit();
+        long start = injected.start(List.of(injected.victim));
+        injected.conductor.awaitFact(
+                injected.victim,
+                start,
+                "read its replica",
+                fact -> isStop(fact) || fact instanceof QueueFact.Inspected);
+        if (injected.conductor.since(start).lines().stream().anyMatch(line -> isComplaint(line.fact()))) {
+            injected.remark("reported");
             moveAway(isPart);
         } else if (mayHeal) {
-            blow.remark("not reported");
+            injected.remark("not reported");
         } else {
             throw new BrokenPromise("Unnoticed: a replica started from a damaged " + file.getFileName());
         }
-        blow.healed();
+        injected.healed();
     }
 
     /** The manual's remedy. A replica with a bad part runs, and so its node is stopped first. */
     private void moveAway(boolean runs) throws IOException {
         if (runs) {
-            blow.stop(blow.victim);
-            blow.conductor.awaitCommit();
+            injected.stop(injected.victim);
+            injected.conductor.awaitCommit();
         }
         disk().moveAway();
         if (runs) {
-            blow.start(List.of(blow.victim));
+            injected.start(List.of(injected.victim));
         }
     }
 
     /** A young replica has no snapshot yet, and for a moment any may have no open segment. */
     private List<Path> killAndFind(Predicate<Path> kind) throws IOException {
         while (true) {
-            blow.conductor.awaitThat("No progress: the replica has no file to damage", () -> disk().has(kind));
-            blow.kill(List.of(blow.victim));
+            injected.conductor.awaitThat("No progress: the replica has no file to damage", () -> disk().has(kind));
+            injected.kill(List.of(injected.victim));
             List<Path> files = disk().files(kind);
             if (!files.isEmpty()) {
                 return files;
             }
-            blow.conductor.awaitWhole(blow.start(List.of(blow.victim)));
+            injected.conductor.awaitWhole(injected.start(List.of(injected.victim)));
         }
     }
 
@@ -164,7 +167,7 @@ record DiskFaults(Blow blow) {
                         && !inspected.trouble().isEmpty());
     }
 
-    private Disk disk() {
-        return blow.rig.disk(blow.victim);
+    private LoopDisk disk() {
+        return injected.rig.disk(injected.victim);
     }
 }

@@ -1,11 +1,11 @@
 package io.belfry.faults.trial;
 
-import static io.belfry.faults.rig.Means.CLOCKS;
-import static io.belfry.faults.rig.Means.DISKS;
-import static io.belfry.faults.rig.Means.NETWORK;
-import static io.belfry.faults.rig.Means.POWER;
+import static io.belfry.faults.rig.Prerequisite.CLOCKS;
+import static io.belfry.faults.rig.Prerequisite.DISKS;
+import static io.belfry.faults.rig.Prerequisite.NETWORK;
+import static io.belfry.faults.rig.Prerequisite.POWER;
 
-import io.belfry.faults.rig.Means;
+import io.belfry.faults.rig.Prerequisite;
 import io.belfry.model.internal.Words;
 import java.io.IOException;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public enum Fault {
         return Words.of(this);
     }
 
-    public Optional<Means> needs() {
+    public Optional<Prerequisite> needs() {
         return switch (this) {
             case PARTITION, ONE_WAY, BRIDGE, FLAPPING, PACKET_LOSS -> Optional.of(NETWORK);
             case POWER_CUT -> Optional.of(POWER);
@@ -51,7 +51,7 @@ public enum Fault {
         };
     }
 
-    /** Whether it can last while another is dealt. */
+    /** Whether it can last while another is injected. */
     boolean isBackdrop() {
         return switch (this) {
             case PARTITION, ONE_WAY, BRIDGE, PACKET_LOSS, CLOCK_JUMP -> true;
@@ -59,7 +59,7 @@ public enum Fault {
         };
     }
 
-    /** Whether it can be dealt to a cluster that does not work. */
+    /** Whether it can be injected to a cluster that does not work. */
     boolean isBlind() {
         return switch (this) {
             case KILL_ONE, KILL_TWO, KILL_ALL, FREEZE, UPDATE_BUNDLE -> true;
@@ -67,32 +67,32 @@ public enum Fault {
         };
     }
 
-    void deal(Blow blow) throws IOException {
+    void deal(InjectedFault injected) throws IOException {
         switch (this) {
-            case KILL_ONE -> new ProcessFaults(blow).killOne();
-            case KILL_TWO -> new ProcessFaults(blow).killTwo();
-            case KILL_ALL -> new ProcessFaults(blow).killAll();
-            case FREEZE -> new ProcessFaults(blow).freeze();
-            case ROLLING_RESTART -> new ProcessFaults(blow).restartInTurn();
-            case WIPE -> new ProcessFaults(blow).wipe();
-            case REPLACE_VOTER -> new ProcessFaults(blow).replaceVoter();
-            case UPDATE_BUNDLE -> new ProcessFaults(blow).updateBundle();
-            case SWAP_PROVIDER -> new ProcessFaults(blow).swapProvider();
-            case REBIND -> new TopicFaults(blow).rebind();
-            case FULL_TOPIC -> new TopicFaults(blow).fill();
-            case CLOCK_JUMP -> new ProcessFaults(blow).jumpClock();
-            case PARTITION -> new NetworkFaults(blow).partition();
-            case ONE_WAY -> new NetworkFaults(blow).oneWay();
-            case BRIDGE -> new NetworkFaults(blow).bridge();
-            case FLAPPING -> new NetworkFaults(blow).flap();
-            case PACKET_LOSS -> new NetworkFaults(blow).losePackets();
-            case POWER_CUT -> new DiskFaults(blow).cutPower();
-            case FULL_DISK -> new DiskFaults(blow).fill();
-            case TORN_TAIL -> new DiskFaults(blow).tearTail();
-            case LOST_TAIL -> new DiskFaults(blow).loseTail();
-            case FLIP_LOG -> new DiskFaults(blow).flip(Damage::isSegment);
-            case FLIP_SNAPSHOT -> new DiskFaults(blow).flip(Damage::isSnapshot);
-            case FLIP_PART -> new DiskFaults(blow).flip(Damage::isPartOfTheVault);
+            case KILL_ONE -> new ProcessFaults(injected).killOne();
+            case KILL_TWO -> new ProcessFaults(injected).killTwo();
+            case KILL_ALL -> new ProcessFaults(injected).killAll();
+            case FREEZE -> new ProcessFaults(injected).freeze();
+            case ROLLING_RESTART -> new ProcessFaults(injected).restartInTurn();
+            case WIPE -> new ProcessFaults(injected).wipe();
+            case REPLACE_VOTER -> new ProcessFaults(injected).replaceVoter();
+            case UPDATE_BUNDLE -> new ProcessFaults(injected).updateBundle();
+            case SWAP_PROVIDER -> new ProcessFaults(injected).swapProvider();
+            case REBIND -> new TopicFaults(injected).rebind();
+            case FULL_TOPIC -> new TopicFaults(injected).fill();
+            case CLOCK_JUMP -> new ProcessFaults(injected).jumpClock();
+            case PARTITION -> new NetworkFaults(injected).partition();
+            case ONE_WAY -> new NetworkFaults(injected).oneWay();
+            case BRIDGE -> new NetworkFaults(injected).bridge();
+            case FLAPPING -> new NetworkFaults(injected).flap();
+            case PACKET_LOSS -> new NetworkFaults(injected).losePackets();
+            case POWER_CUT -> new DiskFaults(injected).cutPower();
+            case FULL_DISK -> new DiskFaults(injected).fill();
+            case TORN_TAIL -> new DiskFaults(injected).tearTail();
+            case LOST_TAIL -> new DiskFaults(injected).loseTail();
+            case FLIP_LOG -> new DiskFaults(injected).flip(FileCorrupter::isSegment);
+            case FLIP_SNAPSHOT -> new DiskFaults(injected).flip(FileCorrupter::isSnapshot);
+            case FLIP_PART -> new DiskFaults(injected).flip(FileCorrupter::isPartOfTheVault);
         }
     }
 }

@@ -3,7 +3,7 @@ package io.belfry.faults.trial;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.faults.report.Gauge;
-import io.belfry.faults.rig.Rig;
+import io.belfry.faults.rig.TrialCluster;
 import io.belfry.testkit.internal.history.RunFact;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -28,14 +28,14 @@ final class Soak {
     private static final int SAMPLES = 25;
     private static final int REINSTALLS_PER_SAMPLE = 4;
 
-    private final Rig rig;
-    private final Conductor conductor;
-    private final Rounds rounds;
+    private final TrialCluster rig;
+    private final ClientCoordinator conductor;
+    private final FaultInjector rounds;
     private final PrintStream out;
     private final Map<String, Map<Gauge, List<Long>>> samples = new TreeMap<>();
-    private final Visitors visitors = new Visitors();
+    private final SoakConnections visitors = new SoakConnections();
 
-    Soak(Rig rig, Conductor conductor, Rounds rounds, PrintStream out) {
+    Soak(TrialCluster rig, ClientCoordinator conductor, FaultInjector rounds, PrintStream out) {
         this.rig = rig;
         this.conductor = conductor;
         this.rounds = rounds;
@@ -69,23 +69,23 @@ final class Soak {
 
     private void restart(boolean kill) throws IOException {
         List<Integer> node = List.of(RESTARTED);
-        Blow.Script restart = blow -> {
-            blow.strike(node, "");
+        InjectedFault.Script restart = injected -> {
+            injected.strike(node, "");
             if (kill) {
-                blow.kill(node);
+                injected.kill(node);
             } else {
-                blow.stop(RESTARTED);
+                injected.stop(RESTARTED);
             }
-            blow.start(node);
-            blow.healed();
+            injected.start(node);
+            injected.healed();
         };
-        rounds.survive(new Blow(kill ? "kill-one" : "restart", restart, rig, conductor, new Random(0), null));
+        rounds.survive(new InjectedFault(kill ? "kill-one" : "restart", restart, rig, conductor, new Random(0), null));
         conductor.work();
     }
 
     private void reinstall(int node) {
         long now = System.nanoTime();
-        rig.node(node).exec("bundle:uninstall " + Rig.CLIENT);
+        rig.node(node).exec("bundle:uninstall " + TrialCluster.CLIENT);
         rig.installClient(node);
         conductor.awaitFact(node, now, "started its client", RunFact.Started.class::isInstance);
     }
@@ -96,7 +96,7 @@ final class Soak {
         Map<String, RunFact.Weighed> weights = conductor.since(now).lastByHost(RunFact.Weighed.class);
         StringBuilder line = new StringBuilder(rounds.clock());
         for (int node : WEIGHED) {
-            String host = Conductor.host(node);
+            String host = ClientCoordinator.host(node);
             RunFact.Weighed weighed = requireNonNull(weights.get(host));
             long disk = bytesIn(rig.node(node).folder());
             line.append("  ").append(host);

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.belfry.cluster.ClusterException;
-import io.belfry.faults.report.Figures;
+import io.belfry.faults.report.RunFigures;
 import io.belfry.faults.report.Timeline;
-import io.belfry.faults.rig.Rig;
-import io.belfry.testkit.internal.check.Progress;
-import io.belfry.testkit.internal.check.Verdict;
+import io.belfry.faults.rig.TrialCluster;
+import io.belfry.testkit.internal.check.ClusterProgress;
+import io.belfry.testkit.internal.check.HistoryVerdict;
 import io.belfry.testkit.internal.history.History;
 import java.io.File;
 import java.io.IOException;
@@ -22,26 +22,26 @@ import java.util.stream.Stream;
 
 /** One run, in a process of its own, which ends when its standard input does. */
 public final class Trial {
-    private final Orders orders;
+    private final TrialSpec orders;
     private final PrintStream out;
-    private final Rig rig;
-    private final Conductor conductor;
-    private List<Figures.Round> survived = List.of();
+    private final TrialCluster rig;
+    private final ClientCoordinator conductor;
+    private List<RunFigures.Round> survived = List.of();
     private boolean drained;
 
-    private Trial(Orders orders, PrintStream out) throws IOException {
+    private Trial(TrialSpec orders, PrintStream out) throws IOException {
         this.orders = orders;
         this.out = out;
-        rig = new Rig(orders.setup());
-        conductor = new Conductor(rig);
+        rig = new TrialCluster(orders.setup());
+        conductor = new ClientCoordinator(rig);
     }
 
-    /** Takes the file with its {@link Orders}. */
+    /** Takes the file with its {@link TrialSpec}. */
     public static void main(String[] arguments) throws IOException {
         Thread leash = new Thread(Trial::exitAfterInput, "leash");
         leash.setDaemon(true);
         leash.start();
-        Orders orders = new ObjectMapper().readValue(new File(arguments[0]), Orders.class);
+        TrialSpec orders = new ObjectMapper().readValue(new File(arguments[0]), TrialSpec.class);
         new Trial(orders, new PrintStream(System.out, true, UTF_8)).run();
     }
 
@@ -58,9 +58,9 @@ public final class Trial {
         List<String> broken = new ArrayList<>();
         try {
             rig.up();
-            try (var endpoint = new Endpoint(rig.conductorAddress(), conductor.journal())) {
+            try (var endpoint = new WebhookReceiver(rig.conductorAddress(), conductor.journal())) {
                 rig.createTopics(endpoint.uri());
-                Rig.NODES.forEach(rig::installClient);
+                TrialCluster.NODES.forEach(rig::installClient);
                 play();
             }
         } catch (BrokenPromise e) {
@@ -75,7 +75,7 @@ public final class Trial {
 
     private void play() throws IOException {
         conductor.rest(false);
-        Rounds rounds = new Rounds(rig, conductor, out);
+        FaultInjector rounds = new FaultInjector(rig, conductor, out);
         survived = rounds.survived();
         conductor.work();
         conductor.awaitWhole(System.nanoTime());
@@ -91,7 +91,7 @@ public final class Trial {
         conductor.drain();
         drained = true;
         conductor.rest(true);
-        List<String> vacuities = new Progress(conductor.history(), Conductor.HOSTS).vacuities();
+        List<String> vacuities = new ClusterProgress(conductor.history(), ClientCoordinator.HOSTS).vacuities();
         if (!vacuities.isEmpty()) {
             throw new BrokenPromise(vacuities);
         }
@@ -100,15 +100,16 @@ public final class Trial {
     /** A trial that has stalled may have broken more than its progress. */
     private void report(List<String> found) throws IOException {
         History history = conductor.history();
-        Verdict verdict = Verdict.of(history, drained);
+        HistoryVerdict verdict = HistoryVerdict.of(history, drained);
         List<String> broken = Stream.concat(verdict.broken().stream(), found.stream())
                 .distinct()
                 .toList();
-        Figures figures = Figures.of(history, verdict, survived, broken);
+        RunFigures figures = RunFigures.of(history, verdict, survived, broken);
         new ObjectMapper().writeValue(orders.figures().toFile(), figures);
         String title = "Seed " + orders.setup().seed() + " on "
                 + orders.setup().provider().word();
         Files.writeString(
-                orders.timeline(), new Timeline(history, Conductor.HOSTS).draw(title + ". " + figures.headline()));
+                orders.timeline(),
+                new Timeline(history, ClientCoordinator.HOSTS).draw(title + ". " + figures.headline()));
     }
 }

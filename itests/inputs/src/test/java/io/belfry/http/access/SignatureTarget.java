@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Digests;
-import io.belfry.http.wire.Fault;
 import io.belfry.http.wire.Form;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.time.Clock;
@@ -27,7 +27,7 @@ import software.amazon.awssdk.http.auth.spi.signer.HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 
 /** Requests as text, which AWS's own signer has signed. However one is changed, it passes only if it asks the same. */
-public final class SignatureTarget implements Target {
+public final class SignatureTarget implements FuzzTarget {
     private static final Instant NOW = Instant.parse("2030-01-31T08:00:00Z");
 
     private final List<byte[]> seeds = List.of(
@@ -96,10 +96,10 @@ public final class SignatureTarget implements Target {
         for (int i = 0; i < SERVICES.size(); i++) {
             String service = SERVICES.get(i);
             try {
-                Signature.of(request.asServlet(), service, Keys.ALL, NOW)
+                Signature.of(request.asServlet(), service, AllRightsKey.ALL, NOW)
                         .verify(Digests.sha256().digest(body), body.length);
-            } catch (Fault e) {
-                assertFalse(e.text().contains(Keys.SECRET));
+            } catch (AwsFault e) {
+                assertFalse(e.text().contains(AllRightsKey.SECRET));
                 continue;
             }
             assertEquals(Request.of(seeds.get(i)).meaning(service), request.meaning(service));
@@ -116,7 +116,7 @@ public final class SignatureTarget implements Target {
         headers.forEach(unsigned::putHeader);
         var text = new StringBuilder(method + " " + target + "\n");
         AwsV4HttpSigner.create()
-                .sign(signing -> signing.identity(AwsCredentialsIdentity.create("all", Keys.SECRET))
+                .sign(signing -> signing.identity(AwsCredentialsIdentity.create("all", AllRightsKey.SECRET))
                         .request(unsigned.build())
                         .payload(ContentStreamProvider.fromUtf8String(body))
                         .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)

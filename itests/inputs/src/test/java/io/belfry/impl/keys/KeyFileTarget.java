@@ -3,9 +3,9 @@ package io.belfry.impl.keys;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
 import io.belfry.inputs.Scratch;
-import io.belfry.inputs.Target;
 import io.belfry.inputs.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** A file of keys. An input has its blocks decoded, each after a digit for its kind; other pieces stand between them. */
-public final class KeyFileTarget implements Target {
+public final class KeyFileTarget implements FuzzTarget {
     private static final List<String> KINDS = List.of("PRIVATE KEY", "CERTIFICATE", "BELFRY CLUSTER KEY");
 
     private static Path folder;
@@ -33,7 +33,7 @@ public final class KeyFileTarget implements Target {
     private static synchronized Path written() throws Exception {
         if (folder == null) {
             folder = Scratch.folder().resolve("keys");
-            new KeyFolder(folder).write(Authority.found("belfry", Instant.now(), 1));
+            new KeyFolder(folder).write(CertificateAuthority.found("belfry", Instant.now(), 1));
         }
         return folder;
     }

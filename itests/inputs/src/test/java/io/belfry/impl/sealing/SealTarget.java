@@ -2,8 +2,8 @@ package io.belfry.impl.sealing;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
-import io.belfry.inputs.Target;
 import io.belfry.runtime.internal.Counters;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.ProxySession;
@@ -18,7 +18,7 @@ import javax.crypto.spec.SecretKeySpec;
  * Sealed messages. Two members greet and one seals two frames; each piece of an input then picks one of those messages by
  * its first byte, and flips its bits by the rest. Only what was sealed is believed, once and in order.
  */
-public final class SealTarget implements Target {
+public final class SealTarget implements FuzzTarget {
     private static final List<SecretKey> SECRETS = List.of(new SecretKeySpec(new byte[32], "HmacSHA256"));
 
     private static final class Tape implements ProxySession {
@@ -48,8 +48,8 @@ public final class SealTarget implements Target {
 
     @Override
     public boolean accepts(byte[] input) {
-        var sender = new Correspondent(new Direction("belfry", "a", "b", SECRETS), new Counters(), () -> {});
-        var receiver = new Correspondent(new Direction("belfry", "b", "a", SECRETS), new Counters(), () -> {});
+        var sender = new PeerSeals(new Direction("belfry", "a", "b", SECRETS), new Counters(), () -> {});
+        var receiver = new PeerSeals(new Direction("belfry", "b", "a", SECRETS), new Counters(), () -> {});
         var there = new Tape();
         var back = new Tape();
         sender.tend(there, true);

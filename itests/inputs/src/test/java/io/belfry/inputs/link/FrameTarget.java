@@ -1,15 +1,15 @@
 package io.belfry.inputs.link;
 
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
-import io.belfry.inputs.Target;
 import java.util.Arrays;
 import java.util.List;
 
 /** Whole frames into a running broker. An input leaves out their checksums, which are added here. */
-public final class FrameTarget implements Target {
+public final class FrameTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
-        try (Pair real = Pair.conversation()) {
+        try (BrokerPair real = BrokerPair.conversation()) {
             List<byte[]> frames = real.received.stream()
                     .map(frame -> Arrays.copyOf(frame, frame.length - Integer.BYTES))
                     .toList();
@@ -19,7 +19,7 @@ public final class FrameTarget implements Target {
 
     @Override
     public boolean accepts(byte[] input) {
-        try (Pair pair = new Pair()) {
+        try (BrokerPair pair = new BrokerPair()) {
             boolean whole = true;
             for (byte[] frame : Pieces.of(input)) {
                 whole = pair.deliver(Pieces.sealed(frame));

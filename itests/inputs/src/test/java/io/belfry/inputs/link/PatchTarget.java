@@ -3,20 +3,20 @@ package io.belfry.inputs.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.belfry.dispatcher.internal.wire.FrameReader;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.dispatcher.internal.wire.Packer;
 import io.belfry.dispatcher.internal.wire.Unpacker;
 import io.belfry.dispatcher.internal.wire.WireException;
-import io.belfry.dispatcher.internal.wire.WireReader;
-import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
-import io.belfry.inputs.Target;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** A frame's body with its pieces and patches. The messages that it holds must survive being packed again. */
-public final class PatchTarget implements Target {
+public final class PatchTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         List<byte[]> alike = IntStream.range(0, 6)
@@ -25,7 +25,7 @@ public final class PatchTarget implements Target {
         return List.of(
                 pack(alike, 4096).get(0).toByteArray(),
                 Pieces.pack(
-                        pack(alike, 40).stream().map(WireWriter::toByteArray).toList()));
+                        pack(alike, 40).stream().map(FrameWriter::toByteArray).toList()));
     }
 
     @Override
@@ -38,7 +38,7 @@ public final class PatchTarget implements Target {
         }
         for (int size : List.of(64, 4096)) {
             var again = unpack(
-                    pack(messages, size).stream().map(WireWriter::toByteArray).toList());
+                    pack(messages, size).stream().map(FrameWriter::toByteArray).toList());
             assertArrayEquals(messages.toArray(), again.toArray());
         }
         return true;
@@ -50,7 +50,7 @@ public final class PatchTarget implements Target {
         return (1 << 20) + 8192L * bytes;
     }
 
-    public static List<WireWriter> pack(List<byte[]> messages, int maxBytes) {
+    public static List<FrameWriter> pack(List<byte[]> messages, int maxBytes) {
         Iterator<byte[]> waiting = messages.iterator();
         var packer = new Packer(out -> {
             if (!waiting.hasNext()) {
@@ -60,9 +60,9 @@ public final class PatchTarget implements Target {
             out.raw(message, 0, message.length);
             return true;
         });
-        List<WireWriter> bodies = new ArrayList<>();
+        List<FrameWriter> bodies = new ArrayList<>();
         do {
-            var body = new WireWriter();
+            var body = new FrameWriter();
             packer.fill(body, maxBytes);
             bodies.add(body);
         } while (waiting.hasNext() || packer.isMidMessage());
@@ -72,11 +72,11 @@ public final class PatchTarget implements Target {
     private static List<byte[]> unpack(List<byte[]> bodies) {
         List<byte[]> messages = new ArrayList<>();
         var unpacker = new Unpacker(message -> messages.add(restOf(message)));
-        bodies.forEach(body -> unpacker.read(new WireReader(body)));
+        bodies.forEach(body -> unpacker.read(new FrameReader(body)));
         return messages;
     }
 
-    static byte[] restOf(WireReader in) {
+    static byte[] restOf(FrameReader in) {
         byte[] rest = new byte[in.remaining()];
         for (int i = 0; i < rest.length; i++) {
             rest[i] = (byte) in.fixed(1);

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Files of events, and bodies of the same. An event that is read can be written as a line, and read back. */
-public final class EventFileTarget implements Target {
+public final class EventFileTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         String line = lineOf(JsonNotification.of("link.down", EventTarget.JSON), MessageProperties.defaults());

@@ -10,7 +10,7 @@ import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.Priority;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** An event's bytes, read as JSON and as a record with every kind of component. */
-public final class EventTarget implements Target {
+public final class EventTarget implements FuzzTarget {
     static final Map<String, Object> JSON = Map.of(
             "text", "blå 🔔",
             "numbers", List.of(1, -300, 1L << 40, BigInteger.TEN.pow(30), new BigDecimal("0.10"), (short) 2, 0.5f),

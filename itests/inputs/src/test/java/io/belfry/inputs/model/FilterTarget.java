@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.NotificationFilter;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A pattern or a filter's JSON, and on the next line a text. The short cuts must answer as the engine does. */
-public final class FilterTarget implements Target {
+public final class FilterTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         var filter = NotificationFilter.builder()

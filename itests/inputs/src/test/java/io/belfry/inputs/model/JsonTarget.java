@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.JsonBytes;
@@ -12,7 +12,7 @@ import java.math.BigDecimal;
 import java.util.List;
 
 /** JSON text. What is read can be written, as text and as stored bytes, and comes back the same. */
-public final class JsonTarget implements Target {
+public final class JsonTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         return Texts.seeds(

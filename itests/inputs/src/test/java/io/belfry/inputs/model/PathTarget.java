@@ -9,13 +9,13 @@ import io.belfry.api.Selectors;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.PathPattern;
 import io.belfry.impl.routing.Policy;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import java.util.List;
 import org.junit.jupiter.api.Assertions;
 
 /** Paths, patterns of paths, and the pointers of keys, which all have one spelling. */
-public final class PathTarget implements Target {
+public final class PathTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         return Texts.seeds(

@@ -3,7 +3,7 @@ package io.belfry.log.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import java.io.IOException;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.UUID;
 import org.apache.ratis.protocol.RaftGroupId;
 
 /** The file that says whose data a folder holds. */
-public final class IdentityTarget implements Target {
+public final class IdentityTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         return Texts.seeds(

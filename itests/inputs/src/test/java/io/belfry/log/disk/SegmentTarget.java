@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.belfry.dispatcher.internal.wire.WireWriter;
+import io.belfry.dispatcher.internal.wire.FrameWriter;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
 import io.belfry.inputs.Scratch;
-import io.belfry.inputs.Target;
 import io.belfry.log.internal.ReplicaFailure;
 import io.belfry.testkit.storage.StorageCluster;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +22,7 @@ import java.util.List;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 
 /** The open segment of the log. A piece that starts with 8, as entries do, gets its length and checksum; others are litter. */
-public final class SegmentTarget implements Target {
+public final class SegmentTarget implements FuzzTarget {
     static final byte[] HEADER = "RaftLog1".getBytes(UTF_8);
 
     private static final String WRITTEN_BY_RATIS =
@@ -86,6 +86,6 @@ public final class SegmentTarget implements Target {
     }
 
     static byte[] framed(byte[] entry) {
-        return Pieces.sealed(new WireWriter().block(entry).toByteArray());
+        return Pieces.sealed(new FrameWriter().block(entry).toByteArray());
     }
 }

@@ -2,10 +2,10 @@ package io.belfry.log.disk;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.belfry.inputs.History;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
+import io.belfry.inputs.SampleCommands;
 import io.belfry.inputs.Scratch;
-import io.belfry.inputs.Target;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.EntryApplier;
 import io.belfry.log.proposal.EntryTarget;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** A snapshot's file, but for its checksum, which is added here. */
-public final class SnapshotTarget implements Target {
+public final class SnapshotTarget implements FuzzTarget {
     private static final UUID CLUSTER = new UUID(3, 4);
 
     private final Path folder = Scratch.folder();
@@ -30,10 +30,10 @@ public final class SnapshotTarget implements Target {
     public List<byte[]> seeds() throws IOException {
         List<byte[]> seeds = new ArrayList<>();
         for (var batches : List.of(
-                List.of(History.ofTrees()),
-                List.of(History.ofTopics(), History.ofTrees()),
-                List.of(History.ofTopics(), History.ofTrees(), History.ofLevelTwo()))) {
-            StateMachine machine = History.machines(Scratch.emptied(folder));
+                List.of(SampleCommands.ofTrees()),
+                List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees()),
+                List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofLevelTwo()))) {
+            StateMachine machine = SampleCommands.machines(Scratch.emptied(folder));
             var applier = new EntryApplier(machine);
             EntryTarget.apply(EntryTarget.entriesOf(batches), applier);
             SnapshotFile.write(file, CLUSTER, "default", 9, machine.files().retain(), applier.capture());
@@ -47,7 +47,7 @@ public final class SnapshotTarget implements Target {
     @Override
     public boolean accepts(byte[] input) throws IOException {
         Files.write(file, Pieces.sealed(input));
-        StateMachine machine = History.machines(folder);
+        StateMachine machine = SampleCommands.machines(folder);
         var applier = new EntryApplier(machine);
         try {
             SnapshotFile.read(folder, file, CLUSTER, "default", (files, in) -> {
@@ -70,7 +70,7 @@ public final class SnapshotTarget implements Target {
 
     public static void checkRoundTrip(EntryApplier applier, StateMachine machine, Path parts) throws IOException {
         byte[] image = applier.capture().toBytes();
-        StateMachine second = History.machines(parts);
+        StateMachine second = SampleCommands.machines(parts);
         var restored = new EntryApplier(second);
         var in = new DataInputStream(new ByteArrayInputStream(image));
         restored.restore(in);

@@ -2,10 +2,10 @@ package io.belfry.log.proposal;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
-import io.belfry.inputs.History;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
+import io.belfry.inputs.SampleCommands;
 import io.belfry.inputs.Scratch;
-import io.belfry.inputs.Target;
 import io.belfry.log.disk.SnapshotTarget;
 import io.belfry.log.internal.LeaderTime;
 import io.belfry.log.internal.StateMachine;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Entries of the log, applied to both machines. Whatever state they lead to, a snapshot of it restores the same. */
-public final class EntryTarget implements Target {
+public final class EntryTarget implements FuzzTarget {
     /** A length that is within its format's limit is believed, once. */
     public static final long ONE_CLAIM = 20 << 20;
 
@@ -28,17 +28,17 @@ public final class EntryTarget implements Target {
     @Override
     public List<byte[]> seeds() {
         return Stream.of(
-                        List.of(History.ofTrees()),
-                        List.of(History.ofTopics()),
-                        List.of(History.ofTopics(), History.ofTrees(), History.ofLevelTwo()),
-                        List.of(History.ofTopics(), History.ofTrees(), History.ofEndings()))
+                        List.of(SampleCommands.ofTrees()),
+                        List.of(SampleCommands.ofTopics()),
+                        List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofLevelTwo()),
+                        List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofEndings()))
                 .map(batches -> Pieces.pack(entriesOf(batches)))
                 .toList();
     }
 
     @Override
     public boolean accepts(byte[] input) throws IOException {
-        StateMachine machine = History.machines(Scratch.emptied(parts));
+        StateMachine machine = SampleCommands.machines(Scratch.emptied(parts));
         var applier = new EntryApplier(machine);
         try {
             apply(Pieces.of(input), applier);

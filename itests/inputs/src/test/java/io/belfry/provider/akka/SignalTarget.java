@@ -2,7 +2,7 @@ package io.belfry.provider.akka;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import java.io.IOException;
 import java.io.NotSerializableException;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The greetings of the Akka provider. */
-public final class SignalTarget implements Target {
+public final class SignalTarget implements FuzzTarget {
     private final SignalSerializer serializer = new SignalSerializer();
 
     @Override

@@ -6,13 +6,13 @@ import com.hazelcast.cluster.Address;
 import com.hazelcast.internal.nio.BufferObjectDataOutput;
 import com.hazelcast.internal.serialization.InternalSerializationService;
 import com.hazelcast.internal.serialization.impl.DefaultSerializationServiceBuilder;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
 
 /** The greetings of the Hazelcast provider, and the wrapping of its frames. */
-public final class GreetingTarget implements Target {
+public final class GreetingTarget implements FuzzTarget {
     private final InternalSerializationService streams = new DefaultSerializationServiceBuilder().build();
 
     @Override

@@ -3,7 +3,7 @@ package io.belfry.push.endpoint;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Texts;
 import java.net.URI;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** An allow-list, and on the next line an endpoint. Both are only read: nothing is looked up or dialled. */
-public final class EndpointTarget implements Target {
+public final class EndpointTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         return Texts.seeds(
@@ -35,7 +35,7 @@ public final class EndpointTarget implements Target {
                     "it repeats no password");
             return Texts.refused(e);
         }
-        Host host = url.host();
+        EndpointHost host = url.host();
         int port = url.port() == 0 ? 80 : url.port();
         assertEquals(host, Url.parse(url.toString()).host());
         String seenByTheJdk = new URI(lines.get(1)).getHost();

@@ -6,14 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.belfry.api.queue.QueueException;
-import io.belfry.inputs.Target;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.topic.state.EntryMark;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
 /** Receipt handles. An input is a mark, which is really signed, and changes to the handle that this gives. */
-public final class HandleTarget implements Target {
+public final class HandleTarget implements FuzzTarget {
     private static final int MARK_BYTES = 3 * Long.BYTES;
 
     private final Markers markers = new Markers("the shard's secret".getBytes(UTF_8));

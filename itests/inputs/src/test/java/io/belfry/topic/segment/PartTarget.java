@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.QueueException;
+import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
 import io.belfry.inputs.Scratch;
-import io.belfry.inputs.Target;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +20,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A FIFO's part. Each piece is an entry's length and payload, and gets both of its checksums here. */
-public final class PartTarget implements Target {
+public final class PartTarget implements FuzzTarget {
     private final Path folder = Scratch.folder();
 
     @Override

@@ -10,8 +10,8 @@ import io.belfry.log.ratis.RaftReplica;
 import io.belfry.log.ratis.RatisServer;
 import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.spi.MemberAddress;
-import io.belfry.testkit.internal.contract.Seat;
-import io.belfry.testkit.internal.contract.SeatingPlan;
+import io.belfry.testkit.internal.contract.LoopbackMember;
+import io.belfry.testkit.internal.contract.LoopbackPlan;
 import io.belfry.tree.state.TreeMachine;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Three real replicas, whose supervisors move only while the test waits. */
 @Tag("ci")
 class EnrolmentTest {
-    private final List<MemberAddress> seats = List.of(Seat.vacant("a"), Seat.vacant("b"), Seat.vacant("c"));
+    private final List<MemberAddress> seats =
+            List.of(LoopbackMember.vacant("a"), LoopbackMember.vacant("b"), LoopbackMember.vacant("c"));
     private final Map<String, ReplicaSupervisor> supervisors = new HashMap<>();
 
     @AutoClose
@@ -80,7 +81,7 @@ class EnrolmentTest {
                 "belfry",
                 name,
                 seats,
-                Optional.of(new SeatingPlan("belfry", seat, seats)),
+                Optional.of(new LoopbackPlan("belfry", seat, seats)),
                 List.of(),
                 1 << 20);
         supervisors.put(

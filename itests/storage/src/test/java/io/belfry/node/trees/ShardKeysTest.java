@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.api.data.DataException.Reason;
+import io.belfry.testkit.internal.keys.RecordingRelay;
 import io.belfry.testkit.internal.keys.TestKeys;
-import io.belfry.testkit.internal.keys.Wiretap;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -78,8 +78,8 @@ class ShardKeysTest {
     @Test
     void aShardKeepsItsDataAsItGetsKeysAndThenARelayReadsNothing() throws Exception {
         members = new Members(base, 2, Map.of());
-        try (Wiretap toFirst = new Wiretap(members.port(1));
-                Wiretap toSecond = new Wiretap(members.port(2))) {
+        try (RecordingRelay toFirst = new RecordingRelay(members.port(1));
+                RecordingRelay toSecond = new RecordingRelay(members.port(2))) {
             members.host(1).set("members", list(members.port(1), toSecond.port()));
             members.host(2).set("members", list(toFirst.port(), members.port(2)));
             members.up().put(1, "/open", "said-in-the-open");

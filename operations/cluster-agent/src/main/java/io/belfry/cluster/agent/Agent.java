@@ -91,13 +91,13 @@ public final class Agent {
     private void refuse(Socket socket, String reason) throws IOException {
         logins.remove(socket);
         try (socket) {
-            Frame.of(Frame.Kind.FAILED, reason).send(socket.getOutputStream());
+            AgentMessage.of(AgentMessage.Kind.FAILED, reason).send(socket.getOutputStream());
         }
     }
 
     private void serve(Socket socket) {
         try (socket) {
-            new Login(socket, sessions).serve(hasStarted());
+            new AgentSession(socket, sessions).serve(hasStarted());
         } catch (IOException e) {
             LOG.debug("A login ended", e);
         } finally {

@@ -14,13 +14,13 @@ final class PlainOutput extends OutputStream {
         IN_SEQUENCE
     }
 
-    private final Frame.Kind kind;
+    private final AgentMessage.Kind kind;
     private final OutputStream socket;
     private final byte[] buffer = new byte[8192];
     private int length;
     private State state = State.TEXT;
 
-    PlainOutput(Frame.Kind kind, OutputStream socket) {
+    PlainOutput(AgentMessage.Kind kind, OutputStream socket) {
         this.kind = kind;
         this.socket = socket;
     }
@@ -52,7 +52,7 @@ final class PlainOutput extends OutputStream {
     @Override
     public synchronized void flush() throws IOException {
         if (length > 0) {
-            Frame frame = new Frame(kind, Arrays.copyOf(buffer, length));
+            AgentMessage frame = new AgentMessage(kind, Arrays.copyOf(buffer, length));
             length = 0;
             frame.send(socket);
         }

@@ -14,7 +14,7 @@ class PlainOutputTest {
     void colourIsDroppedAndTextKeptHoweverTheBytesAreSplit() throws IOException {
         String text = "[süd] 東".repeat(3000);
         var socket = new ByteArrayOutputStream();
-        var output = new PlainOutput(Frame.Kind.OUT, socket);
+        var output = new PlainOutput(AgentMessage.Kind.OUT, socket);
 
         for (byte next : "\u001b[1;31mred\u001b[m ".getBytes(UTF_8)) {
             output.write(next);
@@ -26,7 +26,7 @@ class PlainOutputTest {
         var received = new ByteArrayOutputStream();
         var frames = new DataInputStream(new ByteArrayInputStream(socket.toByteArray()));
         while (frames.available() > 0) {
-            Frame.read(frames, Frame.MAX_BYTES).copyTo(received);
+            AgentMessage.read(frames, AgentMessage.MAX_BYTES).copyTo(received);
         }
         assertThat(received.toString(UTF_8)).isEqualTo("red " + text);
     }

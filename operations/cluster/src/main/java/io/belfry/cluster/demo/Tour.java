@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import io.belfry.cluster.ClusterException;
-import io.belfry.cluster.Node;
-import io.belfry.cluster.Patience;
+import io.belfry.cluster.KarafNode;
+import io.belfry.cluster.Polling;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Collections;
@@ -34,11 +34,11 @@ final class Tour {
         }
     }
 
-    private final List<Node> nodes;
-    private final Node first;
+    private final List<KarafNode> nodes;
+    private final KarafNode first;
     private final PrintStream out;
 
-    Tour(List<Node> nodes, PrintStream out) {
+    Tour(List<KarafNode> nodes, PrintStream out) {
         this.nodes = nodes;
         this.first = nodes.get(0);
         this.out = out;
@@ -52,13 +52,14 @@ final class Tour {
                 .filter(switchId -> !first.name().equals(owners.get(switchId)))
                 .findFirst()
                 .orElseThrow(() -> new ClusterException(first.name() + " got every switch."));
-        Node far = nodes.stream()
+        KarafNode far = nodes.stream()
                 .filter(node -> node.name().equals(owners.get(farSwitch)))
                 .findFirst()
                 .orElseThrow();
         overtake(far, farSwitch);
         plan();
-        List<Node> survivors = nodes.stream().filter(node -> !node.equals(far)).toList();
+        List<KarafNode> survivors =
+                nodes.stream().filter(node -> !node.equals(far)).toList();
         loseNothing(far, survivors, owners);
         takeOver(far, survivors, owners);
         planOn(survivors);
@@ -110,7 +111,7 @@ final class Tour {
         check("the rest were filtered where they were published", counter(first, "filtered") > 0);
     }
 
-    private void overtake(Node far, String switchId) {
+    private void overtake(KarafNode far, String switchId) {
         heading("4. An urgent event overtakes a backlog");
         type(far, "sdn:pause");
         type(first, "sdn:fail --ports 101-600 " + switchId);
@@ -132,7 +133,7 @@ final class Tour {
         type(nodes.get(1), "sdn:connect core-1 edge-02");
         type(nodes.get(2), "belfry:data-get operational /topology/core-1");
         type(first, "belfry:shards");
-        Node leader = awaitPlanner(nodes, List.of("core-1", "edge-01", "edge-02"));
+        KarafNode leader = awaitPlanner(nodes, List.of("core-1", "edge-01", "edge-02"));
         check(
                 "the planner on the leader, " + leader.name() + ", knows the three switches, and no other was called",
                 nodes.stream()
@@ -140,23 +141,23 @@ final class Tour {
                                 node.equals(leader) || node.exec("sdn:switches").isEmpty()));
     }
 
-    private void planOn(List<Node> survivors) {
+    private void planOn(List<KarafNode> survivors) {
         heading("8. Two of three voters keep the tree");
         type(first, "sdn:connect core-2 edge-01");
-        Node leader = awaitPlanner(survivors, List.of("core-1", "core-2", "edge-01", "edge-02"));
+        KarafNode leader = awaitPlanner(survivors, List.of("core-1", "core-2", "edge-01", "edge-02"));
         type(leader, "sdn:switches");
     }
 
     /** Returns the shard's leader, once its planner knows exactly these switches. */
-    private static Node awaitPlanner(List<Node> running, List<String> switches) {
-        Predicate<Node> plans = node ->
+    private static KarafNode awaitPlanner(List<KarafNode> running, List<String> switches) {
+        Predicate<KarafNode> plans = node ->
                 node.json("belfry:shards --json").at("/0/leader").asText().equals(node.name())
                         && node.exec("sdn:switches").lines().toList().equals(switches);
         await("the leader's planner knows " + switches, () -> running.stream().anyMatch(plans));
         return running.stream().filter(plans).findAny().orElseThrow();
     }
 
-    private void loseNothing(Node victim, List<Node> survivors, Map<String, String> owners) {
+    private void loseNothing(KarafNode victim, List<KarafNode> survivors, Map<String, String> owners) {
         heading("6. A node dies holding at-least-once events, and none is lost");
         int held = 50 * Collections.frequency(owners.values(), victim.name());
         type(victim, "sdn:pause");
@@ -182,7 +183,7 @@ final class Tour {
                 repairs.size() == SWITCHES * 50 && links(repairs).size() == repairs.size());
     }
 
-    private void takeOver(Node victim, List<Node> survivors, Map<String, String> before) {
+    private void takeOver(KarafNode victim, List<KarafNode> survivors, Map<String, String> before) {
         heading("7. The survivors have taken over its switches");
         type(first, "belfry:members");
         type(first, "sdn:fail --ports 2001");
@@ -216,8 +217,9 @@ final class Tour {
         return owners;
     }
 
-    private static List<Entry> awaitJournal(List<Node> nodes, String role, int firstPort, int lastPort, int count) {
-        Patience.holdsWithin(
+    private static List<Entry> awaitJournal(
+            List<KarafNode> nodes, String role, int firstPort, int lastPort, int count) {
+        Polling.holdsWithin(
                 PATIENCE, () -> journal(nodes, role, firstPort, lastPort).size() >= count);
         List<Entry> entries = journal(nodes, role, firstPort, lastPort);
         if (entries.size() != count) {
@@ -227,7 +229,7 @@ final class Tour {
         return entries;
     }
 
-    private static List<Entry> journal(List<Node> nodes, String role, int firstPort, int lastPort) {
+    private static List<Entry> journal(List<KarafNode> nodes, String role, int firstPort, int lastPort) {
         return nodes.stream()
                 .flatMap(node -> node.exec("sdn:journal " + role)
                         .lines()
@@ -241,7 +243,7 @@ final class Tour {
         return entries.stream().map(Entry::link).collect(toSet());
     }
 
-    private static void awaitBacklog(Node node, int events) {
+    private static void awaitBacklog(KarafNode node, int events) {
         await(
                 node.name() + " holds " + events + " repairs",
                 () -> node.json("belfry:subscriptions --json")
@@ -251,12 +253,12 @@ final class Tour {
                                 && row.path("backlog").asInt() == events));
     }
 
-    private static long counter(Node node, String word) {
+    private static long counter(KarafNode node, String word) {
         return node.json("belfry:stats --json").path(word).asLong();
     }
 
     private static void await(String claim, BooleanSupplier condition) {
-        if (!Patience.holdsWithin(PATIENCE, condition)) {
+        if (!Polling.holdsWithin(PATIENCE, condition)) {
             throw new ClusterException(
                     "This did not come to hold in " + PATIENCE.toSeconds() + " seconds: " + claim + ".");
         }
@@ -273,7 +275,7 @@ final class Tour {
         out.println("\n" + text + "\n");
     }
 
-    private void type(Node node, String command) {
+    private void type(KarafNode node, String command) {
         out.println("   " + node.name() + "> " + command);
         out.print(node.exec(command).indent(3));
     }

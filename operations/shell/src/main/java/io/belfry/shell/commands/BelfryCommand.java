@@ -4,7 +4,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.api.data.DataException;
 import io.belfry.api.queue.QueueException;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.input.Arguments;
+import io.belfry.shell.input.CommandArguments;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -48,8 +48,8 @@ abstract class BelfryCommand implements Action {
         }
     }
 
-    final Arguments arguments() {
-        return new Arguments(Objects.requireNonNullElse(session.currentDir(), Path.of("")));
+    final CommandArguments arguments() {
+        return new CommandArguments(Objects.requireNonNullElse(session.currentDir(), Path.of("")));
     }
 
     /** Whether a person is watching, and not a script. */

@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.BucketBinding;
-import io.belfry.shell.input.Options;
+import io.belfry.shell.input.ShellOptions;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,12 +70,12 @@ public final class BucketBindCommand extends BucketCommand {
     void run() throws InterruptedException, ExecutionException {
         String name = Objects.requireNonNullElse(id, topic);
         BucketBinding.Builder binding = BucketBinding.builder(name, topic);
-        events.forEach(event -> binding.event(Options.whole("--event", event)));
-        Optional.ofNullable(prefix).ifPresent(text -> binding.prefix(Options.whole("--prefix", text)));
-        Optional.ofNullable(suffix).ifPresent(text -> binding.suffix(Options.whole("--suffix", text)));
-        Optional.ofNullable(regex).ifPresent(text -> binding.regex(Options.whole("--regex", text)));
-        Options.pairs("--attribute", attributes).forEach(binding::attribute);
-        Options.pairs("--tag", tags).forEach(binding::tag);
+        events.forEach(event -> binding.event(ShellOptions.whole("--event", event)));
+        Optional.ofNullable(prefix).ifPresent(text -> binding.prefix(ShellOptions.whole("--prefix", text)));
+        Optional.ofNullable(suffix).ifPresent(text -> binding.suffix(ShellOptions.whole("--suffix", text)));
+        Optional.ofNullable(regex).ifPresent(text -> binding.regex(ShellOptions.whole("--regex", text)));
+        ShellOptions.pairs("--attribute", attributes).forEach(binding::attribute);
+        ShellOptions.pairs("--tag", tags).forEach(binding::tag);
         boolean replaces = outcomeOf(queues.buckets().bucket(bucket)).bindings().stream()
                 .anyMatch(earlier -> earlier.id().equals(name));
         outcomeOf(queues.buckets().bind(bucket, binding.build()));

@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketView;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class BucketsCommand extends ReportCommand {
             System.out.println(Text.json(buckets.stream().map(QueueJson::of).toList()));
             return;
         }
-        Table table = table().text("Bucket", "Store", "Path", "Binding", "Topic", "Events", "Filter");
+        TextTable table = table().text("Bucket", "Store", "Path", "Binding", "Topic", "Events", "Filter");
         for (BucketView bucket : buckets) {
             String store = bucket.store().word();
             String path = bucket.path().toString();

@@ -10,8 +10,8 @@ import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
 import io.belfry.shell.input.FileFaults;
-import io.belfry.shell.output.Table;
-import io.belfry.shell.publishing.Outgoing;
+import io.belfry.shell.output.TextTable;
+import io.belfry.shell.publishing.PreparedEvent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,14 +57,14 @@ public final class ExplainCommand extends ReportCommand {
 
     @Override
     void run() throws IOException {
-        Outgoing event = event();
+        PreparedEvent event = event();
         List<Verdict> verdicts = view.explain(event.notification(), event.properties());
         if (json) {
             System.out.println(
                     Text.json(verdicts.stream().map(AdminJson::verdict).toList()));
             return;
         }
-        Table table = table().text("Group", "Type", "Policy", "Member", "Id", "Gets it", "Why");
+        TextTable table = table().text("Group", "Type", "Policy", "Member", "Id", "Gets it", "Why");
         for (Verdict verdict : verdicts) {
             SubscriptionView each = verdict.subscription();
             table.row(List.of(
@@ -85,23 +85,23 @@ public final class ExplainCommand extends ReportCommand {
         }
     }
 
-    private Outgoing event() throws IOException {
+    private PreparedEvent event() throws IOException {
         if (file != null && type == null) {
             return read(arguments().path(file), Words.positive("--event", position));
         }
         if (file == null && type != null && payload != null) {
-            return new Outgoing(arguments().notification(type, payload), MessageProperties.defaults());
+            return new PreparedEvent(arguments().notification(type, payload), MessageProperties.defaults());
         }
         throw new IllegalArgumentException("Give either --file F, or TYPE and JSON as in: link.down '{}'.");
     }
 
-    private Outgoing read(Path path, int wanted) throws IOException {
+    private PreparedEvent read(Path path, int wanted) throws IOException {
         FileFaults.requireRegular(path);
         try (EventFile events = EventFile.open(path, new EventLimits(view.maxEventBytes(), view.maxEventDepth()))) {
             int seen = 0;
             for (EventFile.Entry entry = events.next(); entry != null; entry = events.next()) {
                 if (++seen == wanted) {
-                    return Outgoing.of(entry, Optional.empty(), Guarantee.AT_MOST_ONCE);
+                    return PreparedEvent.of(entry, Optional.empty(), Guarantee.AT_MOST_ONCE);
                 }
             }
             throw new IOException(path + " holds " + Text.events(seen) + ", so it has no event " + wanted + ".");

@@ -2,7 +2,7 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.keys.KeyAdmin;
 import io.belfry.shell.input.FileFaults;
-import io.belfry.shell.input.Options;
+import io.belfry.shell.input.ShellOptions;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ abstract class KeyFolderCommand extends BelfryCommand {
     }
 
     static int days(Object option) {
-        String digits = Options.whole("--days", option);
+        String digits = ShellOptions.whole("--days", option);
         if (!digits.matches("[0-9]{1,9}")) {
             throw new IllegalArgumentException("--days is \"" + digits + "\", but must be a whole number of days.");
         }

@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.keys.KeyAdmin;
 import io.belfry.api.keys.KeysView;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public final class KeysCommand extends ReportCommand {
             System.out.println(Text.json(row));
             return;
         }
-        Table table = table().text("Member", "Secured", "Certificate ends", "Signer", "Trusts");
+        TextTable table = table().text("Member", "Secured", "Certificate ends", "Signer", "Trusts");
         table.row(List.of(
                 view.memberName(),
                 held.isPresent() ? "yes" : "no",

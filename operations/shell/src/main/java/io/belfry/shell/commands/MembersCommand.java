@@ -2,7 +2,7 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.admin.MemberView;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,8 @@ public final class MembersCommand extends ReportCommand {
             System.out.println(Text.json(members.stream().map(this::toJson).toList()));
             return;
         }
-        Table table = table().text("Member", "State", "Address", "Incarnation").figures("Subscriptions");
+        TextTable table =
+                table().text("Member", "State", "Address", "Incarnation").figures("Subscriptions");
         for (MemberView member : members) {
             table.row(List.of(
                     member.name(),

@@ -4,8 +4,8 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.output.Progress;
-import io.belfry.shell.publishing.Publication;
+import io.belfry.shell.output.ProgressPrinter;
+import io.belfry.shell.publishing.PublishRun;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.karaf.shell.api.action.Argument;
@@ -66,14 +66,14 @@ public final class PublishCommand extends BelfryCommand {
 
     @Override
     void run() throws IOException, InterruptedException {
-        Publication publication = new Publication(
+        PublishRun publication = new PublishRun(
                 broker,
                 view,
                 Optional.ofNullable(priority).map(word -> Words.parse(Priority.class, "--priority", word)),
                 Words.parse(Guarantee.class, "--guarantee", guarantee));
         String summary;
         if (file != null && type == null) {
-            try (Progress progress = new Progress(notes(), isInteractive(), System::nanoTime)) {
+            try (ProgressPrinter progress = new ProgressPrinter(notes(), isInteractive(), System::nanoTime)) {
                 summary = publication.publish(arguments().path(file), progress);
             }
         } else if (file == null && type != null && payload != null) {

@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import org.apache.karaf.shell.api.action.Option;
 
 /** A command that prints a table, or the same as JSON. */
@@ -12,8 +12,8 @@ abstract class ReportCommand extends BelfryCommand {
     @Option(name = "--no-format", description = "Print only the rows, with tabs between the cells")
     boolean noFormat;
 
-    final Table table() {
-        return new Table(!noFormat);
+    final TextTable table() {
+        return new TextTable(!noFormat);
     }
 
     /** Prints a sentence for the operator, but never among the rows that a script reads. */

@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.admin.ShardView;
 import io.belfry.model.internal.Text;
 import io.belfry.shell.data.ConsoleData;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class ShardsCommand extends ReportCommand {
                     Text.json(shards.stream().map(ShardsCommand::toJson).toList()));
             return;
         }
-        Table table = table().text("Shard", "Leader", "Voters", "Without a vote", "This replica")
+        TextTable table = table().text("Shard", "Leader", "Voters", "Without a vote", "This replica")
                 .figures("Revision", "Term");
         for (ShardView shard : shards) {
             table.row(List.of(

@@ -2,7 +2,7 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class StatsCommand extends ReportCommand {
             System.out.println(Text.json(byWord(counters)));
             return;
         }
-        Table table = table().text("Counter").figures("Value").text("Meaning");
+        TextTable table = table().text("Counter").figures("Value").text("Meaning");
         for (Counter counter : Counter.values()) {
             table.row(List.of(counter.word(), table.number(counters.getOrDefault(counter, 0L)), counter.description()));
         }
@@ -62,7 +62,7 @@ public final class StatsCommand extends ReportCommand {
             System.out.println(Text.json(byMember));
             return;
         }
-        Table table =
+        TextTable table =
                 table().text("Counter").figures(members.toArray(String[]::new)).figures("Total");
         for (Counter counter : Counter.values()) {
             List<String> row = new ArrayList<>(List.of(counter.word()));

@@ -5,7 +5,7 @@ import io.belfry.api.Overflow;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.input.Arguments;
+import io.belfry.shell.input.CommandArguments;
 import java.io.IOException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -59,7 +59,7 @@ public final class SubscribeCommand extends ListenCommand {
 
     @Override
     void run() throws IOException, InterruptedException {
-        Arguments arguments = arguments();
+        CommandArguments arguments = arguments();
         SubscriptionBuilder<JsonNotification> builder = subscriptions
                 .builder("console", arguments.type(type))
                 .selector(Selectors.parse(policy))

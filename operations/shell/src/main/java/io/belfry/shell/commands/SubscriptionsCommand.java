@@ -7,7 +7,7 @@ import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class SubscriptionsCommand extends ReportCommand {
                     Text.json(all.stream().map(SubscriptionsCommand::toJson).toList()));
             return;
         }
-        Table table = table().text("Group", "Type", "Policy", "Member")
+        TextTable table = table().text("Group", "Type", "Policy", "Member")
                 .figures("Backlog", "Delivered", "Dropped")
                 .text("State", "Id");
         for (SubscriptionView each : all) {

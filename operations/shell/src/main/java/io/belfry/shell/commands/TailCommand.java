@@ -5,7 +5,7 @@ import io.belfry.api.Overflow;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.input.Arguments;
+import io.belfry.shell.input.CommandArguments;
 import io.belfry.shell.listening.Tail;
 import java.io.IOException;
 import org.apache.karaf.shell.api.action.Argument;
@@ -42,7 +42,7 @@ public final class TailCommand extends ListenCommand {
     @Override
     void run() throws IOException, InterruptedException {
         long limit = count == null ? Long.MAX_VALUE : Words.positive("--count", count);
-        Arguments arguments = arguments();
+        CommandArguments arguments = arguments();
         SubscriptionBuilder<JsonNotification> builder = subscriptions
                 .builder("tail", arguments.type(type))
                 .selector(local ? Selectors.local() : Selectors.all())

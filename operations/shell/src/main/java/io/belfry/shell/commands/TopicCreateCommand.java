@@ -1,7 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.TopicAttributes;
-import io.belfry.shell.input.Options;
+import io.belfry.shell.input.ShellOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -71,7 +71,7 @@ public final class TopicCreateCommand extends TopicCommand {
 
     @Override
     void run() throws IOException, InterruptedException, ExecutionException {
-        Map<String, String> given = Options.pairs("--attribute", attributes);
+        Map<String, String> given = ShellOptions.pairs("--attribute", attributes);
         add(given, TopicAttributes.VISIBILITY_TIMEOUT, visibilityTimeout);
         add(given, TopicAttributes.RETENTION_PERIOD, retention);
         add(given, TopicAttributes.MAX_ENTRY_SIZE, maxMessageSize);

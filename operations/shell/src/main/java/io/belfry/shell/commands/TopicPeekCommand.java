@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.queue.Entry;
 import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
@@ -50,7 +50,8 @@ public final class TopicPeekCommand extends ReportCommand {
             System.out.println(Text.json(entries.stream().map(QueueJson::of).toList()));
             return;
         }
-        Table table = table().text("Id", "Pushed", "State").figures("Receives").text("Body");
+        TextTable table =
+                table().text("Id", "Pushed", "State").figures("Receives").text("Body");
         for (Entry entry : entries) {
             table.row(List.of(
                     entry.id(),

@@ -4,7 +4,7 @@ import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class TopicsCommand extends ReportCommand {
                     .toList()));
             return;
         }
-        Table table = table().text("Topic")
+        TextTable table = table().text("Topic")
                 .figures("Visible", "Leased", "Bytes", "Oldest", "Dropped")
                 .text("Pusher");
         for (TopicView topic : topics) {

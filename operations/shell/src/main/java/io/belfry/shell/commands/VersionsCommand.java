@@ -3,7 +3,7 @@ package io.belfry.shell.commands;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.Table;
+import io.belfry.shell.output.TextTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class VersionsCommand extends ReportCommand {
     @Override
     void run() throws InterruptedException, ExecutionException {
         Map<String, MemberReport> reports = view.reports().toCompletableFuture().get();
-        Table table = table().text("Member", "Version");
+        TextTable table = table().text("Member", "Version");
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (MemberView member : view.members()) {
             Optional<MemberReport> report = Optional.ofNullable(reports.get(member.name()));

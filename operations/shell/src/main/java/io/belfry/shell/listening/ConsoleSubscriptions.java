@@ -33,7 +33,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
     private static final int MAX_SUBSCRIPTIONS = 4096;
     private static final Duration SPREAD_PATIENCE = Duration.ofSeconds(60);
 
-    private record Open(ListenerRegistration registration, Outlet outlet) {}
+    private record Open(ListenerRegistration registration, EventSink outlet) {}
 
     private final NotificationProviderService broker;
     private final Map<String, Open> byId = new ConcurrentHashMap<>();
@@ -57,7 +57,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
     }
 
     /** The same for any kind of subscription. It also returns, and keeps the subscription, once {@code enough} holds. */
-    public String toFile(Path path, Function<Lines, ListenerRegistration> subscribing, BooleanSupplier enough)
+    public String toFile(Path path, Function<LineSink, ListenerRegistration> subscribing, BooleanSupplier enough)
             throws IOException, InterruptedException {
         return subscribeFile(path, subscribing::apply, enough);
     }
@@ -121,7 +121,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         return open != null;
     }
 
-    private synchronized <T extends Outlet> ListenerRegistration register(
+    private synchronized <T extends EventSink> ListenerRegistration register(
             Function<T, ListenerRegistration> subscribing, T outlet) {
         if (closed) {
             throw new IllegalStateException("The broker has stopped. Try again when it is back.");

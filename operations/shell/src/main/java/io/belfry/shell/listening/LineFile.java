@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * regular file gets it in one write, so that the lines of several processes do not mix. A pipe gets it in pieces, so
  * that a writer whose reader has stalled holds no copy of its event.
  */
-final class LineFile implements Outlet, Lines {
+final class LineFile implements EventSink, LineSink {
     private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
 
     /** A whole line takes several times its size until it is written. */

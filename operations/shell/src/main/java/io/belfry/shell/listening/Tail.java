@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Carries events to a terminal. The listener only fills a bounded buffer, so that no publisher waits for a slow reader; what does not fit is counted.
  */
-public final class Tail implements Outlet, EventObserver {
+public final class Tail implements EventSink, EventObserver {
     private static final long MAX_BUFFERED_CHARS = 4 << 20;
 
     private final Queue<String> lines = new ArrayDeque<>();

@@ -1,6 +1,6 @@
 package io.belfry.shell.publishing;
 
-import io.belfry.model.internal.Receipts;
+import io.belfry.model.internal.BatchReceipts;
 import io.belfry.model.internal.Text;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -10,7 +10,7 @@ final class Summary {
     private Summary() {}
 
     /** What became of the events, in a few sentences. */
-    static String of(Receipts.Totals totals) {
+    static String of(BatchReceipts.Totals totals) {
         return "Published " + Text.events(totals.published()) + "."
                 + (totals.unheard() == 0 ? "" : " Nobody listened to " + Text.number(totals.unheard()) + ".")
                 + (totals.dropped() == 0 ? "" : " Copies dropped: " + Text.number(totals.dropped()) + ".")
@@ -20,7 +20,7 @@ final class Summary {
     }
 
     /** What went wrong, naming each subscription by the given function. */
-    static String ofFailures(Receipts.Totals totals, UnaryOperator<String> nameOf) {
+    static String ofFailures(BatchReceipts.Totals totals, UnaryOperator<String> nameOf) {
         String who = totals.unconfirmed().stream().map(nameOf).collect(Collectors.joining(", "));
         return Text.number(totals.failed()) + " of " + Text.number(totals.published()) + " receipts failed."
                 + (who.isEmpty() ? "" : " Not confirmed by " + who + (totals.moreUnconfirmed() ? " and others." : "."))

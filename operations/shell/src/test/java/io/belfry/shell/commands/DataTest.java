@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 import io.belfry.model.internal.Json;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
-import io.belfry.shell.Console;
+import io.belfry.shell.TestConsole;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.tree.state.Trees;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,22 +34,22 @@ class DataTest {
     @TempDir
     Path folder;
 
-    private Hosts hosts;
+    private TestHosts hosts;
     private StorageNode broker;
     private ConsoleSubscriptions subscriptions;
     private ConsoleData data;
-    private Console console;
+    private TestConsole console;
 
     @BeforeEach
     void start() {
-        hosts = new Hosts(new RealWorld(), 1, Map.of());
-        Host host = hosts.all().get(0);
+        hosts = new TestHosts(new RealWorld(), 1, Map.of());
+        TestHost host = hosts.all().get(0);
         broker = StorageNode.start(host.broker().services(), DataSettings.parse(Map.of(), folder));
         subscriptions = new ConsoleSubscriptions(host.client());
         data = new ConsoleData(subscriptions);
         data.bindAdmin(broker);
         data.bindBroker(broker.data("shell"));
-        console = new Console(folder)
+        console = new TestConsole(folder)
                 .with(
                         List.of(
                                 DataCommitCommand.class,

@@ -3,10 +3,10 @@ package io.belfry.shell.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.belfry.shell.Console;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
+import io.belfry.shell.TestConsole;
 import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,13 +32,13 @@ class KeysTest {
     @TempDir
     Path folder;
 
-    private final Hosts hosts = new Hosts(new RealWorld(), 1, Map.of());
-    private final Host host = hosts.all().get(0);
-    private Console console;
+    private final TestHosts hosts = new TestHosts(new RealWorld(), 1, Map.of());
+    private final TestHost host = hosts.all().get(0);
+    private TestConsole console;
 
     @BeforeEach
     void start() {
-        console = new Console(folder)
+        console = new TestConsole(folder)
                 .with(
                         List.of(
                                 KeysCommand.class,

@@ -5,7 +5,7 @@ import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.Counter;
-import io.belfry.shell.Console;
+import io.belfry.shell.TestConsole;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import io.belfry.testkit.TestCluster;
 import java.io.IOException;
@@ -31,7 +31,7 @@ abstract class OnTwoMembers {
 
     TestCluster cluster;
     ConsoleSubscriptions subscriptions;
-    Console console;
+    TestConsole console;
 
     /** A generous limit: it only ends a test that has failed. */
     @BeforeAll
@@ -43,7 +43,7 @@ abstract class OnTwoMembers {
     void start() {
         cluster = TestCluster.of(2, Map.of("event.max.bytes", 4096));
         subscriptions = new ConsoleSubscriptions(cluster.node(1).broker());
-        console = new Console(folder)
+        console = new TestConsole(folder)
                 .with(
                         List.of(
                                 MembersCommand.class,

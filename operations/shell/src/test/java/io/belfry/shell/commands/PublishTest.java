@@ -9,8 +9,8 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Priority;
 import io.belfry.api.Selectors;
-import io.belfry.shell.output.Progress;
-import io.belfry.shell.publishing.Publication;
+import io.belfry.shell.output.ProgressPrinter;
+import io.belfry.shell.publishing.PublishRun;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -129,9 +129,9 @@ class PublishTest extends OnTwoMembers {
         spread(applicationOn(2, "audit").toEvents(heard::add));
         cluster.node(2).freeze();
         writeEvents(5000);
-        var publication = new Publication(
+        var publication = new PublishRun(
                 cluster.node(1).broker(), cluster.node(1).view(), Optional.empty(), Guarantee.AT_LEAST_ONCE);
-        var progress = new Progress(System.err, false, () -> 0);
+        var progress = new ProgressPrinter(System.err, false, () -> 0);
         var command = new FutureTask<>(() -> publication.publish(folder.resolve("events.jsonl"), progress));
         Thread thread = new Thread(command);
         thread.start();

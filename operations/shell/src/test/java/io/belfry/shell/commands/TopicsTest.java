@@ -9,13 +9,13 @@ import io.belfry.api.queue.MessageAttribute;
 import io.belfry.model.internal.Json;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
-import io.belfry.shell.Console;
+import io.belfry.shell.TestConsole;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import io.belfry.shell.queue.ConsoleQueues;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.RealWorld;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -56,15 +56,15 @@ class TopicsTest {
     @TempDir
     static Path folder;
 
-    private static Hosts hosts;
+    private static TestHosts hosts;
     private static StorageNode broker;
 
     private final ConsoleQueues services = new ConsoleQueues();
-    private Console console;
+    private TestConsole console;
 
     @BeforeAll
     static void start() {
-        hosts = new Hosts(new RealWorld(), 1, Map.of());
+        hosts = new TestHosts(new RealWorld(), 1, Map.of());
         broker = StorageNode.start(hosts.all().get(0).broker().services(), DataSettings.parse(Map.of(), folder));
     }
 
@@ -76,13 +76,13 @@ class TopicsTest {
 
     @BeforeEach
     void logIn() throws Exception {
-        Host host = hosts.all().get(0);
+        TestHost host = hosts.all().get(0);
         var data = new ConsoleData(new ConsoleSubscriptions(host.client()));
         data.bindBroker(broker.data("shell"));
         services.bindTopics(broker.topics());
         services.bindBuckets(broker.buckets());
-        console =
-                new Console(folder).with(COMMANDS, host.client(), host.broker().view(), data, services);
+        console = new TestConsole(folder)
+                .with(COMMANDS, host.client(), host.broker().view(), data, services);
         assertThat(console.run("belfry:topic-create faults")).isEqualTo("Created the topic faults.");
     }
 
@@ -361,7 +361,7 @@ class TopicsTest {
     void withoutTheFeatureACommandSaysWhichToInstall() {
         console.close();
         var absent = new ConsoleQueues();
-        console = new Console(folder)
+        console = new TestConsole(folder)
                 .with(
                         List.of(TopicCreateCommand.class, BucketsCommand.class),
                         hosts.all().get(0).broker().view(),

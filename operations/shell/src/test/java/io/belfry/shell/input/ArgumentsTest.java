@@ -8,7 +8,7 @@ import io.belfry.api.Priority;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.Console;
+import io.belfry.shell.TestConsole;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ class ArgumentsTest {
     @TempDir
     Path folder;
 
-    private Console console;
+    private TestConsole console;
 
     /** Prints what its arguments were read as. */
     @Service
@@ -50,7 +50,7 @@ class ArgumentsTest {
 
         @Override
         public Object execute() throws IOException {
-            var notification = new Arguments(session.currentDir()).notification(type, json);
+            var notification = new CommandArguments(session.currentDir()).notification(type, json);
             System.out.println(notification.eventType() + " " + Text.json(notification.payload()));
             return null;
         }
@@ -58,7 +58,7 @@ class ArgumentsTest {
 
     @BeforeEach
     void openConsole() {
-        console = new Console(folder).with(List.of(Read.class));
+        console = new TestConsole(folder).with(List.of(Read.class));
     }
 
     @AfterEach

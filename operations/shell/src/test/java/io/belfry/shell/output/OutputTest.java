@@ -30,7 +30,7 @@ class OutputTest {
 
     @Test
     void aCellCannotForgeARowOrAColumn() {
-        Table table = new Table(false).text("Group").figures("Count");
+        TextTable table = new TextTable(false).text("Group").figures("Count");
         table.row(List.of("a\nb\tc", table.number(48_112)));
         table.print(stream);
 
@@ -39,7 +39,7 @@ class OutputTest {
 
     @Test
     void aShortJobShowsNoProgress() {
-        try (Progress progress = new Progress(stream, true, nanos::get)) {
+        try (ProgressPrinter progress = new ProgressPrinter(stream, true, nanos::get)) {
             progress.report("Checking", 1, 1, 2);
         }
 
@@ -48,7 +48,7 @@ class OutputTest {
 
     @Test
     void aScriptGetsProgressAsAWholeLineEveryFiveSeconds() {
-        try (Progress progress = new Progress(stream, false, nanos::get)) {
+        try (ProgressPrinter progress = new ProgressPrinter(stream, false, nanos::get)) {
             for (int second = 1; second <= 10; second++) {
                 nanos.set(TimeUnit.SECONDS.toNanos(second));
                 progress.report("Publishing", second * 1000L, second, 10);
@@ -61,7 +61,7 @@ class OutputTest {
 
     @Test
     void aTerminalsProgressLineIsErasedAtTheEnd() {
-        try (Progress progress = new Progress(stream, true, nanos::get)) {
+        try (ProgressPrinter progress = new ProgressPrinter(stream, true, nanos::get)) {
             nanos.set(TimeUnit.SECONDS.toNanos(1));
             progress.report("Checking", 7, 1, 4);
         }

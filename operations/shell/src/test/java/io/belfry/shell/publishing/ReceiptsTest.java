@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.belfry.api.Guarantee;
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
-import io.belfry.model.internal.Receipts;
+import io.belfry.model.internal.BatchReceipts;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +34,7 @@ class ReceiptsTest {
         }
     }
 
-    private final Receipts receipts = new Receipts(Guarantee.AT_MOST_ONCE, 2);
+    private final BatchReceipts receipts = new BatchReceipts(Guarantee.AT_MOST_ONCE, 2);
 
     @Test
     void theSummaryTellsUnheardFromDroppedAndUnreachable() {

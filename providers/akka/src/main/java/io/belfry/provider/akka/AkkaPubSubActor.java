@@ -45,27 +45,32 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
 
     private final String clusterName;
     private final String name;
-    private final AddressBook addresses;
-    private final Links links;
+    private final AkkaAddressBook addresses;
+    private final AkkaLinks links;
     private final Problems problems;
     private final Runnable onStop;
-    private final Peers peers;
+    private final AkkaPeers peers;
 
     private List<Member> members = List.of();
     private Set<Member> missed = Set.of();
-    private Roster roster;
+    private AkkaRoster roster;
     private long now;
 
     AkkaPubSubActor(
-            String clusterName, String name, AddressBook addresses, Links links, Problems problems, Runnable onStop) {
+            String clusterName,
+            String name,
+            AkkaAddressBook addresses,
+            AkkaLinks links,
+            Problems problems,
+            Runnable onStop) {
         this.clusterName = clusterName;
         this.name = name;
         this.addresses = addresses;
         this.links = links;
         this.problems = problems;
         this.onStop = onStop;
-        peers = new Peers(clusterName);
-        roster = Roster.of(cluster, name, members, missed, peers);
+        peers = new AkkaPeers(clusterName);
+        roster = AkkaRoster.of(cluster, name, members, missed, peers);
     }
 
     @Override
@@ -169,7 +174,8 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
     }
 
     private void greetThoseDue(Map<Address, String> listed) {
-        Set<Address> answering = peers.recent(now).stream().map(Peer::address).collect(Collectors.toSet());
+        Set<Address> answering =
+                peers.recent(now).stream().map(AkkaPeer::address).collect(Collectors.toSet());
         for (Address address : known(listed)) {
             boolean inTouch = roster.inTouch().contains(address);
             // Each call on an absent node costs a failed connection, and one that starts will greet us first.
@@ -182,7 +188,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
 
     private void review() {
         Set<Long> before = roster.uids();
-        roster = Roster.of(cluster, name, members, missed, peers);
+        roster = AkkaRoster.of(cluster, name, members, missed, peers);
         if (!roster.uids().equals(before)) {
             // Ahead of any frame, so that its receiver already knows us as a member.
             known(addresses.listed()).forEach(address -> greet(address, true));
@@ -193,7 +199,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
     private void move(Set<Address> listed) {
         var greetings = new ArrayList<Greeting>();
         var unheard = new HashSet<>(listed);
-        for (Peer peer : peers.recent(now)) {
+        for (AkkaPeer peer : peers.recent(now)) {
             greetings.add(peer.greeting());
             unheard.remove(peer.address());
         }
@@ -201,7 +207,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
         if (move instanceof Islands.Found) {
             cluster.join(cluster.selfAddress());
         } else if (move instanceof Islands.Join join) {
-            Peer contact = peers.ours(join.uid());
+            AkkaPeer contact = peers.ours(join.uid());
             if (contact != null) {
                 cluster.join(contact.address());
             }

@@ -29,9 +29,9 @@ final class AkkaSession implements ProxySession {
     private final InetSocketAddress socket;
     private final Optional<Tls> tls;
     private final Config overrides;
-    private final Links links;
+    private final AkkaLinks links;
     private final Problems problems;
-    private final AddressBook addresses;
+    private final AkkaAddressBook addresses;
 
     private final Thread keeper = new Thread(this::keepEngineRunning, "belfry-akka-keeper");
     private final Semaphore keeperCalls = new Semaphore(0);
@@ -39,7 +39,7 @@ final class AkkaSession implements ProxySession {
     private final Semaphore resolverCalls = new Semaphore(0);
 
     private volatile ClusterPlan plan;
-    private volatile @Nullable Engine engine;
+    private volatile @Nullable AkkaEngine engine;
     private volatile boolean closed;
 
     private AkkaSession(ClusterPlan plan, InetSocketAddress socket, ProxyListener listener, Config overrides)
@@ -48,9 +48,9 @@ final class AkkaSession implements ProxySession {
         this.tls = plan.keys().map(keys -> new Tls(keys.tlsContext()));
         this.socket = socket;
         this.overrides = overrides;
-        links = new Links(listener);
+        links = new AkkaLinks(listener);
         problems = new Problems(listener);
-        addresses = new AddressBook(problems);
+        addresses = new AkkaAddressBook(problems);
     }
 
     /** Opens a session whose Akka settings are the provider's own, under the given overrides. */
@@ -110,7 +110,7 @@ final class AkkaSession implements ProxySession {
     }
 
     ActorSystem system() {
-        Engine running = engine;
+        AkkaEngine running = engine;
         if (running == null) {
             throw new IllegalStateException("No actor system is running");
         }
@@ -123,8 +123,8 @@ final class AkkaSession implements ProxySession {
         Props actor = Props.create(
                 AkkaPubSubActor.class,
                 () -> new AkkaPubSubActor(cluster, name, addresses, links, problems, keeperCalls::release));
-        Config role = ConfigFactory.parseMap(Map.of("akka.cluster.roles", List.of(Roster.role(name))));
-        engine = Engine.start(socket, tls, overrides.withFallback(role), actor);
+        Config role = ConfigFactory.parseMap(Map.of("akka.cluster.roles", List.of(AkkaRoster.role(name))));
+        engine = AkkaEngine.start(socket, tls, overrides.withFallback(role), actor);
     }
 
     private void keepEngineRunning() {
@@ -147,7 +147,7 @@ final class AkkaSession implements ProxySession {
 
     /** Waits until the actor stops or the session closes. */
     private void replaceEngine() throws IOException {
-        Engine running = engine;
+        AkkaEngine running = engine;
         if (running != null) {
             if (!closed) {
                 keeperCalls.acquireUninterruptibly();
@@ -185,7 +185,7 @@ final class AkkaSession implements ProxySession {
                                 !closed && !links.reaches(listed.getValue()) && own.isHungUpOnBy(listed.getKey()))
                         .map(listed ->
                                 "The node at %s, listed as %s, is refused: it has no keys. Give it its own, or shut it out."
-                                        .formatted(Engine.hostAndPort(listed.getKey()), listed.getValue()))
+                                        .formatted(AkkaEngine.hostAndPort(listed.getKey()), listed.getValue()))
                         .sorted()
                         .toList());
     }

@@ -48,7 +48,7 @@ final class Downing {
                         : ticks > (ticksWaiting > 0 ? IN_THE_WAY_TICKS : giveUpTicks)) {
                     cluster.down(member.address());
                 } else if (ticks % REDIAL_TICKS == 0) {
-                    Connections.redial(cluster.system(), member.address());
+                    ArteryConnections.redial(cluster.system(), member.address());
                 }
             }
         }

@@ -1,7 +1,7 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.eventually;
-import static io.belfry.provider.akka.Nodes.seat;
+import static io.belfry.provider.akka.AkkaNodes.eventually;
+import static io.belfry.provider.akka.AkkaNodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -16,11 +16,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class FramesTest {
     @RegisterExtension
-    final Nodes nodes = Nodes.asShipped();
+    final AkkaNodes nodes = AkkaNodes.asShipped();
 
     private final Random random = new Random(1);
-    private Node sender;
-    private Node receiver;
+    private AkkaNode sender;
+    private AkkaNode receiver;
 
     @BeforeEach
     void waitOnlyUntilTheSenderReachesTheReceiver() throws IOException {

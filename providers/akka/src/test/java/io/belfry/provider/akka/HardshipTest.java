@@ -1,9 +1,9 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.awaitOneCluster;
-import static io.belfry.provider.akka.Nodes.eventually;
-import static io.belfry.provider.akka.Nodes.plan;
-import static io.belfry.provider.akka.Nodes.seat;
+import static io.belfry.provider.akka.AkkaNodes.awaitOneCluster;
+import static io.belfry.provider.akka.AkkaNodes.eventually;
+import static io.belfry.provider.akka.AkkaNodes.plan;
+import static io.belfry.provider.akka.AkkaNodes.seat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,7 @@ import akka.stream.SharedKillSwitch;
 import akka.stream.javadsl.Sink;
 import akka.stream.javadsl.Source;
 import io.belfry.spi.ClusterPlan;
-import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.ListedMember;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
@@ -42,11 +42,11 @@ class HardshipTest {
     private static final String CUTTABLE = "akka.remote.artery.advanced.test-mode = on\n";
 
     @RegisterExtension
-    final Nodes nodes = Nodes.asShipped();
+    final AkkaNodes nodes = AkkaNodes.asShipped();
 
-    private final Listed a = seat("a");
-    private final Listed b = seat("b");
-    private final Listed c = seat("c");
+    private final ListedMember a = seat("a");
+    private final ListedMember b = seat("b");
+    private final ListedMember c = seat("c");
 
     @Test
     void aListedAddressThatAnswersWithOtherBytesHarmsNobody() throws IOException {
@@ -62,7 +62,8 @@ class HardshipTest {
                     caller.getOutputStream().write("SSH-2.0-server\r\n".getBytes(UTF_8));
                     first.session
                             .system()
-                            .actorSelection(Engine.address(new InetSocketAddress(c.host(), c.port())) + "/user/pubsub")
+                            .actorSelection(
+                                    AkkaEngine.address(new InetSocketAddress(c.host(), c.port())) + "/user/pubsub")
                             .tell(new byte[1], ActorRef.noSender());
                 }
             }
@@ -160,7 +161,7 @@ class HardshipTest {
                 .isEqualTo(256 << 10);
     }
 
-    private static void awaitRedial(Node from, Node to) {
+    private static void awaitRedial(AkkaNode from, AkkaNode to) {
         var provider = (RemoteActorRefProvider) ((ExtendedActorSystem) from.session.system()).provider();
         Association association = ((ArteryTransport) provider.transport()).association(to.address());
         SharedKillSwitch connection = association.associationState().controlIdleKillSwitch();

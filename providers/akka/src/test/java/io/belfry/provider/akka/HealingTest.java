@@ -1,12 +1,12 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.awaitOneCluster;
-import static io.belfry.provider.akka.Nodes.eventually;
-import static io.belfry.provider.akka.Nodes.plan;
-import static io.belfry.provider.akka.Nodes.seat;
+import static io.belfry.provider.akka.AkkaNodes.awaitOneCluster;
+import static io.belfry.provider.akka.AkkaNodes.eventually;
+import static io.belfry.provider.akka.AkkaNodes.plan;
+import static io.belfry.provider.akka.AkkaNodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.ListedMember;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -19,12 +19,12 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class HealingTest {
     @RegisterExtension
-    final Nodes nodes = Nodes.withLinksThatCanBeCut();
+    final AkkaNodes nodes = AkkaNodes.withLinksThatCanBeCut();
 
-    private final Listed a = seat("a");
-    private final Listed b = seat("b");
-    private final Listed c = seat("c");
-    private final Listed d = seat("d");
+    private final ListedMember a = seat("a");
+    private final ListedMember b = seat("b");
+    private final ListedMember c = seat("c");
+    private final ListedMember d = seat("d");
 
     @Test
     void aNodeThatOnlyOneMemberKnowsOfReachesAllUnderItsName() throws IOException {

@@ -1,8 +1,8 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.awaitOneCluster;
-import static io.belfry.provider.akka.Nodes.eventually;
-import static io.belfry.provider.akka.Nodes.seat;
+import static io.belfry.provider.akka.AkkaNodes.awaitOneCluster;
+import static io.belfry.provider.akka.AkkaNodes.eventually;
+import static io.belfry.provider.akka.AkkaNodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import akka.actor.ExtendedActorSystem;
@@ -10,7 +10,7 @@ import akka.remote.RemoteActorRefProvider;
 import akka.remote.UniqueAddress;
 import akka.remote.artery.ArteryTransport;
 import akka.remote.artery.OutboundHandshake.HandshakeReq;
-import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.ListedMember;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -19,15 +19,15 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("ci")
 class InboundFailureTest {
     @RegisterExtension
-    final Nodes nodes = Nodes.asShipped();
+    final AkkaNodes nodes = AkkaNodes.asShipped();
 
     /** A uid that Artery has under another association fails the stream, as one that it has half forgotten does. */
     @Test
     void aNodeWhoseInboundStreamHasFailedJoinsAgainWithANewActorSystem() throws IOException {
-        Listed a = seat("a");
-        Listed b = seat("b");
-        Node first = nodes.start(a, b);
-        Node second = nodes.start(b, a);
+        ListedMember a = seat("a");
+        ListedMember b = seat("b");
+        AkkaNode first = nodes.start(a, b);
+        AkkaNode second = nodes.start(b, a);
         awaitOneCluster(first, second);
         long uid = second.uid();
 

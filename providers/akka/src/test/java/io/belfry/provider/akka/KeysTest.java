@@ -7,16 +7,16 @@ import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.DistributedPubSubProxy;
 import io.belfry.spi.ProxyListener;
 import io.belfry.spi.ProxySession;
-import io.belfry.testkit.internal.contract.Seat;
-import io.belfry.testkit.internal.keys.Keyholder;
+import io.belfry.testkit.internal.contract.LoopbackMember;
+import io.belfry.testkit.internal.keys.KeyedBroker;
 import io.belfry.testkit.internal.keys.KeysContract;
-import io.belfry.testkit.internal.keys.Wiretap;
+import io.belfry.testkit.internal.keys.RecordingRelay;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 class KeysTest extends KeysContract {
     /** Tells the others the relay's port as its own. */
-    private record Behind(Wiretap relay) implements DistributedPubSubProxy {
+    private record Behind(RecordingRelay relay) implements DistributedPubSubProxy {
         @Override
         public String name() {
             return "akka";
@@ -41,11 +41,11 @@ class KeysTest extends KeysContract {
 
     @Test
     void withKeysARelayReadsNothingAndThePortDemandsACertificate() throws Exception {
-        Seat seatOfA = Seat.vacant("a");
-        Seat seatOfB = Seat.vacant("b");
-        try (Wiretap relay = new Wiretap(seatOfB.port())) {
-            Keyholder a = start("a", null, newProvider(), seatOfA, new Seat("b", relay.port()));
-            Keyholder b = start("b", null, new Behind(relay), seatOfA, seatOfB);
+        LoopbackMember seatOfA = LoopbackMember.vacant("a");
+        LoopbackMember seatOfB = LoopbackMember.vacant("b");
+        try (RecordingRelay relay = new RecordingRelay(seatOfB.port())) {
+            KeyedBroker a = start("a", null, newProvider(), seatOfA, new LoopbackMember("b", relay.port()));
+            KeyedBroker b = start("b", null, new Behind(relay), seatOfA, seatOfB);
             a.awaitReaching("b");
             a.say("said-in-the-open");
 

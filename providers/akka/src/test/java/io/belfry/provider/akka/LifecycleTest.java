@@ -1,12 +1,12 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.seat;
+import static io.belfry.provider.akka.AkkaNodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import akka.actor.Props;
 import com.typesafe.config.ConfigFactory;
-import io.belfry.testkit.internal.contract.Listed;
+import io.belfry.testkit.internal.contract.ListedMember;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -22,11 +22,11 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated("It looks at all threads of the JVM")
 class LifecycleTest {
     @RegisterExtension
-    final Nodes nodes = Nodes.asShipped();
+    final AkkaNodes nodes = AkkaNodes.asShipped();
 
     private final Set<Thread> before = Thread.getAllStackTraces().keySet();
-    private final Listed a = seat("a");
-    private final Listed b = seat("b");
+    private final ListedMember a = seat("a");
+    private final ListedMember b = seat("b");
 
     @Test
     void aTakenPortIsRefusedWithItsAddressAndCause() throws IOException {
@@ -45,7 +45,7 @@ class LifecycleTest {
         var bound = ConfigFactory.parseMap(Map.of("akka.remote.artery.bind.port", b.port()));
         try (var taken = take(b)) {
             assertThatIOException()
-                    .isThrownBy(() -> Engine.start(probed, Optional.empty(), bound, Props.empty()))
+                    .isThrownBy(() -> AkkaEngine.start(probed, Optional.empty(), bound, Props.empty()))
                     .withMessageContaining("in use");
         }
         assertThat(newThreads()).isEmpty();
@@ -53,9 +53,9 @@ class LifecycleTest {
 
     @Test
     void anOwnHostThatDoesNotResolveOrNamesNoMachineIsRefused() {
-        for (String host : List.of(Nodes.UNRESOLVABLE, "0.0.0.0")) {
+        for (String host : List.of(AkkaNodes.UNRESOLVABLE, "0.0.0.0")) {
             assertThatIOException()
-                    .isThrownBy(() -> nodes.start(new Listed("a", host, a.port()), b))
+                    .isThrownBy(() -> nodes.start(new ListedMember("a", host, a.port()), b))
                     .withMessageContaining(host);
         }
         assertThat(newThreads()).isEmpty();
@@ -64,10 +64,10 @@ class LifecycleTest {
     /** A flush to a member that has gone stands for any stream that never ends. */
     @Test
     void aShutdownThatArteryNeverFinishesStillFreesThePortAndTheThreads() throws IOException {
-        Node stalling = new Node(Nodes.plan(a, b), "akka.remote.artery.advanced.shutdown-flush-timeout=1h");
+        AkkaNode stalling = new AkkaNode(AkkaNodes.plan(a, b), "akka.remote.artery.advanced.shutdown-flush-timeout=1h");
         try (var session = stalling.session) {
-            Node other = nodes.start(b, a);
-            Nodes.awaitOneCluster(stalling, other);
+            AkkaNode other = nodes.start(b, a);
+            AkkaNodes.awaitOneCluster(stalling, other);
             other.session.close();
         }
 
@@ -75,7 +75,7 @@ class LifecycleTest {
         assertThat(newThreads()).isEmpty();
     }
 
-    private static ServerSocket take(Listed seat) throws IOException {
+    private static ServerSocket take(ListedMember seat) throws IOException {
         return new ServerSocket(seat.port(), 1, InetAddress.getLoopbackAddress());
     }
 

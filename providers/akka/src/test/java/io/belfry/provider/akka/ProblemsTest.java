@@ -1,13 +1,13 @@
 package io.belfry.provider.akka;
 
-import static io.belfry.provider.akka.Nodes.awaitOneCluster;
-import static io.belfry.provider.akka.Nodes.eventually;
-import static io.belfry.provider.akka.Nodes.plan;
-import static io.belfry.provider.akka.Nodes.seat;
+import static io.belfry.provider.akka.AkkaNodes.awaitOneCluster;
+import static io.belfry.provider.akka.AkkaNodes.eventually;
+import static io.belfry.provider.akka.AkkaNodes.plan;
+import static io.belfry.provider.akka.AkkaNodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.testkit.internal.contract.Listed;
-import io.belfry.testkit.internal.contract.SeatingPlan;
+import io.belfry.testkit.internal.contract.ListedMember;
+import io.belfry.testkit.internal.contract.LoopbackPlan;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,11 +18,11 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class ProblemsTest {
     @RegisterExtension
-    final Nodes nodes = Nodes.withLinksThatCanBeCut();
+    final AkkaNodes nodes = AkkaNodes.withLinksThatCanBeCut();
 
-    private final Listed a = seat("a");
-    private final Listed b = seat("b");
-    private final Listed c = seat("c");
+    private final ListedMember a = seat("a");
+    private final ListedMember b = seat("b");
+    private final ListedMember c = seat("c");
 
     @Test
     void anotherClustersNodeAtAnOldMembersAddressIsIgnoredAndReportedOnce() throws IOException {
@@ -31,7 +31,7 @@ class ProblemsTest {
         awaitOneCluster(first, second);
         second.kill(first);
 
-        var foreign = nodes.start(new SeatingPlan("other", b, List.of(a, b)));
+        var foreign = nodes.start(new LoopbackPlan("other", b, List.of(a, b)));
 
         eventually(() -> assertThat(first.reachable).isEmpty());
         awaitOneCluster(first, nodes.start(c, a, b));
@@ -52,7 +52,7 @@ class ProblemsTest {
 
         var twin = nodes.start(seat("b"), a);
 
-        for (Node node : List.of(first, second, twin)) {
+        for (AkkaNode node : List.of(first, second, twin)) {
             eventually(() -> assertThat(node.problems)
                     .singleElement()
                     .asString()
@@ -73,7 +73,7 @@ class ProblemsTest {
 
     @Test
     void aNodeListedUnderAnotherNameJoinsUnderItsOwnAndIsReported() throws IOException {
-        var first = nodes.start(a, new Listed("typo", b.host(), b.port()));
+        var first = nodes.start(a, new ListedMember("typo", b.host(), b.port()));
         var second = nodes.start(b, a);
 
         awaitOneCluster(first, second);
@@ -82,13 +82,13 @@ class ProblemsTest {
 
     @Test
     void aHostThatDoesNotResolveIsReportedOnceUntilTheListIsCorrected() throws IOException {
-        var first = nodes.start(a, b, new Listed("c", Nodes.UNRESOLVABLE, c.port()));
-        var second = nodes.start(b, new Listed("a", "localhost", a.port()));
+        var first = nodes.start(a, b, new ListedMember("c", AkkaNodes.UNRESOLVABLE, c.port()));
+        var second = nodes.start(b, new ListedMember("a", "localhost", a.port()));
         awaitOneCluster(first, second);
         eventually(() -> assertThat(first.problems)
                 .singleElement()
                 .asString()
-                .startsWith("The host " + Nodes.UNRESOLVABLE + " of member c does not resolve."));
+                .startsWith("The host " + AkkaNodes.UNRESOLVABLE + " of member c does not resolve."));
 
         first.session.update(plan(a, b));
 

@@ -25,7 +25,7 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 @Component(
         service = {},
         immediate = true,
-        configurationPid = Endpoint.PID)
+        configurationPid = BrokerEndpoint.PID)
 @Designate(ocd = AmqpComponent.Definition.class)
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.spi.DistributedPubSubProxy'")
 public final class AmqpComponent {

@@ -35,6 +35,7 @@ public final class AmqpPubSubProxy implements DistributedPubSubProxy {
 
     @Override
     public ProxySession open(ClusterPlan plan, ProxyListener listener) throws IOException {
-        return AmqpSession.open(Endpoint.parse(uri, username, password, InetAddress::getAllByName), plan, listener);
+        return AmqpSession.open(
+                BrokerEndpoint.parse(uri, username, password, InetAddress::getAllByName), plan, listener);
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a {@link Line} open: one thread connects, announces this member, and starts over when anything breaks. */
+/** Keeps a {@link BrokerSession} open: one thread connects, announces this member, and starts over when anything breaks. */
 final class AmqpSession implements ProxySession {
     static final int MAX_FRAME_BYTES = 128 << 10;
 
@@ -24,21 +24,21 @@ final class AmqpSession implements ProxySession {
     /** How long a node that was refused its name holds back, so that the owner is first after a broker's restart. */
     private static final int GIVE_WAY_MILLIS = 3_000;
 
-    private final Endpoint broker;
+    private final BrokerEndpoint broker;
     private final ClusterPlan plan;
     private final ProxyListener listener;
     private final Presence presence;
     private final Thread keeper;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    private volatile @Nullable Line line;
+    private volatile @Nullable BrokerSession line;
 
     // Only the keeper uses these.
     private List<String> problems = List.of();
     private boolean givesWay;
     private boolean wasServing;
 
-    private AmqpSession(Endpoint broker, ClusterPlan plan, ProxyListener listener) {
+    private AmqpSession(BrokerEndpoint broker, ClusterPlan plan, ProxyListener listener) {
         this.broker = broker;
         this.plan = plan;
         this.listener = listener;
@@ -47,7 +47,7 @@ final class AmqpSession implements ProxySession {
                 new Thread(this::keepConnected, "belfry-amqp-" + plan.self().name());
     }
 
-    static AmqpSession open(Endpoint broker, ClusterPlan plan, ProxyListener listener) {
+    static AmqpSession open(BrokerEndpoint broker, ClusterPlan plan, ProxyListener listener) {
         AmqpSession session = new AmqpSession(broker, plan, listener);
         session.keeper.setDaemon(true);
         session.keeper.start();
@@ -61,7 +61,7 @@ final class AmqpSession implements ProxySession {
 
     @Override
     public void send(String member, byte[] frame) {
-        Line current = line;
+        BrokerSession current = line;
         if (current != null && frame.length <= MAX_FRAME_BYTES && presence.isReachable(member)) {
             current.send(member, frame);
         }
@@ -75,7 +75,7 @@ final class AmqpSession implements ProxySession {
     @Override
     public void close() {
         closed.countDown();
-        Line current = line;
+        BrokerSession current = line;
         if (current != null) {
             // From here, since the keeper may be waiting for a broker that does not answer.
             current.close();
@@ -90,13 +90,14 @@ final class AmqpSession implements ProxySession {
     private void keepConnected() {
         int retryMillis = 0;
         while (staysOpenFor(retryMillis)) {
-            Line current = new Line(plan, presence, listener);
+            BrokerSession current = new BrokerSession(plan, presence, listener);
             line = current;
             try {
                 serve(current);
             } catch (IOException | TimeoutException | RuntimeException e) {
                 LOG.debug("The line to {} failed.", broker, e);
-                Diagnosis diagnosis = Diagnosis.of(e, broker, plan.self().name());
+                FailureDescriber diagnosis =
+                        FailureDescriber.of(e, broker, plan.self().name());
                 if (wasServing && diagnosis.passing()) {
                     // As after a pause of this process. It needs an operator only if the next attempt fails too.
                     LOG.info("The connection to {} was lost, and is made again.", broker);
@@ -113,7 +114,7 @@ final class AmqpSession implements ProxySession {
         }
     }
 
-    private void serve(Line current) throws IOException, TimeoutException {
+    private void serve(BrokerSession current) throws IOException, TimeoutException {
         // A close that came just now may not have seen this line.
         if (!staysOpenFor(0)) {
             return;

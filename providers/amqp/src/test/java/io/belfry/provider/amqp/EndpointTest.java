@@ -13,12 +13,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** These tests open no socket and look up no name. */
 class EndpointTest {
-    private static final Plan SAFE = Plan.of("belfry", "a");
+    private static final AmqpTestPlan SAFE = AmqpTestPlan.of("belfry", "a");
 
     @Test
     void openNamesEverySettingThatIsMissing() {
         assertThatIOException()
-                .isThrownBy(() -> new AmqpPubSubProxy(null, "belfry", " ").open(SAFE, new Node()))
+                .isThrownBy(() -> new AmqpPubSubProxy(null, "belfry", " ").open(SAFE, new AmqpNode()))
                 .withMessageContaining("io.belfry.amqp lacks uri, password.");
     }
 
@@ -31,7 +31,7 @@ class EndpointTest {
         "amqp://[::1]:7/prod, [::1], 7, prod"
     })
     void aUriGivesHostPortAndVirtualHost(String uri, String host, int port, String virtualHost) throws IOException {
-        Endpoint endpoint = remote(uri);
+        BrokerEndpoint endpoint = remote(uri);
 
         assertThat(endpoint.host()).isEqualTo(host);
         assertThat(endpoint.port()).isEqualTo(port);
@@ -64,10 +64,11 @@ class EndpointTest {
 
     @Test
     void plainAmqpBeyondLoopbackNeedsTheInsecureSetting() throws IOException {
-        Endpoint plain = remote("amqp://broker");
+        BrokerEndpoint plain = remote("amqp://broker");
 
         assertThatIOException().isThrownBy(() -> plain.addresses(SAFE)).withMessageContaining("insecure.network=true");
-        assertThat(plain.addresses(new Plan("belfry", SAFE.self(), true))).contains(new Address("192.0.2.1", 5672));
+        assertThat(plain.addresses(new AmqpTestPlan("belfry", SAFE.self(), true)))
+                .contains(new Address("192.0.2.1", 5672));
     }
 
     @Test
@@ -75,8 +76,8 @@ class EndpointTest {
         assertThat(remote("amqps://broker").addresses(SAFE)).containsExactly(new Address("broker", 5671));
     }
 
-    private static Endpoint remote(String uri) throws IOException {
-        return Endpoint.parse(uri, "belfry", "s3cret", host -> new InetAddress[] {
+    private static BrokerEndpoint remote(String uri) throws IOException {
+        return BrokerEndpoint.parse(uri, "belfry", "s3cret", host -> new InetAddress[] {
             InetAddress.getLoopbackAddress(), InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 1})
         });
     }

@@ -1,6 +1,6 @@
 package io.belfry.provider.amqp;
 
-import static io.belfry.provider.amqp.Node.eventually;
+import static io.belfry.provider.amqp.AmqpNode.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.spi.ProxyListener;
@@ -18,16 +18,16 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Timeout(180)
 class HealingTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final AmqpNodes nodes = new AmqpNodes();
 
     @Test
     void membersMeetAgainAfterTheBrokerRestartsAlsoOneThatStartedWithoutIt() throws Exception {
-        Node a = nodes.start("a");
-        Node b = nodes.start("b");
+        AmqpNode a = nodes.start("a");
+        AmqpNode b = nodes.start("b");
         a.awaitReachable("b");
 
         nodes.broker.stop();
-        Node c;
+        AmqpNode c;
         try {
             c = nodes.start("c");
             a.awaitReachable();
@@ -47,9 +47,9 @@ class HealingTest {
 
     @Test
     void aKilledMemberBecomesUnreachableAndItsNameIsFree() throws Exception {
-        Relay relay = nodes.relay();
-        Node a = nodes.start("a");
-        Node b = nodes.start("b", relay.uri());
+        TcpRelay relay = nodes.relay();
+        AmqpNode a = nodes.start("a");
+        AmqpNode b = nodes.start("b", relay.uri());
         a.awaitReachable("b");
 
         relay.close();
@@ -61,11 +61,11 @@ class HealingTest {
 
     @Test
     void aFrozenMemberBecomesUnreachableAndReturnsWhileTheOthersStayTogether() throws Exception {
-        Relay relay = nodes.relay();
-        Node a = nodes.start("a");
+        TcpRelay relay = nodes.relay();
+        AmqpNode a = nodes.start("a");
         nodes.start("b");
         a.awaitReachable("b");
-        Node c = nodes.start("c", relay.uri());
+        AmqpNode c = nodes.start("c", relay.uri());
         a.awaitReachable("b", "c");
 
         relay.freeze();
@@ -80,13 +80,13 @@ class HealingTest {
 
     @Test
     void sendAndCloseReturnWhileTheBrokerReadsNothing() throws Exception {
-        Relay relay = nodes.relay();
-        Node c = nodes.start("c", relay.uri());
+        TcpRelay relay = nodes.relay();
+        AmqpNode c = nodes.start("c", relay.uri());
         nodes.start("a");
         c.awaitReachable("a");
 
         relay.freeze();
-        flood(c, "a", 2 * Outbox.MAX_BYTES);
+        flood(c, "a", 2 * SendQueue.MAX_BYTES);
         c.session.close();
 
         eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
@@ -95,12 +95,12 @@ class HealingTest {
 
     @Test
     void theQueueOfAMemberThatDoesNotReadDropsItsOldestFrames() throws Exception {
-        Node a = nodes.start("a");
-        Node witness = nodes.start("c");
+        AmqpNode a = nodes.start("a");
+        AmqpNode witness = nodes.start("c");
         Stalled b = new Stalled();
-        try (ProxySession session = nodes.broker.newProvider().open(Plan.of(nodes.cluster, "b"), b)) {
+        try (ProxySession session = nodes.broker.newProvider().open(AmqpTestPlan.of(nodes.cluster, "b"), b)) {
             a.awaitReachable("b", "c");
-            int batch = Outbox.MAX_LETTERS / 4;
+            int batch = SendQueue.MAX_LETTERS / 4;
             try {
                 // Each batch has left the outbox before the next is sent, so only the broker can drop any.
                 for (int round = 0; round < 5; round++) {
@@ -123,14 +123,14 @@ class HealingTest {
     @Test
     @EnabledIfEnvironmentVariable(named = TestBroker.RABBITMQ_CONTROL, matches = ".+")
     void aMemoryAlarmIsReportedAndHoldsUpNoSender() throws Exception {
-        Node a = nodes.start("a");
-        Node b = nodes.start("b");
+        AmqpNode a = nodes.start("a");
+        AmqpNode b = nodes.start("b");
         a.awaitReachable("b");
 
         TestBroker.controlRabbitMq("block");
         try {
             a.awaitProblem("blocks publishers");
-            flood(a, "b", 2 * Outbox.MAX_BYTES);
+            flood(a, "b", 2 * SendQueue.MAX_BYTES);
             a.awaitReachable();
         } finally {
             TestBroker.controlRabbitMq("unblock");
@@ -144,7 +144,7 @@ class HealingTest {
         a.awaitReachable("b");
     }
 
-    private static void flood(Node from, String to, int bytes) {
+    private static void flood(AmqpNode from, String to, int bytes) {
         byte[] frame = new byte[from.session.maxFrameBytes()];
         Arrays.fill(frame, (byte) 'x');
         for (int sent = 0; sent < bytes; sent += frame.length) {

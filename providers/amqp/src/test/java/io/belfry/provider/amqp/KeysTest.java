@@ -9,8 +9,8 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.Delivery;
 import io.belfry.api.admin.Counter;
 import io.belfry.spi.DistributedPubSubProxy;
-import io.belfry.testkit.internal.contract.Seat;
-import io.belfry.testkit.internal.keys.Keyholder;
+import io.belfry.testkit.internal.contract.LoopbackMember;
+import io.belfry.testkit.internal.keys.KeyedBroker;
 import io.belfry.testkit.internal.keys.KeysContract;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -31,9 +31,9 @@ class KeysTest extends KeysContract {
 
     @Test
     void anotherUserOfTheBrokerCanNeitherReadNorForgeNorReplay() throws Exception {
-        Seat[] seats = {Seat.vacant("a"), Seat.vacant("b")};
-        Keyholder a = start("a", null, newProvider(), seats);
-        Keyholder b = start("b", null, newProvider(), seats);
+        LoopbackMember[] seats = {LoopbackMember.vacant("a"), LoopbackMember.vacant("b")};
+        KeyedBroker a = start("a", null, newProvider(), seats);
+        KeyedBroker b = start("b", null, newProvider(), seats);
         a.awaitReaching("b");
         List<Delivery> copies = new CopyOnWriteArrayList<>();
         try (Connection connection = logIn()) {
@@ -70,8 +70,9 @@ class KeysTest extends KeysContract {
     }
 
     private Connection logIn() throws Exception {
-        Endpoint endpoint = Endpoint.parse(broker.uri(), TestBroker.USER, broker.password(), InetAddress::getAllByName);
-        return endpoint.newFactory().newConnection(endpoint.addresses(Plan.of("belfry", "c")));
+        BrokerEndpoint endpoint =
+                BrokerEndpoint.parse(broker.uri(), TestBroker.USER, broker.password(), InetAddress::getAllByName);
+        return endpoint.newFactory().newConnection(endpoint.addresses(AmqpTestPlan.of("belfry", "c")));
     }
 
     private static Delivery first(List<Delivery> copies, Predicate<Delivery> wanted) {

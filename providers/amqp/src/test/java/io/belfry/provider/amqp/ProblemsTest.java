@@ -1,6 +1,6 @@
 package io.belfry.provider.amqp;
 
-import static io.belfry.provider.amqp.Node.eventually;
+import static io.belfry.provider.amqp.AmqpNode.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.spi.ProxySession;
@@ -12,12 +12,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ProblemsTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final AmqpNodes nodes = new AmqpNodes();
 
     @Test
     void aWrongPasswordIsNamedAndNotShown() throws Exception {
-        Node a = nodes.start(
-                Plan.of(nodes.cluster, "a"), new AmqpPubSubProxy(nodes.broker.uri(), TestBroker.USER, "s3cret"));
+        AmqpNode a = nodes.start(
+                AmqpTestPlan.of(nodes.cluster, "a"),
+                new AmqpPubSubProxy(nodes.broker.uri(), TestBroker.USER, "s3cret"));
 
         a.awaitProblem("refused the login of belfry", "password");
         assertThat(a.everyProblem).singleElement().asString().doesNotContain("s3cret");
@@ -32,16 +33,16 @@ class ProblemsTest {
     void aHostThatDoesNotResolveIsNamedUntilItDoes() throws Exception {
         AtomicBoolean known = new AtomicBoolean();
         String uri = nodes.broker.uri().replace("127.0.0.1", "broker.invalid");
-        Endpoint endpoint = Endpoint.parse(uri, TestBroker.USER, nodes.broker.password(), host -> {
+        BrokerEndpoint endpoint = BrokerEndpoint.parse(uri, TestBroker.USER, nodes.broker.password(), host -> {
             if (!known.get()) {
                 throw new UnknownHostException(host);
             }
             return InetAddress.getAllByName("127.0.0.1");
         });
-        Node a = new Node();
+        AmqpNode a = new AmqpNode();
         nodes.start("b");
 
-        try (ProxySession session = AmqpSession.open(endpoint, Plan.of(nodes.cluster, "a"), a)) {
+        try (ProxySession session = AmqpSession.open(endpoint, AmqpTestPlan.of(nodes.cluster, "a"), a)) {
             a.awaitProblem("broker.invalid does not resolve");
             known.set(true);
             a.awaitReachable("b");
@@ -51,12 +52,12 @@ class ProblemsTest {
 
     @Test
     void aSecondNodeOfOneNameIsToldOnceAndStaysOutUntilTheFirstLeaves() throws Exception {
-        Node a = nodes.start("a");
-        Node first = nodes.start("b");
+        AmqpNode a = nodes.start("a");
+        AmqpNode first = nodes.start("b");
         a.awaitReachable("b");
 
-        Relay relay = nodes.relay();
-        Node second = nodes.start("b", relay.uri());
+        TcpRelay relay = nodes.relay();
+        AmqpNode second = nodes.start("b", relay.uri());
         second.awaitProblem("already has a member named b", "member.name");
         second.send("a", "from the second");
         eventually(() -> assertThat(relay.connections).hasValueGreaterThan(2));
@@ -75,9 +76,9 @@ class ProblemsTest {
 
     @Test
     void clustersWithDifferentNamesDoNotMeet() throws Exception {
-        Node a = nodes.start("a");
-        Node otherA = nodes.start(Plan.of(nodes.cluster + "-2", "a"), nodes.broker.newProvider());
-        nodes.start(Plan.of(nodes.cluster + "-2", "c"), nodes.broker.newProvider());
+        AmqpNode a = nodes.start("a");
+        AmqpNode otherA = nodes.start(AmqpTestPlan.of(nodes.cluster + "-2", "a"), nodes.broker.newProvider());
+        nodes.start(AmqpTestPlan.of(nodes.cluster + "-2", "c"), nodes.broker.newProvider());
         otherA.awaitReachable("c");
 
         nodes.start("b");

@@ -20,7 +20,7 @@ class TlsTest {
     private static SSLContext trusting;
 
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final AmqpNodes nodes = new AmqpNodes();
 
     @BeforeAll
     static void makeCertificate(@TempDir Path folder) throws Exception {
@@ -60,8 +60,8 @@ class TlsTest {
     @Test
     void aTrustedCertificateForTheHostCarriesFrames() throws Exception {
         SSLContext.setDefault(trusting);
-        Node a = nodes.start("a", behindTls("localhost"));
-        Node b = nodes.start("b");
+        AmqpNode a = nodes.start("a", behindTls("localhost"));
+        AmqpNode b = nodes.start("b");
         a.awaitReachable("b");
 
         a.send("b", "sealed");

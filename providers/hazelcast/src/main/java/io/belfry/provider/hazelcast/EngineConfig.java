@@ -88,7 +88,7 @@ final class EngineConfig {
         join.getMulticastConfig().setEnabled(false);
         join.getAutoDetectionConfig().setEnabled(false);
         join.getTcpIpConfig().setEnabled(true);
-        master.map(AddressBook::text).ifPresent(join.getTcpIpConfig()::setRequiredMember);
+        master.map(HazelcastAddressBook::text).ifPresent(join.getTcpIpConfig()::setRequiredMember);
         return config;
     }
 

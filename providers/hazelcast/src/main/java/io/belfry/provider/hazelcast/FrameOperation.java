@@ -11,23 +11,23 @@ final class FrameOperation extends OneWayOperation {
 
     private static final byte[] UNREAD = {};
 
-    private final Roster roster;
+    private final HazelcastRoster roster;
     private long number;
     private byte[] frame;
 
     /** Makes one for Hazelcast to read into. */
-    FrameOperation(Roster roster) {
+    FrameOperation(HazelcastRoster roster) {
         this(roster, 0, UNREAD);
     }
 
-    FrameOperation(Roster roster, long number, byte[] frame) {
+    FrameOperation(HazelcastRoster roster, long number, byte[] frame) {
         this.roster = roster;
         this.number = number;
         this.frame = frame;
     }
 
     /** One that counts as overtaken, so that its receiver only learns that the link works. */
-    static FrameOperation keepalive(Roster roster) {
+    static FrameOperation keepalive(HazelcastRoster roster) {
         return new FrameOperation(roster, 0, UNREAD);
     }
 

@@ -30,9 +30,9 @@ final class HazelcastSession implements ProxySession {
 
     private final Profile self;
     private final ProxyListener listener;
-    private final Roster roster;
-    private final Strangers strangers = new Strangers();
-    private final AddressBook addresses = new AddressBook();
+    private final HazelcastRoster roster;
+    private final OutsideNodes strangers = new OutsideNodes();
+    private final HazelcastAddressBook addresses = new HazelcastAddressBook();
 
     private final Thread keeper = new Thread(this::keepEngineRunning, "belfry-hazelcast-keeper");
     private final Semaphore keeperCalls = new Semaphore(0);
@@ -40,7 +40,7 @@ final class HazelcastSession implements ProxySession {
     private final Semaphore resolverCalls = new Semaphore(0);
 
     private volatile ClusterPlan plan;
-    private volatile @Nullable Engine engine;
+    private volatile @Nullable HazelcastEngine engine;
     private volatile boolean closed;
 
     // Confined to the keeper, once that runs.
@@ -51,12 +51,12 @@ final class HazelcastSession implements ProxySession {
         this.plan = plan;
         this.self = self;
         this.listener = listener;
-        roster = new Roster(listener, System::nanoTime);
+        roster = new HazelcastRoster(listener, System::nanoTime);
     }
 
     static HazelcastSession open(ClusterPlan plan, ProxyListener listener) throws IOException {
         // Keys seal the frames, and leave Hazelcast's own protocol open to whoever reaches the port.
-        Address address = AddressBook.addressOf(plan.self(), plan.unsecuredBindAddress());
+        Address address = HazelcastAddressBook.addressOf(plan.self(), plan.unsecuredBindAddress());
         Profile self = new Profile(plan.self().name(), address, System.currentTimeMillis());
         HazelcastSession session = new HazelcastSession(plan, self, listener);
         session.startEngine(Optional.empty());
@@ -78,7 +78,7 @@ final class HazelcastSession implements ProxySession {
             throw new IllegalArgumentException(
                     "A frame of %d bytes is over the limit of %d".formatted(frame.length, maxFrameBytes()));
         }
-        Engine running = engine;
+        HazelcastEngine running = engine;
         if (running != null) {
             running.send(member, frame);
         }
@@ -109,14 +109,14 @@ final class HazelcastSession implements ProxySession {
     }
 
     /** Nothing while this node moves. */
-    Optional<Engine> engine() {
+    Optional<HazelcastEngine> engine() {
         return Optional.ofNullable(engine);
     }
 
     private void keepEngineRunning() {
         while (!closed) {
             try {
-                Engine running = engine;
+                HazelcastEngine running = engine;
                 if (running == null) {
                     startEngine(Optional.empty());
                 } else {
@@ -134,7 +134,7 @@ final class HazelcastSession implements ProxySession {
         stopEngine();
     }
 
-    private void tend(Engine running) {
+    private void tend(HazelcastEngine running) {
         Island home = running.island().orElse(null);
         if (home == null) {
             LOG.warn("Hazelcast stopped by itself, and is started again.");
@@ -176,7 +176,7 @@ final class HazelcastSession implements ProxySession {
     }
 
     private void onGreeting(GreetingOperation greeting) {
-        Engine running = engine;
+        HazelcastEngine running = engine;
         Island home = running == null ? null : running.island().orElse(null);
         // A node that was dropped while it was frozen must not boast of the members that it still believes in.
         if (running == null
@@ -191,14 +191,14 @@ final class HazelcastSession implements ProxySession {
     }
 
     private void startEngine(Optional<Address> master) throws IOException {
-        Engine started = Engine.start(plan.clusterName(), self, master, roster, this::onGreeting);
+        HazelcastEngine started = HazelcastEngine.start(plan.clusterName(), self, master, roster, this::onGreeting);
         engine = started;
         ticks = 0;
         started.onMembershipChange(keeperCalls::release);
     }
 
     private void stopEngine() {
-        Engine running = engine;
+        HazelcastEngine running = engine;
         if (running != null) {
             engine = null;
             roster.update(List.of());

@@ -14,7 +14,7 @@ record Island(String cluster, Profile witness, List<Profile> members) {
     /** The first stays, and the nodes of the others move. So a restart seldom disturbs those that kept running. */
     static final Comparator<Island> PRECEDENCE = Comparator.<Island>comparingInt(island -> -island.members.size())
             .thenComparingLong(island -> island.master().since())
-            .thenComparing(island -> AddressBook.text(island.master().address()));
+            .thenComparing(island -> HazelcastAddressBook.text(island.master().address()));
 
     Profile master() {
         return members.get(0);

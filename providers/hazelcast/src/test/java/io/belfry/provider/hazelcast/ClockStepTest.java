@@ -1,11 +1,11 @@
 package io.belfry.provider.hazelcast;
 
-import static io.belfry.provider.hazelcast.Nodes.eventually;
+import static io.belfry.provider.hazelcast.HazelcastNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.belfry.testkit.internal.contract.Listed;
-import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.ListedMember;
+import io.belfry.testkit.internal.contract.LoopbackMember;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,10 +27,10 @@ class ClockStepTest {
     /** Sends a frame each tenth of a second, until its input ends. */
     public static final class Stepped {
         public static void main(String[] ports) throws IOException {
-            var node = new Nodes()
+            var node = new HazelcastNodes()
                     .start(
-                            new Listed("b", "127.0.0.1", Integer.parseInt(ports[1])),
-                            new Listed("a", "127.0.0.1", Integer.parseInt(ports[0])));
+                            new ListedMember("b", "127.0.0.1", Integer.parseInt(ports[1])),
+                            new ListedMember("a", "127.0.0.1", Integer.parseInt(ports[0])));
             var unused = Executors.newSingleThreadScheduledExecutor()
                     .scheduleWithFixedDelay(() -> node.session.send("a", new byte[1]), 0, 100, TimeUnit.MILLISECONDS);
             System.in.readAllBytes();
@@ -39,7 +39,7 @@ class ClockStepTest {
     }
 
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final HazelcastNodes nodes = new HazelcastNodes();
 
     @Test
     void aStepOfOneClockCostsNoMembership(@TempDir Path folder) throws Exception {
@@ -49,8 +49,8 @@ class ClockStepTest {
                 .findAny();
         assumeTrue(library.isPresent(), "libfaketime is not installed");
         Path offset = Files.writeString(folder.resolve("offset"), "+0\n");
-        Seat a = Seat.vacant("a");
-        Seat b = Seat.vacant("b");
+        LoopbackMember a = LoopbackMember.vacant("a");
+        LoopbackMember b = LoopbackMember.vacant("b");
         var steady = nodes.start(a, b);
         var other = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

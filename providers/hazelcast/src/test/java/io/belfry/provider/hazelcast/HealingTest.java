@@ -1,11 +1,11 @@
 package io.belfry.provider.hazelcast;
 
-import static io.belfry.provider.hazelcast.Nodes.awaitOneCluster;
-import static io.belfry.provider.hazelcast.Nodes.eventually;
-import static io.belfry.provider.hazelcast.Nodes.plan;
+import static io.belfry.provider.hazelcast.HazelcastNodes.awaitOneCluster;
+import static io.belfry.provider.hazelcast.HazelcastNodes.eventually;
+import static io.belfry.provider.hazelcast.HazelcastNodes.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.LoopbackMember;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,11 +15,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class HealingTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final HazelcastNodes nodes = new HazelcastNodes();
 
-    private final Seat a = Seat.vacant("a");
-    private final Seat b = Seat.vacant("b");
-    private final Seat c = Seat.vacant("c");
+    private final LoopbackMember a = LoopbackMember.vacant("a");
+    private final LoopbackMember b = LoopbackMember.vacant("b");
+    private final LoopbackMember c = LoopbackMember.vacant("c");
 
     @Test
     void aNodeThatTheOthersGaveUpOnMovesBackAndTheyStayAsTheyAre() throws IOException {
@@ -42,7 +42,7 @@ class HealingTest {
 
     @Test
     void twoIslandsMergeOnceAnyNodeOfOneListsAnyOfTheOther() throws IOException {
-        var d = Seat.vacant("d");
+        var d = LoopbackMember.vacant("d");
         var first = nodes.start(a, b);
         var second = nodes.start(b, a);
         var third = nodes.start(c, d);

@@ -1,14 +1,14 @@
 package io.belfry.provider.hazelcast;
 
-import static io.belfry.provider.hazelcast.Nodes.eventually;
+import static io.belfry.provider.hazelcast.HazelcastNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.spi.DistributedPubSubProxy;
-import io.belfry.testkit.internal.contract.Seat;
-import io.belfry.testkit.internal.keys.Keyholder;
+import io.belfry.testkit.internal.contract.LoopbackMember;
+import io.belfry.testkit.internal.keys.InterceptingProvider;
+import io.belfry.testkit.internal.keys.KeyedBroker;
 import io.belfry.testkit.internal.keys.KeysContract;
-import io.belfry.testkit.internal.keys.Middleman;
 import java.util.Collections;
 import java.util.Comparator;
 import org.junit.jupiter.api.Test;
@@ -21,10 +21,10 @@ class KeysTest extends KeysContract {
 
     @Test
     void hazelcastCarriesNoPayloadInTheClearAndAReplayedOrAlteredFrameIsRefused() {
-        Seat[] seats = {Seat.vacant("a"), Seat.vacant("b")};
-        Middleman relay = new Middleman(newProvider());
-        Keyholder a = start("a", keys().of("a"), relay, seats);
-        Keyholder b = start("b", keys().of("b"), newProvider(), seats);
+        LoopbackMember[] seats = {LoopbackMember.vacant("a"), LoopbackMember.vacant("b")};
+        InterceptingProvider relay = new InterceptingProvider(newProvider());
+        KeyedBroker a = start("a", keys().of("a"), relay, seats);
+        KeyedBroker b = start("b", keys().of("b"), newProvider(), seats);
         a.awaitReaching("b");
         String secret = "said-in-private".repeat(10_000);
         a.say(secret);

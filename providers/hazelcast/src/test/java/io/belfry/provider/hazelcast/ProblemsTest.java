@@ -1,14 +1,14 @@
 package io.belfry.provider.hazelcast;
 
-import static io.belfry.provider.hazelcast.Nodes.awaitOneCluster;
-import static io.belfry.provider.hazelcast.Nodes.eventually;
-import static io.belfry.provider.hazelcast.Nodes.plan;
-import static io.belfry.provider.hazelcast.Nodes.socketOf;
+import static io.belfry.provider.hazelcast.HazelcastNodes.awaitOneCluster;
+import static io.belfry.provider.hazelcast.HazelcastNodes.eventually;
+import static io.belfry.provider.hazelcast.HazelcastNodes.plan;
+import static io.belfry.provider.hazelcast.HazelcastNodes.socketOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.belfry.testkit.internal.contract.Listed;
-import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.ListedMember;
+import io.belfry.testkit.internal.contract.LoopbackMember;
 import io.belfry.testkit.internal.contract.ThreadCensus;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,14 +19,14 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ProblemsTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final HazelcastNodes nodes = new HazelcastNodes();
 
-    private final Seat a = Seat.vacant("a");
-    private final Seat b = Seat.vacant("b");
+    private final LoopbackMember a = LoopbackMember.vacant("a");
+    private final LoopbackMember b = LoopbackMember.vacant("b");
 
     @Test
     void theSecondNodeWithOneNameStaysOutUntilTheFirstHasLeft() throws IOException {
-        var twinSeat = Seat.vacant("b");
+        var twinSeat = LoopbackMember.vacant("b");
         var first = nodes.start(a, b);
         var second = nodes.start(b, a);
         awaitOneCluster(first, second);
@@ -58,14 +58,14 @@ class ProblemsTest {
     void aNodeListedUnderAnotherNameJoinsUnderItsOwnAndIsReported() throws IOException {
         var node = nodes.start(a, b);
 
-        awaitOneCluster(node, nodes.start(new Seat("bee", b.port()), a));
+        awaitOneCluster(node, nodes.start(new LoopbackMember("bee", b.port()), a));
 
         eventually(() -> assertThat(onlyProblemOf(node)).contains("listed as b, calls itself bee"));
     }
 
     @Test
     void aHostThatDoesNotResolveIsReportedOnceUntilTheListIsCorrected() throws IOException {
-        var node = nodes.start(a, new Listed("b", Nodes.UNRESOLVABLE, b.port()));
+        var node = nodes.start(a, new ListedMember("b", HazelcastNodes.UNRESOLVABLE, b.port()));
         eventually(() -> assertThat(onlyProblemOf(node)).contains("host 1:2:3 of member b does not resolve"));
 
         node.session.update(plan("test", a, b));
@@ -85,14 +85,14 @@ class ProblemsTest {
     @Test
     void anOwnAddressThatCannotBeListenedOnIsRefused() {
         assertThatIOException()
-                .isThrownBy(() -> nodes.start(new Listed("a", "0.0.0.0", a.port())))
+                .isThrownBy(() -> nodes.start(new ListedMember("a", "0.0.0.0", a.port())))
                 .withMessageContaining("names no machine");
         assertThatIOException()
-                .isThrownBy(() -> nodes.start(new Seat("a", 65_535)))
+                .isThrownBy(() -> nodes.start(new LoopbackMember("a", 65_535)))
                 .withMessageContaining("List a lower port");
     }
 
-    private static String onlyProblemOf(Nodes.Running node) {
+    private static String onlyProblemOf(HazelcastNodes.Running node) {
         assertThat(node.reports).hasSize(1);
         assertThat(node.reports.get(0)).hasSize(1);
         return node.reports.get(0).get(0);

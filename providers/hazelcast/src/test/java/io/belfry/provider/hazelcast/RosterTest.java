@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class RosterTest implements ProxyListener {
     private long now;
-    private final Roster roster = new Roster(this, () -> now);
+    private final HazelcastRoster roster = new HazelcastRoster(this, () -> now);
     private final List<String> frames = new ArrayList<>();
     private Set<String> reachable = Set.of();
 

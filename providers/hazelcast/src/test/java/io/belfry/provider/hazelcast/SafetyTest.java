@@ -1,6 +1,6 @@
 package io.belfry.provider.hazelcast;
 
-import static io.belfry.provider.hazelcast.Nodes.socketOf;
+import static io.belfry.provider.hazelcast.HazelcastNodes.socketOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +12,7 @@ import com.hazelcast.internal.serialization.impl.SerializationConstants;
 import com.hazelcast.nio.serialization.HazelcastSerializationException;
 import com.hazelcast.spi.exception.RetryableHazelcastException;
 import io.belfry.spi.ClusterPlan;
-import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.LoopbackMember;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -28,9 +28,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class SafetyTest {
     @RegisterExtension
-    final Nodes nodes = new Nodes();
+    final HazelcastNodes nodes = new HazelcastNodes();
 
-    private final Seat a = Seat.vacant("a");
+    private final LoopbackMember a = LoopbackMember.vacant("a");
 
     @Test
     void onlyTheMemberPortIsOpenAndAClientIsTurnedAway() throws IOException {
@@ -96,7 +96,7 @@ class SafetyTest {
                     if (method.getName().equals("unsecuredBindAddress")) {
                         throw new IOException("Set insecure.network.");
                     }
-                    return method.invoke(Nodes.plan("test", a), arguments);
+                    return method.invoke(HazelcastNodes.plan("test", a), arguments);
                 });
 
         assertThatThrownBy(() ->

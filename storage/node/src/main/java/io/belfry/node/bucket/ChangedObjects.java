@@ -3,7 +3,7 @@ package io.belfry.node.bucket;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.tree.node.Delta;
-import io.belfry.tree.node.Lookahead;
+import io.belfry.tree.node.LazyIterator;
 import io.belfry.tree.node.TreeNode;
 import java.util.Iterator;
 import java.util.Map;
@@ -41,7 +41,7 @@ record ChangedObjects(Delta bucket) implements Iterable<ChangedObjects.Child> {
     @Override
     public Iterator<Child> iterator() {
         Iterator<Map.Entry<String, Delta>> children = bucket.children();
-        return new Lookahead<>() {
+        return new LazyIterator<>() {
             @Override
             protected @Nullable Child find() {
                 if (!children.hasNext()) {

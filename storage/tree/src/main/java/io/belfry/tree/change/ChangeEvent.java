@@ -8,7 +8,7 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.tree.node.Delta;
-import io.belfry.tree.node.Lookahead;
+import io.belfry.tree.node.LazyIterator;
 import io.belfry.tree.node.TreeNode;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -157,7 +157,7 @@ public final class ChangeEvent implements DataChangeEvent {
 
     private Iterator<Difference> differences(DataChangeScope reach, Predicate<Delta> wanted) {
         DifferenceWalk walk = new DifferenceWalk(interest.pattern().steps(), reach, roots());
-        return new Lookahead<>() {
+        return new LazyIterator<>() {
             @Override
             protected @Nullable Difference find() {
                 while (walk.hasNext()) {
@@ -237,7 +237,7 @@ public final class ChangeEvent implements DataChangeEvent {
                 @Override
                 public Iterator<Map.Entry<DataPath, @Nullable Object>> iterator() {
                     Iterator<Difference> each = differences(reach, wanted);
-                    return new Lookahead<>() {
+                    return new LazyIterator<>() {
                         @Override
                         protected Map.@Nullable Entry<DataPath, @Nullable Object> find() {
                             Difference next = each.hasNext() ? each.next() : null;

@@ -3,7 +3,7 @@ package io.belfry.tree.change;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.PathPattern;
 import io.belfry.tree.node.Delta;
-import io.belfry.tree.node.Lookahead;
+import io.belfry.tree.node.LazyIterator;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the differences that an interest covers, parents before their children, and keeps none of them. For one thread. */
-final class DifferenceWalk extends Lookahead<Difference> {
+final class DifferenceWalk extends LazyIterator<Difference> {
     private record Level(Difference parent, Iterator<Map.Entry<String, Delta>> children) {}
 
     private final List<String> pattern;

@@ -169,7 +169,7 @@ public final class Delta {
     }
 
     private static Iterator<Map.Entry<String, Delta>> compare(@Nullable TreeNode before, @Nullable TreeNode after) {
-        return new Lookahead<>() {
+        return new LazyIterator<>() {
             private final Iterator<Map.Entry<String, TreeNode>> earlier =
                     TreeNode.childrenOf(before).entrySet().iterator();
             private final Iterator<Map.Entry<String, TreeNode>> later =

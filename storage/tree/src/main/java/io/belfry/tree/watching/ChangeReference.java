@@ -8,7 +8,7 @@ import io.belfry.model.internal.Json;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Difference;
 import io.belfry.tree.node.Delta;
-import io.belfry.tree.node.Lookahead;
+import io.belfry.tree.node.LazyIterator;
 import io.belfry.tree.node.TreeNode;
 import java.util.Iterator;
 import java.util.List;
@@ -36,7 +36,7 @@ record ChangeReference(
                 .skip(1)
                 .map(step -> step.replace("~1", "/").replace("~0", "~"))
                 .toList();
-        return new Lookahead<>() {
+        return new LazyIterator<>() {
             @Override
             protected @Nullable ChangeReference find() {
                 if (!watched.hasNext()) {

@@ -3,7 +3,7 @@ package io.belfry.testkit.internal.check;
 import static io.belfry.testkit.internal.history.History.NEVER;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.testkit.internal.check.Lives.Broker;
+import io.belfry.testkit.internal.check.ClientLifetimes.Broker;
 import io.belfry.testkit.internal.history.SignalFact.Accounted;
 import io.belfry.testkit.internal.history.SignalFact.Counted;
 import java.util.Collection;
@@ -22,8 +22,9 @@ record AccountChecker(Notifications notifications, Findings findings) {
                 .history
                 .lines(Counted.class)
                 .forEach(line -> surveys.put(notifications.lives.brokerOf(line.client()), line.fact()));
-        List<Instance> open =
-                notifications.recentInstances.stream().filter(Instance::isOpen).toList();
+        List<ObservedInstance> open = notifications.recentInstances.stream()
+                .filter(ObservedInstance::isOpen)
+                .toList();
         Collection<Broker> brokers = notifications.lives.brokers();
         for (Broker broker : brokers) {
             Counted survey = surveys.get(broker);
@@ -39,7 +40,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
                 .history
                 .lines(Accounted.class)
                 .forEach(line -> accounts.put(line.fact().instance(), line.fact()));
-        for (Instance instance : open) {
+        for (ObservedInstance instance : open) {
             long id = instance.subscribe.id();
             checkAccount(instance, accounts.getOrDefault(id, new Accounted(id, 0, 0, 0)));
         }
@@ -54,7 +55,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
         }
     }
 
-    private void checkRegistry(Broker broker, Counted survey, List<Instance> open) {
+    private void checkRegistry(Broker broker, Counted survey, List<ObservedInstance> open) {
         Set<String> ids = open.stream().map(each -> each.subscription).collect(Collectors.toCollection(TreeSet::new));
         if (!ids.equals(Set.copyOf(survey.known()))) {
             findings.unsettled(
@@ -62,7 +63,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
         }
     }
 
-    private void checkAccount(Instance instance, Accounted account) {
+    private void checkAccount(ObservedInstance instance, Accounted account) {
         findings.balance("Delivered to and heard by " + instance, account.delivered(), instance.hearings.size());
         findings.balance("The backlog of " + instance + " and nothing", account.backlog(), 0);
         if (!instance.application.isCustom()) {
@@ -84,15 +85,15 @@ record AccountChecker(Notifications notifications, Findings findings) {
     private void checkLossesAreTold() {
         notifications.recentInstances.stream()
                 .filter(instance -> !instance.application.isCustom())
-                .collect(Collectors.groupingBy(Instance::audience))
+                .collect(Collectors.groupingBy(ObservedInstance::audience))
                 .values()
                 .stream()
-                .filter(audience -> audience.stream().allMatch(Instance::isOpen))
+                .filter(audience -> audience.stream().allMatch(ObservedInstance::isOpen))
                 .forEach(this::checkLossesAreTold);
     }
 
-    private void checkLossesAreTold(List<Instance> audience) {
-        List<Publication> lost = notifications.recentPublications.stream()
+    private void checkLossesAreTold(List<ObservedInstance> audience) {
+        List<ObservedPublish> lost = notifications.recentPublications.stream()
                 .filter(event -> !event.isReliable() && event.publish.succeeded() && event.broker.isRunning())
                 .filter(event -> audience.stream().anyMatch(each -> each.isDue(event) && !event.served(each, NEVER)))
                 .toList();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.belfry.testkit.internal.history.DataFact.Changed;
 import io.belfry.testkit.internal.history.DataFact.Watch;
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,13 +16,13 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** No data listener skips a change: an instance that follows has a chain of its own, and a group that shares has one. */
-record ChainChecker(History history, Lives lives, CommitOrder order, Findings findings) {
+record ChainChecker(History history, ClientLifetimes lives, CommitOrder order, Findings findings) {
     private static final Set<String> EVERY_INSTANCE = Set.of("all", "local");
     private static final Set<String> ONE_INSTANCE = Set.of("leader", "singleton");
 
     void check() {
         Map<Long, List<Changed>> heard = new HashMap<>();
-        for (Line<Changed> line : history.lines(Changed.class)) {
+        for (HistoryLine<Changed> line : history.lines(Changed.class)) {
             heard.computeIfAbsent(line.fact().watch(), unused -> new ArrayList<>())
                     .add(line.fact());
         }

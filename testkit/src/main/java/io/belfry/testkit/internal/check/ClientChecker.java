@@ -2,16 +2,16 @@ package io.belfry.testkit.internal.check;
 
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.RunFact;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Every call of a client that still runs has its answer, and no client was surprised. */
-record ClientChecker(History history, Lives lives, Findings findings) {
+record ClientChecker(History history, ClientLifetimes lives, Findings findings) {
     void check() {
-        Map<Long, Line<?>> open = new LinkedHashMap<>();
-        for (Line<?> line : history.lines()) {
+        Map<Long, HistoryLine<?>> open = new LinkedHashMap<>();
+        for (HistoryLine<?> line : history.lines()) {
             if (line.fact() instanceof Fact.Call call && lives.isRunning(line.client())) {
                 open.put(call.id(), line);
             } else if (line.fact() instanceof Fact.Answer answer) {

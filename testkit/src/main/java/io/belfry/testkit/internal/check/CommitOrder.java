@@ -3,7 +3,7 @@ package io.belfry.testkit.internal.check;
 import io.belfry.testkit.internal.history.DataFact;
 import io.belfry.testkit.internal.history.DataFact.Commit;
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ final class CommitOrder {
     CommitOrder(History history, Findings findings) {
         this.findings = findings;
         calls = history.operations(Commit.class);
-        for (Line<?> line : history.lines()) {
+        for (HistoryLine<?> line : history.lines()) {
             if (line.fact() instanceof DataFact.Committed answer) {
                 claim(answer.revision(), answer.id());
             } else if (line.fact() instanceof DataFact.Recorded record) {

@@ -2,8 +2,8 @@ package io.belfry.testkit.internal.check;
 
 import static io.belfry.testkit.internal.history.History.NEVER;
 
-import io.belfry.testkit.internal.check.Publication.Hearing;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.check.ObservedPublish.Hearing;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.SignalFact.Heard;
 import io.belfry.testkit.internal.history.SignalFact.Settled;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.Set;
 record DeliveryChecker(Notifications notifications, Findings findings) {
     void check() {
         notifications.instances.values().forEach(this::checkInstance);
-        for (Publication event : notifications.publications.values()) {
+        for (ObservedPublish event : notifications.publications.values()) {
             checkSharing(event);
             if (event.receipt != null) {
                 checkReceipt(event, event.receipt);
@@ -25,12 +25,13 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
         notifications.recentPublications.forEach(this::checkNobodyIsLeftOut);
     }
 
-    private void checkInstance(Instance instance) {
-        Circumstances circumstances = notifications.circumstances;
-        Set<Publication> seen = new HashSet<>();
+    private void checkInstance(ObservedInstance instance) {
+        RunConditions circumstances = notifications.circumstances;
+        Set<ObservedPublish> seen = new HashSet<>();
         Map<List<Object>, Long> latest = new HashMap<>();
-        for (Line<Heard> hearing : instance.hearings) {
-            Publication event = notifications.publications.get(hearing.fact().event());
+        for (HistoryLine<Heard> hearing : instance.hearings) {
+            ObservedPublish event =
+                    notifications.publications.get(hearing.fact().event());
             if (event == null || !isCopyOf(event, hearing.fact())) {
                 findings.broken("Invented: " + instance + " heard " + hearing.fact());
                 continue;
@@ -59,12 +60,12 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
         }
     }
 
-    private static boolean isCopyOf(Publication event, Heard heard) {
+    private static boolean isCopyOf(ObservedPublish event, Heard heard) {
         return heard.content() == event.call().content()
                 && (event.receipt == null || heard.eventId().equals(event.receipt.eventId()));
     }
 
-    private void checkSharing(Publication event) {
+    private void checkSharing(ObservedPublish event) {
         Set<Object> served = new HashSet<>();
         for (Hearing each : event.hearings) {
             if (!served.add(each.by().audience())) {
@@ -76,7 +77,7 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
         }
     }
 
-    private void checkReceipt(Publication event, Settled receipt) {
+    private void checkReceipt(ObservedPublish event, Settled receipt) {
         if (event.isReliable() && event.publish.succeeded()) {
             long confirmed = event.hearings.stream()
                     .filter(each -> each.at() < event.settledAt())
@@ -101,10 +102,10 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
                         && (receipt.blamed().contains(instance.subscription) || instance.application.isCustom()));
     }
 
-    private void checkNobodyIsLeftOut(Publication event) {
+    private void checkNobodyIsLeftOut(ObservedPublish event) {
         boolean calm = event.at() > notifications.circumstances.calmFrom();
 
-        for (Instance instance : notifications.recentInstances) {
+        for (ObservedInstance instance : notifications.recentInstances) {
             if (calm && instance.isOpen() && instance.wants(event) && !event.served(instance, NEVER)) {
                 findings.lost("Left out after healing: " + instance + " and " + event);
             }

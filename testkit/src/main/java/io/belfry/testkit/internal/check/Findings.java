@@ -37,7 +37,7 @@ final class Findings {
         repeated++;
     }
 
-    Verdict verdict() {
-        return new Verdict(List.copyOf(broken), List.copyOf(unsettled), lost, repeated);
+    HistoryVerdict verdict() {
+        return new HistoryVerdict(List.copyOf(broken), List.copyOf(unsettled), lost, repeated);
     }
 }

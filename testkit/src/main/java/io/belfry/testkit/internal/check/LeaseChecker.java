@@ -3,7 +3,7 @@ package io.belfry.testkit.internal.check;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
 import io.belfry.testkit.internal.history.QueueFact.Got;
 import io.belfry.testkit.internal.history.QueueFact.Lease;
@@ -25,7 +25,7 @@ record LeaseChecker(History history, Findings findings) {
     void check() {
         Map<Long, Operation<Lease>> leases = history.operations(Lease.class);
         Map<String, List<Receipt>> receipts = new HashMap<>();
-        for (Line<Got> got : history.lines(Got.class)) {
+        for (HistoryLine<Got> got : history.lines(Got.class)) {
             receipts.computeIfAbsent(got.fact().entry(), unused -> new ArrayList<>())
                     .add(new Receipt(
                             requireNonNull(leases.get(got.fact().lease())),

@@ -17,9 +17,9 @@ record PolicyChecker(Notifications notifications, Findings findings) {
     }
 
     private void check(Application application, boolean keyed) {
-        Map<List<Object>, Instance> choices = new HashMap<>();
-        for (Publication event : notifications.recentPublications) {
-            List<Instance> candidates = notifications.recentInstances.stream()
+        Map<List<Object>, ObservedInstance> choices = new HashMap<>();
+        for (ObservedPublish event : notifications.recentPublications) {
+            List<ObservedInstance> candidates = notifications.recentInstances.stream()
                     .filter(each -> each.application.equals(application)
                             && each.wants(event)
                             && each.subscribe.beganAt() < event.settledAt())
@@ -27,11 +27,11 @@ record PolicyChecker(Notifications notifications, Findings findings) {
             if (event.wasPerhapsChosenAnew() || !candidates.stream().allMatch(each -> each.isDue(event))) {
                 continue;
             }
-            for (Publication.Hearing hearing : event.hearings) {
+            for (ObservedPublish.Hearing hearing : event.hearings) {
                 if (candidates.contains(hearing.by())) {
                     List<Object> question =
                             List.of(candidates, keyed ? event.call().key() : 0);
-                    Instance usual = choices.computeIfAbsent(question, unused -> hearing.by());
+                    ObservedInstance usual = choices.computeIfAbsent(question, unused -> hearing.by());
                     if (!usual.equals(hearing.by())) {
                         findings.broken("Against its policy: " + event + " went to " + hearing.by() + ", not " + usual);
                     }

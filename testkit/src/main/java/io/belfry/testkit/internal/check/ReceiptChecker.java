@@ -8,7 +8,7 @@ import io.belfry.testkit.internal.history.SignalFact.Settled;
  */
 record ReceiptChecker(Notifications notifications, Findings findings) {
     void check() {
-        for (Publication event : notifications.recentPublications) {
+        for (ObservedPublish event : notifications.recentPublications) {
             Settled receipt = event.receipt;
             if (receipt != null && event.isReliable() && event.publish.succeeded()) {
                 notifications.recentInstances.stream()
@@ -18,7 +18,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
         }
     }
 
-    private void check(Publication event, Settled receipt, Instance instance) {
+    private void check(ObservedPublish event, Settled receipt, ObservedInstance instance) {
         if (instance.spreadAt() > Math.min(event.at(), instance.closingAt)
                 || !isKnown(instance, event)
                 || isForgotten(instance, event)
@@ -42,7 +42,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
     }
 
     /** Whether it had spread to the publisher or, if that started later, to every member that then ran. */
-    private boolean isKnown(Instance instance, Publication event) {
+    private boolean isKnown(ObservedInstance instance, ObservedPublish event) {
         if (instance.spreadTo.contains(event.broker.id)
                 || (instance.spreadAt() < notifications.restedAt && event.broker.bornAfter < notifications.restedAt)) {
             return true;
@@ -56,12 +56,12 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
     }
 
     /** A member's subscriptions end for those who have not reached it for the whole grace period. */
-    private boolean isForgotten(Instance instance, Publication event) {
+    private boolean isForgotten(ObservedInstance instance, ObservedPublish event) {
         return notifications.circumstances.hadExpiry() && !event.reached(instance.broker);
     }
 
     /** A closed instance lives on only in the memory of members that knew it, and the publisher has met one of them. */
-    private boolean isRemembered(Instance instance, Publication event) {
+    private boolean isRemembered(ObservedInstance instance, ObservedPublish event) {
         return instance.spreadTo.contains(event.broker.id)
                 || notifications.lives.brokers().stream()
                         .anyMatch(broker -> instance.spreadTo.contains(broker.id)
@@ -69,7 +69,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
                                 && event.reached(broker));
     }
 
-    private boolean hasSuccessorInTime(Instance closed, Publication event) {
+    private boolean hasSuccessorInTime(ObservedInstance closed, ObservedPublish event) {
         return notifications.recentInstances.stream()
                 .anyMatch(next -> next.audience().equals(closed.audience())
                         && next.wants(event)
@@ -79,7 +79,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
                         && !isForgotten(next, event));
     }
 
-    private long successorDueAt(Instance closed) {
+    private long successorDueAt(ObservedInstance closed) {
         return closed.closingAt + notifications.circumstances.absenceLimit().toNanos();
     }
 }

@@ -2,10 +2,10 @@ package io.belfry.testkit.internal.check;
 
 import io.belfry.testkit.internal.history.DataFact.Replica;
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.QueueFact.Inspected;
 import io.belfry.testkit.internal.history.QueueFact.Totals;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +14,7 @@ import java.util.TreeMap;
 /** At rest all replicas have every commit, the same accounts, and the same entries in their parts. */
 record ReplicaChecker(History history, CommitOrder order, Findings findings) {
     void check() {
-        for (Line<Replica> line : history.lines(Replica.class)) {
+        for (HistoryLine<Replica> line : history.lines(Replica.class)) {
             if (order.contradicts(line.fact().revision(), line.fact().registers())) {
                 findings.broken("Replicas differ: " + line.host() + " has " + line.fact() + ", which no commits made");
             }
@@ -24,8 +24,8 @@ record ReplicaChecker(History history, CommitOrder order, Findings findings) {
                 findings.unsettled("Behind: " + host + " is at revision " + replica.revision() + " of " + order.last());
             }
         });
-        Map<Topic, Map<String, Totals>> accounts = new EnumMap<>(Topic.class);
-        for (Line<Totals> line : history.lines(Totals.class)) {
+        Map<TestTopic, Map<String, Totals>> accounts = new EnumMap<>(TestTopic.class);
+        for (HistoryLine<Totals> line : history.lines(Totals.class)) {
             accounts.computeIfAbsent(line.fact().topic(), unused -> new TreeMap<>())
                     .put(line.host(), line.fact());
         }

@@ -3,7 +3,7 @@ package io.belfry.testkit.internal.check;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.testkit.internal.history.History;
-import io.belfry.testkit.internal.history.Line;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
 import io.belfry.testkit.internal.history.QueueFact.Enqueue;
 import io.belfry.testkit.internal.history.QueueFact.Got;
@@ -12,7 +12,7 @@ import io.belfry.testkit.internal.history.QueueFact.Posted;
 import io.belfry.testkit.internal.history.QueueFact.Totals;
 import io.belfry.testkit.internal.history.QueueFact.Trim;
 import io.belfry.testkit.internal.history.QueueFact.Trimmed;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -32,16 +32,16 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
     private record Arrival(String entry, long message, boolean first, long after, long before) {}
 
     void check() {
-        Map<Topic, List<Arrival>> arrivals = arrivals();
-        Map<Topic, Totals> accounts = new EnumMap<>(Topic.class);
+        Map<TestTopic, List<Arrival>> arrivals = arrivals();
+        Map<TestTopic, Totals> accounts = new EnumMap<>(TestTopic.class);
         history.lines(Totals.class).forEach(line -> accounts.put(line.fact().topic(), line.fact()));
-        for (Topic topic : Topic.values()) {
+        for (TestTopic topic : TestTopic.values()) {
             Map<Long, Operation<?>> sent = sentTo(topic);
             List<Arrival> out = arrivals.getOrDefault(topic, List.of());
             Set<Long> seen = checkArrivals(topic, sent, out);
             checkOrder(topic, sent, out);
             List<Operation<?>> owed = sent.values().stream()
-                    .filter(send -> (send.succeeded() || topic == Topic.CHANGES) && !seen.contains(send.id()))
+                    .filter(send -> (send.succeeded() || topic == TestTopic.CHANGES) && !seen.contains(send.id()))
                     .toList();
             if (drained) {
                 owed.forEach(send -> findings.lost("Lost message: " + send + " never came out of " + topic.word()));
@@ -51,9 +51,9 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
     }
 
     /** In the order in which they have to come out, if they are from one client. */
-    private Map<Long, Operation<?>> sentTo(Topic topic) {
+    private Map<Long, Operation<?>> sentTo(TestTopic topic) {
         Map<Long, Operation<?>> sent = new LinkedHashMap<>();
-        if (topic == Topic.CHANGES) {
+        if (topic == TestTopic.CHANGES) {
             order.commits.values().forEach(commit -> sent.put(commit.id(), commit));
         }
         history.operations(Enqueue.class).values().stream()
@@ -62,26 +62,26 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
         return sent;
     }
 
-    private Map<Topic, List<Arrival>> arrivals() {
-        Map<Topic, List<Arrival>> arrivals = new EnumMap<>(Topic.class);
+    private Map<TestTopic, List<Arrival>> arrivals() {
+        Map<TestTopic, List<Arrival>> arrivals = new EnumMap<>(TestTopic.class);
         Map<Long, Operation<Lease>> leases = history.operations(Lease.class);
-        for (Line<Got> line : history.lines(Got.class)) {
+        for (HistoryLine<Got> line : history.lines(Got.class)) {
             Got got = line.fact();
             Operation<Lease> lease = requireNonNull(leases.get(got.lease()));
             arrivals.computeIfAbsent(lease.call().topic(), unused -> new ArrayList<>())
                     .add(new Arrival(got.entry(), got.message(), got.receives() == 1, lease.beganAt(), line.at()));
         }
         Set<String> posted = new HashSet<>();
-        for (Line<Posted> line : history.lines(Posted.class)) {
+        for (HistoryLine<Posted> line : history.lines(Posted.class)) {
             Posted post = line.fact();
-            arrivals.computeIfAbsent(Topic.HOOKS, unused -> new ArrayList<>())
+            arrivals.computeIfAbsent(TestTopic.HOOKS, unused -> new ArrayList<>())
                     .add(new Arrival(post.entry(), post.message(), posted.add(post.entry()), line.at(), line.at()));
         }
         return arrivals;
     }
 
     /** A binding's listener tries again after an unknown outcome, so only there may a message make two entries. */
-    private Set<Long> checkArrivals(Topic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
+    private Set<Long> checkArrivals(TestTopic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
         Map<Long, String> entries = new HashMap<>();
         for (Arrival arrival : out) {
             if (!sent.containsKey(arrival.message)) {
@@ -91,7 +91,7 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
             String earlier = entries.put(arrival.message, arrival.entry);
             if (earlier != null) {
                 findings.repeated();
-                if (!earlier.equals(arrival.entry) && topic != Topic.ALARMS) {
+                if (!earlier.equals(arrival.entry) && topic != TestTopic.ALARMS) {
                     findings.broken("Appended twice: message " + arrival.message + " in " + topic.word());
                 }
             }
@@ -99,17 +99,17 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
         return entries.keySet();
     }
 
-    private void checkOrder(Topic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
+    private void checkOrder(TestTopic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
         Map<Long, Arrival> firsts = new HashMap<>();
         out.stream().filter(Arrival::first).forEach(arrival -> firsts.putIfAbsent(arrival.message, arrival));
         Map<String, Arrival> lastToStart = new HashMap<>();
         for (Operation<?> send : sent.values()) {
             Arrival arrival = firsts.get(send.id());
             // An alarm that was not confirmed may have been given up, and appended by a try that was still under way.
-            if (arrival == null || (topic == Topic.ALARMS && !send.succeeded())) {
+            if (arrival == null || (topic == TestTopic.ALARMS && !send.succeeded())) {
                 continue;
             }
-            String stream = topic == Topic.CHANGES ? "" : send.start().client();
+            String stream = topic == TestTopic.CHANGES ? "" : send.start().client();
             Arrival older = lastToStart.get(stream);
             if (older != null && arrival.before < older.after) {
                 findings.broken("Out of order: " + topic.word() + " gave " + send + " before message " + older.message);
@@ -121,7 +121,7 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
     }
 
     private void checkAccount(Totals totals, Map<Long, Operation<?>> sent, List<Arrival> out, long owed) {
-        Topic topic = totals.topic();
+        TestTopic topic = totals.topic();
         String name = "the topic " + topic.word();
         if (totals.discarded() > 0) {
             findings.lost("Expired or dropped: " + totals.discarded() + " entries of " + name);
@@ -134,9 +134,9 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
                 "Pushed to " + name,
                 totals.pushed(),
                 entries + owed,
-                topic == Topic.ALARMS ? Long.MAX_VALUE : sent.size());
-        within("Held by " + name, totals.held(), owed, drained || topic == Topic.HOOKS ? 0 : Long.MAX_VALUE);
-        if (topic == Topic.HOOKS) {
+                topic == TestTopic.ALARMS ? Long.MAX_VALUE : sent.size());
+        within("Held by " + name, totals.held(), owed, drained || topic == TestTopic.HOOKS ? 0 : Long.MAX_VALUE);
+        if (topic == TestTopic.HOOKS) {
             within("Deleted from " + name, totals.deleted(), entries, entries);
             return;
         }

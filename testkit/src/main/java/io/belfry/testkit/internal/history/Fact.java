@@ -26,12 +26,12 @@ public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact
                     QueueFact.Trimmed {
         long id();
 
-        default Outcome outcome() {
-            return Outcome.SUCCEEDED;
+        default CallOutcome outcome() {
+            return CallOutcome.SUCCEEDED;
         }
     }
 
     record Done(long id) implements Answer {}
 
-    record Undone(long id, Outcome outcome, String why) implements Answer {}
+    record Undone(long id, CallOutcome outcome, String why) implements Answer {}
 }

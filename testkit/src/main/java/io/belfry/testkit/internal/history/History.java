@@ -12,33 +12,33 @@ public final class History {
     /** The moment of what has not happened. */
     public static final long NEVER = Long.MAX_VALUE;
 
-    private final List<Line<?>> lines;
-    private final Map<Class<?>, List<Line<?>>> byKind = new HashMap<>();
-    private final Map<Long, Line<Fact.Answer>> answers = new HashMap<>();
+    private final List<HistoryLine<?>> lines;
+    private final Map<Class<?>, List<HistoryLine<?>>> byKind = new HashMap<>();
+    private final Map<Long, HistoryLine<Fact.Answer>> answers = new HashMap<>();
 
-    public History(List<Line<?>> lines) {
+    public History(List<HistoryLine<?>> lines) {
         this.lines = List.copyOf(lines);
-        for (Line<?> line : lines) {
+        for (HistoryLine<?> line : lines) {
             byKind.computeIfAbsent(line.fact().getClass(), unused -> new ArrayList<>())
                     .add(line);
             if (line.fact() instanceof Fact.Answer answer) {
-                answers.put(answer.id(), new Line<>(line.at(), line.client(), answer));
+                answers.put(answer.id(), new HistoryLine<>(line.at(), line.client(), answer));
             }
         }
     }
 
-    public List<Line<?>> lines() {
+    public List<HistoryLine<?>> lines() {
         return lines;
     }
 
     /** The lines of one record. */
-    public <F extends Fact> List<Line<F>> lines(Class<F> kind) {
+    public <F extends Fact> List<HistoryLine<F>> lines(Class<F> kind) {
         return byKind.getOrDefault(kind, List.of()).stream()
-                .map(line -> new Line<>(line.at(), line.client(), kind.cast(line.fact())))
+                .map(line -> new HistoryLine<>(line.at(), line.client(), kind.cast(line.fact())))
                 .toList();
     }
 
-    public <F extends Fact> Optional<Line<F>> last(Class<F> kind) {
+    public <F extends Fact> Optional<HistoryLine<F>> last(Class<F> kind) {
         return lines(kind).stream().reduce((earlier, later) -> later);
     }
 
@@ -52,7 +52,7 @@ public final class History {
     /** The operations of one kind by id, in the order of their calls. */
     public <C extends Fact.Call> Map<Long, Operation<C>> operations(Class<C> kind) {
         Map<Long, Operation<C>> operations = new LinkedHashMap<>();
-        for (Line<C> line : lines(kind)) {
+        for (HistoryLine<C> line : lines(kind)) {
             long id = line.fact().id();
             operations.put(id, new Operation<>(line, answers.get(id)));
         }

@@ -18,14 +18,14 @@ import java.util.Map;
 public final class JournalFolder {
     private final Path folder;
     private final Map<Path, Long> offsets = new HashMap<>();
-    private final List<Line<?>> lines = new ArrayList<>();
+    private final List<HistoryLine<?>> lines = new ArrayList<>();
 
     public JournalFolder(Path folder) {
         this.folder = folder;
     }
 
     /** The lines after a moment, in order. They end where this call began, so that no effect comes without its cause. */
-    public List<Line<?>> since(long moment) {
+    public List<HistoryLine<?>> since(long moment) {
         long now = System.nanoTime();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*" + JournalFile.SUFFIX)) {
             for (Path file : files) {
@@ -36,11 +36,11 @@ public final class JournalFolder {
         }
         return lines.stream()
                 .filter(line -> line.at() > moment && line.at() <= now)
-                .sorted(Comparator.comparingLong(Line::at))
+                .sorted(Comparator.comparingLong(HistoryLine::at))
                 .toList();
     }
 
-    public List<Line<?>> all() {
+    public List<HistoryLine<?>> all() {
         return since(Long.MIN_VALUE);
     }
 
@@ -59,7 +59,7 @@ public final class JournalFolder {
         for (int end = 0; end < news.length; end++) {
             if (news[end] == '\n') {
                 String[] parts = new String(news, start, end - start, UTF_8).split("\t", 2);
-                lines.add(new Line<>(Long.parseLong(parts[0]), client, Notation.read(parts[1])));
+                lines.add(new HistoryLine<>(Long.parseLong(parts[0]), client, Notation.read(parts[1])));
                 start = end + 1;
             }
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the kind of call
  */
 public record Operation<C extends Fact.Call>(
-        Line<C> start, @Nullable Line<Fact.Answer> end) {
+        HistoryLine<C> start, @Nullable HistoryLine<Fact.Answer> end) {
     public C call() {
         return start.fact();
     }
@@ -26,21 +26,24 @@ public record Operation<C extends Fact.Call>(
         return end == null ? History.NEVER : end.at();
     }
 
-    public Outcome outcome() {
-        return end == null ? Outcome.UNKNOWN : end.fact().outcome();
+    public CallOutcome outcome() {
+        return end == null ? CallOutcome.UNKNOWN : end.fact().outcome();
     }
 
     public boolean succeeded() {
-        return outcome() == Outcome.SUCCEEDED;
+        return outcome() == CallOutcome.SUCCEEDED;
     }
 
     public boolean failed() {
-        return outcome() == Outcome.FAILED;
+        return outcome() == CallOutcome.FAILED;
     }
 
     /** Its answer, if that is of this kind. */
     public <A extends Fact.Answer> Optional<A> answer(Class<A> kind) {
-        return Optional.ofNullable(end).map(Line::fact).filter(kind::isInstance).map(kind::cast);
+        return Optional.ofNullable(end)
+                .map(HistoryLine::fact)
+                .filter(kind::isInstance)
+                .map(kind::cast);
     }
 
     @Override

@@ -2,15 +2,15 @@ package io.belfry.testkit.internal.history;
 
 /** Topics. A message goes by the id of the operation that made it, and an entry by the id that the topic gave it. */
 public sealed interface QueueFact extends Fact {
-    record Enqueue(long id, Topic topic) implements QueueFact, Fact.Call {}
+    record Enqueue(long id, TestTopic topic) implements QueueFact, Fact.Call {}
 
-    record Lease(long id, Topic topic, long nanos) implements QueueFact, Fact.Call {}
+    record Lease(long id, TestTopic topic, long nanos) implements QueueFact, Fact.Call {}
 
     /** One entry of a lease's answer. */
     record Got(long lease, String entry, long message, int receives) implements QueueFact {}
 
     /** The entry is about to be trimmed, with the marker of its receive of that number. */
-    record Trim(long id, Topic topic, String entry, int receives) implements QueueFact, Fact.Call {}
+    record Trim(long id, TestTopic topic, String entry, int receives) implements QueueFact, Fact.Call {}
 
     record Trimmed(long id, boolean deleted) implements QueueFact, Fact.Answer {}
 
@@ -23,10 +23,10 @@ public sealed interface QueueFact extends Fact {
      * @param held visible or leased
      * @param discarded expired, dropped or dead-lettered
      */
-    record Totals(Topic topic, long pushed, long held, long deleted, long discarded) implements QueueFact {}
+    record Totals(TestTopic topic, long pushed, long held, long deleted, long discarded) implements QueueFact {}
 
     /**
-     * The oldest entries of {@link Topic#VAULT}, as this replica's own parts have them.
+     * The oldest entries of {@link TestTopic#VAULT}, as this replica's own parts have them.
      *
      * @param trouble the damage that the replica has found there, or empty
      */

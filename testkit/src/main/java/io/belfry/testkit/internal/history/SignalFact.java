@@ -37,7 +37,7 @@ public sealed interface SignalFact extends Fact {
      */
     record Settled(
             long id,
-            Outcome outcome,
+            CallOutcome outcome,
             String eventId,
             int chosen,
             long chosenAgain,

@@ -3,7 +3,7 @@ package io.belfry.testkit.internal.keys;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.belfry.spi.DistributedPubSubProxy;
-import io.belfry.testkit.internal.contract.Seat;
+import io.belfry.testkit.internal.contract.LoopbackMember;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What keys must achieve on every provider. The members a, b and c have keys in {@link #keys}. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class KeysContract {
-    private final List<Keyholder> started = new ArrayList<>();
+    private final List<KeyedBroker> started = new ArrayList<>();
     private @Nullable TestKeys keys;
 
     protected abstract DistributedPubSubProxy newProvider();
@@ -29,8 +29,9 @@ public abstract class KeysContract {
     }
 
     /** Starts a member, which is closed after the test. */
-    protected final Keyholder start(String name, @Nullable Path own, DistributedPubSubProxy provider, Seat... seats) {
-        Keyholder member = new Keyholder(name, own, provider, seats);
+    protected final KeyedBroker start(
+            String name, @Nullable Path own, DistributedPubSubProxy provider, LoopbackMember... seats) {
+        KeyedBroker member = new KeyedBroker(name, own, provider, seats);
         started.add(member);
         return member;
     }
@@ -42,19 +43,24 @@ public abstract class KeysContract {
 
     @AfterEach
     final void stopMembers() {
-        started.parallelStream().forEach(Keyholder::close);
+        started.parallelStream().forEach(KeyedBroker::close);
         started.clear();
     }
 
     @Test
     final void aNodeWithoutKeysOrWithAnothersCannotJoinSendOrReadUntilItGetsItsOwn(@TempDir Path elsewhere)
             throws IOException, InterruptedException {
-        Seat[] seats = {Seat.vacant("a"), Seat.vacant("b"), Seat.vacant("c"), Seat.vacant("d")};
+        LoopbackMember[] seats = {
+            LoopbackMember.vacant("a"),
+            LoopbackMember.vacant("b"),
+            LoopbackMember.vacant("c"),
+            LoopbackMember.vacant("d")
+        };
         Path foreignKeys = TestKeys.create(elsewhere, "d").of("d");
-        Keyholder keyless = start("c", null, newProvider(), seats);
-        Keyholder foreign = start("d", foreignKeys, newProvider(), seats);
-        Keyholder a = start("a", keys().of("a"), newProvider(), seats);
-        Keyholder b = start("b", keys().of("b"), newProvider(), seats);
+        KeyedBroker keyless = start("c", null, newProvider(), seats);
+        KeyedBroker foreign = start("d", foreignKeys, newProvider(), seats);
+        KeyedBroker a = start("a", keys().of("a"), newProvider(), seats);
+        KeyedBroker b = start("b", keys().of("b"), newProvider(), seats);
 
         a.awaitProblem(" c,? is refused: it has no keys");
         a.awaitProblem(" d is refused: its keys are not this cluster's");

@@ -1,6 +1,6 @@
 package io.belfry.testkit.internal.keys;
 
-import io.belfry.impl.keys.Locksmith;
+import io.belfry.impl.keys.CertificateIssuer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record TestKeys(Path folder) {
     /** Makes keys that last for a year. */
     public static TestKeys create(Path folder, String... members) throws IOException, InterruptedException {
-        new Locksmith(folder, Instant.now(), List.of()).create("belfry", List.of(members), 365);
+        new CertificateIssuer(folder, Instant.now(), List.of()).create("belfry", List.of(members), 365);
         return new TestKeys(folder);
     }
 

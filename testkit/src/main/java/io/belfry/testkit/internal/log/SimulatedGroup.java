@@ -9,9 +9,9 @@ import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.CommandBatch;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.Platform;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.Network;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.World;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -60,11 +60,11 @@ public final class SimulatedGroup {
     private double loss;
     private long delayNanos = TimeUnit.MILLISECONDS.toNanos(1);
 
-    public SimulatedGroup(World world, Hosts hosts) {
+    public SimulatedGroup(World world, TestHosts hosts) {
         this.clock = world.platform();
         this.random = world.random();
         this.network = hosts.network();
-        this.voters = hosts.all().stream().map(Host::name).toList();
+        this.voters = hosts.all().stream().map(TestHost::name).toList();
         round();
     }
 

@@ -3,17 +3,17 @@ package io.belfry.testkit.internal.simulation;
 import io.belfry.runtime.internal.Platform;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Journal;
-import io.belfry.testkit.internal.history.Line;
 import io.belfry.testkit.internal.history.RunFact;
-import io.belfry.testkit.internal.world.Host;
+import io.belfry.testkit.internal.world.TestHost;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Collects what a simulation's clients note. No two facts have the same moment. */
 final class HistoryRecorder {
     private final Platform clock;
-    private final List<Line<?>> lines = new ArrayList<>();
+    private final List<HistoryLine<?>> lines = new ArrayList<>();
     private long lastId;
     private long lastMoment;
 
@@ -31,7 +31,7 @@ final class HistoryRecorder {
     }
 
     /** For a client that starts now. */
-    Journal journalOn(Host host) {
+    Journal journalOn(TestHost host) {
         String client = host.name() + "." + now();
         return new Journal() {
             @Override
@@ -41,12 +41,12 @@ final class HistoryRecorder {
 
             @Override
             public void note(Fact fact) {
-                lines.add(new Line<>(now(), client, fact));
+                lines.add(new HistoryLine<>(now(), client, fact));
             }
         };
     }
 
-    void noteEnding(Host host) {
-        lines.add(new Line<>(now(), Line.CONDUCTOR, new RunFact.Ending(host.name())));
+    void noteEnding(TestHost host) {
+        lines.add(new HistoryLine<>(now(), HistoryLine.CONDUCTOR, new RunFact.Ending(host.name())));
     }
 }

@@ -3,16 +3,16 @@ package io.belfry.testkit.internal.simulation;
 import io.belfry.api.Overflow;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.Counter;
-import io.belfry.testkit.internal.check.Circumstances;
-import io.belfry.testkit.internal.check.Verdict;
+import io.belfry.testkit.internal.check.HistoryVerdict;
+import io.belfry.testkit.internal.check.RunConditions;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.SignalFact;
 import io.belfry.testkit.internal.workload.Application;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.Network;
+import io.belfry.testkit.internal.world.NetworkConditions;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.VirtualWorld;
-import io.belfry.testkit.internal.world.Weather;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -42,8 +42,8 @@ public final class Simulation {
     private final Random random;
     private final List<BrokerView> brokers = new ArrayList<>();
     private final HistoryRecorder recorder;
-    private final Workload workload;
-    private final Hosts hosts;
+    private final SignalWorkload workload;
+    private final TestHosts hosts;
     private final boolean withOutages;
     private final boolean withExpiry;
     private final Duration absenceLimit;
@@ -53,12 +53,12 @@ public final class Simulation {
         world = new VirtualWorld(seed);
         random = world.random();
         recorder = new HistoryRecorder(world.platform());
-        workload = new Workload(recorder, random);
+        workload = new SignalWorkload(recorder, random);
         withOutages = random.nextInt(3) > 0;
         withExpiry = withOutages && random.nextBoolean();
         absenceLimit = Duration.ofMillis(withExpiry || random.nextBoolean() ? 1500 : 6000);
         world.skewClocks(Duration.ofSeconds(random.nextBoolean() ? 0 : 60));
-        hosts = new Hosts(
+        hosts = new TestHosts(
                 world,
                 2 + random.nextInt(3),
                 Map.of(
@@ -101,7 +101,7 @@ public final class Simulation {
         heal();
         long calmFrom = recorder.now();
         for (int round = 0; round < 6; round++) {
-            for (Host host : hosts.running()) {
+            for (TestHost host : hosts.running()) {
                 workload.publish(host, 2);
                 hosts.pass(Duration.ofMillis(250));
             }
@@ -110,8 +110,8 @@ public final class Simulation {
         hosts.running().forEach(this::survey);
 
         History history = recorder.history();
-        List<String> faults = Verdict.onNotifications(
-                history, new Circumstances(hadOutage, withExpiry, false, calmFrom, absenceLimit));
+        List<String> faults = HistoryVerdict.onNotifications(
+                history, new RunConditions(hadOutage, withExpiry, false, calmFrom, absenceLimit));
         if (!faults.isEmpty()) {
             throw new AssertionError(String.join("\n", faults.subList(0, Math.min(10, faults.size()))));
         }
@@ -137,7 +137,7 @@ public final class Simulation {
     }
 
     /** All of a member's instances close, and come again a little later. */
-    private void updateBundle(Host host) {
+    private void updateBundle(TestHost host) {
         List<Application> closed = workload.closeAll(host);
         for (int round = random.nextInt(4); round > 0; round--) {
             workload.publish(anyRunning(), 2);
@@ -149,7 +149,7 @@ public final class Simulation {
     private void changeWeather() {
         world.delayListeners(Duration.ofMillis(random.nextInt(3) == 0 ? 60 : 0));
         hosts.network()
-                .setWeather(new Weather(
+                .setWeather(new NetworkConditions(
                         random.nextBoolean() ? 0 : random.nextDouble(0.25),
                         random.nextInt(4) == 0 ? 0.05 : 0,
                         random.nextInt(4) == 0 ? 0.02 : 0,
@@ -159,7 +159,7 @@ public final class Simulation {
 
     private void outage() {
         Network network = hosts.network();
-        Host host = oneOf(hosts.all());
+        TestHost host = oneOf(hosts.all());
         if (!host.isRunning()) {
             start(host);
             return;
@@ -178,7 +178,7 @@ public final class Simulation {
         }
     }
 
-    private void end(Host host, boolean cleanly) {
+    private void end(TestHost host, boolean cleanly) {
         if (hosts.running().size() > 1) {
             workload.ending(host);
             if (cleanly) {
@@ -190,13 +190,13 @@ public final class Simulation {
     }
 
     /** It publishes before it has met the others. */
-    private void start(Host host) {
+    private void start(TestHost host) {
         host.start();
         started(host);
         workload.publish(host, 3);
     }
 
-    private void started(Host host) {
+    private void started(TestHost host) {
         brokers.add(host.broker().view());
         workload.started(host);
     }
@@ -204,20 +204,20 @@ public final class Simulation {
     /** Where the grace period is short, a member may stay down, and must then be forgotten. */
     private void heal() {
         hosts.network().heal();
-        for (Host host : hosts.all()) {
+        for (TestHost host : hosts.all()) {
             if (!host.isRunning() && !(withExpiry && random.nextBoolean())) {
                 start(host);
             }
         }
         hosts.pass(Duration.ofSeconds(1));
-        hosts.network().setWeather(Weather.FAIR);
+        hosts.network().setWeather(NetworkConditions.FAIR);
         world.delayListeners(Duration.ZERO);
         // Long enough for the grace period, a restart with a clock set back, and a few rounds of gossip.
         hosts.pass(Duration.ofSeconds(9));
         hosts.settle();
     }
 
-    private void survey(Host host) {
+    private void survey(TestHost host) {
         CompletableFuture<Void> survey = workload.survey(host);
         hosts.await(() -> "the list of subscriptions", survey::isDone);
         survey.join();
@@ -232,7 +232,7 @@ public final class Simulation {
                 counts);
     }
 
-    private Host anyRunning() {
+    private TestHost anyRunning() {
         return oneOf(hosts.running());
     }
 

@@ -10,20 +10,20 @@ import io.belfry.api.queue.TopicAttributes;
 import io.belfry.log.disk.ReplicaFolder;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
-import io.belfry.testkit.internal.check.Verdict;
+import io.belfry.testkit.internal.check.HistoryVerdict;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.RunFact;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import io.belfry.testkit.internal.log.SimulatedGroup;
 import io.belfry.testkit.internal.workload.Messages;
 import io.belfry.testkit.internal.workload.Refusals;
 import io.belfry.testkit.internal.workload.Registers;
 import io.belfry.testkit.internal.workload.TopicReader;
-import io.belfry.testkit.internal.world.Host;
-import io.belfry.testkit.internal.world.Hosts;
 import io.belfry.testkit.internal.world.Network;
+import io.belfry.testkit.internal.world.TestHost;
+import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.VirtualWorld;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ public final class StorageSimulation {
     private final VirtualWorld world;
     private final Random random;
     private final Path base;
-    private final Hosts hosts;
+    private final TestHosts hosts;
     private final SimulatedGroup group;
     private final HistoryRecorder recorder;
     private final Map<String, Member> members = new TreeMap<>();
@@ -69,7 +69,7 @@ public final class StorageSimulation {
         random = world.random();
         world.skewClocks(Duration.ofHours(random.nextInt(2)));
         recorder = new HistoryRecorder(world.platform());
-        hosts = new Hosts(
+        hosts = new TestHosts(
                 world,
                 random.nextInt(5) == 0 ? 5 : 3,
                 Map.of("receipt.deadline.millis", 6000, "absence.limit.millis", 6000));
@@ -120,7 +120,7 @@ public final class StorageSimulation {
             member.registers().noteReplica();
         }
         History history = recorder.history();
-        List<String> faults = Verdict.onStorage(history);
+        List<String> faults = HistoryVerdict.onStorage(history);
         if (!faults.isEmpty()) {
             throw new AssertionError(String.join("\n", faults.subList(0, Math.min(10, faults.size()))));
         }
@@ -132,7 +132,7 @@ public final class StorageSimulation {
     }
 
     private void prepare(StorageNode node) {
-        for (Topic topic : Topic.values()) {
+        for (TestTopic topic : TestTopic.values()) {
             await(
                     "a topic",
                     node.topics()
@@ -144,8 +144,10 @@ public final class StorageSimulation {
                                             TopicAttributes.MAX_ENTRY_SIZE,
                                             "2048")));
         }
-        String changes = Topic.CHANGES.word();
-        await("a binding", node.topics().bind(Topic.ALARMS.word(), Topic.ALARMS.word(), NotificationFilter.any()));
+        String changes = TestTopic.CHANGES.word();
+        await(
+                "a binding",
+                node.topics().bind(TestTopic.ALARMS.word(), TestTopic.ALARMS.word(), NotificationFilter.any()));
         await("a bucket", node.buckets().name(changes, LogicalDatastoreType.CONFIGURATION, DataPath.of(changes)));
         await(
                 "its binding",
@@ -158,7 +160,7 @@ public final class StorageSimulation {
         CompletionStage<?> call = switch (random.nextInt(10)) {
             case 0, 1, 2 -> member.registers().commit();
             case 3, 4 -> member.registers().read();
-            case 5 -> member.messages().send(Topic.JOBS);
+            case 5 -> member.messages().send(TestTopic.JOBS);
             case 6 -> member.messages().store();
             case 7 -> member.messages().raiseAlarm();
             default -> member.reader().work();
@@ -171,7 +173,7 @@ public final class StorageSimulation {
     }
 
     private void fault() {
-        Host host = oneOf(hosts.all());
+        TestHost host = oneOf(hosts.all());
         if (!host.isRunning()) {
             start(host);
             return;
@@ -209,7 +211,7 @@ public final class StorageSimulation {
 
     private void drain(Member member) {
         hosts.await(() -> "the topics to be emptied", () -> {
-            Arrays.stream(Topic.values())
+            Arrays.stream(TestTopic.values())
                     .forEach(turn -> await("a receive", member.reader().drain()));
             boolean empty = await("the topics", member.node().topics().topics()).stream()
                     .allMatch(topic -> topic.visible() + topic.leased() == 0);
@@ -218,12 +220,12 @@ public final class StorageSimulation {
         });
     }
 
-    private void start(Host host) {
+    private void start(TestHost host) {
         host.start();
         startStorage(host);
     }
 
-    private void startStorage(Host host) {
+    private void startStorage(TestHost host) {
         StorageNode node = StorageNode.start(
                 host.broker().services(),
                 DataSettings.parse(SETTINGS, base.resolve(host.name())),
@@ -240,7 +242,7 @@ public final class StorageSimulation {
                         new TopicReader(node.topics(), journal, random)));
     }
 
-    private void end(Host host, boolean cleanly) {
+    private void end(TestHost host, boolean cleanly) {
         recorder.noteEnding(host);
         StorageNode node = requireNonNull(members.remove(host.name())).node();
         if (cleanly) {

@@ -10,7 +10,7 @@ import io.belfry.api.queue.TopicView;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.QueueFact;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -36,7 +36,7 @@ public final class Messages {
         this.ready = ready;
     }
 
-    public CompletionStage<?> send(Topic topic) {
+    public CompletionStage<?> send(TestTopic topic) {
         long id = enqueuing(topic);
         return Refusals.noted(
                 journal, id, topics.push(topic.word(), Message.of(topic.body(id))), entry -> new Fact.Done(id));
@@ -44,18 +44,21 @@ public final class Messages {
 
     /** The vault grows only as far as an inspection sees. */
     public CompletionStage<?> store() {
-        return stored < MAX_PEEK * 3 / 4 ? send(Topic.VAULT) : CompletableFuture.completedFuture(null);
+        return stored < MAX_PEEK * 3 / 4 ? send(TestTopic.VAULT) : CompletableFuture.completedFuture(null);
     }
 
     public CompletionStage<?> raiseAlarm() {
-        long id = enqueuing(Topic.ALARMS);
+        long id = enqueuing(TestTopic.ALARMS);
         return Refusals.noted(
-                journal, id, broker.publish(new Alarm(Topic.ALARMS.body(id)), CONFIRMED), receipt -> new Fact.Done(id));
+                journal,
+                id,
+                broker.publish(new Alarm(TestTopic.ALARMS.body(id)), CONFIRMED),
+                receipt -> new Fact.Done(id));
     }
 
     public CompletionStage<Void> noteTotals() {
         return topics.topics().thenAccept(views -> {
-            for (Topic topic : Topic.values()) {
+            for (TestTopic topic : TestTopic.values()) {
                 views.stream()
                         .filter(view -> view.name().equals(topic.word()))
                         .forEach(view -> journal.note(totals(topic, view)));
@@ -72,7 +75,7 @@ public final class Messages {
     }
 
     public CompletionStage<Void> inspect() {
-        String vault = Topic.VAULT.word();
+        String vault = TestTopic.VAULT.word();
         return topics.peek(vault, MAX_PEEK)
                 .thenCompose(entries -> topics.meta(vault).thenAccept(view -> {
                     stored = entries.size();
@@ -82,18 +85,18 @@ public final class Messages {
 
     private int digest(List<Entry> entries) {
         return entries.stream()
-                .map(entry -> entry.id() + TopicReader.messageOf(Topic.VAULT, entry, journal))
+                .map(entry -> entry.id() + TopicReader.messageOf(TestTopic.VAULT, entry, journal))
                 .toList()
                 .hashCode();
     }
 
-    private long enqueuing(Topic topic) {
+    private long enqueuing(TestTopic topic) {
         long id = journal.nextId();
         journal.note(new QueueFact.Enqueue(id, topic));
         return id;
     }
 
-    private static QueueFact totals(Topic topic, TopicView view) {
+    private static QueueFact totals(TestTopic topic, TopicView view) {
         return new QueueFact.Totals(
                 topic,
                 view.pushed(),

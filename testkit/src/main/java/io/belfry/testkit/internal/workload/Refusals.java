@@ -3,9 +3,9 @@ package io.belfry.testkit.internal.workload;
 import io.belfry.api.PublishException;
 import io.belfry.api.data.DataException;
 import io.belfry.api.queue.QueueException;
+import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Journal;
-import io.belfry.testkit.internal.history.Outcome;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -22,7 +22,7 @@ public final class Refusals {
                         ? answer.apply(result)
                         : new Fact.Undone(
                                 id,
-                                outcomeOf(failure).orElse(Outcome.UNKNOWN),
+                                outcomeOf(failure).orElse(CallOutcome.UNKNOWN),
                                 String.valueOf(causeOf(failure).getMessage()))));
     }
 
@@ -30,7 +30,7 @@ public final class Refusals {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
-    public static Optional<Outcome> outcomeOf(Throwable failure) {
+    public static Optional<CallOutcome> outcomeOf(Throwable failure) {
         Throwable cause = causeOf(failure);
         String reason = "";
         if (cause instanceof DataException refusal) {
@@ -41,9 +41,9 @@ public final class Refusals {
             reason = refusal.reason().name();
         }
         return switch (reason) {
-            case "CONFLICT", "UNAVAILABLE", "REFUSED", "FULL" -> Optional.of(Outcome.FAILED);
+            case "CONFLICT", "UNAVAILABLE", "REFUSED", "FULL" -> Optional.of(CallOutcome.FAILED);
             // A listener that has failed may still have had its effect.
-            case "UNKNOWN", "FAILED", "ABSENT" -> Optional.of(Outcome.UNKNOWN);
+            case "UNKNOWN", "FAILED", "ABSENT" -> Optional.of(CallOutcome.UNKNOWN);
             default -> Optional.empty();
         };
     }

@@ -16,7 +16,7 @@ import io.belfry.testkit.internal.history.DataFact;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.RunFact;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Commits to, reads and watches the registers. Each commit also writes a bucket's object, in the other store. */
 public final class Registers {
     private static final DataPath ROOT = DataPath.of("registers");
-    private static final DataPath OBJECT = DataPath.of(Topic.CHANGES.word(), "latest", "body");
+    private static final DataPath OBJECT = DataPath.of(TestTopic.CHANGES.word(), "latest", "body");
     private static final List<String> NAMES = List.of("a", "b", "c");
     private static final List<String> POLICIES = List.of("all", "leader", "singleton", "round-robin", "by-key");
 
@@ -74,7 +74,7 @@ public final class Registers {
         List<String> puts = List.of(put, DataFact.LAST);
         puts.forEach(name -> transaction.put(OPERATIONAL, ROOT.child(name), id));
         deletes.forEach(name -> transaction.delete(OPERATIONAL, ROOT.child(name)));
-        transaction.put(CONFIGURATION, OBJECT, Topic.CHANGES.body(id));
+        transaction.put(CONFIGURATION, OBJECT, TestTopic.CHANGES.body(id));
         journal.note(new DataFact.Commit(id, read, puts, deletes));
         return Refusals.noted(journal, id, transaction.commit(), done -> new DataFact.Committed(id, done.revision()));
     }
@@ -102,7 +102,7 @@ public final class Registers {
         trees.read(OPERATIONAL, ROOT)
                 .ifPresent(all -> ((Map<?, ?>) all).forEach((name, id) -> registers.put((String) name, idOf(id))));
         Optional<String> expected =
-                Optional.ofNullable(registers.get(DataFact.LAST)).map(Topic.CHANGES::body);
+                Optional.ofNullable(registers.get(DataFact.LAST)).map(TestTopic.CHANGES::body);
         if (!expected.equals(trees.read(CONFIGURATION, OBJECT).map(Object::toString))) {
             journal.note(new RunFact.Surprise("the two stores differ in their last commit, at " + trees.revision()));
         }

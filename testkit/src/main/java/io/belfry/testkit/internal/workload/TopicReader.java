@@ -8,7 +8,7 @@ import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.RunFact;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +24,9 @@ import java.util.stream.IntStream;
 public final class TopicReader {
     private static final Duration LEASE = Duration.ofSeconds(6);
     private static final ListOptions OPTIONS = ListOptions.defaults().withVisibilityTimeout(LEASE);
-    private static final List<Topic> WORKED = List.of(Topic.JOBS, Topic.ALARMS, Topic.CHANGES);
-    private static final List<Topic> DRAINED = List.of(Topic.JOBS, Topic.ALARMS, Topic.CHANGES, Topic.VAULT);
+    private static final List<TestTopic> WORKED = List.of(TestTopic.JOBS, TestTopic.ALARMS, TestTopic.CHANGES);
+    private static final List<TestTopic> DRAINED =
+            List.of(TestTopic.JOBS, TestTopic.ALARMS, TestTopic.CHANGES, TestTopic.VAULT);
     private static final Pattern REVISION = Pattern.compile("\"versionId\":\"([0-9]+)\"");
     private static final int ABANDON_ONE_IN = 25;
 
@@ -40,7 +41,7 @@ public final class TopicReader {
         this.random = random;
     }
 
-    static long messageOf(Topic topic, Entry entry, Journal journal) {
+    static long messageOf(TestTopic topic, Entry entry, Journal journal) {
         OptionalLong message = topic.messageIn(entry.message().body());
         if (message.isEmpty()) {
             journal.note(new RunFact.Surprise(topic.word() + " gave a garbled entry: " + entry.message()));
@@ -49,7 +50,7 @@ public final class TopicReader {
     }
 
     public CompletionStage<?> work() {
-        Topic topic = WORKED.get(turn++ % WORKED.size());
+        TestTopic topic = WORKED.get(turn++ % WORKED.size());
         return lease(topic, 20)
                 .thenCompose(entries -> trim(
                         topic,
@@ -59,11 +60,11 @@ public final class TopicReader {
     }
 
     public CompletionStage<?> drain() {
-        Topic topic = DRAINED.get(turn++ % DRAINED.size());
+        TestTopic topic = DRAINED.get(turn++ % DRAINED.size());
         return lease(topic, 200).thenCompose(entries -> trim(topic, entries));
     }
 
-    private CompletionStage<List<Entry>> lease(Topic topic, int max) {
+    private CompletionStage<List<Entry>> lease(TestTopic topic, int max) {
         long id = journal.nextId();
         journal.note(new QueueFact.Lease(id, topic, LEASE.toNanos()));
         return Refusals.noted(journal, id, topics.list(topic.word(), max, OPTIONS), entries -> {
@@ -72,7 +73,7 @@ public final class TopicReader {
         });
     }
 
-    private void note(long lease, Topic topic, Entry entry) {
+    private void note(long lease, TestTopic topic, Entry entry) {
         long message = messageOf(topic, entry, journal);
         Matcher revision = REVISION.matcher(entry.message().body());
         if (revision.find()) {
@@ -81,7 +82,7 @@ public final class TopicReader {
         journal.note(new QueueFact.Got(lease, entry.id(), message, entry.receives()));
     }
 
-    private CompletionStage<Void> trim(Topic topic, List<Entry> entries) {
+    private CompletionStage<Void> trim(TestTopic topic, List<Entry> entries) {
         if (entries.isEmpty()) {
             return CompletableFuture.allOf();
         }

@@ -33,7 +33,7 @@ public final class Network {
     private final Map<Direction, Wire> wires = new LinkedHashMap<>();
     private final Set<Direction> cuts = new HashSet<>();
     private final Set<String> frozen = new HashSet<>();
-    private Weather weather = Weather.FAIR;
+    private NetworkConditions weather = NetworkConditions.FAIR;
 
     public Network(World world) {
         this.platform = world.platform();
@@ -59,7 +59,7 @@ public final class Network {
         };
     }
 
-    public synchronized void setWeather(Weather next) {
+    public synchronized void setWeather(NetworkConditions next) {
         weather = next;
     }
 

@@ -3,6 +3,7 @@ package io.belfry.testkit.internal.check;
 import static io.belfry.testkit.internal.history.DataFact.LAST;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.DataFact.Changed;
 import io.belfry.testkit.internal.history.DataFact.Commit;
 import io.belfry.testkit.internal.history.DataFact.Committed;
@@ -12,7 +13,6 @@ import io.belfry.testkit.internal.history.DataFact.Replica;
 import io.belfry.testkit.internal.history.DataFact.Saw;
 import io.belfry.testkit.internal.history.DataFact.Watch;
 import io.belfry.testkit.internal.history.Fact;
-import io.belfry.testkit.internal.history.Outcome;
 import io.belfry.testkit.internal.history.QueueFact.Inspected;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each commit writes its id to the registers x and last. */
 class DataChecksTest {
-    private final Story story = new Story();
+    private final HistoryBuilder story = new HistoryBuilder();
 
     @Test
     void operationsThatOverlapMayTakeEffectInEitherOrder() {
@@ -32,7 +32,7 @@ class DataChecksTest {
 
     @Test
     void anUnknownCommitMayTakeEffectMuchLater() {
-        story.a(commit(10), new Fact.Undone(10, Outcome.UNKNOWN, "")).b(commit(20), new Committed(20, 1));
+        story.a(commit(10), new Fact.Undone(10, CallOutcome.UNKNOWN, "")).b(commit(20), new Committed(20, 1));
         story.b(new Read(21), new Saw(21, 2, after(10)));
 
         assertThat(findings()).isEmpty();
@@ -40,7 +40,7 @@ class DataChecksTest {
 
     @Test
     void aFailedCommitMayNot() {
-        story.a(commit(10), new Fact.Undone(10, Outcome.FAILED, "")).b(new Recorded(1, 10));
+        story.a(commit(10), new Fact.Undone(10, CallOutcome.FAILED, "")).b(new Recorded(1, 10));
 
         assertThat(findings()).containsExactly("Invented");
     }
@@ -164,12 +164,12 @@ class DataChecksTest {
         return story.kinds((history, findings) -> {
             CommitOrder order = new CommitOrder(history, findings);
             new CommitChecker(history, order, findings).check();
-            new ChainChecker(history, new Lives(history), order, findings).check();
+            new ChainChecker(history, new ClientLifetimes(history), order, findings).check();
             new ReplicaChecker(history, order, findings).check();
         });
     }
 
-    private Story twoCommits() {
+    private HistoryBuilder twoCommits() {
         return story.a(commit(10), new Committed(10, 1), commit(11), new Committed(11, 2));
     }
 

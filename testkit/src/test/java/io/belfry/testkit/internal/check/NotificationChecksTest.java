@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
+import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.Fact;
-import io.belfry.testkit.internal.history.Line;
-import io.belfry.testkit.internal.history.Outcome;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.SignalFact.Accounted;
 import io.belfry.testkit.internal.history.SignalFact.Closed;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 class NotificationChecksTest {
     private static final List<String> BOTH = List.of("a", "b");
 
-    private final Story story = new Story();
+    private final HistoryBuilder story = new HistoryBuilder();
 
     @Test
     void aConfirmedEventThatWasHeardPasses() {
@@ -53,11 +53,11 @@ class NotificationChecksTest {
     void onlyInACalmMustEveryEventArriveAndEveryReceiptSucceed() {
         story.b(instance(1, "audit")).a(publish(10, AT_LEAST_ONCE));
         story.a(
-                new Settled(10, Outcome.UNKNOWN, "e10", 0, 0, BOTH, List.of("s1"), List.of(), "late"),
+                new Settled(10, CallOutcome.UNKNOWN, "e10", 0, 0, BOTH, List.of("s1"), List.of(), "late"),
                 new RunFact.Rested());
 
         assertThat(deliveries()).isEmpty();
-        assertThat(Verdict.onCalm(story.history(), Long.MIN_VALUE))
+        assertThat(HistoryVerdict.onCalm(story.history(), Long.MIN_VALUE))
                 .map(sentence -> sentence.split(":", 2)[0])
                 .containsExactly("Not delivered, though every member was up", "Left out after healing");
     }
@@ -105,7 +105,7 @@ class NotificationChecksTest {
 
     @Test
     void anInstanceOnANodeThatWasBeingKilledIsNotOwedTheEvent() {
-        story.b(instance(1, "audit")).by(Line.CONDUCTOR, new RunFact.Ending("b"));
+        story.b(instance(1, "audit")).by(HistoryLine.CONDUCTOR, new RunFact.Ending("b"));
         story.a(publish(10, AT_LEAST_ONCE), receipt(10, 0));
 
         assertThat(receipts()).isEmpty();
@@ -218,11 +218,12 @@ class NotificationChecksTest {
     }
 
     private List<String> clients() {
-        return story.kinds((history, findings) -> new ClientChecker(history, new Lives(history), findings).check());
+        return story.kinds(
+                (history, findings) -> new ClientChecker(history, new ClientLifetimes(history), findings).check());
     }
 
     private Notifications notifications() {
-        return new Notifications(story.history(), Circumstances.REAL);
+        return new Notifications(story.history(), RunConditions.REAL);
     }
 
     private void survey(String... known) {
@@ -238,12 +239,12 @@ class NotificationChecksTest {
     }
 
     private static Fact receipt(long id, int chosen) {
-        return new Settled(id, Outcome.SUCCEEDED, "e" + id, chosen, 0, BOTH, List.of(), List.of(), "");
+        return new Settled(id, CallOutcome.SUCCEEDED, "e" + id, chosen, 0, BOTH, List.of(), List.of(), "");
     }
 
     /** From a member that reaches nobody else. */
     private static Fact loneReceipt(long id, String... missed) {
-        return new Settled(id, Outcome.SUCCEEDED, "e" + id, 0, 0, List.of("a"), List.of(), List.of(missed), "");
+        return new Settled(id, CallOutcome.SUCCEEDED, "e" + id, 0, 0, List.of("a"), List.of(), List.of(missed), "");
     }
 
     private static Fact heard(long instance, long event) {

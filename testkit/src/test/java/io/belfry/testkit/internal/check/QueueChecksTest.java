@@ -1,15 +1,15 @@
 package io.belfry.testkit.internal.check;
 
-import static io.belfry.testkit.internal.history.Topic.CHANGES;
-import static io.belfry.testkit.internal.history.Topic.HOOKS;
-import static io.belfry.testkit.internal.history.Topic.JOBS;
+import static io.belfry.testkit.internal.history.TestTopic.CHANGES;
+import static io.belfry.testkit.internal.history.TestTopic.HOOKS;
+import static io.belfry.testkit.internal.history.TestTopic.JOBS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.DataFact;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Fact.Done;
-import io.belfry.testkit.internal.history.Line;
-import io.belfry.testkit.internal.history.Outcome;
+import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.QueueFact.Enqueue;
 import io.belfry.testkit.internal.history.QueueFact.Got;
 import io.belfry.testkit.internal.history.QueueFact.Lease;
@@ -17,14 +17,14 @@ import io.belfry.testkit.internal.history.QueueFact.Posted;
 import io.belfry.testkit.internal.history.QueueFact.Totals;
 import io.belfry.testkit.internal.history.QueueFact.Trim;
 import io.belfry.testkit.internal.history.QueueFact.Trimmed;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** A lease lasts a second. */
 class QueueChecksTest {
-    private final Story story = new Story();
+    private final HistoryBuilder story = new HistoryBuilder();
 
     @Test
     void anEntryThatIsListedAgainAfterItsLeaseAndTrimmedPasses() {
@@ -73,23 +73,25 @@ class QueueChecksTest {
         story.a(new Enqueue(10, JOBS)).b(listed(20, 10, 1)).b(new Totals(JOBS, 1, 1, 0, 0));
         assertThat(topics(false)).isEmpty();
 
-        story.a(new Fact.Undone(10, Outcome.FAILED, ""));
+        story.a(new Fact.Undone(10, CallOutcome.FAILED, ""));
         assertThat(topics(false)).contains("Invented");
     }
 
     @Test
     void aMessageMakesOneEntry() {
-        story.a(sent(10, HOOKS)).by(Line.CONDUCTOR, new Posted("e10", 10), new Posted("e10", 10));
+        story.a(sent(10, HOOKS)).by(HistoryLine.CONDUCTOR, new Posted("e10", 10), new Posted("e10", 10));
         story.a(new Totals(HOOKS, 1, 0, 1, 0));
         assertThat(topics(true)).isEmpty();
 
-        story.by(Line.CONDUCTOR, new Posted("another", 10));
+        story.by(HistoryLine.CONDUCTOR, new Posted("another", 10));
         assertThat(topics(true)).contains("Appended twice");
     }
 
     @Test
     void firstDeliveriesAreInOrder() {
-        story.a(sent(10, HOOKS)).a(sent(11, HOOKS)).by(Line.CONDUCTOR, new Posted("e11", 11), new Posted("e10", 10));
+        story.a(sent(10, HOOKS))
+                .a(sent(11, HOOKS))
+                .by(HistoryLine.CONDUCTOR, new Posted("e11", 11), new Posted("e10", 10));
         story.a(new Totals(HOOKS, 2, 0, 2, 0));
 
         assertThat(topics(true)).containsExactly("Out of order");
@@ -119,8 +121,8 @@ class QueueChecksTest {
 
     @Test
     void aRunInWhichAKindOfOperationNeverSucceededIsVacuous() {
-        story.a(sent(10, JOBS)).b(new Enqueue(20, JOBS), new Fact.Undone(20, Outcome.FAILED, ""));
-        Progress progress = new Progress(story.history(), List.of("a", "b"));
+        story.a(sent(10, JOBS)).b(new Enqueue(20, JOBS), new Fact.Undone(20, CallOutcome.FAILED, ""));
+        ClusterProgress progress = new ClusterProgress(story.history(), List.of("a", "b"));
 
         assertThat(progress.awaited()).contains("a message sent on b").doesNotContain("a message sent on a");
         assertThat(progress.vacuities())
@@ -136,7 +138,7 @@ class QueueChecksTest {
                 new TopicChecker(history, new CommitOrder(history, findings), drained, findings).check());
     }
 
-    private static Fact[] sent(long id, Topic topic) {
+    private static Fact[] sent(long id, TestTopic topic) {
         return new Fact[] {new Enqueue(id, topic), new Done(id)};
     }
 

@@ -27,7 +27,7 @@ final class AmqpLink implements Link {
     private static final int CLOSE_MILLIS = 500;
 
     private final Endpoint endpoint;
-    private final Exchange exchange;
+    private final AmqpExchange exchange;
 
     /** The ids of the records in flight, less those that have come back. */
     private final Set<String> kept = ConcurrentHashMap.newKeySet();
@@ -38,7 +38,7 @@ final class AmqpLink implements Link {
     /** Why the broker reads nothing from the connection, while it does not. */
     private volatile @Nullable String blockedBy;
 
-    AmqpLink(Endpoint endpoint, Exchange exchange) {
+    AmqpLink(Endpoint endpoint, AmqpExchange exchange) {
         this.endpoint = endpoint;
         this.exchange = exchange;
     }
@@ -100,7 +100,7 @@ final class AmqpLink implements Link {
             return channel;
         }
         close();
-        connection = Connections.open(endpoint, exchange.virtualHost());
+        connection = AmqpConnector.open(endpoint, exchange.virtualHost());
         blockedBy = null;
         connection.addBlockedListener(reason -> blockedBy = reason, () -> blockedBy = null);
         Channel opened = connection.createChannel();

@@ -20,7 +20,7 @@ public final class AmqpPusher implements Pusher {
     private static final int MAX_NAME_BYTES = 255;
 
     /** A message's properties must fit one frame, and this leaves room for those that are not attributes. */
-    private static final int MAX_ATTRIBUTE_BYTES = Connections.MAX_FRAME_BYTES - 1024;
+    private static final int MAX_ATTRIBUTE_BYTES = AmqpConnector.MAX_FRAME_BYTES - 1024;
 
     private static final int FIELD_OVERHEAD = 6;
 
@@ -31,12 +31,12 @@ public final class AmqpPusher implements Pusher {
 
     @Override
     public Set<String> attributes() {
-        return Set.of(Exchange.NAME, Exchange.ACK_LEVEL);
+        return Set.of(AmqpExchange.NAME, AmqpExchange.ACK_LEVEL);
     }
 
     @Override
     public void check(Endpoint endpoint) {
-        Exchange.of(endpoint);
+        AmqpExchange.of(endpoint);
     }
 
     @Override
@@ -63,6 +63,6 @@ public final class AmqpPusher implements Pusher {
 
     @Override
     public Link open(Endpoint endpoint) {
-        return new AmqpLink(endpoint, Exchange.of(endpoint));
+        return new AmqpLink(endpoint, AmqpExchange.of(endpoint));
     }
 }

@@ -40,7 +40,7 @@ class AmqpPushTest {
     final Pushing pushing = new Pushing(new AmqpPusher());
 
     @AutoClose
-    private final Inbox inbox = new Inbox();
+    private final TestConsumer inbox = new TestConsumer();
 
     private final String exchange = "amqp-exchange=" + inbox.exchange();
 
@@ -48,7 +48,7 @@ class AmqpPushTest {
     @ValueSource(strings = {"none", "broker", "routable"})
     void recordsArriveOnceInOrder(String level) throws Exception {
         inbox.declare().listen();
-        String topic = pushing.create(Inbox.url(), exchange, "amqp-ack-level=" + level);
+        String topic = pushing.create(TestConsumer.url(), exchange, "amqp-ack-level=" + level);
 
         pushing.push(topic, numbers(0, 500));
 
@@ -59,7 +59,7 @@ class AmqpPushTest {
     @Test
     void aMessageIsPersistentAndHasItsTopicIdAndAttributes() throws Exception {
         inbox.declare().listen();
-        String topic = pushing.create(Inbox.url(), exchange);
+        String topic = pushing.create(TestConsumer.url(), exchange);
         String body = "{\"text\":\"" + "é".repeat(400_000) + "\"}";
         Map<String, MessageAttribute> attributes = Map.of(
                 "note", MessageAttribute.of("String", "é\r\n"), "raw", MessageAttribute.of("Binary", new byte[] {0, -1
@@ -80,7 +80,7 @@ class AmqpPushTest {
     @ParameterizedTest
     @ValueSource(strings = {"none", "broker"})
     void recordsWaitForTheirExchange(String level) {
-        String topic = pushing.create(Inbox.url(), exchange, "amqp-ack-level=" + level);
+        String topic = pushing.create(TestConsumer.url(), exchange, "amqp-ack-level=" + level);
 
         pushing.push(topic, "a");
 
@@ -91,8 +91,8 @@ class AmqpPushTest {
     @Test
     void byDefaultARecordWaitsForAQueue() throws Exception {
         inbox.declare();
-        String taken = pushing.create(Inbox.url(), exchange, "amqp-ack-level=broker");
-        String routable = pushing.create(Inbox.url(), exchange);
+        String taken = pushing.create(TestConsumer.url(), exchange, "amqp-ack-level=broker");
+        String routable = pushing.create(TestConsumer.url(), exchange);
 
         pushing.push(taken, "unheard");
         pushing.push(routable, numbers(0, 20));
@@ -107,7 +107,7 @@ class AmqpPushTest {
     @EnabledIfEnvironmentVariable(named = "BELFRY_RABBITMQ_CONTROL", matches = ".+", disabledReason = "Needs RabbitMQ")
     void aRecordThatAFullQueueRejectsStays() throws Exception {
         inbox.declare().bindQueue(Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
-        String topic = pushing.create(Inbox.url(), exchange);
+        String topic = pushing.create(TestConsumer.url(), exchange);
 
         pushing.push(topic, numbers(0, 5));
 
@@ -129,7 +129,8 @@ class AmqpPushTest {
             }
         })) {
             pushing.set("reply.timeout.millis", 2000);
-            String topic = pushing.create(Inbox.url("amqp", "127.0.0.1", relay.port()), exchange, "max_retries=1");
+            String topic =
+                    pushing.create(TestConsumer.url("amqp", "127.0.0.1", relay.port()), exchange, "max_retries=1");
 
             pushing.push(topic, "held back");
             pushing.awaitState(topic, "retrying", "blocks its publishers: low");
@@ -142,7 +143,7 @@ class AmqpPushTest {
 
     @Test
     void attributesThatABrokerWouldNeverTakeAreRefused() {
-        String topic = pushing.create(Inbox.url(), exchange);
+        String topic = pushing.create(TestConsumer.url(), exchange);
         Map<String, String> refusals = Map.of(
                 "CC",
                 "called CC or BCC",
@@ -163,7 +164,7 @@ class AmqpPushTest {
 
     @Test
     void aWrongPasswordIsReportedAndNotShown() {
-        String topic = pushing.create(Inbox.url().replace(broker.password(), ENCODED_PASSWORD), exchange);
+        String topic = pushing.create(TestConsumer.url().replace(broker.password(), ENCODED_PASSWORD), exchange);
 
         pushing.push(topic, "a");
 
@@ -177,7 +178,7 @@ class AmqpPushTest {
     void aConnectionThatBrokeWhileIdleIsOpenedAgain() throws Exception {
         inbox.declare().listen();
         try (var relay = ScriptedServer.relay(ServerSocketFactory.getDefault(), broker.port())) {
-            String topic = pushing.create(Inbox.url("amqp", "127.0.0.1", relay.port()), exchange);
+            String topic = pushing.create(TestConsumer.url("amqp", "127.0.0.1", relay.port()), exchange);
             pushing.push(topic, "0");
             pushing.awaitConfirmed(topic, 1);
 
@@ -194,9 +195,9 @@ class AmqpPushTest {
         TestCertificate certificate = TestCertificate.shared();
         String ca = "ca-location=" + certificate.pem();
         try (var relay = ScriptedServer.relay(certificate.server().getServerSocketFactory(), broker.port())) {
-            String trusted = pushing.create(Inbox.url("amqps", "localhost", relay.port()), exchange, ca);
-            String untrusted = pushing.create(Inbox.url("amqps", "localhost", relay.port()), exchange);
-            String misnamed = pushing.create(Inbox.url("amqps", "127.0.0.1", relay.port()), exchange, ca);
+            String trusted = pushing.create(TestConsumer.url("amqps", "localhost", relay.port()), exchange, ca);
+            String untrusted = pushing.create(TestConsumer.url("amqps", "localhost", relay.port()), exchange);
+            String misnamed = pushing.create(TestConsumer.url("amqps", "127.0.0.1", relay.port()), exchange, ca);
 
             List.of(trusted, untrusted, misnamed).forEach(topic -> pushing.push(topic, topic));
 
@@ -214,8 +215,8 @@ class AmqpPushTest {
                     ScriptedServer.drain(socket);
                 })) {
             String once = "retry_sleep_duration=3600";
-            String unanswered = pushing.create(Inbox.url("amqp", "127.0.0.1", silent.port()), exchange, once);
-            String misled = pushing.create(Inbox.url("amqp", "127.0.0.1", foreign.port()), exchange, once);
+            String unanswered = pushing.create(TestConsumer.url("amqp", "127.0.0.1", silent.port()), exchange, once);
+            String misled = pushing.create(TestConsumer.url("amqp", "127.0.0.1", foreign.port()), exchange, once);
 
             pushing.push(misled, "a");
             pushing.awaitState(misled, "retrying", "broke");
@@ -231,11 +232,12 @@ class AmqpPushTest {
 
     @Test
     void badValuesAreRefused() {
-        assertThat(pushing.refusal(Inbox.url())).contains("needs amqp-exchange");
-        assertThat(pushing.refusal(Inbox.url(), "amqp-exchange=" + "x".repeat(256)))
+        assertThat(pushing.refusal(TestConsumer.url())).contains("needs amqp-exchange");
+        assertThat(pushing.refusal(TestConsumer.url(), "amqp-exchange=" + "x".repeat(256)))
                 .contains("255 bytes");
-        assertThat(pushing.refusal(Inbox.url(), exchange, "amqp-ack-level=all")).contains("routable, broker, none");
-        assertThat(pushing.refusal(Inbox.url() + "/more", exchange)).contains("[/vhost]");
+        assertThat(pushing.refusal(TestConsumer.url(), exchange, "amqp-ack-level=all"))
+                .contains("routable, broker, none");
+        assertThat(pushing.refusal(TestConsumer.url() + "/more", exchange)).contains("[/vhost]");
     }
 
     private void awaitBodies(List<String> expected) {

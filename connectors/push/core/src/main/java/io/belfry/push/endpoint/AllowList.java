@@ -26,12 +26,12 @@ public final class AllowList {
             Set.of("000000000000000000000000", "00000000000000000000ffff", "0064ff9b0000000000000000");
 
     private sealed interface Rule {
-        boolean covers(Host host, int port);
+        boolean covers(EndpointHost host, int port);
     }
 
     private record Name(String name, boolean below, int port) implements Rule {
         @Override
-        public boolean covers(Host host, int dialled) {
+        public boolean covers(EndpointHost host, int dialled) {
             return host.address() == null
                     && (port == 0 || port == dialled)
                     && (below ? host.bare().endsWith("." + name) : host.bare().equals(name));
@@ -40,7 +40,7 @@ public final class AllowList {
 
     private record Range(InetAddress base, int bits, int port) implements Rule {
         @Override
-        public boolean covers(Host host, int dialled) {
+        public boolean covers(EndpointHost host, int dialled) {
             InetAddress address = host.address();
             if (address == null || (port != 0 && port != dialled)) {
                 return false;
@@ -87,13 +87,13 @@ public final class AllowList {
         Matcher range = RANGE.matcher(entry);
         if (range.matches()) {
             int bits = Integer.parseInt(range.group(2));
-            return Host.parse(range.group(1))
-                    .map(Host::address)
+            return EndpointHost.parse(range.group(1))
+                    .map(EndpointHost::address)
                     .filter(base -> bits <= base.getAddress().length * 8)
                     .map(base -> new Range(base, bits, 0));
         }
         boolean below = entry.startsWith("*.");
-        return Host.parseWithPort(below ? entry.substring(2) : entry).flatMap(place -> {
+        return EndpointHost.parseWithPort(below ? entry.substring(2) : entry).flatMap(place -> {
             InetAddress address = place.host().address();
             if (address == null) {
                 return Optional.of(new Name(place.host().bare(), below, place.port()));
@@ -104,12 +104,12 @@ public final class AllowList {
         });
     }
 
-    boolean allows(Host host, int port) {
+    boolean allows(EndpointHost host, int port) {
         return rules.stream().anyMatch(rule -> rule.covers(host, port));
     }
 
-    Host require(String written, int port) {
-        Host host = Host.parse(written)
+    EndpointHost require(String written, int port) {
+        EndpointHost host = EndpointHost.parse(written)
                 .filter(parsed -> port > 0 && port <= 65_535)
                 .orElseThrow(() -> new IllegalArgumentException(written + ":" + port + " is not a host and port."));
         if (!allows(host, port)) {
@@ -123,13 +123,13 @@ public final class AllowList {
      * Whether a listed name may be dialled at an address. Whoever controls the name must not be able to point it at this
      * machine's own services or at a cloud's link-local ones, so such an address has to be listed too.
      */
-    boolean allowsAt(Host name, InetAddress address, int port) {
+    boolean allowsAt(EndpointHost name, InetAddress address, int port) {
         InetAddress end = reached(address);
         boolean inward = end.isAnyLocalAddress()
                 || end.isLinkLocalAddress()
                 || end.isMulticastAddress()
                 || (end.isLoopbackAddress() && !name.bare().equals("localhost"));
-        return !inward || allows(new Host(address.getHostAddress(), address), port);
+        return !inward || allows(new EndpointHost(address.getHostAddress(), address), port);
     }
 
     /** The IPv4 address that an IPv6 one stands for, if it does. */

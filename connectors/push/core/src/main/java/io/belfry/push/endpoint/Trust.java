@@ -34,7 +34,7 @@ record Trust(boolean verify, Optional<String> caLocation) {
         caLocation.ifPresent(Trust::read);
     }
 
-    SSLSocket shakeHands(Socket connected, Host host, int port) throws IOException {
+    SSLSocket shakeHands(Socket connected, EndpointHost host, int port) throws IOException {
         SSLSocket socket = (SSLSocket) context().getSocketFactory().createSocket(connected, host.bare(), port, true);
         if (verify) {
             SSLParameters parameters = socket.getSSLParameters();

@@ -14,7 +14,8 @@ import java.util.Optional;
  *
  * @param port 0 where none was written
  */
-record Url(String scheme, Optional<String> user, Optional<String> password, Host host, int port, String resource) {
+record Url(
+        String scheme, Optional<String> user, Optional<String> password, EndpointHost host, int port, String resource) {
     private static final int MAX_LENGTH = 4_096;
 
     /** No complaint repeats the text or keeps the parser's exception: a password may be anywhere in it. */
@@ -31,7 +32,8 @@ record Url(String scheme, Optional<String> user, Optional<String> password, Host
         }
         // URI itself gives up on a host with an underscore.
         int at = authority.lastIndexOf('@');
-        Host.WithPort place = Host.parseWithPort(authority.substring(at + 1)).orElseThrow(Url::malformed);
+        EndpointHost.WithPort place =
+                EndpointHost.parseWithPort(authority.substring(at + 1)).orElseThrow(Url::malformed);
         String[] login = at < 0 ? new String[0] : authority.substring(0, at).split(":", 2);
         return new Url(
                 uri.getScheme().toLowerCase(Locale.ROOT),

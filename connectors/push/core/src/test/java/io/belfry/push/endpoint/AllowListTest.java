@@ -38,7 +38,7 @@ class AllowListTest {
             ::/0,                [::ffff:192.0.2.1],  80,   false
             """)
     void aHostIsJudgedAsItIsWritten(String list, String host, int port, boolean allowed) {
-        assertThat(AllowList.parse(list).allows(Host.parse(host).orElseThrow(), port))
+        assertThat(AllowList.parse(list).allows(EndpointHost.parse(host).orElseThrow(), port))
                 .isEqualTo(allowed);
     }
 
@@ -80,8 +80,8 @@ class AllowListTest {
             String list, String name, String address, boolean allowed) {
         assertThat(AllowList.parse(list)
                         .allowsAt(
-                                Host.parse(name).orElseThrow(),
-                                Host.parse(address).orElseThrow().address(),
+                                EndpointHost.parse(name).orElseThrow(),
+                                EndpointHost.parse(address).orElseThrow().address(),
                                 80))
                 .isEqualTo(allowed);
     }

@@ -40,7 +40,7 @@ class DiallerTest {
 
     @Test
     void aListedNameThatResolvesToAnUnlistedLoopbackAddressIsRefused() {
-        Dialler dialler = dialler("hook.invalid");
+        EndpointConnector dialler = dialler("hook.invalid");
 
         assertThatIOException()
                 .isThrownBy(() -> dialler.dial("hook.invalid", server.port(), false))
@@ -83,7 +83,7 @@ class DiallerTest {
 
     @Test
     void hangingUpClosesItsSocketsAndRefusesMore() throws IOException {
-        Dialler dialler = dialler("hook.invalid, 127.0.0.1");
+        EndpointConnector dialler = dialler("hook.invalid, 127.0.0.1");
         Socket socket = dialler.dial("127.0.0.1", server.port(), false);
 
         dialler.hangUp();
@@ -92,7 +92,7 @@ class DiallerTest {
         assertThatIOException().isThrownBy(() -> dialler.dial("127.0.0.1", server.port(), false));
     }
 
-    private Dialler dialler(String allowed) {
+    private EndpointConnector dialler(String allowed) {
         Pusher pusher = new Pusher() {
             @Override
             public Map<String, Integer> schemes() {
@@ -104,9 +104,9 @@ class DiallerTest {
                 return List::size;
             }
         };
-        Destination destination = Destination.of(
+        PushDestination destination = PushDestination.of(
                 Map.of("push-endpoint", "test://hook.invalid"), Map.of("test", pusher), AllowList.parse(allowed));
-        return new Dialler(destination, name -> {
+        return new EndpointConnector(destination, name -> {
             lookUps.add(name);
             return new InetAddress[] {InetAddress.getLoopbackAddress()};
         });

@@ -87,7 +87,7 @@ final class CloudEvent {
         return value instanceof String text
                         && !text.isEmpty()
                         && text.length() <= MAX_CHARS
-                        && Posts.encode(text).length() <= MAX_CHARS
+                        && RequestFactory.encode(text).length() <= MAX_CHARS
                 ? Optional.of(text)
                 : Optional.empty();
     }

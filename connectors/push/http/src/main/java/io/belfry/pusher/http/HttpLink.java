@@ -42,10 +42,10 @@ final class HttpLink implements Link {
             .build();
 
     private final Endpoint endpoint;
-    private final Posts posts;
+    private final RequestFactory posts;
     private @Nullable DefaultBHttpClientConnection kept;
 
-    HttpLink(Endpoint endpoint, Posts posts) {
+    HttpLink(Endpoint endpoint, RequestFactory posts) {
         this.endpoint = endpoint;
         this.posts = posts;
     }

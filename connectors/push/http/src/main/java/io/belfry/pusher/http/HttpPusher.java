@@ -39,7 +39,7 @@ public final class HttpPusher implements Pusher {
     @Override
     public void check(Endpoint endpoint, Message message) {
         int limit = endpoint.number(LIMIT_ATTRIBUTE, USUAL_ATTRIBUTE_BYTES);
-        int bytes = Posts.attributeHeaders(message).entrySet().stream()
+        int bytes = RequestFactory.attributeHeaders(message).entrySet().stream()
                 .mapToInt(header -> (header.getKey() + ": " + header.getValue() + "\r\n").length())
                 .sum();
         if (bytes > limit) {
@@ -51,7 +51,7 @@ public final class HttpPusher implements Pusher {
 
     @Override
     public Link open(Endpoint endpoint) {
-        return new HttpLink(endpoint, new Posts(endpoint, cloudEvents(endpoint)));
+        return new HttpLink(endpoint, new RequestFactory(endpoint, cloudEvents(endpoint)));
     }
 
     private static boolean cloudEvents(Endpoint endpoint) {

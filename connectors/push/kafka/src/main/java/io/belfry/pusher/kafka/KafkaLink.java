@@ -36,11 +36,11 @@ final class KafkaLink implements Link {
         }
     }
 
-    private final Access access;
-    private final Map<Broker, Session> sessions = new LinkedHashMap<>(16, 0.75f, true);
-    private final Map<String, Broker> leaders = new LinkedHashMap<>();
+    private final KafkaAccess access;
+    private final Map<BrokerAddress, BrokerConnection> sessions = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<String, BrokerAddress> leaders = new LinkedHashMap<>();
 
-    KafkaLink(Access access) {
+    KafkaLink(KafkaAccess access) {
         this.access = access;
     }
 
@@ -62,7 +62,7 @@ final class KafkaLink implements Link {
         if (!sessions.isEmpty()) {
             try {
                 return append(records);
-            } catch (Session.Lost e) {
+            } catch (BrokerConnection.Lost e) {
                 // Brokers close connections that are idle or whose login has run out.
                 close();
             }
@@ -75,7 +75,7 @@ final class KafkaLink implements Link {
         int count = records.size();
         for (int search = 0; ; ) {
             Errors error = leaders.containsKey(topic) ? Errors.NONE : findLeader(topic);
-            Broker leader = leaders.get(topic);
+            BrokerAddress leader = leaders.get(topic);
             if (leader != null) {
                 error = produce(session(leader), records.subList(0, count));
             }
@@ -95,14 +95,14 @@ final class KafkaLink implements Link {
         }
     }
 
-    private Errors produce(Session leader, List<PushRecord> records) throws IOException {
+    private Errors produce(BrokerConnection leader, List<PushRecord> records) throws IOException {
         if (!access.acknowledged()) {
-            leader.send(Batch.of(records, false));
+            leader.send(ProduceBatch.of(records, false));
             // Once this is answered the broker has read the batch, so the next cannot overtake it on another link.
             leader.greet();
             return Errors.NONE;
         }
-        return leader.call(Batch.of(records, true), ProduceResponse.class).data().responses().stream()
+        return leader.call(ProduceBatch.of(records, true), ProduceResponse.class).data().responses().stream()
                 .flatMap(topic -> topic.partitionResponses().stream())
                 .map(partition -> Errors.forCode(partition.errorCode()))
                 .findFirst()
@@ -121,20 +121,20 @@ final class KafkaLink implements Link {
             leaders.clear();
         }
         found.partitions().stream()
-                .filter(partition -> partition.partitionIndex() == Batch.PARTITION)
+                .filter(partition -> partition.partitionIndex() == ProduceBatch.PARTITION)
                 .findFirst()
                 .map(partition -> cluster.brokers().find(partition.leaderId()))
-                .ifPresent(leader -> leaders.put(topic, new Broker(leader.host(), leader.port())));
+                .ifPresent(leader -> leaders.put(topic, new BrokerAddress(leader.host(), leader.port())));
         return leaders.containsKey(topic) ? Errors.NONE : Errors.LEADER_NOT_AVAILABLE;
     }
 
     /** The failure that is reported is the first broker's, which is the one in the URL. */
-    private Session anySession() throws IOException {
+    private BrokerConnection anySession() throws IOException {
         if (!sessions.isEmpty()) {
             return sessions.values().iterator().next();
         }
         List<IOException> failures = new ArrayList<>();
-        for (Broker broker : access.bootstrap()) {
+        for (BrokerAddress broker : access.bootstrap()) {
             try {
                 return session(broker);
             } catch (IOException e) {
@@ -144,15 +144,15 @@ final class KafkaLink implements Link {
         throw failures.get(0);
     }
 
-    private Session session(Broker broker) throws IOException {
-        Session session = sessions.get(broker);
+    private BrokerConnection session(BrokerAddress broker) throws IOException {
+        BrokerConnection session = sessions.get(broker);
         if (session == null) {
             if (sessions.size() >= MAX_SESSIONS) {
-                Session eldest = sessions.values().iterator().next();
+                BrokerConnection eldest = sessions.values().iterator().next();
                 sessions.remove(eldest.broker());
                 eldest.close();
             }
-            session = Session.open(broker, access);
+            session = BrokerConnection.open(broker, access);
             sessions.put(broker, session);
         }
         return session;
@@ -160,10 +160,10 @@ final class KafkaLink implements Link {
 
     @Override
     public void close() throws IOException {
-        List<Session> open = List.copyOf(sessions.values());
+        List<BrokerConnection> open = List.copyOf(sessions.values());
         sessions.clear();
         leaders.clear();
-        for (Session session : open) {
+        for (BrokerConnection session : open) {
             session.close();
         }
     }

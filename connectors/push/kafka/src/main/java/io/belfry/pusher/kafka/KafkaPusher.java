@@ -22,24 +22,29 @@ public final class KafkaPusher implements Pusher {
 
     @Override
     public Map<String, Integer> schemes() {
-        return Map.of("kafka", Broker.DEFAULT_PORT);
+        return Map.of("kafka", BrokerAddress.DEFAULT_PORT);
     }
 
     @Override
     public Set<String> attributes() {
-        return Set.of(Access.ACK_LEVEL, Access.BROKERS, Access.MECHANISM, Access.USE_SSL, LIMIT_ATTRIBUTE);
+        return Set.of(
+                KafkaAccess.ACK_LEVEL,
+                KafkaAccess.BROKERS,
+                KafkaAccess.MECHANISM,
+                KafkaAccess.USE_SSL,
+                LIMIT_ATTRIBUTE);
     }
 
     @Override
     public void check(Endpoint endpoint) {
-        Access.of(endpoint).bootstrap().forEach(broker -> endpoint.requireAllowed(broker.host(), broker.port()));
+        KafkaAccess.of(endpoint).bootstrap().forEach(broker -> endpoint.requireAllowed(broker.host(), broker.port()));
         endpoint.number(LIMIT_ATTRIBUTE, USUAL_MAX_BYTES);
     }
 
     @Override
     public void check(Endpoint endpoint, Message message) {
         int limit = endpoint.number(LIMIT_ATTRIBUTE, USUAL_MAX_BYTES);
-        int bytes = Batch.sizeAtMost(message);
+        int bytes = ProduceBatch.sizeAtMost(message);
         if (bytes > limit) {
             throw new IllegalArgumentException(
                     "A message would take " + bytes + " bytes as a Kafka record, and the limit is " + limit
@@ -49,6 +54,6 @@ public final class KafkaPusher implements Pusher {
 
     @Override
     public Link open(Endpoint endpoint) {
-        return new KafkaLink(Access.of(endpoint));
+        return new KafkaLink(KafkaAccess.of(endpoint));
     }
 }

@@ -9,10 +9,10 @@ import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.JournalFile;
 import io.belfry.testkit.internal.history.Phase;
 import io.belfry.testkit.internal.history.RunFact;
-import io.belfry.testkit.internal.history.Topic;
+import io.belfry.testkit.internal.history.TestTopic;
 import io.belfry.testkit.internal.workload.Messages;
 import io.belfry.testkit.internal.workload.Registers;
-import io.belfry.testkit.internal.workload.Signaller;
+import io.belfry.testkit.internal.workload.SignalClient;
 import io.belfry.testkit.internal.workload.TopicReader;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -34,10 +34,10 @@ import org.osgi.service.component.annotations.Reference;
         configurationPolicy = ConfigurationPolicy.REQUIRE)
 public final class Client {
     private final Journal journal;
-    private final Signaller signaller;
+    private final SignalClient signaller;
     private final Registers registers;
     private final Messages messages;
-    private final Pace pace;
+    private final ActivityScheduler pace;
     private final boolean soak;
 
     /** Made by Declarative Services. */
@@ -56,22 +56,22 @@ public final class Client {
         journal = new JournalFile(folder, "node-" + host + "." + System.nanoTime() / 1_000_000, host);
         long uptime = TimeUnit.MILLISECONDS.toNanos(
                 ManagementFactory.getRuntimeMXBean().getUptime());
-        signaller = new Signaller(broker, view, journal, random, System.nanoTime() - uptime);
+        signaller = new SignalClient(broker, view, journal, random, System.nanoTime() - uptime);
         Signals signals = new Signals(signaller, new Random());
-        Vitals vitals = new Vitals(view, shards, journal, number(settings, "epoch"));
+        ReplicaMonitor vitals = new ReplicaMonitor(view, shards, journal, number(settings, "epoch"));
         registers = new Registers(data, journal, random);
         messages = new Messages(topics, broker, journal, vitals::isReady);
         TopicReader consumer = new TopicReader(topics, journal, random);
 
-        pace = new Pace(folder, journal, random);
+        pace = new ActivityScheduler(folder, journal, random);
         pace.always(vitals::look);
         pace.always(messages::inspectOnce);
         pace.onItsOwnThread(250, signals::publish);
         pace.every(Phase.WORK, 6000, signals::replaceOne);
         pace.every(Phase.WORK, 700, registers::commit);
         pace.every(Phase.WORK, 1200, registers::read);
-        pace.every(Phase.WORK, 1000, () -> messages.send(Topic.JOBS));
-        pace.every(Phase.WORK, 1500, () -> messages.send(Topic.HOOKS));
+        pace.every(Phase.WORK, 1000, () -> messages.send(TestTopic.JOBS));
+        pace.every(Phase.WORK, 1500, () -> messages.send(TestTopic.HOOKS));
         pace.every(Phase.WORK, 2000, messages::raiseAlarm);
         pace.every(Phase.WORK, 2000, messages::store);
         pace.every(Phase.WORK, 700, consumer::work);
@@ -79,7 +79,7 @@ public final class Client {
         pace.every(Phase.DRAIN, 300, consumer::drain);
         pace.every(Phase.DRAIN, 500, messages::noteTotals);
         if (soak) {
-            pace.every(Phase.WORK, 3000, new Passing(broker, data, topics, host)::comeAndGo);
+            pace.every(Phase.WORK, 3000, new NameChurn(broker, data, topics, host)::comeAndGo);
         }
         pace.atRest(this::survey);
         pace.start();
@@ -94,7 +94,7 @@ public final class Client {
     private CompletionStage<?> survey() {
         long since = System.nanoTime();
         if (soak) {
-            journal.note(Scales.weigh());
+            journal.note(ResourceGauge.weigh());
         }
         return messages.noteTotals()
                 .thenRun(registers::noteReplica)

@@ -2,7 +2,7 @@ package io.belfry.itests.probe.client;
 
 import io.belfry.api.Overflow;
 import io.belfry.testkit.internal.workload.Application;
-import io.belfry.testkit.internal.workload.Signaller;
+import io.belfry.testkit.internal.workload.SignalClient;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -17,11 +17,11 @@ final class Signals {
     /** More than a queue holds. */
     private static final int BURST = 60;
 
-    private final Signaller signaller;
+    private final SignalClient signaller;
     private final Random random;
     private final long[] instances;
 
-    Signals(Signaller signaller, Random random) {
+    Signals(SignalClient signaller, Random random) {
         this.signaller = signaller;
         this.random = random;
         instances = Application.ALL.stream().mapToLong(this::subscribe).toArray();

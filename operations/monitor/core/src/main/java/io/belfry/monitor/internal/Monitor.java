@@ -35,7 +35,7 @@ public final class Monitor implements HealthService {
 
     /** Whether this member can serve clients. It asks no other member, and does not block. */
     public boolean isReady() {
-        return Diagnosis.isReady(parts.get());
+        return HealthDiagnosis.isReady(parts.get());
     }
 
     /**
@@ -52,8 +52,8 @@ public final class Monitor implements HealthService {
     @Override
     public CompletionStage<List<Trouble>> troubles() {
         return observe()
-                .map(stage -> stage.thenApply(Diagnosis::of))
-                .orElseGet(() -> CompletableFuture.completedStage(List.of(Diagnosis.NO_BROKER)));
+                .map(stage -> stage.thenApply(HealthDiagnosis::of))
+                .orElseGet(() -> CompletableFuture.completedStage(List.of(HealthDiagnosis.NO_BROKER)));
     }
 
     private synchronized CompletableFuture<Observation> shared(BrokerView broker, Parts now) {

@@ -6,7 +6,7 @@ import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.Words;
-import io.belfry.monitor.internal.Diagnosis;
+import io.belfry.monitor.internal.HealthDiagnosis;
 import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Observation;
 import java.util.List;
@@ -96,7 +96,7 @@ record Cluster(Monitor monitor) implements ClusterMXBean {
                 subscription.group(),
                 subscription.type(),
                 subscription.policy(),
-                Diagnosis.of(subscription, seen).map(Words::of).orElse(null),
+                HealthDiagnosis.of(subscription, seen).map(Words::of).orElse(null),
                 account.map(Account::backlog).orElse(null),
                 account.map(Account::delivered).orElse(null),
                 account.map(AdminJson::drops).orElse(Map.of()));

@@ -20,7 +20,7 @@ public final class MBeans implements AutoCloseable {
     /** Registers them. One whose name is taken, as by a second framework in this JVM, is logged and left out. */
     public MBeans(MBeanServer server, Monitor monitor) {
         this.server = server;
-        register("Counters", new Counters(monitor));
+        register("Counters", new CountersBean(monitor));
         register("Health", new Health(monitor));
         register("Cluster", new Cluster(monitor));
     }

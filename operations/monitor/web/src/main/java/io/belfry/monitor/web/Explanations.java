@@ -7,10 +7,10 @@ import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.EventFile;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Json;
-import io.belfry.web.internal.Exchange;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.HttpRefusal;
+import io.belfry.web.internal.LoginQueue;
 import io.belfry.web.internal.Query;
-import io.belfry.web.internal.Reception;
-import io.belfry.web.internal.Refusal;
 import io.belfry.web.internal.Upload;
 import java.io.IOException;
 import java.util.Comparator;
@@ -28,19 +28,19 @@ final class Explanations {
     static final int MAX_VERDICTS = 1000;
     private static final int DEADLINE_SECONDS = 30;
 
-    private final Reception reception;
+    private final LoginQueue reception;
     private final Semaphore places = new Semaphore(MAX_UPLOADS);
 
-    Explanations(Reception reception) {
+    Explanations(LoginQueue reception) {
         this.reception = reception;
     }
 
-    void accept(BrokerView broker, HttpServletRequest request, Exchange exchange) {
+    void accept(BrokerView broker, HttpServletRequest request, AsyncExchange exchange) {
         Optional<String> type = new Query(request.getQueryString(), List.of("type")).text("type");
         Upload upload =
                 new Upload(request, MAX_BODY_BYTES, "Give a larger event to belfry:explain --file.", bytes -> true);
         if (!places.tryAcquire()) {
-            throw Refusal.busy("Too many events are being explained. Try again.");
+            throw HttpRefusal.busy("Too many events are being explained. Try again.");
         }
         var unused = upload.whole()
                 .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)
@@ -50,9 +50,9 @@ final class Explanations {
                         reception.resume(exchange, () -> exchange.answer(200, Map.of(), explain(broker, type, upload)));
                     } else {
                         exchange.refuse(
-                                failure instanceof Refusal refusal
+                                failure instanceof HttpRefusal refusal
                                         ? refusal
-                                        : new Refusal(408, "The body came too slowly."));
+                                        : new HttpRefusal(408, "The body came too slowly."));
                     }
                 });
         upload.start();

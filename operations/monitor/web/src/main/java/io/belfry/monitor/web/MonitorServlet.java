@@ -8,10 +8,10 @@ import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.internal.Observation;
 import io.belfry.monitor.web.metrics.Metrics;
 import io.belfry.monitor.web.page.Assets;
-import io.belfry.monitor.web.page.Figures;
-import io.belfry.web.internal.Exchange;
-import io.belfry.web.internal.Reception;
-import io.belfry.web.internal.Refusal;
+import io.belfry.monitor.web.page.PageFigures;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.HttpRefusal;
+import io.belfry.web.internal.LoginQueue;
 import io.belfry.web.internal.RoutingServlet;
 import java.util.List;
 import java.util.Map;
@@ -26,25 +26,25 @@ import javax.servlet.http.HttpServletRequest;
 /** Serves the monitor. It must be registered as asynchronous, for {@link #patterns}, and never makes the container wait. */
 public final class MonitorServlet extends RoutingServlet implements AutoCloseable {
     private final Monitor monitor;
-    private final Reception reception;
+    private final LoginQueue reception;
     private final Explanations explanations;
     private final Metrics metrics = new Metrics();
 
     /** Takes what gives the roles that may run a console command, as Karaf's ACL file has them. */
     public MonitorServlet(Monitor monitor, Function<String, Optional<String>> rules) {
         this.monitor = monitor;
-        reception = new Reception("monitor", rules);
+        reception = new LoginQueue("monitor", rules);
         explanations = new Explanations(reception);
     }
 
     /** The servlet patterns that it serves. */
     public static List<String> patterns() {
-        return Stream.of(Route.values()).map(route -> route.pattern).toList();
+        return Stream.of(MonitorRoute.values()).map(route -> route.pattern).toList();
     }
 
     @Override
-    protected void route(HttpServletRequest request, Exchange exchange) {
-        Route route = Route.of(request.getMethod(), request.getServletPath());
+    protected void route(HttpServletRequest request, AsyncExchange exchange) {
+        MonitorRoute route = MonitorRoute.of(request.getMethod(), request.getServletPath());
         String rest = Objects.requireNonNullElse(request.getPathInfo(), "");
         Runnable work = () -> serve(route, rest, request, exchange);
         if (route.isOpen()) {
@@ -59,7 +59,7 @@ public final class MonitorServlet extends RoutingServlet implements AutoCloseabl
         reception.close();
     }
 
-    private void serve(Route route, String rest, HttpServletRequest request, Exchange exchange) {
+    private void serve(MonitorRoute route, String rest, HttpServletRequest request, AsyncExchange exchange) {
         switch (route) {
             case LIVE -> tell(exchange, monitor.broker().isPresent(), "live");
             case READY -> tell(exchange, monitor.isReady(), "ready");
@@ -75,27 +75,27 @@ public final class MonitorServlet extends RoutingServlet implements AutoCloseabl
                 observe(exchange, seen -> exchange.answer(200, Map.of(), Metrics.TYPE, metrics.scrape(seen)));
             case PAGE -> Assets.sendPage(exchange);
             case ASSETS -> Assets.send(rest, exchange);
-            case FIGURES -> observe(exchange, seen -> exchange.answer(200, Map.of(), Json.write(Figures.of(seen))));
+            case FIGURES -> observe(exchange, seen -> exchange.answer(200, Map.of(), Json.write(PageFigures.of(seen))));
             case EXPLAIN -> explanations.accept(running(monitor.broker()), request, exchange);
         }
     }
 
-    private void observe(Exchange exchange, Consumer<Observation> answer) {
+    private void observe(AsyncExchange exchange, Consumer<Observation> answer) {
         await(running(monitor.observe()), exchange, answer);
     }
 
-    private <T> void await(CompletionStage<T> stage, Exchange exchange, Consumer<T> answer) {
+    private <T> void await(CompletionStage<T> stage, AsyncExchange exchange, Consumer<T> answer) {
         var done = stage.toCompletableFuture();
         var unused =
                 done.whenComplete((value, failure) -> reception.resume(exchange, () -> answer.accept(done.join())));
     }
 
-    private static void tell(Exchange exchange, boolean holds, String word) {
+    private static void tell(AsyncExchange exchange, boolean holds, String word) {
         exchange.answer(
                 holds ? 200 : 503, Map.of(), "text/plain", ((holds ? "" : "not ") + word + "\n").getBytes(UTF_8));
     }
 
     private static <T> T running(Optional<T> part) {
-        return part.orElseThrow(() -> Refusal.busy("This member's broker is not running."));
+        return part.orElseThrow(() -> HttpRefusal.busy("This member's broker is not running."));
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class MetricsTest extends Served {
+class MetricsTest extends MonitorFixture {
     @Test
     void aGroupsInstancesAreOneSeriesWhoseTotalsDoNotFallWhenOneCloses() {
         ListenerRegistration first = listen("audit", event -> {});

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RoutesTest extends Served {
+class RoutesTest extends MonitorFixture {
     @Test
     void probesNeedNoLoginAndSayOneWord() {
         assertThat(List.of(probe("live"), probe("ready"))).containsExactly("200 live\n", "200 ready\n");
@@ -162,7 +162,7 @@ class RoutesTest extends Served {
     void theManualHasEachRoute() throws Exception {
         String manual = Files.readString(Path.of("../../../docs/monitoring.md"));
 
-        assertThat(Route.values())
+        assertThat(MonitorRoute.values())
                 .allSatisfy(route -> assertThat(manual).contains("| `" + route.method + " " + route.pattern + "` |"));
     }
 

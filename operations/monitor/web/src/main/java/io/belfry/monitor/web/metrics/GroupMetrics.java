@@ -21,7 +21,7 @@ final class GroupMetrics {
     private static final Family DROPPED =
             Family.of("group_dropped_total", "Events that they missed", "group", "type", "reason");
 
-    private final Seats seats = new Seats(Seats.OTHER, "");
+    private final SeriesLimiter seats = new SeriesLimiter(SeriesLimiter.OTHER, "");
 
     void collect(Observation seen, Samples samples) {
         List<SubscriptionView> own = seen.subscriptions().stream()

@@ -8,7 +8,7 @@ import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.model.internal.Words;
-import io.belfry.monitor.internal.Diagnosis;
+import io.belfry.monitor.internal.HealthDiagnosis;
 import io.belfry.monitor.internal.Observation;
 import java.util.List;
 
@@ -54,7 +54,7 @@ final class MemberMetrics {
         samples.add(BUDGET, (double) seen.memory().budget());
         seen.memory().holders().forEach(holder -> samples.add(HELD, (double) holder.bytes(), holder.name()));
         seen.shards().forEach(shard -> collect(shard, seen.member(), samples));
-        collect(Diagnosis.of(seen), samples);
+        collect(HealthDiagnosis.of(seen), samples);
     }
 
     /** A drop's reason, without what all have in common. */
@@ -92,7 +92,7 @@ final class MemberMetrics {
                     TROUBLE,
                     1,
                     Words.of(each.kind()),
-                    named ? each.subject() : Seats.OTHER,
+                    named ? each.subject() : SeriesLimiter.OTHER,
                     named ? each.member() : "");
         }
     }

@@ -3,7 +3,7 @@ package io.belfry.monitor.web.metrics;
 import static io.belfry.monitor.web.metrics.Samples.oneIf;
 
 import io.belfry.api.queue.TopicView;
-import io.belfry.monitor.internal.Diagnosis;
+import io.belfry.monitor.internal.HealthDiagnosis;
 import io.belfry.monitor.internal.Observation;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +24,7 @@ final class TopicMetrics {
     private static final Family DROPPED =
             Family.of("topic_dropped_total", "Entries that nobody got", "topic", "reason");
 
-    private final Seats seats = new Seats(Seats.OTHER);
+    private final SeriesLimiter seats = new SeriesLimiter(SeriesLimiter.OTHER);
 
     void collect(Observation.Topics topics, Samples samples) {
         if (topics.state() != Observation.Topics.State.READ) {
@@ -45,7 +45,7 @@ final class TopicMetrics {
         samples.add(LEASED, (double) topic.leased(), seat);
         samples.add(BYTES, (double) topic.bytes(), seat);
         samples.raise(AGE, (double) topic.oldestAge().toMillis() / 1000, seat);
-        samples.add(FAILING, oneIf(Diagnosis.isPushFailing(topic)), seat);
+        samples.add(FAILING, oneIf(HealthDiagnosis.isPushFailing(topic)), seat);
         // One that was deleted and made again between two scrapes counts from nothing.
         String id = topic.name() + " " + topic.created();
         seats.count(PUSHED, seat, id, topic.pushed());

@@ -1,7 +1,7 @@
 package io.belfry.monitor.web.page;
 
-import io.belfry.web.internal.Exchange;
-import io.belfry.web.internal.Refusal;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.HttpRefusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,12 +24,12 @@ public final class Assets {
 
     private Assets() {}
 
-    public static void sendPage(Exchange exchange) {
+    public static void sendPage(AsyncExchange exchange) {
         send("status.html", "text/html", exchange);
     }
 
     /** Takes the rest of a request's path, with its slash. */
-    public static void send(String path, Exchange exchange) {
+    public static void send(String path, AsyncExchange exchange) {
         Matcher name = NAME.matcher(path);
         if (!name.matches()) {
             throw missing();
@@ -37,7 +37,7 @@ public final class Assets {
         send(name.group(1), TYPES.getOrDefault(name.group(2), "text/plain"), exchange);
     }
 
-    private static void send(String file, String type, Exchange exchange) {
+    private static void send(String file, String type, AsyncExchange exchange) {
         try (InputStream in = Assets.class.getResourceAsStream(file)) {
             if (in == null) {
                 throw missing();
@@ -48,7 +48,7 @@ public final class Assets {
         }
     }
 
-    private static Refusal missing() {
-        return new Refusal(404, "There is no such file.");
+    private static HttpRefusal missing() {
+        return new HttpRefusal(404, "There is no such file.");
     }
 }

@@ -4,7 +4,7 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.Words;
-import io.belfry.monitor.internal.Diagnosis;
+import io.belfry.monitor.internal.HealthDiagnosis;
 import io.belfry.monitor.internal.Observation;
 import java.time.Duration;
 import java.util.Comparator;
@@ -37,7 +37,7 @@ record Groups(Observation seen) {
         List<SubscriptionView> instances = group.stream()
                 .sorted(Comparator.comparing(this::isWell).thenComparing(SubscriptionView::member))
                 .toList();
-        return new Row()
+        return new JsonObjectBuilder()
                 .with("name", oldest.group())
                 .with("type", oldest.type())
                 .with("policy", oldest.groupPolicy())
@@ -59,12 +59,12 @@ record Groups(Observation seen) {
 
     private Object instance(SubscriptionView subscription) {
         Optional<Account> account = subscription.account();
-        return new Row()
+        return new JsonObjectBuilder()
                 .with("id", subscription.id())
                 .with("member", subscription.member())
                 .with("policy", subscription.policy())
                 .with("capacity", subscription.capacity())
-                .with("trouble", Diagnosis.of(subscription, seen).map(Words::of))
+                .with("trouble", HealthDiagnosis.of(subscription, seen).map(Words::of))
                 .with("blockedSeconds", account.flatMap(Account::blockedFor).map(Duration::toSeconds))
                 .with("backlog", account.map(Account::backlog))
                 .with("delivered", account.map(Account::delivered))
@@ -73,7 +73,7 @@ record Groups(Observation seen) {
     }
 
     private boolean isWell(SubscriptionView subscription) {
-        return Diagnosis.of(subscription, seen).isEmpty();
+        return HealthDiagnosis.of(subscription, seen).isEmpty();
     }
 
     private static Stream<Account> accountsOf(List<SubscriptionView> group) {

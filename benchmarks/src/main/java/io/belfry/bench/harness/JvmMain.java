@@ -1,0 +1,68 @@
+package io.belfry.bench.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
+/**
+ * The program of a measured JVM, whose argument is the class of its {@link Role}. It answers each line of its standard
+ * input with a line of its standard output, and ends when the input does, so it cannot outlive the process that started
+ * it. {@link MeasuredJvm} is the other end.
+ */
+public final class JvmMain {
+    /** Sets answers apart from what the JVM and the systems print. */
+    static final String ANSWER = "@answer ";
+
+    static final String ALLOCATED = "allocated";
+
+    private final Role role;
+    private final Allocations allocations = new Allocations();
+
+    private JvmMain(Role role) {
+        this.role = role;
+    }
+
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+        JvmMain node = new JvmMain(
+                Class.forName(args[0]).asSubclass(Role.class).getConstructor().newInstance());
+        // Commands have their own thread, so that the end of the input is seen while one is stuck.
+        Executor commands = Executors.newSingleThreadExecutor(task -> new Thread(task, "bench-driver"));
+        try (BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+            in.lines().forEach(line -> commands.execute(() -> node.answer(Command.parse(line))));
+        } finally {
+            System.exit(0);
+        }
+    }
+
+    /** Runs a system's loop on a thread of its own. If it fails, so does the run. */
+    public static void inBackground(String name, Callable<?> loop) {
+        new Thread(() -> orEnd(loop), name).start();
+    }
+
+    private void answer(Command command) {
+        orEnd(() -> {
+            List<Number> numbers =
+                    command.verb().equals(ALLOCATED) ? List.of(allocations.sinceLastAsked()) : role.obey(command);
+            System.out.println(ANSWER + Command.line(numbers.toArray()));
+            return numbers;
+        });
+    }
+
+    private static void orEnd(Callable<?> work) {
+        try {
+            work.call();
+        } catch (RunFailure e) {
+            System.out.println(e.getMessage());
+            System.exit(1);
+        } catch (Throwable e) {
+            e.printStackTrace(System.out);
+            System.exit(1);
+        }
+    }
+}

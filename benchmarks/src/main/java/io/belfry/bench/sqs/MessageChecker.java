@@ -1,0 +1,45 @@
+package io.belfry.bench.sqs;
+
+import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.RunFailure;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Hands out the events of one drive, and notices one that is received twice or changed. Safe for any thread. */
+public final class MessageChecker {
+    private final BitSet received = new BitSet();
+    private int issued;
+    private int deleted;
+
+    public synchronized List<String> issue(int count) {
+        issued += count;
+        return LongStream.range(issued - count, issued)
+                .mapToObj(PortStats::numbered)
+                .map(PortStats::toText)
+                .toList();
+    }
+
+    /** Takes the bodies of messages that were received and deleted. */
+    public synchronized void settle(List<String> bodies) {
+        for (String body : bodies) {
+            PortStats event = PortStats.ofText(body);
+            if (event.sequence() >= issued || !event.equals(PortStats.numbered(event.sequence()))) {
+                throw new RunFailure("A client got an event that nobody published: " + event + ".");
+            }
+            if (received.get((int) event.sequence())) {
+                throw new RunFailure("The clients got event " + event.sequence() + " twice.");
+            }
+            received.set((int) event.sequence());
+            deleted++;
+        }
+    }
+
+    public synchronized int issued() {
+        return issued;
+    }
+
+    public synchronized int outstanding() {
+        return issued - deleted;
+    }
+}

@@ -1,0 +1,26 @@
+package io.belfry.events;
+
+import java.util.concurrent.Semaphore;
+
+/** A part of the heap that threads wait for in turn. One that needs more than all of it gets all of it. */
+final class ParseSemaphore {
+    private final int kibibytes;
+    private final Semaphore free;
+
+    /** What one thread has taken. */
+    interface Share extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    ParseSemaphore(long bytes) {
+        kibibytes = (int) Math.min(Integer.MAX_VALUE, bytes >> 10);
+        free = new Semaphore(kibibytes, true);
+    }
+
+    Share take(long bytes) throws InterruptedException {
+        int taken = (int) Math.min(kibibytes, 1 + (bytes >> 10));
+        free.acquire(taken);
+        return () -> free.release(taken);
+    }
+}

@@ -1,0 +1,76 @@
+package io.belfry.http;
+
+import io.belfry.http.wire.AwsError;
+import io.belfry.http.wire.AwsFault;
+import io.belfry.runtime.internal.MemoryAccount;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Starts the calls, on threads of its own, since a call waits while the shard has too many. It also bounds the bytes of
+ * requests that are decoded and not yet committed. Only a whole, signed request comes here, so each waits for the shard
+ * alone and never for a client. Those that wait do so in their spools.
+ */
+final class CallStarter {
+    private static final int ROOM = 12 << 20;
+
+    /** Not counted, so that receives and deletes pass any number of publishers. The limit on open requests bounds them. */
+    private static final int SMALL = 8 << 10;
+
+    private final Semaphore room = new Semaphore(ROOM);
+    private final Executor small;
+    private final Executor large;
+
+    CallStarter(int maxWaiting) {
+        small = lane("belfry-http-calls", maxWaiting);
+        large = lane("belfry-http-intake", maxWaiting);
+    }
+
+    /** Runs the work once there is room, which it keeps until the work's stage completes, or once it is abandoned. The work must not throw. */
+    void admit(int bytes, MemoryAccount memory, BooleanSupplier abandoned, Supplier<CompletionStage<?>> work) {
+        try {
+            if (bytes <= SMALL) {
+                small.execute(() -> {
+                    var unused = work.get();
+                });
+            } else {
+                large.execute(() -> {
+                    room.acquireUninterruptibly(bytes);
+                    int drawn = draw(bytes, memory, abandoned);
+                    work.get().whenComplete((result, failure) -> {
+                        memory.add(-drawn);
+                        room.release(bytes);
+                    });
+                });
+            }
+        } catch (RejectedExecutionException e) {
+            throw new AwsFault(AwsError.UNAVAILABLE, "Too many requests are waiting for the shard. Try again.");
+        }
+    }
+
+    private static int draw(int bytes, MemoryAccount memory, BooleanSupplier abandoned) {
+        while (!abandoned.getAsBoolean()) {
+            if (memory.tryAdd(bytes)) {
+                return bytes;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+        return 0;
+    }
+
+    private static Executor lane(String name, int maxWaiting) {
+        return new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(maxWaiting), task -> {
+            var thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+}

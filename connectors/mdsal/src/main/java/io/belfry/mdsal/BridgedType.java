@@ -1,0 +1,142 @@
+package io.belfry.mdsal;
+
+import io.belfry.api.Registration;
+import io.belfry.mdsal.BridgeReport.State;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.opendaylight.yangtools.yang.model.api.stmt.SchemaNodeIdentifier.Absolute;
+
+/** One type on this member: it listens on each bank while somebody on the other wants that. Under the bridge's lock. */
+final class BridgedType {
+    private final TypeName type;
+    private final BridgeSides banks;
+    private final Runnable onChange;
+    private final TypeAccount ledger = new TypeAccount();
+    private final TypeSender sender = new TypeSender();
+    private final Map<Absolute, Outbound> outbound = new ConcurrentHashMap<>();
+    private BridgeRule rule;
+    private @Nullable Models models;
+    private List<YangCodec> revisions = List.of();
+    private @Nullable Interest interest;
+    private @Nullable Inbound inbound;
+
+    BridgedType(TypeName type, BridgeRule rule, BridgeSides banks, Runnable onChange) {
+        this.type = type;
+        this.rule = rule;
+        this.banks = banks;
+        this.onChange = onChange;
+    }
+
+    /** Brings both directions into line with the rule, the models, and who listens now. */
+    void follow(BridgeRule rule, Models models, int maxBacklogBytes) {
+        this.rule = rule;
+        if (!models.equals(this.models)) {
+            revisions = models.revisionsOf(type).stream()
+                    .map(name -> new YangCodec(type, name, models.context()))
+                    .toList();
+            this.models = models;
+        }
+        followOut(rule.goesOut() ? revisions : List.of());
+        // Without the model it still subscribes, to count what it cannot read, unless that would take another's share.
+        boolean wanted =
+                revisions.isEmpty() ? !rule.shares() : revisions.stream().anyMatch(this::isHeard);
+        if (inbound != null && !(rule.comesIn() && wanted && inbound.serves(rule))) {
+            closeInbound();
+        }
+        if (inbound != null) {
+            inbound.follow(revisions, maxBacklogBytes);
+        } else if (rule.comesIn() && wanted) {
+            inbound = new Inbound(type, banks, ledger, sender, rule, this::isHeard, revisions, maxBacklogBytes);
+        }
+    }
+
+    /** Stops listening on both banks, and keeps the counters. What has been taken from MD-SAL still goes out. */
+    void close() {
+        followOut(List.of());
+        closeInbound();
+        revisions = List.of();
+        models = null;
+    }
+
+    /** Closes for good, and returns how many notifications were taken from MD-SAL and will not go out. */
+    int stop() {
+        close();
+        return sender.stop();
+    }
+
+    boolean hasCounted() {
+        return !ledger.isEmpty();
+    }
+
+    BridgeReport.Row row() {
+        return new BridgeReport.Row(
+                type.toString(),
+                rule.name(),
+                state(rule.goesOut(), outbound.isEmpty() ? State.IDLE : State.ACTIVE),
+                state(
+                        rule.comesIn(),
+                        inbound == null ? State.IDLE : inbound.hasSpread() ? State.ACTIVE : State.JOINING),
+                rule.policy().toString(),
+                rule.priority(),
+                rule.guarantee(),
+                sender.waiting(),
+                ledger.counts(),
+                ledger.lastError());
+    }
+
+    private State state(boolean on, State withModel) {
+        return !on ? State.OFF : revisions.isEmpty() ? State.NO_MODEL : withModel;
+    }
+
+    private void followOut(List<YangCodec> offered) {
+        if (offered.isEmpty() && interest != null) {
+            interest.registration().close();
+            interest = null;
+        } else if (!offered.isEmpty() && interest == null) {
+            var subscribed = new AtomicBoolean();
+            interest = new Interest(subscribed, banks.broker().registerInterestListener(type.toString(), now -> {
+                subscribed.set(now);
+                onChange.run();
+            }));
+        }
+        List<YangCodec> wanted = interest != null && interest.subscribed().get() ? offered : List.of();
+        for (var open : Map.copyOf(outbound).entrySet()) {
+            if (wanted.stream().noneMatch(codec -> codec.path().equals(open.getKey()))) {
+                outbound.remove(open.getKey());
+                open.getValue().close();
+            }
+        }
+        for (YangCodec codec : wanted) {
+            Outbound open = outbound.get(codec.path());
+            if (open == null) {
+                outbound.put(codec.path(), new Outbound(type, banks, ledger, sender, rule, codec));
+            } else {
+                open.follow(rule, codec);
+            }
+        }
+    }
+
+    private void closeInbound() {
+        if (inbound != null) {
+            inbound.close();
+            inbound = null;
+        }
+    }
+
+    /** Whether MD-SAL has a listener besides the bridge. For any thread; while the bridge's own comes or goes, it may say yes. */
+    private boolean isHeard(YangCodec codec) {
+        Absolute path = codec.path();
+        return banks.audience()
+                .map(audience -> {
+                    Outbound own = outbound.get(path);
+                    int all = audience.listeners(path);
+                    return all > (own != null && own.equals(outbound.get(path)) ? 1 : 0);
+                })
+                .orElse(true);
+    }
+
+    private record Interest(AtomicBoolean subscribed, Registration registration) {}
+}

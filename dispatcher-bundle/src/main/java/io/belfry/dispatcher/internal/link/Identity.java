@@ -1,8 +1,0 @@
-package io.belfry.dispatcher.internal.link;
-
-/**
- * Who this member is.
- *
- * @param incarnation new at each start of the broker
- */
-public record Identity(String cluster, String member, long incarnation) {}

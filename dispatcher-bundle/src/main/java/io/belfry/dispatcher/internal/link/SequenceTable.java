@@ -1,0 +1,69 @@
+package io.belfry.dispatcher.internal.link;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Things by consecutive numbers, from 1, kept in books so that most steps touch no map. One thread issues, and any
+ * redeems.
+ *
+ * @param <T> what a ticket stands for
+ */
+final class SequenceTable<T> {
+    private static final int BOOK_BITS = 6;
+    private static final int BOOK_SIZE = 1 << BOOK_BITS;
+
+    private static final class Book<T> {
+        final long number;
+        final AtomicReferenceArray<@Nullable T> pages = new AtomicReferenceArray<>(BOOK_SIZE);
+        final AtomicInteger unredeemed = new AtomicInteger(BOOK_SIZE);
+
+        Book(long number) {
+            this.number = number;
+        }
+    }
+
+    private final Map<Long, Book<T>> books = new ConcurrentHashMap<>();
+    private Book<T> issuing = new Book<>(-1);
+    private volatile Book<T> redeeming = issuing;
+    private long issued;
+
+    long issue(T item) {
+        if (issuing.number != issued >> BOOK_BITS) {
+            issuing = new Book<>(issued >> BOOK_BITS);
+            books.put(issuing.number, issuing);
+        }
+        issuing.pages.lazySet((int) issued & (BOOK_SIZE - 1), item);
+        return ++issued;
+    }
+
+    /** Null unless the ticket is open. */
+    @Nullable
+    T redeem(long ticket) {
+        long place = ticket - 1;
+        Book<T> book = redeeming;
+        if (book.number != place >> BOOK_BITS) {
+            book = books.get(place >> BOOK_BITS);
+            if (book == null) {
+                return null;
+            }
+            redeeming = book;
+        }
+        T item = book.pages.getAndSet((int) place & (BOOK_SIZE - 1), null);
+        if (item != null && book.unredeemed.decrementAndGet() == 0) {
+            books.remove(book.number);
+        }
+        return item;
+    }
+
+    /** Every open ticket, among others, rising. */
+    LongStream perhapsOpen() {
+        return books.keySet().stream()
+                .sorted()
+                .flatMapToLong(book -> LongStream.rangeClosed((book << BOOK_BITS) + 1, (book + 1) << BOOK_BITS));
+    }
+}

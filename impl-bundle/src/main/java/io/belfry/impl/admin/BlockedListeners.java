@@ -1,0 +1,55 @@
+package io.belfry.impl.admin;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.impl.delivery.LocalInstances;
+import io.belfry.impl.delivery.SubscriptionFigures;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Finds the listeners that finish nothing although events wait for them. It looks once a second, so a delivery pays
+ * nothing for it, and it counts its looks, so a JVM that was suspended blames nobody.
+ */
+final class BlockedListeners {
+    private static final int PATIENCE_SECONDS = 5;
+
+    private record Mark(long finished, long seconds) {}
+
+    private final LocalInstances localInstances;
+    private volatile Map<Long, Mark> marks = Map.of();
+
+    BlockedListeners(LocalInstances localInstances) {
+        this.localInstances = localInstances;
+    }
+
+    void everySecond() {
+        Map<Long, Mark> next = new HashMap<>();
+        localInstances.busy().forEach((number, figures) -> {
+            Mark last = marks.get(number);
+            long finished = finished(figures);
+            next.put(number, new Mark(finished, last != null && last.finished() == finished ? last.seconds() + 1 : 0));
+        });
+        marks = next;
+    }
+
+    /** For how many seconds each blocked subscription has been so, by its number. */
+    Map<Long, Long> seconds() {
+        Map<Long, Mark> last = marks;
+        Map<Long, Long> seconds = new HashMap<>();
+        localInstances.busy().forEach((number, figures) -> {
+            Mark mark = last.get(number);
+            if (mark != null && mark.seconds() >= PATIENCE_SECONDS && mark.finished() == finished(figures)) {
+                seconds.put(number, mark.seconds());
+            }
+        });
+        return seconds;
+    }
+
+    /** What the listener's thread is done with, for better or worse. Other drops happen without it. */
+    private static long finished(SubscriptionFigures figures) {
+        return figures.delivered()
+                + figures.dropped().getOrDefault(Counter.DROPPED_LISTENER_FAILED, 0L)
+                + figures.dropped().getOrDefault(Counter.DROPPED_UNDECODABLE, 0L)
+                + figures.dropped().getOrDefault(Counter.DROPPED_DECLINED, 0L);
+    }
+}

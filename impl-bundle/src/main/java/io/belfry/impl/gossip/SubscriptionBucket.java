@@ -1,0 +1,113 @@
+package io.belfry.impl.gossip;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.dispatcher.internal.link.MemberLink;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The subscriptions of one run of one member. Only that member writes it, so the higher version always wins. The
+ * registry locks it.
+ */
+final class SubscriptionBucket {
+    static final int MAX_ENTRIES = 200_000;
+    static final int MAX_BYTES = 32 << 20;
+
+    private final String member;
+    private final long incarnation;
+    private final @Nullable MemberLink link;
+    private final RegistryListener listener;
+    private final Map<Long, SubscriptionEntry> entries = new LinkedHashMap<>();
+    private long version;
+    private long bytes;
+    private long latestSince;
+
+    SubscriptionBucket(String member, long incarnation, @Nullable MemberLink link, RegistryListener listener) {
+        this.member = member;
+        this.incarnation = incarnation;
+        this.link = link;
+        this.listener = listener;
+    }
+
+    BucketVersion stamp() {
+        return new BucketVersion(member, incarnation, version);
+    }
+
+    long version() {
+        return version;
+    }
+
+    int size() {
+        return entries.size();
+    }
+
+    long latestSince() {
+        return latestSince;
+    }
+
+    boolean contains(long number) {
+        return entries.containsKey(number);
+    }
+
+    /** Whether the stamp is of this very bucket, in a later version. */
+    boolean isBehind(BucketVersion stamp) {
+        return stamp.incarnation() == incarnation && stamp.version() > version;
+    }
+
+    boolean hasRoomFor(SubscriptionEntry entry) {
+        return entries.size() < MAX_ENTRIES && bytes + entry.encode().length <= MAX_BYTES;
+    }
+
+    GossipMessage.Snapshot snapshot(List<AbsentInstance> closed, long now) {
+        return new GossipMessage.Snapshot(stamp(), List.copyOf(entries.values()), closed, now);
+    }
+
+    void add(SubscriptionEntry entry) {
+        version++;
+        put(entry);
+        listener.commit();
+    }
+
+    void remove(long number, boolean forGood, long now) {
+        version++;
+        SubscriptionEntry entry = take(number);
+        if (entry != null && forGood) {
+            listener.unsubscribed(member, entry);
+        } else if (entry != null) {
+            listener.closed(member, entry, now);
+        }
+        listener.commit();
+    }
+
+    /** The entries that go were last there at {@code since}. */
+    void replace(long newVersion, List<SubscriptionEntry> newEntries, long since) {
+        version = newVersion;
+        Set<Long> gone = new LinkedHashSet<>(entries.keySet());
+        newEntries.forEach(entry -> gone.remove(entry.number()));
+        gone.forEach(number -> listener.closed(member, requireNonNull(take(number)), since));
+        newEntries.forEach(this::put);
+        listener.commit();
+    }
+
+    private void put(SubscriptionEntry entry) {
+        if (!entries.containsKey(entry.number()) && hasRoomFor(entry)) {
+            entries.put(entry.number(), entry);
+            bytes += entry.encode().length;
+            latestSince = Math.max(latestSince, entry.since());
+            listener.added(member, link, entry);
+        }
+    }
+
+    private @Nullable SubscriptionEntry take(long number) {
+        SubscriptionEntry entry = entries.remove(number);
+        if (entry != null) {
+            bytes -= entry.encode().length;
+        }
+        return entry;
+    }
+}

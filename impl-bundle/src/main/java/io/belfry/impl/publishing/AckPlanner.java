@@ -1,0 +1,204 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.dispatcher.internal.link.RemoteOutlet;
+import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.gossip.Coverage;
+import io.belfry.impl.routing.Choice;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.GroupInstance;
+import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.Routing;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.runtime.internal.Facilities;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the acknowledgements of a new pending publish from what the groups choose, and sends their first copies. For one thread. */
+final class AckPlanner implements Choice {
+    private record Failure(PendingAck.Copy copy, String cause) {}
+
+    private final Facilities facilities;
+    private final PendingPublish pendingPublish;
+    private final Routing routing;
+    private final long absenceLimitNanos;
+    private final long patienceNanos;
+    private final List<PendingAck.Copy> copies = new ArrayList<>(2);
+    private final List<Failure> failures = new ArrayList<>(0);
+
+    /** The groups that have an acknowledgement or an absence, noted only while there are absent instances. */
+    private final Set<GroupKey> served;
+
+    private @Nullable Fanout observers;
+    private boolean waits;
+    private int passedOver;
+    private int filtered;
+
+    /** Makes one that waits for an observer's full queue as long as given. */
+    AckPlanner(
+            Facilities facilities,
+            PendingPublish pendingPublish,
+            Routing routing,
+            Duration absenceLimit,
+            long patienceNanos) {
+        this.facilities = facilities;
+        this.pendingPublish = pendingPublish;
+        this.routing = routing;
+        this.absenceLimitNanos = absenceLimit.toNanos();
+        this.patienceNanos = patienceNanos;
+        this.served = routing.absent().isEmpty() ? Set.of() : new HashSet<>();
+    }
+
+    @Override
+    public void take(Group group, GroupInstance instance, boolean toRelay) {
+        if (group.key().observers()) {
+            observers().take(group, instance, toRelay);
+        } else {
+            copies.add(addLeg(group, instance).addCopy(instance, toRelay));
+        }
+    }
+
+    @Override
+    public void miss(Group group, GroupInstance instance, boolean toRelay) {
+        if (group.key().observers()) {
+            observers().miss(group, instance, toRelay);
+            return;
+        }
+        PendingAck ack = await(group, instance);
+        if (ack == null) {
+            passedOver++;
+            instance.outlet(false).drop(Counter.DROPPED_UNREACHABLE);
+        } else {
+            copies.add(ack.addCopy(instance, toRelay));
+            limitWait(ack);
+        }
+    }
+
+    @Override
+    public void fail(Group group, GroupInstance instance, String cause, @Nullable Throwable thrown) {
+        RoutingCounts.selectorFailed(facilities, instance, cause, thrown);
+        failures.add(new Failure(addLeg(group, instance).addCopy(instance, false), cause));
+    }
+
+    @Override
+    public void filtered(int instances) {
+        filtered += instances;
+    }
+
+    /** Asks every group, and adds those who are owed the event though the registry lacks them. */
+    void chooseAll() {
+        BrokerEvent event = pendingPublish.budgeted().event();
+        routing.choose(event, this);
+        if (!routing.absent().isEmpty()) {
+            routing.absent().route(event.kind()).groups().forEach(group -> addAbsent(group, event));
+        }
+        Coverage coverage = routing.coverage();
+        coverage.unmet().forEach(pendingPublish::addUnreachable);
+        if (coverage.state() != Coverage.State.COMPLETE) {
+            pendingPublish.addAbsence(
+                    "This member does not know all who listen, so the event may have missed them. " + coverage.cause(),
+                    null);
+        }
+    }
+
+    /** Whether an acknowledgement waits for somebody who is away. */
+    boolean waits() {
+        return waits;
+    }
+
+    void send() {
+        RoutingCounts.chosen(facilities.counters(), copies.size() + passedOver + failures.size(), filtered);
+        BudgetedEvent budgeted = pendingPublish.budgeted();
+        Envelopes envelopes = new Envelopes();
+        for (PendingAck.Copy copy : copies) {
+            if (copy.outlet.admit(budgeted, copy)) {
+                if (copy.outlet instanceof RemoteOutlet remote) {
+                    envelopes.add(budgeted, remote, copy);
+                } else {
+                    copy.outlet.pass(budgeted, copy);
+                }
+            }
+        }
+        envelopes.post(null, copies.size() == 1 && observers == null);
+        failures.forEach(failure -> failure.copy().settle(DeliveryOutcome.failed(failure.cause())));
+    }
+
+    /** Observers get the event at most once, after the others, and have no part in its receipt. */
+    void show() {
+        if (observers != null) {
+            observers.finish();
+        }
+    }
+
+    private void addAbsent(Group group, BrokerEvent event) {
+        // One that is only unreachable comes before one that has closed, since it cannot be given up.
+        List<GroupInstance> wanting = group.instances().stream()
+                .filter(instance -> instance.wants(event))
+                .sorted(Comparator.comparing(GroupInstance::isVacant))
+                .toList();
+        for (GroupInstance instance : wanting) {
+            PendingAck ack = group.policy().picks() && served.contains(group.key()) ? null : await(group, instance);
+            if (ack != null) {
+                limitWait(ack);
+            }
+        }
+    }
+
+    /** Adds an acknowledgement for an instance that is away or, past the absence limit, has the receipt say so and returns null. */
+    private @Nullable PendingAck await(Group group, GroupInstance instance) {
+        long now = facilities.platform().nanoTime();
+        boolean shared = group.policy().picks();
+        long absentNanos = shared
+                ? routing.wanting(group.key(), pendingPublish.budgeted().event())
+                        .mapToLong(each -> each.absentNanos(now))
+                        .min()
+                        .orElse(0)
+                : instance.absentNanos(now);
+        if (absentNanos < absenceLimitNanos || instance.isVacant()) {
+            waits = true;
+            return addLeg(group, instance);
+        }
+        if (shared) {
+            serve(group);
+            pendingPublish.addAbsence(
+                    instance.id() + " of group " + group.key().name() + " did not get it: " + instance.member()
+                            + " has been unreachable for " + TimeUnit.NANOSECONDS.toSeconds(absentNanos) + " s",
+                    instance);
+        } else {
+            pendingPublish.addUnreachable(instance.id());
+        }
+        return null;
+    }
+
+    private void limitWait(PendingAck ack) {
+        if (!ack.isShared() || ack.instance().isVacant()) {
+            long now = facilities.platform().nanoTime();
+            ack.makeOptional(now + absenceLimitNanos - ack.instance().absentNanos(now));
+        }
+    }
+
+    private PendingAck addLeg(Group group, GroupInstance instance) {
+        serve(group);
+        return pendingPublish.addLeg(group.key(), group.policy().picks(), instance);
+    }
+
+    private void serve(Group group) {
+        if (!routing.absent().isEmpty()) {
+            served.add(group.key());
+        }
+    }
+
+    private Fanout observers() {
+        if (observers == null) {
+            observers = new Fanout(facilities, pendingPublish.budgeted(), patienceNanos, null);
+        }
+        return observers;
+    }
+}

@@ -1,0 +1,261 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.routing.GroupInstance;
+import io.belfry.impl.routing.GroupKey;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One at-least-once event, from its publishing until every acknowledgement has ended or its deadline has passed. Its lock is
+ * never held while an outlet or a selector is called.
+ */
+final class PendingPublish {
+    /**
+     * How a pending publish ended.
+     *
+     * @param outcome heard only if every acknowledgement was that had to be, and then by how many listeners
+     * @param unconfirmed the ids of the instances that did not confirm
+     * @param unreachable the ids of those that were given up
+     * @param absent whether it failed only for want of those who have long been away
+     */
+    record Result(
+            DeliveryOutcome outcome,
+            List<String> unconfirmed,
+            List<String> unreachable,
+            List<String> endedGroups,
+            boolean absent) {}
+
+    /** How an optional acknowledgement ends that nobody came for. */
+    private static final DeliveryOutcome MISSED = new DeliveryOutcome(DeliveryOutcome.Kind.HEARD, 0, "missed");
+
+    private final PendingPublishes pendingPublishes;
+    private final BudgetedEvent budgeted;
+    private final Consumer<Result> whenSettled;
+    private final List<PendingAck> acks = new ArrayList<>(1);
+    private int openLegs;
+    private List<String> unreachable = List.of();
+    private List<String> endedGroups = List.of();
+
+    // Why it fails even if every acknowledgement is heard, and the instances that this names.
+    private List<String> absences = List.of();
+    private List<String> absentIds = List.of();
+
+    private volatile boolean settled;
+
+    // For Pending.
+    @Nullable
+    PendingPublish earlier;
+
+    @Nullable
+    PendingPublish later;
+
+    PendingPublish(PendingPublishes pendingPublishes, BudgetedEvent budgeted, Consumer<Result> whenSettled) {
+        this.pendingPublishes = pendingPublishes;
+        this.budgeted = budgeted;
+        this.whenSettled = whenSettled;
+    }
+
+    BudgetedEvent budgeted() {
+        return budgeted;
+    }
+
+    boolean isSettled() {
+        return settled;
+    }
+
+    synchronized PendingAck addLeg(GroupKey group, boolean shared, GroupInstance instance) {
+        PendingAck ack = new PendingAck(this, group, shared, instance);
+        acks.add(ack);
+        openLegs++;
+        return ack;
+    }
+
+    synchronized int ackCount() {
+        return acks.size();
+    }
+
+    /** The receipt names an instance or a member that misses the event. */
+    synchronized void addUnreachable(String id) {
+        unreachable = plus(unreachable, id);
+    }
+
+    /** The receipt fails for this cause, once the others have the event. */
+    synchronized void addAbsence(String cause, @Nullable GroupInstance instance) {
+        absences = plus(absences, cause);
+        absentIds = instance == null ? absentIds : plus(absentIds, instance.id());
+    }
+
+    /** Adds a copy to an acknowledgement that still needs one, unless the instance has already been given this event. */
+    synchronized PendingAck.@Nullable Copy addCopy(PendingAck ack, GroupInstance instance, boolean toRelay) {
+        boolean given = toRelay ? ack.hasTried(instance) : acks.stream().anyMatch(each -> each.hasTried(instance));
+        return settled || ack.outcome() != null || given ? null : ack.addCopy(instance, toRelay);
+    }
+
+    synchronized boolean hasTried(PendingAck ack, GroupInstance instance) {
+        return ack.hasTried(instance);
+    }
+
+    synchronized GroupInstance instanceOf(PendingAck ack) {
+        return ack.instance();
+    }
+
+    /** The acknowledgements that no confirmation can come for as things stand. */
+    synchronized List<PendingAck> strandedAcks() {
+        return acks.stream()
+                .filter(ack -> !settled && ack.outcome() == null && !ack.isHopeful())
+                .toList();
+    }
+
+    synchronized boolean isHopeful() {
+        return acks.stream().anyMatch(PendingAck::isHopeful);
+    }
+
+    /** Whether a topic's binding may still confirm. */
+    synchronized boolean awaitsBinding() {
+        return acks.stream().anyMatch(ack -> ack.isBinding() && ack.isHopeful());
+    }
+
+    /** Gives up the optional acknowledgements whose time is up. */
+    void stopWaiting(long now) {
+        boolean last = false;
+        synchronized (this) {
+            for (PendingAck ack : acks) {
+                if (!settled && ack.hasWaitedInVain(now)) {
+                    addUnreachable(ack.instance().id());
+                    last = end(ack, MISSED);
+                }
+            }
+        }
+        if (last) {
+            settle("");
+        }
+    }
+
+    /** No instance of an acknowledgement's group is left to wait for. */
+    void groupEnded(PendingAck ack) {
+        synchronized (this) {
+            if (settled || ack.outcome() != null || ack.hasOpenCopy()) {
+                return;
+            }
+            if (ack.isOptional()) {
+                endedGroups = plus(endedGroups, ack.group().name());
+            }
+            if (!end(
+                    ack,
+                    ack.isOptional()
+                            ? MISSED
+                            : new DeliveryOutcome(DeliveryOutcome.Kind.UNKNOWN, 0, "its group has ended"))) {
+                return;
+            }
+        }
+        settle("");
+    }
+
+    void onOutcome(PendingAck ack, PendingAck.Copy copy, DeliveryOutcome outcome) {
+        // A data change is kept until some instance has handled it, so a failure is only a reason to ask another.
+        boolean gone = outcome.kind() == DeliveryOutcome.Kind.GONE
+                || (ack.group().data() && outcome.kind() == DeliveryOutcome.Kind.FAILED);
+        synchronized (this) {
+            copy.ended = true;
+            if (settled || ack.outcome() != null) {
+                return;
+            }
+            if (!gone && !end(ack, outcome)) {
+                return;
+            }
+        }
+        if (gone) {
+            pendingPublishes.reconsider();
+        } else {
+            settle("");
+        }
+    }
+
+    /** Ends it now. An acknowledgement that is still open makes the outcome unknown, for the given reason. */
+    void settle(String why) {
+        Result result;
+        List<Outlet> leftBehind = new ArrayList<>(0);
+        synchronized (this) {
+            if (settled) {
+                return;
+            }
+            settled = true;
+            result = result(why);
+            for (PendingAck ack : acks) {
+                for (PendingAck.Copy copy : ack.copies()) {
+                    if (!copy.ended) {
+                        leftBehind.add(copy.outlet);
+                    }
+                }
+            }
+        }
+        pendingPublishes.remove(this, leftBehind);
+        whenSettled.accept(result);
+    }
+
+    /** Returns whether that was the last. */
+    private boolean end(PendingAck ack, DeliveryOutcome outcome) {
+        ack.end(outcome);
+        return --openLegs == 0;
+    }
+
+    private Result result(String why) {
+        int heard = 0;
+        List<PendingAck> unheard = new ArrayList<>(0);
+        for (PendingAck ack : acks) {
+            DeliveryOutcome outcome = ack.outcome();
+            if (outcome != null && outcome.kind() == DeliveryOutcome.Kind.HEARD) {
+                heard += outcome.instances();
+            } else {
+                unheard.add(ack);
+            }
+        }
+        if (!unheard.isEmpty() || !absences.isEmpty()) {
+            return failure(unheard, why);
+        }
+        return new Result(
+                heard == 1 ? DeliveryOutcome.HEARD : new DeliveryOutcome(DeliveryOutcome.Kind.HEARD, heard, ""),
+                List.of(),
+                unreachable,
+                endedGroups,
+                false);
+    }
+
+    private Result failure(List<PendingAck> unheard, String why) {
+        Set<DeliveryOutcome.Kind> kinds = EnumSet.noneOf(DeliveryOutcome.Kind.class);
+        List<String> ids = new ArrayList<>(absentIds);
+        List<String> causes = new ArrayList<>(absences);
+        for (PendingAck ack : unheard) {
+            DeliveryOutcome outcome = Objects.requireNonNullElse(
+                    ack.outcome(), new DeliveryOutcome(DeliveryOutcome.Kind.UNKNOWN, 0, why));
+            kinds.add(outcome.kind());
+            ids.add(ack.instance().id());
+            causes.add(
+                    ack.instance().id() + " of group " + ack.group().name() + " did not confirm: " + outcome.detail());
+        }
+        // The one that leaves the publisher least sure, or that it can do most about, goes first.
+        DeliveryOutcome.Kind kind = Stream.of(DeliveryOutcome.Kind.UNENCODABLE, DeliveryOutcome.Kind.UNKNOWN)
+                .filter(kinds::contains)
+                .findFirst()
+                .orElse(DeliveryOutcome.Kind.FAILED);
+        return new Result(
+                new DeliveryOutcome(kind, 0, String.join("; ", causes)),
+                ids,
+                unreachable,
+                endedGroups,
+                unheard.isEmpty());
+    }
+
+    private static List<String> plus(List<String> items, String item) {
+        return Stream.concat(items.stream(), Stream.of(item)).toList();
+    }
+}

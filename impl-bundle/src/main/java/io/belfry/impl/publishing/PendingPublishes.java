@@ -1,0 +1,281 @@
+package io.belfry.impl.publishing;
+
+import io.belfry.api.Priority;
+import io.belfry.dispatcher.internal.flow.Credit;
+import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
+import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.dispatcher.internal.flow.WaitBudget;
+import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.gossip.Coverage;
+import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.Routing;
+import io.belfry.impl.settings.Settings;
+import io.belfry.model.internal.BrokerEvent;
+import io.belfry.runtime.internal.Facilities;
+import io.belfry.runtime.internal.MemoryBudget;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.runtime.internal.SerialTask;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The at-least-once events that this member has yet to see confirmed, within a budget of bytes. Safe for any thread. */
+public final class PendingPublishes {
+    /** What the bookkeeping for one event takes of the heap. */
+    private static final int OVERHEAD_BYTES = 512;
+
+    /** The same for each further instance that is to confirm it. */
+    private static final int ACK_BYTES = 192;
+
+    private static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Facilities facilities;
+    private final Supplier<Settings> settings;
+    private final Supplier<Routing> routing;
+    private final SerialTask reconsidering;
+    private final Credit budget = new Credit();
+
+    /** The part of the budget that data changes take. They can wait for a day, and so leave the room of events as it is. */
+    private final Credit references = new Credit();
+
+    /** What the events of each type take of the budget. */
+    private final Map<String, Long> bytesByType = new ConcurrentHashMap<>();
+
+    private final AtomicLong changes = new AtomicLong();
+
+    private final PendingPublishList pending = new PendingPublishList();
+    private final Set<Outlet> toSweep = new LinkedHashSet<>();
+    private volatile boolean closed;
+
+    /** The last deadline of an event that was published while somebody was away. */
+    private volatile long waitsUntil;
+
+    public PendingPublishes(Facilities facilities, Supplier<Settings> settings, Supplier<Routing> routing) {
+        this.facilities = facilities;
+        this.settings = settings;
+        this.routing = routing;
+        this.waitsUntil = facilities.platform().nanoTime();
+        // On the listeners' threads, since choosing again may run an application's selector.
+        this.reconsidering = new SerialTask(facilities.platform().listeners(), this::chooseAgain);
+    }
+
+    /** Something has changed that may have stranded an acknowledgement, or may let one go on. */
+    public void reconsider() {
+        changes.incrementAndGet();
+        if (budget.used() > 0) {
+            reconsidering.signal();
+        }
+    }
+
+    /** Fails the receipts whose deadline has passed, and frees the copies that nobody wants any more. */
+    public void tick() {
+        long now = facilities.platform().nanoTime();
+        for (PendingPublish pendingPublish :
+                select(each -> now - each.budgeted().deadline() >= 0)) {
+            pendingPublish.settle("the deadline passed");
+        }
+        if (now - waitsUntil <= 0) {
+            select(each -> true).forEach(pendingPublish -> pendingPublish.stopWaiting(now));
+        }
+        List<Outlet> outlets;
+        synchronized (this) {
+            outlets = List.copyOf(toSweep);
+            toSweep.clear();
+        }
+        outlets.forEach(Outlet::sweep);
+    }
+
+    /** Whether some confirmation can still come. */
+    public boolean isHopeful() {
+        return select(each -> true).stream().anyMatch(PendingPublish::isHopeful);
+    }
+
+    /** How often something has changed that bears on who can be chosen. */
+    public long changes() {
+        return changes.get();
+    }
+
+    /**
+     * Sends the reference to a data change to one group, unless such references already take the most that may be pending.
+     * They go however short memory is, since their confirmation is what frees old trees. {@code whenSettled} must not block.
+     */
+    public boolean tryShip(BudgetedEvent budgeted, Group group, Consumer<DeliveryOutcome> whenSettled) {
+        if (!references.tryTake(weight(budgeted), maxBytes())) {
+            return false;
+        }
+        budget.take(weight(budgeted));
+        draw(budgeted);
+        ship(budgeted, routing.get(), 0, planner -> group.choose(budgeted.event(), planner), result -> {
+            references.release(weight(budgeted));
+            whenSettled.accept(result.outcome());
+        });
+        return true;
+    }
+
+    public long pendingBytes() {
+        return budget.used();
+    }
+
+    public void close() {
+        closed = true;
+        budget.wake();
+        select(each -> true).forEach(pendingPublish -> pendingPublish.settle("the broker stopped"));
+    }
+
+    /** Takes an event's share of the budget, waiting for it until its deadline if allowed. HIGH has an eighth more, and so
+     * has a type as far as it holds less than that, so that one which waits for a stalled listener holds up no other. */
+    boolean reserve(BudgetedEvent budgeted, boolean mayWait) {
+        Platform platform = facilities.platform();
+        while (true) {
+            long room = room();
+            long own = bytesByType.getOrDefault(budgeted.event().eventType(), 0L);
+            long allowed = references.used()
+                    + room
+                    + Math.max(0, room / 8 - own)
+                    + (budgeted.priority() == Priority.HIGH ? room / 8 : 0);
+            boolean fits = budgeted.fits();
+            if (fits && budget.tryTake(weight(budgeted), allowed)) {
+                draw(budgeted);
+                return true;
+            }
+            long left = budgeted.deadline() - platform.nanoTime();
+            if (!mayWait || closed || left <= 0 || Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            // Waiting for a sixteenth lets a flood go on in runs, and not wake for every confirmation.
+            long mark =
+                    fits ? budget.markLeaving(allowed - Math.max(1, Math.min(allowed / 16, own / 2))) : Long.MAX_VALUE;
+            budget.await(mark, new WaitBudget(platform, Math.min(left, RECHECK_NANOS)), () -> closed);
+        }
+    }
+
+    /** The setting, or half of the memory budget if that is less. */
+    long maxBytes() {
+        return Math.min(settings.get().pendingMaxBytes(), facilities.memory().limit() / 2);
+    }
+
+    /**
+     * Sends an event whose share is {@link #reserve reserved}, and returns whether anybody is to confirm it.
+     *
+     * @param patienceNanos how long to wait for an observer's full queue
+     * @param whenSettled runs on any thread, and must not block
+     */
+    boolean ship(
+            BudgetedEvent budgeted,
+            Routing known,
+            long patienceNanos,
+            Consumer<AckPlanner> choosing,
+            Consumer<PendingPublish.Result> whenSettled) {
+        PendingPublish pendingPublish = new PendingPublish(this, budgeted, whenSettled);
+        AckPlanner planner =
+                new AckPlanner(facilities, pendingPublish, known, settings.get().absenceLimit(), patienceNanos);
+        long changesBefore = changes.get();
+        choosing.accept(planner);
+        int acks = pendingPublish.ackCount();
+        if (acks > 1) {
+            count(budgeted, (long) ACK_BYTES * (acks - 1));
+            budget.take(ACK_BYTES * (acks - 1));
+            facilities.memory().take((long) ACK_BYTES * (acks - 1));
+        }
+        boolean anybody = acks > 0;
+        if (anybody) {
+            synchronized (this) {
+                pending.add(pendingPublish);
+                if (planner.waits() && budgeted.deadline() - waitsUntil > 0) {
+                    waitsUntil = budgeted.deadline();
+                }
+            }
+        }
+        planner.send();
+        if (!anybody || closed) {
+            pendingPublish.settle("the broker stopped");
+        } else if (changes.get() != changesBefore || !known.equals(routing.get())) {
+            // The search that the change set off may have come too early to see this one.
+            reconsidering.signal();
+        }
+        planner.show();
+        return anybody;
+    }
+
+    /** Gives back the share of an event that was not sent. */
+    void release(BudgetedEvent budgeted) {
+        release(budgeted, 0);
+    }
+
+    /** It keeps a sixteenth however short memory is, so that one event that waits for a stalled listener holds up no other. */
+    private long room() {
+        return MemoryBudget.narrow(
+                maxBytes(),
+                Math.max(MemoryBudget.WHOLE / 16, facilities.memory().share()));
+    }
+
+    private void draw(BudgetedEvent budgeted) {
+        count(budgeted, weight(budgeted));
+        budgeted.hold();
+        facilities.memory().take(OVERHEAD_BYTES);
+    }
+
+    private void release(BudgetedEvent budgeted, int acks) {
+        long ofAcks = (long) ACK_BYTES * Math.max(0, acks - 1);
+        budgeted.release();
+        facilities.memory().release(OVERHEAD_BYTES + ofAcks);
+        count(budgeted, -(weight(budgeted) + ofAcks));
+        budget.release(weight(budgeted) + ofAcks);
+    }
+
+    private void count(BudgetedEvent budgeted, long bytes) {
+        bytesByType.merge(budgeted.event().eventType(), bytes, (had, more) -> had + more == 0 ? null : had + more);
+    }
+
+    /** Whether an event is on its way to a topic's binding. */
+    boolean awaitsBinding() {
+        return select(each -> true).stream().anyMatch(PendingPublish::awaitsBinding);
+    }
+
+    void remove(PendingPublish pendingPublish, List<Outlet> leftBehind) {
+        synchronized (this) {
+            pending.remove(pendingPublish);
+            toSweep.addAll(leftBehind);
+        }
+        release(pendingPublish.budgeted(), pendingPublish.ackCount());
+    }
+
+    private void chooseAgain() {
+        for (PendingPublish pendingPublish : select(each -> true)) {
+            pendingPublish.strandedAcks().forEach(ack -> chooseAgain(pendingPublish, ack));
+        }
+    }
+
+    private void chooseAgain(PendingPublish pendingPublish, PendingAck ack) {
+        Routing known = routing.get();
+        BrokerEvent event = pendingPublish.budgeted().event();
+        Group group = known.present().group(ack.group());
+        if (group != null) {
+            group.choose(event, new AckReassigner(facilities.counters(), pendingPublish, ack));
+        }
+
+        if (ack.group().data() && pendingPublish.strandedAcks().contains(ack)) {
+            // Storage still has it, and sends it again.
+            pendingPublish.settle("no instance can take it now");
+        } else if ((ack.isShared() || ack.isBinding())
+                && known.coverage().state() == Coverage.State.COMPLETE
+                && known.wanting(ack.group(), event).findAny().isEmpty()) {
+            pendingPublish.groupEnded(ack);
+        }
+    }
+
+    private synchronized List<PendingPublish> select(Predicate<PendingPublish> wanted) {
+        return pending.select(wanted);
+    }
+
+    private static int weight(BudgetedEvent budgeted) {
+        return (int) Math.min(Integer.MAX_VALUE, (long) budgeted.size() + OVERHEAD_BYTES);
+    }
+}

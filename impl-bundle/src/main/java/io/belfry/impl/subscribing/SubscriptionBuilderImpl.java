@@ -1,0 +1,121 @@
+package io.belfry.impl.subscribing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.EventListener;
+import io.belfry.api.JsonNotification;
+import io.belfry.api.Listener;
+import io.belfry.api.ListenerRegistration;
+import io.belfry.api.ModelListener;
+import io.belfry.api.Notification;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.NotificationListener;
+import io.belfry.api.Overflow;
+import io.belfry.api.Selector;
+import io.belfry.api.Selectors;
+import io.belfry.api.SubscriptionBuilder;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.model.internal.EventReader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the options of a subscription.
+ *
+ * @param <T> the type that is subscribed to
+ */
+final class SubscriptionBuilderImpl<T extends Notification> implements SubscriptionBuilder<T> {
+
+    private final BrokerClient client;
+    private final Class<T> type;
+    private final EventReader<T> reader;
+    private final List<String> types;
+
+    private @Nullable String group;
+    private Selector selector = Selectors.local();
+    private NotificationFilter filter = NotificationFilter.any();
+    private Overflow overflow = Overflow.WAIT;
+    private int capacity;
+
+    /** Makes one for a class or, with a pattern, for the names that match it. */
+    SubscriptionBuilderImpl(BrokerClient client, Class<T> type, @Nullable String pattern) {
+        this.client = client;
+        this.type = type;
+        this.reader = EventReader.of(type, client.loader());
+        this.types = pattern == null ? reader.typeNames() : List.of(pattern);
+    }
+
+    @Override
+    public SubscriptionBuilder<T> group(String name) {
+        group = SubscriptionRequest.checkGroup(name);
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> selector(Selector newSelector) {
+        if (newSelector.equals(Selectors.leader())) {
+            throw new IllegalArgumentException(
+                    "The policy leader is for data changes only. For notifications, use singleton.");
+        }
+        if (newSelector.equals(Selectors.byKey())) {
+            throw new IllegalArgumentException(
+                    "For notifications, by-key needs a JSON Pointer, as in by-key:/switchId.");
+        }
+        selector = newSelector;
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> filter(NotificationFilter newFilter) {
+        filter = requireNonNull(newFilter, "filter");
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> overflow(Overflow newOverflow) {
+        overflow = requireNonNull(newOverflow, "overflow");
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> capacity(int events) {
+        capacity = QueueShape.checkCapacity(events);
+        return this;
+    }
+
+    @Override
+    public ListenerRegistration to(NotificationListener<? super T> listener) {
+        TypedCallback<T> callback = new TypedCallback<>(
+                types, reader::read, (notification, event) -> listener.onNotification(notification));
+        return register(listener, List.of(callback));
+    }
+
+    @Override
+    public ListenerRegistration toEvents(EventListener<T> listener) {
+        TypedCallback<T> callback = new TypedCallback<>(
+                types, reader::read, (notification, event) -> listener.onEvent(event.viewWith(notification)));
+        return register(listener, List.of(callback));
+    }
+
+    @Override
+    public ListenerRegistration toMethods(ModelListener listener) {
+        List<TypedCallback<?>> callbacks = ModelMethods.of(listener, type, client.loader());
+        // The only method that can take a JsonNotification must hear the names that were asked for, and no others.
+        return register(
+                listener,
+                type.equals(JsonNotification.class) ? List.of(callbacks.get(0).withTypes(types)) : callbacks);
+    }
+
+    private ListenerRegistration register(Listener listener, List<TypedCallback<?>> callbacks) {
+        return client.register(new SubscriptionRequest(
+                client.name(),
+                group,
+                selector,
+                filter,
+                overflow,
+                capacity,
+                requireNonNull(listener, "listener"),
+                callbacks,
+                false));
+    }
+}

@@ -1,0 +1,107 @@
+package io.belfry.impl.subscribing;
+
+import io.belfry.api.Listener;
+import io.belfry.api.Notification;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.Overflow;
+import io.belfry.api.Selector;
+import io.belfry.api.Selectors;
+import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.impl.gossip.SubscriptionEntry;
+import io.belfry.impl.internal.BindingRouter;
+import io.belfry.impl.internal.ChangeRouter;
+import io.belfry.impl.routing.Policy;
+import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.EventObserver;
+import io.belfry.model.internal.EventReader;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an application asks for, checked as far as that can be done without the registry.
+ *
+ * @param group null for the default name
+ * @param capacity zero for the broker's setting
+ */
+record SubscriptionRequest(
+        String bundle,
+        @Nullable String group,
+        Selector selector,
+        NotificationFilter filter,
+        Overflow overflow,
+        int capacity,
+        Object listener,
+        List<? extends ListenerSpec<?>> callbacks,
+        boolean data) {
+    private static final int MAX_GROUP_LENGTH = 512;
+
+    /** A lambda's class is named after the class that declares it, with a tail that differs from run to run. */
+    private static final Pattern GENERATED_TAIL = Pattern.compile("\\$\\$Lambda.*");
+
+    static <T extends Notification> SubscriptionRequest of(ChangeRouter.Applicant<T> applicant, ClassLoader loader) {
+        EventReader<Notification> sent = EventReader.of(Notification.class, loader);
+        TypedCallback<T> callback = new TypedCallback<>(
+                List.of(applicant.topic()),
+                event -> applicant.resolver().apply(sent.read(event)),
+                (notification, event) -> applicant.call().accept(notification));
+        String group = applicant.group();
+        return new SubscriptionRequest(
+                applicant.bundle(),
+                group == null ? null : checkGroup(group),
+                applicant.selector(),
+                NotificationFilter.any(),
+                Overflow.WAIT,
+                applicant.capacity() == 0 ? 0 : QueueShape.checkCapacity(applicant.capacity()),
+                applicant.listener(),
+                List.of(callback),
+                true);
+    }
+
+    static String checkGroup(String name) {
+        if (name.isBlank()
+                || name.length() > MAX_GROUP_LENGTH
+                || name.codePoints().anyMatch(SubscriptionRequest::isUnprintable)) {
+            throw new IllegalArgumentException(
+                    "A group's name has 1 to " + MAX_GROUP_LENGTH + " characters, and no control character.");
+        }
+        return name;
+    }
+
+    private static boolean isUnprintable(int codePoint) {
+        return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+    }
+
+    /** Who is told of missed events. A dropped data change is sent again, and so is not missed. */
+    @Nullable
+    Listener toldOfMisses() {
+        return !data && listener instanceof Listener told ? told : null;
+    }
+
+    SubscriptionEntry.Role role() {
+        if (listener instanceof BindingRouter.Tap) {
+            return SubscriptionEntry.Role.BINDING;
+        }
+        return listener instanceof EventObserver ? SubscriptionEntry.Role.OBSERVER : SubscriptionEntry.Role.LISTENER;
+    }
+
+    String groupName() {
+        return group != null
+                ? group
+                : bundle + "/"
+                        + GENERATED_TAIL.matcher(listener.getClass().getName()).replaceFirst("");
+    }
+
+    Policy policy() {
+        return Policy.of(Selectors.wordOf(selector).orElse(SubscriptionEntry.CUSTOM), data);
+    }
+
+    /** The filter as the registry carries it. Throws if it cannot be compiled. */
+    String filterJson() {
+        if (filter.equals(NotificationFilter.any())) {
+            return "";
+        }
+        CompiledFilter.compile(filter);
+        return CompiledFilter.toJson(filter);
+    }
+}

@@ -1,0 +1,33 @@
+package io.belfry.itests.manual;
+
+import io.belfry.api.Notification;
+import io.belfry.api.NotificationProviderService;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataChangeEvent;
+import io.belfry.api.queue.BucketService;
+import io.belfry.api.queue.TopicService;
+import io.belfry.spi.ClusterPlan;
+import io.belfry.spi.ProxyListener;
+import io.belfry.spi.ProxySession;
+import org.slf4j.Logger;
+
+/** The reader's own code, which the manual's samples take for granted. */
+public abstract class SampleContext {
+    /** The manual's event. */
+    public record LinkDown(String switchId, int port) implements Notification {}
+
+    protected NotificationProviderService broker;
+    protected DataBroker data;
+    protected TopicService topics;
+    protected BucketService buckets;
+    protected Logger log;
+    protected boolean running;
+
+    protected abstract void reroute(LinkDown link);
+
+    protected abstract void plan(DataChangeEvent change);
+
+    protected abstract void repair(String body);
+
+    protected abstract ProxySession openLoft(ClusterPlan plan, ProxyListener listener);
+}

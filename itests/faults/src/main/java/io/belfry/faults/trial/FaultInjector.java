@@ -1,0 +1,80 @@
+package io.belfry.faults.trial;
+
+import io.belfry.faults.report.RunFigures.Round;
+import io.belfry.faults.rig.TrialCluster;
+import io.belfry.testkit.internal.history.DataFact;
+import io.belfry.testkit.internal.history.HistoryLine;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+
+/** Injects faults, and after each waits until the cluster works again and its history passes. */
+final class FaultInjector {
+    private final TrialCluster rig;
+    private final ClientCoordinator conductor;
+    private final PrintStream out;
+    private final List<Round> survived = new ArrayList<>();
+    private final long start = System.nanoTime();
+
+    FaultInjector(TrialCluster rig, ClientCoordinator conductor, PrintStream out) {
+        this.rig = rig;
+        this.conductor = conductor;
+        this.out = out;
+    }
+
+    List<Round> survived() {
+        return survived;
+    }
+
+    Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    void play(Schedule.Turn turn) throws IOException {
+        Random random = new Random(turn.dice());
+        conductor.work();
+        conductor.pass(Duration.ofMillis(random.nextInt(1500, 4000)));
+        InjectedFault inner = new InjectedFault(turn.fault().word(), turn.fault()::deal, rig, conductor, random, null);
+        survive(turn.backdrop()
+                .map(backdrop -> new InjectedFault(backdrop.word(), backdrop::deal, rig, conductor, random, inner))
+                .orElse(inner));
+    }
+
+    void survive(InjectedFault injected) throws IOException {
+        String when = clock();
+        long struckAt = System.nanoTime();
+        try {
+            injected.deal();
+            long wholeAt = conductor.awaitWhole(injected.healedAt());
+            conductor.rest(false);
+            Round round = new Round(
+                    injected.faults(), (wholeAt - injected.healedAt()) / 1e9, longestPause(struckAt, wholeAt) / 1e9);
+            survived.add(round);
+            out.printf(Locale.ROOT, "%s  %s: whole again in %.1f s%n", when, injected, round.recovery());
+        } catch (RuntimeException e) {
+            out.printf("%s  %s: not survived%n", when, injected);
+            throw e;
+        }
+    }
+
+    String clock() {
+        return String.format(
+                Locale.ROOT, "%2d:%02d", elapsed().toMinutes(), elapsed().toSecondsPart());
+    }
+
+    private long longestPause(long from, long to) {
+        long longest = 0;
+        long last = from;
+        for (HistoryLine<?> line : conductor.since(from).lines(DataFact.Committed.class)) {
+            if (line.at() <= to) {
+                longest = Math.max(longest, line.at() - last);
+                last = line.at();
+            }
+        }
+        return longest;
+    }
+}

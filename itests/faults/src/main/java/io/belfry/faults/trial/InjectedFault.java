@@ -1,0 +1,156 @@
+package io.belfry.faults.trial;
+
+import io.belfry.cluster.ClusterException;
+import io.belfry.cluster.Polling;
+import io.belfry.faults.rig.TrialCluster;
+import io.belfry.testkit.internal.history.RunFact;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One fault as it is injected: its victims, its dice and its moments. */
+final class InjectedFault {
+    interface Script {
+        void play(InjectedFault injected) throws IOException;
+    }
+
+    final TrialCluster rig;
+    final ClientCoordinator conductor;
+    final Random random;
+
+    /** The leader half of the time, and else a follower. */
+    final int victim;
+
+    /** The two other nodes. */
+    final List<Integer> others;
+
+    private final String fault;
+    private final Script script;
+    private final @Nullable InjectedFault meanwhile;
+    private final int leader;
+    private String account = "";
+    private long healedAt;
+
+    /** Takes another fault to deal while this one lasts. */
+    InjectedFault(
+            String fault,
+            Script script,
+            TrialCluster rig,
+            ClientCoordinator conductor,
+            Random random,
+            @Nullable InjectedFault meanwhile) {
+        this.fault = fault;
+        this.script = script;
+        this.rig = rig;
+        this.conductor = conductor;
+        this.random = random;
+        this.meanwhile = meanwhile;
+        leader = conductor.leader();
+        List<Integer> nodes = new ArrayList<>(TrialCluster.NODES);
+        nodes.remove(Integer.valueOf(leader));
+        nodes.add(0, leader);
+        victim = nodes.remove(Math.max(0, random.nextInt(4) - 1));
+        others = random.nextBoolean() ? List.copyOf(nodes) : List.of(nodes.get(1), nodes.get(0));
+    }
+
+    void deal() throws IOException {
+        script.play(this);
+    }
+
+    void strike(List<Integer> nodes, String how) {
+
+        account = fault + " " + (nodes.equals(TrialCluster.NODES) ? "all" : names(nodes));
+        remark(how);
+        conductor
+                .journal()
+                .note(new RunFact.Struck(
+                        fault, nodes.stream().map(ClientCoordinator::host).toList(), how));
+    }
+
+    String names(List<Integer> nodes) {
+        return nodes.stream()
+                .map(node -> ClientCoordinator.host(node) + (node == leader ? "*" : ""))
+                .collect(Collectors.joining(" and "));
+    }
+
+    void remark(String words) {
+        account += words.isEmpty() ? "" : ", " + words;
+    }
+
+    /** Sometimes too short for anybody to notice, and sometimes longer than every deadline. */
+    void hold() throws IOException {
+        if (meanwhile == null) {
+            pass(2000, 18_000);
+        } else {
+            pass(500, 5000);
+            meanwhile.deal();
+            pass(500, 5000);
+        }
+    }
+
+    void pass(int leastMillis, int mostMillis) {
+        conductor.pass(Duration.ofMillis(random.nextInt(leastMillis, mostMillis)));
+    }
+
+    void healed() {
+        conductor.journal().note(new RunFact.Healed(fault));
+        healedAt = System.nanoTime();
+    }
+
+    /** Its name, after that of the fault that it is the backdrop to. */
+    List<String> faults() {
+        return meanwhile == null ? List.of(fault) : List.of(meanwhile.fault, fault);
+    }
+
+    long healedAt() {
+        return healedAt;
+    }
+
+    /** A command on the shard is refused during an election, which a busy machine can cause at any time. */
+    void insist(int node, String command) {
+        if (!Polling.holdsWithin(Duration.ofMinutes(1), () -> succeeds(node, command))) {
+            rig.node(node).exec(command);
+        }
+    }
+
+    void kill(List<Integer> nodes) {
+        nodes.forEach(this::ending);
+        rig.kill(nodes);
+    }
+
+    void stop(int node) {
+        ending(node);
+        if (!rig.stop(node)) {
+            remark(ClientCoordinator.host(node) + " took over 30 s to stop and was killed");
+        }
+    }
+
+    /** Starts nodes, and returns a moment before that. */
+    long start(List<Integer> nodes) {
+        long now = System.nanoTime();
+        rig.start(nodes);
+        return now;
+    }
+
+    @Override
+    public String toString() {
+        return meanwhile == null ? account : meanwhile + ", during " + account;
+    }
+
+    private void ending(int node) {
+        conductor.journal().note(new RunFact.Ending(ClientCoordinator.host(node)));
+    }
+
+    private boolean succeeds(int node, String command) {
+        try {
+            rig.node(node).exec(command);
+            return true;
+        } catch (ClusterException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.belfry.monitor.web.page;
+
+import io.belfry.api.admin.Counter;
+import io.belfry.api.admin.LinkView;
+import io.belfry.api.admin.MemberReport;
+import io.belfry.api.admin.MemberView;
+import io.belfry.api.admin.MemoryView;
+import io.belfry.api.admin.ShardView;
+import io.belfry.api.admin.Trouble;
+import io.belfry.api.queue.TopicView;
+import io.belfry.model.internal.AdminJson;
+import io.belfry.model.internal.Words;
+import io.belfry.monitor.internal.HealthDiagnosis;
+import io.belfry.monitor.internal.Observation;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON that the page polls. It holds totals, from which the page works out rates, and no payload or attribute. */
+public final class PageFigures {
+    static final int MAX_ROWS = 100;
+
+    private PageFigures() {}
+
+    public static Map<String, @Nullable Object> of(Observation seen) {
+        List<Trouble> troubles = HealthDiagnosis.of(seen);
+        Groups groups = new Groups(seen);
+        List<TopicView> topics = seen.topics().all().stream()
+                .sorted(Comparator.comparing(topic -> !isTroubled(topic)))
+                .toList();
+        return new JsonObjectBuilder()
+                .with("member", seen.member())
+                .with("version", seen.version())
+                .with("provider", seen.provider())
+                .withFirst(MAX_ROWS, "troubles", troubles, AdminJson::trouble)
+                .withFirst(MAX_ROWS, "members", seen.members(), member -> member(member, seen))
+                .withFirst(MAX_ROWS, "groups", groups.all(), groups::json)
+                .with("shards", seen.shards().stream().map(PageFigures::shard).toList())
+                .with("memory", memory(seen.memory()))
+                .with("topicsState", Words.of(seen.topics().state()))
+                .withFirst(MAX_ROWS, "topics", topics, PageFigures::topic)
+                .json();
+    }
+
+    private static Object member(MemberView member, Observation seen) {
+        Optional<MemberReport> report = Optional.ofNullable(seen.reports().get(member.name()));
+        Optional<Map<Counter, Long>> counters = report.map(MemberReport::counters);
+        Map<String, Long> drops = new TreeMap<>();
+        counters.orElse(Map.of()).forEach((counter, count) -> {
+            if (counter.isDrop() && count > 0) {
+                drops.put(counter.word(), count);
+            }
+        });
+        return new JsonObjectBuilder()
+                .with("name", member.name())
+                .with("address", member.address())
+                .with("reachable", member.isReachable())
+                .with("answered", report.isPresent())
+                .with("version", report.flatMap(MemberReport::version))
+                .with("published", counters.map(all -> all.getOrDefault(Counter.PUBLISHED, 0L)))
+                .with("delivered", counters.map(all -> all.getOrDefault(Counter.DELIVERED, 0L)))
+                .with("queued", counters.map(all -> all.getOrDefault(Counter.QUEUED, 0L)))
+                .with("drops", drops)
+                .withFirst(MAX_ROWS, "links", report.map(MemberReport::links).orElse(List.of()), PageFigures::link)
+                .json();
+    }
+
+    private static Object link(LinkView link) {
+        return new JsonObjectBuilder()
+                .with("to", link.to())
+                .with("events", link.events())
+                .with("bytes", link.bytes())
+                .json();
+    }
+
+    private static Object memory(MemoryView memory) {
+        return new JsonObjectBuilder()
+                .with("budget", memory.budget())
+                .with("used", memory.used())
+                .with("short", memory.isShort())
+                .withFirst(
+                        MAX_ROWS,
+                        "holders",
+                        memory.holders(),
+                        holder -> new JsonObjectBuilder()
+                                .with("name", holder.name())
+                                .with("bytes", holder.bytes())
+                                .json())
+                .json();
+    }
+
+    private static Object shard(ShardView shard) {
+        return new JsonObjectBuilder()
+                .with("name", shard.name())
+                .with("leader", shard.leader())
+                .with("voters", shard.voters())
+                .with("nonVoters", shard.nonVoters())
+                .with("ready", shard.isReady())
+                .with("stopped", shard.isStopped())
+                .with("revision", shard.revision())
+                .with("term", shard.term())
+                .with("appliedIndex", shard.appliedIndex())
+                .with("snapshotIndex", shard.snapshotIndex())
+                .json();
+    }
+
+    private static Object topic(TopicView topic) {
+        return new JsonObjectBuilder()
+                .with("name", topic.name())
+                .with("troubled", isTroubled(topic))
+                .with("visible", topic.visible())
+                .with("leased", topic.leased())
+                .with("bytes", topic.bytes())
+                .with("ageMillis", topic.oldestAge().toMillis())
+                .with("pushed", topic.pushed())
+                .with("lost", topic.dropped() + topic.expired())
+                .with("pusher", topic.pusher().map(TopicView.Pusher::state))
+                .json();
+    }
+
+    private static boolean isTroubled(TopicView topic) {
+        return !topic.problems().isEmpty() || HealthDiagnosis.isPushFailing(topic);
+    }
+}

@@ -1,0 +1,80 @@
+package io.belfry.testkit.internal.check;
+
+import io.belfry.testkit.internal.history.History;
+import io.belfry.testkit.internal.history.RunFact;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the checkers make of a history.
+ *
+ * @param broken what no later fact can make good
+ * @param unsettled what is a broken promise only if the cluster has had time to come to rest
+ * @param lost how many acknowledged events, commits and messages are gone
+ * @param repeated how many deliveries came after the first
+ */
+public record HistoryVerdict(List<String> broken, List<String> unsettled, long lost, long repeated) {
+    /** All that is wrong with a history of notifications alone, which has ended at rest. */
+    public static List<String> onNotifications(History history, RunConditions circumstances) {
+        Findings findings = new Findings();
+        checkNotifications(history, circumstances, findings);
+        return findings.verdict().faults();
+    }
+
+    /**
+     * Checks a history of real nodes, whose clients have paused and surveyed them.
+     *
+     * @param drained whether consumers have emptied every topic
+     */
+    public static HistoryVerdict of(History history, boolean drained) {
+        Findings findings = new Findings();
+        checkStorage(history, checkNotifications(history, RunConditions.REAL, findings), drained, findings);
+        return findings.verdict();
+    }
+
+    /** All that is wrong with a history of trees and topics alone, which has ended with every topic emptied. */
+    public static List<String> onStorage(History history) {
+        Findings findings = new Findings();
+        ClientLifetimes lives = new ClientLifetimes(history);
+        new ClientChecker(history, lives, findings).check();
+        checkStorage(history, lives, true, findings);
+        return findings.verdict().faults();
+    }
+
+    /** What is wrong with the events of real nodes since a moment, from which nothing was broken, closed or opened. */
+    public static List<String> onCalm(History history, long from) {
+        History unrested = new History(history.lines().stream()
+                .filter(line -> !(line.fact() instanceof RunFact.Rested && line.at() > from))
+                .toList());
+        Findings findings = new Findings();
+        new DeliveryChecker(
+                        new Notifications(
+                                unrested, new RunConditions(true, false, true, from, RunConditions.REAL_ABSENCE_LIMIT)),
+                        findings)
+                .check();
+        return findings.verdict().faults();
+    }
+
+    public List<String> faults() {
+        return Stream.concat(broken.stream(), unsettled.stream()).toList();
+    }
+
+    private static ClientLifetimes checkNotifications(History history, RunConditions circumstances, Findings findings) {
+        Notifications notifications = new Notifications(history, circumstances);
+        new DeliveryChecker(notifications, findings).check();
+        new ReceiptChecker(notifications, findings).check();
+        new PolicyChecker(notifications, findings).check();
+        new AccountChecker(notifications, findings).check();
+        new ClientChecker(history, notifications.lives, findings).check();
+        return notifications.lives;
+    }
+
+    private static void checkStorage(History history, ClientLifetimes lives, boolean drained, Findings findings) {
+        CommitOrder order = new CommitOrder(history, findings);
+        new CommitChecker(history, order, findings).check();
+        new ChainChecker(history, lives, order, findings).check();
+        new LeaseChecker(history, findings).check();
+        new TopicChecker(history, order, drained, findings).check();
+        new ReplicaChecker(history, order, findings).check();
+    }
+}

@@ -1,0 +1,18 @@
+package io.belfry.testkit.internal.history;
+
+/**
+ * A fact with its moment and its witness.
+ *
+ * @param at on one scale for the whole history: nanoseconds of the machine's monotonic clock, or of a simulation's
+ * @param client a host's name, a dot, and what tells that host's clients apart; or {@link #CONDUCTOR}
+ * @param <F> the kind of fact
+ */
+public record HistoryLine<F extends Fact>(long at, String client, F fact) {
+    /** The witness that is on no node, and causes the faults. */
+    public static final String CONDUCTOR = "conductor";
+
+    public String host() {
+        int dot = client.indexOf('.');
+        return dot < 0 ? client : client.substring(0, dot);
+    }
+}
