@@ -1,6 +1,7 @@
 package io.belfry.log.ratis;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,9 +15,11 @@ import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +41,21 @@ final class LeaderReadIndex {
         appenders.put(appender.getFollowerId(), appender);
     }
 
-    CompletableFuture<Long> ask(RaftServer.Division leader) {
+    /** What a replica says as it asks: its name, and the term that it is in now. */
+    static ByteString question(RaftServer.Division asker) {
+        return ByteString.copyFromUtf8(
+                witness(asker.getId().toString(), asker.getInfo().getCurrentTerm()));
+    }
+
+    CompletableFuture<Long> ask(RaftServer.Division leader, ByteString question) {
+        long term = leader.getInfo().getCurrentTerm();
+        if (leader.getInfo().isLeaderReady()) {
+            long committed = leader.getRaftLog().getLastCommittedIndex();
+            if (makesAMajority(leader, committed, term, question.toStringUtf8())
+                    && leader.getInfo().getCurrentTerm() == term) {
+                return CompletableFuture.completedFuture(committed);
+            }
+        }
         CompletableFuture<Long> index;
         synchronized (this) {
             if (next == null) {
@@ -48,6 +65,25 @@ final class LeaderReadIndex {
         }
         begin(leader);
         return index;
+    }
+
+    /**
+     * Among up to three voters, another voter that was in this term after its read began makes a majority with the leader. No later
+     * leader can then have been elected before the read, and no heartbeat is needed. That holds only for voters that are settled.
+     */
+    private static boolean makesAMajority(RaftServer.Division leader, long committed, long term, String question) {
+        RaftConfiguration configuration = leader.getRaftConf();
+        List<String> voters = RaftMembership.of(configuration).voters();
+        String self = leader.getId().toString();
+        return configuration.getLogEntryIndex() <= committed
+                && configuration.getPreviousPeers().isEmpty()
+                && voters.size() <= 3
+                && voters.contains(self)
+                && voters.stream().anyMatch(voter -> !voter.equals(self) && question.equals(witness(voter, term)));
+    }
+
+    private static String witness(String member, long term) {
+        return member + " " + term;
     }
 
     private void begin(RaftServer.Division leader) {

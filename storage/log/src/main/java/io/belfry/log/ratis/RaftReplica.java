@@ -213,7 +213,9 @@ public final class RaftReplica implements AutoCloseable {
 
     /** To Ratis this is a stale read, which it passes straight to {@link RatisStateMachine#queryStale}. */
     public CompletableFuture<CommandBatch.Answer> readIndex() {
-        return askLeader(RaftClientRequest.staleReadRequestType(0), ByteString.EMPTY);
+        return askLeader(
+                RaftClientRequest.staleReadRequestType(0),
+                held().map(LeaderReadIndex::question).orElse(ByteString.EMPTY));
     }
 
     /** Asks the leader for a change. One that takes long goes on after the exception. */

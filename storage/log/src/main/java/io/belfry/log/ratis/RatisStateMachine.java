@@ -278,7 +278,9 @@ public final class RatisStateMachine extends BaseStateMachine {
     /** Answers with the read index, if this member leads. */
     @Override
     public CompletableFuture<Message> queryStale(Message request, long minIndex) {
-        return readIndex.ask(requireNonNull(division)).thenApply(index -> answer(index, List.of()));
+        return readIndex
+                .ask(requireNonNull(division), request.getContent())
+                .thenApply(index -> answer(index, List.of()));
     }
 
     @Override
