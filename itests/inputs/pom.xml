@@ -125,6 +125,15 @@
   </dependencies>
 
   <build>
+    <testResources>
+      <!-- A segment that Ratis wrote is a seed. -->
+      <testResource>
+        <directory>../storage/src/test/resources</directory>
+        <includes>
+          <include>queue-format-1/*/current/log_inprogress_*</include>
+        </includes>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

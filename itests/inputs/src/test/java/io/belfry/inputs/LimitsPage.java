@@ -20,7 +20,7 @@ final class LimitsPage {
     static final Path ROOT = Path.of("../..").toAbsolutePath().normalize();
 
     private static final Pattern ROW = Pattern.compile("\\| .+? \\| ([\\d,]+) ?(\\w*) \\| (?:.+ \\| )?`([\\w.]+)` \\|");
-    private static final Pattern CONSTANT = Pattern.compile("static final (?:int|long|Duration) (\\w+) =");
+    private static final Pattern CONSTANT = Pattern.compile("(?m)(?:static final|^   ) (?:int|long|Duration) (\\w+) =");
     private static final Map<String, Long> UNITS = Map.of(
             "",
             1L,
@@ -39,6 +39,7 @@ final class LimitsPage {
     private static final List<String> MODULES = List.of(
             "api-bundle",
             "model-bundle",
+            "runtime",
             "dispatcher-bundle",
             "impl-bundle",
             "storage",

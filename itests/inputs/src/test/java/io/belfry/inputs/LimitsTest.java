@@ -24,7 +24,7 @@ class LimitsTest {
     private static final Set<String> NOT_FOR_USERS = Set.of("""
         AbsentInstance.MAX_AGE_MILLIS AccessKey.MAX_SCOPES BindingSubscriptions.MAX_WAITING BucketClient.MAX_BINDINGS
         Cbor.MAX_BYTES Cbor.MAX_DEPTH TopicChecks.MAX_SHOWN CloudEvent.MAX_CHARS RateLimitedLog.MAX_SUBJECTS
-        AmqpConnector.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT WatchScope.MAX_LISTED SegmentFiles.MAX_OPEN RaftReplica.MAX_CALLERS EventKey.MAX_LONG_DIGITS
+        AmqpConnector.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT WatchScope.MAX_LISTED SegmentFiles.MAX_OPEN BoundedCalls.MAX_CALLERS EventKey.MAX_LONG_DIGITS
         EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE AwsFault.MAX_QUOTED ReplicaFolder.MAX_TORN_ENTRIES
         Form.MAX_INDEX_DIGITS InFlightMessages.MAX_MESSAGES HttpLink.MAX_INTERIM_REPLIES Inbox.MAX_DOUBLINGS
         JsonNumbers.MAX_BITS JsonNumbers.MAX_PLAIN_SCALE KafkaLink.MAX_LEADERS KafkaLink.MAX_SESSIONS
@@ -33,7 +33,7 @@ class LimitsTest {
         ProposalQueue.MAX_BATCH_REQUESTS Packer.MAX_LEAD_BYTES Segment.MAX_ENTRIES SegmentStore.MAX_INDEXED_ENTRIES
         PathCompleter.MAX_CANDIDATES DeltaCodec.MAX_BYTES PushSource.MAX_ERROR_LENGTH BatchReceipts.MAX_NAMED
         LinkReceiver.MAX_CHANNELS LinkReceiver.MAX_DEADLINE_MILLIS ReceiveAction.MAX_VISIBILITY ReceiveAction.MAX_WAIT
-        TreeResult.MAX_MESSAGE DetachedException.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN SecretRedactor.MAX_CAUSES
+         TreeResult.MAX_MESSAGE TopicResult.MAX_MESSAGE DetachedException.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN SecretRedactor.MAX_CAUSES
         SecretRedactor.MAX_CHARS ResendLog.MAX_SEGMENTS LinkSender.MAX_FRAME_BYTES ClientSessions.MAX_SESSIONS
         SimpleMessageDispatcher.MAX_CONTROL_BYTES SizeWalk.MAX_BYTES SizeWalk.MAX_DEPTH SizeWalk.MAX_VISITS TreeCodec.MAX_VALUE_BYTES
         Subscription.MAX_CAPACITIES_PER_MEMBER Subscription.MAX_OVERSHOOT MemberSurvey.MAX_ROUNDS

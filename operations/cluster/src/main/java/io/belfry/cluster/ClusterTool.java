@@ -40,7 +40,6 @@ public final class ClusterTool {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            scope = CommandLine.ScopeType.INHERIT,
             description = "Show this")
     boolean help;
 

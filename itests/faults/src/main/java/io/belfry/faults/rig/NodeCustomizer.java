@@ -6,7 +6,6 @@ import io.belfry.cluster.Site;
 import io.belfry.impl.keys.CertificateIssuer;
 import io.belfry.testkit.internal.check.RunConditions;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,16 +66,13 @@ record NodeCustomizer(Setup setup, NetworkRules wiring, Clocks clocks) implement
     /** Gives a stopped node a member's name and keys, which are valid however its clock jumps. */
     void admit(KarafNode node, String member) throws IOException {
         Path folder = setup.cluster().resolve("keys");
-        var locksmith = new CertificateIssuer(folder, Instant.now().minus(Duration.ofDays(KEY_DAYS / 2)), List.of());
+        var issuer = new CertificateIssuer(folder, Instant.now().minus(Duration.ofDays(KEY_DAYS / 2)), List.of());
         List<String> applicant = List.of(member + "=" + addressOf(node.number()));
-        try {
-            List<Path> made =
-                    Files.exists(folder) ? locksmith.add(applicant) : locksmith.create("belfry", applicant, KEY_DAYS);
-            node.set("io.belfry", "member.name", member);
-            node.set("io.belfry", "keys", node.folder().relativize(made.get(0)));
-            // Keys do not protect Hazelcast's own port, and nothing but the nodes is in these namespaces.
-            node.set("io.belfry", "insecure.network", true);
-        }
+        List<Path> made = Files.exists(folder) ? issuer.add(applicant) : issuer.create("belfry", applicant, KEY_DAYS);
+        node.set("io.belfry", "member.name", member);
+        node.set("io.belfry", "keys", node.folder().relativize(made.get(0)));
+        // Keys do not protect Hazelcast's own port, and nothing but the nodes is in these namespaces.
+        node.set("io.belfry", "insecure.network", true);
     }
 
     /** Small queues and segments, so that a modest load overflows, takes snapshots and purges the log. */

@@ -10,7 +10,6 @@ import io.belfry.inputs.FuzzTarget;
 import io.belfry.inputs.Pieces;
 import io.belfry.inputs.Scratch;
 import io.belfry.log.internal.ReplicaFailure;
-import io.belfry.testkit.storage.StorageCluster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +33,7 @@ public final class SegmentTarget implements FuzzTarget {
     @Override
     public List<byte[]> seeds() throws IOException {
         List<byte[]> entries = new ArrayList<>();
-        try (InputStream stream = StorageCluster.class.getResourceAsStream(WRITTEN_BY_RATIS)) {
+        try (InputStream stream = SegmentTarget.class.getResourceAsStream(WRITTEN_BY_RATIS)) {
             CodedInputStream in = CodedInputStream.newInstance(stream.readAllBytes());
             in.skipRawBytes(HEADER.length);
             while (entries.size() < 4) {
