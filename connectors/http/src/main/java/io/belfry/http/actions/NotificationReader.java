@@ -3,7 +3,7 @@ package io.belfry.http.actions;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
-import io.belfry.http.wire.Utf8;
+import io.belfry.web.internal.UrlEncoded;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,8 @@ final class NotificationReader {
     private NotificationReader() {}
 
     static List<BucketBinding> read(byte[] body) {
-        String text = Utf8.decode(body, 0, body.length, AwsError.MALFORMED_XML);
+        String text = UrlEncoded.strictUtf8(body, 0, body.length)
+                .orElseThrow(() -> new AwsFault(AwsError.MALFORMED_XML, "The request holds text that is not UTF-8."));
         XmlElement root = XmlElement.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
         if (!root.name().equals("NotificationConfiguration")) {
             throw XmlElement.malformed("The body must be a NotificationConfiguration.");

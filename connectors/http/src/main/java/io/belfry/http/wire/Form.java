@@ -2,9 +2,9 @@ package io.belfry.http.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.belfry.web.internal.UrlEncoded;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -30,20 +30,17 @@ public final class Form implements Parameters {
     /** Decodes in place, which spoils the array. */
     public static Form parse(byte[] form) {
         NavigableMap<String, String> values = new TreeMap<>();
-        for (int start = 0, end; start < form.length; start = end + 1) {
-            end = find(form, '&', start, form.length);
-            if (end == start) {
-                continue;
-            }
-            int equals = find(form, '=', start, end);
-            String name = decode(form, start, equals, ' ');
-            if (values.put(name, decode(form, Math.min(equals + 1, end), end, ' ')) != null) {
-                throw new AwsFault(
-                        AwsError.MALFORMED_QUERY, "The parameter " + AwsFault.quote(name) + " appears twice.");
-            }
-            if (values.size() > MAX_PARAMETERS) {
-                throw new AwsFault(AwsError.MALFORMED_QUERY, "There are more than " + MAX_PARAMETERS + " parameters.");
-            }
+        try {
+            UrlEncoded.forEach(form, (name, value) -> {
+                if (values.put(name, value) != null) {
+                    throw new IllegalArgumentException("The parameter " + AwsFault.quote(name) + " appears twice.");
+                }
+                if (values.size() > MAX_PARAMETERS) {
+                    throw new IllegalArgumentException("There are more than " + MAX_PARAMETERS + " parameters.");
+                }
+            });
+        } catch (IllegalArgumentException e) {
+            throw malformed(e);
         }
         return new Form(values, "");
     }
@@ -55,8 +52,11 @@ public final class Form implements Parameters {
 
     /** Decodes a step of a URL's path, in which a plus is itself. */
     public static String pathStep(String encoded) {
-        byte[] bytes = encoded.getBytes(UTF_8);
-        return decode(bytes, 0, bytes.length, '+');
+        try {
+            return UrlEncoded.pathStep(encoded);
+        } catch (IllegalArgumentException e) {
+            throw malformed(e);
+        }
     }
 
     /** Every value, by its full name. */
@@ -113,31 +113,7 @@ public final class Form implements Parameters {
         return text.length() == 1 || (text.length() > 1 && text.length() <= MAX_INDEX_DIGITS && text.charAt(0) != '0');
     }
 
-    private static int find(byte[] bytes, char wanted, int from, int to) {
-        int at = from;
-        while (at < to && bytes[at] != wanted) {
-            at++;
-        }
-        return at;
-    }
-
-    private static String decode(byte[] bytes, int from, int to, char plus) {
-        int end = from;
-        for (int at = from; at < to; at++) {
-            byte next = bytes[at];
-            if (next == '%') {
-                if (at + 2 >= to
-                        || !HexFormat.isHexDigit(bytes[at + 1] & 0xFF)
-                        || !HexFormat.isHexDigit(bytes[at + 2] & 0xFF)) {
-                    throw new AwsFault(AwsError.MALFORMED_QUERY, "A percent sign is not followed by two hex digits.");
-                }
-                next = (byte) (HexFormat.fromHexDigit(bytes[at + 1]) * 16 + HexFormat.fromHexDigit(bytes[at + 2]));
-                at += 2;
-            } else if (next == '+') {
-                next = (byte) plus;
-            }
-            bytes[end++] = next;
-        }
-        return Utf8.decode(bytes, from, end, AwsError.MALFORMED_QUERY);
+    private static AwsFault malformed(IllegalArgumentException cause) {
+        return new AwsFault(AwsError.MALFORMED_QUERY, String.valueOf(cause.getMessage()));
     }
 }

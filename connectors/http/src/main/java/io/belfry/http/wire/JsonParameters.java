@@ -1,6 +1,7 @@
 package io.belfry.http.wire;
 
 import io.belfry.model.internal.Json;
+import io.belfry.web.internal.UrlEncoded;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,11 @@ public final class JsonParameters implements Parameters {
         }
         Object value;
         try {
-            value = body.length == 0 ? Map.of() : Json.parse(Utf8.decode(body, 0, body.length, AwsError.INVALID));
+            value = body.length == 0
+                    ? Map.of()
+                    : Json.parse(UrlEncoded.strictUtf8(body, 0, body.length)
+                            .orElseThrow(
+                                    () -> new AwsFault(AwsError.INVALID, "The request holds text that is not UTF-8.")));
         } catch (IllegalArgumentException e) {
             throw new AwsFault(AwsError.INVALID, String.valueOf(e.getMessage()));
         }
