@@ -1,5 +1,12 @@
 package io.belfry.model.file;
 
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.util.BufferRecycler;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -8,7 +15,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -102,27 +108,18 @@ public final class UnicodeReader extends Reader {
         bytes.position(bytes.position() + count).flip();
     }
 
-    /** JSON starts with an ASCII character, so without a byte order mark the zero bytes tell. */
-    private Charset detect() {
-        if (bytes.remaining() >= Integer.BYTES) {
-            int first = bytes.getInt(0);
-            if (first >>> 16 == 0) {
-                return Charset.forName("UTF-32BE");
-            }
-            if ((first & 0xFFFF) == 0) {
-                return Charset.forName("UTF-32LE");
-            }
-        }
-        if (bytes.remaining() >= Character.BYTES) {
-            char first = bytes.getChar(0);
-            if (first == BYTE_ORDER_MARK || first >>> 8 == 0) {
-                return StandardCharsets.UTF_16BE;
-            }
-            if (first == Character.reverseBytes(BYTE_ORDER_MARK) || (first & 0xFF) == 0) {
-                return StandardCharsets.UTF_16LE;
-            }
-        }
-        return StandardCharsets.UTF_8;
+    /** Jackson's own reader would then replace the bytes that are invalid. */
+    private Charset detect() throws IOException {
+        var context = new IOContext(
+                StreamReadConstraints.defaults(),
+                StreamWriteConstraints.defaults(),
+                ErrorReportConfiguration.defaults(),
+                new BufferRecycler(),
+                ContentReference.unknown(),
+                false);
+        return Charset.forName(new ByteSourceJsonBootstrapper(context, bytes.array(), 0, bytes.limit())
+                .detectEncoding()
+                .getJavaName());
     }
 
     @Override
