@@ -64,6 +64,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     private long barriersBegun;
     private long barriersPassed;
     private boolean barrierOpen;
+    private boolean led;
 
     // For the ticker.
     private long changesSeen;
@@ -134,6 +135,10 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         change.match(index, (watcher, effect) -> {
             if (watcher.policy.equals(WatchPolicies.LEADER) && !log.isLeader()) {
                 watcher.feed.pause(change.before());
+                if (led) {
+                    // It may lead again before the log has told of either change.
+                    askForReview();
+                }
             }
             watcher.feed.onCommit(effect, change.before());
         });
@@ -208,6 +213,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
 
     /** Returns the number of a barrier to begin, or 0. */
     private synchronized long reviewAll(boolean leads, Map<ChangeFeed, Supplier<Optional<ChangeEvent>>> resumed) {
+        led = leads;
         boolean barrierWanted = false;
         for (Watcher watcher : watchers) {
             if (watcher.barrier <= barriersPassed) {
