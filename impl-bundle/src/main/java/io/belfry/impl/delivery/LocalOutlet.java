@@ -22,12 +22,12 @@ final class LocalOutlet extends Outlet {
     }
 
     @Override
-    public void pass(QueuedEvent queuedEvent, @Nullable AckHandle claim) {
-        CopySource origin = claim == null
+    public void pass(QueuedEvent queuedEvent, @Nullable AckHandle handle) {
+        CopySource origin = handle == null
                 ? atMostOnce
                 : (slots, outcome) -> {
                     releaseReliable(slots);
-                    claim.settle(outcome);
+                    handle.settle(outcome);
                 };
         subscription.enqueue((BudgetedEvent) queuedEvent, shape().slotsFor(queuedEvent), origin);
     }

@@ -61,7 +61,7 @@ final class AckPlanner implements Choice {
         if (group.key().observers()) {
             observers().take(group, instance, toRelay);
         } else {
-            copies.add(addLeg(group, instance).addCopy(instance, toRelay));
+            copies.add(addAck(group, instance).addCopy(instance, toRelay));
         }
     }
 
@@ -84,7 +84,7 @@ final class AckPlanner implements Choice {
     @Override
     public void fail(Group group, GroupInstance instance, String cause, @Nullable Throwable thrown) {
         RoutingCounts.selectorFailed(facilities, instance, cause, thrown);
-        failures.add(new Failure(addLeg(group, instance).addCopy(instance, false), cause));
+        failures.add(new Failure(addAck(group, instance).addCopy(instance, false), cause));
     }
 
     @Override
@@ -163,7 +163,7 @@ final class AckPlanner implements Choice {
                 : instance.absentNanos(now);
         if (absentNanos < absenceLimitNanos || instance.isVacant()) {
             waits = true;
-            return addLeg(group, instance);
+            return addAck(group, instance);
         }
         if (shared) {
             serve(group);
@@ -184,9 +184,9 @@ final class AckPlanner implements Choice {
         }
     }
 
-    private PendingAck addLeg(Group group, GroupInstance instance) {
+    private PendingAck addAck(Group group, GroupInstance instance) {
         serve(group);
-        return pendingPublish.addLeg(group.key(), group.policy().picks(), instance);
+        return pendingPublish.addAck(group.key(), group.policy().picks(), instance);
     }
 
     private void serve(Group group) {

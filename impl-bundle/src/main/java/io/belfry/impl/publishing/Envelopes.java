@@ -15,21 +15,21 @@ final class Envelopes {
     private List<MessageEnvelope> others = List.of();
 
     /** Adds a copy whose credit is taken. */
-    void add(QueuedEvent queuedEvent, RemoteOutlet outlet, @Nullable AckHandle claim) {
+    void add(QueuedEvent queuedEvent, RemoteOutlet outlet, @Nullable AckHandle handle) {
         if (first == null) {
-            first = new MessageEnvelope(queuedEvent, outlet, claim);
+            first = new MessageEnvelope(queuedEvent, outlet, handle);
             return;
         }
-        if (first.add(outlet, claim)) {
+        if (first.add(outlet, handle)) {
             return;
         }
         for (MessageEnvelope envelope : others) {
-            if (envelope.add(outlet, claim)) {
+            if (envelope.add(outlet, handle)) {
                 return;
             }
         }
         others = others.isEmpty() ? new ArrayList<>() : others;
-        others.add(new MessageEnvelope(queuedEvent, outlet, claim));
+        others.add(new MessageEnvelope(queuedEvent, outlet, handle));
     }
 
     int count() {

@@ -41,7 +41,7 @@ final class PendingPublish {
     private final BudgetedEvent budgeted;
     private final Consumer<Result> whenSettled;
     private final List<PendingAck> acks = new ArrayList<>(1);
-    private int openLegs;
+    private int openAcks;
     private List<String> unreachable = List.of();
     private List<String> endedGroups = List.of();
 
@@ -72,10 +72,10 @@ final class PendingPublish {
         return settled;
     }
 
-    synchronized PendingAck addLeg(GroupKey group, boolean shared, GroupInstance instance) {
+    synchronized PendingAck addAck(GroupKey group, boolean shared, GroupInstance instance) {
         PendingAck ack = new PendingAck(this, group, shared, instance);
         acks.add(ack);
-        openLegs++;
+        openAcks++;
         return ack;
     }
 
@@ -205,7 +205,7 @@ final class PendingPublish {
     /** Returns whether that was the last. */
     private boolean end(PendingAck ack, DeliveryOutcome outcome) {
         ack.end(outcome);
-        return --openLegs == 0;
+        return --openAcks == 0;
     }
 
     private Result result(String why) {

@@ -35,7 +35,7 @@ public final class PushDrain implements AutoCloseable {
 
     private static final long TICK_NANOS = MILLISECONDS.toNanos(50);
 
-    /** The tick of a member that pushes nothing, and so how soon it notices that it has become the leader. */
+    /** The tick of a member that pushes nothing. */
     private static final long REST_NANOS = MILLISECONDS.toNanos(500);
 
     private static final long PARTING_NANOS = SECONDS.toNanos(2);

@@ -117,7 +117,7 @@ final class TimedLink {
         deadline = System.nanoTime() + limit.toNanos();
     }
 
-    /** An interrupt that outlived the call would close the queue's files under this thread's next read. */
+    /** An interrupt that outlived the call would close the topics' files under this thread's next read. */
     private synchronized void leave() {
         caller = null;
         Thread.interrupted();

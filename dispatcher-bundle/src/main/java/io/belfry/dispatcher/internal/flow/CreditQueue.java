@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * bounded by the broker's pending bytes; at-most-once copies, for a drop-oldest queue, by shedding the oldest.
  */
 final class CreditQueue {
-    private record Copy(QueuedEvent queuedEvent, @Nullable AckHandle claim) {}
+    private record Copy(QueuedEvent queuedEvent, @Nullable AckHandle handle) {}
 
     private final Outlet outlet;
     private final Credit credit;
@@ -28,18 +28,18 @@ final class CreditQueue {
     }
 
     /** Returns true with credit taken, and the caller passes the copy on; or false, having taken the copy over. */
-    boolean takeOrJoin(QueuedEvent queuedEvent, @Nullable AckHandle claim) {
+    boolean takeOrJoin(QueuedEvent queuedEvent, @Nullable AckHandle handle) {
         if (waiting == 0
                 && credit.tryTake(shape.slotsFor(queuedEvent), shape.roomFor(queuedEvent.priority(), outlet.share()))) {
             return true;
         }
         queuedEvent.hold();
         synchronized (this) {
-            queue.add(queuedEvent.priority(), new Copy(queuedEvent, claim));
+            queue.add(queuedEvent.priority(), new Copy(queuedEvent, handle));
             waiting = queue.size();
             advance();
             int room = shape.roomFor(Priority.NORMAL, outlet.share());
-            for (Copy oldest; claim == null && (oldest = queue.shedBeyond(room)) != null; ) {
+            for (Copy oldest; handle == null && (oldest = queue.shedBeyond(room)) != null; ) {
                 oldest.queuedEvent().release();
                 outlet.drop(Counter.DROPPED_OLDEST);
             }
@@ -65,14 +65,14 @@ final class CreditQueue {
         List<Copy> removed;
         synchronized (this) {
             removed = queue.removeIf(
-                    copy -> closed || (copy.claim() != null && !copy.claim().isWanted()));
+                    copy -> closed || (copy.handle() != null && !copy.handle().isWanted()));
             waiting = queue.size();
         }
         for (Copy copy : removed) {
             copy.queuedEvent().release();
             outlet.drop(closed ? outlet.closedBy() : Counter.DROPPED_EXPIRED);
-            if (copy.claim() != null) {
-                copy.claim().settle(DeliveryOutcome.GONE);
+            if (copy.handle() != null) {
+                copy.handle().settle(DeliveryOutcome.GONE);
             }
         }
     }
@@ -94,7 +94,7 @@ final class CreditQueue {
                 break;
             }
             credit.take(shape.slotsFor(next.queuedEvent()));
-            outlet.pass(next.queuedEvent(), next.claim());
+            outlet.pass(next.queuedEvent(), next.handle());
             next.queuedEvent().release();
         }
         waiting = queue.size();

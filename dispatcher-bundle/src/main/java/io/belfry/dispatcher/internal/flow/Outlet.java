@@ -46,7 +46,7 @@ public abstract class Outlet {
     }
 
     /** Sends one copy, whose credit is taken, on its way. Never blocks. */
-    public abstract void pass(QueuedEvent queuedEvent, @Nullable AckHandle claim);
+    public abstract void pass(QueuedEvent queuedEvent, @Nullable AckHandle handle);
 
     /** Counts a copy that ends here. */
     public abstract void drop(Counter reason);
@@ -91,15 +91,15 @@ public abstract class Outlet {
     }
 
     /** Admits an at-least-once copy: true if the caller must pass it on, false if the outlet has it. Never blocks. */
-    public final boolean admit(QueuedEvent queuedEvent, AckHandle claim) {
+    public final boolean admit(QueuedEvent queuedEvent, AckHandle handle) {
         CreditQueue line = reliableLine();
-        if (!line.takeOrJoin(queuedEvent, claim)) {
+        if (!line.takeOrJoin(queuedEvent, handle)) {
             return false;
         }
         if (isClosed()) {
             line.release(shape.slotsFor(queuedEvent));
             drop(closedBy());
-            claim.settle(DeliveryOutcome.GONE);
+            handle.settle(DeliveryOutcome.GONE);
             return false;
         }
         return true;

@@ -28,12 +28,12 @@ public final class MessageEnvelope {
     /** One subscriber, linked to the next: most envelopes have just one. */
     static final class Addressee {
         final RemoteOutlet outlet;
-        final @Nullable AckHandle claim;
+        final @Nullable AckHandle handle;
         final @Nullable Addressee next;
 
-        private Addressee(RemoteOutlet outlet, @Nullable AckHandle claim, @Nullable Addressee next) {
+        private Addressee(RemoteOutlet outlet, @Nullable AckHandle handle, @Nullable Addressee next) {
             this.outlet = outlet;
-            this.claim = claim;
+            this.handle = handle;
             this.next = next;
         }
     }
@@ -44,18 +44,18 @@ public final class MessageEnvelope {
     private @Nullable Witness witness;
     private boolean alone;
 
-    /** Starts with one subscriber, whose credit is taken. With a claim, this is an at-least-once envelope. */
-    public MessageEnvelope(QueuedEvent queuedEvent, RemoteOutlet outlet, @Nullable AckHandle claim) {
+    /** Starts with one subscriber, whose credit is taken. With a handle, this is an at-least-once envelope. */
+    public MessageEnvelope(QueuedEvent queuedEvent, RemoteOutlet outlet, @Nullable AckHandle handle) {
         this.queuedEvent = queuedEvent;
-        this.first = new Addressee(outlet, claim, null);
+        this.first = new Addressee(outlet, handle, null);
     }
 
     /** Adds a subscriber, whose credit is taken, if it is on this envelope's member. */
-    public boolean add(RemoteOutlet outlet, @Nullable AckHandle claim) {
+    public boolean add(RemoteOutlet outlet, @Nullable AckHandle handle) {
         if (!outlet.link().equals(first.outlet.link())) {
             return false;
         }
-        first = new Addressee(outlet, claim, first);
+        first = new Addressee(outlet, handle, first);
         count++;
         return true;
     }
@@ -72,7 +72,7 @@ public final class MessageEnvelope {
         for (Addressee to = first; to != null; to = to.next) {
             to.outlet.posted();
         }
-        first.outlet.link().post(this, first.claim != null);
+        first.outlet.link().post(this, first.handle != null);
     }
 
     /** It has left the mailbox. */

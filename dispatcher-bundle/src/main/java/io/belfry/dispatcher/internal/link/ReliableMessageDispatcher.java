@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * dispatcher task encodes.
  */
 final class ReliableMessageDispatcher {
-    private record Ticket(RemoteOutlet outlet, int slots, AckHandle claim) {}
+    private record Ticket(RemoteOutlet outlet, int slots, AckHandle handle) {}
 
     private final Facilities facilities;
     private final SentCounts traffic;
@@ -104,7 +104,7 @@ final class ReliableMessageDispatcher {
         if (ticket != null) {
             facilities.counters().increment(counter);
             ticket.outlet().confirmed(ticket.slots());
-            ticket.claim().settle(outcome);
+            ticket.handle().settle(outcome);
         }
     }
 
@@ -133,7 +133,7 @@ final class ReliableMessageDispatcher {
     private boolean write(MessageEnvelope envelope, FrameWriter out) {
         List<MessageEnvelope.Addressee> wanted = new ArrayList<>(envelope.count());
         for (MessageEnvelope.Addressee to = envelope.first(); to != null; to = to.next) {
-            if (requireNonNull(to.claim).isWanted()) {
+            if (requireNonNull(to.handle).isWanted()) {
                 wanted.add(to);
             } else {
                 unsent(envelope, to, Counter.DROPPED_EXPIRED, DeliveryOutcome.GONE);
@@ -157,7 +157,7 @@ final class ReliableMessageDispatcher {
         for (MessageEnvelope.Addressee to : wanted) {
             int slots = to.outlet.shape().slotsFor(queuedEvent);
             to.outlet.sentReliable();
-            long ticket = tickets.issue(new Ticket(to.outlet, slots, requireNonNull(to.claim)));
+            long ticket = tickets.issue(new Ticket(to.outlet, slots, requireNonNull(to.handle)));
             out.number(to.outlet.channel()).number(slots).number(ticket);
         }
         traffic.add(1, out.size());
@@ -167,6 +167,6 @@ final class ReliableMessageDispatcher {
     private static void unsent(
             MessageEnvelope envelope, MessageEnvelope.Addressee to, Counter reason, DeliveryOutcome outcome) {
         to.outlet.unsent(envelope.queuedEvent(), true, reason);
-        requireNonNull(to.claim).settle(outcome);
+        requireNonNull(to.handle).settle(outcome);
     }
 }

@@ -51,8 +51,8 @@ public final class RemoteOutlet extends Outlet {
     }
 
     @Override
-    public void pass(QueuedEvent queuedEvent, @Nullable AckHandle claim) {
-        new MessageEnvelope(queuedEvent, this, claim).post(null, false);
+    public void pass(QueuedEvent queuedEvent, @Nullable AckHandle handle) {
+        new MessageEnvelope(queuedEvent, this, handle).post(null, false);
     }
 
     @Override
