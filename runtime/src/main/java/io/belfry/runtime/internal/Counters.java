@@ -10,7 +10,7 @@ public final class Counters {
     private static final int STRIPES = 16;
     private static final int COUNTERS = Counter.values().length;
 
-    /** Striped by thread. A LongAdder parts threads only when they collide, and lets two cores take turns at one cell. */
+    /** Striped by thread. A LongAdder separates threads only after they collide, so two cores can keep sharing one cell. */
     private final AtomicLongArray totals = new AtomicLongArray(STRIPES * COUNTERS);
 
     public void increment(Counter counter) {

@@ -3,8 +3,8 @@ package io.belfry.runtime.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An application's exception as words and lines alone. Karaf keeps its latest log entries in memory, where the original
- * would hold the class of each of its frames, and so the loader of a bundle that has gone.
+ * A copy of an application's exception with only its text and stack trace. Karaf keeps its latest log entries in memory, where the original
+ * would pin the class of each frame, and so the class loader of a removed bundle.
  */
 final class DetachedException extends Exception {
     private static final long serialVersionUID = 1L;
@@ -23,7 +23,7 @@ final class DetachedException extends Exception {
         return original == null ? null : new DetachedException(original, causes);
     }
 
-    /** This thread may be a publisher's, with the application's frames on it. */
+    /** Records no stack: this may be a publisher's thread, whose frames would pin the application's classes. */
     @Override
     public synchronized Throwable fillInStackTrace() {
         return this;

@@ -40,7 +40,7 @@ public final class FloodDetector {
         sinceAsked = 0;
         if (now - spanStart >= SPAN_NANOS) {
             spanStart = now;
-            // A flood is taken to go on for the span that begins, and must then show again.
+            // Give the new span a head start, so that a flood needs only half as many events to continue.
             inSpan = flood ? FLOOD_EVENTS / 2 : 0;
         }
         if (!flood) {

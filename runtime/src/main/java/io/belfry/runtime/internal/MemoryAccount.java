@@ -41,7 +41,7 @@ public final class MemoryAccount {
         }
     }
 
-    /** Draws bytes if the budget would take an event of that size, so a few are had even when nothing is {@link #free}. */
+    /** Draws bytes if the budget would take an event of that size. A small draw can succeed even when nothing is {@link #free}. */
     public boolean tryAdd(long bytes) {
         boolean room = memory.hasRoomFor(bytes);
         if (room) {

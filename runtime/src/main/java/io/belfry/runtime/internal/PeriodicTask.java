@@ -3,7 +3,7 @@ package io.belfry.runtime.internal;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Work that runs at once when woken, and otherwise often or, while it has nothing to watch, seldom. It may block. Safe for any thread. */
+/** Runs work when woken, and on a timer: often while it is busy, seldom while idle. The work may block. Safe for any thread. */
 public final class PeriodicTask implements AutoCloseable {
     private static final long BUSY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -17,7 +17,7 @@ public final class PeriodicTask implements AutoCloseable {
     /** When the timer that was set last goes off. For the task alone. */
     private long dueAt;
 
-    /** Makes one whose work returns whether it has something to watch. */
+    /** Creates a task. {@code work} returns true while it is busy, to be run again soon. */
     public PeriodicTask(Platform platform, BooleanSupplier work) {
         this.platform = platform;
         this.work = work;

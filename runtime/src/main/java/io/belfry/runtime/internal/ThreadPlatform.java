@@ -29,7 +29,7 @@ public class ThreadPlatform implements Platform, AutoCloseable {
         this("belfry-", ThreadPlatform.class.getClassLoader());
     }
 
-    /** Makes one whose threads' names start so, and which have this context class loader. */
+    /** Creates a platform whose threads have this name prefix and context class loader. */
     public ThreadPlatform(String prefix, ClassLoader loader) {
         timer = new ScheduledThreadPoolExecutor(
                 1, threads(prefix + "timer", loader), new ThreadPoolExecutor.DiscardPolicy());
@@ -53,7 +53,7 @@ public class ThreadPlatform implements Platform, AutoCloseable {
         LockSupport.parkNanos(this, nanos);
     }
 
-    /** Not while a link waits for a thread. The more tasks linger for each core, the longer, or waking would be all its work. */
+    /** Refuses while a link waits for a thread. The pause grows with the lingering tasks per core, or cores would only wake them. */
     @Override
     public boolean linger(long nanos) {
         if (!dispatchers.getQueue().isEmpty()) {

@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Refuses new data while a disk still has room for the log to record that old data is taken. A replica stops at a full
- * disk, and then nothing can be drained. Safe for any thread.
+ * Refuses new data before a disk is full, to leave room for logging that old data is consumed. A replica stops at a full disk, and then
+ * nothing can be drained. Safe for any thread.
  */
 final class DiskSpace {
     private static final long LEAST_RESERVE_BYTES = 16 << 20;
@@ -87,7 +87,7 @@ final class DiskSpace {
         return last;
     }
 
-    /** The log grows by {@code snapshot.log.bytes} before it is cut. A disk that cannot be measured is the replica's to report. */
+    /** The reserve covers {@code snapshot.log.bytes} of log growth. An unmeasurable disk counts as free: the replica reports its faults. */
     private Reading measure(DataSettings settings) {
         LogHost.DiskUsage disk = host.measure(settings.folder());
         long size = disk.size();

@@ -114,7 +114,7 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         return topics.pushed();
     }
 
-    /** Only to be read. */
+    /** The shard's state, which callers must not change. */
     public ShardMachine machine() {
         return machine;
     }

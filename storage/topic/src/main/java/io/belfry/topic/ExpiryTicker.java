@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class ExpiryTicker {
     private static final Logger LOG = LoggerFactory.getLogger(ExpiryTicker.class);
 
-    /** The time since the last stamp is lost with the leader, which lengthens leases and retention by as much. */
+    /** The tick interval while entries are leased. Time since the last tick is lost with the leader, which extends leases and retention. */
     private static final long LEASED_TICK_MILLIS = 1000;
 
     private static final long IDLE_TICK_MILLIS = 10_000;

@@ -50,7 +50,7 @@ public final class TopicBroker implements AutoCloseable {
         return pushes;
     }
 
-    /** Puts the bindings that the state has now in force on this member, so that a replica that is ready is so as a whole. */
+    /** Activates the state's current bindings on this member, so that they are in force once the replica is reported ready. */
     public void settle() {
         bindings.settle();
     }

@@ -14,7 +14,7 @@ import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Creates topics and changes their attributes. It reads them, checks the whole, and starts over if another was faster. */
+/** Creates topics and changes their attributes. It validates the merged attributes, and retries after a concurrent change. */
 public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
     private static final int SECRET_BYTES = 32;
     private static final SecureRandom RANDOM = new SecureRandom();

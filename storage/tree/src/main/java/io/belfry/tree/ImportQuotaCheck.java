@@ -12,7 +12,7 @@ import io.belfry.tree.state.Trees;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Weighs each merge on top of the one before alone, since the heap may have no room for a second pair of trees. */
+/** Estimates an import's heap size. Each merge is weighed against the previous one only, as a second pair of trees may not fit. */
 final class ImportQuotaCheck implements QuotaCheck {
     private final long quota;
     private Trees last = Trees.EMPTY;

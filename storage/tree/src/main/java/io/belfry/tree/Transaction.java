@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Transaction implements DataTransaction {
     private static final Duration MAX_DEADLINE = Duration.ofDays(1);
 
-    /** Small objects take seventy times their encoding, and every replica decodes them before it can refuse them. */
+    /** Limits a transaction's heap: small objects take seventy times their encoded size, and every replica decodes before it can refuse. */
     private static final long MAX_WEIGHT = Runtime.getRuntime().maxMemory() / 8;
 
     /** What a command takes beside its reads and writes. */

@@ -17,6 +17,6 @@ public interface TreeHost {
     /** Why no data may be added now, if none may. */
     Optional<String> whyNoRoom();
 
-    /** Proposes a commit, and completes once what else it causes is done too. */
+    /** Proposes a commit, and completes once its side effects, such as bucket records, are done too. */
     CompletableFuture<byte[]> commit(byte[] command, Duration deadline);
 }

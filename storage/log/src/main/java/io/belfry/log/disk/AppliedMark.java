@@ -10,9 +10,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notes the last entry that a replica has applied. Nothing in the log itself would show that its end is gone, or how much of
- * it is committed. The note is written in place and never synced: one that a crash leaves behind only weakens a check, and
- * shortens what the replica can show before it has a leader. For one thread at a time.
+ * Records the last applied index in a file, since the log itself shows neither a lost tail nor how much of it is committed. The file is
+ * overwritten and never synced: a stale value after a crash only weakens that check, and reduces what the replica can serve before it has a
+ * leader. For one thread at a time.
  */
 public final class AppliedMark implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AppliedMark.class);

@@ -35,7 +35,7 @@ public record FormerFolder(Path usual) {
                 : former.setAsideBy(folder).filter(unused -> settings.isAlone()).map(aside -> aside.advice(folder));
     }
 
-    /** Nothing if the former folder is the present one, or holds no replica that can be read, as on a dead disk. */
+    /** The replica left in the former folder. Empty if that is the present folder, or holds no readable replica, as on a dead disk. */
     public Optional<SetAside> setAsideBy(Path present) {
         try {
             Path former = Files.exists(note())
@@ -59,7 +59,10 @@ public record FormerFolder(Path usual) {
                         + ", where this member's is. Set it back, or move away the one that should not count.");
     }
 
-    /** Without a note the usual folder may be a leftover, since an earlier release kept none. */
+    /**
+     * Whether the present folder holds older or other data. Another cluster's data in the usual folder counts as a leftover unless there is
+     * a note, since an earlier release wrote none.
+     */
     private boolean isOutdated(SetAside former, ReplicaFolder present) {
         try {
             return present.identity()

@@ -35,7 +35,7 @@ record LogCheck(Path folder) {
     /** Its index follows, unless that is 0. */
     private static final byte INDEX_TAG = 0x10;
 
-    /** How often a torn tail may be summed over. Its bytes are a user's, and can look like an entry at every place. */
+    /** Limits the checksumming of a torn tail to this many times the file's size: user data can look like an entry at every offset. */
     private static final int PASSES = 16;
 
     private record Segment(Path file, long first, long last) {}
@@ -97,7 +97,7 @@ record LogCheck(Path folder) {
         return entries;
     }
 
-    /** Where it cannot tell in linear time, it says yes, so that nothing is cut off. */
+    /** Whether a valid entry starts in this range. Also true if that cannot be decided in linear time, so that nothing is cut off. */
     private static boolean mayHoldAnEntry(byte[] bytes, int from, int to, long firstIndex) {
         long allowance = (long) PASSES * bytes.length;
         for (int start = from; start < to; start++) {
@@ -129,7 +129,7 @@ record LogCheck(Path folder) {
         return ByteBuffer.wrap(bytes).getInt(end) == (int) crc.getValue() ? end + Integer.BYTES : 0;
     }
 
-    /** Returns 0 unless what starts here has the form of an entry. */
+    /** The offset of the checksum of the entry that starts here, or 0 if these bytes do not have the form of an entry. */
     private static int checksumPlace(byte[] bytes, int start) {
         int at = afterVarint(bytes, start);
         long length = varint(bytes, start);

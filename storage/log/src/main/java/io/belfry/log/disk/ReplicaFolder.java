@@ -50,7 +50,7 @@ public record ReplicaFolder(Path path) {
     }
 
     /**
-     * The subfolder comes first, so that an identity without one is known for damage.
+     * Sets the folder up for a replica. Ratis's subfolder is created first, so that an identity file without it means damage.
      *
      * @param abstains whether the shard may have entries that this member acknowledged on another disk
      */
@@ -139,12 +139,12 @@ public record ReplicaFolder(Path path) {
         return path.resolve(ABSTAINING);
     }
 
-    /** Notes that the listed members hold another shard, so that this one stays out while they are away too. */
+    /** Records that the listed members hold another cluster's shard, so that this replica stays stopped even while they are down. */
     public void markForeign(List<String> others, String how) throws IOException {
         note(FOREIGN, others + "\n" + how);
     }
 
-    /** Throws if that was noted, unless the list of members has changed since. */
+    /** Throws if {@link #markForeign} was called, unless the list of members has changed since. */
     public void checkNotForeign(List<String> others) throws IOException {
         String noted = note(FOREIGN).orElse("");
         if (noted.startsWith(others + "\n")) {

@@ -23,7 +23,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 
-/** The frame of a snapshot: what it is of, and a checksum that is verified before any of it is believed. */
+/** Reads and writes a snapshot file: a header with its cluster, shard and index, the content, and a checksum that is verified first. */
 public final class SnapshotFile {
     private static final int MAGIC = 0xBE1F_5A70;
     private static final int PLAIN = 1;

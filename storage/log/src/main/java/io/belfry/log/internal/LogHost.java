@@ -22,7 +22,7 @@ public interface LogHost extends AutoCloseable {
     /** Why a member must not take these settings, if it must not: it would go back to older data or, alone, start empty. */
     Optional<String> whyDataIsLeftBehind(LogSettings settings);
 
-    /** Of the file system that holds a folder, or will. */
+    /** Measures the file system that holds a folder, or will hold it once the folder is created. */
     DiskUsage measure(Path folder);
 
     /** The time and threads for the logs, and for the services on top of them. */

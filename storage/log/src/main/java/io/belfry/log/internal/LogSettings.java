@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a replica lives, and among whom.
+ * The settings of one replica: its folder, and the members of its cluster.
+ *
  * @param shard its name
  * @param usualFolder the default of {@code folder}
  * @param plan absent if the list of members leaves this one out
@@ -56,7 +57,7 @@ public record LogSettings(
                 + ". Add it there, or correct member.name."));
     }
 
-    /** Throws unless it is certain whether, and with which keys, calls to other members are secured. */
+    /** The keys that secure calls to other members, if any. Throws if the settings leave that uncertain. */
     public Optional<ClusterKeys> keys() throws ReplicaFailure {
         try {
             return requirePlan().keys();
@@ -65,7 +66,7 @@ public record LogSettings(
         }
     }
 
-    /** By name. The first of them founds the shard. */
+    /** The shard's first voters, sorted by name. The first of them founds the shard. */
     public List<String> founders() {
         if (isAlone()) {
             return List.of(memberName);

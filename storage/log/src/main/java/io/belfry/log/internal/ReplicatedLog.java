@@ -46,16 +46,16 @@ public interface ReplicatedLog extends AutoCloseable {
     /** Whether this member is alone, and has never had a command. It may yet join a cluster. */
     boolean isBlank();
 
-    /** A blank member leads, and goes on leading while it founds its shard. */
+    /** Whether this member leads. A blank member counts as the leader, also while it founds its shard. */
     boolean isLeader();
 
     /** Whether it knows a leader, and has caught up with the shard since its replica was loaded. */
     boolean isReady();
 
-    /** Why the machine's state is not one that the shard has had, if it is not. */
+    /** Why the machine's state must not be read now, if so: the replica is stopped or still loading, for example. */
     Optional<String> whyUnreadable();
 
-    /** With the problems that its owner adds. */
+    /** The shard's status for operators, including the caller's own {@code problems}. */
     ShardView view(List<String> problems);
 
     /** The members that vote, as far as this replica knows. */

@@ -31,17 +31,17 @@ public interface StateFiles {
         return Optional.empty();
     }
 
-    /** How many there are. Safe for any thread. */
+    /** The number of files. Safe for any thread. */
     default int count() {
         return 0;
     }
 
-    /** What they hold together. Safe for any thread. */
+    /** The total size of the files. Safe for any thread. */
     default long bytes() {
         return 0;
     }
 
-    /** What all that were ever deleted held. Safe for any thread. */
+    /** The total size of all files deleted so far. Safe for any thread. */
     default long deletedBytes() {
         return 0;
     }

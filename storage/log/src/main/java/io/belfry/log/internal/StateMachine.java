@@ -14,7 +14,7 @@ public interface StateMachine {
     interface Image {
         void write(DataOutput out) throws IOException;
 
-        /** Only for one that is small. */
+        /** Writes the image to an array. Only for small images. */
         default byte[] toBytes() {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream(320);
             try {
@@ -44,7 +44,7 @@ public interface StateMachine {
         return false;
     }
 
-    /** Takes an entry's stamp, before its commands. It may fail as {@link #apply} does. */
+    /** Receives the leader's time from an entry, before the entry's commands are applied. It may fail as {@link #apply} does. */
     default void advance(LeaderTime stamp) {}
 
     /** Safe for any thread. */

@@ -54,7 +54,7 @@ public final class AppliedIndex {
         fail(barrier -> true, why);
     }
 
-    /** Fails the barriers that the test picks. */
+    /** Fails the waiting barriers that match {@code due}. */
     synchronized void fail(Predicate<Proposal> due, String why) {
         waiting.values().forEach(barriers -> barriers.stream().filter(due).forEach(barrier -> barrier.fail(why)));
         waiting.values().removeIf(barriers -> barriers.stream().allMatch(Proposal::hasEnded));

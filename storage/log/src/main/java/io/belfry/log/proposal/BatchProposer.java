@@ -20,7 +20,7 @@ final class BatchProposer {
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long ATTEMPT_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    /** For so long after a leader has given no read index, reads go through the log. One of an earlier release gives none. */
+    /** How long reads go through the log after a read index request has failed. A leader of an earlier release answers none. */
     private static final long READ_INDEX_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -87,7 +87,7 @@ final class BatchProposer {
                 log.found();
             }
         } else if (log.leader().isPresent()) {
-            // Without a leader nothing is sent, so that it can still fail for certain.
+            // Nothing is sent without a leader, so a proposal that times out is known not to be committed.
             batch = batch == null ? takeBatch() : batch;
             send(batch, now);
         }

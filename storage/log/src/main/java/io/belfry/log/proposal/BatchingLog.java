@@ -14,7 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A replicated log but for its consensus, which a subclass brings: it queues proposals, sends them in batches, and keeps their deadlines. */
+/** The base of a replicated log: queues proposals, sends them in batches and enforces deadlines. A subclass adds the consensus. */
 public abstract class BatchingLog implements ReplicatedLog {
     private static final Duration CATCH_UP = Duration.ofMinutes(1);
     private static final String STOPPED = "The shard has stopped.";
@@ -35,7 +35,7 @@ public abstract class BatchingLog implements ReplicatedLog {
     private @Nullable Leadership announced;
     private long appliedBefore = -1;
 
-    /** Takes a session that no other run of any member has had. */
+    /** Creates a log. {@code session} must be unique across all members and all their restarts. */
     @SuppressWarnings("this-escape") // Nothing runs before start.
     protected BatchingLog(Platform platform, Executor callbacks, MemoryAccount memory, UUID session) {
         this.platform = platform;
@@ -55,7 +55,7 @@ public abstract class BatchingLog implements ReplicatedLog {
      */
     protected abstract CompletableFuture<CommandBatch.Answer> append(byte[] batch);
 
-    /** In the same way: asks the leader how far the log is committed, which it answers once a majority has confirmed that it leads. */
+    /** Like {@link #append}, but only asks for the commit index. The leader answers once a majority has confirmed that it leads. */
     protected abstract CompletableFuture<CommandBatch.Answer> readIndex();
 
     /** Asks a {@linkplain #isBlank blank} member to found its shard. */
@@ -140,7 +140,7 @@ public abstract class BatchingLog implements ReplicatedLog {
         ticking.wake();
     }
 
-    /** Runs many times a second while anything happens, and must not wait for other members. Returns whether something does. */
+    /** Periodic upkeep, which must not wait for other members. Returns true while the log is busy, to be run many times a second. */
     protected boolean tick() {
         long now = platform.nanoTime();
         boolean failed = hasFailed();

@@ -17,7 +17,7 @@ import java.util.UUID;
 public record CommandBatch(UUID session, long sequence, List<byte[]> commands) {
     private static final int VERSION = 1;
 
-    /** What a batch came to, and where in the log. */
+    /** The leader's answer to a batch: its index in the log, and the result of each command. */
     public record Answer(long index, List<byte[]> results) {
         public static Answer decode(InputStream bytes) throws IOException {
             DataInput in = new DataInputStream(bytes);

@@ -6,9 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/**
- * A command on its way into the log, or a wish to catch up with it. Safe for any thread; the first outcome stands.
- */
+/** A command or read barrier that waits for the log. Safe for any thread; the first outcome stands. */
 final class Proposal {
     private static final int OVERHEAD_BYTES = 512;
 
@@ -65,12 +63,12 @@ final class Proposal {
         return ended.get();
     }
 
-    /** Under the lock that also guards its failing, so that one which was sent is never said not to have been. */
+    /** Call under the queue's lock, as for {@link #fail}, so that a command that was sent is never reported as not committed. */
     void markSent() {
         sent = true;
     }
 
-    /** Runs before its stage completes, since an action that depends on the stage may wait for what this frees. */
+    /** Sets an action to run before the result completes, since the result's callbacks may wait for the room that it frees. */
     void whenEnded(Runnable action) {
         onEnd = action;
     }

@@ -63,7 +63,7 @@ final class ProposalQueue {
         this.memory = memory;
     }
 
-    /** Queues a request, waiting for room until its deadline. Their callers bound the idempotent ones, which never wait. */
+    /** Queues a request, waiting for room until its deadline. Idempotent requests never wait, so callers must limit their number. */
     void add(Proposal request) {
         Lane lane = request.kind() == Proposal.Kind.BULK ? bulk : usual;
         while (!tryAdd(request, lane)) {
@@ -81,7 +81,7 @@ final class ProposalQueue {
         return usual.waiting.isEmpty() && bulk.waiting.isEmpty();
     }
 
-    /** Passes every waiting barrier, unless a command comes first. Returns whether one does. */
+    /** For a blank shard: completes the barriers ahead of the first waiting command. Returns whether a command waits. */
     synchronized boolean passBarriers() {
         for (Iterator<Proposal> each = usual.waiting.iterator(); each.hasNext(); ) {
             Proposal request = each.next();
@@ -105,7 +105,7 @@ final class ProposalQueue {
         return batch;
     }
 
-    /** The batch is over. Idempotent commands that it did not see through go first in the next. */
+    /** Ends the batch under way. Its unfinished idempotent commands go to the front of the queue. */
     synchronized void endBatch() {
         for (int i = underWay.size() - 1; i >= 0; i--) {
             Proposal request = underWay.get(i);
@@ -116,7 +116,7 @@ final class ProposalQueue {
         underWay = List.of();
     }
 
-    /** Fails the requests that the test picks. */
+    /** Fails the requests, waiting or under way, that match {@code due}. */
     synchronized void fail(Predicate<Proposal> due, String why) {
         Stream.of(underWay, usual.waiting, bulk.waiting)
                 .flatMap(Collection::stream)
@@ -168,7 +168,7 @@ final class ProposalQueue {
         return size;
     }
 
-    /** One who waits is woken, and wakes the next in turn as it draws, so that a thousand do not wake for one place. */
+    /** Adjusts a lane's bytes. Wakes only one blocked thread, which wakes the next, so that a thousand do not wake for one place. */
     private synchronized void draw(Lane lane, int bytes) {
         lane.bytes += bytes;
         memory.add(bytes);

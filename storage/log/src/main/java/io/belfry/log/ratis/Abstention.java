@@ -59,7 +59,7 @@ public final class Abstention {
         return active;
     }
 
-    /** After {@link ReplicaFolder#claim}. */
+    /** Starts to abstain if the marker file exists. Call it again after {@link ReplicaFolder#claim}, which may create that file. */
     void begin() {
         active = !alone && Files.exists(marker);
     }
@@ -75,7 +75,7 @@ public final class Abstention {
                                 + ". To go on without, and give up what only they have, delete " + marker + ".");
     }
 
-    /** Ends it if it can. */
+    /** Ends the abstention if the replica has caught up, has the longest log of all voters, or its marker file has been deleted. */
     public void review(RaftReplica replica, boolean caughtUp) throws IOException {
         awaited = replica.leader().isPresent() ? List.of() : awaited;
         if (caughtUp

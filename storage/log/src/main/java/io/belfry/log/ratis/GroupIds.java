@@ -23,7 +23,7 @@ public final class GroupIds {
                 : new UUID(keyOf(shard).getUuid().getMostSignificantBits(), random.getLeastSignificantBits());
     }
 
-    /** What stands for a shard, whichever cluster has it. */
+    /** A key for a shard that is the same in every cluster. */
     static RaftGroupId keyOf(String shard) {
         return shard.equals(LogSettings.DEFAULT_SHARD)
                 ? RaftGroupId.emptyGroupId()

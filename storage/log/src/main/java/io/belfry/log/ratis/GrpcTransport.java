@@ -9,7 +9,10 @@ import org.apache.ratis.server.leader.FollowerInfo;
 import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppender;
 
-/** Ratis's gRPC transport, which also tells a leader's state machine of the appenders that catch its followers up. Ratis makes it by its name. */
+/**
+ * Ratis's gRPC transport, extended only to register each log appender with {@link LeaderReadIndex}, so that it can trigger heartbeats.
+ * Ratis instantiates it by class name.
+ */
 public final class GrpcTransport implements RpcType {
     @Override
     public String name() {

@@ -41,7 +41,7 @@ final class LeaderReadIndex {
         appenders.put(appender.getFollowerId(), appender);
     }
 
-    /** What a replica says as it asks: its name, and the term that it is in now. */
+    /** The body of a replica's request for the read index: its name and its current term. */
     static ByteString question(RaftServer.Division asker) {
         return ByteString.copyFromUtf8(
                 witness(asker.getId().toString(), asker.getInfo().getCurrentTerm()));
@@ -130,8 +130,8 @@ final class LeaderReadIndex {
                                     .setRequestorId(leader.getId().toByteString()))
                             .setClientRequest(read)
                             .build());
-            // Ratis sends its heartbeats before it notes which will count. If they are quick, none does until the next,
-            // a second later.
+            // Ratis sends its heartbeats before it records which replies count, so it can miss fast ones.
+            // Without more heartbeats now, the read would wait a second for the next.
             appenders.values().forEach(LogAppender::triggerHeartbeat);
             return reply;
         } catch (IOException | RuntimeException e) {

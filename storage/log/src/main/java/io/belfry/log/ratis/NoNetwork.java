@@ -21,7 +21,7 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
 
-/** Ratis's transport for a member that is alone, and so opens no port. Ratis makes it by its name. */
+/** Ratis's transport for a member that is alone, and so opens no port. Ratis instantiates it by class name. */
 public final class NoNetwork implements RpcType, ServerFactory, RaftServerRpc {
     @Override
     public String name() {

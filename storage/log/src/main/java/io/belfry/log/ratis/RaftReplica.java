@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of this member's replica of one Raft group. Until it holds the group, it only tells others so. Safe for any thread. */
+/** This member's replica of one Raft group, from start to stop. Until it has a group, it only tells others so. Safe for any thread. */
 public final class RaftReplica implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(RaftReplica.class);
@@ -64,7 +64,7 @@ public final class RaftReplica implements AutoCloseable {
                 new ReplicaFolder(peers.settings().folder()), peers.settings().isAlone());
     }
 
-    /** Starts one that holds the group of its folder's identity, if that has one. */
+    /** Starts a replica, and loads the group of {@code identity} unless that is null. */
     public static RaftReplica start(
             RatisServer host,
             PeerClient peers,
@@ -100,7 +100,7 @@ public final class RaftReplica implements AutoCloseable {
         division = held;
         listed = true;
         pauseElectionsIfAbstaining();
-        // What it has once applied was committed. So it can show that much without a leader.
+        // Entries that were applied before are committed, so they can be applied again without a leader.
         held.getRaftLog()
                 .updateCommitIndex(machine.appliedBefore(), held.getInfo().getCurrentTerm(), false);
     }
@@ -177,8 +177,8 @@ public final class RaftReplica implements AutoCloseable {
     }
 
     /**
-     * As the leader: whether the draft should wait, since a follower still needs the log that it would replace, or the
-     * last snapshot, and that is less to send than all of the machine's files.
+     * As the leader: whether to delay adopting the drafted snapshot. True if a follower still needs the log or snapshot that it would
+     * replace, and that is less to send than all of the machine's files.
      */
     public boolean sparesAFollower() {
         RaftServer.Division held = division;
@@ -192,7 +192,7 @@ public final class RaftReplica implements AutoCloseable {
                         && machine.isLogCheaperFrom(next[i]));
     }
 
-    /** Ratis closes a replica that has lost its vote, and takes up or lays down a vote only as it starts. */
+    /** Whether it is stuck, closed or in the wrong role. Ratis closes a replica that loses its vote, and changes roles only at start. */
     public boolean needsRestart(boolean caughtUp) {
         RaftServer.Division held = division;
         if (held == null) {
@@ -211,7 +211,7 @@ public final class RaftReplica implements AutoCloseable {
         return askLeader(RaftClientRequest.writeRequestType(), UnsafeByteOperations.unsafeWrap(batch));
     }
 
-    /** To Ratis this is a stale read, which it passes straight to {@link RatisStateMachine#queryStale}. */
+    /** Asks the leader for the read index, as a stale read, which Ratis passes straight to {@link RatisStateMachine#queryStale}. */
     public CompletableFuture<CommandBatch.Answer> readIndex() {
         return askLeader(
                 RaftClientRequest.staleReadRequestType(0),
@@ -247,7 +247,7 @@ public final class RaftReplica implements AutoCloseable {
                 .findAny();
     }
 
-    /** As the leader: hands its office to a voter or, without one, lays it down so that an election follows. */
+    /** As the leader: transfers leadership to {@code heir} or, if that is null, steps down so that an election follows. */
     public void stepDown(@Nullable String heir) throws IOException {
         long timeout = RatisTuning.CALL.toLong(TimeUnit.MILLISECONDS);
         var request = new TransferLeadershipRequest(

@@ -56,14 +56,14 @@ final class RatisFaults {
     }
 
     /**
-     * A replica with a new disk neither votes nor campaigns until a leader tells it that it has caught up. A leader that
-     * has restarted its appender, as after a failed transfer, never does. At its next start it finds itself in its log.
+     * A replica with a new disk neither votes nor campaigns until a leader tells it that it has caught up. A leader that has restarted its
+     * appender, as after a failed transfer, never does. A restart helps: the replica then reads from its log that it is a voter.
      */
     private static boolean isHalfStarted(RaftServer.Division held) {
         return held.getInfo().getLifeCycleState() == LifeCycle.State.STARTING;
     }
 
-    /** Zero for one that does not follow. */
+    /** The time since a follower last heard from its leader, or 0 if the replica is not a follower. */
     private static long leaderSilenceMillis(RaftServer.Division held) {
         return held.getInfo().isLeader()
                 ? 0

@@ -123,7 +123,7 @@ public final class RatisStateMachine extends BaseStateMachine {
         return trouble;
     }
 
-    /** Ratis's threads may outlast its close, and the machine goes on to another replica. Returns the group that it was loaded for. */
+    /** Stops using the machine, which the next replica takes over while Ratis's threads may still run. Returns the loaded group, if any. */
     synchronized RaftServer.@Nullable Division retire() {
         retired = true;
         machine.files().close();
@@ -132,12 +132,12 @@ public final class RatisStateMachine extends BaseStateMachine {
     }
 
     /**
-     * Never sooner than the log outweighs the last one, so that the cost of a commit does not grow with the state; or when
-     * as much has been deleted of the files that the last one links.
+     * Whether the log since the last snapshot, or the bytes deleted from its files, have reached both the configured size and that
+     * snapshot's size. The second bound keeps the cost per commit from growing with the state.
      */
     public synchronized boolean isSnapshotDue() {
         long freed = synced.isEmpty() ? 0 : machine.files().deletedBytes() - deletedAtSnapshot;
-        // The next one need not link what has gone. Otherwise small files could never outweigh their links.
+        // Discount the links to deleted files, or deleting small files could never make a snapshot due.
         long spared =
                 (long) LINK_WEIGHT * Math.max(0, synced.size() - machine.files().count());
         return drafted == null
@@ -254,8 +254,8 @@ public final class RatisStateMachine extends BaseStateMachine {
     }
 
     /**
-     * With the machine's files, so that a follower is sent those too. The storage would name a snapshot without them, so
-     * it is asked only by a replica that has loaded none and is closing.
+     * The latest snapshot, including the machine's files so that a follower is sent those too. Ratis's storage would omit them, so it is
+     * the fallback only for a closing replica that has loaded no snapshot.
      */
     @Override
     public @Nullable SnapshotInfo getLatestSnapshot() {
@@ -263,7 +263,7 @@ public final class RatisStateMachine extends BaseStateMachine {
         return known == null && retired ? storage.getLatestSnapshot() : known;
     }
 
-    /** Keeps an entry that no replica could read out of the log, and stamps one that needs the time. */
+    /** Keeps an entry that no replica could read out of the log, and adds the leader's time to one that needs it. */
     @Override
     public TransactionContext startTransaction(RaftClientRequest request) throws IOException {
         ByteString batch = request.getMessage().getContent();
@@ -314,7 +314,7 @@ public final class RatisStateMachine extends BaseStateMachine {
     public synchronized void notifyTermIndexUpdated(long term, long index) {
         if (!retired) {
             updateLastAppliedTermIndex(term, index);
-            // A member that is alone stops if a noted entry is lost, and one without a command is no reason to.
+            // A lone member refuses to start if its log lacks a marked entry, so it marks only entries with commands.
             if (!alone) {
                 mark.raise(index);
             }

@@ -19,7 +19,7 @@ import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
 
-/** Ratis's settings, where its defaults do not suit a guest in a small heap. */
+/** Ratis's settings, where its defaults do not suit a bundle that shares a small heap. */
 final class RatisTuning {
     /** How long one call to another member may take. */
     static final TimeDuration CALL = seconds(3);
@@ -90,14 +90,14 @@ final class RatisTuning {
         int segmentBytes = Math.min(4 * MIB, settings.snapshotBytes() / 4);
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, bytes(segmentBytes));
         RaftServerConfigKeys.Log.setPreallocatedSize(properties, bytes(Math.min(MIB, segmentBytes)));
-        // A pre-vote keeps haste harmless. But the elections of a replica that abstains can be paused only once it
-        // runs.
+        // An early first election is safe, since the pre-vote keeps it from deposing a leader. But a replica that
+        // abstains needs longer: its elections can be paused only after it has started.
 
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(anyAbstains ? 4000 : 900));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(anyAbstains ? 3000 : 300));
     }
 
-    /** A pause of the collector must not cost the leader its place. */
+    /** Sets timeouts long enough that a garbage collection pause does not depose the leader. */
     private static void elections(RaftProperties properties) {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, seconds(2));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(ELECTION_MILLIS));

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The leader's duty to the members without a vote: every listed member follows, and no other. For one thread. */
+/** On the leader: adds each listed member that is not in the group as a non-voter, and removes unlisted ones. For one thread. */
 final class NonVoterEnrolment {
     private static final Logger LOG = LoggerFactory.getLogger(NonVoterEnrolment.class);
 

@@ -41,7 +41,7 @@ public final class ReplicaSupervisor {
         /** It has no data, and asks the other members for their shard. */
         SEARCHING,
         RUNNING,
-        /** It runs a shard that it has founded when it was blank. So it leads, and its empty state was the true one before any entry. */
+        /** It was blank, and has founded its shard. So it leads, and its empty state can be read before any entry is applied. */
         FOUNDED,
         /** It has stopped, and is tried again every few seconds. */
         FAILED
@@ -265,7 +265,7 @@ public final class ReplicaSupervisor {
         former.note(settings.folder());
     }
 
-    /** A follower should get its parts from a sound replica. If there is none, damaged ones are better than none. */
+    /** Hands over leadership so that a follower gets its segments from a sound replica. If there is none, damaged ones are sent. */
     private static void handOverIfDamaged(RaftReplica leader) {
         if (leader.machine().check().isHoldingBack()) {
             try {

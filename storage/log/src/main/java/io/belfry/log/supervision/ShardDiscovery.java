@@ -60,8 +60,8 @@ record ShardDiscovery(PeerClient peers) {
     }
 
     /**
-     * Says how this member's shard is not the cluster's, if it is not: more of the listed members hold another, or as many
-     * with all heard from, or nobody else holds this one and the other has more members.
+     * Why this member's shard belongs to another cluster, if so. It does if more listed members hold another shard, or as many do and all
+     * have answered, or nobody else holds this one and the other has more members.
      *
      * @param ownMembers how many this one has, or 0 while that is not known
      */

@@ -13,13 +13,13 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** An operator's wish that a member should vote, or should not, pursued through elections and restarts. */
+/** Adds or removes a voter at an operator's request, retrying through elections and restarts. */
 public record VoterChange(ReplicaSupervisor supervisor, String member, boolean votes) {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Duration ELECTION = Duration.ofSeconds(10);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    /** Returns once it is so, or throws a {@link DataException}. */
+    /** Returns once the change is committed, or throws a {@link DataException}. */
     public void run() {
         check(awaitLeader());
         long end = System.nanoTime() + PATIENCE.toNanos();

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The commands that name buckets and bind them to topics. Their tags lie among the topics', and they answer as those do. */
+/** The commands that name buckets and bind them to topics. They share the topic commands' range of tags and result format. */
 public final class BucketCommands {
     private static final int NAME = 76;
     private static final int FORGET = 77;
@@ -20,7 +20,7 @@ public final class BucketCommands {
 
     private BucketCommands() {}
 
-    /** One of them. */
+    /** A command that changes the buckets. */
     public sealed interface BucketCommand extends StateMachine.Image {
         /**
          * Has the same effect and result on every replica.

@@ -44,7 +44,10 @@ public final class BucketMachine {
         return topics.change(state -> answer(command, buckets, trees.trees(), state::require));
     }
 
-    /** Records a commit in the same step or, from level 2 on, begins to. Otherwise it changes nothing, and says why the commit must fail. */
+    /**
+     * Appends a commit's S3 event records to the bound topics; from log level 2 on, it may queue them for later ticks instead. If a topic
+     * has no room, it appends none and returns why the commit must fail.
+     */
     public Optional<String> follow(TreeChange commit) {
         if (!topics.hasTopics()) {
             return Optional.empty();

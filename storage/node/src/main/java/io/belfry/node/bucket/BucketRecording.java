@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Turns what one commit did to one bucket into records, by the bindings and settings of that moment. For one thread at a time. */
 final class BucketRecording {
-    /** More than a record takes without its names and its object's. */
+    /** An upper bound on a record's size, not counting its names and the object's own data. */
     private static final int FIXED_BYTES = 1024;
 
     /** The most bytes that a character takes in a record. */
@@ -56,7 +56,7 @@ final class BucketRecording {
         return targets.stream().map(Target::topic);
     }
 
-    /** Visits the size of each record for a topic that rejects. They are made for that, so that none has to be kept. */
+    /** Reports the exact size of each record for a topic that rejects when full. Records are built and discarded, to save memory. */
     void measure(ObjLongConsumer<Topic> sizes) {
         List<Target> rejecting = targets.stream()
                 .filter(target -> target.topic().settings().rejects())
@@ -66,7 +66,7 @@ final class BucketRecording {
         }
     }
 
-    /** Visits, for each binding, a size that its records cannot pass. None is made. */
+    /** Reports, for each binding, an upper bound on the total size of its records, without building any. */
     void estimate(ObjLongConsumer<Topic> sizes) {
         for (Target target : targets) {
             long names = 3L * bucket.length()

@@ -137,7 +137,7 @@ public final class BucketRule {
         return wanted.entrySet().stream().allMatch(pair -> pair.getValue().equals(members.get(pair.getKey())));
     }
 
-    /** A binding is read back in XML. */
+    /** Whether a binding must not contain this character, since the S3 API returns bindings as XML. */
     private static boolean isUnprintable(int c) {
         return Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE || c == 0xFFFE || c == 0xFFFF;
     }

@@ -20,12 +20,12 @@ record ChangedObjects(Delta bucket) implements Iterable<ChangedObjects.Child> {
      */
     record Child(String name, boolean removed, @Nullable Object value) {}
 
-    /** No less than their number. */
+    /** An upper bound on the number of changed children. */
     int atMost() {
         return bucket.childCount();
     }
 
-    /** No less than what they take of the heap, before and after. */
+    /** An upper bound on their heap size, before and after the commit together. */
     long weight() {
         return Stream.of(bucket.before(), bucket.after())
                 .filter(Objects::nonNull)
@@ -33,7 +33,7 @@ record ChangedObjects(Delta bucket) implements Iterable<ChangedObjects.Child> {
                 .sum();
     }
 
-    /** About what is kept of the heap for as long as this is. */
+    /** About how many bytes of the old tree this object keeps in the heap. */
     long displaced() {
         return bucket.weight();
     }

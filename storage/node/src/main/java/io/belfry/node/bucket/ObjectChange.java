@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What one commit did to one object. Every replica must make the same record of it, byte for byte. */
 final class ObjectChange {
-    /** Leaves the rest of a record room within the largest message. */
+    /** Limits the metadata and tags in a record, so that the whole record fits in the largest message. */
     private static final int MAX_DESCRIPTION_CHARS = 150_000;
 
-    /** An object can grow to any size through many commits, and each of them would have to read all of it. */
+    /** A larger object is not described: it can grow to any size, and every commit to it would have to read all of it. */
     private static final int MAX_OBJECT_BYTES = 1 << 20;
 
     private static final String OWNER = "belfry";
@@ -82,7 +82,7 @@ final class ObjectChange {
         return child.removed();
     }
 
-    /** Its members, of which the strings count. */
+    /** The object's JSON members. Only those with string values count as metadata, or match a binding's filter. */
     Map<?, ?> attributes() {
         return child.value() instanceof Map<?, ?> members ? members : Map.of();
     }

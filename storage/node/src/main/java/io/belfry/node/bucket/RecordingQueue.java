@@ -26,10 +26,10 @@ final class RecordingQueue {
     /** How many records are made in one step. */
     private static final int STEP = 512;
 
-    /** How many a commit that goes behind others makes of theirs, so that the queue ends however many commits come. */
+    /** How many waiting records a commit appends when it queues behind others, so that the queue drains however many commits come. */
     private static final int HELP = 64;
 
-    /** What the commits behind the first may keep of the heap. Past that all are recorded at once. */
+    /** The heap that waiting commits after the first may retain. A commit that would exceed it is recorded at once. */
     private static final int DISPLACED_BYTES = 16 << 20;
 
     private record Waiting(
@@ -65,7 +65,10 @@ final class RecordingQueue {
         return waiting.isEmpty();
     }
 
-    /** Whether that commit is a large one whose records are not all appended. */
+    /**
+     * Whether that commit's records may still be waiting. True for the last waiting commit only if it is large, and for every earlier
+     * revision from the first waiting one on, whether or not it has records.
+     */
     boolean isUnderWay(long revision) {
         Waiting last = waiting.peekLast();
         return last != null

@@ -32,7 +32,7 @@ final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, W
             Whiteboard.POLICY,
             Whiteboard.CAPACITY);
 
-    /** A tracked service, and its subscription as its properties last stood. It locks itself. */
+    /** A tracked service, and the subscription for its latest properties. Safe for any thread. */
     static final class Entry {
         private final DataChangeListener listener;
         private final DataClient client;

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The rules for a topic's attributes. Those that are not the FIFO's own are the pusher's to judge. */
+/** Validates a topic's attributes. Those that the topic does not use itself are left for the pusher to check. */
 public final class AttributeRules {
     private static final int MAX_COUNT = 40;
     private static final int MAX_VALUE_LENGTH = 4096;
@@ -122,7 +122,7 @@ public final class AttributeRules {
         return Collections.unmodifiableMap(shown);
     }
 
-    /** Names no value, which may be a password. */
+    /** Checks an attribute's name and text. Errors never quote the value, which may be a password. */
     private static void checkForm(String name, String value) {
         if (!NAME.matcher(name).matches()) {
             throw TopicChecks.invalid(TopicChecks.shown(name) + " is not the name of an attribute.");

@@ -17,7 +17,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The way of the topics' commands and reads into the log. Its stages fail with a {@link QueueException}. */
+/** Sends the topics' commands and reads to the log. Its stages fail with a {@link QueueException}. */
 public record TopicProposer(ReplicatedLog log, TopicMachine machine, TopicHost host, Platform platform) {
     /** Time for an election, and short enough for an SQS client's patience after a long poll. */
     private static final Duration CALL = Duration.ofSeconds(15);

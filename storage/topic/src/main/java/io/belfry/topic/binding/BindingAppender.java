@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 
 /** One topic's bindings on this member. An event that several of them pass is appended once. */
 final class BindingAppender {
-    /** The copies of one event are queued together, with at most other threads' events between them. */
+    /** How many event ids are kept to detect duplicates. An event's copies are queued together, apart from other threads' events. */
     private static final int REMEMBERED = 4096;
 
     private final TopicProposer proposer;
@@ -87,7 +87,7 @@ final class BindingAppender {
         return appended;
     }
 
-    /** The shard puts all that wait meanwhile into one entry of the log. */
+    /** Proposes one event. The log batches concurrent proposals into one entry, so no batching is needed here. */
     private CompletableFuture<?> append(Event<?> event) {
         byte[] command;
         try {

@@ -60,7 +60,7 @@ public final class BindingSubscriptions {
         stale.set(true);
     }
 
-    /** Follows only a replica that is ready. One that is being loaded shows bindings that ended long ago. */
+    /** Updates the subscriptions from the state, if the replica is ready: one that is loading shows bindings that ended long ago. */
     public synchronized void settle() {
         if (closed) {
             return;

@@ -35,7 +35,7 @@ public final class TopicConsumer {
         leases.write(out);
     }
 
-    /** What its entries take in their parts. */
+    /** The bytes that its entries take in their segments. */
     public long bytes() {
         return bytes;
     }
@@ -100,7 +100,7 @@ public final class TopicConsumer {
         bytes += storedSize;
     }
 
-    /** Leases a visible entry. With no time, it stays visible. */
+    /** Leases a visible entry. If {@code millis} is 0, it stays visible. */
     public Lease lease(long position, long receive, long wallMillis, long now, long millis) throws IOException {
         Lease last = leases.remove(position);
         if (last == null) {

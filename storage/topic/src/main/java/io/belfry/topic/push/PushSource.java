@@ -165,7 +165,7 @@ public final class PushSource implements PushedTopics {
         return drain.get() == null ? Optional.of(NO_DRAIN) : Optional.empty();
     }
 
-    /** Throws a {@link QueueException} unless these attributes can be pushed by. */
+    /** Throws a {@link QueueException} unless a drain is attached and accepts these attributes. */
     public void check(Map<String, String> attributes) {
         Drain attached = drain.get();
         if (attached == null) {

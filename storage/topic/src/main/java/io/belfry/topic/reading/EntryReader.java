@@ -34,7 +34,7 @@ public final class EntryReader {
 
     private record Fault(long position, String words) {}
 
-    /** The last of each topic, by its incarnation. */
+    /** The latest read failure of each topic, by the topic's incarnation. */
     private final Map<Long, Fault> faults = new HashMap<>();
 
     private final TopicMachine machine;
@@ -59,7 +59,7 @@ public final class EntryReader {
         this.machine = machine;
     }
 
-    /** Only once there has been a topic. */
+    /** The signer of markers. It needs the shard's secret, which exists only once a topic has been created. */
     public Markers markers(TopicsState state) {
         if (markers == null || !markers.uses(state.secret())) {
             markers = new Markers(state.secret());
@@ -132,7 +132,7 @@ public final class EntryReader {
         return Collections.unmodifiableList(results);
     }
 
-    /** How long an entry has been there, by the log's time; zero if its part cannot be read. */
+    /** An entry's age by the log's time, or zero if its segment cannot be read. */
     public long ageMillis(TopicsState state, Topic topic, long position) {
         try {
             return state.now() - topic.log().time(position);

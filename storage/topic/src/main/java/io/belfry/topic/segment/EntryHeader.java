@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
- * What precedes an entry's payload. It has a checksum of its own, over its place too, so that a replica whose payload is
- * damaged still decides as the others do.
+ * The header before an entry's payload. It has its own checksum, which also covers the topic and position, so that a replica with a damaged
+ * payload still makes the same decisions as the others.
  *
  * @param time the log's, when it was appended
  */

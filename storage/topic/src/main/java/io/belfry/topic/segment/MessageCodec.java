@@ -48,7 +48,7 @@ public final class MessageCodec {
         return out.put(body).array();
     }
 
-    /** Encodes what the JSON writer made. That has escaped all that XML forbids, but for two characters. */
+    /** Encodes JSON text as a message. The JSON writer has escaped all that XML forbids except U+FFFE and U+FFFF, which this escapes. */
     public static byte[] ofJson(String json) {
         return encode(messageOfJson(json));
     }

@@ -17,7 +17,7 @@ public final class SegmentCheck {
 
     private SegmentCheck() {}
 
-    /** Says what is wrong with so many bytes of it. Nothing is wrong with one that has gone since. */
+    /** Describes the damage in the first {@code length} bytes of a segment file, if any. A deleted file counts as sound. */
     public static Optional<String> findDamage(Path file, long length) {
         Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
         if (!name.matches()) {

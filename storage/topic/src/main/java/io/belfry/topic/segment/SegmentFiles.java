@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentFiles {
     private static final int MAX_OPEN = 64;
 
-    /** Its end, where it is read, and where leases run out. A backlog then costs no file handles. */
+    /** Open files per topic: one each for appending, reading and expiring leases. A backlog then costs no file handles. */
     private static final int OPEN_OF_ONE_TOPIC = 3;
 
     private static final int BUFFER_BYTES = 256 << 10;

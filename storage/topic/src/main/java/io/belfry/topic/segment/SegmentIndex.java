@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** Where each entry of one segment starts, and when it came. It can always be read again from the part. */
+/** The offset and append time of each entry in one segment. It can always be rebuilt from the segment's file. */
 final class SegmentIndex {
     /** Every segment starts so: its kind, and the version of its format. */
     static final byte[] PREAMBLE = {(byte) 0xBE, 0x1F, (byte) 0xF1, (byte) 0xF0, 1};

@@ -137,7 +137,7 @@ public final class TopicLog {
         }
     }
 
-    /** The segment of an entry that a reader has come to, who will want the next one soon. */
+    /** Finds an entry's segment, and starts to index the next one, which a reader will need soon. */
     private Segment reach(long position) throws IOException {
         Segment segment = segmentOf(position);
         if (segment.first != reached) {

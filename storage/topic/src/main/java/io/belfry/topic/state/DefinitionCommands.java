@@ -16,7 +16,7 @@ public final class DefinitionCommands {
 
     private DefinitionCommands() {}
 
-    /** Does nothing, but its entry is stamped. */
+    /** Puts the leader's time into the log, which expires leases and entries, and lets waiting bucket records be appended. */
     public record Tick() implements TopicCommand {
         static final int TAG = TopicCommand.FIRST_TAG;
 

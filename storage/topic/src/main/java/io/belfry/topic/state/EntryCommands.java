@@ -64,7 +64,7 @@ public final class EntryCommands {
         }
     }
 
-    /** Has a lease end so long from now. */
+    /** Makes a lease end {@code millis} from now. */
     public record Extend(String topic, EntryMark mark, long millis) implements TopicCommand {
         static final int TAG = 72;
 

@@ -24,7 +24,7 @@ public record EntryMark(long incarnation, long position, long receive) {
         out.writeLong(receive);
     }
 
-    /** As a start. One of an earlier incarnation is before every entry. */
+    /** The position at which to start reading a topic. A mark from an earlier incarnation is before every entry. */
     public long positionIn(Topic topic) {
         return incarnation == topic.incarnation() ? position : 0;
     }

@@ -6,8 +6,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /**
- * The log's time, in milliseconds. It adds up what passed between stamps of one monotonic clock, so no wall clock moves
- * it, and it stands still across a change of leader: a lease may last longer than asked, and never shorter.
+ * The log's time, in milliseconds. It adds up the intervals between readings of a leader's monotonic clock, so no wall clock moves it, and
+ * it stands still across a change of leader: a lease may last longer than asked, and never shorter.
  */
 public final class LogClock {
     private long now;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Leases the oldest visible entries. The answer names them and leaves their bodies to each replica's parts.
+ * Leases the oldest visible entries. The answer only names them; the caller reads their bodies from its own replica's segments.
  *
  * @param visibilityMillis negative for the topic's own
  */

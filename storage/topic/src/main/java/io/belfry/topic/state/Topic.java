@@ -72,7 +72,7 @@ public final class Topic {
         return topic;
     }
 
-    /** A random UUID in form, which every replica derives alike. */
+    /** An entry's id. It looks like a random UUID, but every replica derives the same one. */
     public static UUID idOf(long nonce, long position) {
         long low = (position * 0x9E37_79B9_7F4A_7C15L + Long.reverse(nonce)) & -1L >>> 2;
         return new UUID((nonce & ~0xF000L) | 0x4000L, low | Long.MIN_VALUE);
@@ -177,7 +177,7 @@ public final class Topic {
         totals.merge(which, amount, Long::sum);
     }
 
-    /** Whether it would rather refuse entries of this size than drop older ones. */
+    /** Whether the topic rejects when full, and has no room for this many more bytes. */
     public boolean refuses(long storedSize) {
         return settings.rejects() && !hasRoomFor(storedSize + reserved);
     }
@@ -195,7 +195,7 @@ public final class Topic {
         append(StoredEntry.of(wallMillis, idOf(nonce, log.next()), content), now);
     }
 
-    /** Drops the oldest to make room, unless it rejects, when the caller has seen to the room. */
+    /** Appends an entry, dropping the oldest to make room. If the topic rejects when full, the caller must have checked for room. */
     public void append(StoredEntry payload, long now) throws IOException {
         count(Total.PUSHED, 1);
         if (payload.storedSize() > settings.quotaBytes()) {
@@ -244,14 +244,14 @@ public final class Topic {
         return consumer.isEmpty() ? due : Math.min(due, oldestTime(now - retention) + retention);
     }
 
-    /** Exact only if it may be at the limit or before, since that may take reading a part. */
+    /** The oldest entry's time, or just a lower bound if that is after {@code limit}, since the exact time may need a segment read. */
     private long oldestTime(long limit) throws IOException {
         long oldest = consumer.from(0);
         long earliest = log.earliestTime(oldest);
         return earliest > limit ? earliest : log.time(oldest);
     }
 
-    /** One entry keeps its whole part on the disk, so the parts have bounds of their own. */
+    /** One live entry keeps its whole segment on disk, so the segments' number and size are limited as well as the entries' bytes. */
     private boolean hasRoomFor(long storedSize) {
         return consumer.bytes() + storedSize <= settings.quotaBytes()
                 && (consumer.isEmpty()

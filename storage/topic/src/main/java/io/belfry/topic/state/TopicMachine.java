@@ -51,7 +51,7 @@ public final class TopicMachine implements StateMachine, StateFiles {
         return reader.apply(state);
     }
 
-    /** Like {@link #look}, for one who looks entries up in their segments. */
+    /** Like {@link #look}, for a reader that needs the segments. Throws if the replica is stopped or being loaded. */
     public synchronized <T> T read(Function<TopicsState, T> reader) {
         if (!store.isOpen() && !state.topics().isEmpty()) {
             throw new QueueException(Reason.UNAVAILABLE, "This member's replica is stopped, or being loaded.");
@@ -64,7 +64,7 @@ public final class TopicMachine implements StateMachine, StateFiles {
         return loads;
     }
 
-    /** How long ago this replica applied a stamp, and so about how far the log's time is behind. */
+    /** How long ago this replica applied an entry with the leader's time, and so about how far the log's time is behind. */
     public synchronized long millisSinceStamp() {
         return TimeUnit.NANOSECONDS.toMillis(platform.nanoTime() - stampedAt);
     }
@@ -88,7 +88,7 @@ public final class TopicMachine implements StateMachine, StateFiles {
         }
     }
 
-    /** A commit needs it once there are topics, for the time in its records. */
+    /** Topic commands need the time. Once there are topics, so does every commit, for its bucket records. */
     @Override
     public boolean needsTime(byte[] command) {
         return hasTopics || (command.length > 0 && command[0] >= TopicCommand.FIRST_TAG);

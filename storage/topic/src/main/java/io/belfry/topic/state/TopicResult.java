@@ -7,7 +7,7 @@ import io.belfry.api.queue.QueueException.Reason;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** What a command came to: a zero and numbers, or the place of a reason in a list and a message. */
+/** Encodes a command's result: a zero byte and numbers, or a refusal's reason code and message. */
 public final class TopicResult {
     public static final long[] NOTHING = {};
 

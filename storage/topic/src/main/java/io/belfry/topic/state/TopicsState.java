@@ -21,7 +21,7 @@ public final class TopicsState {
 
     /** Told of changes on the thread that applies them. No method blocks. */
     public interface Observer {
-        /** A command has been at a topic's entries. */
+        /** A topic's entries or leases may have changed. */
         default void onEntries(Topic topic) {}
 
         /** Topics, their settings or their bindings have changed. */
@@ -29,7 +29,7 @@ public final class TopicsState {
 
         default void onDeleted(String topic) {}
 
-        /** The log has a tick, in whose step more entries may be appended. */
+        /** A tick is being applied. The observer may append entries as part of it. */
         default void onTick() {}
     }
 
@@ -166,7 +166,7 @@ public final class TopicsState {
         }
     }
 
-    /** Moves an entry that has had all its receives, and tells whether it did. */
+    /** Moves an entry to the dead-letter topic if it has reached the maximum receive count. Returns whether it moved. */
     boolean retire(Topic topic, Lease lease) throws IOException {
         return lease.receives() >= topic.settings().maxReceives() && deadLetter(topic, lease.position());
     }

@@ -47,7 +47,7 @@ public final class ChangeEvent implements DataChangeEvent {
     /** Kept, since each remembers its size. Threads that race at worst make them twice. */
     private volatile @Nullable Views views;
 
-    /** Makes one of the watched nodes that differ or, where those are many, of a node above them all. */
+    /** Creates an event. {@code roots} are the watched nodes that differ or, if there are many, one node above them all. */
     public ChangeEvent(WatchScope interest, long revision, boolean initial, List<Difference> roots) {
         this(interest, revision, initial, roots, 0);
     }

@@ -31,7 +31,7 @@ public final class RetainedSize {
         this.present = present;
     }
 
-    /** Of an event in a queue, where each change of its nodes since is weighed too. */
+    /** The heap that a queued event retains. Later changes to its nodes are weighed separately, with the rest of the queue. */
     public long ofQueued(ChangeEvent event) {
         return event.weight() > WALKED_FROM ? ofKept(event) : atMost(event);
     }

@@ -42,7 +42,7 @@ public final class WatchIndex<T> {
                 (store, root) -> without(root, who, interest.pattern().steps()));
     }
 
-    /** Tells each whose watched nodes differ what that means to it. */
+    /** Calls {@code to} for each watcher whose watched nodes differ, with the commit's effect on it. */
     public void match(LogicalDatastoreType store, Delta root, long revision, BiConsumer<T, WatchScope.Effect> to) {
         Level<T> top = roots.get(store);
         if (top != null) {

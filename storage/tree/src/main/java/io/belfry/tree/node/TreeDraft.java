@@ -70,7 +70,7 @@ public final class TreeDraft {
             return node instanceof Leaf leaf && leaf.holds(value) ? leaf : new Leaf(value, revision);
         }
         Branch old = Branch.orEmpty(node);
-        // Changing the old object shares its unchanged members' places, and a new one spares removing most of them.
+        // Editing the old object shares its structure; building a new one is cheaper if most members are removed.
         boolean anew = !(node instanceof Branch)
                 || (!keepsOthers && given.size() < old.children().size() / 2);
         Branch next = anew ? Branch.empty(revision) : old;

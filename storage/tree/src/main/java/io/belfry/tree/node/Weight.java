@@ -52,7 +52,7 @@ public final class Weight {
         return value instanceof Number ? BOX : 0;
     }
 
-    /** Of what is copied of an object as some of its members change: the way to each through the tree that orders them. */
+    /** The bytes copied when some members of an object change: the path to each in the sorted map that holds them. */
     static long ofCopy(int members, int changed) {
         int levels = Integer.SIZE - Integer.numberOfLeadingZeros(members);
         return BRANCH + MEMBER * Math.min(members, (long) changed * levels);

@@ -5,8 +5,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a transaction's writes were aimed. Scopes depend on that, and not only on the difference; and nothing else need
- * be compared.
+ * The paths that a transaction wrote to. Listeners' scopes depend on them as well as on the difference, and only these paths need to be
+ * compared.
  */
 final class WriteTargets {
     private final Map<String, WriteTargets> below = new TreeMap<>();

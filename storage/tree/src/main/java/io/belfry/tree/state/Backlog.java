@@ -111,8 +111,8 @@ public record Backlog(
     }
 
     /**
-     * Follows a commit that weighs so much. One without an event is added to the last event's weight, since that keeps
-     * what it has replaced.
+     * Adds a commit of {@code bytes} weight. A commit without an event adds to the last event's weight, since that event retains the nodes
+     * that the commit replaced.
      *
      * @param crowded whether all groups together hold too much, so that only an empty backlog has room
      */

@@ -57,7 +57,7 @@ public record TreeChange(Trees before, Trees after, Map<LogicalDatastoreType, De
         return deltas.values().stream().mapToLong(Delta::weight).sum() + Math.max(0, after.weight() - before.weight());
     }
 
-    /** Tells each whose watched nodes differ what that means to it. */
+    /** Calls {@code to} for each watcher whose watched nodes differ, with the commit's effect on it. */
     public <T> void match(WatchIndex<T> index, BiConsumer<T, WatchScope.Effect> to) {
         deltas.forEach((store, delta) -> index.match(store, delta, after.revision(), to));
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class TreeMachine implements StateMachine {
     private static final int FIRST_VERSION = 1;
 
-    /** From level 2 on, and once a backlog is shed. The byte 2 leads a snapshot with topics. */
+    /** The snapshot format from level 2 on, or once a backlog is shed. Version 2 is taken: it marks a snapshot with topics. */
     private static final int WITH_LEVEL = 3;
 
     /** How much the trees change between two looks at what the backlogs keep. */
@@ -101,7 +101,7 @@ public final class TreeMachine implements StateMachine {
         return apply(bytes, change -> Optional.empty());
     }
 
-    /** Lets a follower see each commit before it takes effect, and refuse it for want of room. */
+    /** Applies a command. The {@code follower} callback sees each commit before it takes effect, and may refuse it for lack of room. */
     public byte[] apply(byte[] bytes, Function<TreeChange, Optional<String>> follower) throws IOException {
         TreeCommand command = TreeCommand.decode(bytes);
         if (command instanceof TreeCommand.Transact transact) {

@@ -5,7 +5,7 @@ import io.belfry.api.data.DataException.Reason;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** What a command came to: a byte for the kind, and then the revision or a message. */
+/** Encodes a command's result: a byte for the kind, and then the revision or a message. */
 public final class TreeResult {
     private static final byte DONE = 0;
     private static final byte CONFLICT = 1;

@@ -88,7 +88,7 @@ final class ChangeFeed {
         }
     }
 
-    /** Goes live. What it returns, if anything, must be run, and {@link #caughtUp} be given the result. */
+    /** Resumes delivery. If it returns a task, the caller must run it and pass the result to {@link #caughtUp}. */
     synchronized @Nullable Supplier<Optional<ChangeEvent>> resume(Trees present) {
         if (live || (overflowed && !hasRoom())) {
             return null;

@@ -23,7 +23,7 @@ final class ChangeResolver {
     private final Platform platform;
     private final Queue<Thread> waiters = new ConcurrentLinkedQueue<>();
 
-    /** A replica that is far behind declines at once for a while, and not each queued reference after a wait of its own. */
+    /** After one wait times out, missing events are declined at once until this time, so that queued references do not each wait. */
     private volatile long impatientUntil;
 
     ChangeResolver(TreeMachine machine, Platform platform) {

@@ -32,9 +32,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Draws the old trees that listeners and backlogs keep on the memory budget, as far as they and the present trees pass
- * the trees' quota. Past half of the budget, or what is free of it, whoever keeps most starts over with an initial event. If the events that
- * listeners are blocked on keep that much alone, no member takes more data. Safe for any thread.
+ * Charges the memory budget for the old trees that listeners and backlogs retain, as far as old and present trees exceed the quota. Past
+ * half of the budget, or what is free of it, the largest holders restart with an initial event. If blocked listeners' events alone retain
+ * that much, no member takes more data. Safe for any thread.
  */
 public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(KeptTrees.class);

@@ -242,7 +242,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
                 && (!watcher.announced || machine.backlogs().of(watcher.group) == null)) {
             open(watcher);
         }
-        // A blank shard logs the opening with its first commit, and ahead of it.
+        // A blank shard logs the Open just before its first commit, so the listener need not wait for it.
         if (!shares || log.isBlank()) {
             announce(watcher, null);
         }

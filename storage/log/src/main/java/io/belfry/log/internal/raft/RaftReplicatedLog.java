@@ -194,7 +194,7 @@ final class RaftReplicatedLog extends BatchingLog {
 
     @Override
     protected boolean tick() {
-        // Here, since the supervisor may wait for other members for longer than an election takes.
+        // Not left to the supervisor, which may wait for other members for longer than an election takes.
         supervisor.replica().ifPresent(RaftReplica::pauseElectionsIfAbstaining);
         return super.tick();
     }
