@@ -305,7 +305,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         return values;
     }
 
-    /** Puts what comes from the links through to the part that it is for. */
+    /** Forwards the links' callbacks to the parts of the broker that handle them. */
     private final class Switchboard implements LinkHandler {
         @Override
         public void onEstablished(MemberLink link) {

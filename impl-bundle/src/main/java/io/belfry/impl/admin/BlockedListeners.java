@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Finds the listeners that finish nothing although events wait for them. It looks once a second, so a delivery pays
- * nothing for it, and it counts its looks, so a JVM that was suspended blames nobody.
+ * Finds the listeners that finish nothing although events wait for them. It samples once a second, which costs a delivery nothing, and
+ * counts samples instead of time, so that a suspended JVM does not make listeners look blocked.
  */
 final class BlockedListeners {
     private static final int PATIENCE_SECONDS = 5;
@@ -45,7 +45,7 @@ final class BlockedListeners {
         return seconds;
     }
 
-    /** What the listener's thread is done with, for better or worse. Other drops happen without it. */
+    /** How many events the listener's thread has finished, failed ones included. Other drops do not involve that thread. */
     private static long finished(SubscriptionFigures figures) {
         return figures.delivered()
                 + figures.dropped().getOrDefault(Counter.DROPPED_LISTENER_FAILED, 0L)

@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's figures. On the wire, an earlier release ends after the accounts, and passes over what follows them.
+ * One member's figures. An earlier release writes nothing after the accounts, and ignores what follows them when it reads.
  *
  * @param accounts by the numbers of its subscriptions
  * @param blockedSeconds by the same, for those that are blocked

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 
 /** Asks the other members for their figures when an operator wants them, so that none travel otherwise. */
 public final class MemberSurvey {
-    /** Leads the control messages that are the survey's. */
+    /** The first number of each control message that belongs to the survey. */
     public static final int TOPIC = 2;
 
     private static final int QUESTION = 1;

@@ -43,7 +43,7 @@ public final class ProviderAttachment {
     private final Runnable flush;
     private final SerialTask reconciling;
 
-    /** Held while a session opens or closes, so that a provider which is going away has none when it does. */
+    /** Held while a session opens or closes, so that a provider has no open session left once it is removed. */
     private final ReentrantLock changing = new ReentrantLock();
 
     private volatile @Nullable DistributedPubSubProxy wanted;

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An event on its way through queues and links. However many hold it, the memory budget counts it once. */
 public final class BudgetedEvent implements QueuedEvent {
-    /** What a place in a queue takes. */
+    /** The bytes charged to the memory budget for each queue entry. */
     static final int COPY_BYTES = 48;
 
     private static final AtomicIntegerFieldUpdater<BudgetedEvent> HOLDERS =
@@ -27,7 +27,7 @@ public final class BudgetedEvent implements QueuedEvent {
     private final long deadline;
     private volatile int holders;
 
-    /** What is drawn for the bytes that the event has kept since it was encoded. */
+    /** The bytes charged to the memory budget for the event's cached encoding. */
     private volatile int encodedBytes;
 
     public BudgetedEvent(BrokerEvent event, EventLimits limits, MemoryBudget memory, long deadline) {

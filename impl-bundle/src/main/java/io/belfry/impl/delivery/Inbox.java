@@ -72,7 +72,7 @@ public final class Inbox {
         discard();
     }
 
-    /** Draws a copy on the budget, unless the memory that its listener shares with others is full. */
+    /** Charges a copy to the memory budget, or returns false if the memory that its listener shares with others is full. */
     boolean hold(BudgetedEvent budgeted) {
         boolean room = holdings == null || holdings.hold(budgeted.event(), budgeted.size());
         if (room) {
@@ -144,7 +144,7 @@ public final class Inbox {
         }
     }
 
-    /** A thread that waits for more of a flood must hold up neither an urgent event nor a queue that is filling. */
+    /** Wakes the task, or discards if closed. A pause for batching must delay neither a HIGH event nor a queue that is filling. */
     private void added(Delivery delivery) {
         if (delivery.budgeted().priority() == Priority.HIGH
                 || (flood.isLingering() && delivery.subscription().isFilling())) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalInstances {
     private final Map<Long, LocalInstance> open = new ConcurrentHashMap<>();
 
-    /** Those whose backlog selectors look at, with whether the last report was of any. */
+    /** The instances whose backlog is reported to other members' selectors, each with whether its last report was above zero. */
     private final Map<Long, Boolean> watched = new ConcurrentHashMap<>();
 
     /** Closed ones whose last copy may still be in a listener, and so still counts as queued. */

@@ -143,7 +143,7 @@ public final class Subscription implements Sink {
         recipient = null;
     }
 
-    /** Queues a copy whose room the caller has seen to. */
+    /** Queues a copy. The caller has already taken credit for it, or bounds the queue in another way. */
     public void enqueue(BudgetedEvent budgeted, int slots, CopySource origin) {
         if (!inbox.hold(budgeted)) {
             refuse(slots, origin, "the memory that its queue shares with others is full");

@@ -6,8 +6,8 @@ import java.util.List;
  * How far this member's registry can be trusted to name all who want an event.
  *
  * @param cause what the registry lacks, in a sentence; empty if nothing
- * @param unmet the members that a majority has not seen since it started, and so takes for stopped
- * @param deputy the member whose bindings stand in for this one's, or empty
+ * @param unmet the members not seen since this one started, which it takes for stopped because it reaches a majority
+ * @param deputy the member whose topic bindings get this member's events while it lacks its own, or empty
  */
 public record Coverage(State state, String cause, List<String> unmet, String deputy) {
     public static final Coverage COMPLETE = new Coverage(State.COMPLETE, "", List.of(), "");

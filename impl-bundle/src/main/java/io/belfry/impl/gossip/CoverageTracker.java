@@ -25,7 +25,7 @@ final class CoverageTracker {
     private @Nullable Long detachedSince;
     private @Nullable Long unboundSince;
 
-    /** A member that joins a running cluster brings no subscription that had spread, so only a start leaves gaps. */
+    /** Sets the other members. Only the first list counts as unknown: a member added later has no subscription that had spread. */
     void list(List<String> listed, long now) {
         if (others.isEmpty()) {
             listed.forEach(member -> unknown.put(member, now));
@@ -35,7 +35,7 @@ final class CoverageTracker {
         running.retainAll(listed);
     }
 
-    /** With a cause, this member has no settings at all, and so does not know whether it has a cluster. */
+    /** Records why the settings were refused, or null. Without settings, this member does not know whether it has a cluster. */
     void refuseSettings(@Nullable String cause) {
         refusedSettings = cause;
     }
@@ -70,10 +70,10 @@ final class CoverageTracker {
     }
 
     /**
-     * Judges the present.
+     * Works out how complete this member's knowledge of subscriptions is now.
      *
      * @param attached whether a provider is in use
-     * @param reachable how many other members are
+     * @param reachable how many other members are reachable
      * @param unbound whether there may be bindings that neither this member nor a deputy has
      */
     Coverage judge(long now, Settings settings, boolean attached, long reachable, boolean unbound, String deputy) {

@@ -30,7 +30,7 @@ public final class GlobalSubscriptionRegistry {
     private static final int MAX_OWN =
             (int) Math.min(SubscriptionBucket.MAX_ENTRIES, Runtime.getRuntime().maxMemory() / 4096);
 
-    /** Leads the control messages that are the registry's. */
+    /** The first number of each control message that belongs to the registry. */
     public static final int TOPIC = 1;
 
     private final MemberIdentity self;
@@ -66,7 +66,7 @@ public final class GlobalSubscriptionRegistry {
         this.briefings = new JoinBriefings(self.member(), peers, coverage, listener);
     }
 
-    /** Follows the list of members. With a cause, there is none, since the settings were refused from the start. */
+    /** Takes the list of members from the settings. A non-null {@code refusal} says why they were refused at the start. */
     public synchronized void settingsChanged(@Nullable String refusal) {
         coverage.list(settings.get().others(), platform.nanoTime());
         coverage.refuseSettings(refusal);
@@ -102,7 +102,7 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
-    /** Of each reachable member, this one included. */
+    /** The storage status of each reachable member, this one included. */
     public synchronized Map<String, ClusterState.Status> statuses() {
         Map<String, ClusterState.Status> statuses = new TreeMap<>(Map.of(self.member(), status()));
         peers.values().stream()
@@ -111,7 +111,7 @@ public final class GlobalSubscriptionRegistry {
         return statuses;
     }
 
-    /** An age for a new entry: the time, or later if some known entry says so. */
+    /** The timestamp for a new entry: the current time, or just after the newest known entry if that is later. */
     public synchronized long nextSince(long nowMillis) {
         long latest = own.latestSince();
         for (GossipPeer peer : peers.values()) {
@@ -198,7 +198,7 @@ public final class GlobalSubscriptionRegistry {
             }
             boolean wasSynced = from.synced;
             from.notice = notice;
-            // Before the bucket changes, since a deputy that stops closes its bindings.
+            // Before the bucket changes: a member that stands in for this one's bindings closes them when it stops.
             if (deputy.equals(link.member()) && !notice.status().hasBindings()) {
                 review();
             }

@@ -10,7 +10,7 @@ final class GossipPeer {
     /** The version of this member's bucket that it has acknowledged. */
     long knowsOurs;
 
-    /** Whether its bucket has caught up with what it said of it, at least once. */
+    /** Whether the local copy of its bucket has, at least once, reached the version that the peer itself announced. */
     boolean synced;
 
     boolean fetchedThisRound;

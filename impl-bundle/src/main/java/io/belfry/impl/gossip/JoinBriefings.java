@@ -16,8 +16,8 @@ import java.util.TreeSet;
  */
 record JoinBriefings(String self, Map<String, GossipPeer> peers, CoverageTracker coverage, RegistryListener listener) {
     /**
-     * The question for a peer, if there is one. It follows the peer's bucket, so that an instance which closes there
-     * meanwhile is in one or the other.
+     * The inquiry to send a peer, if one is needed. It waits until the peer's bucket is synced, so that an instance which closes there
+     * meanwhile is in either the bucket or the answer.
      */
     Optional<GossipMessage> inquiry(GossipPeer to) {
         return coverage.hasUnknown() && to.synced && to.answersInquiries()

@@ -16,10 +16,10 @@ public interface RegistryListener {
     /** A subscription has ended for good. */
     void unsubscribed(String member, SubscriptionEntry entry);
 
-    /** Takes another member's word for an instance, and returns false if there is no room for it. */
+    /** Records an absent instance that another member has reported, and returns false if there is no room for it. */
     boolean heardOf(AbsentInstance instance);
 
-    /** A member's own word now replaces what was heard of it. */
+    /** A member's own bucket has arrived, and replaces what other members reported of its instances. */
     void met(String member, long now);
 
     /** Forgets the closed instances, and those that were only heard of, that were last there before these times. */

@@ -15,7 +15,7 @@ final class SpreadWaiters {
     private final NavigableMap<Long, CompletableFuture<Void>> waiting = new TreeMap<>();
     private boolean abandoned;
 
-    /** {@code askAgain} is the registry's way to {@link #of}, with its lock. */
+    /** Makes one whose {@code askAgain} calls {@link #of} under the registry's lock. */
     SpreadWaiters(Executor callbacks, LongFunction<CompletionStage<Void>> askAgain) {
         this.askAgain = askAgain;
         this.callbacks = callbacks;

@@ -10,7 +10,7 @@ import io.belfry.impl.internal.ClusterState;
  * @param version of the sender's bucket, which holds the bindings that the status speaks of
  */
 record StorageNotice(long version, ClusterState.Status status) {
-    /** Of a release that sends none. */
+    /** Stands for the notice of an earlier release, which sends none. */
     static final StorageNotice NONE = new StorageNotice(0, new ClusterState.Status(1, false, false, false));
 
     static StorageNotice read(FrameReader in) {

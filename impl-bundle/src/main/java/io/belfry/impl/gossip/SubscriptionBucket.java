@@ -84,7 +84,7 @@ final class SubscriptionBucket {
         listener.commit();
     }
 
-    /** The entries that go were last there at {@code since}. */
+    /** Replaces all entries. Those that are removed count as closed at {@code since}. */
     void replace(long newVersion, List<SubscriptionEntry> newEntries, long since) {
         version = newVersion;
         Set<Long> gone = new LinkedHashSet<>(entries.keySet());

@@ -31,7 +31,7 @@ public record SubscriptionEntry(
         int seat,
         boolean data,
         Role role) {
-    /** What its hearing of an event stands for. The order is part of the wire format. */
+    /** What the subscription does with an event. The order is part of the wire format. */
     public enum Role {
         LISTENER,
         /** See {@link io.belfry.model.internal.EventObserver}. */
@@ -44,7 +44,7 @@ public record SubscriptionEntry(
 
     public static final String CUSTOM = "custom";
 
-    /** Leaves room for a channel's bit, and for the later ages that this member's own entries get. */
+    /** Bounds {@code number} and {@code since}, leaving room for a channel's relay bit and for the later timestamps of new entries. */
     private static final long HIGHEST = 1L << 61;
 
     private static final List<Overflow> OVERFLOWS = List.of(Overflow.WAIT, Overflow.DROP_OLDEST, Overflow.DROP_NEWEST);
@@ -104,7 +104,7 @@ public record SubscriptionEntry(
                 role < ROLES.size() ? ROLES.get(role) : Role.LISTENER);
     }
 
-    /** Routing would fail at it with the bucket half changed. */
+    /** Rejects a malformed by-key pointer now, since routing would otherwise throw with the bucket half updated. */
     private static void checkKey(String policy) {
         try {
             if (policy.startsWith("by-key:/")) {

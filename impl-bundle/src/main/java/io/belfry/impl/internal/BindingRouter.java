@@ -42,7 +42,7 @@ public interface BindingRouter {
 
     Tap tap();
 
-    /** Call it before the taps of {@link Bindings#MISSING} bindings are closed, and after the others' are added. */
+    /** Reports the bindings' state. Report {@link Bindings#MISSING} before closing the taps, and other states after adding them. */
     void report(Bindings bindings);
 
     /** Throws an {@link IllegalArgumentException} unless a tap can subscribe to this type. */

@@ -65,8 +65,8 @@ public interface ChangeRouter {
     Optional<String> policyOf(Audience audience);
 
     /**
-     * Sends at least once to those whom the group's policy chooses, however long their listeners take. Under
-     * {@code by-key}, the key is the payload's member {@code key}.
+     * Sends at least once to the instances that the group's policy chooses, however long their listeners take. Under {@code by-key}, the
+     * key is the payload's field {@code key}.
      *
      * @param whenSettled told whether the group has had it, or else it must be sent again. It must not block.
      */

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import javax.crypto.SecretKey;
 
 /**
- * What signs a cluster's members, and where a rotation stands. The first of each list is in use. A second certificate
- * and secret are the next if they have a private key too, and else the last.
+ * The keys that sign members' certificates, and the state of their rotation. The first of each list is in use. A second certificate and
+ * secret are the upcoming ones if there is a second private key, and otherwise the previous ones.
  */
 record CertificateAuthority(KeyFile blocks) {
     static CertificateAuthority found(String cluster, Instant now, int days)
@@ -39,7 +39,7 @@ record CertificateAuthority(KeyFile blocks) {
         return new Credential(blocks.privateKeys().get(0), blocks.certificates().get(0));
     }
 
-    /** Outside a rotation it is as after one. */
+    /** The rotation step that was done last, which is DROP when no rotation is under way. */
     RotationStep lastStep() {
         if (blocks.certificates().size() == 1) {
             return RotationStep.DROP;

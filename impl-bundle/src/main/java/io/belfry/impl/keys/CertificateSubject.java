@@ -8,7 +8,7 @@ import javax.security.auth.x500.X500Principal;
 record CertificateSubject(String name, String cluster) {
     private static final Pattern FORM = Pattern.compile("CN=([\\w. -]{1,64}),O=([\\w-]{1,64})");
 
-    /** A name of any other form may be a stranger's text, and is not passed on. */
+    /** Parses a name. One of any other form is untrusted text, and becomes "?" so that it is never shown. */
     static CertificateSubject of(X500Principal principal) {
         Matcher parts = FORM.matcher(principal.getName());
         return parts.matches()

@@ -39,7 +39,7 @@ record KeyFile(List<PrivateKey> privateKeys, List<X509Certificate> certificates,
         return new SecretKeySpec(bytes, "HmacSHA256");
     }
 
-    /** The exception's message is a clause about the file, as is that of {@link #parse}. */
+    /** Reads a key file. As with {@link #parse}, an exception's message is a clause such as "there is no such file". */
     static String textOf(Path file) throws IOException {
         try {
             // Opening a pipe could block for good.

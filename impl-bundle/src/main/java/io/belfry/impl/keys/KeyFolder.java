@@ -73,7 +73,7 @@ record KeyFolder(Path path) {
         replace(path.resolve(TRUST), authority.publicPart().encode());
     }
 
-    /** The password stays the same through rotations, so that the HTTP service's settings can. */
+    /** Writes a member's files. The password survives rotations, so that the HTTP service's settings need not change. */
     Path write(Credential member, CertificateAuthority authority) throws IOException, GeneralSecurityException {
         Path folder = folderOf(member.subject().name());
         Path password = folder.resolve(HTTPS_PASSWORD);

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This member's keys, as their file changes and their time passes. A file that cannot be used leaves the last good keys
- * in force until they end, so that a copy under way or a slip does not cost the member its place. Safe for any thread.
+ * This member's keys, reloaded when their file changes and checked for expiry. If the file is unusable, the last good keys stay in force
+ * until they expire, so that a half-copied file or a mistake does not cut the member off. Safe for any thread.
  */
 public final class Keyring {
     private static final Logger LOG = LoggerFactory.getLogger(Keyring.class);
@@ -33,7 +33,7 @@ public final class Keyring {
     private final Facilities facilities;
     private final SerialTask reviewing;
 
-    /** When each sentence last applied. There are two for each listed member, and two for all others together. */
+    /** When each refusal message last applied. There are at most two for each listed member, and two for all others together. */
     private final Map<String, Long> refusals = new ConcurrentHashMap<>();
 
     private volatile Settings settings = Settings.DEFAULTS;
@@ -56,7 +56,7 @@ public final class Keyring {
         review();
     }
 
-    /** Has the file and the clock looked at in the background. */
+    /** Checks the key file and the certificate's expiry in the background. */
     public void tick() {
         if (settings.keys().isPresent()) {
             reviewing.signal();

@@ -103,7 +103,7 @@ public final class BrokerComponent {
         }
     }
 
-    /** Another name makes another member, so the services go and come again, and applications subscribe anew. */
+    /** Starts a new broker, as a new member or cluster name requires. Its services are replaced, so applications subscribe anew. */
     private RunningBroker restart(Settings settings, boolean accepted) {
         stop();
         RunningBroker started = new RunningBroker(context, settings, new SecureRandom().nextLong());

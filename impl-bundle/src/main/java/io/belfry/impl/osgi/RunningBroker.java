@@ -83,7 +83,7 @@ final class RunningBroker implements AutoCloseable {
         openToStorage();
     }
 
-    /** Only with settings that were accepted, since storage would else take this member for one that is alone. */
+    /** Registers the services for storage. Call it only with accepted settings, or storage would take this member to be alone. */
     void openToStorage() {
         if (storage == null) {
             storage = context.registerService(BrokerServices.class, broker.services(), null);

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the acknowledgements of a new pending publish from what the groups choose, and sends their first copies. For one thread. */
+/** Creates a pending ack for each instance that the groups choose for a new event, and sends the first copies. For one thread. */
 final class AckPlanner implements Choice {
     private record Failure(PendingAck.Copy copy, String cause) {}
 
@@ -33,7 +33,7 @@ final class AckPlanner implements Choice {
     private final List<PendingAck.Copy> copies = new ArrayList<>(2);
     private final List<Failure> failures = new ArrayList<>(0);
 
-    /** The groups that have an acknowledgement or an absence, noted only while there are absent instances. */
+    /** The groups that already have a pending ack or a recorded absence. Filled only while there are absent instances. */
     private final Set<GroupKey> served;
 
     private @Nullable Fanout observers;
@@ -108,7 +108,7 @@ final class AckPlanner implements Choice {
         }
     }
 
-    /** Whether an acknowledgement waits for somebody who is away. */
+    /** Whether a pending ack waits for an instance that is away. */
     boolean waits() {
         return waits;
     }
@@ -151,7 +151,7 @@ final class AckPlanner implements Choice {
         }
     }
 
-    /** Adds an acknowledgement for an instance that is away or, past the absence limit, has the receipt say so and returns null. */
+    /** Adds a pending ack for an instance that is away. Past the absence limit, notes that in the receipt and returns null. */
     private @Nullable PendingAck await(Group group, GroupInstance instance) {
         long now = facilities.platform().nanoTime();
         boolean shared = group.policy().picks();

@@ -7,7 +7,10 @@ import io.belfry.impl.routing.GroupInstance;
 import io.belfry.runtime.internal.Counters;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a group again for a stranded acknowledgement, and sends the first answer that has not had the event. For one thread. */
+/**
+ * Finds another instance for a pending ack whose instance has closed or cannot be reached. It sends a copy to the first one that the group
+ * chooses and that has not been sent the event. For one thread.
+ */
 final class AckReassigner implements Choice {
     private final Counters counters;
     private final PendingPublish pendingPublish;
@@ -46,11 +49,11 @@ final class AckReassigner implements Choice {
 
     @Override
     public void miss(Group group, GroupInstance instance, boolean toRelay) {
-        // The acknowledgement stays as it is, and is looked at again when somebody returns.
+        // The ack stays pending, and is tried again when an instance or a member returns.
     }
 
     @Override
     public void fail(Group group, GroupInstance instance, String cause, @Nullable Throwable thrown) {
-        // The same: the first choice still stands, and the deadline will name it.
+        // The ack stays pending on its last instance, which the receipt names if the deadline passes.
     }
 }

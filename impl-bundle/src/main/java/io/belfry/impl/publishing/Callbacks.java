@@ -22,7 +22,7 @@ public final class Callbacks implements Executor {
     private final AtomicLong added = new AtomicLong();
     private final AtomicLong started = new AtomicLong();
 
-    /** The token of the thread whose job it is, if there is one. */
+    /** Identifies the thread that is running the callbacks, or null if none is. */
     private final AtomicReference<@Nullable Object> owner = new AtomicReference<>();
 
     private long startedAtLastTick = -1;

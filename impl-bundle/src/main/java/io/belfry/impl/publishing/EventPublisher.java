@@ -44,7 +44,7 @@ public final class EventPublisher {
     private final AtomicLong sequence = new AtomicLong();
     private volatile boolean closed;
 
-    /** How much memory was used when a wait for it was in vain, or 0. Nobody then waits again until some is given back. */
+    /** The memory in use when a wait for memory last timed out, or 0. No publisher waits again until some is freed. */
     private volatile long starvedAt;
 
     public EventPublisher(

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * pending bytes, which bounds them. Safe for any thread.
  */
 final class HeldEvents {
-    /** An event with what becomes of it. {@code refuse} is given the cause. */
+    /** A held event, with the actions that send or refuse it. {@code refuse} is given the cause. */
     record Held(BudgetedEvent budgeted, Consumer<Routing> send, Consumer<String> refuse) {}
 
     private final Platform platform;
@@ -28,10 +28,10 @@ final class HeldEvents {
     private final SerialTask sending;
     private final Deque<Held> queue = new ArrayDeque<>();
 
-    /** Falls only after an event has been sent, so that whoever reads zero cannot overtake it. */
+    /** Falls only after an event has been sent, so that a publisher that reads zero cannot overtake that event. */
     private final AtomicInteger unsent = new AtomicInteger();
 
-    /** The member whose bindings got the last event, or empty for this one. */
+    /** The member whose topic bindings got the last event because this member lacked its own, or empty if none stood in. */
     private volatile String deputy = "";
 
     private boolean closed;
@@ -44,7 +44,7 @@ final class HeldEvents {
         this.sending = new SerialTask(platform.listeners(), this::send);
     }
 
-    /** Whether a new event may be sent at once by what is known. If not, it must be {@linkplain #add added}. */
+    /** Whether a new event may be sent at once with this routing. If not, it must be {@linkplain #add added}. */
     boolean lets(Routing known) {
         return unsent.get() == 0
                 && known.coverage().state() != Coverage.State.AWAITED
@@ -105,7 +105,7 @@ final class HeldEvents {
         }
     }
 
-    /** Another member's binding has another queue, so a topic keeps its order only if the last one is done first. */
+    /** Whether held events may go. To keep a topic's order, a switch to another member's bindings waits for the events in flight. */
     private boolean mayGoOn(Routing known) {
         Coverage coverage = known.coverage();
         if (coverage.state() == Coverage.State.AWAITED

@@ -19,7 +19,7 @@ final class OpenReceipt implements MessageEnvelope.Witness {
     private final Counters counters;
     private final CompletableFuture<Receipt> receipt = new CompletableFuture<>();
 
-    /** The envelopes that are waiting, and one for the publisher until it has routed the event. */
+    /** The number of envelopes still waiting, plus one until the publisher has routed the event. */
     private final AtomicInteger open = new AtomicInteger(1);
 
     private final AtomicInteger dropped = new AtomicInteger();

@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One confirmation that a pending publish needs. When its instance closes or cannot be reached, the acknowledgement gets another copy for
- * another instance; whichever copy is confirmed first ends it. Its pending publish locks it.
+ * One confirmation that an at-least-once event still awaits. If its instance closes or cannot be reached, a copy goes to another instance,
+ * and the first copy to be confirmed ends the wait. Guarded by the lock of its {@code PendingPublish}.
  */
 final class PendingAck {
     /** The event on its way to one instance. */
@@ -63,8 +63,8 @@ final class PendingAck {
     }
 
     /**
-     * Lets the receipt complete without it, and say so, since its instance was away before the event was published. A
-     * shared one waits until its group has ended, and any other until the given time.
+     * Lets the receipt succeed without this ack and report the miss, since its instance was away before the event was published. A shared
+     * ack waits until its group has ended, and any other until the given time.
      */
     void makeOptional(long until) {
         optional = true;

@@ -15,17 +15,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One at-least-once event, from its publishing until every acknowledgement has ended or its deadline has passed. Its lock is
- * never held while an outlet or a selector is called.
+ * One at-least-once event, from its publishing until all its pending acks have ended or its deadline has passed. Its lock is never held
+ * while an outlet or a selector is called.
  */
 final class PendingPublish {
     /**
      * How a pending publish ended.
      *
-     * @param outcome heard only if every acknowledgement was that had to be, and then by how many listeners
+     * @param outcome HEARD, with the number of listeners, only if every required ack was confirmed
      * @param unconfirmed the ids of the instances that did not confirm
      * @param unreachable the ids of those that were given up
-     * @param absent whether it failed only for want of those who have long been away
+     * @param absent whether it failed only because of instances or members that have long been away
      */
     record Result(
             DeliveryOutcome outcome,
@@ -34,7 +34,7 @@ final class PendingPublish {
             List<String> endedGroups,
             boolean absent) {}
 
-    /** How an optional acknowledgement ends that nobody came for. */
+    /** The outcome of an optional ack whose instance did not return. It does not fail the receipt. */
     private static final DeliveryOutcome MISSED = new DeliveryOutcome(DeliveryOutcome.Kind.HEARD, 0, "missed");
 
     private final PendingPublishes pendingPublishes;
@@ -45,13 +45,13 @@ final class PendingPublish {
     private List<String> unreachable = List.of();
     private List<String> endedGroups = List.of();
 
-    // Why it fails even if every acknowledgement is heard, and the instances that this names.
+    // Causes that fail the receipt even if every ack is confirmed, and the ids of the instances that they name.
     private List<String> absences = List.of();
     private List<String> absentIds = List.of();
 
     private volatile boolean settled;
 
-    // For Pending.
+    // The links of PendingPublishList.
     @Nullable
     PendingPublish earlier;
 
@@ -94,7 +94,7 @@ final class PendingPublish {
         absentIds = instance == null ? absentIds : plus(absentIds, instance.id());
     }
 
-    /** Adds a copy to an acknowledgement that still needs one, unless the instance has already been given this event. */
+    /** Adds a copy to a pending ack. Returns null if the ack needs none, or the instance has already been given this event. */
     synchronized PendingAck.@Nullable Copy addCopy(PendingAck ack, GroupInstance instance, boolean toRelay) {
         boolean given = toRelay ? ack.hasTried(instance) : acks.stream().anyMatch(each -> each.hasTried(instance));
         return settled || ack.outcome() != null || given ? null : ack.addCopy(instance, toRelay);
@@ -108,7 +108,7 @@ final class PendingPublish {
         return ack.instance();
     }
 
-    /** The acknowledgements that no confirmation can come for as things stand. */
+    /** The pending acks that have no open copy at a reachable instance, and so need another choice. */
     synchronized List<PendingAck> strandedAcks() {
         return acks.stream()
                 .filter(ack -> !settled && ack.outcome() == null && !ack.isHopeful())
@@ -124,7 +124,7 @@ final class PendingPublish {
         return acks.stream().anyMatch(ack -> ack.isBinding() && ack.isHopeful());
     }
 
-    /** Gives up the optional acknowledgements whose time is up. */
+    /** Gives up the optional pending acks whose time is up. */
     void stopWaiting(long now) {
         boolean last = false;
         synchronized (this) {
@@ -140,7 +140,7 @@ final class PendingPublish {
         }
     }
 
-    /** No instance of an acknowledgement's group is left to wait for. */
+    /** Ends a pending ack whose group has no instance left to wait for, unless one of its copies is still open. */
     void groupEnded(PendingAck ack) {
         synchronized (this) {
             if (settled || ack.outcome() != null || ack.hasOpenCopy()) {
@@ -180,7 +180,7 @@ final class PendingPublish {
         }
     }
 
-    /** Ends it now. An acknowledgement that is still open makes the outcome unknown, for the given reason. */
+    /** Ends the publish now. An ack that is still pending makes the outcome unknown, for the given reason. */
     void settle(String why) {
         Result result;
         List<Outlet> leftBehind = new ArrayList<>(0);
@@ -202,7 +202,7 @@ final class PendingPublish {
         whenSettled.accept(result);
     }
 
-    /** Returns whether that was the last. */
+    /** Ends a pending ack, and returns whether it was the last one. */
     private boolean end(PendingAck ack, DeliveryOutcome outcome) {
         ack.end(outcome);
         return --openAcks == 0;
@@ -242,7 +242,7 @@ final class PendingPublish {
             causes.add(
                     ack.instance().id() + " of group " + ack.group().name() + " did not confirm: " + outcome.detail());
         }
-        // The one that leaves the publisher least sure, or that it can do most about, goes first.
+        // Report UNENCODABLE first, which the publisher can fix, and then UNKNOWN, which leaves it least sure.
         DeliveryOutcome.Kind kind = Stream.of(DeliveryOutcome.Kind.UNENCODABLE, DeliveryOutcome.Kind.UNKNOWN)
                 .filter(kinds::contains)
                 .findFirst()

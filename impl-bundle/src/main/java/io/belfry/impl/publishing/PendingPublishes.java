@@ -42,7 +42,7 @@ public final class PendingPublishes {
     private final SerialTask reconsidering;
     private final Credit budget = new Credit();
 
-    /** The part of the budget that data changes take. They can wait for a day, and so leave the room of events as it is. */
+    /** The part of the budget that data changes take. They can wait for a day, so they do not count against the limit for events. */
     private final Credit references = new Credit();
 
     /** What the events of each type take of the budget. */
@@ -66,7 +66,7 @@ public final class PendingPublishes {
         this.reconsidering = new SerialTask(facilities.platform().listeners(), this::chooseAgain);
     }
 
-    /** Something has changed that may have stranded an acknowledgement, or may let one go on. */
+    /** Looks again for pending acks that need another instance, after a change of the routing or of a link. */
     public void reconsider() {
         changes.incrementAndGet();
         if (budget.used() > 0) {
@@ -129,8 +129,10 @@ public final class PendingPublishes {
         select(each -> true).forEach(pendingPublish -> pendingPublish.settle("the broker stopped"));
     }
 
-    /** Takes an event's share of the budget, waiting for it until its deadline if allowed. HIGH has an eighth more, and so
-     * has a type as far as it holds less than that, so that one which waits for a stalled listener holds up no other. */
+    /**
+     * Reserves an event's bytes, waiting until its deadline if allowed. HIGH may exceed the limit by an eighth. Each type may also exceed
+     * it by an eighth less what it holds, so that a type stuck behind a stalled listener blocks no other.
+     */
     boolean reserve(BudgetedEvent budgeted, boolean mayWait) {
         Platform platform = facilities.platform();
         while (true) {
@@ -149,7 +151,7 @@ public final class PendingPublishes {
             if (!mayWait || closed || left <= 0 || Thread.currentThread().isInterrupted()) {
                 return false;
             }
-            // Waiting for a sixteenth lets a flood go on in runs, and not wake for every confirmation.
+            // Wait for up to a sixteenth to be free, so that a busy publisher does not wake for every confirmation.
             long mark =
                     fits ? budget.markLeaving(allowed - Math.max(1, Math.min(allowed / 16, own / 2))) : Long.MAX_VALUE;
             budget.await(mark, new WaitBudget(platform, Math.min(left, RECHECK_NANOS)), () -> closed);
@@ -197,7 +199,7 @@ public final class PendingPublishes {
         if (!anybody || closed) {
             pendingPublish.settle("the broker stopped");
         } else if (changes.get() != changesBefore || !known.equals(routing.get())) {
-            // The search that the change set off may have come too early to see this one.
+            // The routing changed meanwhile, and the reassignment that this triggered may have missed this event.
             reconsidering.signal();
         }
         planner.show();
@@ -209,7 +211,10 @@ public final class PendingPublishes {
         release(budgeted, 0);
     }
 
-    /** It keeps a sixteenth however short memory is, so that one event that waits for a stalled listener holds up no other. */
+    /**
+     * The limit on pending bytes now. It shrinks when memory is short, but not below a sixteenth of {@link #maxBytes}, so that one event
+     * waiting for a stalled listener does not block all others.
+     */
     private long room() {
         return MemoryBudget.narrow(
                 maxBytes(),

@@ -70,7 +70,7 @@ final class AbsentInstances {
         return true;
     }
 
-    /** A new instance has come, which succeeds the closed ones whose events it all takes, if it can be reached. */
+    /** Removes the closed instances that a new one replaces: it must be reachable, and take all the events that they took. */
     void fill(GroupInstance joined) {
         removeClosed(GroupKey.of(joined.entry()), closed -> joined.isReachable() && joined.covers(closed.entry()));
     }

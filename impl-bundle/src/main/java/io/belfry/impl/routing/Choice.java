@@ -7,7 +7,7 @@ public interface Choice {
     /** The instance gets the event or, with {@code toRelay}, runs its custom selector on it and forwards. */
     void take(Group group, GroupInstance instance, boolean toRelay);
 
-    /** The same would have happened had the instance been reachable, and no other can stand in. */
+    /** The instance would have been chosen but is unreachable, and no other can stand in. */
     void miss(Group group, GroupInstance instance, boolean toRelay);
 
     /** The custom selector of this instance failed, so its group misses the event. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Runs an application's selector, and keeps whatever it does wrong to its own group. */
+/** Runs an application's selector, so that its exceptions and wrong answers affect only its own group. */
 final class CustomSelection {
     private CustomSelection() {}
 
@@ -29,7 +29,7 @@ final class CustomSelection {
             List<InstanceLocator> answer = own.selector().select(own.reader().read(event), offered);
             named = new LinkedHashSet<>(requireNonNull(answer, "the selector returned null"));
         } catch (ChangeRouter.Declined e) {
-            // The replica has moved on since the event was sent. An instance finds that too, and gives it back.
+            // The replica has moved past this change. Any instance will decline it too, so that it is sent again.
             choice.take(group, open[0], false);
             return;
         } catch (EventFormatException e) {

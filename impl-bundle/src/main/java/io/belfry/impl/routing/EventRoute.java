@@ -14,7 +14,7 @@ public final class EventRoute {
     /** With fewer filters, trying each is as quick as looking them up. */
     private static final int MIN_INDEXED = 4;
 
-    /** An index costs about as much as trying every filter so often, and the next change of the registry ends it. */
+    /** Building an index costs about this many passes over all filters, and the next change of the registry discards it. */
     private static final int PASSES_BEFORE_INDEX = 16;
 
     /** Every instance that an event published here can reach, in the order of the groups, and the group of each. */

@@ -21,7 +21,7 @@ import org.pcollections.TreePMap;
 public final class Group {
     private static final GroupInstance[] NONE = {};
 
-    /** Orders instances from the oldest. One that has closed may stand beside itself as another member told of it. */
+    /** Orders instances from the oldest. An instance may appear twice: as closed, and as another member reported it. */
     private record Age(long since, String member, long number, boolean vacant) {
         static final Comparator<Age> ORDER = Comparator.comparingLong(Age::since)
                 .thenComparing(Age::member)
@@ -132,7 +132,7 @@ public final class Group {
         choose(event, pool(), choice);
     }
 
-    /** The same, where no other instances of the {@link #pool()} than these can pass. */
+    /** Applies the filters and the policy to {@code among}, the only instances of the {@link #pool()} whose filters can pass. */
     void choose(BrokerEvent event, GroupInstance[] among, Choice choice) {
         GroupInstance[] open = candidates(event, among, choice);
         if (open.length == 0) {
@@ -250,7 +250,7 @@ public final class Group {
         return Math.floorMod(choice.takesTurn() ? turn.getAndIncrement() : turn.get(), among);
     }
 
-    /** Without a local one, each publishing member keeps to one instance, and different members spread out. */
+    /** Prefers a local instance. Otherwise each publishing member keeps to one instance, and different members spread out. */
     private GroupInstance nearest(GroupInstance[] among) {
         for (GroupInstance instance : among) {
             if (instance.isLocal()) {
@@ -260,7 +260,7 @@ public final class Group {
         return Rendezvous.winner(publisherSeed, among);
     }
 
-    /** Starting the search in turn shares out the ties. */
+    /** Picks the instance with the smallest backlog. The caller rotates {@code start}, so that ties are spread evenly. */
     private static GroupInstance leastLoaded(GroupInstance[] among, int start) {
         GroupInstance best = among[start];
         long least = best.backlog();

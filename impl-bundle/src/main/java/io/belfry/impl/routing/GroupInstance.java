@@ -35,7 +35,7 @@ public final class GroupInstance implements InstanceLocator {
     private volatile @Nullable Outlet relay;
     private boolean closed;
 
-    /** Makes one with either a resident or a link. */
+    /** Makes one with either a local instance or a link to its member. */
     GroupInstance(
             String member,
             SubscriptionEntry entry,

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class PeerSeals {
     static final int TICKS_PER_SECOND = 10;
 
-    /** Longer than any provider takes to miss a member. It ends the standing of a node whose place another has taken. */
+    /** How long a proof of the key lasts: longer than any provider takes to miss a member. It ends trust in a replaced node. */
     private static final int PROOF_TICKS = 15 * TICKS_PER_SECOND;
 
     private static final UUID NO_CHALLENGE = new UUID(0, 0);
@@ -68,7 +68,7 @@ final class PeerSeals {
         }
     }
 
-    /** Answers, takes a new seal, and greets, as each is due. */
+    /** Sends a welcome, starts a new seal and sends a hello, each if it is due. */
     synchronized void tend(ProxySession session, boolean tick) {
         SealHeader answer = welcomeDue.getAndSet(null);
         if (answer != null) {

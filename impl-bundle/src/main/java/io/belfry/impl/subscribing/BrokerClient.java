@@ -157,7 +157,7 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
         enrolments.remove(enrolment);
     }
 
-    /** The rule for names has one home, which is where events are made. */
+    /** Checks a type's name by making an event of it, so that the rule for names stays in one place. */
     private static void checkName(String type) {
         JsonNotification.of(type, Map.of());
     }

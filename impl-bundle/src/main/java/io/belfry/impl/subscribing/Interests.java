@@ -94,7 +94,7 @@ public final class Interests {
             return !table.get().route(kind).isEmpty();
         }
 
-        /** Looks again after each call, since a review meanwhile compared with what was about to be told. */
+        /** Tells the listener of changes. It checks again after each call, since a concurrent review may have missed a change. */
         private void tell() {
             calling = Thread.currentThread();
             for (InterestListener current; (current = listener) != null && isSubscribed() != told; ) {

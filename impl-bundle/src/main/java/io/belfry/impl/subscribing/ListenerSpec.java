@@ -5,11 +5,11 @@ import io.belfry.impl.delivery.Recipient;
 import java.util.List;
 
 /**
- * A recipient that knows what it wants. Each becomes a subscription.
+ * A recipient together with the event types that it takes. Each becomes a subscription.
  *
  * @param <T> the type that it takes
  */
 interface ListenerSpec<T extends Notification> extends Recipient<T> {
-    /** The names or prefixes that it hears, its group's first. */
+    /** The type names or prefixes that it hears. The first is the type of its group. */
     List<String> types();
 }

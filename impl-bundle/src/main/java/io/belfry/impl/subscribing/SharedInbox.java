@@ -19,7 +19,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A tap: several subscriptions in front of one inbox, whose copies end when their stages do. */
+/** Several topic bindings that share one inbox. Each copy is settled when the stage that its taker returned completes. */
 record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Tap {
     @Override
     public Registration add(

@@ -94,7 +94,7 @@ public final class Subscriptions {
             close();
         }
 
-        /** Out of the registry first, so that what is given back is not chosen for this instance again. */
+        /** Leaves the registry first, so that the events which closing returns to their publishers are not routed here again. */
         @Override
         void end() {
             numbers.forEach(number -> registry.remove(number, forGood));

@@ -1,6 +1,6 @@
 package io.belfry.dispatcher.internal.flow;
 
-/** The publisher's hold on one at-least-once copy. Safe for any thread, and neither method blocks. */
+/** Tells the publisher how one at-least-once copy ended. Safe for any thread, and neither method blocks. */
 public interface AckHandle {
     /** False once the receipt is settled, so that the copy need not be sent. */
     boolean isWanted();

@@ -1,6 +1,6 @@
 package io.belfry.dispatcher.internal.flow;
 
-/** Where a queued copy came from, which wants its room back when the copy leaves the queue. Safe for any thread. */
+/** The sender of a queued copy, which gets its credit back when the copy leaves the queue. Safe for any thread. */
 @FunctionalInterface
 public interface CopySource {
     /** Called once per copy. The outcome matters only under at least once. */

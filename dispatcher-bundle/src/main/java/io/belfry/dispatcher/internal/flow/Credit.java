@@ -52,12 +52,12 @@ public final class Credit {
         return taken.get() - gone;
     }
 
-    /** The mark that is reached when, of what is held now, only {@code slots} are left. */
+    /** The total of released slots at which only {@code slots} of those held now are left, for {@link #await}. */
     public long markLeaving(long slots) {
         return taken.get() - slots;
     }
 
-    /** Waits for a mark, and returns false if patience ran out, the thread was interrupted or the cause was lost. */
+    /** Waits until {@code mark} slots have been released in all. Returns false on a timeout, an interrupt or {@code hopeless}. */
     public boolean await(long mark, WaitBudget patience, BooleanSupplier hopeless) {
         Thread waiter = Thread.currentThread();
         try {

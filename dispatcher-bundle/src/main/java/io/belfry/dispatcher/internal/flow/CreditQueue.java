@@ -17,7 +17,7 @@ final class CreditQueue {
     private final QueueShape shape;
     private final SheddingQueue<Copy> queue;
 
-    /** Falls only after a copy has been passed on, so that whoever reads zero cannot overtake it. */
+    /** Falls only after a copy has been passed on, so that a publisher that reads zero cannot overtake that copy. */
     private volatile int waiting;
 
     CreditQueue(Outlet outlet, Credit credit) {

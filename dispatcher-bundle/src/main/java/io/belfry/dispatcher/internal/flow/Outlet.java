@@ -110,7 +110,7 @@ public abstract class Outlet {
         return credit.markLeaving(Math.min(shape.capacity(), credit.used()) / 2);
     }
 
-    /** Waits for the mark, and then admits or drops the copy. If patience runs out, the subscription is slow. */
+    /** Waits for the mark, and then admits or drops the copy. If the wait times out, the subscription is marked slow. */
     public final Admission awaitRoom(QueuedEvent queuedEvent, long mark, WaitBudget patience) {
         if (credit.await(mark, patience, () -> refusal() != null)) {
             credit.take(shape.slotsFor(queuedEvent));

@@ -13,7 +13,7 @@ public interface QueuedEvent {
     /** When its at-least-once receipt fails, in the platform's nanoseconds. Meaningless under at most once. */
     long deadline();
 
-    /** Draws one place in a queue on the member's memory budget, and the event itself if nothing held it yet. */
+    /** Charges the member's memory budget for one queue entry, and for the event itself if nothing held it yet. */
     void hold();
 
     /** Undoes one {@link #hold}. */

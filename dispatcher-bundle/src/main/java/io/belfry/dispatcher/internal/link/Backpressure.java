@@ -28,7 +28,7 @@ final class Backpressure {
         ticksLeft = NOTICE_TICKS;
     }
 
-    /** A flood fills the budget faster than ticks come. */
+    /** Reports a sharp fall in this member's share at once, since a flood can fill the memory budget between two ticks. */
     void afterFrame() {
         int share = memory.share();
         if (share < told - told / 4) {

@@ -11,7 +11,7 @@ final class InFlightMessages {
     private static final int MAX_MESSAGES = 12_288;
     private static final int ASK_STEP = MAX_MESSAGES / 4;
 
-    /** How many messages had been sent, in all, once the frame that ends at a position was. */
+    /** The position at which a frame ends, and the total of messages sent up to there. */
     private record Mark(long position, long messages) {}
 
     /** One for each frame in the window. */
@@ -28,7 +28,7 @@ final class InFlightMessages {
         return sent - arrived >= MAX_MESSAGES;
     }
 
-    /** Notes a frame, and returns whether it should ask for an acknowledgement, which its bytes may not bring about. */
+    /** Records a frame, and returns whether it should ask for an acknowledgement, since its bytes may be too few to trigger one. */
     boolean add(long endPosition, long messagesInAll) {
         sent = messagesInAll;
         marks.add(new Mark(endPosition, sent));

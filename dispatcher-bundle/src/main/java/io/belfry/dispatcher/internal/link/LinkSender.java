@@ -83,7 +83,7 @@ final class LinkSender {
         questionDue.set(true);
     }
 
-    /** Ends its wait for more of a flood. */
+    /** Ends the pause in which the sender lets more messages gather under heavy load. */
     void hurry() {
         flood.hurry();
     }
@@ -163,7 +163,7 @@ final class LinkSender {
         return simple.messagesSent() + reliable.messagesSent();
     }
 
-    /** Looks again after saying so, since an acknowledgement may have come just before. */
+    /** Checks the window again after setting {@code stalled}, since an acknowledgement just before that would wake nobody. */
     private boolean isStalled(int frameBytes) {
         stalled = isWindowFull(frameBytes);
         return stalled && isWindowFull(frameBytes);

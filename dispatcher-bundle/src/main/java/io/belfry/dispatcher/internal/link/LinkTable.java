@@ -26,8 +26,8 @@ public final class LinkTable {
     private static final int MAX_MEMBERS = 1024;
 
     /**
-     * Link ids grow with the clock, so a lower one is usually a late frame of an earlier run. If the present one has
-     * been silent this long, it is taken for a restart after the clock was set back.
+     * Link ids grow with the clock, so a frame with a lower id is usually a late one from an earlier run. If the current link has been
+     * silent this long, the lower id is taken for a restart after the clock was set back.
      */
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 

@@ -66,7 +66,7 @@ final class ReliableMessageDispatcher {
         return segments;
     }
 
-    /** The priority of what can be sent now. Repairs and confirmations hold others up, and so count as HIGH. */
+    /** The priority of what can be sent now. Resent segments and confirmations count as HIGH, since other messages wait for them. */
     @Nullable
     Priority top() {
         if (segments.hasLost()) {

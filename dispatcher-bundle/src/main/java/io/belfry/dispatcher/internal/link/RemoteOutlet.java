@@ -77,7 +77,7 @@ public final class RemoteOutlet extends Outlet {
         return Math.min(super.share(), link.backpressure().theirShare());
     }
 
-    /** The other end gives credit back in steps that a narrowed queue may never reach, and at once after a tally. */
+    /** Sends a tally, which is answered with credit at once. A queue shrunk for lack of memory may never reach the next grant. */
     @Override
     protected void onFull() {
         if (share() < MemoryBudget.WHOLE && !isSlow()) {

@@ -4,7 +4,7 @@ import io.belfry.api.admin.Counter;
 import io.belfry.runtime.internal.Counters;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts the envelopes that one link has sent, for itself and for its member. Its dispatcher task alone adds. */
+/** Counts the envelopes that one link has sent, per link and in this member's counters. Only the link's dispatcher task adds. */
 public final class SentCounts {
     private final Counters counters;
     private final AtomicLong envelopes = new AtomicLong();

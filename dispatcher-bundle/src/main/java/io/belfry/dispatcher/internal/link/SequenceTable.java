@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Things by consecutive numbers, from 1, kept in books so that most steps touch no map. One thread issues, and any
- * redeems.
+ * Stores items under consecutive ticket numbers from 1, in arrays ("books") so that most calls touch no map. One thread issues tickets, and
+ * any thread redeems them.
  *
  * @param <T> what a ticket stands for
  */
@@ -41,7 +41,7 @@ final class SequenceTable<T> {
         return ++issued;
     }
 
-    /** Null unless the ticket is open. */
+    /** Removes and returns the ticket's item, or returns null if it was never issued or is already redeemed. */
     @Nullable
     T redeem(long ticket) {
         long place = ticket - 1;
@@ -60,7 +60,7 @@ final class SequenceTable<T> {
         return item;
     }
 
-    /** Every open ticket, among others, rising. */
+    /** Ticket numbers in ascending order: every open one, and some that are redeemed or not yet issued. */
     LongStream perhapsOpen() {
         return books.keySet().stream()
                 .sorted()

@@ -31,7 +31,7 @@ final class SimpleMessageDispatcher {
 
     private final AtomicLong controlBytes = new AtomicLong();
 
-    // Counted once a frame, since an atomic step for each event would show.
+    // Added to the counters once a frame, since an atomic update for each event would cost throughput.
     private long envelopes;
     private long envelopeBytes;
 

@@ -10,7 +10,7 @@ public interface Sink {
     /** Queues a copy, or drops and counts it. Either way the origin is settled once. */
     void accept(QueuedEvent queuedEvent, int slots, CopySource origin);
 
-    /** Books copies that were dropped before they got here, and that some member's counters already have. */
+    /** Records copies that were dropped before they got here. Some member's counters already include them. */
     void missed(Counter reason, long count);
 
     /** A publishing member has set or cleared its slow mark. */

@@ -6,8 +6,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * The last whole message of a body, against which the next can be written as the words that differ. Events of one type
- * repeat their names and much else, and an engine's cost is by the byte. Both ends keep one alike. For one thread.
+ * Encodes a message as the 4-byte words that differ from the previous one in its body. Events of one type repeat much, and a provider's
+ * cost is by the byte. Both ends of a link keep the same buffer. For one thread.
  */
 final class DeltaCodec {
     /** A longer message is neither patched nor kept. */
@@ -17,7 +17,7 @@ final class DeltaCodec {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle PAIRS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /** Beyond the length, what is left of earlier messages, which is the same at both ends. */
+    /** The previous message, followed by what is left of longer, earlier ones. It is the same at both ends. */
     private final byte[] bytes = new byte[MAX_BYTES];
 
     private int length;
@@ -28,7 +28,7 @@ final class DeltaCodec {
         length = 0;
     }
 
-    /** Takes a message that travels as it is. */
+    /** Remembers a message that is sent unpatched, as the base of the next patch. */
     void keep(byte[] source, int offset, int count) {
         if (count <= MAX_BYTES) {
             System.arraycopy(source, offset, bytes, 0, count);

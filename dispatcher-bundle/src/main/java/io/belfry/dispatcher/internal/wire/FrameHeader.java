@@ -30,7 +30,7 @@ public record FrameHeader(
     /** More than a header and checksum can take. */
     public static final int OVERHEAD = 96;
 
-    /** Leads a sealed message instead, by which a member without keys can say why it reads none. */
+    /** Starts an encrypted message in place of the usual magic, so that a member without keys can report why it cannot read it. */
     public static final int SEALED_MAGIC = 0xBE5E;
 
     private static final int MAGIC = 0xBE1F;

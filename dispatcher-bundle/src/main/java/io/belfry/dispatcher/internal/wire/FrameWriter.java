@@ -47,7 +47,7 @@ public final class FrameWriter {
         return number(value.length).raw(value, 0, value.length);
     }
 
-    /** Writes amounts under their counters' words, which outlast any change to the list's order. */
+    /** Writes each amount under its counter's name, so that reordering the counters does not change the wire format. */
     public FrameWriter counts(Map<Counter, Long> counts) {
         number(counts.size());
         counts.forEach((counter, amount) -> text(counter.word()).number(Math.max(0, amount)));

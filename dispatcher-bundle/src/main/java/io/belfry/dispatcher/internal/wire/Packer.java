@@ -59,7 +59,7 @@ public final class Packer {
         midMessage = packed < message.size();
     }
 
-    /** How many it has begun, in all. */
+    /** How many messages it has started to pack, in all. */
     public long messages() {
         return messages;
     }
