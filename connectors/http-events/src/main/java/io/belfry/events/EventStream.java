@@ -48,7 +48,7 @@ final class EventStream implements EventListener<JsonNotification>, EventObserve
         return since == IDLE ? -1 : Math.max(0, now - since);
     }
 
-    /** Begins the answer. Events that have come already wait for this. */
+    /** Starts the response. Events that arrive earlier wait for this call. */
     void open(ListenerRegistration made, String member) {
         exchange.beginStream();
         registration.complete(made);
@@ -114,7 +114,7 @@ final class EventStream implements EventListener<JsonNotification>, EventObserve
         }
     }
 
-    /** The first write to a connection that the reader has closed succeeds, and draws the reset that fails the next. */
+    /** Splits the write to detect a closed connection: the first write still succeeds, but causes a reset that fails the second. */
     private CompletableFuture<Boolean> sendInTwo(ByteBuffer bytes) {
         int last = bytes.limit() - 1;
         return exchange.send(bytes.slice(0, last), bytes.slice(last, 1));

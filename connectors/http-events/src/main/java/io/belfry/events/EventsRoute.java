@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What is served. {@code openapi.json} describes the same. */
+/** The HTTP routes for events. {@code openapi.json} describes the same ones. */
 enum EventsRoute {
     PUBLISH("POST", "/belfry/events", Optional.of("publish"), List.of("type", "priority", "guarantee")),
     STREAM(

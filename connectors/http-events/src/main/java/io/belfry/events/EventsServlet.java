@@ -55,7 +55,7 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
                 .toList();
     }
 
-    /** A lower limit turns newcomers away, and ends nothing that is under way. */
+    /** Applies new settings. A lower limit refuses new requests, and ends none that is under way. */
     public void apply(EventsSettings next) {
         settings = next;
         streams.pace();

@@ -15,7 +15,7 @@ final class MemoryReservation implements AutoCloseable {
     }
 
     /**
-     * Draws at least so much in all, and returns how much that is.
+     * Grows the reservation to at least this many bytes, and returns its size.
      *
      * @throws HttpRefusal if the budget has no room
      */

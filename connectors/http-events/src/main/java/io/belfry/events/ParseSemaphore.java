@@ -2,7 +2,7 @@ package io.belfry.events;
 
 import java.util.concurrent.Semaphore;
 
-/** A part of the heap that threads wait for in turn. One that needs more than all of it gets all of it. */
+/** Limits the heap that parsed events take. Threads wait in order, and one that asks for more than the limit gets all of it. */
 final class ParseSemaphore {
     private final int kibibytes;
     private final Semaphore free;

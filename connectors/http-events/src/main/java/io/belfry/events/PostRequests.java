@@ -27,7 +27,7 @@ import javax.servlet.http.HttpServletRequest;
 
 /** The requests that publish, bounded in number and in bytes. Safe for any thread. */
 final class PostRequests implements AutoCloseable {
-    /** No HTML form can send one of these, and a script of another origin only with a consent that is never given. */
+    /** Guards against CSRF: no HTML form can send these types, and a cross-origin script needs CORS consent, which is never given. */
     private static final Pattern JSON_TYPE =
             Pattern.compile("(?i)\\s*application/(json|jsonl|x-jsonlines|x-ndjson|ndjson|[\\w.-]+\\+json)\\s*(;.*)?");
 
@@ -37,7 +37,7 @@ final class PostRequests implements AutoCloseable {
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = WebThreads.timer("events-deadline");
     private final ExecutorService publishers = WebThreads.onDemand("events-publish");
-    // For parsed events. They are two, so that a publisher which waits for a slow subscriber holds up no check.
+    // These limit the memory of parsed events. They are separate, so that a publisher waiting for a slow subscriber delays no check.
     private final ParseSemaphore checking = new ParseSemaphore(EventFile.memoryAtMost(Integer.MAX_VALUE));
     private final ParseSemaphore sending = new ParseSemaphore(EventFile.memoryAtMost(Integer.MAX_VALUE));
 
@@ -109,7 +109,7 @@ final class PostRequests implements AutoCloseable {
         }
     }
 
-    /** Its place is free before the answer leaves, so that a client which waits for each answer always finds one. */
+    /** Frees the request's slot before answering, so that a client which waits for each answer always finds a free slot. */
     private void publish(PostedEvents batch, Upload upload, AsyncExchange exchange) {
         Map<String, Object> outcome;
         try {

@@ -30,7 +30,7 @@ final class PostedEvents {
     private final Guarantee guarantee;
     private final BatchReceipts receipts;
     private long heaviest;
-    /** The places, from 0, of the events whose receipt has not succeeded. It locks itself. */
+    /** The indexes, from 0, of the events whose receipt has not succeeded. Guarded by its own monitor. */
     private final BitSet open = new BitSet();
 
     PostedEvents(NotificationProviderService broker, EventLimits limits, Query query) {
@@ -59,7 +59,7 @@ final class PostedEvents {
         try {
             try (ParseSemaphore.Share turn = sending.take(heaviest);
                     MemoryReservation draw = new MemoryReservation(memory)) {
-                // The broker counts an event once it has it. Counted twice in full, a large one would keep itself out.
+                // Capped, since the broker counts the event too: counted twice in full, a large one would never fit the budget.
                 draw.growTo(Math.min(heaviest, memory.budget() / 8));
                 send(body);
             }
@@ -88,7 +88,7 @@ final class PostedEvents {
         }
     }
 
-    /** Reads the body again, since its events would take many times its size. */
+    /** Parses the body a second time, since keeping the parsed events would take many times its size. */
     private void send(Upload body) throws InterruptedException {
         try (EventFile events = read(body)) {
             for (EventFile.Entry entry; (entry = events.next()) != null; ) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * stalled readers would fill the heap. It holds at most one line a stream. Safe for any thread.
  */
 final class SharedLines {
-    /** Writing a line takes several times its size for a moment. */
+    /** How many events may be encoded at once. Encoding briefly takes several times the event's size. */
     private static final int WRITTEN_AT_ONCE = 2;
 
     private final Map<String, Line> inUse = new ConcurrentHashMap<>();

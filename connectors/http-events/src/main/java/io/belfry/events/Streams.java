@@ -82,7 +82,7 @@ final class Streams implements AutoCloseable {
         stream.open(registration, view.memberName());
     }
 
-    /** Starts the heartbeats, or has them and the limit on memory follow the settings. */
+    /** Starts or restarts the heartbeats, and sets the memory limit, from the current settings. */
     synchronized void pace() {
         limitMemory();
         if (heartbeat != null) {
@@ -96,7 +96,7 @@ final class Streams implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        // The broker may keep the holdings for a while, and must not keep this bundle.
+        // Drops the callback: the broker may keep this object for a while, and must not pin this bundle through it.
         holdings.limit(settings.get().maxStreamBytes(), null);
         open.keySet().forEach(stream -> stream.end("This member is stopping, or its broker is."));
         timer.shutdown();

@@ -23,7 +23,7 @@ final class AwsExchange implements ReadListener, WriteListener, AsyncListener {
     private static final Duration LIMIT = Duration.ofMinutes(2);
     private static final int READ_SIZE = 8192;
 
-    /** A client that is cut off while it sends sees a reset and not its error, so this much is read for nothing. */
+    /** How much of an unwanted body is read and discarded. A client that is cut off while sending sees a reset, not the error. */
     private static final long MAX_DISCARDED = 64 << 20;
 
     /** Where a body goes. */
@@ -192,7 +192,7 @@ final class AwsExchange implements ReadListener, WriteListener, AsyncListener {
         }
     }
 
-    /** A client that is still there must not take the end for a success. */
+    /** Ends the exchange, with an error status if one can still be set, so that a connected client does not see a success. */
     private synchronized void giveUp() {
         if (end()) {
             try {

@@ -26,14 +26,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.servlet.http.HttpServletResponse;
 
-/** Finds and starts the action of a request whose signature has held. Immutable. */
+/** Finds and starts the action of a request whose signature has been verified. Immutable. */
 public final class AwsRoutes {
     private static final String SQS_OPERATION = "AmazonSQS.";
     private static final Pattern BUCKET_PATH = Pattern.compile("/([^/]+)/?");
 
     /** An action that is under way, with the status of its success. */
     record Started(int status, String action, CompletionStage<ActionResult> result) {
-        /** A poll keeps little of its request, and must not keep its room from publishers while it waits. */
+        /** Whether it is a receive. One keeps little of its request, so it must free that memory for publishers while it waits. */
         boolean isPoll() {
             return action.equals(QueueActions.RECEIVE);
         }

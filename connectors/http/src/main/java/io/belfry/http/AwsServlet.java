@@ -28,12 +28,12 @@ public final class AwsServlet extends HttpServlet {
     private final transient CallStarter intake = new CallStarter(OpenCalls.MAX_OPEN);
     private final transient OpenCalls open = new OpenCalls();
 
-    /** Makes one whose services and keys stay as they are. */
+    /** Creates a servlet with fixed services and keys. */
     public AwsServlet(TopicService topics, BucketService buckets, AccessKeys keys, MemoryAccounts accounts) {
         this(always(new AwsRoutes(topics, buckets, keys, accounts)));
     }
 
-    /** Makes one that asks for them at each request, and answers 503 while there are none. */
+    /** Creates a servlet that looks up its routes for each request, and answers 503 while there are none. */
     public AwsServlet(Supplier<Optional<AwsRoutes>> routes) {
         this(routes, new Spools(SPOOLED_IN_MEMORY, SPOOLED_ON_DISK));
     }

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /** One request on its way: its head is checked, its body spooled, its signature verified, its action run and answered. */
 final class Call implements AwsExchange.Sink {
-    /** A message of 1 MiB can take four in a form. */
+    /** A message of 1 MiB can grow to 4 MiB when it is form-encoded. */
     static final int MAX_BODY = (4 << 20) + (256 << 10);
 
     private static final Logger LOG = LoggerFactory.getLogger(Call.class);

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 final class CallStarter {
     private static final int ROOM = 12 << 20;
 
-    /** Not counted, so that receives and deletes pass any number of publishers. The limit on open requests bounds them. */
+    /** Bodies up to this size are not counted, so receives and deletes never wait behind publishers. OpenCalls limits their number. */
     private static final int SMALL = 8 << 10;
 
     private final Semaphore room = new Semaphore(ROOM);
@@ -34,7 +34,7 @@ final class CallStarter {
         large = lane("belfry-http-intake", maxWaiting);
     }
 
-    /** Runs the work once there is room, which it keeps until the work's stage completes, or once it is abandoned. The work must not throw. */
+    /** Runs the work, which must not throw, once its bytes are reserved or it is abandoned. Frees them when its stage completes. */
     void admit(int bytes, MemoryAccount memory, BooleanSupplier abandoned, Supplier<CompletionStage<?>> work) {
         try {
             if (bytes <= SMALL) {

@@ -13,7 +13,7 @@ final class OpenCalls {
     /** What a request takes of the heap beside its body. Most of it is Jetty's. */
     private static final int CALL_BYTES = 24 << 10;
 
-    /** So many are let in while nothing is free, since receives and deletes make room. */
+    /** This many requests are admitted even when no memory is free, since receives and deletes free some. */
     private static final int FEW = 16;
 
     private final AtomicInteger open = new AtomicInteger();
@@ -25,7 +25,7 @@ final class OpenCalls {
         private boolean left;
         private boolean mayPoll;
 
-        /** Draws the request on the budget, or throws the fault that tells its client to try again. */
+        /** Charges the request to the memory budget, or throws a fault that tells the client to try again. */
         synchronized void admit(MemoryAccount memory) {
             long most = Math.min(MAX_OPEN, memory.budget() / 2 / CALL_BYTES);
             if (number > most) {
@@ -40,7 +40,7 @@ final class OpenCalls {
             mayPoll = number <= most - most / 16;
         }
 
-        /** The last places are kept from receives, which could else wait for publishers that they keep out. */
+        /** Whether it may be a receive. Receives do not get the last slots, or they could lock out the publishers that they wait for. */
         synchronized boolean mayPoll() {
             return mayPoll;
         }

@@ -23,13 +23,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The bridge on one member. Whenever settings, models, listeners or subscribers change, a thread of its own reviews
- * every crossing; events never pass that thread or its lock. Safe for any thread.
+ * The bridge between MD-SAL and Belfry on one member. Whenever settings, models, listeners or subscribers change, its own thread reviews
+ * every bridged type; events never go through that thread or its lock. Safe for any thread.
  */
 public final class Bridge implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Bridge.class);
 
-    /** One review that waits stands for all changes since the last one began. */
+    /** Queues at most one review, which covers all changes since the last one began. */
     private final ExecutorService reviews = new ThreadPoolExecutor(
             1,
             1,
@@ -79,7 +79,7 @@ public final class Bridge implements AutoCloseable {
         }
     }
 
-    /** Says how things stand. */
+    /** Returns the state and counters of each bridged type, and the current problems. */
     public synchronized BridgeReport report() {
         return new BridgeReport(
                 crossings.values().stream().map(BridgedType::row).toList(),

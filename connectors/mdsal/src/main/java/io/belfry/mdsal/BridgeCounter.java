@@ -2,7 +2,7 @@ package io.belfry.mdsal;
 
 /** The one list of what the bridge counts for each type. */
 public enum BridgeCounter {
-    /** Notifications that Belfry has taken, or under at least once confirmed. */
+    /** Notifications that Belfry has accepted or, if they are at-least-once, confirmed. */
     SENT,
     /** Notifications that could not be encoded, or whose receipt failed. */
     UNSENT,

@@ -25,7 +25,7 @@ final class BridgeFailure extends RuntimeException {
         return summary;
     }
 
-    /** Names come from anybody's event, and go to logs and terminals. */
+    /** Shortens and escapes the text, since its names come from untrusted events and go to logs and terminals. */
     private static String line(String text) {
         return BridgeReport.inert(text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text);
     }

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What some settings come to under some models.
+ * The types to bridge, worked out from the settings and the installed YANG models.
  *
- * @param rules for each type to be bridged; a missing module stands for itself
+ * @param rules the rule for each type to be bridged; a module that is not installed is listed as the rule names it
  */
 record BridgePlan(BridgeSettings settings, Models models, Map<TypeName, BridgeRule> rules, List<String> problems) {
     static BridgePlan of(BridgeSettings settings, Models models) {

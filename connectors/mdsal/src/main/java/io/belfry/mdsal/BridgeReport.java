@@ -45,7 +45,7 @@ public record BridgeReport(List<Row> rows, List<String> problems) {
             Map<BridgeCounter, Long> counts,
             Optional<String> lastError) {}
 
-    /** Writes all but printable ASCII, which is enough for YANG's names, as JSON escapes. */
+    /** Makes text safe to print by JSON-escaping everything but printable ASCII, which is all that YANG's names need. */
     public static String inert(String text) {
         return text.chars()
                 .mapToObj(unit -> unit >= ' ' && unit <= '~'

@@ -43,7 +43,7 @@ public final class BridgeSettings {
         return new Reading(properties).settings();
     }
 
-    /** By the types and modules that they name. */
+    /** The rules, keyed by the types and modules that they name. */
     Map<TypeName, BridgeRule> rules() {
         return rules;
     }

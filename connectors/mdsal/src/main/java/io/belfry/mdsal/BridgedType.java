@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.opendaylight.yangtools.yang.model.api.stmt.SchemaNodeIdentifier.Absolute;
 
-/** One type on this member: it listens on each bank while somebody on the other wants that. Under the bridge's lock. */
+/** Bridges one type: listens on each side, MD-SAL or Belfry, while the other side has a listener. Guarded by the bridge's lock. */
 final class BridgedType {
     private final TypeName type;
     private final BridgeSides banks;
@@ -40,7 +40,7 @@ final class BridgedType {
             this.models = models;
         }
         followOut(rule.goesOut() ? revisions : List.of());
-        // Without the model it still subscribes, to count what it cannot read, unless that would take another's share.
+        // Without the model it still subscribes, to count what it cannot read, unless that would take events from other members.
         boolean wanted =
                 revisions.isEmpty() ? !rule.shares() : revisions.stream().anyMatch(this::isHeard);
         if (inbound != null && !(rule.comesIn() && wanted && inbound.serves(rule))) {
@@ -53,7 +53,7 @@ final class BridgedType {
         }
     }
 
-    /** Stops listening on both banks, and keeps the counters. What has been taken from MD-SAL still goes out. */
+    /** Stops listening on both sides, and keeps the counters. What has been taken from MD-SAL still goes out. */
     void close() {
         followOut(List.of());
         closeInbound();

@@ -15,8 +15,8 @@ import org.opendaylight.yangtools.yang.data.api.schema.UnkeyedListNode;
 import org.opendaylight.yangtools.yang.model.api.EffectiveModelContext;
 
 /**
- * Puts back the empty containers that YANG Tools leaves out of its JSON. They mean nothing in YANG, but OpenFlow tells
- * an action by the case that holds one, and a listener would get null where the publisher gave an object.
+ * Puts back the empty containers that YANG Tools leaves out of its JSON. They mean nothing in YANG, but OpenFlow identifies an action by
+ * the case that holds one, and a listener would get null where the publisher gave an object.
  */
 record EmptyContainers(EffectiveModelContext context) {
     Map<String, Object> restore(DataContainerNode node, QName name, Map<?, ?> json) {

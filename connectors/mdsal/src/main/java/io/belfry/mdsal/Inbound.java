@@ -24,7 +24,7 @@ import java.util.function.Predicate;
  */
 final class Inbound implements EventListener<JsonNotification> {
     private static final String GROUP = "mdsal";
-    /** What MD-SAL's bookkeeping for one notification is taken to weigh. */
+    /** The estimated memory that MD-SAL's bookkeeping takes for one notification. */
     private static final int OVERHEAD_BYTES = 256;
     /** After this long MD-SAL gives up on a full queue, and then never completes the notification's future. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -81,7 +81,7 @@ final class Inbound implements EventListener<JsonNotification> {
         return spread.isDone();
     }
 
-    /** The registration goes first, so that Belfry chooses again for an event that is given up here. */
+    /** Closes the registration first, so that Belfry picks another instance for an event that is abandoned here. */
     void close() {
         registration.close();
         closed = true;
@@ -97,13 +97,13 @@ final class Inbound implements EventListener<JsonNotification> {
         try {
             republish(event, revisionFor(event, origin));
         } catch (BridgeFailure e) {
-            // Belfry calls again with an at-least-once event.
+            // Counts each event once, although Belfry retries an at-least-once event.
             if (!event.id().equals(lastFailed)) {
                 lastFailed = event.id();
                 ledger.count(e);
             }
             if (e.tally() == BridgeCounter.MISFIT) {
-                // Belfry takes this kind as final.
+                // Belfry does not retry after this exception.
                 throw new EventFormatException(e.getMessage());
             }
             // Without the model nobody here was waiting for it, and retries would hold up the whole cluster.
@@ -146,7 +146,7 @@ final class Inbound implements EventListener<JsonNotification> {
         try {
             Future<?> delivery = put(notification);
             ledger.count(BridgeCounter.REPUBLISHED, 1);
-            // MD-SAL bounds its queues by count alone. They keep their order, so the last one's end is that of all.
+            // MD-SAL limits its queues by count, not bytes. They keep their order, so waiting for the last delivery waits for all.
             backlogBytes += payload.length() + OVERHEAD_BYTES;
             if (confirms || backlogBytes >= maxBacklogBytes) {
                 await(delivery);

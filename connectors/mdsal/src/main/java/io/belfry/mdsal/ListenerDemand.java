@@ -21,7 +21,7 @@ final class ListenerDemand {
         this.table = table;
     }
 
-    /** Nothing, for a service that is not built like MD-SAL's own. */
+    /** Returns empty if the service is not built like MD-SAL's own, so that its table cannot be read. */
     static Optional<ListenerDemand> of(DOMNotificationService service) {
         try {
             Field field = service.getClass().getDeclaredField("router");

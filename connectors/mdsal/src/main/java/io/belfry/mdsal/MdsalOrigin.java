@@ -7,12 +7,12 @@ import java.util.Optional;
 /**
  * What an event says, in its metadata, of the MD-SAL that it came from.
  *
- * @param heard whether that had a listener of its own for it
+ * @param heard whether that MD-SAL had a listener for the event besides the bridge
  */
 record MdsalOrigin(String member, boolean heard, String revision) {
     static final String KEY = "mdsal";
 
-    /** A recorded event that is published again keeps its metadata but gets a new id, and no MD-SAL has seen that. */
+    /** Reads the origin. A replayed event has none: it keeps its metadata but gets a new id, and no MD-SAL has delivered it. */
     static Optional<MdsalOrigin> of(Event<?> event) {
         var metadata = event.metadata();
         if (metadata.get(KEY) instanceof Map<?, ?> mark

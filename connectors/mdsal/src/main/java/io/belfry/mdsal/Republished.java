@@ -6,7 +6,7 @@ import org.opendaylight.mdsal.dom.api.DOMNotification;
 import org.opendaylight.yangtools.yang.data.api.schema.ContainerNode;
 import org.opendaylight.yangtools.yang.model.api.stmt.SchemaNodeIdentifier.Absolute;
 
-/** A notification that came in from Belfry. MD-SAL hands listeners the very object, so its class keeps it from echoing. */
+/** A notification that came in from Belfry. MD-SAL hands listeners this same object, so the bridge knows not to send it out again. */
 record Republished(Absolute type, ContainerNode body, Instant time) implements DOMNotification, DOMEvent {
     @Override
     public Absolute getType() {

@@ -7,14 +7,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue and the thread on which one type waits for Belfry. What comes in passes through MD-SAL's queue of what
- * goes out, and what goes out may be waiting for room behind what comes in, here or on another member. So this queue is
- * short, to hold up the application, except while the way in waits for a notification that has yet to pass. Safe for
- * any thread.
+ * The queue and the thread that publish one type to Belfry. The queue is short, to hold up a fast application. But incoming notifications
+ * also pass through MD-SAL's queue for {@link Outbound}, and outgoing ones may be waiting for room behind incoming ones, here or on another
+ * member. To avoid that deadlock, the queue grows while {@link Inbound} waits for a notification to pass. Safe for any thread.
  */
 final class TypeSender {
     static final int ROOM = 32;
-    /** At its default depth, MD-SAL's batch at hand, its queue, and what gets into that ahead of a waiting put. */
+    /** Enough for MD-SAL's current batch, its queue at the default depth, and what enters that queue ahead of a waiting put. */
     static final int STRETCHED_ROOM = 3 * 65_536;
 
     private final ExecutorService thread = new ThreadPoolExecutor(
@@ -53,14 +52,14 @@ final class TypeSender {
         return true;
     }
 
-    /** Makes room for all that MD-SAL holds ahead of a notification, until that is both put and has passed. */
+    /** Enlarges the queue to take all that MD-SAL holds ahead of a notification, until its put has returned and Outbound has seen it. */
     synchronized void stretchFor(Republished notification) {
         awaited = notification;
         putting++;
         notifyAll();
     }
 
-    /** A put that takes the last place in one of MD-SAL's queues waits for another, even once its own has passed. */
+    /** Notes that a put has returned. One that fills an MD-SAL queue blocks for a free slot, even after its notification has passed. */
     synchronized void putEnded() {
         putting--;
     }
@@ -90,7 +89,7 @@ final class TypeSender {
         return putting > 0 || awaited != null;
     }
 
-    /** Waking at half lets a flood go on in runs. */
+    /** Frees a slot. Waiters normally wake only at half full, so that a flood moves in batches. */
     private synchronized void leave() {
         if (--waiting == ROOM / 2 || isStretched()) {
             notifyAll();

@@ -97,7 +97,7 @@ final class YangCodec {
             }
         };
         var trail = new Trail(ImmutableNormalizedNodeStreamWriter.from(body)) {
-            /** YANG Tools skips what is not Base64, and so would make bytes of any text. */
+            /** Rejects invalid Base64. YANG Tools skips bad characters, and so would decode any text. */
             @Override
             public void scalarValue(Object value) throws IOException {
                 if (value instanceof byte[] bytes
@@ -113,7 +113,7 @@ final class YangCodec {
         } catch (BridgeFailure e) {
             throw e;
         } catch (RuntimeException e) {
-            // The parser reads everything before it builds anything, so only one of the two knows the place.
+            // The parser reads everything before it builds anything, so either the JSON reader or the trail knows where it failed.
             throw misfit(trail.or(json.getPreviousPath().replaceFirst("^\\$\\.", "")));
         }
     }

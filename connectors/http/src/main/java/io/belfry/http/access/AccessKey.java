@@ -40,7 +40,7 @@ public final class AccessKey {
         }
     }
 
-    /** Compares in constant time. Only a right signature gets its scope remembered, so strangers cannot fill the map. */
+    /** Checks a signature in constant time. Only a valid one caches its signing key, so a client without the secret cannot fill the map. */
     boolean signed(String scope, String text, byte[] signature) {
         byte[] known = signingKeys.get(scope);
         byte[] key = known == null ? derive(scope) : known;

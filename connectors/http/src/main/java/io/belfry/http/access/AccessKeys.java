@@ -78,7 +78,7 @@ public final class AccessKeys {
         return key;
     }
 
-    /** A secret on a line of its own is read as a name. */
+    /** Shortens an unknown setting's name for an error message, since a secret on a line of its own is parsed as a name. */
     private static String withoutSecret(String name) {
         return AwsFault.quote(
                 name.startsWith("key") || name.length() < MIN_SECRET ? name : name.substring(0, 4) + "...");

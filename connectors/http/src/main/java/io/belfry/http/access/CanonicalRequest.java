@@ -25,7 +25,7 @@ final class CanonicalRequest {
 
     CanonicalRequest(HttpServletRequest request, List<String> signedHeaders) {
         var lines = new StringBuilder(400);
-        // SQS and SNS encode the path once more, but have none that this would change.
+        // SQS and SNS clients encode the path a second time for signing, but that changes none of the paths used here.
         lines.append(request.getMethod())
                 .append('\n')
                 .append(request.getRequestURI())

@@ -112,7 +112,7 @@ public final class Signature {
                 "The signature does not fit the request. Check the secret, and that no proxy changes the Host header.");
     }
 
-    /** An action that is not signed could be exchanged for another with the same body. */
+    /** Parses the list, which must include Host and any X-Amz-Target: an unsigned action could be swapped for another. */
     private static List<String> signedHeaders(HttpServletRequest request, String list) {
         List<String> names = List.of(list.split(";", -1));
         for (String needed : List.of("host", "x-amz-target")) {

@@ -7,7 +7,7 @@ import io.belfry.http.wire.Parameters;
 import java.util.List;
 import java.util.Optional;
 
-/** Some of the topics' names. A token holds the last name that was given, so topics may come and go between pages. */
+/** One page of topic names. The token holds the last name returned, so topics may come and go between pages. */
 record NamePage(List<String> names, Optional<String> nextToken) {
     private static final String MARK = "after:";
 

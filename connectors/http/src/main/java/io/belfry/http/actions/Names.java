@@ -38,7 +38,7 @@ public final class Names {
         return parts.group(1);
     }
 
-    /** Takes a bare name too. */
+    /** Returns the topic that a queue's URL, or a bare name, refers to. */
     static String ofQueueUrl(String url) {
         return queue(url.substring(url.lastIndexOf('/') + 1));
     }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** Reads a NotificationConfiguration. The bucket judges the events, the patterns and the topics. */
+/** Parses a NotificationConfiguration. The bucket service validates the events, the patterns and the topics. */
 final class NotificationReader {
     static final String METADATA = "x-amz-meta-";
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
-/** Publish and PublishBatch. The topic judges the messages. */
+/** The SNS actions Publish and PublishBatch. The topic service validates the messages. */
 final class PublishActions {
     private final TopicService topics;
 

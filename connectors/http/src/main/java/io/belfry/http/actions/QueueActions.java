@@ -22,7 +22,7 @@ public final class QueueActions {
 
     private static final int MAX_PAGE = 1000;
 
-    /** What SQS has, and what does its work here. */
+    /** The SQS actions that Belfry lacks, each with the SNS action to use instead. */
     private static final Map<String, String> ELSEWHERE = Map.of(
             "CreateQueue", "CreateTopic",
             "DeleteQueue", "DeleteTopic",

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 
-/** A topic in the words of GetQueueAttributes. */
+/** Answers GetQueueAttributes, by describing a topic with SQS's attribute names. */
 final class QueueAttributes {
     /** SQS's names. Asking for one that a queue does not have is no error. */
     private static final Set<String> KNOWN = Set.of(

@@ -6,7 +6,7 @@ import io.belfry.http.wire.Parameters;
  * An SQS request.
  *
  * @param origin the scheme, host and port by which the client knows this node
- * @param path which older clients name the queue in
+ * @param path the request's path, in which older clients name the queue
  */
 public record QueueCall(Parameters parameters, String origin, String path) {
     String topic() {

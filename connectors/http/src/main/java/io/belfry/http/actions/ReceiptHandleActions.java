@@ -43,7 +43,7 @@ final class ReceiptHandleActions {
         return Action.silently(change(call.topic(), call.parameters()));
     }
 
-    /** Any other two ids are two messages: a consumer that has finished the first and third of three sends just that. */
+    /** Deletes a range only if the ids are range-start and range-end. Any other pair is two messages, perhaps with undone ones between. */
     CompletionStage<ActionResult> deleteBatch(QueueCall call) {
         String topic = call.topic();
         Map<String, Parameters> entries =
@@ -82,7 +82,7 @@ final class ReceiptHandleActions {
         return topics.changeVisibility(topic, parameters.required(HANDLE), Duration.ofSeconds(seconds));
     }
 
-    /** An empty one fails its own entry, like any other that is no handle. */
+    /** Accepts an empty handle, so that it fails only its own entry, like any other invalid handle. */
     private static String handleOf(Parameters entry) {
         return entry.text(HANDLE).orElseThrow(() -> Parameters.missing(HANDLE));
     }

@@ -30,7 +30,7 @@ final class ReceiveAction {
 
     private static final int MAX_WAIT = 20;
 
-    // A poll keeps the names while it waits.
+    // Limits on the requested attribute names, which a long poll keeps in memory while it waits.
     private static final int MAX_NAMES = 64;
     private static final int MAX_NAME_CHARS = 4096;
 
@@ -126,7 +126,7 @@ final class ReceiveAction {
         };
     }
 
-    /** As SQS defines it: by name, each name, type and value after its length, with a byte that tells text from bytes. */
+    /** The MD5 that SQS defines: in name order, each name, type and value is length-prefixed, and one byte marks text or binary. */
     private static String checksum(Map<String, MessageAttribute> sorted) {
         MessageDigest md5 = Digests.md5();
         sorted.forEach((name, attribute) -> {

@@ -1,9 +1,9 @@
 package io.belfry.http.wire;
 
-/** What an action has to say, in whichever protocol it was asked. */
+/** The result of an action, which can be written in either JSON or XML. */
 @FunctionalInterface
 public interface ActionResult {
-    /** That of an action which only has an effect. */
+    /** The result of an action that returns no data. */
     ActionResult NONE = reply -> {};
 
     void writeTo(Reply reply);

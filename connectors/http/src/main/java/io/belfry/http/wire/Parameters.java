@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a call was given. Where a method takes two names, JSON has the first, and the Query protocol numbers the second.
- * A value of the wrong kind is a {@link AwsFault}.
+ * The parameters of a call. Where a method takes two names, the first is the JSON member and the second is the prefix of the Query
+ * protocol's numbered items. A value of the wrong kind throws an {@link AwsFault}.
  */
 public interface Parameters {
     Optional<String> text(String name);

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a result as it is told of it. Where a method takes two names, JSON has the first, and XML repeats the second. */
+/** Writes a result as JSON or XML. Where a method takes two names, the first is the JSON member, the second the repeated XML element. */
 public abstract sealed class Reply permits JsonReply, XmlReply {
     private static final int REPLACEMENT = 0xFFFD;
     private static final boolean[] PLAIN = new boolean[0x7F];
@@ -37,14 +37,14 @@ public abstract sealed class Reply permits JsonReply, XmlReply {
 
     public abstract <T> void map(String name, String item, Map<String, T> values, Function<T, ActionResult> content);
 
-    /** What stands for an ASCII character in text, unless it stands for itself. */
+    /** Returns the escape sequence for an ASCII character, or null if it needs none. */
     abstract @Nullable String escape(char ascii);
 
     final void markup(String ascii) {
         out.write(ascii, 0, ascii.length());
     }
 
-    /** What XML cannot carry is replaced. No message holds any, but an error may quote some. */
+    /** Writes escaped text, replacing characters that XML cannot carry. No message has any, but an error may quote some. */
     final void content(String text) {
         int written = 0;
         for (int i = 0; i < text.length(); i++) {

@@ -8,7 +8,7 @@ import io.belfry.topic.internal.PushedTopics.Topic;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A topic that this member pushes. Its ledger outlives its lanes, so that a change sends nothing again. For one thread. */
+/** A topic that this member pushes. Its progress outlives each TopicPusher, so that a change resends nothing. For one thread. */
 final class Assignment {
     private final TopicPusher.Track track;
     private final PushProgress ledger;
@@ -30,13 +30,13 @@ final class Assignment {
         return ledger;
     }
 
-    /** Nothing while the topic is blocked. */
+    /** The topic's pusher, or null while its attributes or endpoint are refused. */
     @Nullable
     TopicPusher lane() {
         return lane;
     }
 
-    /** Takes a new lane if the attributes have changed, or if a change of the pushers or the allow-list touches it. */
+    /** Replaces the TopicPusher if the attributes have changed, or if a change of the pushers or the allow-list affects it. */
     void update(Topic current, Map<String, Pusher> pushers, AllowList allowed, boolean surroundingsChanged) {
         boolean same = judged && current.attributes().equals(topic.attributes());
         topic = current;

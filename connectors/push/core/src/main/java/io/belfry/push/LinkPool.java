@@ -11,21 +11,21 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 
-/** The open lines, which topics with equal destinations share. Safe for any thread. */
+/** The open links, which topics with equal destinations share. Safe for any thread. */
 final class LinkPool {
     private static final Duration KEPT_IDLE = Duration.ofSeconds(60);
 
     private final Executor closer;
     private final Set<TimedLink> open = new HashSet<>();
 
-    /** Each with the time since when, the longest idle first. */
+    /** The idle links, each with the time when it became idle, oldest first. */
     private final Map<TimedLink, Long> idle = new LinkedHashMap<>();
 
     LinkPool(Executor closer) {
         this.closer = closer;
     }
 
-    /** There are no more lines than turns at once, so at the limit one is idle or closing, and can make room. */
+    /** Reuses or creates a link. Links and running turns have one limit, so at that limit some link is idle or closing and makes room. */
     TimedLink take(PushDestination destination) {
         TimedLink line = null;
         TimedLink displaced = null;
@@ -45,7 +45,7 @@ final class LinkPool {
             open.add(line);
         }
         if (displaced != null) {
-            // A farewell would make this topic wait for another's endpoint.
+            // A graceful close would make this topic wait for another topic's endpoint.
             displaced.cut();
             close(displaced);
         }
@@ -62,7 +62,7 @@ final class LinkPool {
         close(line);
     }
 
-    /** Cuts the lines whose time is up, and closes those that have been idle for long or that no topic needs. */
+    /** Cuts the links whose time is up, and closes those that have been idle for long or that no topic needs. */
     synchronized void sweep(long now, Predicate<PushDestination> needed) {
         open.forEach(line -> line.cutIfLate(now));
         List<TimedLink> spare = new ArrayList<>();

@@ -42,7 +42,7 @@ record OutgoingRecord(String topic, Pending entry) implements PushRecord {
         return size;
     }
 
-    /** One at a time, since a parsed body can take thirty times its size. */
+    /** Synchronized to parse one body at a time, since a parsed body can take thirty times its size. */
     private static synchronized boolean parses(String body) {
         try {
             Json.parse(body);

@@ -133,7 +133,7 @@ public final class PushDrain implements AutoCloseable {
         part();
     }
 
-    /** A pass looks at every topic, so a stream of appends to many must not keep this thread running. */
+    /** Sleeps between passes. Each pass looks at every topic, so a minimum sleep stops constant appends from keeping this thread busy. */
     private void rest(long worked) {
         long start = System.nanoTime();
         long least = Math.min(3 * worked, TICK_NANOS);
@@ -197,7 +197,7 @@ public final class PushDrain implements AutoCloseable {
         }
     }
 
-    /** What was delivered is confirmed first, so that an orderly stop repeats no more than it has to. */
+    /** Shuts down, first confirming what was delivered, so that an orderly stop causes as few repeats as possible. */
     private void part() {
         assignments.values().forEach(Assignment::stop);
         awaitBriefly(() -> {
@@ -231,7 +231,7 @@ public final class PushDrain implements AutoCloseable {
     }
 
     private final class Track implements TopicPusher.Track {
-        /** A read may end with an entry of a mebibyte, for which its turn has yet to claim room. */
+        /** Limits concurrent reads: each may end with an entry of 1 MiB, before its turn has claimed the quota for large batches. */
         private final Semaphore readers = new Semaphore(4);
 
         @Override

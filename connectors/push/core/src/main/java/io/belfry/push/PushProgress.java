@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * How far one topic has come and how it is doing, and the writing of both to the log. Sending does not wait for that:
- * one write is open at a time, and the next covers all that happened meanwhile. Safe for any thread.
+ * Tracks one topic's delivered position and state, and writes both to the log. Sending does not wait for that: one write is open at a time,
+ * and the next covers all that happened meanwhile. Safe for any thread.
  */
 final class PushProgress {
     private static final Logger LOG = LoggerFactory.getLogger(PushProgress.class);
@@ -83,7 +83,7 @@ final class PushProgress {
         flush();
     }
 
-    /** The state is now the next leader's to tell. What was delivered is still worth confirming. */
+    /** Stops reporting the state, which is now the next leader's job. Deliveries are still confirmed. */
     synchronized void close() {
         closed = true;
     }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Rations turns, each of which holds a thread, a line and a batch, so that slow endpoints cannot take them all however
- * many topics they have. Safe for any thread.
+ * Limits how many turns (runs of a {@link TopicPusher}) go on at once. Each holds a thread, a link and a batch, and slow endpoints must not
+ * take them all, however many topics they have. Safe for any thread.
  */
 final class PushQuotas {
     static final int TURNS = 128;
@@ -18,7 +18,7 @@ final class PushQuotas {
     static final int LARGE = 12;
     static final int LARGE_PER_SERVER = 3;
 
-    /** One of at most so many of a kind. */
+    /** A claim on one slot of a quota: at most {@code limit} claims of this kind are held at once. */
     record Claim(Object kind, int limit) {}
 
     private final Map<Claim, Integer> taken = new HashMap<>();

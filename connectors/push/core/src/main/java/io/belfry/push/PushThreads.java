@@ -15,7 +15,7 @@ final class PushThreads {
 
     private PushThreads() {}
 
-    /** For work that its caller rations. */
+    /** An unbounded pool. The caller must limit its tasks. */
     static ExecutorService asNeeded(String name) {
         return new ThreadPoolExecutor(
                 0,
@@ -27,7 +27,7 @@ final class PushThreads {
                 new ThreadPoolExecutor.DiscardPolicy());
     }
 
-    /** For work of which each topic or line has a piece or two at most. */
+    /** A bounded pool with an unbounded queue, for work of which each topic or link has one or two tasks at most. */
     static ExecutorService atMost(int threads, String name) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,

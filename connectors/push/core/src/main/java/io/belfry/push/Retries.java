@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** How long and how often a topic's records are tried. Zero means no limit, and for the sleep, to back off. */
+/** How long and how often a topic's records are tried. A zero limit means no limit, and a zero sleep means exponential backoff. */
 record Retries(Duration timeToLive, long maxRetries, Duration sleep) {
     private static final Set<String> NAMES = Set.of("time_to_live", "max_retries", "retry_sleep_duration");
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
@@ -47,7 +47,7 @@ record Retries(Duration timeToLive, long maxRetries, Duration sleep) {
         return maxRetries > 0 && failures > maxRetries;
     }
 
-    /** Up to a quarter is taken off a pause of its own, so that the topics of one endpoint do not return in step. */
+    /** The fixed sleep, or else a backoff less up to a quarter at random, so that an endpoint's topics do not all retry together. */
     Duration pauseAfter(long failures) {
         if (!sleep.isZero()) {
             return sleep;

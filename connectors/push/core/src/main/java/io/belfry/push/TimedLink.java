@@ -55,7 +55,7 @@ final class TimedLink {
             }
             return confirmed;
         } catch (EndpointBusyException e) {
-            // One with a cause tells of a broken connection, and the time limit may be what broke it.
+            // A busy exception with a cause means a broken connection, and the time limit may be what broke it.
             String why = e.getCause() == null ? destination.secrets().describe(e) : describe(e, limit);
             throw new EndpointBusyException(why, e.retryAfter());
         } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
@@ -82,7 +82,7 @@ final class TimedLink {
         }
     }
 
-    /** Ends whatever waits on it, for good. */
+    /** Closes the sockets and interrupts any call in progress. The link cannot be used again. */
     synchronized void cut() {
         cut = true;
         dialler.hangUp();
@@ -117,7 +117,7 @@ final class TimedLink {
         deadline = System.nanoTime() + limit.toNanos();
     }
 
-    /** An interrupt that outlived the call would close the topics' files under this thread's next read. */
+    /** Ends a call and clears the interrupt, which would otherwise close the topics' files at this thread's next read. */
     private synchronized void leave() {
         caller = null;
         Thread.interrupted();

@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pushes one topic under one set of attributes, in turns. It holds no thread, line or entry between turns. Its plain
- * fields belong to the turn while it is busy, and else to the drain's thread.
+ * Pushes one topic under one set of attributes, in turns of at most one batch. It holds no thread, link or entry between turns. Its
+ * non-volatile fields belong to the turn while it is busy, and otherwise to the drain's thread.
  */
 final class TopicPusher {
     static final int MAX_RECORDS = 256;
@@ -26,7 +26,7 @@ final class TopicPusher {
     private static final Duration SHORT_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_ASKED_PAUSE = Duration.ofHours(1);
 
-    /** What a lane needs of the drain. */
+    /** What a TopicPusher needs from the drain. */
     interface Track {
         List<Pending> read(Topic topic, long after);
 
@@ -56,7 +56,7 @@ final class TopicPusher {
     private long failures;
     private long busyReplies;
 
-    /** One record after a failure, so that the next failure is known to be that record's. */
+    /** How many records to send at once. It is 1 after a failure, so that the next failure is known to be that record's. */
     private int window = 1;
 
     TopicPusher(Track track, PushProgress ledger, PushDestination destination, Retries retries) {
@@ -114,7 +114,7 @@ final class TopicPusher {
         }
     }
 
-    /** Tells whether the turn is over, which it is not while the log has yet to take a surrender. */
+    /** Runs one turn, and returns whether it is over. One that gives up on entries lasts until the log has recorded that. */
     private boolean turn(Topic topic) {
         List<OutgoingRecord> batch = track.read(topic, ledger.done()).stream()
                 .map(entry -> new OutgoingRecord(topic.name(), entry))
@@ -224,7 +224,7 @@ final class TopicPusher {
         report(state, error);
     }
 
-    /** Notes the line that a stop must cut, and tells whether the lane still runs. */
+    /** Notes the link that a stop must cut, and returns false if this pusher has been stopped. */
     private synchronized boolean hold(@Nullable TimedLink held) {
         line = held;
         return !stopped;

@@ -37,7 +37,7 @@ public final class AsyncExchange {
     private final AsyncContext context;
     private final HttpServletResponse response;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    /** Each sender waits for its last bytes before it sends more, which bounds this. */
+    /** The pending writes. The queue stays short because each sender waits for its last write before it sends more. */
     private final Queue<Step> steps = new ArrayDeque<>();
 
     private final Queue<CompletableFuture<Boolean>> unwritten = new ArrayDeque<>();
@@ -57,7 +57,7 @@ public final class AsyncExchange {
         return ended;
     }
 
-    /** Runs a part of the work, and answers for it if it throws. */
+    /** Runs a part of the request's work, and sends an error response if it throws. */
     public void attempt(Runnable work) {
         try {
             work.run();
@@ -94,7 +94,7 @@ public final class AsyncExchange {
         }
     }
 
-    /** Starts an answer without an end. */
+    /** Starts a Server-Sent Events response, which stays open. */
     public synchronized void beginStream() {
         if (!over) {
             // Keeps nginx from holding events back.

@@ -59,7 +59,7 @@ final class Authorizer {
         });
     }
 
-    /** A browser adds a login that it remembers to any site's requests. Even a GET takes events from a group. */
+    /** Guards against CSRF: a browser adds a remembered login to any site's requests, and even a GET takes events from a group. */
     private static boolean isFromAnotherSite(HttpServletRequest request) {
         String site = request.getHeader("Sec-Fetch-Site");
         if (site != null) {

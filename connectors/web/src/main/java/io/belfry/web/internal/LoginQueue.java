@@ -16,9 +16,9 @@ public final class LoginQueue implements AutoCloseable {
     private final Authorizer gate;
 
     /**
-     * Opens it.
+     * Creates the queue and its thread pool.
      *
-     * @param name leads the names of its threads
+     * @param name the prefix of its threads' names
      * @param rules gives the roles that may run a console command, as Karaf's ACL file has them; admin if it has none
      */
     public LoginQueue(String name, Function<String, Optional<String>> rules) {
@@ -27,14 +27,14 @@ public final class LoginQueue implements AutoCloseable {
     }
 
     /**
-     * Has some work answer a request, if its login may run each of some console commands, and else refuses it. With no
-     * command, any login will do.
+     * Runs the work if the request's user may run all the given console commands, and otherwise refuses the request. With no command, any
+     * login will do.
      */
     public void admit(HttpServletRequest request, AsyncExchange exchange, List<String> commands, Runnable work) {
         admit(request, exchange, commands, Optional.empty(), work);
     }
 
-    /** The same, where a role that is meant for this route alone will do too. */
+    /** Like the other {@code admit}, but also admits a user who has {@code ownRole}, a role meant for this route alone. */
     public void admit(
             HttpServletRequest request,
             AsyncExchange exchange,

@@ -66,7 +66,7 @@ public final class Upload implements ReadListener {
         return new ByteArrayInputStream(bytes, 0, length);
     }
 
-    /** Lets go of the bytes, which the container would keep with its listener, and tells how many were reserved. */
+    /** Drops the buffer, which the container would keep alive through this listener, and returns how many bytes were reserved. */
     public synchronized int discard() {
         int reserved = bytes.length;
         bytes = new byte[0];

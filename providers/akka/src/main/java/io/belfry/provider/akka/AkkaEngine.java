@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 final class AkkaEngine {
     private static final Logger LOG = LoggerFactory.getLogger(AkkaEngine.class);
 
-    /** The same in every cluster, since Artery would not let two systems of different names tell each other so. */
+    /** The same in every cluster: Artery lets no systems of different names talk, so they could not report a wrong cluster name. */
     private static final String SYSTEM_NAME = "belfry";
 
     private static final long ORDERLY_SECONDS = 3;
@@ -87,7 +87,7 @@ final class AkkaEngine {
         return system;
     }
 
-    /** Artery waits without a deadline for its streams to end, and a stalled one would hold the port for good. */
+    /** Stops the system, by force if need be: Artery waits for its streams without a deadline, so a stalled one would hold the port. */
     void stop() {
         system.terminate();
         if (awaitThreads(loader, ORDERLY_SECONDS).isEmpty()) {
@@ -131,8 +131,8 @@ final class AkkaEngine {
     }
 
     /**
-     * Returns those that are left. Akka reports its termination while its threads still run, and the selector's thread
-     * holds the port.
+     * Waits for Akka's threads to end, and returns those that still run. Akka reports its termination before they end, and the selector's
+     * thread holds the port.
      */
     private static List<Thread> awaitThreads(ClassLoader loader, long seconds) {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Who has greeted this actor system, members or not. Confined to the actor. */
 final class AkkaPeers {
     /**
-     * Akka quarantines a member that it removes, and is deaf to it from then on. It lifts that only after some seconds
-     * without traffic, so we keep quiet for longer. Else two sides that removed each other would stay apart for good.
+     * How long not to greet a quarantined address. Akka ignores a member that it has removed until some seconds pass without traffic, so we
+     * keep quiet for longer. Otherwise two sides that removed each other would stay apart for good.
      */
     private static final int HUSH_TICKS = Ticks.inSeconds(6);
 
@@ -78,7 +78,7 @@ final class AkkaPeers {
         return byUid.values().stream().filter(peer -> !peer.left()).toList();
     }
 
-    /** A sentence for each listed address where another node answers than the list says. */
+    /** Describes each listed address at which the node has another name or cluster than the member list says. */
     List<String> misplaced(Map<Address, String> listed) {
         var latest = new HashMap<Address, AkkaPeer>();
         for (AkkaPeer peer : byUid.values()) {

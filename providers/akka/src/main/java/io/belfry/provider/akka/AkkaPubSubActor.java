@@ -178,7 +178,7 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
                 peers.recent(now).stream().map(AkkaPeer::address).collect(Collectors.toSet());
         for (Address address : known(listed)) {
             boolean inTouch = roster.inTouch().contains(address);
-            // Each call on an absent node costs a failed connection, and one that starts will greet us first.
+            // Each greeting to an absent node costs a failed connection, and a node that starts will greet us first.
             int searchTicks = now < ABSENT_TICKS || answering.contains(address) ? SEARCH_TICKS : ABSENT_TICKS;
             if (now % (inTouch ? KEEP_IN_TOUCH_TICKS : searchTicks) == 0) {
                 greet(address, !inTouch);

@@ -176,7 +176,7 @@ final class AkkaSession implements ProxySession {
         }
     }
 
-    /** Artery does not tell why a connection failed, and a node without keys shows no certificate to refuse. */
+    /** Probes unreachable members for missing keys. Artery does not say why a connection failed, and they show no certificate to refuse. */
     private void lookForKeyless(Tls own) {
         problems.set(
                 Problems.Source.KEYS,

@@ -42,7 +42,7 @@ final class Downing {
             if (!isDown(member) && !answers(member)) {
                 int ticks = ticksSilent.getOrDefault(member.uniqueAddress(), 0) + 1;
                 silent.put(member.uniqueAddress(), ticks);
-                // The verdict is gossiped, so it would take the member from those too that still hear it.
+                // Downing is gossiped, so it would also remove the member from nodes that still hear it.
                 if (isHeardByAnother(member, members)
                         ? ticksWaiting > HEARD_BY_OTHERS_TICKS
                         : ticks > (ticksWaiting > 0 ? IN_THE_WAY_TICKS : giveUpTicks)) {

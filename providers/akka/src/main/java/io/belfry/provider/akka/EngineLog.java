@@ -5,7 +5,7 @@ import akka.event.slf4j.Slf4jLogger;
 import scala.PartialFunction;
 import scala.runtime.BoxedUnit;
 
-/** Passes Akka's log on to SLF4J, but for the errors that need nobody's attention. Akka makes it by its name. */
+/** Passes Akka's log on to SLF4J, except for harmless errors. Akka instantiates it by its class name. */
 public final class EngineLog extends Slf4jLogger {
     @Override
     public void aroundReceive(PartialFunction<Object, BoxedUnit> receive, Object event) {

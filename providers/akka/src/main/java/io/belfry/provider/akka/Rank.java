@@ -1,7 +1,7 @@
 package io.belfry.provider.akka;
 
 /**
- * Decides which of two islands stays when they meet: the larger, and of equals the one with the lowest uid.
+ * Decides which of two separately formed Akka clusters stays when they meet: the larger, or else the one with the lowest uid.
  *
  * @param size how many nodes are in touch there
  */

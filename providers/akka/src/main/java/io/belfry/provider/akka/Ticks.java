@@ -3,8 +3,8 @@ package io.belfry.provider.akka;
 import java.time.Duration;
 
 /**
- * The actor measures patience in its own ticks, not by a clock. A process that was frozen has missed its ticks, so on
- * waking it listens for a while before it acts against anyone.
+ * The actor measures timeouts in its own ticks, not by a clock. A process that was frozen has missed its ticks, so on waking it listens for
+ * a while before it downs any member.
  */
 final class Ticks {
     private static final int PER_SECOND = 4;

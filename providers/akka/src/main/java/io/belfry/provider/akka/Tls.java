@@ -41,7 +41,7 @@ record Tls(SSLContext context) implements SSLEngineProvider {
         return Option.empty();
     }
 
-    /** Whether that node ends a handshake without a word, as Artery without TLS does. One that is stopping does so once. */
+    /** Whether that node closes a TLS handshake unanswered, as Artery without TLS does. Tries twice, since a stopping node does so once. */
     boolean isHungUpOnBy(Address node) {
         var socket = new InetSocketAddress(
                 node.getHost().orElseThrow(), node.getPort().orElseThrow());

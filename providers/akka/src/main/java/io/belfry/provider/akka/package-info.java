@@ -1,6 +1,6 @@
 /**
- * The provider on Akka Cluster. An {@code AkkaSession} keeps one {@code Engine} running, whose
- * {@code AkkaPubSubActor} finds the other members and receives their frames.
+ * The provider on Akka Cluster. An {@code AkkaSession} keeps one {@code AkkaEngine} running, whose {@code AkkaPubSubActor} finds the other
+ * members and receives their frames.
  */
 @NullMarked
 package io.belfry.provider.akka;

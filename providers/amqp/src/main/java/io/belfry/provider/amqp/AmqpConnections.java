@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Opens the connections of one line, and keeps hold of their sockets and threads. The client's own close writes to the
+ * Opens the connections of one {@link BrokerSession}, and keeps hold of their sockets and threads. The client's own close writes to the
  * socket, so it hangs on a broker that has stopped reading; {@link #cut} does not.
  */
 final class AmqpConnections {
@@ -60,7 +60,7 @@ final class AmqpConnections {
         return factory.newConnection(addresses, name + " " + role);
     }
 
-    /** The client logs an error for each failed handshake of its own, which would repeat at every retry. */
+    /** Tests the TLS handshake first, since the client would log an error for its own failed one at every retry. */
     private static void tryHandshake(ConnectionFactory factory, BrokerEndpoint broker) throws IOException {
         try (SSLSocket socket = (SSLSocket) factory.getSocketFactory().createSocket()) {
             factory.getSocketConfigurator().configure(socket);

@@ -115,7 +115,7 @@ final class AmqpSession implements ProxySession {
     }
 
     private void serve(BrokerSession current) throws IOException, TimeoutException {
-        // A close that came just now may not have seen this line.
+        // A concurrent close() may not have seen this BrokerSession.
         if (!staysOpenFor(0)) {
             return;
         }

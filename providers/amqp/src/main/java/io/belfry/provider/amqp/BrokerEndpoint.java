@@ -43,7 +43,7 @@ record BrokerEndpoint(
         return new BrokerEndpoint(tls, parsed.getHost(), port, virtualHost, user, secret, resolver);
     }
 
-    /** No complaint repeats the text or keeps the parser's exception: a password may be anywhere in it. */
+    /** Parses the URI. No error repeats the text or keeps the parser's exception: a password may be anywhere in it. */
     private static URI parse(String text) throws IOException {
         if (text.contains("@")) {
             throw new IOException("The setting uri of " + PID + " holds a user name or password. Move them to the "

@@ -18,8 +18,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stay at the broker, from login until something breaks; it is never repaired. It has a connection for each
- * direction, since a broker that is short of memory stops reading from those that publish.
+ * One session with the AMQP broker, from login until something breaks; it is never repaired. It has a connection for each direction, since
+ * a broker that is short of memory stops reading from those that publish.
  */
 final class BrokerSession {
     private static final String FRAME = "frame";
@@ -104,7 +104,7 @@ final class BrokerSession {
         return blocked;
     }
 
-    /** Throws what broke this line, if anything did. */
+    /** Throws what broke this session, if anything did. */
     void check() throws IOException {
         if (failure != null) {
             throw new IOException("The line broke.", failure);
@@ -125,7 +125,7 @@ final class BrokerSession {
                         .type(letter.type())
                         .correlationId(Long.toString(System.nanoTime()))
                         .build();
-                // Mandatory: it comes back if the queue is gone, which tells of a death before silence does.
+                // Mandatory, so that it is returned if the queue is gone, which reveals a dead member sooner than a timeout.
                 out.basicPublish(exchange, letter.to(), true, head, letter.body());
             }
             // The broker confirms these, so the goodbye is out and the name is free when the session has closed.
@@ -144,7 +144,7 @@ final class BrokerSession {
 
     /** The client calls this for one message at a time, in the queue's order. */
     private void receive(Channel in, Delivery delivery) throws IOException {
-        // Nothing from a broken line may arrive after what its successor has delivered.
+        // Nothing from a broken session may arrive after what its successor has delivered.
         if (failure != null) {
             return;
         }
@@ -172,7 +172,7 @@ final class BrokerSession {
         }
     }
 
-    /** Sends what is waiting and a goodbye, if the broker takes them soon, and releases everything. Any thread may. */
+    /** Sends what is waiting and a goodbye, if the broker takes them soon, and releases everything. Safe for any thread. */
     void close() {
         outbox.close(new Letter(EVERYONE, GOODBYE, EMPTY));
         try {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Why a line failed, in a sentence that stays the same while its cause lasts, so that it is logged once.
+ * Why a broker session failed, in a sentence that stays the same while its cause lasts, so that it is logged once.
  *
  * @param passing whether it is likely to end without an operator
  * @param nameTaken whether another node holds this member's queue
@@ -35,7 +35,7 @@ record FailureDescriber(String sentence, boolean passing, boolean nameTaken) {
                     true,
                     true);
         }
-        // The client's subclass is a certain refusal; the class itself also stands for a line that broke at login.
+        // The first exception always means a refused login; its superclass may also mean that the connection broke during login.
         if (failure instanceof AuthenticationFailureException
                 || (failure instanceof PossibleAuthenticationFailureException && refused)) {
             return lasting(subject + " refused the login of " + broker.username()

@@ -4,9 +4,9 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Where letters wait for the socket, so that no sender does. Bounded, and safe for any thread. */
+/** Queues outgoing messages for the writer thread, so that no sender blocks on the socket. Bounded, and safe for any thread. */
 final class SendQueue {
-    /** The windows of some thirty members: only a broker that has stopped reading fills it. */
+    /** Enough for the unacknowledged frames of about thirty links, so only a broker that has stopped reading fills it. */
     static final int MAX_BYTES = 32 << 20;
 
     static final int MAX_LETTERS = 16_384;

@@ -35,7 +35,7 @@ final class EngineConfig {
             "1",
             "max.no.heartbeat.seconds",
             "5",
-            // The heir of a dead master must outwait a member that notices the death only by its heartbeats.
+            // A dead master's successor must wait long enough for members that notice the death only by missed heartbeats.
             "mastership.claim.timeout.seconds",
             "12",
             "member.list.publish.interval.seconds",
@@ -48,11 +48,10 @@ final class EngineConfig {
             "0",
             "max.join.seconds",
             "4",
-            // After two writes have met, for so long each goes by way of another thread, and not straight to the
-            // socket.
+            // After two concurrent writes, Hazelcast hands writes to its I/O thread for this long, instead of writing directly.
             "concurrent.window.ms",
             "1",
-            // Never: see Strangers.
+            // Turns off Hazelcast's own merge. OutsideNodes says why.
             "merge.first.run.delay.seconds",
             String.valueOf(Integer.MAX_VALUE));
 

@@ -26,7 +26,7 @@ final class FrameOperation extends OneWayOperation {
         this.frame = frame;
     }
 
-    /** One that counts as overtaken, so that its receiver only learns that the link works. */
+    /** An empty frame numbered 0. The receiver drops it as out of order, and only learns that the link works. */
     static FrameOperation keepalive(HazelcastRoster roster) {
         return new FrameOperation(roster, 0, UNREAD);
     }

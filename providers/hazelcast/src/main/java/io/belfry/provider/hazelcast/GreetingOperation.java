@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a node of another island about this one. Hazelcast takes only join operations from those it does not know. */
+/** Tells a node of another {@link Island} about this one. It is a join operation, since Hazelcast takes no other from non-members. */
 final class GreetingOperation extends OneWayOperation implements JoinOperation {
     static final int CLASS_ID = 2;
 

@@ -166,8 +166,8 @@ final class HazelcastEngine {
     }
 
     /**
-     * Hazelcast watches only the connections of members. One to a stranger that was cut off would fill with greetings,
-     * and TCP's growing pauses would delay the next meeting by minutes.
+     * Closes silent connections to non-members, which Hazelcast does not watch. After a partition, one would fill with greetings, and TCP's
+     * retransmission backoff would delay the next contact by minutes.
      */
     void hangUpOnSilentStrangers(Island home) {
         long longAgo = System.currentTimeMillis() - SILENCE_MILLIS;

@@ -52,7 +52,7 @@ final class HazelcastRoster {
         }
     }
 
-    /** Takes Hazelcast's members, oldest first. Of two with one name, the later reaches nobody and nobody reaches it. One that has long been silent is out of reach. */
+    /** Takes Hazelcast's members, oldest first. Of two with one name, the later is cut off from all. A long-silent one is unreachable. */
     synchronized void update(Collection<Member> members) {
         Map<String, Member> owners = new HashMap<>();
         members.forEach(member -> Profile.of(member).ifPresent(profile -> owners.putIfAbsent(profile.name(), member)));

@@ -108,7 +108,7 @@ final class HazelcastSession implements ProxySession {
         }
     }
 
-    /** Nothing while this node moves. */
+    /** The running instance, or empty while it is being replaced. */
     Optional<HazelcastEngine> engine() {
         return Optional.ofNullable(engine);
     }
@@ -152,7 +152,7 @@ final class HazelcastSession implements ProxySession {
         if (destination.isPresent()) {
             moveTo(destination.get());
         } else if (home.rivalOf(self).isPresent()) {
-            // Namesakes joined at the same moment, and this one came second.
+            // Two nodes with one name joined at the same moment, and this one came second.
             stopEngine();
         } else if (++ticks <= EAGER_TICKS || ticks % TICKS_PER_GREETING == 0) {
             running.hangUpOnSilentStrangers(home);
@@ -178,7 +178,7 @@ final class HazelcastSession implements ProxySession {
     private void onGreeting(GreetingOperation greeting) {
         HazelcastEngine running = engine;
         Island home = running == null ? null : running.island().orElse(null);
-        // A node that was dropped while it was frozen must not boast of the members that it still believes in.
+        // Ignores greetings from our own members: a node that was dropped while frozen must not answer with its stale member list.
         if (running == null
                 || home == null
                 || home.holds(greeting.island().witness().address())) {

@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param members in the order in which they joined, so the first is Hazelcast's master
  */
 record Island(String cluster, Profile witness, List<Profile> members) {
-    /** The first stays, and the nodes of the others move. So a restart seldom disturbs those that kept running. */
+    /** Sorts first the island that the others join: the largest, then the oldest master. So a restart seldom moves running nodes. */
     static final Comparator<Island> PRECEDENCE = Comparator.<Island>comparingInt(island -> -island.members.size())
             .thenComparingLong(island -> island.master().since())
             .thenComparing(island -> HazelcastAddressBook.text(island.master().address()));

@@ -28,7 +28,7 @@ abstract class OneWayOperation extends Operation implements IdentifiedDataSerial
         return false;
     }
 
-    /** As a rule, the sender is not a member yet, or no longer. */
+    /** Logs at debug level only, since the usual cause is a sender that is not yet, or no longer, a member. */
     @Override
     public final void logError(Throwable cause) {
         LOG.debug("A message from {} was dropped", getCallerAddress(), cause);

@@ -47,7 +47,7 @@ final class OutsideNodes {
                 .toList();
     }
 
-    /** The master to move to. It must have spoken itself: nobody leaves an island for one that it cannot enter. */
+    /** The master of a better island to join, if any. It must have greeted us itself, so that no node leaves for one it cannot reach. */
     synchronized Optional<Address> destination(Island home, long now) {
         return words.values().stream()
                 .filter(word -> now - word.heardAt() <= FRESH_NANOS)

@@ -29,13 +29,13 @@ final class AmqpLink implements Link {
     private final Endpoint endpoint;
     private final AmqpExchange exchange;
 
-    /** The ids of the records in flight, less those that have come back. */
+    /** The ids of the records in flight, except those that the broker has returned as unroutable. */
     private final Set<String> kept = ConcurrentHashMap.newKeySet();
 
     private @Nullable Connection connection;
     private @Nullable Channel channel;
 
-    /** Why the broker reads nothing from the connection, while it does not. */
+    /** The broker's reason for blocking this connection, or null while it is not blocked. */
     private volatile @Nullable String blockedBy;
 
     AmqpLink(Endpoint endpoint, AmqpExchange exchange) {

@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
  * Immutable.
  */
 public final class AllowList {
-    /** Where an operator finds it. */
+    /** The setting's name, as error messages give it. */
     static final String SETTING = "the setting allowed.endpoints of io.belfry.push";
 
     private static final Pattern RANGE = Pattern.compile("(.+)/([0-9]{1,3})");
 
-    /** The prefixes of compatible and mapped addresses, and NAT64's. */
+    /** The IPv6 prefixes that embed an IPv4 address: IPv4-compatible, IPv4-mapped and NAT64. */
     private static final Set<String> AROUND_IPV4 =
             Set.of("000000000000000000000000", "00000000000000000000ffff", "0064ff9b0000000000000000");
 

@@ -30,7 +30,7 @@ public final class EndpointConnector implements Endpoint {
     private boolean hungUp;
     private volatile boolean refused;
 
-    /** Makes one without sockets. */
+    /** Creates a connector, which opens no socket until it is asked to dial. */
     public EndpointConnector(PushDestination destination) {
         this(destination, InetAddress::getAllByName);
     }

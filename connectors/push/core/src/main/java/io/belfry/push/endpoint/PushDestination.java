@@ -84,7 +84,7 @@ public final class PushDestination {
             throw new IllegalArgumentException("The endpoint has a password and no user.");
         }
         if (url.resource().contains("@") && !allowed.allows(url.host(), port)) {
-            // After a slash in a password, what reads as the host and port is the login.
+            // An unencoded slash in a password makes the login parse as the host and port, so the error must not quote them.
             throw new IllegalArgumentException("The endpoint is not allowed. Percent-encode its password, or add its "
                     + "host to " + AllowList.SETTING + ".");
         }
@@ -117,7 +117,7 @@ public final class PushDestination {
         trust.checkFile();
     }
 
-    /** Who speaks its protocol. */
+    /** The pusher for its protocol. */
     public Pusher pusher() {
         return pusher;
     }
@@ -127,7 +127,7 @@ public final class PushDestination {
         return url.host().text() + ":" + port;
     }
 
-    /** What must stay out of its errors. */
+    /** Returns a redactor that keeps its password out of error messages. */
     public SecretRedactor secrets() {
         return new SecretRedactor(user, password);
     }

@@ -24,7 +24,7 @@ import javax.net.ssl.X509TrustManager;
 record Trust(boolean verify, Optional<String> caLocation) {
     private static final int MAX_FILE_BYTES = 1 << 20;
 
-    /** The file's name comes from a remote caller, so every fault gets the same words. */
+    /** One error for every fault, since a remote caller names the file and must learn nothing about it. */
     private static IllegalArgumentException unusable() {
         return new IllegalArgumentException(
                 "ca-location must name a file of PEM certificates, of at most 1 MiB, that every member can read.");

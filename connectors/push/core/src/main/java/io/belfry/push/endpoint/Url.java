@@ -18,7 +18,7 @@ record Url(
         String scheme, Optional<String> user, Optional<String> password, EndpointHost host, int port, String resource) {
     private static final int MAX_LENGTH = 4_096;
 
-    /** No complaint repeats the text or keeps the parser's exception: a password may be anywhere in it. */
+    /** Parses the URL. No error repeats the text or keeps the parser's exception: a password may be anywhere in it. */
     static Url parse(String text) {
         URI uri;
         try {

@@ -23,7 +23,7 @@ final class CloudEvent {
 
     private CloudEvent() {}
 
-    /** One at a time, since a parsed body can take thirty times its size. */
+    /** Synchronized to parse one body at a time, since a parsed body can take thirty times its size. */
     static synchronized Map<String, String> of(PushRecord record) {
         Map<String, String> event = new LinkedHashMap<>();
         event.put("specversion", "1.0");

@@ -30,7 +30,8 @@ import org.apache.hc.core5.io.CloseMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kept connection with one request at a time, since HTTP keeps no order among several. Of a reply only the status and {@code Retry-After} count, and only the status is shown: the endpoint is not a way to read from the network.
+ * One persistent connection with one request at a time, since HTTP keeps no order among several. Only a reply's status and {@code
+ * Retry-After} are used, and only the status is shown, so that nobody can use a push endpoint to read from the network.
  */
 final class HttpLink implements Link {
     private static final int MAX_BODY_BYTES = 64 * 1024;

@@ -58,7 +58,7 @@ record RequestFactory(Endpoint endpoint, boolean cloudEvents) {
         return Base64.getEncoder().encodeToString(bytes);
     }
 
-    /** As the HTTP binding of CloudEvents prescribes, which leaves nothing that could end a header. */
+    /** Percent-encodes a value as the HTTP binding of CloudEvents prescribes, which leaves nothing that could end a header. */
     static String encode(String value) {
         StringBuilder encoded = new StringBuilder();
         for (byte b : value.getBytes(UTF_8)) {

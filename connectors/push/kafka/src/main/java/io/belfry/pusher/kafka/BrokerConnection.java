@@ -22,7 +22,7 @@ import org.apache.kafka.common.requests.RequestHeader;
 final class BrokerConnection {
     private static final int MAX_REPLY_BYTES = 1024 * 1024;
 
-    /** A frozen broker must leave time to ask the next. */
+    /** The time limit for each reply while connecting, short so that a frozen broker leaves time to try the next. */
     private static final int GREETING_MILLIS = 5_000;
 
     /** The broker has closed the connection, or it broke. */

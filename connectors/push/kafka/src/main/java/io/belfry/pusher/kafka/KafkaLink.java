@@ -23,7 +23,7 @@ final class KafkaLink implements Link {
     private static final int MAX_SESSIONS = 8;
     private static final int MAX_LEADERS = 1_024;
 
-    /** A new topic or a moved leader takes a moment, which should not count as a failure of a record. */
+    /** How often to look up the leader again. A new topic or a moved leader takes a moment, which is no failure of a record. */
     private static final int SEARCHES = 6;
 
     private static final int FIRST_PAUSE_MILLIS = 50;
@@ -44,7 +44,7 @@ final class KafkaLink implements Link {
         this.access = access;
     }
 
-    /** Only Kafka's verdict on a record counts against it. A broker that has gone or lost its lead is replaced in time. */
+    /** Only Kafka's refusal of a record counts as its failure. Other errors count as busy, since a lost broker or leader is replaced. */
     @Override
     public int send(List<PushRecord> records) throws IOException, InterruptedException {
         try {

@@ -49,7 +49,7 @@ final class ProduceBatch {
         return MemoryRecords.withRecords(Compression.NONE, record).sizeInBytes();
     }
 
-    /** Its time is the present, since Kafka's retention would count the time that it waited here. */
+    /** Stamps the record with the current time, or else its wait in Belfry would count against Kafka's retention. */
     private static SimpleRecord encode(Message message, String contentType, String id, long now) {
         List<Header> headers = new ArrayList<>();
         message.attributes()

@@ -18,7 +18,7 @@ import org.apache.kafka.common.requests.SaslHandshakeResponse;
 import org.apache.kafka.common.security.scram.internals.ScramMechanism;
 import org.apache.kafka.common.security.scram.internals.ScramSaslClient;
 
-/** SASL without JAAS, whose configuration is text to inject into and whose providers are global to the JVM. */
+/** Logs in by SASL. It avoids JAAS, whose text configuration is open to injection and whose providers are global to the JVM. */
 final class SaslLogin {
     private SaslLogin() {}
 
