@@ -120,7 +120,7 @@ public abstract class ProviderContract {
             first = trial.start(a, a, b, c);
             trial.awaitCluster(first, second, third);
 
-            // This one is back before the others need have missed it.
+            // This member restarts at once, perhaps before the others notice that it left.
             third.close();
             trial.awaitCluster(first, second, trial.start(c, a, b, c));
         }

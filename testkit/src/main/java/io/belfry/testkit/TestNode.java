@@ -5,7 +5,7 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.testkit.internal.world.TestHost;
 import io.belfry.testkit.internal.world.TestHosts;
 
-/** One member of a {@link TestCluster}. What it hands out belongs to the present run, and ends with it. */
+/** One member of a {@link TestCluster}. The services that it returns are valid only until the member stops or crashes. */
 public final class TestNode {
     private final TestHosts hosts;
     private final TestHost host;

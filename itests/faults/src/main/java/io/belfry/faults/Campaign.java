@@ -33,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The trials of one command line, some at a time, and their account. */
+/** Runs the trials that one command line asks for, several at a time, and prints their results. */
 final class Campaign {
     private static final int PORTS_PER_TRIAL = 10 * TrialCluster.NODES.size();
     private static final int SHOWN_OF_A_KIND = 3;
@@ -107,7 +107,7 @@ final class Campaign {
         return faults;
     }
 
-    /** Says which of them this machine does not allow. */
+    /** Returns the faults that this machine can inject, and prints which are skipped. */
     private List<Fault> possible(List<Fault> wanted) {
         List<Fault> faults = new ArrayList<>(wanted);
         for (Prerequisite means : Prerequisite.values()) {

@@ -91,12 +91,12 @@ final class FaultsOptions {
         return UsageException.unlessNumber("--parallel", parallel, 1, MAX_PARALLEL);
     }
 
-    /** Those that were asked for by name; none for all that the machine allows. */
+    /** The faults named by {@code --faults}. Empty means all that the machine allows. */
     List<Fault> faults() {
         return faults.map(FaultsOptions::faults).orElse(List.of());
     }
 
-    /** One trial for each; none for trials of Belfry as it is. */
+    /** The bugs named by {@code --planted}, each tried with every seed. Empty means that Belfry runs unchanged. */
     List<PlantedBug> plants() {
         return planted.map(names -> named("--planted", names, PlantedBug.values(), PlantedBug::word))
                 .orElse(List.of());
@@ -106,7 +106,7 @@ final class FaultsOptions {
         return named("--faults", names, Fault.values(), Fault::word);
     }
 
-    /** By the seed alone, so that one seed of a range runs again as it did. */
+    /** The default depends only on the seed, so a seed from a range gets the same provider when it is run alone. */
     Provider providerOf(long seed) {
         return provider.map(Provider::of).orElse(seed % 2 == 1 ? Provider.AKKA : Provider.HAZELCAST);
     }

@@ -55,7 +55,7 @@ record TrialProcess(TrialSpec orders, List<String> sandbox) {
         return figures;
     }
 
-    /** Of a failed trial all stays but the copies of Karaf. Of one that passed, its figures and its timeline do. */
+    /** Cleans up. A failed trial keeps all but the copies of Karaf; one that passed keeps its figures and timeline. */
     private synchronized void end(Process process, boolean failed) {
         Setup setup = orders.setup();
         try {

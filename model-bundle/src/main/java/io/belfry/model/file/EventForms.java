@@ -37,7 +37,7 @@ public final class EventForms {
 
     private EventForms() {}
 
-    /** Takes what reads the JSON inside oslo's envelope. */
+    /** Reads an event in either form. The parser is for the JSON text inside an {@code oslo.message} envelope. */
     public static Parts read(@Nullable Object json, Function<String, @Nullable Object> parser) {
         Map<String, @Nullable Object> event = object("an event", json);
         if (event.containsKey(RESTCONF)) {
@@ -66,7 +66,7 @@ public final class EventForms {
         event.forEach((name, value) -> {
             switch (name) {
                 case "event_type", "payload", "publisher_id", "priority", "context", "metadata" -> {}
-                // They identify an earlier sending, and publishing makes a new one.
+                // Ignored: these ids belong to an earlier publish, and publishing assigns a new one.
                 case "id", "_unique_id" -> {}
                 case "message_id", "timestamp" -> {
                     if (value != null) {

@@ -108,7 +108,7 @@ public final class UnicodeReader extends Reader {
         bytes.position(bytes.position() + count).flip();
     }
 
-    /** Jackson's own reader would then replace the bytes that are invalid. */
+    /** Uses Jackson only to detect the encoding, since its reader would silently replace invalid bytes. */
     private Charset detect() throws IOException {
         var context = new IOContext(
                 StreamReadConstraints.defaults(),

@@ -18,7 +18,7 @@ final class Alphabet {
     private static final String WORD_SYMBOLS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
     /** Ideographs have no case and no meaning in a pattern. */
     private static final char FIRST_SYMBOL = 0x4E00;
-    /** In every class and in no text: it keeps a class from being empty, or from looking like a letter's two cases. */
+    /** Added to every class and never in a text, so that no class is empty or looks like the two cases of one letter. */
     private static final char UNUSED = 1;
 
     private static final int ASCII = 128;

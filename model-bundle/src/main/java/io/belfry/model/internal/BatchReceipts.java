@@ -16,11 +16,11 @@ import java.util.concurrent.Semaphore;
  * waits; receipts complete on any.
  */
 public final class BatchReceipts {
-    /** Each deadline runs from its publish, so a longer line before a slow listener would fail by its length alone. */
+    /** Deadlines run from the publish, so with a larger window events would expire just by queueing for a slow listener. */
     private static final int AT_LEAST_ONCE_WINDOW = 2048;
     /** Wide enough that a full queue is met by the broker's overflow rules first. */
     private static final int AT_MOST_ONCE_WINDOW = 65_536;
-    /** A listener that is stuck fails each window only at its deadline, which on a long file would take hours. */
+    /** The batch is given up at this many. A stuck listener fails each window only at its deadline, so a long file would take hours. */
     private static final int MAX_FAILURES = 100;
 
     private static final int MAX_NAMED = 10;
@@ -94,7 +94,7 @@ public final class BatchReceipts {
         });
     }
 
-    /** Whether an at-least-once event did not reach somebody who was away. Its publisher must then keep its copy. */
+    /** Whether an at-least-once event missed an unreachable instance or an ended group. Its publisher must then keep its copy. */
     public boolean isMissed(Receipt receipt) {
         return guarantee == Guarantee.AT_LEAST_ONCE
                 && (receipt.unreachable() > 0 || !receipt.endedGroups().isEmpty());

@@ -51,7 +51,7 @@ public final class BrokerEvent {
     private final long idLow;
     private final long timeMillis;
 
-    // Threads that race at worst find it twice.
+    // Computed on first use, without a lock: at worst, racing threads compute it twice.
     private int sizeEstimate;
     private volatile @Nullable DecodedForms forms;
     /** The bytes, or why there are none. Guarded by this. */
@@ -108,7 +108,7 @@ public final class BrokerEvent {
                 : EventKind.of(((Notification) source).getClass());
     }
 
-    /** About what it takes of the heap, with context and metadata, found without encoding; of a received event, what its sender said. */
+    /** The approximate heap size with context and metadata, found without encoding. A received event has its sender's estimate. */
     public int sizeEstimate() {
         int size = sizeEstimate;
         if (size == 0 && !(source instanceof byte[])) {
@@ -144,7 +144,7 @@ public final class BrokerEvent {
         }
     }
 
-    /** Like {@link #encode}, for the only one who needs the bytes. They are lent with their length, and not kept. */
+    /** Like {@link #encode}, but passes a buffer and its length to one consumer, for that call only. Nothing is cached. */
     public void lend(EventLimits limits, ObjIntConsumer<byte[]> borrower) {
         if (source instanceof byte[] bytes) {
             borrower.accept(bytes, bytes.length);
@@ -265,7 +265,7 @@ public final class BrokerEvent {
         return source instanceof byte[] ? pointer.find(payload(), 0) : Payloads.find((Notification) source, pointer);
     }
 
-    /** Stamps the metadata only if the pointer leads to a stamp. */
+    /** Looks up a metadata value. The default {@code message_id} and {@code timestamp} are made only if the pointer names one. */
     @Nullable
     Object findInMetadata(Pointer pointer) {
         return pointer.find(DecodedForms.isStamp(pointer.name(0)) ? metadata() : givenMetadata(), 0);

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the events of a file; memory does not grow with the file or with an oversized event. For one thread. */
 public final class EventFile implements Closeable {
-    /** The longest default publisher id that an entry leaves room for. */
+    /** Stands in for the default publisher id in the size check, at the longest that is allowed for. */
     private static final String MEMBER_NAME = "x".repeat(255);
     /** What the text may hold beyond the event: field names, an id, and the wrappers of the RFC 8040 form. */
     private static final int WRAPPER_SIZE = 1024;
 
     private static final int WRAPPER_DEPTH = 2;
 
-    /** Arrays in arrays take the most. */
+    /** The most heap bytes that one byte of JSON text can take once parsed. Nested arrays are the worst case. */
     private static final int MEMORY_PER_BYTE = 56;
 
     /**

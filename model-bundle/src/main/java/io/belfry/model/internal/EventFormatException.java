@@ -21,7 +21,7 @@ public final class EventFormatException extends RuntimeException {
         this.withoutContent = withoutContent;
     }
 
-    /** The message for the log, which those may read who may not read events. */
+    /** The message without the event's content, for the log, whose readers may not be allowed to see events. */
     public String withoutContent() {
         return withoutContent;
     }

@@ -119,7 +119,7 @@ public final class EventReader<T extends Notification> {
         try {
             return large ? event.forms().record(target.record, target.reading) : event.readPayload(target.reading);
         } catch (EventFormatException e) {
-            // On its own member this listener would have got the schemaless event as it is.
+            // A schemaless event that does not fit the record is delivered as JSON, as it would be on the publisher's member.
             if (takesJson && event.className().isEmpty()) {
                 return event.forms().schemaless();
             }
@@ -144,7 +144,7 @@ public final class EventReader<T extends Notification> {
         return found.orElse(null);
     }
 
-    /** Nothing of the class runs unless it passes every test here. */
+    /** Loads a record class without initialising it, so that none of its code runs unless it passes every check here. */
     private Optional<Target> load(String className, String typeName) {
         if (className.isEmpty()
                 || !className.codePoints().allMatch(c -> c == '.' || Character.isJavaIdentifierPart(c))) {

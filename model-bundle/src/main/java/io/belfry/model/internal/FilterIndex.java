@@ -25,7 +25,7 @@ public final class FilterIndex {
         }
     }
 
-    /** The filters that are found by one place in an event. */
+    /** The index of the filters that are looked up by the same field of an event. */
     private static final class Shelf {
         final Clause reader;
         final Map<String, int[]> byWhole = new HashMap<>();
@@ -51,7 +51,7 @@ public final class FilterIndex {
     private final int[] unindexed;
     private final Shelf[] shelves;
 
-    /** Makes one for a list of filters, where null passes everything. Each goes by its rarest text. */
+    /** Indexes each filter under its least common literal prefix. A null filter passes everything. */
     public FilterIndex(List<@Nullable CompiledFilter> filters) {
         Map<Entry, Integer> uses = new HashMap<>();
         filters.forEach(filter -> telling(filter).forEach(clause -> uses.merge(Entry.of(clause), 1, Integer::sum)));
@@ -86,7 +86,7 @@ public final class FilterIndex {
         }
     }
 
-    /** The places of all filters that the event passes, and perhaps of others, rising. The array must not be changed. */
+    /** The ascending indexes of all filters that the event passes, and perhaps of others. The array must not be changed. */
     public int[] candidates(BrokerEvent event) {
         int[] found = unindexed;
         for (Shelf shelf : shelves) {
@@ -104,7 +104,7 @@ public final class FilterIndex {
                 : filter.clauses().filter(clause -> !clause.certainStart().isEmpty());
     }
 
-    /** Of two rising arrays that share no place. */
+    /** Merges two ascending arrays that have no element in common. */
     private static int[] union(int[] one, int[] other) {
         if (one.length == 0 || other.length == 0) {
             return one.length == 0 ? other : one;

@@ -23,7 +23,7 @@ public final class SettingsReader {
         this.properties = properties;
     }
 
-    /** The parser's complaint ends the sentence "KEY is "VALUE", but ...". */
+    /** Reads one setting. The parser's exception message completes the sentence "KEY is "VALUE", but ...". */
     public <T> T read(String key, T fallback, Function<String, T> parser) {
         return readUnquoted(key, fallback, text -> {
             try {
@@ -34,7 +34,7 @@ public final class SettingsReader {
         });
     }
 
-    /** For a value that may hold a secret. The parser's complaint is the whole sentence. */
+    /** Reads a setting that may hold a secret, so the error does not quote it. The parser's exception message is the whole sentence. */
     public <T> T readUnquoted(String key, T fallback, Function<String, T> parser) {
         known.add(key);
         Object value = properties.get(key);

@@ -30,7 +30,7 @@ public final class SharedQueueMemory {
     private long maxBytes;
     private @Nullable Runnable onCrowded;
 
-    /** Sets the limit, and who is told of each copy that finds it {@linkplain #isCrowded crowded} and must not block. */
+    /** Sets the limit, and a callback that runs for each copy that finds the memory {@linkplain #isCrowded crowded}. It must not block. */
     public synchronized void limit(long newMaxBytes, @Nullable Runnable whenCrowded) {
         maxBytes = newMaxBytes;
         onCrowded = whenCrowded;
@@ -66,7 +66,7 @@ public final class SharedQueueMemory {
         }
     }
 
-    /** Whether three quarters of the limit are passed. The rest takes what comes while room is being made. */
+    /** Whether more than three quarters of the limit are used. The last quarter is for events that arrive while memory is being freed. */
     public synchronized boolean isCrowded() {
         return bytes > maxBytes - maxBytes / 4;
     }

@@ -108,7 +108,7 @@ public final class JsonReader implements Closeable {
         return parse(text, this);
     }
 
-    /** From now on an item that outgrows what was granted asks for its present memory, and gets that or more, or an exception. */
+    /** Sets a callback for an item that outgrows its memory grant. It gets the bytes needed, and returns at least that or throws. */
     public void askForMemory(LongUnaryOperator asked) {
         grant = asked;
         granted = 0;
@@ -150,7 +150,7 @@ public final class JsonReader implements Closeable {
         }
     }
 
-    /** Moves to the next of a row of values, in which an array stands for its items. False at the end. */
+    /** Moves to the next top-level value, or to the next item of a top-level array. Returns false at the end. */
     public boolean nextItem() throws IOException {
         try {
             JsonToken token = parser.nextToken();
@@ -267,7 +267,7 @@ public final class JsonReader implements Closeable {
         }
     }
 
-    /** Counts less than any encoding would, so that only what cannot fit is refused here. */
+    /** Charges the size limit. Callers count less than any encoding takes, so only what cannot fit is refused here. */
     private void spend(int size) throws Malformed {
         room -= size;
         if (room < 0) {

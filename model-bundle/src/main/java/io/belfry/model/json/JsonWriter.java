@@ -38,7 +38,7 @@ public final class JsonWriter {
     private static final class Escaping extends Writer {
         private final Writer sink;
 
-        /** The first half of a pair, if the last piece ended in one. JSON text never does. */
+        /** A high surrogate held back from the end of the last piece. JSON text never ends in one, so none is left over. */
         private String half = "";
 
         Escaping(Writer sink) {

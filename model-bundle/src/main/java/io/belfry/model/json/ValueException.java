@@ -2,7 +2,7 @@ package io.belfry.model.json;
 
 import org.jspecify.annotations.Nullable;
 
-/** A value that cannot be read or written. It collects its path while it travels up to the event that it spoils. */
+/** A value cannot be read or written. Each enclosing object or array adds to its path as the exception propagates. */
 public final class ValueException extends RuntimeException {
     private static final int MAX_PATH = 200;
 
@@ -17,13 +17,13 @@ public final class ValueException extends RuntimeException {
         this(cause, null, origin);
     }
 
-    /** For a cause that quotes the value, with other words that do not. */
+    /** For a cause that quotes the value. {@code discreet} says the same without the value, for the log. */
     public ValueException(String cause, @Nullable String discreet, @Nullable Throwable origin) {
         super(cause, origin, false, false);
         this.discreet = discreet;
     }
 
-    /** Any failure as a misfit. */
+    /** Wraps any failure, unless it already is a {@code ValueException}. */
     public static ValueException of(Throwable failure) {
         return failure instanceof ValueException misfit
                 ? misfit

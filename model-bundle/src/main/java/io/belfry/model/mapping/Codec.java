@@ -12,10 +12,10 @@ abstract class Codec {
 
     abstract @Nullable Object readPresent(WireReader in);
 
-    /** Rough bytes. */
+    /** Estimates the value's heap size in bytes. */
     abstract long sizeOf(Object value, SizeWalk walk);
 
-    /** What is at the rest of a pointer, of which at least one step is left. */
+    /** Finds the value that a pointer names, from {@code step} on. At least one step is left. */
     @Nullable
     Object findInside(Object value, Pointer pointer, int step) {
         return Pointer.MISSING;

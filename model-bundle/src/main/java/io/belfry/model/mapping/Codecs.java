@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** Chooses the codec for a component's declared type. */
 public final class Codecs {
-    /** Their texts are not the one way to write the value, or not strings that read back. */
+    /** Not allowed as map keys: one value has several spellings, or its text does not read back as that type. */
     private static final Set<Class<?>> UNFIT_KEYS = Set.of(Boolean.class, Float.class, Double.class, BigDecimal.class);
 
     private Codecs() {}

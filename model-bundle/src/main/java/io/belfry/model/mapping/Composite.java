@@ -21,7 +21,7 @@ public final class Composite {
         return found instanceof Composite composite ? WireReader.readJson(composite.encode()) : found;
     }
 
-    /** Going by way of the bytes makes the result the same as on any other member, by construction. */
+    /** Encodes the value. Converting to JSON through these bytes gives the same result as on a member that receives them. */
     byte[] encode() {
         try {
             WireWriter out = WireWriter.start(Cbor.MAX_BYTES, Cbor.MAX_DEPTH);

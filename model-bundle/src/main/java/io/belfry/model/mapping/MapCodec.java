@@ -65,7 +65,7 @@ final class MapCodec extends Codec {
         return walk.ofMap(keys, values, (Map<?, ?>) value);
     }
 
-    /** Compares names and does not ask the map, whose idea of equal keys (ignoring case, say) does not travel. */
+    /** Compares names instead of calling {@code get}, since the map's own key equality (ignoring case, say) is lost on other members. */
     @Override
     @Nullable
     Object findInside(Object value, Pointer pointer, int step) {

@@ -109,7 +109,7 @@ final class Numbers {
         return json instanceof Float ? json : rounded(json, Float::valueOf, "a float");
     }
 
-    /** A fraction goes to the nearest value; a whole number must stay what it is, and nothing may vanish. */
+    /** Rounds a fraction to the nearest value. Refuses overflow, underflow to zero, and a whole number that would change. */
     private static Number rounded(Object json, Function<String, Number> parse, String type) {
         if (json instanceof String name && NOT_FINITE.contains(name)) {
             return parse.apply(name);

@@ -47,7 +47,7 @@ public final class Payloads {
                 : codec(notification).find(notification, pointer, 0);
     }
 
-    /** Rough bytes. Never fails. */
+    /** Estimates the payload's heap size in bytes. Never fails. */
     public static long sizeOf(Notification notification) {
         if (notification instanceof JsonNotification json) {
             return SizeWalk.ofJson(json.payload());

@@ -24,7 +24,7 @@ final class ScalarCodec extends Codec {
         this.absent = absent;
     }
 
-    /** The same for the primitive type. */
+    /** A copy for the primitive type, which reads a missing or null field as {@code zero}. */
     ScalarCodec orElse(Object zero) {
         return new ScalarCodec(toJson, fromJson, zero);
     }

@@ -12,7 +12,7 @@ public final class SizeWalk {
     /** Above any event that can travel, and small enough that a few of them add up within an int. */
     public static final int MAX_BYTES = 256 << 20;
 
-    /** For values that hold no containers, and so never spend anything. */
+    /** A shared walk for values that hold no containers, and so never change its counters. */
     static final SizeWalk FLAT = new SizeWalk();
 
     static final int SLOT = 8;
@@ -52,7 +52,7 @@ public final class SizeWalk {
         try {
             return SLOT + codec.sizeOf(value, this);
         } catch (RuntimeException e) {
-            // Encoding reports what is wrong with the value; an estimate has nobody to tell.
+            // Ignored here: encoding will report what is wrong with the value.
             return OBJECT;
         } finally {
             depth--;

@@ -19,7 +19,7 @@ final class BigEndian {
         LONGS.set(bytes, at, value);
     }
 
-    /** Whether an array of at least eight bytes has this one. */
+    /** Whether the array contains this ASCII character. The array must have at least eight bytes. */
     static boolean contains(byte[] bytes, char ascii) {
         long zeros = 0;
         for (int at = 0; at < bytes.length; at += Long.BYTES) {

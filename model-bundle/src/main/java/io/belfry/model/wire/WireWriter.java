@@ -19,7 +19,7 @@ public final class WireWriter {
     private static final ObjectPool<WireWriter> SPARES = new ObjectPool<>();
     private static final int KEPT_BYTES = 8192;
 
-    /** Beyond the room, so that a short value can be written as whole longs. */
+    /** Spare bytes at the buffer's end, so that a short value can be written as whole longs. */
     private static final int SLACK = FieldName.SHORT_BYTES;
 
     /** From this length on, the JDK's encoder is quicker than a look at each character. */
@@ -156,7 +156,7 @@ public final class WireWriter {
         }
     }
 
-    /** Writes any JSON value so that it is read back equal, to the class of each number. */
+    /** Writes any JSON value so that it is read back equal, with each number in the same Java class. */
     public void json(@Nullable Object value) {
         if (value == null) {
             single(Cbor.NULL);
@@ -253,7 +253,7 @@ public final class WireWriter {
         return false;
     }
 
-    /** Eight bytes, however small the value, mark a Long. */
+    /** Always writes eight bytes, however small the value, which tells the reader that it is a Long. */
     private void wide(long value) {
         fixed((value < 0 ? Cbor.NEGATIVE : Cbor.UNSIGNED) | Cbor.EIGHT_BYTES, value < 0 ? ~value : value, Long.BYTES);
     }

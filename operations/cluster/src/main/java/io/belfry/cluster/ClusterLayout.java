@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * What {@code up} decided, kept in the cluster's folder for the commands that follow.
  *
  * @param id marks the command lines of this cluster's processes
- * @param secret that of the access key, or empty in a cluster that was made without HTTP
+ * @param secret the secret of the AWS access key, or empty in a cluster that was made without HTTP
  */
 record ClusterLayout(int nodes, int basePort, String id, String password, String secret) {
     static final String KEY_ID = "belfry-cluster";

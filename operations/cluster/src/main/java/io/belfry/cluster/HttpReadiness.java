@@ -28,7 +28,7 @@ final class HttpReadiness {
                 && node.mayHave("belfry-monitor ", limit);
     }
 
-    /** Each refuses a stranger only once the service behind it is there. Until then they answer 503 or 404. */
+    /** Whether both routes are up. They refuse a request without credentials only then, and answer 503 or 404 before. */
     private static boolean answers(KarafNode node, Duration limit) {
         return status(node, "/any?notification", limit) == HttpURLConnection.HTTP_FORBIDDEN
                 && status(node, "/belfry/events", limit) == HttpURLConnection.HTTP_UNAUTHORIZED;

@@ -101,7 +101,7 @@ public final class KarafNode {
         return !plan.secret().isEmpty();
     }
 
-    /** Its JVM. A process that has merely inherited the recorded id lacks the mark, and is not taken for it. */
+    /** Its JVM, if it runs. A process that has reused the recorded id is ignored, since its command line lacks this node's mark. */
     public Optional<ProcessHandle> process() {
         return recorded().filter(process -> commandLine(process).contains(mark()));
     }
@@ -239,7 +239,7 @@ public final class KarafNode {
                                 "KARAF_.*|ORG_APACHE_KARAF_.*|ORG_OPS4J_PAX_WEB_.*|IO_BELFRY_.*|(EXTRA_)?JAVA_OPTS|JAVA|CLASSPATH"));
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("KARAF_BASE", base.toString());
-        // The nodes share a home, where each would take another for an earlier run of itself.
+        // The nodes share one Karaf home, so with this check each would take another node for itself, already running.
         environment.put("CHECK_ROOT_INSTANCE_RUNNING", "false");
         return builder;
     }

@@ -219,7 +219,7 @@ public final class LocalCluster {
         });
     }
 
-    /** The plan's folders, and those that an earlier {@code up} with more nodes left. */
+    /** The folders of the current layout, and those that an earlier {@code up} with more nodes left. */
     private List<Path> madeFolders() {
         if (!exists()) {
             return List.of();

@@ -24,7 +24,7 @@ public final class Namespaces implements AutoCloseable {
         }
     }
 
-    /** Takes this process's namespace for the bridge's. Only for a process that was started in a new one. */
+    /** Uses this process's network namespace for the bridge. Only for a process that was started in a new namespace. */
     public void openHere() {
         SystemPrograms.run("ip", "netns", "attach", hub, ProcessHandle.current().pid());
         made.add(hub);
@@ -49,7 +49,7 @@ public final class Namespaces implements AutoCloseable {
         return "10.77.0." + host;
     }
 
-    /** The host's cable stays in, so its packets vanish without an error. */
+    /** Takes the host off the bridge. Its link stays up, so its packets vanish without an error. */
     public void cutOff(int host) {
         ip(hub, "link set dev port" + host + " nomaster");
     }

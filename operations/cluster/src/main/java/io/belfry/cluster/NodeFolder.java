@@ -23,7 +23,7 @@ final class NodeFolder {
 
     private NodeFolder() {}
 
-    /** Makes the folder, or brings one of an earlier {@code up} into line with the plan. */
+    /** Makes the folder, or updates one from an earlier {@code up} to match the layout. */
     static void prepare(Path base, Path home, ClusterLayout plan, int node, Provider provider, Site site)
             throws IOException {
         Folders.createPrivate(base);
@@ -61,7 +61,7 @@ final class NodeFolder {
         set(settings, "rmiServerPort", Port.RMI_SERVER.of(ports, node));
     }
 
-    /** Karaf leaves out a feature's settings where their file exists, so these stand for all of them. */
+    /** Sets up HTTP. Karaf skips a feature's default settings if their file exists, so all that are needed must be set here. */
     private static void openHttp(Path etc, ClusterLayout plan, int node) throws IOException {
         Path web = etc.resolve("org.ops4j.pax.web.cfg");
         set(web, "org.ops4j.pax.web.listening.addresses", "127.0.0.1");
@@ -84,7 +84,7 @@ final class NodeFolder {
         }
     }
 
-    /** The agent is one, because the deploy folder would try its bundle before the console is installed. */
+    /** Sets the boot features. The agent is one, since from the deploy folder it would be tried before the console is installed. */
     private static void chooseBootFeatures(Path base, Path home, Provider provider) throws IOException {
         Path descriptor = Files.createDirectories(base.resolve("agent")).resolve("features.xml");
         Path bundle = Files.copy(agentBundle(), base.resolve(AGENT), REPLACE_EXISTING);

@@ -6,7 +6,7 @@ import java.net.ServerSocket;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a node listens on, as offsets into its ten ports. 4 is kept for a further part. */
+/** What a node listens on, as offsets into its ten ports. Offset 4 is reserved. */
 enum Port {
     MEMBER(0),
     HAZELCAST(1),

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Decides whether the shard is as ready on some nodes as the nodes that run can make it. */
+/** Decides whether the shard is ready on the started nodes, or cannot become ready with the nodes that run. */
 final class ShardReadiness {
     private ShardReadiness() {}
 
@@ -25,7 +25,7 @@ final class ShardReadiness {
         }
         // A stopped replica waits for an operator, and says so itself.
         shards.values().removeIf(shard -> shard.path("stopped").asBoolean());
-        // So does one that abstains until a node is started.
+        // Nor is a replica waited for that withholds its vote until a missing node starts.
         shards.values()
                 .removeIf(shard -> answering.size() < planned
                         && shard.path("problems").toString().contains("does not vote"));
@@ -40,7 +40,7 @@ final class ShardReadiness {
         return Optional.empty();
     }
 
-    /** It has yet to say whether it has data. */
+    /** Whether the replica is still opening: it has reported neither data nor a problem. */
     private static boolean isOpening(JsonNode shard) {
         return !holdsData(shard) && shard.path("problems").isEmpty();
     }

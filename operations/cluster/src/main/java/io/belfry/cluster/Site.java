@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Where a cluster's nodes run, and what they get besides the distribution. */
 public interface Site {
-    /** That of {@code bin/cluster}. */
+    /** The site of {@code bin/cluster}: every node on loopback, with nothing added. */
     Site LOOPBACK = new Site() {};
 
     /** Where the node's member and its agent listen. */

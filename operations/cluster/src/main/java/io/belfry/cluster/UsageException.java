@@ -8,7 +8,7 @@ public final class UsageException extends RuntimeException {
         super(message);
     }
 
-    /** Reads a number, or throws one of these. */
+    /** Parses a number within a range, or throws a {@code UsageException}. */
     public static int unlessNumber(String what, String text, int least, int most) {
         int number = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
         if (number < least || number > most) {

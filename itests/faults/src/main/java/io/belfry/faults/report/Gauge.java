@@ -7,9 +7,9 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * What a soak keeps flat. The first third of the samples is warm-up, and the median of the last may exceed that of the
- * second by the slack. A third holds 33 reinstalls and 8 restarts of a peer, so a thread or file that each leaves behind
- * is beyond it.
+ * A resource that must not grow during a soak. The first third of the samples is warm-up. The last third's median may exceed
+ * the second's by the slack. A third holds 33 reinstalls and 8 restarts of a peer, so leaking one thread or file in each
+ * exceeds the slack.
  */
 public enum Gauge {
     HEAP("Heap after a full collection", 1 << 20),

@@ -35,7 +35,7 @@ public record RunFigures(
     public static final RunFigures NONE = new RunFigures(Map.of(), 0, 0, 0, 0, List.of(), List.of());
 
     /**
-     * One fault that was survived, with its backdrop if it had one.
+     * One fault that was survived, together with the background fault that it ran during, if any.
      *
      * @param recovery seconds from the end of the cause until every kind of operation had succeeded on every node
      * @param pause the most seconds without a commit on any node
@@ -100,7 +100,7 @@ public record RunFigures(
                 + " deliveries. Listeners were told of " + count(missed) + " events that they missed.\n";
     }
 
-    /** Times count for the fault in the foreground. */
+    /** A table by fault. Where one fault ran during another, the round's times count only for the inner one. */
     public String faultTable() {
         List<List<String>> rows = new ArrayList<>();
         for (String fault : rounds.stream()

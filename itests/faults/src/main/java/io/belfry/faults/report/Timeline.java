@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A history as a picture: the faults, and under them what became of each node's operations, where they ended. */
+/** Draws a history: the faults, and under them the outcome of each node's operations, placed at the time when they ended. */
 public final class Timeline {
     private static final int WIDTH = 1200;
     private static final int LEFT = 130;
@@ -112,7 +112,7 @@ public final class Timeline {
                 outcomes(host, Stream.of(QueueFact.Enqueue.class, QueueFact.Lease.class, QueueFact.Trim.class)));
     }
 
-    /** The worst of each cell. */
+    /** The worst outcome among the host's operations in each cell of the time axis. */
     private Map<Integer, CallOutcome> outcomes(String host, Stream<Class<? extends Fact.Call>> kinds) {
         Map<Integer, CallOutcome> cells = new TreeMap<>();
         kinds.<Operation<?>>flatMap(kind -> history.operations(kind).values().stream())

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Each node's own wall clock, by libfaketime. The machine's clock and the monotonic one stay as they are. */
 public record Clocks(Path folder) {
-    /** Karaf's script runs other programs too, which need no clock of their own. */
+    /** A wrapper that preloads libfaketime into the JVM alone, not into the other programs that Karaf's script runs. */
     private static final String JAVA = """
         #!/bin/sh
         export FAKETIME_TIMESTAMP_FILE=%s FAKETIME_CACHE_DURATION=1 NO_FAKE_STAT=1

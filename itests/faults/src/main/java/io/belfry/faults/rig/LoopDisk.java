@@ -34,7 +34,7 @@ public final class LoopDisk {
         }
     }
 
-    /** Whether a replica that runs, and so may delete any file, had such a one just now. */
+    /** Whether the replica has a matching file. False if the search fails, since a running replica may delete files meanwhile. */
     public boolean has(Predicate<Path> which) {
         try {
             return !files(which).isEmpty();
@@ -43,7 +43,7 @@ public final class LoopDisk {
         }
     }
 
-    /** What an operator does with a damaged replica. */
+    /** Removes the replica's data, as an operator does when it is damaged. */
     public void moveAway() throws IOException {
         Folders.delete(Files.move(data, mountPoint.resolve("away"), StandardCopyOption.ATOMIC_MOVE));
     }
@@ -75,7 +75,7 @@ public final class LoopDisk {
         Files.delete(ballast());
     }
 
-    /** Keeps what the device holds now, which lacks all that is only in the page cache. For a node that is dead. */
+    /** Copies the disk image without what is only in the page cache, as a power cut would leave it. The node must be dead. */
     public void losePower() throws IOException {
         do {
             Files.copy(image, remains(), StandardCopyOption.REPLACE_EXISTING);
@@ -104,7 +104,7 @@ public final class LoopDisk {
         Files.move(copy, mountPoint, StandardCopyOption.REPLACE_EXISTING);
     }
 
-    /** The journal is committed when a program asks, and not every five seconds. */
+    /** The long commit interval makes ext4 commit its journal when a program syncs, and not every five seconds. */
     private void mount() {
         SystemPrograms.run("mount", "-o", "loop,commit=600", image, mountPoint);
     }

@@ -89,7 +89,7 @@ public enum PlantedBug {
         return Words.of(this);
     }
 
-    /** Those that bring it out, as {@code --faults} takes them. */
+    /** The faults that expose this bug, as {@code --faults} takes them. */
     public String faults() {
         return faults;
     }
@@ -99,7 +99,7 @@ public enum PlantedBug {
         return faults.isEmpty();
     }
 
-    /** Whether a broken promise is the one that this bug breaks. */
+    /** Whether a checker's finding is one that this bug is expected to cause. */
     public boolean explains(String sentence) {
         return verdict.matcher(sentence).find();
     }

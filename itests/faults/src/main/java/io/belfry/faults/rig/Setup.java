@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checkout the project's folder
  * @param folder the trial's own
- * @param soak whether the nodes also serve HTTP, and their clients churn and weigh them
+ * @param soak whether this is a soak: the nodes also serve HTTP, and their clients create churn and measure resource use
  */
 public record Setup(
         Path checkout,

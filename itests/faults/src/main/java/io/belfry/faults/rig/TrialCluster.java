@@ -28,7 +28,7 @@ public final class TrialCluster {
             "-XX:+UseSerialGC -Xms128m -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
                     + " -XX:-BytecodeVerificationRemote");
 
-    /** A full collection then leaves nothing that is dead, or only softly held. */
+    /** JVM options that make a full collection free all garbage and softly held objects, so that heap samples are comparable. */
     private static final String THOROUGH = "-XX:SoftRefLRUPolicyMSPerMB=0 -XX:MarkSweepAlwaysCompactCount=1";
 
     private final Setup setup;

@@ -2,7 +2,7 @@ package io.belfry.faults.trial;
 
 import java.util.List;
 
-/** Ends a trial. */
+/** Ends a trial because one of Belfry's guarantees did not hold. It carries a sentence for each finding. */
 final class BrokenPromise extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

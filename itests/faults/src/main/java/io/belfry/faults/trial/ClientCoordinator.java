@@ -81,7 +81,7 @@ final class ClientCoordinator {
                 .reduce(1, (earlier, later) -> later);
     }
 
-    /** Until the next rest, this node's replica has a reason to stop. */
+    /** Allows this node's replica to stop without failing the trial, until the next {@link #rest}. */
     void injure(int node) {
         injured.add(host(node));
     }
@@ -134,7 +134,7 @@ final class ClientCoordinator {
                         : List.of("No progress: a majority is up, and neither commits nor says why not"));
     }
 
-    /** Waits until every kind of operation that began after a moment has succeeded on every node, and says when. */
+    /** Waits until every kind of operation, begun after {@code moment}, has succeeded on every node. Returns when that was. */
     long awaitWhole(long moment) {
         await(
                 moment,
@@ -146,8 +146,8 @@ final class ClientCoordinator {
     }
 
     /**
-     * From a rest, publishes with no fault, and requires that all of it arrives. A busy machine can silence a member at
-     * any time, so a spell may be tried again.
+     * Has the paused clients publish with no fault, and requires that every event arrives. A busy machine can silence a member at any
+     * time, so a failed attempt is retried.
      */
     void calm() {
         List<String> faults = List.of();
@@ -236,7 +236,7 @@ final class ClientCoordinator {
         }
     }
 
-    /** A line can be written well after its moment, so each look goes back to the last rest. */
+    /** Fails if a node or replica stopped by itself. Lines can be written late, so it rereads all since the last rest. */
     private void watchOver() {
         if (System.nanoTime() - lookedAt < Duration.ofSeconds(1).toNanos()) {
             return;

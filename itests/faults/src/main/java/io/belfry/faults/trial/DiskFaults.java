@@ -11,14 +11,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What befalls the replicas' disks. Damage strikes one replica at a time, as the manual requires. */
+/** The faults of the replicas' disks. Only one replica is damaged at a time, as the manual requires. */
 record DiskFaults(InjectedFault injected) {
     private static final long LAST_ROOM_BYTES = 8 << 20;
     private static final int MOST_LOST_ENTRIES = 12;
 
     /**
-     * A majority stops syncing, all nodes lose power, and that majority goes on first. So whatever was acknowledged before
-     * a majority had synced it is gone, however short the time between the two would have been.
+     * Blocks a majority's syncs, cuts all nodes' power, and restarts that majority first. So anything that was acknowledged before a
+     * majority had synced it is lost, even if the sync would have followed at once.
      */
     void cutPower() throws IOException {
         List<Integer> majority = List.of(injected.victim, injected.others.get(0));
@@ -49,7 +49,7 @@ record DiskFaults(InjectedFault injected) {
                 start,
                 "refused data for its nearly full disk",
                 fact -> fact instanceof Fact.Undone undone && undone.why().contains("is nearly full"));
-        // Deleted parts and segments give room back.
+        // Refill at each poll, since the replica frees space by deleting parts and segments.
         injected.conductor.awaitThat("No progress: the replica does not stop at its full disk", () -> {
             disk().fill();
             return injected.conductor.since(start).lines().stream().anyMatch(line -> isStop(line.fact()));
@@ -59,7 +59,7 @@ record DiskFaults(InjectedFault injected) {
         injected.healed();
     }
 
-    /** The replica has to cut the tail off by itself. The others commit first, so they hold all that it loses. */
+    /** Tears the log's last entry, which the replica must cut off itself. The others commit first, so they hold all that it loses. */
     void tearTail() throws IOException {
         boolean cut = injected.random.nextBoolean();
         injected.strike(List.of(injected.victim), cut ? "last entry cut short" : "half an entry more");
@@ -109,8 +109,8 @@ record DiskFaults(InjectedFault injected) {
         boolean isPart = FileCorrupter.isPartOfTheVault(file);
         int tail = FileCorrupter.isOpenSegment(file) ? FileCorrupter.startOfLastEntry(file) : Integer.MAX_VALUE;
         int flipped = FileCorrupter.flipABit(file, injected.random);
-        // The last entry passes for a torn tail. The end of a part is cut back and written again, and the check that
-        // the replicas' parts are equal shows whether it was.
+        // Damage in the last entry looks like a torn tail, and the end of a part is cut back and written again, so neither
+        // need be reported. The later comparison of the replicas' parts shows whether the part was repaired.
         boolean mayHeal = isPart || flipped >= tail;
         injected.remark("byte " + flipped + " of " + file.getFileName());
         injected.conductor.injure(injected.victim);
@@ -132,7 +132,7 @@ record DiskFaults(InjectedFault injected) {
         injected.healed();
     }
 
-    /** The manual's remedy. A replica with a bad part runs, and so its node is stopped first. */
+    /** Removes the damaged replica, as the manual advises. One with a bad part still runs, so its node is stopped first. */
     private void moveAway(boolean runs) throws IOException {
         if (runs) {
             injected.stop(injected.victim);
@@ -144,7 +144,7 @@ record DiskFaults(InjectedFault injected) {
         }
     }
 
-    /** A young replica has no snapshot yet, and for a moment any may have no open segment. */
+    /** Kills the victim and returns its files of a kind. Retries if it has none: a snapshot or open segment is not always there. */
     private List<Path> killAndFind(Predicate<Path> kind) throws IOException {
         while (true) {
             injected.conductor.awaitThat("No progress: the replica has no file to damage", () -> disk().has(kind));

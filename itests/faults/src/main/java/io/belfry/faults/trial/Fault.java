@@ -59,7 +59,7 @@ public enum Fault {
         };
     }
 
-    /** Whether it can be injected to a cluster that does not work. */
+    /** Whether it can be injected while the cluster is not working, and so during another fault. */
     boolean isBlind() {
         return switch (this) {
             case KILL_ONE, KILL_TWO, KILL_ALL, FREEZE, UPDATE_BUNDLE -> true;

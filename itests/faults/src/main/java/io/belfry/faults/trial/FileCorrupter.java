@@ -31,14 +31,14 @@ final class FileCorrupter {
         return name(file).matches("snapshot\\.[0-9]+_[0-9]+");
     }
 
-    /** Only a part that a snapshot links outlasts a start. The vault's are those that every client reads. */
+    /** Whether it is a part of the vault topic, which every client reads, and in a snapshot, since no other survives a restart. */
     static boolean isPartOfTheVault(Path file) {
         return name(file).endsWith(".part")
                 && name(file.getName(file.getNameCount() - 2)).startsWith("snapshot.")
                 && new String(read(file), ISO_8859_1).contains(TestTopic.VAULT.word() + "~");
     }
 
-    /** Returns the byte's place. */
+    /** Flips one random bit, and returns the offset of its byte. */
     static int flipABit(Path file, Random random) throws IOException {
         byte[] bytes = read(file);
         int at = random.nextInt(written(file));
@@ -53,7 +53,7 @@ final class FileCorrupter {
         return starts.isEmpty() ? SEGMENT_HEADER : starts.get(starts.size() - 1);
     }
 
-    /** As if so many entries had never reached the disk, but for a few bytes of the first. */
+    /** Zeroes the last {@code count} entries but for two bytes of the first, as if they had never reached the disk. */
     static void loseEntries(Path segment, int count) throws IOException {
         List<Integer> starts = startsOfEntries(segment);
         if (!starts.isEmpty()) {
@@ -101,7 +101,7 @@ final class FileCorrupter {
         Files.write(segment, bytes);
     }
 
-    /** As if one more entry had begun, like the first. */
+    /** Appends the first few bytes of an entry, copied from the first entry, as if a write had been interrupted. */
     static void beginAnEntry(Path segment, Random random) throws IOException {
         // The last entry's checksum may end in zeros.
         int end = written(segment) + Integer.BYTES;
@@ -112,7 +112,7 @@ final class FileCorrupter {
         Files.write(segment, bytes);
     }
 
-    /** A segment is filled with zeros in advance. */
+    /** The file's length without trailing zeros, since a segment is filled with zeros in advance. */
     private static int written(Path file) {
         byte[] bytes = read(file);
         int end = bytes.length;

@@ -12,7 +12,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One fault as it is injected: its victims, its dice and its moments. */
+/** One injected fault: the nodes that it hits, its random source, and when it ends. */
 final class InjectedFault {
     interface Script {
         void play(InjectedFault injected) throws IOException;
@@ -35,7 +35,7 @@ final class InjectedFault {
     private String account = "";
     private long healedAt;
 
-    /** Takes another fault to deal while this one lasts. */
+    /** Chooses the victim. If {@code meanwhile} is given, that fault is injected while this one lasts. */
     InjectedFault(
             String fault,
             Script script,
@@ -81,7 +81,7 @@ final class InjectedFault {
         account += words.isEmpty() ? "" : ", " + words;
     }
 
-    /** Sometimes too short for anybody to notice, and sometimes longer than every deadline. */
+    /** Lets the fault last for a random time: sometimes too short to be noticed, and sometimes longer than every deadline. */
     void hold() throws IOException {
         if (meanwhile == null) {
             pass(2000, 18_000);
@@ -101,7 +101,7 @@ final class InjectedFault {
         healedAt = System.nanoTime();
     }
 
-    /** Its name, after that of the fault that it is the backdrop to. */
+    /** The name of the fault that runs during this one, if any, and then this one's. */
     List<String> faults() {
         return meanwhile == null ? List.of(fault) : List.of(meanwhile.fault, fault);
     }
@@ -110,7 +110,7 @@ final class InjectedFault {
         return healedAt;
     }
 
-    /** A command on the shard is refused during an election, which a busy machine can cause at any time. */
+    /** Retries a command for a minute, since the shard refuses it during an election, which a busy machine can cause at any time. */
     void insist(int node, String command) {
         if (!Polling.holdsWithin(Duration.ofMinutes(1), () -> succeeds(node, command))) {
             rig.node(node).exec(command);

@@ -4,7 +4,7 @@ import io.belfry.faults.rig.TrialCluster;
 import java.io.IOException;
 import java.util.List;
 
-/** What befalls the packets between nodes. The pushes' endpoint stays within reach of all. */
+/** The faults of the network between nodes. The webhook receiver stays reachable from every node. */
 record NetworkFaults(InjectedFault injected) {
     void partition() throws IOException {
         boolean all = injected.random.nextInt(4) == 0;
@@ -32,7 +32,7 @@ record NetworkFaults(InjectedFault injected) {
         holdAndHeal();
     }
 
-    /** Around the times in which a failure is detected and a leader elected. */
+    /** Isolates and reconnects the victim repeatedly, for about as long as failure detection and an election take. */
     void flap() {
         int times = injected.random.nextInt(3, 6);
         injected.strike(List.of(injected.victim), times + " times");

@@ -6,7 +6,7 @@ import io.belfry.testkit.internal.history.RunFact;
 import java.io.IOException;
 import java.util.List;
 
-/** What befalls a node's process, and what an operator does to it. */
+/** The faults of a node's process, and an operator's actions such as restarts and bundle updates. */
 record ProcessFaults(InjectedFault injected) {
     /** A month is longer than these topics keep an entry, and an hour than any lease or timeout. */
     private static final int MONTH_HOURS = 30 * 24;
@@ -42,7 +42,7 @@ record ProcessFaults(InjectedFault injected) {
         injected.healed();
     }
 
-    /** The manual asks that the other voters have a leader. */
+    /** Restarts the victim with an empty disk, once the other voters have a leader, as the manual requires. */
     void wipe() throws IOException {
         injected.strike(List.of(injected.victim), "");
         injected.kill(List.of(injected.victim));
@@ -86,7 +86,7 @@ record ProcessFaults(InjectedFault injected) {
         injected.healed();
     }
 
-    /** Each jump has its return, so a clock always moves both ways. */
+    /** Shifts the victim's clock and later restores it, so that it jumps both forward and back. */
     void jumpClock() throws IOException {
         long hours = (injected.random.nextBoolean() ? 1L : -1L) * (injected.random.nextInt(3) == 0 ? 1 : MONTH_HOURS);
         injected.strike(List.of(injected.victim), "by " + hours + " h");

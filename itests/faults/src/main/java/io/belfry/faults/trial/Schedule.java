@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 
-/** The endless rounds of one seed. Faults are injected like cards, so each comes once before any comes twice. */
+/** The endless sequence of faults for one seed. It is shuffled in rounds, so each fault comes once before any comes twice. */
 final class Schedule {
     /**
      * One fault, perhaps during another.

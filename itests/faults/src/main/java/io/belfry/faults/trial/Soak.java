@@ -21,7 +21,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Two nodes stay up under churn and are weighed at each rest, while the third comes and goes. */
+/** A test for leaks. Two nodes stay up under churn and have their resources sampled, while the third is restarted repeatedly. */
 final class Soak {
     private static final List<Integer> WEIGHED = List.of(1, 2);
     private static final int RESTARTED = 3;

@@ -43,7 +43,7 @@ final class SoakConnections {
         return socket;
     }
 
-    /** A stream's keep-alives would keep a plain read from ever timing out. */
+    /** Looks for the text in a limited number of lines, since the stream's keep-alives prevent a read timeout. */
     private static void expect(KarafNode node, BufferedReader lines, String text) throws IOException {
         for (int i = 0; i < 40; i++) {
             String line = lines.readLine();

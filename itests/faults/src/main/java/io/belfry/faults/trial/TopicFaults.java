@@ -10,7 +10,7 @@ import java.util.List;
 record TopicFaults(InjectedFault injected) {
     private static final String ALARMS = TestTopic.ALARMS.word();
 
-    /** The alarms' binding gives way to another, with one in force throughout. A node then replays all of that. */
+    /** Replaces the alarms' binding and restores it, with one always in force. Then restarts a node, which replays those changes. */
     void rebind() {
         injected.strike(List.of(injected.victim), "and a restart");
         String prefix = NodeConsole.quote(ALARMS + "*");

@@ -49,7 +49,7 @@ public final class Trial {
         try {
             System.in.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
-            // That is an end too.
+            // A failed read counts as the end of input.
         }
         System.exit(1);
     }
@@ -97,7 +97,7 @@ public final class Trial {
         }
     }
 
-    /** A trial that has stalled may have broken more than its progress. */
+    /** Writes the figures and timeline. It checks the history again, since a stalled trial may have broken other guarantees too. */
     private void report(List<String> found) throws IOException {
         History history = conductor.history();
         HistoryVerdict verdict = HistoryVerdict.of(history, drained);

@@ -19,7 +19,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** Publishes numbered samples, and notes the number of each that it hears equal to its own make. */
+/** Publishes numbered notifications. It records the number of each received one that equals the expected one, or else both. */
 @Component(service = Application.class, immediate = true)
 @SuppressWarnings("deprecation")
 public final class Application {

@@ -19,7 +19,7 @@ public final class AgentMessage {
     /** The longest body, and so the longest command. */
     public static final int MAX_BYTES = 16 << 20;
 
-    /** What a frame holds. */
+    /** The kinds of message. */
     public enum Kind {
         PASSWORD('p'),
         FOLDER('f'),
@@ -44,12 +44,12 @@ public final class AgentMessage {
         this.body = body;
     }
 
-    /** Makes a frame of text. */
+    /** Makes a message with a text body. */
     public static AgentMessage of(Kind kind, String text) {
         return new AgentMessage(kind, text.getBytes(UTF_8));
     }
 
-    /** Reads the next frame, refusing a body that is longer than {@code maxBytes}. */
+    /** Reads the next message, refusing a body that is longer than {@code maxBytes}. */
     public static AgentMessage read(DataInputStream in, int maxBytes) throws IOException {
         int code = in.readUnsignedByte();
         int length = in.readInt();
@@ -63,7 +63,7 @@ public final class AgentMessage {
         throw new IOException("The other end does not speak the protocol of bin/cluster.");
     }
 
-    /** Sends this frame in one piece, also when several threads share the stream. */
+    /** Sends this message in one piece, also when several threads share the stream. */
     public void send(OutputStream out) throws IOException {
         byte[] bytes = ByteBuffer.allocate(5 + body.length)
                 .put((byte) kind.code)

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** One of a command's output streams: it drops terminal control sequences and sends the rest as frames. */
+/** One of a command's output streams: it drops terminal control sequences and sends the rest as agent messages. */
 final class PlainOutput extends OutputStream {
     private static final int ESCAPE = 0x1b;
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class Demo {
     private static final int NODES = 3;
 
-    /** The top of a cluster's 100 ports, which a user's nodes reach last. */
+    /** The demo uses the last 30 of a cluster's 100 ports, which the user's own nodes are least likely to need. */
     private static final int PORT_OFFSET = 70;
 
     private Demo() {}

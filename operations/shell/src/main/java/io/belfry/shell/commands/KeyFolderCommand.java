@@ -14,7 +14,7 @@ import org.apache.karaf.shell.support.completers.FileCompleter;
 
 /** A command that writes into a cluster's folder of keys. */
 abstract class KeyFolderCommand extends BelfryCommand {
-    /** The longest that all HTTPS clients accept. */
+    /** The longest certificate lifetime, in days, that all HTTPS clients accept. */
     static final String DEFAULT_DAYS = "824";
 
     static final String INSTALLING =

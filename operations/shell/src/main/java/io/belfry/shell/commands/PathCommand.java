@@ -19,7 +19,7 @@ abstract class PathCommand extends StoreCommand {
         return PathPattern.of(arguments().dataPath(pointer));
     }
 
-    /** A star would be taken as a name, and seem to have matched nothing. */
+    /** Returns the path, refusing a {@code *}: it would be taken as a literal name, and look like a wildcard that matched nothing. */
     final DataPath path() {
         DataPath path = arguments().dataPath(pointer);
         if (path.steps().contains(PathPattern.ANY)) {

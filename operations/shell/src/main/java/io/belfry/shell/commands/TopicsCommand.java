@@ -77,7 +77,7 @@ public final class TopicsCommand extends ReportCommand {
         }
     }
 
-    /** An endpoint's path and query often hold a token, and the opaque data is part of each record. */
+    /** Hides an endpoint's path and query, which often hold a token, and the opaque data (part of each record) from non-admins. */
     private Map<String, String> attributesOf(TopicView topic) {
         Map<String, String> attributes = new TreeMap<>(topic.attributes());
         // A session's registry lists only the commands that its user may run.

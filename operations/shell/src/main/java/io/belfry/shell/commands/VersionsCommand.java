@@ -14,7 +14,7 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.jspecify.annotations.Nullable;
 
-/** Shows how far an upgrade has come. Its name leaves the bare word {@code version} to Karaf. */
+/** Shows each member's release, to follow an upgrade. The name is plural so as not to clash with Karaf's {@code version}. */
 @Service
 @Command(
         scope = "belfry",

@@ -4,7 +4,7 @@ import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
-/** Takes a member's vote. */
+/** Removes a member from the shard's voters. */
 @Service
 @Command(
         scope = "belfry",

@@ -92,8 +92,8 @@ public final class ConsoleData {
     }
 
     /**
-     * Subscribes a file, and returns the id once the subscription is in force. While the shard has no leader that cannot
-     * be, so it then says so and returns; the subscription stays.
+     * Subscribes a file, and returns the id once the subscription is in force. If the shard is still not ready after ten seconds, it
+     * says so and returns early; the subscription stays.
      */
     public String watch(DataSubscriptionBuilder builder, Path file, Consumer<String> notes)
             throws IOException, InterruptedException {

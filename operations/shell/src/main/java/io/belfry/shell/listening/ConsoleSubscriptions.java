@@ -93,7 +93,7 @@ public final class ConsoleSubscriptions implements AutoCloseable {
         return end(id, ListenerRegistration::unsubscribe);
     }
 
-    /** Ends a subscription whose broker goes. Its group is waited for, as after any restart. */
+    /** Closes a subscription because its broker is stopping. Publishers still wait for its group, as during any restart. */
     public void close(String id) {
         end(id, ListenerRegistration::close);
     }

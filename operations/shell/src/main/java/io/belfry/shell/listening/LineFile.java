@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 final class LineFile implements EventSink, LineSink {
     private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
 
-    /** A whole line takes several times its size until it is written. */
+    /** Limits how many whole lines are built at once, since each takes several times its size in memory until it is written. */
     private static final Semaphore WHOLE_LINES = new Semaphore(4);
 
     private final Path path;
@@ -55,7 +55,7 @@ final class LineFile implements EventSink, LineSink {
         regular = Files.isRegularFile(path);
     }
 
-    /** Opens or creates the file without blocking, and takes turns with those of the others that write to it. */
+    /** Opens or creates the file without blocking. It shares a lock with any of {@code others} that write to the same file. */
     static LineFile open(Path file, Collection<LineFile> others) throws IOException {
         try {
             boolean created = !Files.exists(file);
@@ -85,7 +85,7 @@ final class LineFile implements EventSink, LineSink {
         return new FileOutputStream(file.toFile(), true);
     }
 
-    /** Opened for writing alone, a pipe blocks until it has a reader, and breaks when that reader leaves. */
+    /** Opens a pipe for reading too. Opened only for writing, it would block until it has a reader, and break when that leaves. */
     private static OutputStream openPipe(Path file) throws IOException {
         return Channels.newOutputStream(FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE));
     }

@@ -20,7 +20,7 @@ public final class ProgressPrinter implements AutoCloseable {
     private long last;
     private boolean shown;
 
-    /** Takes a stream other than the command's output, so that this stays clean. */
+    /** Takes a stream other than the command's output, so that progress lines do not mix with that output. */
     public ProgressPrinter(PrintStream err, boolean terminal, LongSupplier nanoTime) {
         this.err = err;
         this.terminal = terminal;

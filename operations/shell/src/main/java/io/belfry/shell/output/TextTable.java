@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.karaf.shell.support.table.ShellTable;
 
-/** A table of inert text. Unformatted, it is for scripts: no heading, no padding, plain digits, tabs between cells. */
+/** A table whose text is escaped for terminals. Unformatted, it is for scripts: no heading or padding, plain digits, tabs between cells. */
 public final class TextTable {
     private final ShellTable table = new ShellTable();
     private final List<List<String>> rows = new ArrayList<>();

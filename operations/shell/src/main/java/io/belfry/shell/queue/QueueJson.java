@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueueJson {
     private QueueJson() {}
 
-    /** Has no message's body, since viewers may see it. */
+    /** A topic as JSON. It includes no message body, since users with only the viewer role may see it. */
     public static Map<String, @Nullable Object> of(TopicView topic, Map<String, String> attributes) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         row.put("name", topic.name());
@@ -41,7 +41,7 @@ public final class QueueJson {
         return row;
     }
 
-    /** Leaves the marker out, which only a Java caller can use. */
+    /** An entry as JSON, without its marker, which only a Java caller can use. */
     public static Map<String, @Nullable Object> of(Entry entry) {
         Map<String, Object> attributes = new LinkedHashMap<>();
         entry.message().attributes().forEach((name, attribute) -> attributes.put(name, of(attribute)));
@@ -56,7 +56,7 @@ public final class QueueJson {
         return row;
     }
 
-    /** Has its bindings in full. */
+    /** A bucket as JSON, with its bindings in full. */
     public static Map<String, @Nullable Object> of(BucketView bucket) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         row.put("name", bucket.name());

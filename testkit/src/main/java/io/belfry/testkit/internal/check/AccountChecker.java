@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Holds the registries and the counters of a cluster at rest to each other, and to the history. */
+/** Checks that the registries and counters of an idle cluster agree with each other and with the history. */
 record AccountChecker(Notifications notifications, Findings findings) {
     void check() {
         Map<Broker, Counted> surveys = new HashMap<>();
@@ -81,7 +81,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
         }
     }
 
-    /** An instance that closed, or a publisher that ended, takes its part of the account with it. */
+    /** Checks that listeners were told of losses. Closed instances and ended publishers are skipped, since their counts are gone. */
     private void checkLossesAreTold() {
         notifications.recentInstances.stream()
                 .filter(instance -> !instance.application.isCustom())

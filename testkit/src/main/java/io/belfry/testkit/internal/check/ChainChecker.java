@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** No data listener skips a change: an instance that follows has a chain of its own, and a group that shares has one. */
+/** Checks that no data listener skips a change: per instance, or per group where the instances share the changes. */
 record ChainChecker(History history, ClientLifetimes lives, CommitOrder order, Findings findings) {
     private static final Set<String> EVERY_INSTANCE = Set.of("all", "local");
     private static final Set<String> ONE_INSTANCE = Set.of("leader", "singleton");
@@ -73,7 +73,7 @@ record ChainChecker(History history, ClientLifetimes lives, CommitOrder order, F
                                 key -> state.containsKey(key) && !event.before().containsKey(key));
     }
 
-    /** The backlog of a run is too short to be merged, so each commit is an event, or one for each register. */
+    /** Checks a sharing group. A run's backlog is too short to be merged, so each commit makes one event, or one per register. */
     private void checkShared(String policy, List<Changed> events) {
         Map<Long, Set<String>> registers = new HashMap<>();
         for (Changed event : events) {

@@ -7,7 +7,7 @@ import io.belfry.testkit.internal.history.RunFact;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Every call of a client that still runs has its answer, and no client was surprised. */
+/** Checks that every call of a running client was answered, and that no client saw anything unexpected. */
 record ClientChecker(History history, ClientLifetimes lives, Findings findings) {
     void check() {
         Map<Long, HistoryLine<?>> open = new LinkedHashMap<>();

@@ -19,7 +19,7 @@ import java.util.Map;
  * replaying it gives what every read and transaction saw, and nothing in it precedes what had ended before it began.
  */
 record CommitChecker(History history, CommitOrder order, Findings findings) {
-    /** A read comes after the commit of its revision. One whose outcome is unknown may take effect at any later time. */
+    /** An operation's place in the order. A read follows its revision's commit; one with an unknown outcome counts as never ending. */
     private record Place(long revision, boolean isRead, Operation<?> operation) {
         long endedAt() {
             return operation.succeeded() ? operation.endedAt() : NEVER;
@@ -64,7 +64,7 @@ record CommitChecker(History history, CommitOrder order, Findings findings) {
                 }));
     }
 
-    /** Reads of one revision may be in any order, and in that of their calls none precedes one that had ended. */
+    /** Checks the order against real time. Reads of one revision may be in any order, so they are sorted by when they began. */
     private void checkRealTime(List<Place> places) {
         places.sort(Comparator.comparingLong(Place::revision)
                 .thenComparing(Place::isRead)

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Holds what listeners heard, and what receipts said, to the promises. */
+/** Checks what listeners received, and what receipts said, against the delivery guarantees. */
 record DeliveryChecker(Notifications notifications, Findings findings) {
     void check() {
         notifications.instances.values().forEach(this::checkInstance);
@@ -39,14 +39,14 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
             if (!instance.wants(event) || hearing.at() > instance.closedAt || event.publish.failed()) {
                 findings.broken("Misrouted: " + instance + " heard " + event);
             }
-            // A member that gave up on another, or a forwarder that died, takes its record of repeats with it.
+            // Duplicate detection is lost when a member gives up on another, or when a forwarding member dies.
             boolean custom = instance.application.isCustom();
             boolean mayRepeat =
                     event.isReliable() && (circumstances.hadExpiry() || (custom && event.wasPerhapsChosenAnew()));
             if (!seen.add(event) && !mayRepeat) {
                 findings.broken("Repeated: " + instance + " heard " + event + " twice");
             }
-            // The member that runs a custom selector changes as instances come and go, and two ways keep no order.
+            // The member that runs a custom selector changes as instances come and go, and events on different routes keep no order.
             if (!event.wasPerhapsChosenAnew() && (!custom || event.at() > circumstances.calmFrom())) {
                 List<Object> stream = List.of(
                         event.publish.start().client(),

@@ -10,7 +10,7 @@ final class Findings {
     private long lost;
     private long repeated;
 
-    /** No later fact can make this good. */
+    /** Records a violation that no later fact can undo. */
     void broken(String sentence) {
         broken.add(sentence);
     }
@@ -21,7 +21,7 @@ final class Findings {
         broken(sentence);
     }
 
-    /** This has to end as the cluster comes to rest. */
+    /** Records a mismatch that is a violation only if it remains once the cluster is idle. */
     void unsettled(String sentence) {
         unsettled.add(sentence);
     }

@@ -41,7 +41,7 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
         return findings.verdict().faults();
     }
 
-    /** What is wrong with the events of real nodes since a moment, from which nothing was broken, closed or opened. */
+    /** Checks the deliveries of real nodes since a moment after which no fault was injected and no subscription changed. */
     public static List<String> onCalm(History history, long from) {
         History unrested = new History(history.lines().stream()
                 .filter(line -> !(line.fact() instanceof RunFact.Rested && line.at() > from))

@@ -50,7 +50,7 @@ record LeaseChecker(History history, Findings findings) {
         }
     }
 
-    /** A lease starts after its call began, and the next one before its answer came. */
+    /** Checks that leases do not overlap. A lease starts no earlier than its call, and the next no later than its own answer. */
     private void checkHolders(String entry, List<Receipt> receipts) {
         receipts.sort(Comparator.comparingInt(Receipt::number));
         for (int i = 1; i < receipts.size(); i++) {

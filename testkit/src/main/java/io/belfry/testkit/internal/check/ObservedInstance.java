@@ -58,7 +58,7 @@ final class ObservedInstance {
                 && (!application.policy().equals("local") || broker.equals(event.broker));
     }
 
-    /** Whether it wants the event, the publisher surely knew it and could reach it, and it outlasted the receipt. */
+    /** Whether the event must reach it: it wants the event, the publisher surely knew and could reach it, and it outlasted the receipt. */
     boolean isDue(ObservedPublish event) {
         return spreadAt() < event.at()
                 && closingAt > event.settledAt()

@@ -41,7 +41,7 @@ final class ObservedPublish {
         return publish.endedAt();
     }
 
-    /** When it had left for certain. A member holds events back while it learns who listens, and a group may end meanwhile. */
+    /** A time by which it was surely sent. A member holds events back while it learns who listens, and a group may end meanwhile. */
     long sentBy() {
         return hearings.stream().mapToLong(Hearing::at).reduce(settledAt(), Math::min);
     }

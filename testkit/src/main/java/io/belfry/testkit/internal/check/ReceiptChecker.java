@@ -3,8 +3,8 @@ package io.belfry.testkit.internal.check;
 import io.belfry.testkit.internal.history.SignalFact.Settled;
 
 /**
- * Confirmed means kept: an at-least-once event whose receipt succeeded is owed to every group whose subscription had
- * spread, reachable or not. The only ways out are the two that the receipt itself must name.
+ * Checks that an at-least-once event whose receipt succeeded reached every group whose subscription had spread, reachable or not. The
+ * only exceptions are the unreachable instances and ended groups that the receipt names.
  */
 record ReceiptChecker(Notifications notifications, Findings findings) {
     void check() {
@@ -60,7 +60,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
         return notifications.circumstances.hadExpiry() && !event.reached(instance.broker);
     }
 
-    /** A closed instance lives on only in the memory of members that knew it, and the publisher has met one of them. */
+    /** Whether the publisher can know of a closed instance: it knew it itself, or has reached a member that did. */
     private boolean isRemembered(ObservedInstance instance, ObservedPublish event) {
         return instance.spreadTo.contains(event.broker.id)
                 || notifications.lives.brokers().stream()

@@ -13,7 +13,7 @@ import java.time.Duration;
  */
 public record RunConditions(
         boolean hadOutage, boolean hadExpiry, boolean hadOtherListeners, long calmFrom, Duration absenceLimit) {
-    /** What real nodes have at least. */
+    /** The absence limit that real nodes run with at least. */
     public static final Duration REAL_ABSENCE_LIMIT = Duration.ofSeconds(6);
 
     /** On a busy machine any member can fall silent at any time. */

@@ -22,10 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What went into each topic comes out in order or is still held, nothing else does, and the topic's account agrees. */
+/** Checks that each topic's messages come out in order or are still held, that nothing else comes out, and that its totals agree. */
 record TopicChecker(History history, CommitOrder order, boolean drained, Findings findings) {
     /**
-     * An entry came out, at some moment between two.
+     * An entry that was received at some time between {@code after} and {@code before}.
      *
      * @param first whether it had surely not come out before
      */
@@ -50,7 +50,7 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
         }
     }
 
-    /** In the order in which they have to come out, if they are from one client. */
+    /** The messages sent to a topic. Those of one client are in the order in which they must come out. */
     private Map<Long, Operation<?>> sentTo(TestTopic topic) {
         Map<Long, Operation<?>> sent = new LinkedHashMap<>();
         if (topic == TestTopic.CHANGES) {
@@ -80,7 +80,7 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
         return arrivals;
     }
 
-    /** A binding's listener tries again after an unknown outcome, so only there may a message make two entries. */
+    /** Returns the messages that came out. Only an alarm may make two entries, since its binding retries after an unknown outcome. */
     private Set<Long> checkArrivals(TestTopic topic, Map<Long, Operation<?>> sent, List<Arrival> out) {
         Map<Long, String> entries = new HashMap<>();
         for (Arrival arrival : out) {

@@ -1,4 +1,4 @@
-/** Holds a history to the promises. Each checker gives a sentence for each that was broken. */
+/** Checks a history against Belfry's guarantees. Each checker reports a sentence for each violation. */
 @NullMarked
 package io.belfry.testkit.internal.check;
 

@@ -33,7 +33,7 @@ public final class ServerPorts {
         int start = ThreadLocalRandom.current().nextInt(RUNS);
         for (int tried = 0; tried < RUNS; tried++) {
             int first = FIRST + (start + tried) % RUNS * (RUN + 1);
-            // In this order, since looking at a port takes it for a moment.
+            // Reserve first: testing a port binds it for a moment, which could disturb the JVM that owns these ports.
             if (reserve(first + RUN) && takenFrom(first).isEmpty()) {
                 return first;
             }

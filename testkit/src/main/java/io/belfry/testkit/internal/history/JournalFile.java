@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** A journal that survives SIGKILL. It keeps no file open, and so takes a late answer too. Safe for any thread. */
+/** A journal that survives SIGKILL. It reopens its file for each fact, so it also takes late answers. Safe for any thread. */
 public final class JournalFile implements Journal {
     static final String SUFFIX = ".log";
 
@@ -29,7 +29,7 @@ public final class JournalFile implements Journal {
         return lastMicros * HOSTS + host;
     }
 
-    /** A channel would be closed by an interrupt. */
+    /** Appends through a stream, since a channel would be closed by an interrupt. */
     @Override
     public synchronized void note(Fact fact) {
         try (var out = new FileOutputStream(file.toFile(), true)) {

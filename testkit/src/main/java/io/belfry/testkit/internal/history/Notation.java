@@ -85,7 +85,7 @@ final class Notation {
         };
     }
 
-    /** The few names that fill lists and maps recur in most lines. */
+    /** Decodes and interns a name, since the same few recur in most lines. */
     private static String word(String text) {
         return URLDecoder.decode(text, UTF_8).intern();
     }

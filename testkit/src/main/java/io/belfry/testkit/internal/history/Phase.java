@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** What the conductor wants of the clients. It is a file beside their journals, so a client that starts finds it too. */
+/** What the coordinator tells the clients to do. It is kept in a file beside their journals, so a new client finds it too. */
 public enum Phase {
     WORK,
     /** Only publish, a few events at a time, and change no subscription. */

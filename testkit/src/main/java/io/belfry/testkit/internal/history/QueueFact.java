@@ -9,7 +9,7 @@ public sealed interface QueueFact extends Fact {
     /** One entry of a lease's answer. */
     record Got(long lease, String entry, long message, int receives) implements QueueFact {}
 
-    /** The entry is about to be trimmed, with the marker of its receive of that number. */
+    /** The entry is about to be trimmed, with the marker from its receive number {@code receives}. */
     record Trim(long id, TestTopic topic, String entry, int receives) implements QueueFact, Fact.Call {}
 
     record Trimmed(long id, boolean deleted) implements QueueFact, Fact.Answer {}

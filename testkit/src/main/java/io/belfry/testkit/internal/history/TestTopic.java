@@ -25,7 +25,7 @@ public enum TestTopic {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** A text that shows any change to it, and needs no escape in JSON. */
+    /** The body of a message. Any change to it can be detected, and it needs no escaping in JSON. */
     public String body(long message) {
         String token = Long.toString(message, Character.MAX_RADIX);
         return word() + "~" + message + "~" + token.repeat(Math.floorMod(token.hashCode(), 40)) + "~";

@@ -22,7 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A real broker on a real provider, which listens to every word that is said in its cluster. */
+/** A real broker on a real provider, for tests of keys. It records the word in every {@code said} event of its cluster. */
 public final class KeyedBroker implements AutoCloseable {
     private static final MessageProperties CONFIRMED =
             MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
@@ -66,7 +66,7 @@ public final class KeyedBroker implements AutoCloseable {
                 .join();
     }
 
-    /** At most once, since a member that has yet to meet the others confirms nothing. */
+    /** Publishes at most once, since a member that has not yet met the others confirms no at-least-once event. */
     public Receipt mention(String word) {
         return client.publish(JsonNotification.of("said", Map.of("word", word)), MessageProperties.defaults())
                 .toCompletableFuture()

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What outlives a crash of one member's replica: its last snapshot, and how far it had come. Its machine's files do not. */
+/** What survives a replica's crash: its last snapshot and applied index. The state machine's files are rebuilt from those. */
 final class SimulatedDisk {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Snapshot(long index, byte[] image, Map<String, byte[]> files) {}

@@ -101,13 +101,13 @@ public final class SimulatedGroup {
         };
     }
 
-    /** From now on this share of the replies is lost and of the calls comes seconds late, and a message takes up to so long. */
+    /** Sets the share of replies that are lost and of calls that come seconds late, and the longest delay of other messages. */
     public void setWeather(double share, Duration delay) {
         loss = share;
         delayNanos = Math.max(1, delay.toNanos());
     }
 
-    /** Has an election follow, as after a long pause of the leader. */
+    /** Removes the leader, so that an election follows, as after a long pause of the leader. */
     public void depose() {
         leader = null;
     }

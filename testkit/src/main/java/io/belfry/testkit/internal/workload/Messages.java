@@ -42,7 +42,7 @@ public final class Messages {
                 journal, id, topics.push(topic.word(), Message.of(topic.body(id))), entry -> new Fact.Done(id));
     }
 
-    /** The vault grows only as far as an inspection sees. */
+    /** Sends a message to the vault topic, unless it is close to holding more than one inspection can read. */
     public CompletionStage<?> store() {
         return stored < MAX_PEEK * 3 / 4 ? send(TestTopic.VAULT) : CompletableFuture.completedFuture(null);
     }

@@ -25,7 +25,7 @@ final class Recorder<T extends Signal> implements EventListener<T> {
         this.flaky = flaky;
     }
 
-    /** The same in every JVM. */
+    /** A hash of what a listener sees of an event. It is the same in every JVM. */
     static int digest(Signal signal, Priority priority, Guarantee guarantee, String publisher) {
         String kind = signal instanceof Signal.Up ? "up" : "down";
         return (kind + signal.key() + signal.padding() + priority + guarantee + publisher).hashCode();

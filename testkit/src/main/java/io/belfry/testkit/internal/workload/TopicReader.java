@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Leases entries and trims them. At work it leaves a few leases to run out, so that some are always open. */
+/** Leases entries and trims them. {@link #work} lets a few leases run out, so that some are always open. */
 public final class TopicReader {
     private static final Duration LEASE = Duration.ofSeconds(6);
     private static final ListOptions OPTIONS = ListOptions.defaults().withVisibilityTimeout(LEASE);

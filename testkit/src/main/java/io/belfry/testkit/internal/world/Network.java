@@ -76,7 +76,7 @@ public final class Network {
         frozen.add(member);
     }
 
-    /** Ends every cut and freeze. The weather stays. */
+    /** Ends every cut and freeze. The network conditions, such as loss and delay, stay. */
     public void heal() {
         synchronized (this) {
             cuts.clear();

@@ -4,7 +4,7 @@ import io.belfry.runtime.internal.Platform;
 import io.belfry.runtime.internal.ThreadPlatform;
 import java.util.Random;
 
-/** The system's clock, and threads as in production, except that none waits for more of a flood. */
+/** The system's clock, and threads as in production, except that none pauses to let more events gather under load. */
 public final class RealWorld implements World {
     private final ThreadPlatform platform = new ThreadPlatform();
     private final Random random = new Random();

@@ -109,7 +109,7 @@ public final class TestHosts implements AutoCloseable {
                                 || member.isReachable() == network.connects(host.name(), member.name()));
     }
 
-    /** What was sent to a member that cannot be reached stays unconfirmed until it returns or is forgotten. */
+    /** Whether a member holds no events. Unconfirmed ones are ignored while any member is unreachable, since they may be waiting for it. */
     private boolean isIdle(Map<Counter, Long> counts) {
         boolean whole = hosts.stream()
                 .allMatch(one -> hosts.stream().allMatch(other -> network.connects(one.name(), other.name())));

@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Repeats a client's activities in their phases. None waits for an answer, but each has only so many open. */
+/** Repeats a client's activities, each in its phase. It waits for no answer, but limits each activity's outstanding calls. */
 final class ActivityScheduler {
     private static final int TICK_MILLIS = 100;
     private static final int MAX_OPEN = 48;
@@ -119,7 +119,7 @@ final class ActivityScheduler {
             this.step = step;
         }
 
-        /** It counts as open before it looks at the phase, so that no survey begins in between. */
+        /** Runs one step if it is due. It counts as open before the phase is read, so that no survey begins in between. */
         void stepIf(Phase wanted) {
             CompletionStage<?> stage = CompletableFuture.completedFuture(null);
             try {

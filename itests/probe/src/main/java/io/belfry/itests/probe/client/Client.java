@@ -27,7 +27,7 @@ import org.osgi.service.component.annotations.ConfigurationPolicy;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** One life of the application. Like the probe, it leaves its registrations for the broker to close. */
+/** The fault tests' client, from its bundle's start to its stop. It leaves its registrations for the broker to close. */
 @Component(
         service = {},
         configurationPid = "io.belfry.itests.client",

@@ -55,7 +55,7 @@ final class NameChurn {
         return last;
     }
 
-    /** Also those that an earlier life left, but not those of the next, which may have begun. */
+    /** Deletes this host's topics up to a number: also an earlier client's leftovers, but not those of a successor that has started. */
     private CompletionStage<Void> deleteUpTo(long number) {
         return topics.topics()
                 .thenCompose(all -> CompletableFuture.allOf(all.stream()

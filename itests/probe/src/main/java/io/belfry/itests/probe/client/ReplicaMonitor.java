@@ -8,7 +8,7 @@ import io.belfry.testkit.internal.history.RunFact.Standing;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Notes each change in how this node's replica and clock stand. */
+/** Records each change of this node's replica state and clock offset in the journal. */
 final class ReplicaMonitor {
     private static final double HOUR_MILLIS = 3_600_000;
 

@@ -19,8 +19,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The one judgement of what is wrong. It is about the present: events that were dropped earlier are no trouble, and neither is a deep topic with room, which is what a queue is for. Those are left to alert rules, whose thresholds are the
- * operator's.
+ * Decides what is wrong with the cluster now, for every health check. Earlier drops and a deep topic that still has room do not count:
+ * they are left to alert rules, whose thresholds the operator sets.
  */
 public final class HealthDiagnosis {
     static final Trouble NO_BROKER = new Finding(
@@ -75,7 +75,7 @@ public final class HealthDiagnosis {
         return parts.broker().filter(HealthDiagnosis::hasJoined).isPresent() && parts.areShardsReady();
     }
 
-    /** A broker whose settings were refused at its start is alone too, though they may list others. */
+    /** Whether it has a provider or is alone by design. One whose settings were refused at start only looks alone, and does not count. */
     private static boolean hasJoined(BrokerView broker) {
         return broker.provider().isPresent()
                 || (broker.members().size() == 1 && broker.problems().isEmpty());

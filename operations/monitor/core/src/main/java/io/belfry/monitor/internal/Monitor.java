@@ -103,7 +103,7 @@ public final class Monitor implements HealthService {
         });
     }
 
-    /** Without a leader a read would wait for many seconds, and tell nothing that the shard does not. */
+    /** Reads the topics, unless a shard is not ready: the read would then wait many seconds, and add nothing to the shard's trouble. */
     private static CompletableFuture<Topics> topicsOf(Parts parts) {
         if (!parts.areShardsReady()) {
             return CompletableFuture.completedFuture(Topics.none(Topics.State.NOT_READY));

@@ -36,7 +36,7 @@ public final class MBeans implements AutoCloseable {
         }
     }
 
-    /** Takes what only a running broker gives, and throws what any JMX client can load. */
+    /** Unwraps a value that needs a running broker, or throws a JDK exception, which any JMX client can load. */
     static <T> T running(Optional<T> part) {
         return part.orElseThrow(() -> new IllegalStateException("This member's broker is not running."));
     }

@@ -58,7 +58,7 @@ final class Explanations {
         upload.start();
     }
 
-    /** Those that subscribe to another type come last, since they are the many and the dull. */
+    /** Returns the verdicts as JSON. Subscriptions to other types come last, since they are many and of least interest. */
     private static String explain(BrokerView broker, Optional<String> type, Upload body) {
         EventFile.Entry event = onlyEvent(broker, type, body);
         List<Verdict> verdicts =

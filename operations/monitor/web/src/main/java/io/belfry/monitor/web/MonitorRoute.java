@@ -36,12 +36,12 @@ enum MonitorRoute {
         return route;
     }
 
-    /** A probe has no login, so these tell nothing but one word. */
+    /** Whether it needs no login. Probes have none, so these routes reveal only whether the member is live or ready. */
     boolean isOpen() {
         return this == LIVE || this == READY;
     }
 
-    /** The console commands that show what it does. A login needs the roles of all. */
+    /** The console commands that show the same information. A login must be allowed to run all of them. */
     List<String> commands() {
         return switch (this) {
             case LIVE, READY, PAGE, ASSETS -> List.of();
@@ -52,7 +52,7 @@ enum MonitorRoute {
         };
     }
 
-    /** A scraper's password lies in a file, so it gets a role that opens nothing else. */
+    /** A role that grants only this route. Metrics have one, since a scraper's password is stored in a file. */
     Optional<String> ownRole() {
         return this == METRICS ? Optional.of("belfry-metrics") : Optional.empty();
     }

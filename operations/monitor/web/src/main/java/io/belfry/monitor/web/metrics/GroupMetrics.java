@@ -10,7 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** This member's own subscriptions, by group: their ids are new at each start, and so make no label. */
+/** Metrics of this member's subscriptions, by group. Subscription ids change at each start, so they are not used as labels. */
 final class GroupMetrics {
     private static final Family UNNAMED = Family.of("groups_unnamed", "Groups that are summed as (other)");
     private static final Family INSTANCES = of("instances", "The group's subscriptions on this member");

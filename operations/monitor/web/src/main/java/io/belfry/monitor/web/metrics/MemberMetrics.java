@@ -57,7 +57,7 @@ final class MemberMetrics {
         collect(HealthDiagnosis.of(seen), samples);
     }
 
-    /** A drop's reason, without what all have in common. */
+    /** A drop counter's name without the prefix that all of them share. */
     static String reasonOf(Counter drop) {
         return drop.word().substring(drop.word().indexOf('.') + 1);
     }

@@ -48,7 +48,7 @@ final class Samples {
         return families.computeIfAbsent(family, unused -> new HashMap<>());
     }
 
-    /** Names that differ only in what UTF-8 cannot hold would be written as one series twice, which fails a scrape. */
+    /** Replaces what UTF-8 cannot encode. Names that differ only there would be written as duplicate series, which fails a scrape. */
     private Labels labelsOf(Family family, List<String> values) {
         List<String> encodable = values.stream()
                 .map(value -> new String(value.getBytes(UTF_8), UTF_8))

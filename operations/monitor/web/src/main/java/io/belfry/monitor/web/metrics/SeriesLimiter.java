@@ -28,12 +28,12 @@ final class SeriesLimiter {
     private Map<Source, Long> before = Map.of();
     private Map<Source, Long> now = new HashMap<>();
 
-    /** Takes the labels of the rest. */
+    /** Takes the label values that everything beyond the limit shares. */
     SeriesLimiter(String... shared) {
         this.shared = List.of(shared);
     }
 
-    /** Begins a scrape with the labels of all that exist, and tells how many have no seat. */
+    /** Begins a scrape with the labels of all that exist, and returns how many are beyond the limit and share one series. */
     int begin(Set<List<String>> present) {
         seated.retainAll(present);
         for (List<String> labels : present) {

@@ -46,7 +46,7 @@ record Groups(Observation seen) {
                 .json();
     }
 
-    /** A listener's own trouble comes before its member's, which touches most groups at once. */
+    /** The sort key. A listener's own trouble ranks before its member's, which affects most groups at once. */
     private int rankOf(List<SubscriptionView> group) {
         if (group.stream().anyMatch(each -> each.account().isPresent() && !isWell(each))) {
             return 0;
