@@ -43,7 +43,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
         skips.forEach(err::println);
         try {
             chosen.stream()
-                    .filter(series -> series.entrant().sidecar().obstacle().isEmpty())
+                    .filter(series -> series.namedSystem().sidecar().obstacle().isEmpty())
                     .collect(
                             Collectors.groupingBy(Series::scenario, LinkedHashMap::new, Collectors.<Series<?>>toList()))
                     .forEach((scenario, entered) -> measure(scenario, entered, options));
@@ -87,6 +87,6 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
     }
 
     private static Stream<String> skip(Series<?> series) {
-        return series.entrant().sidecar().obstacle().map(why -> "Skipped " + series.system() + ": " + why).stream();
+        return series.namedSystem().sidecar().obstacle().map(why -> "Skipped " + series.system() + ": " + why).stream();
     }
 }

@@ -136,9 +136,9 @@ final class BenchOptions {
         return pace(scenario.effort());
     }
 
-    Duration warmUp(Scenario<?> scenario, NamedSystem<?> entrant) {
+    Duration warmUp(Scenario<?> scenario, NamedSystem<?> namedSystem) {
         Duration usual = pace(scenario).warmUp();
-        boolean shortened = quick && givenWarmUp.isEmpty() && entrant.kind() == NamedSystem.Kind.LIMIT;
+        boolean shortened = quick && givenWarmUp.isEmpty() && namedSystem.kind() == NamedSystem.Kind.LIMIT;
         return shortened ? Collections.min(List.of(usual, QUICK_LIMIT_WARM_UP)) : usual;
     }
 

@@ -122,11 +122,11 @@ final class Catalogue {
 
     private Catalogue() {}
 
-    private static RemoteFlood remote(List<NamedSystem<RemoteSystem>> entrants) {
-        return new RemoteFlood("remote", Optional.empty(), entrants);
+    private static RemoteFlood remote(List<NamedSystem<RemoteSystem>> namedSystems) {
+        return new RemoteFlood("remote", Optional.empty(), namedSystems);
     }
 
-    private static RemoteFlood reliable(List<NamedSystem<RemoteSystem>> entrants) {
-        return new RemoteFlood("remote-reliable", Optional.of("remote"), entrants);
+    private static RemoteFlood reliable(List<NamedSystem<RemoteSystem>> namedSystems) {
+        return new RemoteFlood("remote-reliable", Optional.of("remote"), namedSystems);
     }
 }

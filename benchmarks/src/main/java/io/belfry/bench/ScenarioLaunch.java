@@ -47,7 +47,7 @@ final class ScenarioLaunch implements AutoCloseable {
     private void measure(List<Series<?>> order) {
         RunLength pace = options.pace(order.get(0).scenario());
         List<Run> runs = order.stream()
-                .map(series -> series.start(launcher(series), options.warmUp(series.scenario(), series.entrant())))
+                .map(series -> series.start(launcher(series), options.warmUp(series.scenario(), series.namedSystem())))
                 .toList();
         List<List<Figure>> main =
                 Stream.<List<Figure>>generate(ArrayList::new).limit(runs.size()).toList();
@@ -82,7 +82,7 @@ final class ScenarioLaunch implements AutoCloseable {
         }
         Launcher launcher = new Launcher(
                 series.scenario().name() + "." + series.system() + "." + round,
-                series.entrant().sidecar().wrapper(),
+                series.namedSystem().sidecar().wrapper(),
                 options.jvmOptions(series.system()),
                 options.verbose ? progress::println : line -> {});
         launchers.push(launcher);

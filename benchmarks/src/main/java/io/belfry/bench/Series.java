@@ -19,12 +19,12 @@ final class Series<S> {
     private record Measure(String scenario, String unit) {}
 
     private final Scenario<S> scenario;
-    private final NamedSystem<S> entrant;
+    private final NamedSystem<S> namedSystem;
     private final Map<Measure, List<Double>> samples = new LinkedHashMap<>();
 
-    private Series(Scenario<S> scenario, NamedSystem<S> entrant) {
+    private Series(Scenario<S> scenario, NamedSystem<S> namedSystem) {
         this.scenario = scenario;
-        this.entrant = entrant;
+        this.namedSystem = namedSystem;
     }
 
     /** Throws an {@link IllegalArgumentException} if a chosen name is not on offer. */
@@ -45,16 +45,16 @@ final class Series<S> {
         return scenario;
     }
 
-    NamedSystem<S> entrant() {
-        return entrant;
+    NamedSystem<S> namedSystem() {
+        return namedSystem;
     }
 
     String system() {
-        return entrant.name();
+        return namedSystem.name();
     }
 
     Run start(Launcher launcher, Duration warmUp) {
-        return scenario.start(entrant.type(), launcher, warmUp);
+        return scenario.start(namedSystem.type(), launcher, warmUp);
     }
 
     void add(List<Figure> figures) {
@@ -67,14 +67,14 @@ final class Series<S> {
         return samples.entrySet().stream()
                 .map(each -> new FigureRow(
                         scenario,
-                        entrant,
+                        namedSystem,
                         each.getKey().scenario(),
                         each.getKey().unit(),
                         each.getValue()));
     }
 
     private static <S> void addEntrants(Scenario<S> scenario, List<Series<?>> to) {
-        scenario.entrants().forEach(entrant -> to.add(new Series<>(scenario, entrant)));
+        scenario.namedSystems().forEach(namedSystem -> to.add(new Series<>(scenario, namedSystem)));
     }
 
     private static List<Series<?>> only(

@@ -149,10 +149,10 @@ class BenchTest {
                 .isZero();
 
         String rows = Files.readString(json);
-        scenarios.forEach(scenario -> scenario.entrants().stream()
-                .filter(entrant -> entrant.sidecar().obstacle().isEmpty())
-                .forEach(entrant -> assertThat(rows)
-                        .contains("\"" + scenario.name() + "\", \"system\": \"" + entrant.name() + "\"")));
+        scenarios.forEach(scenario -> scenario.namedSystems().stream()
+                .filter(namedSystem -> namedSystem.sidecar().obstacle().isEmpty())
+                .forEach(namedSystem -> assertThat(rows)
+                        .contains("\"" + scenario.name() + "\", \"system\": \"" + namedSystem.name() + "\"")));
     }
 
     @Test

@@ -82,12 +82,12 @@ public final class TestCluster implements AutoCloseable {
 
     /** From now on the network loses this share of all frames, from 0 to 1, and no member is taken for unreachable. */
     public void loseFrames(double share) {
-        hosts.network().setWeather(new NetworkConditions(share, 0, 0, Duration.ZERO, Duration.ZERO));
+        hosts.network().setConditions(new NetworkConditions(share, 0, 0, Duration.ZERO, Duration.ZERO));
     }
 
     /** Ends every partition, freeze and loss, and returns once the members see each other again. */
     public void heal() {
-        hosts.network().setWeather(NetworkConditions.FAIR);
+        hosts.network().setConditions(NetworkConditions.FAIR);
         hosts.network().heal();
         hosts.awaitMembership();
     }

@@ -196,7 +196,7 @@ class KeysTest {
 
     @Test
     void everyConfirmedEventArrivesOnceOverANetworkThatLosesRepeatsAndDamages() {
-        hosts.network().setWeather(new NetworkConditions(0.1, 0.1, 0.05, Duration.ofMillis(30), Duration.ZERO));
+        hosts.network().setConditions(new NetworkConditions(0.1, 0.1, 0.05, Duration.ofMillis(30), Duration.ZERO));
         List<String> words = IntStream.range(0, 200).mapToObj(Integer::toString).toList();
 
         words.forEach(this::say);

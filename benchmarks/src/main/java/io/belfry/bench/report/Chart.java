@@ -78,7 +78,7 @@ public final class Chart {
                     zero,
                     y + 2,
                     row.median() * scale,
-                    requireNonNull(COLOURS.get(row.entrant().kind())));
+                    requireNonNull(COLOURS.get(row.namedSystem().kind())));
             double end = zero + Math.min(row.max(), edge) * scale;
             add(
                     "<path d=\"M%.1f %dH%.1f\" stroke=\"#1f2328\"%s/>",

@@ -10,7 +10,7 @@ import java.util.Locale;
  *
  * @param heat the scenario that it ran in, beside those that it is compared with
  */
-public record FigureRow(Scenario<?> heat, NamedSystem<?> entrant, String scenario, String unit, List<Double> samples) {
+public record FigureRow(Scenario<?> heat, NamedSystem<?> namedSystem, String scenario, String unit, List<Double> samples) {
     public FigureRow {
         samples = samples.stream().sorted().toList();
     }
@@ -25,11 +25,11 @@ public record FigureRow(Scenario<?> heat, NamedSystem<?> entrant, String scenari
     }
 
     String system() {
-        return entrant.name();
+        return namedSystem.name();
     }
 
     boolean isBelfry() {
-        return entrant.kind() == NamedSystem.Kind.BELFRY;
+        return namedSystem.kind() == NamedSystem.Kind.BELFRY;
     }
 
     /** Whether it is what its scenario is named for, and not a figure on the side. */

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The longest that a commit waits while another user's burst fills many topics, and while a large bucket is deleted. */
-public record Bystander(List<NamedSystem<SharedSystem>> entrants) implements Scenario<SharedSystem> {
+public record Bystander(List<NamedSystem<SharedSystem>> namedSystems) implements Scenario<SharedSystem> {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     @Override

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Small commits through a follower of three members, each heard by a listener on the leader; or reads through it. */
-public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<CommitSystem>> entrants)
+public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<CommitSystem>> namedSystems)
         implements Scenario<CommitSystem> {
     private static final int MEMBERS = 3;
 

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** A flood through a queue on disk, to one consumer in the publisher's JVM. */
-public record FifoFlood(List<NamedSystem<QueueSystem>> entrants) implements Scenario<QueueSystem> {
+public record FifoFlood(List<NamedSystem<QueueSystem>> namedSystems) implements Scenario<QueueSystem> {
     @Override
     public String name() {
         return "fifo";

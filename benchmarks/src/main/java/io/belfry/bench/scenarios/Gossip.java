@@ -25,7 +25,7 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
     }
 
     @Override
-    public List<NamedSystem<SimulationRole>> entrants() {
+    public List<NamedSystem<SimulationRole>> namedSystems() {
         return List.of(new NamedSystem<>("belfry", SimulationRole.class));
     }
 

@@ -24,7 +24,7 @@ public record IdleCluster(String provider) implements Scenario<Void> {
     }
 
     @Override
-    public List<NamedSystem<Void>> entrants() {
+    public List<NamedSystem<Void>> namedSystems() {
         return List.of(new NamedSystem<>("belfry-" + provider, Void.class));
     }
 

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** What registering 10,000 instances in one group costs, against 1,000. */
-public record LargeGroup(List<NamedSystem<SharedSystem>> entrants) implements Scenario<SharedSystem> {
+public record LargeGroup(List<NamedSystem<SharedSystem>> namedSystems) implements Scenario<SharedSystem> {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     @Override

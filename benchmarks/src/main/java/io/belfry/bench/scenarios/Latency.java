@@ -17,7 +17,7 @@ public final class Latency {
     private Latency() {}
 
     /** Until a listener in the same JVM has it. */
-    public record Local(List<NamedSystem<LocalSystem>> entrants) implements Scenario<LocalSystem> {
+    public record Local(List<NamedSystem<LocalSystem>> namedSystems) implements Scenario<LocalSystem> {
         @Override
         public String name() {
             return NAME;
@@ -37,7 +37,7 @@ public final class Latency {
     }
 
     /** Until it is back from another JVM. */
-    public record RoundTrip(List<NamedSystem<EchoSystem>> entrants) implements Scenario<EchoSystem> {
+    public record RoundTrip(List<NamedSystem<EchoSystem>> namedSystems) implements Scenario<EchoSystem> {
         @Override
         public String name() {
             return NAME;

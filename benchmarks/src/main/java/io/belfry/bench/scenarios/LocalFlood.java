@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** A flood within one JVM. An event counts once, when all of the listeners have it. */
-public record LocalFlood(int listeners, List<NamedSystem<LocalSystem>> entrants) implements Scenario<LocalSystem> {
+public record LocalFlood(int listeners, List<NamedSystem<LocalSystem>> namedSystems) implements Scenario<LocalSystem> {
     @Override
     public String name() {
         return "local-" + listeners;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A flood from one JVM to a listener in another, over loopback. */
-public record RemoteFlood(String name, Optional<String> baseline, List<NamedSystem<RemoteSystem>> entrants)
+public record RemoteFlood(String name, Optional<String> baseline, List<NamedSystem<RemoteSystem>> namedSystems)
         implements Scenario<RemoteSystem> {
     @Override
     public Effort effort() {

@@ -16,7 +16,7 @@ public interface Scenario<S> {
 
     Effort effort();
 
-    List<NamedSystem<S>> entrants();
+    List<NamedSystem<S>> namedSystems();
 
     /** Another scenario, in which Belfry's figure is a limit for its figure in this one. */
     default Optional<String> baseline() {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** Clients in one JVM, and a server in another. An event counts once it is deleted. */
-public record SqsLoad(List<NamedSystem<SqsSystem>> entrants) implements Scenario<SqsSystem> {
+public record SqsLoad(List<NamedSystem<SqsSystem>> namedSystems) implements Scenario<SqsSystem> {
     @Override
     public String name() {
         return "sqs";

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The round trip of 1,000 HIGH events a second, alone and while another thread floods their listener with NORMAL ones. */
-public record UrgentUnderFlood(List<NamedSystem<PrioritySystem>> entrants) implements Scenario<PrioritySystem> {
+public record UrgentUnderFlood(List<NamedSystem<PrioritySystem>> namedSystems) implements Scenario<PrioritySystem> {
     private static final Duration INTERVAL = Duration.ofMillis(1);
 
     @Override

@@ -26,20 +26,20 @@ final class EventStream implements EventListener<JsonNotification>, EventObserve
 
     private final AsyncExchange exchange;
     private final SharedLines lines;
-    private final SharedQueueMemory holdings;
+    private final SharedQueueMemory sharedMemory;
     private final CompletableFuture<ListenerRegistration> registration = new CompletableFuture<>();
 
     private volatile long busySince = IDLE;
 
-    EventStream(AsyncExchange exchange, SharedLines lines, SharedQueueMemory holdings) {
-        this.holdings = holdings;
+    EventStream(AsyncExchange exchange, SharedLines lines, SharedQueueMemory sharedMemory) {
+        this.sharedMemory = sharedMemory;
         this.lines = lines;
         this.exchange = exchange;
     }
 
     @Override
-    public SharedQueueMemory holdings() {
-        return holdings;
+    public SharedQueueMemory sharedMemory() {
+        return sharedMemory;
     }
 
     /** How long its reader has kept the present event or notice waiting, or -1 if there is none. */
@@ -100,14 +100,14 @@ final class EventStream implements EventListener<JsonNotification>, EventObserve
         busySince = System.nanoTime();
         try (SharedLines.Line line = lines.of(event)) {
             ByteBuffer bytes = line.bytes();
-            if (!holdings.hold(line, bytes.limit())) {
+            if (!sharedMemory.hold(line, bytes.limit())) {
                 end(CROWDED);
                 return false;
             }
             try {
                 return exchange.send(bytes).join();
             } finally {
-                holdings.release(line);
+                sharedMemory.release(line);
             }
         } finally {
             busySince = IDLE;

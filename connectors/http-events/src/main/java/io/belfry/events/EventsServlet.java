@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves the routes. It must be registered as asynchronous, for {@link #paths}, and never makes the container wait. */
 public final class EventsServlet extends RoutingServlet implements AutoCloseable {
     private final String description = description();
-    private final LoginQueue reception;
+    private final LoginQueue loginQueue;
     private final PostRequests posts;
     private final Streams streams;
     private volatile EventsSettings settings;
@@ -41,7 +41,7 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
             Function<String, Optional<String>> rules,
             EventsSettings settings) {
         this.settings = settings;
-        reception = new LoginQueue("events", rules);
+        loginQueue = new LoginQueue("events", rules);
         posts = new PostRequests(broker, view, accounts.memory("events that are being posted"), () -> this.settings);
         streams = new Streams(broker, view, accounts.memory("lines that streams are writing"), () -> this.settings);
         streams.pace();
@@ -65,7 +65,7 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
     protected void route(HttpServletRequest request, AsyncExchange exchange) {
         EventsRoute route = EventsRoute.of(request.getMethod(), request.getServletPath());
         String query = request.getQueryString();
-        reception.admit(
+        loginQueue.admit(
                 request, exchange, route.command.stream().toList(), () -> serve(route, query, request, exchange));
     }
 
@@ -74,7 +74,7 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
     public void close() {
         posts.close();
         streams.close();
-        reception.close();
+        loginQueue.close();
     }
 
     private void serve(

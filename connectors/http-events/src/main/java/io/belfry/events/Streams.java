@@ -41,7 +41,7 @@ final class Streams implements AutoCloseable {
     private final Map<EventStream, ListenerRegistration> open = new ConcurrentHashMap<>();
     private final MemoryAccount memory;
     private final SharedLines lines;
-    private final SharedQueueMemory holdings = new SharedQueueMemory();
+    private final SharedQueueMemory sharedMemory = new SharedQueueMemory();
     private final AtomicBoolean roomAsked = new AtomicBoolean();
     private @Nullable Future<?> heartbeat;
     private boolean closed;
@@ -63,7 +63,7 @@ final class Streams implements AutoCloseable {
             throw HttpRefusal.stopping();
         }
         limitMemory();
-        EventStream stream = new EventStream(exchange, lines, holdings);
+        EventStream stream = new EventStream(exchange, lines, sharedMemory);
         ListenerRegistration registration;
         try {
             SubscriptionBuilder<JsonNotification> builder = builderFor(query);
@@ -97,7 +97,7 @@ final class Streams implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         // Drops the callback: the broker may keep this object for a while, and must not pin this bundle through it.
-        holdings.limit(settings.get().maxStreamBytes(), null);
+        sharedMemory.limit(settings.get().maxStreamBytes(), null);
         open.keySet().forEach(stream -> stream.end("This member is stopping, or its broker is."));
         timer.shutdown();
         open.keySet().forEach(this::forget);
@@ -105,7 +105,7 @@ final class Streams implements AutoCloseable {
     }
 
     private void limitMemory() {
-        holdings.limit(Math.min(settings.get().maxStreamBytes(), memory.budget() / 4 * 3), this::askForRoom);
+        sharedMemory.limit(Math.min(settings.get().maxStreamBytes(), memory.budget() / 4 * 3), this::askForRoom);
     }
 
     private void askForRoom() {
@@ -121,7 +121,7 @@ final class Streams implements AutoCloseable {
     /** Ends the streams whose readers have stalled longest, so that they do not cost the others their events. */
     private void makeRoom() {
         roomAsked.set(false);
-        while (holdings.isCrowded()) {
+        while (sharedMemory.isCrowded()) {
             long now = System.nanoTime();
             Optional<EventStream> stalled = open.keySet().stream()
                     .map(stream -> Map.entry(stream, stream.waitedNanos(now)))

@@ -39,10 +39,10 @@ public final class Bridge implements AutoCloseable {
             Thread.ofPlatform().daemon().name("belfry-mdsal").factory(),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    private final BridgeSides banks;
+    private final BridgeSides sides;
     private final AtomicReference<@Nullable EffectiveModelContext> newModels = new AtomicReference<>();
     private final List<Registration> watches = new ArrayList<>();
-    private final Map<TypeName, BridgedType> crossings = new TreeMap<>();
+    private final Map<TypeName, BridgedType> bridgedTypes = new TreeMap<>();
     private volatile BridgeSettings settings = BridgeSettings.parse(Map.of());
     private volatile Optional<String> refusal = Optional.empty();
     private @Nullable BridgePlan plan;
@@ -56,7 +56,7 @@ public final class Bridge implements AutoCloseable {
             DOMNotificationService notifications,
             DOMNotificationPublishService publisher) {
         var demand = Optional.ofNullable(publisher.extension(DOMNotificationPublishDemandExtension.class));
-        banks = new BridgeSides(
+        sides = new BridgeSides(
                 member, broker, notifications, publisher, demand.flatMap(unused -> ListenerDemand.of(notifications)));
         demand.ifPresent(extension -> watches.add(extension.registerDemandListener(unused -> changed())));
         watches.add(schemas.registerSchemaContextListener(context -> {
@@ -82,7 +82,7 @@ public final class Bridge implements AutoCloseable {
     /** Returns the state and counters of each bridged type, and the current problems. */
     public synchronized BridgeReport report() {
         return new BridgeReport(
-                crossings.values().stream().map(BridgedType::row).toList(),
+                bridgedTypes.values().stream().map(BridgedType::row).toList(),
                 Stream.concat(refusal.stream(), problems.stream()).toList());
     }
 
@@ -91,13 +91,13 @@ public final class Bridge implements AutoCloseable {
         reviews.shutdown();
         watches.forEach(Registration::close);
         synchronized (this) {
-            crossings.forEach((type, crossing) -> {
-                int left = crossing.stop();
+            bridgedTypes.forEach((type, bridgedType) -> {
+                int left = bridgedType.stop();
                 if (left > 0) {
                     LOG.warn("The bridge stopped with {} of {} waiting to go out. They are lost.", left, type);
                 }
             });
-            crossings.clear();
+            bridgedTypes.clear();
         }
     }
 
@@ -111,13 +111,13 @@ public final class Bridge implements AutoCloseable {
             return;
         }
         List<String> found = new ArrayList<>(current.problems());
-        if (banks.audience().isEmpty()) {
+        if (sides.audience().isEmpty()) {
             found.add("This MD-SAL does not show its listeners, so every type that may come in is taken to have one.");
         }
         current.rules().forEach((type, rule) -> {
             try {
-                crossings
-                        .computeIfAbsent(type, unused -> new BridgedType(type, rule, banks, this::changed))
+                bridgedTypes
+                        .computeIfAbsent(type, unused -> new BridgedType(type, rule, sides, this::changed))
                         .follow(rule, current.models(), current.settings().maxBacklogBytes());
             } catch (RuntimeException e) {
                 found.add(type + " cannot be bridged: " + BridgeReport.inert(e.toString()));
@@ -142,12 +142,12 @@ public final class Bridge implements AutoCloseable {
 
     /** A type whose model has gone keeps its counters for as long as a rule covers it. */
     private void retire(BridgePlan next) {
-        for (var old : Map.copyOf(crossings).entrySet()) {
+        for (var old : Map.copyOf(bridgedTypes).entrySet()) {
             if (!next.rules().containsKey(old.getKey())) {
                 old.getValue().close();
                 if (next.settings().ruleFor(old.getKey()).isEmpty()
                         || !old.getValue().hasCounted()) {
-                    crossings.remove(old.getKey());
+                    bridgedTypes.remove(old.getKey());
                 }
             }
         }

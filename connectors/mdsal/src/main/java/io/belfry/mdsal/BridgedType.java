@@ -12,9 +12,9 @@ import org.opendaylight.yangtools.yang.model.api.stmt.SchemaNodeIdentifier.Absol
 /** Bridges one type: listens on each side, MD-SAL or Belfry, while the other side has a listener. Guarded by the bridge's lock. */
 final class BridgedType {
     private final TypeName type;
-    private final BridgeSides banks;
+    private final BridgeSides sides;
     private final Runnable onChange;
-    private final TypeAccount ledger = new TypeAccount();
+    private final TypeAccount typeAccount = new TypeAccount();
     private final TypeSender sender = new TypeSender();
     private final Map<Absolute, Outbound> outbound = new ConcurrentHashMap<>();
     private BridgeRule rule;
@@ -23,10 +23,10 @@ final class BridgedType {
     private @Nullable Interest interest;
     private @Nullable Inbound inbound;
 
-    BridgedType(TypeName type, BridgeRule rule, BridgeSides banks, Runnable onChange) {
+    BridgedType(TypeName type, BridgeRule rule, BridgeSides sides, Runnable onChange) {
         this.type = type;
         this.rule = rule;
-        this.banks = banks;
+        this.sides = sides;
         this.onChange = onChange;
     }
 
@@ -49,7 +49,7 @@ final class BridgedType {
         if (inbound != null) {
             inbound.follow(revisions, maxBacklogBytes);
         } else if (rule.comesIn() && wanted) {
-            inbound = new Inbound(type, banks, ledger, sender, rule, this::isHeard, revisions, maxBacklogBytes);
+            inbound = new Inbound(type, sides, typeAccount, sender, rule, this::isHeard, revisions, maxBacklogBytes);
         }
     }
 
@@ -68,7 +68,7 @@ final class BridgedType {
     }
 
     boolean hasCounted() {
-        return !ledger.isEmpty();
+        return !typeAccount.isEmpty();
     }
 
     BridgeReport.Row row() {
@@ -83,8 +83,8 @@ final class BridgedType {
                 rule.priority(),
                 rule.guarantee(),
                 sender.waiting(),
-                ledger.counts(),
-                ledger.lastError());
+                typeAccount.counts(),
+                typeAccount.lastError());
     }
 
     private State state(boolean on, State withModel) {
@@ -97,7 +97,7 @@ final class BridgedType {
             interest = null;
         } else if (!offered.isEmpty() && interest == null) {
             var subscribed = new AtomicBoolean();
-            interest = new Interest(subscribed, banks.broker().registerInterestListener(type.toString(), now -> {
+            interest = new Interest(subscribed, sides.broker().registerInterestListener(type.toString(), now -> {
                 subscribed.set(now);
                 onChange.run();
             }));
@@ -112,7 +112,7 @@ final class BridgedType {
         for (YangCodec codec : wanted) {
             Outbound open = outbound.get(codec.path());
             if (open == null) {
-                outbound.put(codec.path(), new Outbound(type, banks, ledger, sender, rule, codec));
+                outbound.put(codec.path(), new Outbound(type, sides, typeAccount, sender, rule, codec));
             } else {
                 open.follow(rule, codec);
             }
@@ -129,7 +129,7 @@ final class BridgedType {
     /** Whether MD-SAL has a listener besides the bridge. For any thread; while the bridge's own comes or goes, it may say yes. */
     private boolean isHeard(YangCodec codec) {
         Absolute path = codec.path();
-        return banks.audience()
+        return sides.audience()
                 .map(audience -> {
                     Outbound own = outbound.get(path);
                     int all = audience.listeners(path);

@@ -29,8 +29,8 @@ final class Inbound implements EventListener<JsonNotification> {
     /** After this long MD-SAL gives up on a full queue, and then never completes the notification's future. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    private final BridgeSides banks;
-    private final TypeAccount ledger;
+    private final BridgeSides sides;
+    private final TypeAccount typeAccount;
     private final TypeSender sender;
     private final BridgeRule rule;
     private final Predicate<YangCodec> isHeard;
@@ -44,21 +44,21 @@ final class Inbound implements EventListener<JsonNotification> {
 
     Inbound(
             TypeName type,
-            BridgeSides banks,
-            TypeAccount ledger,
+            BridgeSides sides,
+            TypeAccount typeAccount,
             TypeSender sender,
             BridgeRule rule,
             Predicate<YangCodec> isHeard,
             List<YangCodec> revisions,
             int maxBacklogBytes) {
-        this.banks = banks;
-        this.ledger = ledger;
+        this.sides = sides;
+        this.typeAccount = typeAccount;
         this.sender = sender;
         this.rule = rule;
         this.isHeard = isHeard;
         this.revisions = revisions;
         this.maxBacklogBytes = maxBacklogBytes;
-        registration = banks.broker()
+        registration = sides.broker()
                 .subscribe(type.toString())
                 .group(GROUP)
                 .selector(rule.policy())
@@ -91,7 +91,7 @@ final class Inbound implements EventListener<JsonNotification> {
     public void onEvent(Event<JsonNotification> event) {
         Optional<MdsalOrigin> origin = MdsalOrigin.of(event);
         if (origin.filter(this::hasDelivered).isPresent()) {
-            ledger.count(BridgeCounter.ALREADY_HEARD, 1);
+            typeAccount.count(BridgeCounter.ALREADY_HEARD, 1);
             return;
         }
         try {
@@ -100,7 +100,7 @@ final class Inbound implements EventListener<JsonNotification> {
             // Counts each event once, although Belfry retries an at-least-once event.
             if (!event.id().equals(lastFailed)) {
                 lastFailed = event.id();
-                ledger.count(e);
+                typeAccount.count(e);
             }
             if (e.tally() == BridgeCounter.MISFIT) {
                 // Belfry does not retry after this exception.
@@ -115,18 +115,18 @@ final class Inbound implements EventListener<JsonNotification> {
 
     @Override
     public void onMissed(long count) {
-        ledger.count(BridgeCounter.MISSED, count);
+        typeAccount.count(BridgeCounter.MISSED, count);
     }
 
     private boolean hasDelivered(MdsalOrigin origin) {
-        return rule.shares() ? origin.heard() : origin.member().equals(banks.member());
+        return rule.shares() ? origin.heard() : origin.member().equals(sides.member());
     }
 
     /** Of the revisions that have listeners, the publisher's, or else the newest. */
     private YangCodec revisionFor(Event<?> event, Optional<MdsalOrigin> origin) {
         List<YangCodec> installed = revisions;
         if (installed.isEmpty()) {
-            throw new BridgeFailure(BridgeCounter.NO_MODEL, "No model on " + banks.member() + " defines " + event.eventType());
+            throw new BridgeFailure(BridgeCounter.NO_MODEL, "No model on " + sides.member() + " defines " + event.eventType());
         }
         List<YangCodec> heard = installed.stream().filter(isHeard).toList();
         List<YangCodec> among = heard.isEmpty() ? installed : heard;
@@ -145,7 +145,7 @@ final class Inbound implements EventListener<JsonNotification> {
         boolean confirms = event.guarantee() == Guarantee.AT_LEAST_ONCE;
         try {
             Future<?> delivery = put(notification);
-            ledger.count(BridgeCounter.REPUBLISHED, 1);
+            typeAccount.count(BridgeCounter.REPUBLISHED, 1);
             // MD-SAL limits its queues by count, not bytes. They keep their order, so waiting for the last delivery waits for all.
             backlogBytes += payload.length() + OVERHEAD_BYTES;
             if (confirms || backlogBytes >= maxBacklogBytes) {
@@ -171,7 +171,7 @@ final class Inbound implements EventListener<JsonNotification> {
     private Future<?> put(Republished notification) throws InterruptedException {
         sender.stretchFor(notification);
         try {
-            return banks.publisher().putNotification(notification);
+            return sides.publisher().putNotification(notification);
         } finally {
             sender.putEnded();
         }
@@ -180,7 +180,7 @@ final class Inbound implements EventListener<JsonNotification> {
     private void requireListener(Event<?> event, YangCodec codec) {
         if (rule.shares() && !isHeard.test(codec)) {
             throw new BridgeFailure(
-                    BridgeCounter.UNDELIVERED, "The last listener for " + event.eventType() + " has left " + banks.member());
+                    BridgeCounter.UNDELIVERED, "The last listener for " + event.eventType() + " has left " + sides.member());
         }
     }
 

@@ -19,21 +19,21 @@ import org.opendaylight.yangtools.concepts.Registration;
  */
 final class Outbound implements DOMNotificationListener {
     private final TypeName type;
-    private final BridgeSides banks;
-    private final TypeAccount ledger;
+    private final BridgeSides sides;
+    private final TypeAccount typeAccount;
     private final TypeSender sender;
     private final Registration registration;
     private volatile BridgeRule rule;
     private volatile YangCodec codec;
 
-    Outbound(TypeName type, BridgeSides banks, TypeAccount ledger, TypeSender sender, BridgeRule rule, YangCodec codec) {
+    Outbound(TypeName type, BridgeSides sides, TypeAccount typeAccount, TypeSender sender, BridgeRule rule, YangCodec codec) {
         this.type = type;
-        this.banks = banks;
-        this.ledger = ledger;
+        this.sides = sides;
+        this.typeAccount = typeAccount;
         this.sender = sender;
         this.rule = rule;
         this.codec = codec;
-        registration = banks.notifications().registerNotificationListener(this, codec.path());
+        registration = sides.notifications().registerNotificationListener(this, codec.path());
     }
 
     /** Keeps the registration, since MD-SAL discards what a closed one has queued. */
@@ -52,30 +52,30 @@ final class Outbound implements DOMNotificationListener {
             sender.relax(passing);
             return;
         }
-        boolean heard = banks.audience()
+        boolean heard = sides.audience()
                 .map(audience -> audience.listeners(codec.path()) > 1)
                 .orElse(rule.comesIn());
         if (!sender.add(() -> send(notification, heard))) {
-            ledger.count(new BridgeFailure(BridgeCounter.UNSENT, "The bridge stopped before a " + type + " could go out"));
+            typeAccount.count(new BridgeFailure(BridgeCounter.UNSENT, "The bridge stopped before a " + type + " could go out"));
         }
     }
 
     private void send(DOMNotification notification, boolean heard) {
         try {
             var event = JsonNotification.of(type.toString(), codec.encode(notification.getBody()));
-            var unused = banks.broker()
+            var unused = sides.broker()
                     .publish(event, properties(notification, heard))
                     .whenComplete(this::settle);
         } catch (BridgeFailure e) {
-            ledger.count(e);
+            typeAccount.count(e);
         } catch (RuntimeException e) {
-            ledger.count(new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
+            typeAccount.count(new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
         }
     }
 
     private MessageProperties properties(DOMNotification notification, boolean heard) {
         Map<String, Object> metadata = new HashMap<>();
-        metadata.put(MdsalOrigin.KEY, new MdsalOrigin(banks.member(), heard, codec.revision()).toJson());
+        metadata.put(MdsalOrigin.KEY, new MdsalOrigin(sides.member(), heard, codec.revision()).toJson());
         if (notification instanceof DOMEvent event && event.getEventInstant() != null) {
             metadata.put(EventTime.KEY, event.getEventInstant().toString());
         }
@@ -88,10 +88,10 @@ final class Outbound implements DOMNotificationListener {
 
     private void settle(@Nullable Receipt receipt, @Nullable Throwable failure) {
         if (receipt == null) {
-            ledger.count(new BridgeFailure(BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
+            typeAccount.count(new BridgeFailure(BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
         } else {
-            ledger.count(BridgeCounter.DROPPED, (long) receipt.dropped() + receipt.unreachable());
-            ledger.count(BridgeCounter.SENT, 1);
+            typeAccount.count(BridgeCounter.DROPPED, (long) receipt.dropped() + receipt.unreachable());
+            typeAccount.count(BridgeCounter.SENT, 1);
         }
     }
 

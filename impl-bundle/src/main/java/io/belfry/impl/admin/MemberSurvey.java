@@ -42,7 +42,7 @@ public final class MemberSurvey {
     private final Platform platform;
     private final Executor callbacks;
     private final LocalInstances localInstances;
-    private final BlockedListeners blockages;
+    private final BlockedListeners blockedListeners;
     private final Supplier<Map<Counter, Long>> counters;
     private final Map<Long, Round> rounds = new HashMap<>();
     private long lastRound;
@@ -57,7 +57,7 @@ public final class MemberSurvey {
         this.platform = platform;
         this.callbacks = callbacks;
         this.localInstances = localInstances;
-        this.blockages = new BlockedListeners(localInstances);
+        this.blockedListeners = new BlockedListeners(localInstances);
         this.counters = counters;
     }
 
@@ -73,7 +73,7 @@ public final class MemberSurvey {
 
     /** Looks for blocked listeners. */
     public void everySecond() {
-        blockages.everySecond();
+        blockedListeners.everySecond();
     }
 
     /** Ends the rounds under way with what they have. */
@@ -132,7 +132,7 @@ public final class MemberSurvey {
                         .map(MemberFigures::viewOf)
                         .sorted(Comparator.comparing(LinkView::to))
                         .toList(),
-                withAccounts ? blockages.seconds() : Map.of());
+                withAccounts ? blockedListeners.seconds() : Map.of());
     }
 
     private static FrameWriter message(int kind, long round) {

@@ -34,7 +34,7 @@ public final class Inbox {
     private final IntSupplier attemptsAllowed;
     private final SerialTask task;
     private final FloodDetector flood;
-    private final @Nullable SharedQueueMemory holdings;
+    private final @Nullable SharedQueueMemory sharedMemory;
     private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
     private final AtomicLong missed = new AtomicLong();
 
@@ -60,7 +60,7 @@ public final class Inbox {
         this.facilities = facilities;
         this.attemptsAllowed = attemptsAllowed;
         this.listener = listener;
-        this.holdings = listener instanceof SharedQueueMemory.Holder holder ? holder.holdings() : null;
+        this.sharedMemory = listener instanceof SharedQueueMemory.Holder holder ? holder.sharedMemory() : null;
         this.flood = new FloodDetector(facilities.platform(), LINGER_NANOS);
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
     }
@@ -74,7 +74,7 @@ public final class Inbox {
 
     /** Charges a copy to the memory budget, or returns false if the memory that its listener shares with others is full. */
     boolean hold(BudgetedEvent budgeted) {
-        boolean room = holdings == null || holdings.hold(budgeted.event(), budgeted.size());
+        boolean room = sharedMemory == null || sharedMemory.hold(budgeted.event(), budgeted.size());
         if (room) {
             budgeted.hold();
         }
@@ -83,8 +83,8 @@ public final class Inbox {
 
     void release(BudgetedEvent budgeted) {
         budgeted.release();
-        if (holdings != null) {
-            holdings.release(budgeted.event());
+        if (sharedMemory != null) {
+            sharedMemory.release(budgeted.event());
         }
     }
 

@@ -38,7 +38,7 @@ public final class Subscription implements Sink {
     private final Facilities facilities;
     private final IntSupplier memberCount;
     private final LocalOutlet outlet;
-    private final SubscriptionAccount ledger = new SubscriptionAccount();
+    private final SubscriptionAccount subscriptionAccount = new SubscriptionAccount();
 
     /** Null once closed: links and receipts may keep a subscription for a while, and must not keep its bundle. */
     private volatile @Nullable Recipient<?> recipient;
@@ -72,13 +72,13 @@ public final class Subscription implements Sink {
 
     /** Copies that are queued, waiting for room on this member, or in the listener. */
     public long backlog() {
-        return ledger.heldEvents() + outlet.waiting();
+        return subscriptionAccount.heldEvents() + outlet.waiting();
     }
 
     @Override
     public void accept(QueuedEvent queuedEvent, int slots, CopySource origin) {
         long bound = ((long) MAX_CAPACITIES_PER_MEMBER * shape.capacity() + MAX_OVERSHOOT) * memberCount.getAsInt();
-        if (ledger.heldEvents() >= bound) {
+        if (subscriptionAccount.heldEvents() >= bound) {
             refuse(slots, origin, "its queue is full of events from members that have since gone");
         } else if (queuedEvent.fits()) {
             enqueue((BudgetedEvent) queuedEvent, slots, origin);
@@ -89,7 +89,7 @@ public final class Subscription implements Sink {
 
     @Override
     public void missed(Counter reason, long count) {
-        ledger.countDropped(reason, count);
+        subscriptionAccount.countDropped(reason, count);
         if (reason != Counter.DROPPED_LISTENER_FAILED) {
             inbox.missed(count);
         }
@@ -97,7 +97,7 @@ public final class Subscription implements Sink {
 
     @Override
     public void markSlow(boolean slow) {
-        ledger.markSlow(slow);
+        subscriptionAccount.markSlow(slow);
     }
 
     @Override
@@ -112,16 +112,16 @@ public final class Subscription implements Sink {
 
     /** Whether a quarter of its room is taken. */
     boolean isFilling() {
-        return ledger.heldEvents() >= shape.capacity() / 4 || ledger.heldBytes() >= shape.maxBytes() / 4;
+        return subscriptionAccount.heldEvents() >= shape.capacity() / 4 || subscriptionAccount.heldBytes() >= shape.maxBytes() / 4;
     }
 
     /** What its events take of the heap, also those that others hold too. */
     long heldBytes() {
-        return ledger.heldBytes();
+        return subscriptionAccount.heldBytes();
     }
 
     long progress() {
-        return ledger.progress();
+        return subscriptionAccount.progress();
     }
 
     /** Gives up the next event of its inbox, and returns false if there is none that may be given up. */
@@ -134,7 +134,7 @@ public final class Subscription implements Sink {
     }
 
     SubscriptionFigures figures() {
-        return ledger.figures(outlet.waiting(), outlet.isSlow());
+        return subscriptionAccount.figures(outlet.waiting(), outlet.isSlow());
     }
 
     /** Stops taking copies. The inbox, which other subscriptions may share, is closed by its registration. */
@@ -149,7 +149,7 @@ public final class Subscription implements Sink {
             refuse(slots, origin, "the memory that its queue shares with others is full");
             return;
         }
-        ledger.enter(budgeted);
+        subscriptionAccount.enter(budgeted);
         if (shape.overflow() == Overflow.DROP_OLDEST && !budgeted.isReliable()) {
             // Such a queue makes its own room, so the publisher's credit is free again at once.
             inbox.addShedding(
@@ -226,9 +226,9 @@ public final class Subscription implements Sink {
             facilities.counters().increment(Counter.FORWARDED);
         } else {
             facilities.counters().increment(Counter.DELIVERED);
-            ledger.countDelivered();
+            subscriptionAccount.countDelivered();
         }
-        ledger.leaveInTurn(budgeted);
+        subscriptionAccount.leaveInTurn(budgeted);
         inbox.release(budgeted);
         if (!to.forwards() || !budgeted.isReliable()) {
             delivery.origin().settle(delivery.slots(), DeliveryOutcome.HEARD);
@@ -242,14 +242,14 @@ public final class Subscription implements Sink {
     }
 
     private void leave(Delivery delivery) {
-        ledger.leave(delivery.budgeted());
+        subscriptionAccount.leave(delivery.budgeted());
         inbox.release(delivery.budgeted());
     }
 
     private void finish(Delivery delivery, DeliveryOutcome outcome) {
         if (outcome.kind() == DeliveryOutcome.Kind.HEARD) {
             facilities.counters().increment(Counter.DELIVERED);
-            ledger.countDeliveredLater();
+            subscriptionAccount.countDeliveredLater();
             leave(delivery);
             delivery.origin().settle(delivery.slots(), outcome);
         } else {

@@ -42,7 +42,7 @@ public final class GlobalSubscriptionRegistry {
     private final NavigableMap<String, GossipPeer> peers = new TreeMap<>();
     private final SpreadWaiters spreading;
     private final CoverageTracker coverage = new CoverageTracker();
-    private final JoinBriefings briefings;
+    private final JoinBriefings joinBriefings;
     private BindingRouter.Bindings bindings = BindingRouter.Bindings.NONE;
     private boolean topicsInstalled;
     private boolean diskNearlyFull;
@@ -63,7 +63,7 @@ public final class GlobalSubscriptionRegistry {
         this.listener = listener;
         this.own = new SubscriptionBucket(self.member(), self.incarnation(), null, listener);
         this.spreading = new SpreadWaiters(callbacks, this::spread);
-        this.briefings = new JoinBriefings(self.member(), peers, coverage, listener);
+        this.joinBriefings = new JoinBriefings(self.member(), peers, coverage, listener);
     }
 
     /** Takes the list of members from the settings. A non-null {@code refusal} says why they were refused at the start. */
@@ -256,14 +256,14 @@ public final class GlobalSubscriptionRegistry {
         } else if (gossip instanceof GossipMessage.Snapshot snapshot) {
             onSnapshot(from, snapshot, now);
         } else if (gossip instanceof GossipMessage.Inquiry inquiry) {
-            from.link.sendControl(encode(briefings.answer(from, inquiry, now)));
+            from.link.sendControl(encode(joinBriefings.answer(from, inquiry, now)));
         } else if (gossip instanceof GossipMessage.Briefing briefing) {
-            briefings.take(from, briefing);
+            joinBriefings.take(from, briefing);
         }
     }
 
     private void inquire(GossipPeer to) {
-        briefings.inquiry(to).ifPresent(inquiry -> to.link.sendControl(encode(inquiry)));
+        joinBriefings.inquiry(to).ifPresent(inquiry -> to.link.sendControl(encode(inquiry)));
     }
 
     private void noteAcquaintance(GossipPeer peer) {

@@ -78,9 +78,9 @@ public final class SealedSession implements ProxySession {
 
     @Override
     public void send(String member, byte[] frame) {
-        PeerSeals correspondent = correspondents.get(member);
-        if (correspondent != null) {
-            correspondent.send(carrier(), frame);
+        PeerSeals peerSeals = correspondents.get(member);
+        if (peerSeals != null) {
+            peerSeals.send(carrier(), frame);
         }
     }
 
@@ -113,9 +113,9 @@ public final class SealedSession implements ProxySession {
             return;
         }
         boolean tick = tickDue.getAndSet(false);
-        correspondents.forEach((member, correspondent) -> {
+        correspondents.forEach((member, peerSeals) -> {
             try {
-                correspondent.tend(session, tick);
+                peerSeals.tend(session, tick);
             } catch (RuntimeException e) {
                 facilities.warnings().warn("send " + member, "The provider failed to send to " + member, e);
             }
@@ -133,8 +133,8 @@ public final class SealedSession implements ProxySession {
             broker.onReachable(proved);
         }
         List<String> now = new ArrayList<>(providerProblems);
-        new TreeMap<>(correspondents).forEach((member, correspondent) -> {
-            Counter refusal = correspondent.refusal();
+        new TreeMap<>(correspondents).forEach((member, peerSeals) -> {
+            Counter refusal = peerSeals.refusal();
             if (refusal != null && now.size() < providerProblems.size() + MAX_REFUSALS_SHOWN) {
                 now.add("A node that calls itself " + member + " is refused: " + explain(refusal));
             }
@@ -169,12 +169,12 @@ public final class SealedSession implements ProxySession {
 
         @Override
         public void onFrame(String member, byte[] message) {
-            PeerSeals correspondent = correspondents.get(member);
-            if (correspondent == null) {
+            PeerSeals peerSeals = correspondents.get(member);
+            if (peerSeals == null) {
                 facilities.counters().increment(Counter.FRAMES_FOREIGN);
                 return;
             }
-            byte[] frame = correspondent.receive(message);
+            byte[] frame = peerSeals.receive(message);
             if (frame != null) {
                 broker.onFrame(member, frame);
             }

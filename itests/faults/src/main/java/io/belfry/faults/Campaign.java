@@ -148,11 +148,11 @@ final class Campaign {
         int basePort = basePorts.remove();
         try {
             Setup setup = new Setup(checkout, newFolder(name), seed, provider, basePort, means, soak, plant);
-            TrialSpec orders = new TrialSpec(setup, options.seconds(), faults);
+            TrialSpec spec = new TrialSpec(setup, options.seconds(), faults);
             out.println(prefix + "Starting three nodes on " + provider.word() + " for seed " + seed
                     + (plant == null ? "" : ", with the bug " + plant.word()) + ". A * marks the leader.");
-            RunFigures figures = new TrialProcess(orders, sandbox.entry()).run(line -> out.println(prefix + line));
-            account(orders, figures, prefix);
+            RunFigures figures = new TrialProcess(spec, sandbox.entry()).run(line -> out.println(prefix + line));
+            account(spec, figures, prefix);
             return new Result(
                     name,
                     figures,
@@ -164,7 +164,7 @@ final class Campaign {
         }
     }
 
-    private synchronized void account(TrialSpec orders, RunFigures figures, String prefix) {
+    private synchronized void account(TrialSpec spec, RunFigures figures, String prefix) {
         if (options.seeds().size() == 1 && options.plants().isEmpty()) {
             out.print(figures.operationTable());
         }
@@ -176,11 +176,11 @@ final class Campaign {
                 .forEach(kind ->
                         kind.stream().limit(SHOWN_OF_A_KIND).forEach(each -> out.println(prefix + "  " + each)));
         if (broken.isEmpty()) {
-            out.println(prefix + "The timeline is " + orders.timeline());
+            out.println(prefix + "The timeline is " + spec.timeline());
         } else {
             out.println(
                     prefix + "All " + broken.size() + " findings, the history, the timeline and the nodes' logs are in "
-                            + orders.setup().folder());
+                            + spec.setup().folder());
         }
     }
 

@@ -21,10 +21,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs one trial's process, and clears up after it, also when this one is interrupted. */
-record TrialProcess(TrialSpec orders, List<String> sandbox) {
+record TrialProcess(TrialSpec spec, List<String> sandbox) {
     RunFigures run(Consumer<String> progress) throws IOException {
-        Path file = orders.setup().folder().resolve("orders.json");
-        new ObjectMapper().writeValue(file.toFile(), orders);
+        Path file = spec.setup().folder().resolve("orders.json");
+        new ObjectMapper().writeValue(file.toFile(), spec);
         List<String> command = new ArrayList<>(sandbox);
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -42,8 +42,8 @@ record TrialProcess(TrialSpec orders, List<String> sandbox) {
         try (BufferedReader lines = process.inputReader(UTF_8)) {
             lines.lines().forEach(progress);
         }
-        RunFigures figures = Files.exists(orders.figures())
-                ? new ObjectMapper().readValue(orders.figures().toFile(), RunFigures.class)
+        RunFigures figures = Files.exists(spec.figures())
+                ? new ObjectMapper().readValue(spec.figures().toFile(), RunFigures.class)
                 : new RunFigures(Map.of(), 0, 0, 0, 0, List.of(), List.of("The run ended before its verdict."));
         end(process, !figures.broken().isEmpty());
         try {
@@ -57,7 +57,7 @@ record TrialProcess(TrialSpec orders, List<String> sandbox) {
 
     /** Cleans up. A failed trial keeps all but the copies of Karaf; one that passed keeps its figures and timeline. */
     private synchronized void end(Process process, boolean failed) {
-        Setup setup = orders.setup();
+        Setup setup = spec.setup();
         try {
             process.getOutputStream().close();
             process.onExit().join();

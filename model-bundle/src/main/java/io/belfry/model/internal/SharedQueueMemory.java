@@ -13,7 +13,7 @@ public final class SharedQueueMemory {
 
     /** A listener whose queue the broker counts here, from a copy's arrival until the listener has returned. */
     public interface Holder {
-        SharedQueueMemory holdings();
+        SharedQueueMemory sharedMemory();
     }
 
     private static final class Item {

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** A topic that this member pushes. Its progress outlives each TopicPusher, so that a change resends nothing. For one thread. */
 final class Assignment {
     private final TopicPusher.Track track;
-    private final PushProgress ledger;
+    private final PushProgress pushProgress;
     private Topic topic;
-    private @Nullable TopicPusher lane;
+    private @Nullable TopicPusher topicPusher;
     private boolean judged;
 
-    Assignment(TopicPusher.Track track, PushProgress ledger, Topic topic) {
+    Assignment(TopicPusher.Track track, PushProgress pushProgress, Topic topic) {
         this.track = track;
-        this.ledger = ledger;
+        this.pushProgress = pushProgress;
         this.topic = topic;
     }
 
@@ -26,14 +26,14 @@ final class Assignment {
         return topic;
     }
 
-    PushProgress ledger() {
-        return ledger;
+    PushProgress pushProgress() {
+        return pushProgress;
     }
 
     /** The topic's pusher, or null while its attributes or endpoint are refused. */
     @Nullable
-    TopicPusher lane() {
-        return lane;
+    TopicPusher topicPusher() {
+        return topicPusher;
     }
 
     /** Replaces the TopicPusher if the attributes have changed, or if a change of the pushers or the allow-list affects it. */
@@ -46,25 +46,25 @@ final class Assignment {
         }
         try {
             PushDestination destination = PushDestination.of(Retries.others(current.attributes()), pushers, allowed);
-            if (!same || lane == null || !lane.destination().equals(destination)) {
+            if (!same || topicPusher == null || !topicPusher.destination().equals(destination)) {
                 stop();
-                lane = new TopicPusher(track, ledger, destination, Retries.of(current.attributes()));
-                ledger.restart(State.PUSHING, "");
+                topicPusher = new TopicPusher(track, pushProgress, destination, Retries.of(current.attributes()));
+                pushProgress.restart(State.PUSHING, "");
             }
         } catch (IllegalArgumentException e) {
             stop();
             if (same) {
-                ledger.report(State.BLOCKED, String.valueOf(e.getMessage()));
+                pushProgress.report(State.BLOCKED, String.valueOf(e.getMessage()));
             } else {
-                ledger.restart(State.BLOCKED, String.valueOf(e.getMessage()));
+                pushProgress.restart(State.BLOCKED, String.valueOf(e.getMessage()));
             }
         }
     }
 
     void stop() {
-        if (lane != null) {
-            lane.stop();
-            lane = null;
+        if (topicPusher != null) {
+            topicPusher.stop();
+            topicPusher = null;
         }
     }
 }

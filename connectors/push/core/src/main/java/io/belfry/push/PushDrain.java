@@ -42,7 +42,7 @@ public final class PushDrain implements AutoCloseable {
 
     private record Surroundings(PushSettings settings, Map<String, Pusher> pushers) {}
 
-    private record Waiting(TopicPusher lane, Topic topic, long nanos) {}
+    private record Waiting(TopicPusher topicPusher, Topic topic, long nanos) {}
 
     private final PushedTopics topics;
     private final ExecutorService turns = PushThreads.asNeeded("belfry-push-turn");
@@ -160,7 +160,7 @@ public final class PushDrain implements AutoCloseable {
         }
         gone.forEach((name, assignment) -> {
             assignment.stop();
-            assignment.ledger().close();
+            assignment.pushProgress().close();
             assignments.remove(name);
         });
         applied = now;
@@ -170,21 +170,21 @@ public final class PushDrain implements AutoCloseable {
         Set<PushDestination> needed = new HashSet<>();
         List<Waiting> due = new ArrayList<>();
         for (Assignment assignment : assignments.values()) {
-            assignment.ledger().flush();
-            TopicPusher lane = assignment.lane();
-            if (lane != null) {
-                needed.add(lane.destination());
-                if (lane.isDue(assignment.topic(), now)) {
-                    due.add(new Waiting(lane, assignment.topic(), lane.waited(now)));
+            assignment.pushProgress().flush();
+            TopicPusher topicPusher = assignment.topicPusher();
+            if (topicPusher != null) {
+                needed.add(topicPusher.destination());
+                if (topicPusher.isDue(assignment.topic(), now)) {
+                    due.add(new Waiting(topicPusher, assignment.topic(), topicPusher.waited(now)));
                 }
             }
         }
         lines.sweep(now, needed::contains);
         due.sort(Comparator.comparingLong(Waiting::nanos).reversed());
         for (Waiting next : due) {
-            List<PushQuotas.Claim> claims = next.lane().claims();
+            List<PushQuotas.Claim> claims = next.topicPusher().claims();
             if (shares.take(claims)) {
-                Runnable turn = next.lane().begin(next.topic(), now);
+                Runnable turn = next.topicPusher().begin(next.topic(), now);
                 turns.execute(() -> {
                     try {
                         turn.run();
@@ -205,7 +205,7 @@ public final class PushDrain implements AutoCloseable {
             return !lines.any(destination -> true);
         });
         CompletableFuture<?> confirmed = CompletableFuture.allOf(assignments.values().stream()
-                .map(assignment -> assignment.ledger().confirm().toCompletableFuture())
+                .map(assignment -> assignment.pushProgress().confirm().toCompletableFuture())
                 .toArray(CompletableFuture<?>[]::new));
         awaitBriefly(confirmed::isDone);
         List.of(turns, writer, closer).forEach(ExecutorService::shutdown);

@@ -18,7 +18,7 @@ final class TimedLink {
     private static final Duration FAREWELL = Duration.ofSeconds(1);
 
     private final PushDestination destination;
-    private final EndpointConnector dialler;
+    private final EndpointConnector connector;
     private @Nullable Link link;
 
     private @Nullable Thread caller;
@@ -28,7 +28,7 @@ final class TimedLink {
 
     TimedLink(PushDestination destination) {
         this.destination = destination;
-        this.dialler = new EndpointConnector(destination);
+        this.connector = new EndpointConnector(destination);
     }
 
     PushDestination destination() {
@@ -36,7 +36,7 @@ final class TimedLink {
     }
 
     boolean refused() {
-        return dialler.refused();
+        return connector.refused();
     }
 
     /** Returns how many of the leading records the endpoint confirmed. */
@@ -47,7 +47,7 @@ final class TimedLink {
                 throw new IOException("The link is closed.");
             }
             if (link == null) {
-                link = destination.pusher().open(dialler);
+                link = destination.pusher().open(connector);
             }
             int confirmed = link.send(List.copyOf(records));
             if (confirmed < 1 || confirmed > records.size()) {
@@ -85,7 +85,7 @@ final class TimedLink {
     /** Closes the sockets and interrupts any call in progress. The link cannot be used again. */
     synchronized void cut() {
         cut = true;
-        dialler.hangUp();
+        connector.hangUp();
         if (caller != null) {
             caller.interrupt();
         }

@@ -38,7 +38,7 @@ final class TopicPusher {
     }
 
     private final Track track;
-    private final PushProgress ledger;
+    private final PushProgress pushProgress;
     private final PushDestination destination;
     private final Retries retries;
 
@@ -59,9 +59,9 @@ final class TopicPusher {
     /** How many records to send at once. It is 1 after a failure, so that the next failure is known to be that record's. */
     private int window = 1;
 
-    TopicPusher(Track track, PushProgress ledger, PushDestination destination, Retries retries) {
+    TopicPusher(Track track, PushProgress pushProgress, PushDestination destination, Retries retries) {
         this.track = track;
-        this.ledger = ledger;
+        this.pushProgress = pushProgress;
         this.destination = destination;
         this.retries = retries;
     }
@@ -72,7 +72,7 @@ final class TopicPusher {
 
     boolean isDue(Topic topic, long now) {
         return !busy
-                && topic.newest() > Math.max(ledger.done(), emptyUpTo)
+                && topic.newest() > Math.max(pushProgress.done(), emptyUpTo)
                 && (now - sendAt >= 0 || (retries.expires() && now - expiryAt >= 0));
     }
 
@@ -116,7 +116,7 @@ final class TopicPusher {
 
     /** Runs one turn, and returns whether it is over. One that gives up on entries lasts until the log has recorded that. */
     private boolean turn(Topic topic) {
-        List<OutgoingRecord> batch = track.read(topic, ledger.done()).stream()
+        List<OutgoingRecord> batch = track.read(topic, pushProgress.done()).stream()
                 .map(entry -> new OutgoingRecord(topic.name(), entry))
                 .toList();
         if (batch.isEmpty()) {
@@ -159,7 +159,7 @@ final class TopicPusher {
                     && sent < batch.size()
                     && (sent == 0 || (!taken.isCut() && System.nanoTime() - end < 0))) {
                 sent += taken.send(batch.subList(sent, Math.min(sent + window, batch.size())), track.timeout());
-                ledger.delivered(batch.get(sent - 1).entry().position());
+                pushProgress.delivered(batch.get(sent - 1).entry().position());
                 window = Math.min(4 * window, MAX_RECORDS);
                 retrying = false;
                 busyReplies = 0;
@@ -199,7 +199,7 @@ final class TopicPusher {
         if (!hold(null)) {
             return true;
         }
-        ledger.giveUp(position, why).whenComplete((nothing, failure) -> {
+        pushProgress.giveUp(position, why).whenComplete((nothing, failure) -> {
             if (failure != null
                     && failure.getCause() instanceof QueueException kept
                     && kept.reason() == QueueException.Reason.FULL) {
@@ -232,7 +232,7 @@ final class TopicPusher {
 
     private synchronized void report(State state, String error) {
         if (!stopped) {
-            ledger.report(state, error);
+            pushProgress.report(state, error);
         }
     }
 }

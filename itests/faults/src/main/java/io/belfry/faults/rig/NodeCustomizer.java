@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** How a trial's nodes differ from those of {@code bin/cluster}. */
-record NodeCustomizer(Setup setup, NetworkRules wiring, Clocks clocks) implements Site {
+record NodeCustomizer(Setup setup, NetworkRules networkRules, Clocks clocks) implements Site {
     /** A trial starts nodes dozens of times, and uses none of these. */
     private static final String IDLE_FEATURES =
             "(belfry-(push-amqp|push-kafka|http|monitor)|(ssh|management|diagnostic|deployer|kar|package|service)/[0-9.]+), ";
@@ -34,7 +34,7 @@ record NodeCustomizer(Setup setup, NetworkRules wiring, Clocks clocks) implement
     public List<String> launcher(int node) {
         List<String> command = new ArrayList<>();
         if (setup.has(Prerequisite.NETWORK)) {
-            command.addAll(wiring.launcher(node));
+            command.addAll(networkRules.launcher(node));
         }
         if (setup.has(Prerequisite.CLOCKS)) {
             command.addAll(clocks.launcher(node));

@@ -53,7 +53,7 @@ public final class TrialCluster {
 
     public void up() {
         if (setup.has(Prerequisite.NETWORK)) {
-            wiring().lay();
+            networkRules().lay();
         }
         cluster.up(
                 setup.checkout().resolve("karaf-distribution/target/assembly"),
@@ -98,8 +98,8 @@ public final class TrialCluster {
         return new LoopDisk(node(node));
     }
 
-    public NetworkRules wiring() {
-        return site.wiring();
+    public NetworkRules networkRules() {
+        return site.networkRules();
     }
 
     public Clocks clocks() {

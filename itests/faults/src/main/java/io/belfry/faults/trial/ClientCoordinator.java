@@ -41,7 +41,7 @@ final class ClientCoordinator {
     private static final int CALM_SPELLS = 3;
     private static final int CALM_EVENTS = 30;
 
-    private final TrialCluster rig;
+    private final TrialCluster trialCluster;
     private final Path folder;
     private final Journal journal;
     private final JournalFolder journals;
@@ -49,9 +49,9 @@ final class ClientCoordinator {
     private long restedAt = System.nanoTime();
     private long lookedAt = restedAt;
 
-    ClientCoordinator(TrialCluster rig) throws IOException {
-        this.rig = rig;
-        folder = Files.createDirectories(rig.setup().history());
+    ClientCoordinator(TrialCluster trialCluster) throws IOException {
+        this.trialCluster = trialCluster;
+        folder = Files.createDirectories(trialCluster.setup().history());
         journal = new JournalFile(folder, HistoryLine.CONDUCTOR, 0);
         journals = new JournalFolder(folder);
         Phase.REST.announce(folder);
@@ -242,7 +242,7 @@ final class ClientCoordinator {
             return;
         }
         lookedAt = System.nanoTime();
-        for (KarafNode node : rig.casualties()) {
+        for (KarafNode node : trialCluster.casualties()) {
             throw new BrokenPromise("Ended by itself: " + node.name() + ". See its console.log.");
         }
         for (HistoryLine<?> line : journals.since(restedAt)) {

@@ -24,35 +24,35 @@ record DiskFaults(InjectedFault injected) {
         List<Integer> majority = List.of(injected.victim, injected.others.get(0));
         injected.strike(TrialCluster.NODES, "with the syncs of " + injected.names(majority) + " held");
         for (int node : majority) {
-            injected.rig.holdSyncs(node);
+            injected.trialCluster.holdSyncs(node);
         }
         injected.pass(2000, 4000);
         injected.kill(TrialCluster.NODES);
         for (int node : TrialCluster.NODES) {
-            injected.rig.disk(node).losePower();
+            injected.trialCluster.disk(node).losePower();
         }
         for (int node : TrialCluster.NODES) {
-            injected.rig.disk(node).regainPower();
+            injected.trialCluster.disk(node).regainPower();
         }
-        injected.conductor.awaitCommitOrAbstention(injected.start(majority));
+        injected.coordinator.awaitCommitOrAbstention(injected.start(majority));
         injected.start(List.of(injected.others.get(1)));
         injected.healed();
     }
 
     void fill() throws IOException {
         injected.strike(List.of(injected.victim), "");
-        injected.conductor.injure(injected.victim);
+        injected.coordinator.injure(injected.victim);
         long start = System.nanoTime();
         disk().fillUpTo(LAST_ROOM_BYTES);
-        injected.conductor.awaitFact(
+        injected.coordinator.awaitFact(
                 injected.victim,
                 start,
                 "refused data for its nearly full disk",
                 fact -> fact instanceof Fact.Undone undone && undone.why().contains("is nearly full"));
         // Refill at each poll, since the replica frees space by deleting parts and segments.
-        injected.conductor.awaitThat("No progress: the replica does not stop at its full disk", () -> {
+        injected.coordinator.awaitThat("No progress: the replica does not stop at its full disk", () -> {
             disk().fill();
-            return injected.conductor.since(start).lines().stream().anyMatch(line -> isStop(line.fact()));
+            return injected.coordinator.since(start).lines().stream().anyMatch(line -> isStop(line.fact()));
         });
         injected.pass(1000, 6000);
         disk().free();
@@ -69,7 +69,7 @@ record DiskFaults(InjectedFault injected) {
         } else {
             FileCorrupter.beginAnEntry(segment, injected.random);
         }
-        injected.conductor.awaitCommit();
+        injected.coordinator.awaitCommit();
         injected.start(List.of(injected.victim));
         injected.healed();
     }
@@ -83,14 +83,14 @@ record DiskFaults(InjectedFault injected) {
         int whole = injected.others.get(1);
         injected.strike(List.of(injected.victim), "while " + injected.names(List.of(behind)) + " is behind");
         injected.kill(List.of(behind));
-        injected.conductor.awaitCommit();
-        injected.conductor.awaitThat(
+        injected.coordinator.awaitCommit();
+        injected.coordinator.awaitThat(
                 "No progress: the replica has no file to damage", () -> disk().has(FileCorrupter::isOpenSegment));
         injected.kill(List.of(injected.victim, whole));
         for (Path segment : disk().files(FileCorrupter::isOpenSegment)) {
             FileCorrupter.loseEntries(segment, injected.random.nextInt(1, MOST_LOST_ENTRIES));
         }
-        injected.conductor.awaitCommitOrAbstention(injected.start(List.of(injected.victim, behind)));
+        injected.coordinator.awaitCommitOrAbstention(injected.start(List.of(injected.victim, behind)));
         injected.pass(4000, 8000);
         injected.start(List.of(whole));
         injected.healed();
@@ -113,15 +113,15 @@ record DiskFaults(InjectedFault injected) {
         // need be reported. The later comparison of the replicas' parts shows whether the part was repaired.
         boolean mayHeal = isPart || flipped >= tail;
         injected.remark("byte " + flipped + " of " + file.getFileName());
-        injected.conductor.injure(injected.victim);
-        injected.conductor.awaitCommit();
+        injected.coordinator.injure(injected.victim);
+        injected.coordinator.awaitCommit();
         long start = injected.start(List.of(injected.victim));
-        injected.conductor.awaitFact(
+        injected.coordinator.awaitFact(
                 injected.victim,
                 start,
                 "read its replica",
                 fact -> isStop(fact) || fact instanceof QueueFact.Inspected);
-        if (injected.conductor.since(start).lines().stream().anyMatch(line -> isComplaint(line.fact()))) {
+        if (injected.coordinator.since(start).lines().stream().anyMatch(line -> isComplaint(line.fact()))) {
             injected.remark("reported");
             moveAway(isPart);
         } else if (mayHeal) {
@@ -136,7 +136,7 @@ record DiskFaults(InjectedFault injected) {
     private void moveAway(boolean runs) throws IOException {
         if (runs) {
             injected.stop(injected.victim);
-            injected.conductor.awaitCommit();
+            injected.coordinator.awaitCommit();
         }
         disk().moveAway();
         if (runs) {
@@ -147,13 +147,13 @@ record DiskFaults(InjectedFault injected) {
     /** Kills the victim and returns its files of a kind. Retries if it has none: a snapshot or open segment is not always there. */
     private List<Path> killAndFind(Predicate<Path> kind) throws IOException {
         while (true) {
-            injected.conductor.awaitThat("No progress: the replica has no file to damage", () -> disk().has(kind));
+            injected.coordinator.awaitThat("No progress: the replica has no file to damage", () -> disk().has(kind));
             injected.kill(List.of(injected.victim));
             List<Path> files = disk().files(kind);
             if (!files.isEmpty()) {
                 return files;
             }
-            injected.conductor.awaitWhole(injected.start(List.of(injected.victim)));
+            injected.coordinator.awaitWhole(injected.start(List.of(injected.victim)));
         }
     }
 
@@ -168,6 +168,6 @@ record DiskFaults(InjectedFault injected) {
     }
 
     private LoopDisk disk() {
-        return injected.rig.disk(injected.victim);
+        return injected.trialCluster.disk(injected.victim);
     }
 }

@@ -14,15 +14,15 @@ import java.util.Random;
 
 /** Injects faults, and after each waits until the cluster works again and its history passes. */
 final class FaultInjector {
-    private final TrialCluster rig;
-    private final ClientCoordinator conductor;
+    private final TrialCluster trialCluster;
+    private final ClientCoordinator coordinator;
     private final PrintStream out;
     private final List<Round> survived = new ArrayList<>();
     private final long start = System.nanoTime();
 
-    FaultInjector(TrialCluster rig, ClientCoordinator conductor, PrintStream out) {
-        this.rig = rig;
-        this.conductor = conductor;
+    FaultInjector(TrialCluster trialCluster, ClientCoordinator coordinator, PrintStream out) {
+        this.trialCluster = trialCluster;
+        this.coordinator = coordinator;
         this.out = out;
     }
 
@@ -36,11 +36,11 @@ final class FaultInjector {
 
     void play(Schedule.Turn turn) throws IOException {
         Random random = new Random(turn.dice());
-        conductor.work();
-        conductor.pass(Duration.ofMillis(random.nextInt(1500, 4000)));
-        InjectedFault inner = new InjectedFault(turn.fault().word(), turn.fault()::deal, rig, conductor, random, null);
+        coordinator.work();
+        coordinator.pass(Duration.ofMillis(random.nextInt(1500, 4000)));
+        InjectedFault inner = new InjectedFault(turn.fault().word(), turn.fault()::deal, trialCluster, coordinator, random, null);
         survive(turn.backdrop()
-                .map(backdrop -> new InjectedFault(backdrop.word(), backdrop::deal, rig, conductor, random, inner))
+                .map(backdrop -> new InjectedFault(backdrop.word(), backdrop::deal, trialCluster, coordinator, random, inner))
                 .orElse(inner));
     }
 
@@ -49,8 +49,8 @@ final class FaultInjector {
         long struckAt = System.nanoTime();
         try {
             injected.deal();
-            long wholeAt = conductor.awaitWhole(injected.healedAt());
-            conductor.rest(false);
+            long wholeAt = coordinator.awaitWhole(injected.healedAt());
+            coordinator.rest(false);
             Round round = new Round(
                     injected.faults(), (wholeAt - injected.healedAt()) / 1e9, longestPause(struckAt, wholeAt) / 1e9);
             survived.add(round);
@@ -69,7 +69,7 @@ final class FaultInjector {
     private long longestPause(long from, long to) {
         long longest = 0;
         long last = from;
-        for (HistoryLine<?> line : conductor.since(from).lines(DataFact.Committed.class)) {
+        for (HistoryLine<?> line : coordinator.since(from).lines(DataFact.Committed.class)) {
             if (line.at() <= to) {
                 longest = Math.max(longest, line.at() - last);
                 last = line.at();

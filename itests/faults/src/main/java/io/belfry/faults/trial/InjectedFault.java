@@ -18,8 +18,8 @@ final class InjectedFault {
         void play(InjectedFault injected) throws IOException;
     }
 
-    final TrialCluster rig;
-    final ClientCoordinator conductor;
+    final TrialCluster trialCluster;
+    final ClientCoordinator coordinator;
     final Random random;
 
     /** The leader half of the time, and else a follower. */
@@ -39,17 +39,17 @@ final class InjectedFault {
     InjectedFault(
             String fault,
             Script script,
-            TrialCluster rig,
-            ClientCoordinator conductor,
+            TrialCluster trialCluster,
+            ClientCoordinator coordinator,
             Random random,
             @Nullable InjectedFault meanwhile) {
         this.fault = fault;
         this.script = script;
-        this.rig = rig;
-        this.conductor = conductor;
+        this.trialCluster = trialCluster;
+        this.coordinator = coordinator;
         this.random = random;
         this.meanwhile = meanwhile;
-        leader = conductor.leader();
+        leader = coordinator.leader();
         List<Integer> nodes = new ArrayList<>(TrialCluster.NODES);
         nodes.remove(Integer.valueOf(leader));
         nodes.add(0, leader);
@@ -65,7 +65,7 @@ final class InjectedFault {
 
         account = fault + " " + (nodes.equals(TrialCluster.NODES) ? "all" : names(nodes));
         remark(how);
-        conductor
+        coordinator
                 .journal()
                 .note(new RunFact.Struck(
                         fault, nodes.stream().map(ClientCoordinator::host).toList(), how));
@@ -93,11 +93,11 @@ final class InjectedFault {
     }
 
     void pass(int leastMillis, int mostMillis) {
-        conductor.pass(Duration.ofMillis(random.nextInt(leastMillis, mostMillis)));
+        coordinator.pass(Duration.ofMillis(random.nextInt(leastMillis, mostMillis)));
     }
 
     void healed() {
-        conductor.journal().note(new RunFact.Healed(fault));
+        coordinator.journal().note(new RunFact.Healed(fault));
         healedAt = System.nanoTime();
     }
 
@@ -113,18 +113,18 @@ final class InjectedFault {
     /** Retries a command for a minute, since the shard refuses it during an election, which a busy machine can cause at any time. */
     void insist(int node, String command) {
         if (!Polling.holdsWithin(Duration.ofMinutes(1), () -> succeeds(node, command))) {
-            rig.node(node).exec(command);
+            trialCluster.node(node).exec(command);
         }
     }
 
     void kill(List<Integer> nodes) {
         nodes.forEach(this::ending);
-        rig.kill(nodes);
+        trialCluster.kill(nodes);
     }
 
     void stop(int node) {
         ending(node);
-        if (!rig.stop(node)) {
+        if (!trialCluster.stop(node)) {
             remark(ClientCoordinator.host(node) + " took over 30 s to stop and was killed");
         }
     }
@@ -132,7 +132,7 @@ final class InjectedFault {
     /** Starts nodes, and returns a moment before that. */
     long start(List<Integer> nodes) {
         long now = System.nanoTime();
-        rig.start(nodes);
+        trialCluster.start(nodes);
         return now;
     }
 
@@ -142,12 +142,12 @@ final class InjectedFault {
     }
 
     private void ending(int node) {
-        conductor.journal().note(new RunFact.Ending(ClientCoordinator.host(node)));
+        coordinator.journal().note(new RunFact.Ending(ClientCoordinator.host(node)));
     }
 
     private boolean succeeds(int node, String command) {
         try {
-            rig.node(node).exec(command);
+            trialCluster.node(node).exec(command);
             return true;
         } catch (ClusterException e) {
             return false;

@@ -20,7 +20,7 @@ record NetworkFaults(InjectedFault injected) {
         boolean deaf = injected.random.nextBoolean();
         injected.strike(List.of(injected.victim), deaf ? "hears nobody" : "is not heard");
         for (int other : injected.others) {
-            injected.rig.wiring().cut(deaf ? other : injected.victim, deaf ? injected.victim : other);
+            injected.trialCluster.networkRules().cut(deaf ? other : injected.victim, deaf ? injected.victim : other);
         }
         holdAndHeal();
     }
@@ -40,7 +40,7 @@ record NetworkFaults(InjectedFault injected) {
             injected.pass(300, 2000);
             isolateVictim();
             injected.pass(500, 6000);
-            injected.rig.wiring().heal();
+            injected.trialCluster.networkRules().heal();
         }
         injected.healed();
     }
@@ -51,7 +51,7 @@ record NetworkFaults(InjectedFault injected) {
         for (int sender : TrialCluster.NODES) {
             TrialCluster.NODES.stream()
                     .filter(receiver -> receiver != sender)
-                    .forEach(receiver -> injected.rig.wiring().lose(sender, receiver, percent));
+                    .forEach(receiver -> injected.trialCluster.networkRules().lose(sender, receiver, percent));
         }
         holdAndHeal();
     }
@@ -61,13 +61,13 @@ record NetworkFaults(InjectedFault injected) {
     }
 
     private void part(int one, int other) {
-        injected.rig.wiring().cut(one, other);
-        injected.rig.wiring().cut(other, one);
+        injected.trialCluster.networkRules().cut(one, other);
+        injected.trialCluster.networkRules().cut(other, one);
     }
 
     private void holdAndHeal() throws IOException {
         injected.hold();
-        injected.rig.wiring().heal();
+        injected.trialCluster.networkRules().heal();
         injected.healed();
     }
 }

@@ -25,9 +25,9 @@ record ProcessFaults(InjectedFault injected) {
 
     void freeze() throws IOException {
         injected.strike(List.of(injected.victim), "");
-        injected.rig.node(injected.victim).signal("STOP");
+        injected.trialCluster.node(injected.victim).signal("STOP");
         injected.hold();
-        injected.rig.node(injected.victim).signal("CONT");
+        injected.trialCluster.node(injected.victim).signal("CONT");
         injected.healed();
     }
 
@@ -35,7 +35,7 @@ record ProcessFaults(InjectedFault injected) {
         injected.strike(TrialCluster.NODES, "");
         for (int node : injected.others) {
             injected.stop(node);
-            injected.conductor.awaitWhole(injected.start(List.of(node)));
+            injected.coordinator.awaitWhole(injected.start(List.of(node)));
         }
         injected.stop(injected.victim);
         injected.start(List.of(injected.victim));
@@ -46,22 +46,22 @@ record ProcessFaults(InjectedFault injected) {
     void wipe() throws IOException {
         injected.strike(List.of(injected.victim), "");
         injected.kill(List.of(injected.victim));
-        injected.rig.disk(injected.victim).moveAway();
-        injected.conductor.awaitCommit();
+        injected.trialCluster.disk(injected.victim).moveAway();
+        injected.coordinator.awaitCommit();
         injected.start(List.of(injected.victim));
         injected.healed();
     }
 
     /** A member of another name, with an empty disk, takes the victim's host and its vote. */
     void replaceVoter() throws IOException {
-        TrialCluster rig = injected.rig;
-        String successor = rig.member(injected.victim) + "x";
+        TrialCluster trialCluster = injected.trialCluster;
+        String successor = trialCluster.member(injected.victim) + "x";
         injected.strike(List.of(injected.victim), "by " + successor);
-        injected.insist(injected.others.get(0), "belfry:voter-remove " + rig.member(injected.victim));
+        injected.insist(injected.others.get(0), "belfry:voter-remove " + trialCluster.member(injected.victim));
         injected.stop(injected.victim);
-        rig.disk(injected.victim).moveAway();
-        rig.rename(injected.victim, successor);
-        injected.conductor.awaitWhole(injected.start(List.of(injected.victim)));
+        trialCluster.disk(injected.victim).moveAway();
+        trialCluster.rename(injected.victim, successor);
+        injected.coordinator.awaitWhole(injected.start(List.of(injected.victim)));
         injected.insist(injected.others.get(1), "belfry:voter-add " + successor);
         injected.healed();
     }
@@ -69,18 +69,18 @@ record ProcessFaults(InjectedFault injected) {
     void updateBundle() {
         List<Integer> nodes = injected.random.nextBoolean() ? TrialCluster.NODES : List.of(injected.victim);
         injected.strike(nodes, "");
-        nodes.forEach(node -> injected.rig.node(node).exec("bundle:update " + TrialCluster.CLIENT));
+        nodes.forEach(node -> injected.trialCluster.node(node).exec("bundle:update " + TrialCluster.CLIENT));
         injected.healed();
     }
 
     /** To the other provider and back, one node after another. */
     void swapProvider() {
-        Provider own = injected.rig.setup().provider();
+        Provider own = injected.trialCluster.setup().provider();
         Provider other = own == Provider.AKKA ? Provider.HAZELCAST : Provider.AKKA;
         String bundle = "io.belfry.provider." + own.word();
         injected.strike(TrialCluster.NODES, "to " + other.word() + " and back");
         onEach("feature:install " + other.feature() + "; bundle:stop " + bundle);
-        injected.conductor.awaitWhole(System.nanoTime());
+        injected.coordinator.awaitWhole(System.nanoTime());
         injected.pass(1000, 3000);
         onEach("bundle:start " + bundle + "; feature:uninstall " + other.feature());
         injected.healed();
@@ -98,8 +98,8 @@ record ProcessFaults(InjectedFault injected) {
 
     private void shiftClock(long hours) throws IOException {
         long now = System.nanoTime();
-        injected.rig.clocks().shift(injected.victim, hours);
-        injected.conductor.awaitFact(
+        injected.trialCluster.clocks().shift(injected.victim, hours);
+        injected.coordinator.awaitFact(
                 injected.victim,
                 now,
                 "seen its clock jump",
@@ -117,7 +117,7 @@ record ProcessFaults(InjectedFault injected) {
     }
 
     private void onEach(String command) {
-        injected.rig.node(injected.victim).exec(command);
-        injected.others.forEach(node -> injected.rig.node(node).exec(command));
+        injected.trialCluster.node(injected.victim).exec(command);
+        injected.others.forEach(node -> injected.trialCluster.node(node).exec(command));
     }
 }

@@ -28,16 +28,16 @@ final class Soak {
     private static final int SAMPLES = 25;
     private static final int REINSTALLS_PER_SAMPLE = 4;
 
-    private final TrialCluster rig;
-    private final ClientCoordinator conductor;
+    private final TrialCluster trialCluster;
+    private final ClientCoordinator coordinator;
     private final FaultInjector rounds;
     private final PrintStream out;
     private final Map<String, Map<Gauge, List<Long>>> samples = new TreeMap<>();
     private final SoakConnections visitors = new SoakConnections();
 
-    Soak(TrialCluster rig, ClientCoordinator conductor, FaultInjector rounds, PrintStream out) {
-        this.rig = rig;
-        this.conductor = conductor;
+    Soak(TrialCluster trialCluster, ClientCoordinator coordinator, FaultInjector rounds, PrintStream out) {
+        this.trialCluster = trialCluster;
+        this.coordinator = coordinator;
         this.rounds = rounds;
         this.out = out;
     }
@@ -47,7 +47,7 @@ final class Soak {
         // About one restart a minute, which in a whole soak is one for each sample.
         long samplesPerRestart = Math.max(1, 60L * SAMPLES / Math.max(1, seconds));
         for (int step = 1; step <= steps; step++) {
-            conductor.work();
+            coordinator.work();
             if (step % (samplesPerRestart * REINSTALLS_PER_SAMPLE) == 1) {
                 restart(step / REINSTALLS_PER_SAMPLE % 2 == 0);
             }
@@ -55,9 +55,9 @@ final class Soak {
             Duration due = Duration.ofSeconds(seconds).multipliedBy(step).dividedBy(steps);
             do {
                 for (int node : WEIGHED) {
-                    visitors.visit(rig.node(node));
+                    visitors.visit(trialCluster.node(node));
                 }
-                conductor.pass(Duration.ofMillis(500));
+                coordinator.pass(Duration.ofMillis(500));
             } while (rounds.elapsed().compareTo(due) < 0);
             if (step % REINSTALLS_PER_SAMPLE == 0) {
                 sample();
@@ -79,26 +79,26 @@ final class Soak {
             injected.start(node);
             injected.healed();
         };
-        rounds.survive(new InjectedFault(kill ? "kill-one" : "restart", restart, rig, conductor, new Random(0), null));
-        conductor.work();
+        rounds.survive(new InjectedFault(kill ? "kill-one" : "restart", restart, trialCluster, coordinator, new Random(0), null));
+        coordinator.work();
     }
 
     private void reinstall(int node) {
         long now = System.nanoTime();
-        rig.node(node).exec("bundle:uninstall " + TrialCluster.CLIENT);
-        rig.installClient(node);
-        conductor.awaitFact(node, now, "started its client", RunFact.Started.class::isInstance);
+        trialCluster.node(node).exec("bundle:uninstall " + TrialCluster.CLIENT);
+        trialCluster.installClient(node);
+        coordinator.awaitFact(node, now, "started its client", RunFact.Started.class::isInstance);
     }
 
     private void sample() throws IOException {
         long now = System.nanoTime();
-        conductor.rest(false);
-        Map<String, RunFact.Weighed> weights = conductor.since(now).lastByHost(RunFact.Weighed.class);
+        coordinator.rest(false);
+        Map<String, RunFact.Weighed> weights = coordinator.since(now).lastByHost(RunFact.Weighed.class);
         StringBuilder line = new StringBuilder(rounds.clock());
         for (int node : WEIGHED) {
             String host = ClientCoordinator.host(node);
             RunFact.Weighed weighed = requireNonNull(weights.get(host));
-            long disk = bytesIn(rig.node(node).folder());
+            long disk = bytesIn(trialCluster.node(node).folder());
             line.append("  ").append(host);
             for (Gauge gauge : Gauge.values()) {
                 long value = gauge.of(weighed, disk);

@@ -29,7 +29,7 @@ record TopicFaults(InjectedFault injected) {
         injected.strike(TrialCluster.NODES, "");
         long start = System.nanoTime();
         setQuotas("1024");
-        injected.conductor.awaitFact(
+        injected.coordinator.awaitFact(
                 injected.victim,
                 start,
                 "met a full topic",

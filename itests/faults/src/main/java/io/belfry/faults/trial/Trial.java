@@ -22,18 +22,18 @@ import java.util.stream.Stream;
 
 /** One run, in a process of its own, which ends when its standard input does. */
 public final class Trial {
-    private final TrialSpec orders;
+    private final TrialSpec spec;
     private final PrintStream out;
-    private final TrialCluster rig;
-    private final ClientCoordinator conductor;
+    private final TrialCluster trialCluster;
+    private final ClientCoordinator coordinator;
     private List<RunFigures.Round> survived = List.of();
     private boolean drained;
 
-    private Trial(TrialSpec orders, PrintStream out) throws IOException {
-        this.orders = orders;
+    private Trial(TrialSpec spec, PrintStream out) throws IOException {
+        this.spec = spec;
         this.out = out;
-        rig = new TrialCluster(orders.setup());
-        conductor = new ClientCoordinator(rig);
+        trialCluster = new TrialCluster(spec.setup());
+        coordinator = new ClientCoordinator(trialCluster);
     }
 
     /** Takes the file with its {@link TrialSpec}. */
@@ -41,8 +41,8 @@ public final class Trial {
         Thread leash = new Thread(Trial::exitAfterInput, "leash");
         leash.setDaemon(true);
         leash.start();
-        TrialSpec orders = new ObjectMapper().readValue(new File(arguments[0]), TrialSpec.class);
-        new Trial(orders, new PrintStream(System.out, true, UTF_8)).run();
+        TrialSpec spec = new ObjectMapper().readValue(new File(arguments[0]), TrialSpec.class);
+        new Trial(spec, new PrintStream(System.out, true, UTF_8)).run();
     }
 
     private static void exitAfterInput() {
@@ -57,10 +57,10 @@ public final class Trial {
     private void run() throws IOException {
         List<String> broken = new ArrayList<>();
         try {
-            rig.up();
-            try (var endpoint = new WebhookReceiver(rig.conductorAddress(), conductor.journal())) {
-                rig.createTopics(endpoint.uri());
-                TrialCluster.NODES.forEach(rig::installClient);
+            trialCluster.up();
+            try (var endpoint = new WebhookReceiver(trialCluster.conductorAddress(), coordinator.journal())) {
+                trialCluster.createTopics(endpoint.uri());
+                TrialCluster.NODES.forEach(trialCluster::installClient);
                 play();
             }
         } catch (BrokenPromise e) {
@@ -68,30 +68,30 @@ public final class Trial {
         } catch (ClusterException | IOException | UncheckedIOException e) {
             broken.add("The run could not go on: " + e.getMessage());
         } finally {
-            rig.dismantle();
+            trialCluster.dismantle();
         }
         report(broken);
     }
 
     private void play() throws IOException {
-        conductor.rest(false);
-        FaultInjector rounds = new FaultInjector(rig, conductor, out);
+        coordinator.rest(false);
+        FaultInjector rounds = new FaultInjector(trialCluster, coordinator, out);
         survived = rounds.survived();
-        conductor.work();
-        conductor.awaitWhole(System.nanoTime());
-        if (orders.setup().soak()) {
-            new Soak(rig, conductor, rounds, out).run(orders.seconds());
+        coordinator.work();
+        coordinator.awaitWhole(System.nanoTime());
+        if (spec.setup().soak()) {
+            new Soak(trialCluster, coordinator, rounds, out).run(spec.seconds());
         } else {
-            Schedule schedule = new Schedule(orders.setup().seed(), orders.faults());
+            Schedule schedule = new Schedule(spec.setup().seed(), spec.faults());
             do {
                 rounds.play(schedule.next());
-            } while (rounds.elapsed().toSeconds() < orders.seconds());
+            } while (rounds.elapsed().toSeconds() < spec.seconds());
         }
-        conductor.calm();
-        conductor.drain();
+        coordinator.calm();
+        coordinator.drain();
         drained = true;
-        conductor.rest(true);
-        List<String> vacuities = new ClusterProgress(conductor.history(), ClientCoordinator.HOSTS).vacuities();
+        coordinator.rest(true);
+        List<String> vacuities = new ClusterProgress(coordinator.history(), ClientCoordinator.HOSTS).vacuities();
         if (!vacuities.isEmpty()) {
             throw new BrokenPromise(vacuities);
         }
@@ -99,17 +99,17 @@ public final class Trial {
 
     /** Writes the figures and timeline. It checks the history again, since a stalled trial may have broken other guarantees too. */
     private void report(List<String> found) throws IOException {
-        History history = conductor.history();
+        History history = coordinator.history();
         HistoryVerdict verdict = HistoryVerdict.of(history, drained);
         List<String> broken = Stream.concat(verdict.broken().stream(), found.stream())
                 .distinct()
                 .toList();
         RunFigures figures = RunFigures.of(history, verdict, survived, broken);
-        new ObjectMapper().writeValue(orders.figures().toFile(), figures);
-        String title = "Seed " + orders.setup().seed() + " on "
-                + orders.setup().provider().word();
+        new ObjectMapper().writeValue(spec.figures().toFile(), figures);
+        String title = "Seed " + spec.setup().seed() + " on "
+                + spec.setup().provider().word();
         Files.writeString(
-                orders.timeline(),
+                spec.timeline(),
                 new Timeline(history, ClientCoordinator.HOSTS).draw(title + ". " + figures.headline()));
     }
 }

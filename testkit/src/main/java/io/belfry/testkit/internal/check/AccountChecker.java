@@ -21,11 +21,11 @@ record AccountChecker(Notifications notifications, Findings findings) {
         notifications
                 .history
                 .lines(Counted.class)
-                .forEach(line -> surveys.put(notifications.lives.brokerOf(line.client()), line.fact()));
+                .forEach(line -> surveys.put(notifications.lifetimes.brokerOf(line.client()), line.fact()));
         List<ObservedInstance> open = notifications.recentInstances.stream()
                 .filter(ObservedInstance::isOpen)
                 .toList();
-        Collection<Broker> brokers = notifications.lives.brokers();
+        Collection<Broker> brokers = notifications.lifetimes.brokers();
         for (Broker broker : brokers) {
             Counted survey = surveys.get(broker);
             if (broker.isRunning() && survey == null) {
@@ -44,7 +44,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
             long id = instance.subscribe.id();
             checkAccount(instance, accounts.getOrDefault(id, new Accounted(id, 0, 0, 0)));
         }
-        if (!notifications.circumstances.hadExpiry()) {
+        if (!notifications.runConditions.hadExpiry()) {
             checkLossesAreTold();
             if (brokers.stream().allMatch(Broker::isRunning)) {
                 findings.balance(
@@ -70,7 +70,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
             findings.balance(
                     "Dropped for and told to " + instance, account.dropped(), instance.missedSince(Long.MIN_VALUE));
         }
-        if (!notifications.circumstances.hadOutage() && !instance.application.picksOne()) {
+        if (!notifications.runConditions.hadOutage() && !instance.application.picksOne()) {
             long due = notifications.publications.values().stream()
                     .filter(event -> event.at() > instance.spreadAt() && instance.wants(event))
                     .count();
@@ -118,7 +118,7 @@ record AccountChecker(Notifications notifications, Findings findings) {
             }
         }
         findings.balance("Copies into and out of " + broker.host + " " + survey.counters(), in, out);
-        if (!notifications.circumstances.hadOtherListeners()) {
+        if (!notifications.runConditions.hadOtherListeners()) {
             long heard = notifications.instances.values().stream()
                     .filter(instance -> instance.broker.equals(broker))
                     .mapToLong(instance -> instance.hearings.size())

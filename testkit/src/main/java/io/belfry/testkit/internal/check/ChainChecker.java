@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Checks that no data listener skips a change: per instance, or per group where the instances share the changes. */
-record ChainChecker(History history, ClientLifetimes lives, CommitOrder order, Findings findings) {
+record ChainChecker(History history, ClientLifetimes lifetimes, CommitOrder order, Findings findings) {
     private static final Set<String> EVERY_INSTANCE = Set.of("all", "local");
     private static final Set<String> ONE_INSTANCE = Set.of("leader", "singleton");
 
@@ -36,7 +36,7 @@ record ChainChecker(History history, ClientLifetimes lives, CommitOrder order, F
                 continue;
             }
             long reached = follow(watch, events);
-            if (lives.isRunning(watch.start().client())) {
+            if (lifetimes.isRunning(watch.start().client())) {
                 furthest.merge(EVERY_INSTANCE.contains(policy) ? watch.toString() : policy, reached, Math::max);
             }
         }

@@ -8,11 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Checks that every call of a running client was answered, and that no client saw anything unexpected. */
-record ClientChecker(History history, ClientLifetimes lives, Findings findings) {
+record ClientChecker(History history, ClientLifetimes lifetimes, Findings findings) {
     void check() {
         Map<Long, HistoryLine<?>> open = new LinkedHashMap<>();
         for (HistoryLine<?> line : history.lines()) {
-            if (line.fact() instanceof Fact.Call call && lives.isRunning(line.client())) {
+            if (line.fact() instanceof Fact.Call call && lifetimes.isRunning(line.client())) {
                 open.put(call.id(), line);
             } else if (line.fact() instanceof Fact.Answer answer) {
                 open.remove(answer.id());

@@ -26,7 +26,7 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
     }
 
     private void checkInstance(ObservedInstance instance) {
-        RunConditions circumstances = notifications.circumstances;
+        RunConditions runConditions = notifications.runConditions;
         Set<ObservedPublish> seen = new HashSet<>();
         Map<List<Object>, Long> latest = new HashMap<>();
         for (HistoryLine<Heard> hearing : instance.hearings) {
@@ -42,12 +42,12 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
             // Duplicate detection is lost when a member gives up on another, or when a forwarding member dies.
             boolean custom = instance.application.isCustom();
             boolean mayRepeat =
-                    event.isReliable() && (circumstances.hadExpiry() || (custom && event.wasPerhapsChosenAnew()));
+                    event.isReliable() && (runConditions.hadExpiry() || (custom && event.wasPerhapsChosenAnew()));
             if (!seen.add(event) && !mayRepeat) {
                 findings.broken("Repeated: " + instance + " heard " + event + " twice");
             }
             // The member that runs a custom selector changes as instances come and go, and events on different routes keep no order.
-            if (!event.wasPerhapsChosenAnew() && (!custom || event.at() > circumstances.calmFrom())) {
+            if (!event.wasPerhapsChosenAnew() && (!custom || event.at() > runConditions.calmFrom())) {
                 List<Object> stream = List.of(
                         event.publish.start().client(),
                         event.call().priority(),
@@ -89,9 +89,9 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
                         "Confirmed but not heard: " + event + " reached " + confirmed + " of " + receipt.chosen());
             }
         }
-        boolean calm = event.at() > notifications.circumstances.calmFrom();
+        boolean calm = event.at() > notifications.runConditions.calmFrom();
         if (!event.publish.succeeded()
-                && (calm || (!notifications.circumstances.hadOutage() && !blamesTheClosed(receipt)))) {
+                && (calm || (!notifications.runConditions.hadOutage() && !blamesTheClosed(receipt)))) {
             findings.broken("Not delivered, though every member was up: " + event + ": " + receipt.why());
         }
     }
@@ -103,7 +103,7 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
     }
 
     private void checkNobodyIsLeftOut(ObservedPublish event) {
-        boolean calm = event.at() > notifications.circumstances.calmFrom();
+        boolean calm = event.at() > notifications.runConditions.calmFrom();
 
         for (ObservedInstance instance : notifications.recentInstances) {
             if (calm && instance.isOpen() && instance.wants(event) && !event.served(instance, NEVER)) {

@@ -15,9 +15,9 @@ import java.util.stream.Stream;
  */
 public record HistoryVerdict(List<String> broken, List<String> unsettled, long lost, long repeated) {
     /** All that is wrong with a history of notifications alone, which has ended at rest. */
-    public static List<String> onNotifications(History history, RunConditions circumstances) {
+    public static List<String> onNotifications(History history, RunConditions runConditions) {
         Findings findings = new Findings();
-        checkNotifications(history, circumstances, findings);
+        checkNotifications(history, runConditions, findings);
         return findings.verdict().faults();
     }
 
@@ -35,9 +35,9 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
     /** All that is wrong with a history of trees and topics alone, which has ended with every topic emptied. */
     public static List<String> onStorage(History history) {
         Findings findings = new Findings();
-        ClientLifetimes lives = new ClientLifetimes(history);
-        new ClientChecker(history, lives, findings).check();
-        checkStorage(history, lives, true, findings);
+        ClientLifetimes lifetimes = new ClientLifetimes(history);
+        new ClientChecker(history, lifetimes, findings).check();
+        checkStorage(history, lifetimes, true, findings);
         return findings.verdict().faults();
     }
 
@@ -59,20 +59,20 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
         return Stream.concat(broken.stream(), unsettled.stream()).toList();
     }
 
-    private static ClientLifetimes checkNotifications(History history, RunConditions circumstances, Findings findings) {
-        Notifications notifications = new Notifications(history, circumstances);
+    private static ClientLifetimes checkNotifications(History history, RunConditions runConditions, Findings findings) {
+        Notifications notifications = new Notifications(history, runConditions);
         new DeliveryChecker(notifications, findings).check();
         new ReceiptChecker(notifications, findings).check();
         new PolicyChecker(notifications, findings).check();
         new AccountChecker(notifications, findings).check();
-        new ClientChecker(history, notifications.lives, findings).check();
-        return notifications.lives;
+        new ClientChecker(history, notifications.lifetimes, findings).check();
+        return notifications.lifetimes;
     }
 
-    private static void checkStorage(History history, ClientLifetimes lives, boolean drained, Findings findings) {
+    private static void checkStorage(History history, ClientLifetimes lifetimes, boolean drained, Findings findings) {
         CommitOrder order = new CommitOrder(history, findings);
         new CommitChecker(history, order, findings).check();
-        new ChainChecker(history, lives, order, findings).check();
+        new ChainChecker(history, lifetimes, order, findings).check();
         new LeaseChecker(history, findings).check();
         new TopicChecker(history, order, drained, findings).check();
         new ReplicaChecker(history, order, findings).check();

@@ -13,8 +13,8 @@ import java.util.Map;
 /** The instances and the publications of a history, joined by what was heard. */
 final class Notifications {
     final History history;
-    final RunConditions circumstances;
-    final ClientLifetimes lives;
+    final RunConditions runConditions;
+    final ClientLifetimes lifetimes;
     final Map<Long, ObservedInstance> instances = new LinkedHashMap<>();
     final Map<Long, ObservedPublish> publications = new LinkedHashMap<>();
 
@@ -26,14 +26,14 @@ final class Notifications {
 
     final List<ObservedPublish> recentPublications;
 
-    Notifications(History history, RunConditions circumstances) {
+    Notifications(History history, RunConditions runConditions) {
         this.history = history;
-        this.circumstances = circumstances;
-        lives = new ClientLifetimes(history);
+        this.runConditions = runConditions;
+        lifetimes = new ClientLifetimes(history);
         history.operations(SignalFact.Subscribe.class)
-                .forEach((id, subscribe) -> instances.put(id, new ObservedInstance(subscribe, lives)));
+                .forEach((id, subscribe) -> instances.put(id, new ObservedInstance(subscribe, lifetimes)));
         history.operations(SignalFact.Publish.class)
-                .forEach((id, publish) -> publications.put(id, new ObservedPublish(publish, lives)));
+                .forEach((id, publish) -> publications.put(id, new ObservedPublish(publish, lifetimes)));
         for (HistoryLine<SignalFact.Registered> line : history.lines(SignalFact.Registered.class)) {
             instance(line.fact().instance()).subscription = line.fact().subscription();
         }

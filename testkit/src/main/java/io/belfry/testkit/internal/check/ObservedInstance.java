@@ -31,11 +31,11 @@ final class ObservedInstance {
     /** The brokers that surely knew it once it had spread. */
     final List<String> spreadTo;
 
-    ObservedInstance(Operation<Subscribe> subscribe, ClientLifetimes lives) {
+    ObservedInstance(Operation<Subscribe> subscribe, ClientLifetimes lifetimes) {
         this.subscribe = subscribe;
-        broker = lives.brokerOf(subscribe.start().client());
+        broker = lifetimes.brokerOf(subscribe.start().client());
         application = Application.named(subscribe.call().group()).orElseThrow();
-        closingAt = lives.endOf(subscribe.start().client());
+        closingAt = lifetimes.endOf(subscribe.start().client());
         spreadTo = subscribe.answer(Spread.class).map(Spread::reached).orElse(List.of());
     }
 

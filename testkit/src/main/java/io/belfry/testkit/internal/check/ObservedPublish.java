@@ -19,9 +19,9 @@ final class ObservedPublish {
     final @Nullable Settled receipt;
     final List<Hearing> hearings = new ArrayList<>();
 
-    ObservedPublish(Operation<Publish> publish, ClientLifetimes lives) {
+    ObservedPublish(Operation<Publish> publish, ClientLifetimes lifetimes) {
         this.publish = publish;
-        broker = lives.brokerOf(publish.start().client());
+        broker = lifetimes.brokerOf(publish.start().client());
         receipt = publish.answer(Settled.class).orElse(null);
     }
 

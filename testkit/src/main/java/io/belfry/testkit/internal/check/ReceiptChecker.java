@@ -49,7 +49,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
         }
         return event.broker.bornAfter > instance.spreadAt()
                 && (event.reached(instance.broker)
-                        || notifications.lives.brokers().stream()
+                        || notifications.lifetimes.brokers().stream()
                                 .filter(broker ->
                                         broker.bornAfter < instance.spreadAt() && broker.endingAt > instance.spreadAt())
                                 .allMatch(broker -> instance.spreadTo.contains(broker.id)));
@@ -57,13 +57,13 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
 
     /** A member's subscriptions end for those who have not reached it for the whole grace period. */
     private boolean isForgotten(ObservedInstance instance, ObservedPublish event) {
-        return notifications.circumstances.hadExpiry() && !event.reached(instance.broker);
+        return notifications.runConditions.hadExpiry() && !event.reached(instance.broker);
     }
 
     /** Whether the publisher can know of a closed instance: it knew it itself, or has reached a member that did. */
     private boolean isRemembered(ObservedInstance instance, ObservedPublish event) {
         return instance.spreadTo.contains(event.broker.id)
-                || notifications.lives.brokers().stream()
+                || notifications.lifetimes.brokers().stream()
                         .anyMatch(broker -> instance.spreadTo.contains(broker.id)
                                 && broker.endingAt > event.settledAt()
                                 && event.reached(broker));
@@ -80,6 +80,6 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
     }
 
     private long successorDueAt(ObservedInstance closed) {
-        return closed.closingAt + notifications.circumstances.absenceLimit().toNanos();
+        return closed.closingAt + notifications.runConditions.absenceLimit().toNanos();
     }
 }

@@ -102,7 +102,7 @@ public final class SimulatedGroup {
     }
 
     /** Sets the share of replies that are lost and of calls that come seconds late, and the longest delay of other messages. */
-    public void setWeather(double share, Duration delay) {
+    public void setConditions(double share, Duration delay) {
         loss = share;
         delayNanos = Math.max(1, delay.toNanos());
     }

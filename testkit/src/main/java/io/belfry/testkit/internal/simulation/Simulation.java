@@ -129,7 +129,7 @@ public final class Simulation {
         } else if (dice < 72) {
             updateBundle(anyRunning());
         } else if (dice < 79) {
-            changeWeather();
+            changeConditions();
         } else if (withOutages) {
             hadOutage = true;
             outage();
@@ -146,10 +146,10 @@ public final class Simulation {
         closed.forEach(application -> workload.subscribe(host, application, Overflow.WAIT));
     }
 
-    private void changeWeather() {
+    private void changeConditions() {
         world.delayListeners(Duration.ofMillis(random.nextInt(3) == 0 ? 60 : 0));
         hosts.network()
-                .setWeather(new NetworkConditions(
+                .setConditions(new NetworkConditions(
                         random.nextBoolean() ? 0 : random.nextDouble(0.25),
                         random.nextInt(4) == 0 ? 0.05 : 0,
                         random.nextInt(4) == 0 ? 0.02 : 0,
@@ -210,7 +210,7 @@ public final class Simulation {
             }
         }
         hosts.pass(Duration.ofSeconds(1));
-        hosts.network().setWeather(NetworkConditions.FAIR);
+        hosts.network().setConditions(NetworkConditions.FAIR);
         world.delayListeners(Duration.ZERO);
         // Long enough for the grace period, a restart with a clock set back, and a few rounds of gossip.
         hosts.pass(Duration.ofSeconds(9));

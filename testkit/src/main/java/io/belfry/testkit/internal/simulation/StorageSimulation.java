@@ -193,7 +193,7 @@ public final class StorageSimulation {
             case 4 -> group.depose();
             case 5 -> group.reload(host.name());
             case 6, 7 -> {
-                group.setWeather(
+                group.setConditions(
                         random.nextBoolean() ? 0 : random.nextDouble(0.2), Duration.ofMillis(random.nextInt(80)));
                 world.delayListeners(Duration.ofMillis(random.nextInt(3) == 0 ? 30 : 0));
             }
@@ -204,7 +204,7 @@ public final class StorageSimulation {
     private void heal() {
         hosts.network().heal();
         hosts.all().stream().filter(host -> !host.isRunning()).forEach(this::start);
-        group.setWeather(0, Duration.ofMillis(1));
+        group.setConditions(0, Duration.ofMillis(1));
         world.delayListeners(Duration.ZERO);
         hosts.pass(CALM);
     }

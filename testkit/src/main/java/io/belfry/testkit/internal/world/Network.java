@@ -33,7 +33,7 @@ public final class Network {
     private final Map<Direction, Wire> wires = new LinkedHashMap<>();
     private final Set<Direction> cuts = new HashSet<>();
     private final Set<String> frozen = new HashSet<>();
-    private NetworkConditions weather = NetworkConditions.FAIR;
+    private NetworkConditions conditions = NetworkConditions.FAIR;
 
     public Network(World world) {
         this.platform = world.platform();
@@ -59,8 +59,8 @@ public final class Network {
         };
     }
 
-    public synchronized void setWeather(NetworkConditions next) {
-        weather = next;
+    public synchronized void setConditions(NetworkConditions next) {
+        conditions = next;
     }
 
     /** Loses all frames in one direction. Both members notice, as a failure detector that needs answers would. */
@@ -132,7 +132,7 @@ public final class Network {
 
     private synchronized void announce() {
         for (Port port : ports.values()) {
-            platform.schedule(port.noticing::signal, upTo(weather.detection()));
+            platform.schedule(port.noticing::signal, upTo(conditions.detection()));
         }
     }
 
@@ -143,16 +143,16 @@ public final class Network {
     }
 
     private synchronized void carry(Port from, String to, byte[] frame) {
-        if (!from.isPluggedIn() || cuts.contains(new Direction(from.member, to)) || chance(weather.loss())) {
+        if (!from.isPluggedIn() || cuts.contains(new Direction(from.member, to)) || chance(conditions.loss())) {
             return;
         }
         byte[] sent = frame;
-        if (chance(weather.damage())) {
+        if (chance(conditions.damage())) {
             sent = frame.clone();
             sent[random.nextInt(sent.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
         }
         inject(from.member, to, sent);
-        if (chance(weather.echo())) {
+        if (chance(conditions.echo())) {
             inject(from.member, to, sent);
         }
     }
@@ -229,7 +229,7 @@ public final class Network {
 
         void add(byte[] frame, Port target) {
             long now = platform.nanoTime();
-            lastDue = Math.max(lastDue, now + upTo(weather.delay()));
+            lastDue = Math.max(lastDue, now + upTo(conditions.delay()));
             frames.add(new InFlight(lastDue, frame, target));
             if (lastDue == now) {
                 task.signal();

@@ -32,7 +32,7 @@ class DiallerTest {
 
     @Test
     void aNameIsLookedUpOnceAndThatAddressIsDialled() throws IOException {
-        try (Socket socket = dialler("hook.invalid, 127.0.0.1").dial("hook.invalid", server.port(), false)) {
+        try (Socket socket = connector("hook.invalid, 127.0.0.1").dial("hook.invalid", server.port(), false)) {
             assertThat(socket.getInetAddress().isLoopbackAddress()).isTrue();
         }
         assertThat(lookUps).containsExactly("hook.invalid");
@@ -40,18 +40,18 @@ class DiallerTest {
 
     @Test
     void aListedNameThatResolvesToAnUnlistedLoopbackAddressIsRefused() {
-        EndpointConnector dialler = dialler("hook.invalid");
+        EndpointConnector connector = connector("hook.invalid");
 
         assertThatIOException()
-                .isThrownBy(() -> dialler.dial("hook.invalid", server.port(), false))
+                .isThrownBy(() -> connector.dial("hook.invalid", server.port(), false))
                 .withMessageContaining("resolves to 127.0.0.1, which is not allowed");
-        assertThat(dialler.refused()).isTrue();
+        assertThat(connector.refused()).isTrue();
     }
 
     @Test
     void aNameThatIsNotListedIsNotEvenLookedUp() {
         assertThatIOException()
-                .isThrownBy(() -> dialler("hook.invalid, 127.0.0.1").dial("other.invalid", server.port(), false))
+                .isThrownBy(() -> connector("hook.invalid, 127.0.0.1").dial("other.invalid", server.port(), false))
                 .withMessageContaining("is not allowed");
         assertThat(lookUps).isEmpty();
     }
@@ -71,7 +71,7 @@ class DiallerTest {
                 public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
             });
 
-            dialler("hook.invalid, 127.0.0.1")
+            connector("hook.invalid, 127.0.0.1")
                     .dial("127.0.0.1", server.port(), false)
                     .close();
 
@@ -83,16 +83,16 @@ class DiallerTest {
 
     @Test
     void hangingUpClosesItsSocketsAndRefusesMore() throws IOException {
-        EndpointConnector dialler = dialler("hook.invalid, 127.0.0.1");
-        Socket socket = dialler.dial("127.0.0.1", server.port(), false);
+        EndpointConnector connector = connector("hook.invalid, 127.0.0.1");
+        Socket socket = connector.dial("127.0.0.1", server.port(), false);
 
-        dialler.hangUp();
+        connector.hangUp();
 
         assertThat(socket.isClosed()).isTrue();
-        assertThatIOException().isThrownBy(() -> dialler.dial("127.0.0.1", server.port(), false));
+        assertThatIOException().isThrownBy(() -> connector.dial("127.0.0.1", server.port(), false));
     }
 
-    private EndpointConnector dialler(String allowed) {
+    private EndpointConnector connector(String allowed) {
         Pusher pusher = new Pusher() {
             @Override
             public Map<String, Integer> schemes() {

@@ -58,13 +58,13 @@ public final class Client {
                 ManagementFactory.getRuntimeMXBean().getUptime());
         signaller = new SignalClient(broker, view, journal, random, System.nanoTime() - uptime);
         Signals signals = new Signals(signaller, new Random());
-        ReplicaMonitor vitals = new ReplicaMonitor(view, shards, journal, number(settings, "epoch"));
+        ReplicaMonitor monitor = new ReplicaMonitor(view, shards, journal, number(settings, "epoch"));
         registers = new Registers(data, journal, random);
-        messages = new Messages(topics, broker, journal, vitals::isReady);
+        messages = new Messages(topics, broker, journal, monitor::isReady);
         TopicReader consumer = new TopicReader(topics, journal, random);
 
         pace = new ActivityScheduler(folder, journal, random);
-        pace.always(vitals::look);
+        pace.always(monitor::look);
         pace.always(messages::inspectOnce);
         pace.onItsOwnThread(250, signals::publish);
         pace.every(Phase.WORK, 6000, signals::replaceOne);

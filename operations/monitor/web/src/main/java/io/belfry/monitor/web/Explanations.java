@@ -28,11 +28,11 @@ final class Explanations {
     static final int MAX_VERDICTS = 1000;
     private static final int DEADLINE_SECONDS = 30;
 
-    private final LoginQueue reception;
+    private final LoginQueue loginQueue;
     private final Semaphore places = new Semaphore(MAX_UPLOADS);
 
-    Explanations(LoginQueue reception) {
-        this.reception = reception;
+    Explanations(LoginQueue loginQueue) {
+        this.loginQueue = loginQueue;
     }
 
     void accept(BrokerView broker, HttpServletRequest request, AsyncExchange exchange) {
@@ -47,7 +47,7 @@ final class Explanations {
                 .whenComplete((body, failure) -> {
                     places.release();
                     if (failure == null) {
-                        reception.resume(exchange, () -> exchange.answer(200, Map.of(), explain(broker, type, upload)));
+                        loginQueue.resume(exchange, () -> exchange.answer(200, Map.of(), explain(broker, type, upload)));
                     } else {
                         exchange.refuse(
                                 failure instanceof HttpRefusal refusal

@@ -26,15 +26,15 @@ import javax.servlet.http.HttpServletRequest;
 /** Serves the monitor. It must be registered as asynchronous, for {@link #patterns}, and never makes the container wait. */
 public final class MonitorServlet extends RoutingServlet implements AutoCloseable {
     private final Monitor monitor;
-    private final LoginQueue reception;
+    private final LoginQueue loginQueue;
     private final Explanations explanations;
     private final Metrics metrics = new Metrics();
 
     /** Takes what gives the roles that may run a console command, as Karaf's ACL file has them. */
     public MonitorServlet(Monitor monitor, Function<String, Optional<String>> rules) {
         this.monitor = monitor;
-        reception = new LoginQueue("monitor", rules);
-        explanations = new Explanations(reception);
+        loginQueue = new LoginQueue("monitor", rules);
+        explanations = new Explanations(loginQueue);
     }
 
     /** The servlet patterns that it serves. */
@@ -50,13 +50,13 @@ public final class MonitorServlet extends RoutingServlet implements AutoCloseabl
         if (route.isOpen()) {
             work.run();
         } else {
-            reception.admit(request, exchange, route.commands(), route.ownRole(), work);
+            loginQueue.admit(request, exchange, route.commands(), route.ownRole(), work);
         }
     }
 
     @Override
     public void close() {
-        reception.close();
+        loginQueue.close();
     }
 
     private void serve(MonitorRoute route, String rest, HttpServletRequest request, AsyncExchange exchange) {
@@ -87,7 +87,7 @@ public final class MonitorServlet extends RoutingServlet implements AutoCloseabl
     private <T> void await(CompletionStage<T> stage, AsyncExchange exchange, Consumer<T> answer) {
         var done = stage.toCompletableFuture();
         var unused =
-                done.whenComplete((value, failure) -> reception.resume(exchange, () -> answer.accept(done.join())));
+                done.whenComplete((value, failure) -> loginQueue.resume(exchange, () -> answer.accept(done.join())));
     }
 
     private static void tell(AsyncExchange exchange, boolean holds, String word) {
