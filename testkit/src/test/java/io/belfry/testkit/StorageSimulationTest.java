@@ -40,6 +40,13 @@ class StorageSimulationTest {
     }
 
     @Test
+    void eventsForAnotherMembersBindingsKeepTheirOrderThroughItsRestart() throws IOException {
+        Logs.keepOnly(Level.SEVERE);
+
+        assertThat(StorageSimulation.run(7000).facts()).containsKey("Ending");
+    }
+
+    @Test
     void aSeedReplaysExactly() throws IOException {
         Logs.keepOnly(Level.SEVERE);
         for (long seed = 1; seed <= 5; seed++) {

@@ -8,9 +8,10 @@ import java.util.List;
  * @param cause what the registry lacks, in a sentence; empty if nothing
  * @param unmet the members not seen since this one started, which it takes for stopped because it reaches a majority
  * @param deputy the member whose topic bindings get this member's events while it lacks its own, or empty
+ * @param bindingsEpoch changes whenever other bindings get this member's events, its own or a deputy's; 0 while none do
  */
-public record Coverage(State state, String cause, List<String> unmet, String deputy) {
-    public static final Coverage COMPLETE = new Coverage(State.COMPLETE, "", List.of(), "");
+public record Coverage(State state, String cause, List<String> unmet, String deputy, long bindingsEpoch) {
+    public static final Coverage COMPLETE = new Coverage(State.COMPLETE, "", List.of(), "", 0);
 
     public enum State {
         COMPLETE,

@@ -76,9 +76,10 @@ final class CoverageTracker {
      * @param reachable how many other members are reachable
      * @param unbound whether there may be bindings that neither this member nor a deputy has
      */
-    Coverage judge(long now, Settings settings, boolean attached, long reachable, boolean unbound, String deputy) {
+    Coverage judge(
+            long now, Settings settings, boolean attached, long reachable, boolean unbound, String deputy, long epoch) {
         if (refusedSettings != null) {
-            return new Coverage(Coverage.State.INCOMPLETE, refusedSettings, List.of(), "");
+            return new Coverage(Coverage.State.INCOMPLETE, refusedSettings, List.of(), "", 0);
         }
         long limit = settings.absenceLimit().toNanos();
         detachedSince = since(!attached && !others.isEmpty(), detachedSince, now);
@@ -106,14 +107,15 @@ final class CoverageTracker {
             gaps.add(new Gap(unboundSince, "This member has yet to learn the topics' bindings. See belfry:shards."));
         }
         if (gaps.isEmpty()) {
-            return new Coverage(Coverage.State.COMPLETE, "", List.copyOf(unmet), deputy);
+            return new Coverage(Coverage.State.COMPLETE, "", List.copyOf(unmet), deputy, epoch);
         }
         boolean overdue = gaps.stream().allMatch(gap -> now - gap.since() >= limit);
         return new Coverage(
                 overdue ? Coverage.State.INCOMPLETE : Coverage.State.AWAITED,
                 gaps.get(0).cause(),
                 List.copyOf(unmet),
-                deputy);
+                deputy,
+                epoch);
     }
 
     private static @Nullable Long since(boolean holds, @Nullable Long before, long now) {

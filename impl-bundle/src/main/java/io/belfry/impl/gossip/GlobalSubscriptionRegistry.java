@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
@@ -48,6 +49,11 @@ public final class GlobalSubscriptionRegistry {
     private boolean diskNearlyFull;
     private boolean memoryFull;
     private String deputy = "";
+
+    /** This registry, or the run of another member whose bindings get this member's events. */
+    private @Nullable Object bindingsOwner;
+
+    private long bindingsEpoch;
     private int rounds;
 
     public GlobalSubscriptionRegistry(
@@ -289,12 +295,18 @@ public final class GlobalSubscriptionRegistry {
                     .findFirst()
                     .orElse("");
         }
+        Object owner = lacksBindings ? peers.get(deputy) : this;
+        if (!Objects.equals(owner, bindingsOwner)) {
+            bindingsOwner = owner;
+            bindingsEpoch++;
+        }
         boolean unbound =
                 lacksBindings && deputy.isEmpty() && (topicsInstalled || bindings == BindingRouter.Bindings.MISSING);
         long reachable = coverage.hasUnknown()
                 ? peers.values().stream().filter(GossipPeer::isReachable).count()
                 : 0;
-        return coverage.judge(now, settings.get(), links.hasSession(), reachable, unbound, deputy);
+        return coverage.judge(
+                now, settings.get(), links.hasSession(), reachable, unbound, deputy, owner == null ? 0 : bindingsEpoch);
     }
 
     private ClusterState.Status status() {

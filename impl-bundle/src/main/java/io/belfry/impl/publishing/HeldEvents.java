@@ -31,8 +31,8 @@ final class HeldEvents {
     /** Falls only after an event has been sent, so that a publisher that reads zero cannot overtake that event. */
     private final AtomicInteger unsent = new AtomicInteger();
 
-    /** The member whose topic bindings got the last event because this member lacked its own, or empty if none stood in. */
-    private volatile String deputy = "";
+    /** The {@link Coverage#bindingsEpoch} under which the last event was sent. */
+    private volatile long epoch;
 
     private boolean closed;
 
@@ -46,9 +46,7 @@ final class HeldEvents {
 
     /** Whether a new event may be sent at once with this routing. If not, it must be {@linkplain #add added}. */
     boolean lets(Routing known) {
-        return unsent.get() == 0
-                && known.coverage().state() != Coverage.State.AWAITED
-                && known.coverage().deputy().equals(deputy);
+        return unsent.get() == 0 && mayGoOn(known);
     }
 
     void add(Held held) {
@@ -105,14 +103,18 @@ final class HeldEvents {
         }
     }
 
-    /** Whether held events may go. To keep a topic's order, a switch to another member's bindings waits for the events in flight. */
+    /** To keep a topic's order, events go to other bindings than before only once the earlier events have been appended or have failed. */
     private boolean mayGoOn(Routing known) {
         Coverage coverage = known.coverage();
-        if (coverage.state() == Coverage.State.AWAITED
-                || (!coverage.deputy().equals(deputy) && pendingPublishes.awaitsBinding())) {
+        if (coverage.state() == Coverage.State.AWAITED) {
             return false;
         }
-        deputy = coverage.deputy();
+        if (coverage.bindingsEpoch() != epoch) {
+            if (coverage.bindingsEpoch() != 0 && pendingPublishes.awaitsBinding()) {
+                return false;
+            }
+            epoch = coverage.bindingsEpoch();
+        }
         return true;
     }
 

@@ -119,9 +119,9 @@ final class PendingPublish {
         return acks.stream().anyMatch(PendingAck::isHopeful);
     }
 
-    /** Whether a topic's binding may still confirm. */
+    /** Whether a topic's binding has yet to confirm. */
     synchronized boolean awaitsBinding() {
-        return acks.stream().anyMatch(ack -> ack.isBinding() && ack.isHopeful());
+        return acks.stream().anyMatch(ack -> ack.isBinding() && ack.outcome() == null);
     }
 
     /** Gives up the optional pending acks whose time is up. */

@@ -263,7 +263,7 @@ public final class PendingPublishes {
         BrokerEvent event = pendingPublish.budgeted().event();
         Group group = known.present().group(ack.group());
         if (group != null) {
-            group.choose(event, new AckReassigner(facilities.counters(), pendingPublish, ack));
+            known.choose(group, event, new AckReassigner(facilities.counters(), pendingPublish, ack));
         }
 
         if (ack.group().data() && pendingPublish.strandedAcks().contains(ack)) {

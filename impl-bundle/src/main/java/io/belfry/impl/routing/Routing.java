@@ -23,6 +23,15 @@ public record Routing(RoutingTable present, RoutingTable absent, Coverage covera
         }
     }
 
+    /** The same for one group. */
+    public void choose(Group group, BrokerEvent event, Choice choice) {
+        if (coverage.deputy().isEmpty()) {
+            group.choose(event, choice);
+        } else {
+            group.chooseWithDeputy(event, coverage.deputy(), choice);
+        }
+    }
+
     /** The instances of a group, present or absent, whose filter an event passes. */
     public Stream<GroupInstance> wanting(GroupKey key, BrokerEvent event) {
         return Stream.concat(present.instancesOf(key), absent.instancesOf(key))
