@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException.Reason;
 import io.belfry.log.LogMembers.Replica;
+import io.belfry.log.internal.ReplicatedLog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,6 +64,20 @@ class ReplicatedLogTest {
         assertThat(after.appliedIndex() == before.appliedIndex() || after.term() > before.term())
                 .as("%s, then %s", before, after)
                 .isTrue();
+    }
+
+    /** A follower that had to wait for the leader's next heartbeat each time would not end within the limit. */
+    @Test
+    void aFollowerAppliesEachCommitWithoutWaitingForAnother() {
+        Replica leader = members.leaderOf(replicas);
+        ReplicatedLog follower = replicas.get((leader.member() + 1) % 3).log();
+        CompletableFuture<byte[]> last = CompletableFuture.completedFuture(null);
+
+        for (int i = 0; i < 200; i++) {
+            last = last.thenCompose(before -> follower.proposeAndApply(new byte[1], LONG));
+        }
+
+        assertThat(members.await(last)).asString(UTF_8).isEqualTo("200");
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppender;
 
 /**
- * Ratis's gRPC transport, extended only to register each log appender with {@link LeaderReadIndex}, so that it can trigger heartbeats.
+ * Ratis's gRPC transport, extended only to register each log appender with {@link Heartbeats}, so that it can trigger heartbeats.
  * Ratis instantiates it by class name.
  */
 public final class GrpcTransport implements RpcType {
@@ -25,7 +25,7 @@ public final class GrpcTransport implements RpcType {
             @Override
             public LogAppender newLogAppender(RaftServer.Division leader, LeaderState state, FollowerInfo follower) {
                 LogAppender appender = super.newLogAppender(leader, state, follower);
-                ((RatisStateMachine) leader.getStateMachine()).readIndex().follow(appender);
+                ((RatisStateMachine) leader.getStateMachine()).heartbeats().add(appender);
                 return appender;
             }
         };

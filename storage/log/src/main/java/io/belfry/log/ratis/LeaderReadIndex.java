@@ -2,9 +2,7 @@ package io.belfry.log.ratis;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.apache.ratis.client.impl.ClientProtoUtils;
 import org.apache.ratis.proto.RaftProtos.RaftClientRequestProto;
@@ -14,10 +12,8 @@ import org.apache.ratis.proto.RaftProtos.ReadIndexRequestProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
-import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.jspecify.annotations.Nullable;
@@ -29,16 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class LeaderReadIndex {
     private final Executor executor;
-    private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
+    private final Heartbeats heartbeats;
     private @Nullable CompletableFuture<Long> next;
     private boolean underWay;
 
-    LeaderReadIndex(Executor executor) {
+    LeaderReadIndex(Executor executor, Heartbeats heartbeats) {
+        this.heartbeats = heartbeats;
         this.executor = executor;
-    }
-
-    void follow(LogAppender appender) {
-        appenders.put(appender.getFollowerId(), appender);
     }
 
     /** The body of a replica's request for the read index: its name and its current term. */
@@ -132,7 +125,7 @@ final class LeaderReadIndex {
                             .build());
             // Ratis sends its heartbeats before it records which replies count, so it can miss fast ones.
             // Without more heartbeats now, the read would wait a second for the next.
-            appenders.values().forEach(LogAppender::triggerHeartbeat);
+            heartbeats.sendNow();
             return reply;
         } catch (IOException | RuntimeException e) {
             return CompletableFuture.failedFuture(e);

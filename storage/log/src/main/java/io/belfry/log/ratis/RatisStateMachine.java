@@ -77,6 +77,7 @@ public final class RatisStateMachine extends BaseStateMachine {
     private final Runnable onChange;
     private final boolean alone;
     private final LeaderReadIndex readIndex;
+    private final Heartbeats heartbeats;
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
     private final SnapshotTransfers transfers = new SnapshotTransfers();
     private final TransferCheck check;
@@ -114,7 +115,8 @@ public final class RatisStateMachine extends BaseStateMachine {
         this.applier = new EntryApplier(machine);
         this.mark = new AppliedMark(folder);
         this.check = new TransferCheck(machine.files());
-        this.readIndex = new LeaderReadIndex(platform.dispatchers());
+        this.heartbeats = new Heartbeats(platform);
+        this.readIndex = new LeaderReadIndex(platform.dispatchers(), heartbeats);
     }
 
     /** Why it cannot go on, if it cannot. */
@@ -157,8 +159,8 @@ public final class RatisStateMachine extends BaseStateMachine {
         return mark.index();
     }
 
-    LeaderReadIndex readIndex() {
-        return readIndex;
+    Heartbeats heartbeats() {
+        return heartbeats;
     }
 
     public TransferCheck check() {
@@ -319,6 +321,7 @@ public final class RatisStateMachine extends BaseStateMachine {
                 mark.raise(index);
             }
             applied.advance(index);
+            heartbeats.announce(index);
         }
     }
 
