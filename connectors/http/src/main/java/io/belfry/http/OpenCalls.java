@@ -37,7 +37,7 @@ final class OpenCalls {
                 throw new AwsFault(AwsError.UNAVAILABLE, "This node's memory budget is used up. Try again.");
             }
             drawnOn = memory;
-            mayPoll = number <= most - most / 16;
+            mayPoll = number <= most - most / 16 && (number <= FEW / 2 || memory.free() > (long) FEW * CALL_BYTES);
         }
 
         /** Whether it may be a receive. Receives do not get the last slots, or they could lock out the publishers that they wait for. */

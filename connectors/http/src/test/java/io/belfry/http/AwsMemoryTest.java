@@ -4,6 +4,7 @@ import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.admin.MemoryView;
+import io.belfry.runtime.internal.MemoryAccount;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -53,6 +54,29 @@ class AwsMemoryTest {
 
         for (Socket socket : sockets) {
             assertThat(Response.from(socket).values("Body")).hasSize(1);
+        }
+    }
+
+    @Test
+    void whileOthersHoldTheBudgetLongPollsStillKeepNoPublisherOut() throws IOException {
+        MemoryAccount other = AwsFixture.ACCOUNTS.memory("another holder");
+        other.add(BUDGET * 3 / 4);
+        try {
+            Request poll = Protocol.JSON.request("ReceiveMessage", "'WaitTimeSeconds':20");
+            for (int i = 0; i < 8; i++) {
+                sockets.add(poll.begin());
+            }
+            eventually().until(() -> memory().used() == BUDGET * 3 / 4 + 8 * 24 * 1024);
+
+            assertThat(poll.send().error()).startsWith("503 ");
+            for (int i = 0; i < 8; i++) {
+                Request.publish("m" + i).send().ok();
+            }
+            for (Socket socket : sockets) {
+                assertThat(Response.from(socket).values("Body")).hasSize(1);
+            }
+        } finally {
+            other.add(-BUDGET * 3 / 4);
         }
     }
 

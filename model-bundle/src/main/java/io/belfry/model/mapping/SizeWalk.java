@@ -4,6 +4,7 @@ import io.belfry.model.wire.Cbor;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +71,9 @@ public final class SizeWalk {
         return sum;
     }
 
+    @SuppressWarnings("ReferenceEquality") // All empty JSON objects are that one instance.
     long ofMap(Codec keys, Codec values, Map<?, ?> members) {
-        long sum = MAP;
+        long sum = members == Collections.emptyMap() ? 0 : MAP;
         for (Map.Entry<?, ?> member : members.entrySet()) {
             sum += MEMBER + of(keys, member.getKey()) + of(values, member.getValue());
             if (sum > MAX_BYTES) {

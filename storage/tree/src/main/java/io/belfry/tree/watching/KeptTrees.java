@@ -183,7 +183,10 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
         long lent = Math.max(0, quota.getAsLong() - present.weight());
         long allowed = Math.min(memory.budget() / 2, Math.max(memory.budget() / 16, drawn() + memory.free()));
         long kept = pinned + holders.stream().mapToLong(Holder::bytes).sum() - lent;
-        draw(Math.max(0, Math.min(kept, allowed)), pinned - lent > allowed);
+        // What passes its share is drawn too, as fast as queues make way. The budget's last sixteenth stays free for
+        // small events.
+        long drawable = Math.max(allowed, drawn() + memory.free() + memory.budget() / 32);
+        draw(Math.max(0, Math.min(kept, drawable)), pinned - lent > allowed);
         holders.sort(Comparator.comparingLong(Holder::bytes).reversed());
         for (Holder holder : holders) {
             // One that keeps little is spared even while blocked listeners keep too much.
