@@ -25,7 +25,6 @@ import picocli.CommandLine.Parameters;
 /** The command line of {@code bin/cluster}. It exits with 1 if something failed, and with 2 for wrong arguments. */
 @Command(
         name = "bin/cluster",
-        subcommands = CommandLine.HelpCommand.class,
         footer = {
             "",
             "BELFRY_CLUSTER_DIR  the cluster's folder (.cluster in the checkout)",
@@ -40,6 +39,7 @@ public final class ClusterTool {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
             description = "Show this")
     boolean help;
 
@@ -75,6 +75,11 @@ public final class ClusterTool {
 
     int run(List<String> words) {
         return CommandLines.run(this, words, out, err);
+    }
+
+    @Command(description = "Show this")
+    void help() {
+        CommandLine.usage(this, out);
     }
 
     @Command(description = "A tour on three nodes of its own, which checks what it shows")

@@ -47,6 +47,13 @@ class ClusterToolTest {
         assertThat(folder).isEmptyDirectory();
     }
 
+    @ParameterizedTest
+    @CsvSource({"help, Send SIGKILL", "--help, BELFRY_BASE_PORT", "up --help, --no-keys"})
+    void helpIsGivenHoweverItIsAskedFor(String line, String words) {
+        assertThat(run(line)).isZero();
+        assertThat(out.toString(UTF_8)).contains(words);
+    }
+
     @Test
     void aTakenPortIsNamedBeforeAnythingStarts() throws IOException {
         int port = Port.SSH.of(basePort, 2);
