@@ -10,7 +10,8 @@ import java.util.Locale;
  *
  * @param heat the scenario that it ran in, beside those that it is compared with
  */
-public record FigureRow(Scenario<?> heat, NamedSystem<?> namedSystem, String scenario, String unit, List<Double> samples) {
+public record FigureRow(
+        Scenario<?> heat, NamedSystem<?> namedSystem, String scenario, String unit, List<Double> samples) {
     public FigureRow {
         samples = samples.stream().sorted().toList();
     }

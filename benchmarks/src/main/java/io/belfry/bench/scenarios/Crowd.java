@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Locale;
 
 /** What a call costs among ten subscriptions, and in another JVM among many. */
-public record Crowd(Kind kind, int many, List<NamedSystem<CrowdedSystem>> namedSystems) implements Scenario<CrowdedSystem> {
+public record Crowd(Kind kind, int many, List<NamedSystem<CrowdedSystem>> namedSystems)
+        implements Scenario<CrowdedSystem> {
     private static final int FEW = 10;
 
     /** What is not made by then is done without, and the report says how many there are. */

@@ -37,7 +37,8 @@ final class PostRequests implements AutoCloseable {
     private final Supplier<EventsSettings> settings;
     private final ScheduledExecutorService timer = WebThreads.timer("events-deadline");
     private final ExecutorService publishers = WebThreads.onDemand("events-publish");
-    // These limit the memory of parsed events. They are separate, so that a publisher waiting for a slow subscriber delays no check.
+    // These limit the memory of parsed events. They are separate, so that a publisher waiting for a slow subscriber
+    // delays no check.
     private final ParseSemaphore checking = new ParseSemaphore(EventFile.memoryAtMost(Integer.MAX_VALUE));
     private final ParseSemaphore sending = new ParseSemaphore(EventFile.memoryAtMost(Integer.MAX_VALUE));
 

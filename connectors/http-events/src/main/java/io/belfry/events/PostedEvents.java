@@ -59,7 +59,8 @@ final class PostedEvents {
         try {
             try (ParseSemaphore.Share turn = sending.take(heaviest);
                     MemoryReservation draw = new MemoryReservation(memory)) {
-                // Capped, since the broker counts the event too: counted twice in full, a large one would never fit the budget.
+                // Capped, since the broker counts the event too: counted twice in full, a large one would never fit the
+                // budget.
                 draw.growTo(Math.min(heaviest, memory.budget() / 8));
                 send(body);
             }

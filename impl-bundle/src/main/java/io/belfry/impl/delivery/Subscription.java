@@ -112,7 +112,8 @@ public final class Subscription implements Sink {
 
     /** Whether a quarter of its room is taken. */
     boolean isFilling() {
-        return subscriptionAccount.heldEvents() >= shape.capacity() / 4 || subscriptionAccount.heldBytes() >= shape.maxBytes() / 4;
+        return subscriptionAccount.heldEvents() >= shape.capacity() / 4
+                || subscriptionAccount.heldBytes() >= shape.maxBytes() / 4;
     }
 
     /** What its events take of the heap, also those that others hold too. */

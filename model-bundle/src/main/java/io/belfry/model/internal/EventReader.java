@@ -119,7 +119,8 @@ public final class EventReader<T extends Notification> {
         try {
             return large ? event.forms().record(target.record, target.reading) : event.readPayload(target.reading);
         } catch (EventFormatException e) {
-            // A schemaless event that does not fit the record is delivered as JSON, as it would be on the publisher's member.
+            // A schemaless event that does not fit the record is delivered as JSON, as it would be on the publisher's
+            // member.
             if (takesJson && event.className().isEmpty()) {
                 return event.forms().schemaless();
             }

@@ -35,7 +35,8 @@ public final class UrlEncoded {
     /** Nothing if the bytes are not UTF-8. */
     public static Optional<String> strictUtf8(byte[] bytes, int from, int to) {
         String text = new String(bytes, from, to - from, UTF_8);
-        // The fast constructor turns malformed bytes into U+FFFD, so the slow, strict decoder is needed only if that appears.
+        // The fast constructor turns malformed bytes into U+FFFD, so the slow, strict decoder is needed only if that
+        // appears.
         if (text.indexOf('\uFFFD') >= 0) {
             try {
                 UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from));

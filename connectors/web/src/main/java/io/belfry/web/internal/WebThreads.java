@@ -47,7 +47,8 @@ public final class WebThreads {
         return task -> {
             Thread thread = new Thread(task, "belfry-" + name);
             thread.setDaemon(true);
-            // JAAS loads Karaf's login module through this loader. The inherited one would pin the web container's bundle.
+            // JAAS loads Karaf's login module through this loader. The inherited one would pin the web container's
+            // bundle.
             thread.setContextClassLoader(WebThreads.class.getClassLoader());
             return thread;
         };

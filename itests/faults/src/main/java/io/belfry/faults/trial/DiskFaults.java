@@ -109,7 +109,8 @@ record DiskFaults(InjectedFault injected) {
         boolean isPart = FileCorrupter.isPartOfTheVault(file);
         int tail = FileCorrupter.isOpenSegment(file) ? FileCorrupter.startOfLastEntry(file) : Integer.MAX_VALUE;
         int flipped = FileCorrupter.flipABit(file, injected.random);
-        // Damage in the last entry looks like a torn tail, and the end of a part is cut back and written again, so neither
+        // Damage in the last entry looks like a torn tail, and the end of a part is cut back and written again, so
+        // neither
         // need be reported. The later comparison of the replicas' parts shows whether the part was repaired.
         boolean mayHeal = isPart || flipped >= tail;
         injected.remark("byte " + flipped + " of " + file.getFileName());

@@ -38,9 +38,11 @@ final class FaultInjector {
         Random random = new Random(turn.dice());
         coordinator.work();
         coordinator.pass(Duration.ofMillis(random.nextInt(1500, 4000)));
-        InjectedFault inner = new InjectedFault(turn.fault().word(), turn.fault()::deal, trialCluster, coordinator, random, null);
+        InjectedFault inner =
+                new InjectedFault(turn.fault().word(), turn.fault()::deal, trialCluster, coordinator, random, null);
         survive(turn.backdrop()
-                .map(backdrop -> new InjectedFault(backdrop.word(), backdrop::deal, trialCluster, coordinator, random, inner))
+                .map(backdrop ->
+                        new InjectedFault(backdrop.word(), backdrop::deal, trialCluster, coordinator, random, inner))
                 .orElse(inner));
     }
 

@@ -106,8 +106,8 @@ public final class Trial {
                 .toList();
         RunFigures figures = RunFigures.of(history, verdict, survived, broken);
         new ObjectMapper().writeValue(spec.figures().toFile(), figures);
-        String title = "Seed " + spec.setup().seed() + " on "
-                + spec.setup().provider().word();
+        String title =
+                "Seed " + spec.setup().seed() + " on " + spec.setup().provider().word();
         Files.writeString(
                 spec.timeline(),
                 new Timeline(history, ClientCoordinator.HOSTS).draw(title + ". " + figures.headline()));

@@ -165,7 +165,8 @@ final class Tour {
         out.println("   " + first.name() + "> " + command);
         var receipts = CompletableFuture.supplyAsync(() -> first.exec(command));
         awaitBacklog(victim, held);
-        // Under "all" no other instance takes over an audit's events, so the victim's audit must confirm them before it dies.
+        // Under "all" no other instance takes over an audit's events, so the victim's audit must confirm them before it
+        // dies.
         await(
                 "only the paused repairs are unconfirmed",
                 () -> journal(List.of(victim), "audit", 1001, 1050).size() == SWITCHES * 50

@@ -53,7 +53,8 @@ public final class PublishRun {
                 .guarantee(guarantee)
                 .build();
         try {
-            // Check the limits now: the broker encodes only for a remote listener, by which time the local ones have the event.
+            // Check the limits now: the broker encodes only for a remote listener, by which time the local ones have
+            // the event.
             BrokerEvent.of(notification, properties, view.memberName(), -1, -1, System.currentTimeMillis())
                     .encode(limits);
         } catch (EventFormatException e) {

@@ -125,7 +125,8 @@ final class BrokerSession {
                         .type(letter.type())
                         .correlationId(Long.toString(System.nanoTime()))
                         .build();
-                // Mandatory, so that it is returned if the queue is gone, which reveals a dead member sooner than a timeout.
+                // Mandatory, so that it is returned if the queue is gone, which reveals a dead member sooner than a
+                // timeout.
                 out.basicPublish(exchange, letter.to(), true, head, letter.body());
             }
             // The broker confirms these, so the goodbye is out and the name is free when the session has closed.

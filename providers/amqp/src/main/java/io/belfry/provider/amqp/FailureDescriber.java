@@ -35,7 +35,8 @@ record FailureDescriber(String sentence, boolean passing, boolean nameTaken) {
                     true,
                     true);
         }
-        // The first exception always means a refused login; its superclass may also mean that the connection broke during login.
+        // The first exception always means a refused login; its superclass may also mean that the connection broke
+        // during login.
         if (failure instanceof AuthenticationFailureException
                 || (failure instanceof PossibleAuthenticationFailureException && refused)) {
             return lasting(subject + " refused the login of " + broker.username()

@@ -35,7 +35,8 @@ final class EngineConfig {
             "1",
             "max.no.heartbeat.seconds",
             "5",
-            // A dead master's successor must wait long enough for members that notice the death only by missed heartbeats.
+            // A dead master's successor must wait long enough for members that notice the death only by missed
+            // heartbeats.
             "mastership.claim.timeout.seconds",
             "12",
             "member.list.publish.interval.seconds",
@@ -48,7 +49,8 @@ final class EngineConfig {
             "0",
             "max.join.seconds",
             "4",
-            // After two concurrent writes, Hazelcast hands writes to its I/O thread for this long, instead of writing directly.
+            // After two concurrent writes, Hazelcast hands writes to its I/O thread for this long, instead of writing
+            // directly.
             "concurrent.window.ms",
             "1",
             // Turns off Hazelcast's own merge. OutsideNodes says why.

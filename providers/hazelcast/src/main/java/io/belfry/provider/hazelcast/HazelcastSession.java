@@ -178,7 +178,8 @@ final class HazelcastSession implements ProxySession {
     private void onGreeting(GreetingOperation greeting) {
         HazelcastEngine running = engine;
         Island home = running == null ? null : running.island().orElse(null);
-        // Ignores greetings from our own members: a node that was dropped while frozen must not answer with its stale member list.
+        // Ignores greetings from our own members: a node that was dropped while frozen must not answer with its stale
+        // member list.
         if (running == null
                 || home == null
                 || home.holds(greeting.island().witness().address())) {

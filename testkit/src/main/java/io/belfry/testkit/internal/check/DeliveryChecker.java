@@ -46,7 +46,8 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
             if (!seen.add(event) && !mayRepeat) {
                 findings.broken("Repeated: " + instance + " heard " + event + " twice");
             }
-            // The member that runs a custom selector changes as instances come and go, and events on different routes keep no order.
+            // The member that runs a custom selector changes as instances come and go, and events on different routes
+            // keep no order.
             if (!event.wasPerhapsChosenAnew() && (!custom || event.at() > runConditions.calmFrom())) {
                 List<Object> stream = List.of(
                         event.publish.start().client(),

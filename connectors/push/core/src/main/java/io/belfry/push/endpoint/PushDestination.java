@@ -84,7 +84,8 @@ public final class PushDestination {
             throw new IllegalArgumentException("The endpoint has a password and no user.");
         }
         if (url.resource().contains("@") && !allowed.allows(url.host(), port)) {
-            // An unencoded slash in a password makes the login parse as the host and port, so the error must not quote them.
+            // An unencoded slash in a password makes the login parse as the host and port, so the error must not quote
+            // them.
             throw new IllegalArgumentException("The endpoint is not allowed. Percent-encode its password, or add its "
                     + "host to " + AllowList.SETTING + ".");
         }

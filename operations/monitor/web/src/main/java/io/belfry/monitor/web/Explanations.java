@@ -47,7 +47,8 @@ final class Explanations {
                 .whenComplete((body, failure) -> {
                     places.release();
                     if (failure == null) {
-                        loginQueue.resume(exchange, () -> exchange.answer(200, Map.of(), explain(broker, type, upload)));
+                        loginQueue.resume(
+                                exchange, () -> exchange.answer(200, Map.of(), explain(broker, type, upload)));
                     } else {
                         exchange.refuse(
                                 failure instanceof HttpRefusal refusal
