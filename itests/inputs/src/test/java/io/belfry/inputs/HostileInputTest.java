@@ -184,7 +184,7 @@ class HostileInputTest {
             }
 
             @Override
-            public SharedQueueMemory holdings() {
+            public SharedQueueMemory sharedMemory() {
                 return holdings;
             }
         }
