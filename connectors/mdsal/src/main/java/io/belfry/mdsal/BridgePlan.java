@@ -32,6 +32,7 @@ record BridgePlan(BridgeSettings settings, Models models, Map<TypeName, BridgeRu
                         + (name.isWholeModule() ? "." : " " + name.name() + "."));
             }
         });
-        return new BridgePlan(settings, models, rules, problems.stream().distinct().toList());
+        return new BridgePlan(
+                settings, models, rules, problems.stream().distinct().toList());
     }
 }

@@ -40,7 +40,8 @@ final class BridgedType {
             this.models = models;
         }
         followOut(rule.goesOut() ? revisions : List.of());
-        // Without the model it still subscribes, to count what it cannot read, unless that would take events from other members.
+        // Without the model it still subscribes, to count what it cannot read, unless that would take events from other
+        // members.
         boolean wanted =
                 revisions.isEmpty() ? !rule.shares() : revisions.stream().anyMatch(this::isHeard);
         if (inbound != null && !(rule.comesIn() && wanted && inbound.serves(rule))) {

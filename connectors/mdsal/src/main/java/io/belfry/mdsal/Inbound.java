@@ -126,7 +126,8 @@ final class Inbound implements EventListener<JsonNotification> {
     private YangCodec revisionFor(Event<?> event, Optional<MdsalOrigin> origin) {
         List<YangCodec> installed = revisions;
         if (installed.isEmpty()) {
-            throw new BridgeFailure(BridgeCounter.NO_MODEL, "No model on " + sides.member() + " defines " + event.eventType());
+            throw new BridgeFailure(
+                    BridgeCounter.NO_MODEL, "No model on " + sides.member() + " defines " + event.eventType());
         }
         List<YangCodec> heard = installed.stream().filter(isHeard).toList();
         List<YangCodec> among = heard.isEmpty() ? installed : heard;
@@ -146,7 +147,8 @@ final class Inbound implements EventListener<JsonNotification> {
         try {
             Future<?> delivery = put(notification);
             typeAccount.count(BridgeCounter.REPUBLISHED, 1);
-            // MD-SAL limits its queues by count, not bytes. They keep their order, so waiting for the last delivery waits for all.
+            // MD-SAL limits its queues by count, not bytes. They keep their order, so waiting for the last delivery
+            // waits for all.
             backlogBytes += payload.length() + OVERHEAD_BYTES;
             if (confirms || backlogBytes >= maxBacklogBytes) {
                 await(delivery);
@@ -180,7 +182,8 @@ final class Inbound implements EventListener<JsonNotification> {
     private void requireListener(Event<?> event, YangCodec codec) {
         if (rule.shares() && !isHeard.test(codec)) {
             throw new BridgeFailure(
-                    BridgeCounter.UNDELIVERED, "The last listener for " + event.eventType() + " has left " + sides.member());
+                    BridgeCounter.UNDELIVERED,
+                    "The last listener for " + event.eventType() + " has left " + sides.member());
         }
     }
 
@@ -199,6 +202,7 @@ final class Inbound implements EventListener<JsonNotification> {
     }
 
     private static BridgeFailure undelivered(Event<?> event, String why) {
-        return new BridgeFailure(BridgeCounter.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType() + ": " + why);
+        return new BridgeFailure(
+                BridgeCounter.UNDELIVERED, "MD-SAL has not delivered a " + event.eventType() + ": " + why);
     }
 }

@@ -26,7 +26,13 @@ final class Outbound implements DOMNotificationListener {
     private volatile BridgeRule rule;
     private volatile YangCodec codec;
 
-    Outbound(TypeName type, BridgeSides sides, TypeAccount typeAccount, TypeSender sender, BridgeRule rule, YangCodec codec) {
+    Outbound(
+            TypeName type,
+            BridgeSides sides,
+            TypeAccount typeAccount,
+            TypeSender sender,
+            BridgeRule rule,
+            YangCodec codec) {
         this.type = type;
         this.sides = sides;
         this.typeAccount = typeAccount;
@@ -56,7 +62,8 @@ final class Outbound implements DOMNotificationListener {
                 .map(audience -> audience.listeners(codec.path()) > 1)
                 .orElse(rule.comesIn());
         if (!sender.add(() -> send(notification, heard))) {
-            typeAccount.count(new BridgeFailure(BridgeCounter.UNSENT, "The bridge stopped before a " + type + " could go out"));
+            typeAccount.count(
+                    new BridgeFailure(BridgeCounter.UNSENT, "The bridge stopped before a " + type + " could go out"));
         }
     }
 
@@ -69,7 +76,8 @@ final class Outbound implements DOMNotificationListener {
         } catch (BridgeFailure e) {
             typeAccount.count(e);
         } catch (RuntimeException e) {
-            typeAccount.count(new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
+            typeAccount.count(
+                    new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
         }
     }
 
@@ -88,7 +96,8 @@ final class Outbound implements DOMNotificationListener {
 
     private void settle(@Nullable Receipt receipt, @Nullable Throwable failure) {
         if (receipt == null) {
-            typeAccount.count(new BridgeFailure(BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
+            typeAccount.count(new BridgeFailure(
+                    BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
         } else {
             typeAccount.count(BridgeCounter.DROPPED, (long) receipt.dropped() + receipt.unreachable());
             typeAccount.count(BridgeCounter.SENT, 1);

@@ -113,7 +113,8 @@ final class YangCodec {
         } catch (BridgeFailure e) {
             throw e;
         } catch (RuntimeException e) {
-            // The parser reads everything before it builds anything, so either the JSON reader or the trail knows where it failed.
+            // The parser reads everything before it builds anything, so either the JSON reader or the trail knows where
+            // it failed.
             throw misfit(trail.or(json.getPreviousPath().replaceFirst("^\\$\\.", "")));
         }
     }

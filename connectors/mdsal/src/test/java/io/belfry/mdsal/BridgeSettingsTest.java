@@ -74,6 +74,11 @@ class BridgeSettingsTest {
 
     private static BridgeRule rule(String name, String policy, Priority priority, Guarantee guarantee) {
         return new BridgeRule(
-                name, BridgeRule.Direction.BOTH, Selectors.parse(policy), NotificationFilter.any(), priority, guarantee);
+                name,
+                BridgeRule.Direction.BOTH,
+                Selectors.parse(policy),
+                NotificationFilter.any(),
+                priority,
+                guarantee);
     }
 }

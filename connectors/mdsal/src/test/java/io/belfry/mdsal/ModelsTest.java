@@ -123,7 +123,8 @@ class ModelsTest extends Controllers {
         publish(one, 2, 1);
         settle();
 
-        cluster.await("both to be counted", () -> one.count(BridgeCounter.UNSENT) == 2 && one.count(BridgeCounter.SENT) == 1);
+        cluster.await(
+                "both to be counted", () -> one.count(BridgeCounter.UNSENT) == 2 && one.count(BridgeCounter.SENT) == 1);
         assertThat(two.trays()).containsExactly(2);
     }
 

@@ -144,8 +144,10 @@ class PressureTest extends Controllers {
     private void awaitSentWithoutLoss(Controller controller, int count) {
         cluster.await(
                 "all to be sent, and their own copies to be passed over",
-                () -> controller.count(BridgeCounter.SENT) == count && controller.count(BridgeCounter.ALREADY_HEARD) == count);
-        assertThat(List.of(BridgeCounter.UNSENT, BridgeCounter.DROPPED, BridgeCounter.UNDELIVERED, BridgeCounter.MISSED))
+                () -> controller.count(BridgeCounter.SENT) == count
+                        && controller.count(BridgeCounter.ALREADY_HEARD) == count);
+        assertThat(List.of(
+                        BridgeCounter.UNSENT, BridgeCounter.DROPPED, BridgeCounter.UNDELIVERED, BridgeCounter.MISSED))
                 .map(controller::count)
                 .containsOnly(0L);
     }

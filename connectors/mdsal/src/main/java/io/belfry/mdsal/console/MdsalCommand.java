@@ -34,8 +34,13 @@ import org.jspecify.annotations.Nullable;
                   belfry:mdsal
                   belfry:mdsal --json""")
 public final class MdsalCommand implements Action {
-    private static final List<BridgeCounter> LOSSES =
-            List.of(BridgeCounter.UNSENT, BridgeCounter.DROPPED, BridgeCounter.NO_MODEL, BridgeCounter.MISFIT, BridgeCounter.UNDELIVERED, BridgeCounter.MISSED);
+    private static final List<BridgeCounter> LOSSES = List.of(
+            BridgeCounter.UNSENT,
+            BridgeCounter.DROPPED,
+            BridgeCounter.NO_MODEL,
+            BridgeCounter.MISFIT,
+            BridgeCounter.UNDELIVERED,
+            BridgeCounter.MISSED);
 
     @Reference
     BridgeComponent bridge;
