@@ -164,6 +164,14 @@ class PlantedFaultsTest {
         assertCaught(verdict -> verdict.contains("never came out of changes"));
     }
 
+    @Test
+    void anEventThatOvertakesOneForAnotherMembersBindingIsCaught() throws Exception {
+        simulation = StorageSimulation.class;
+        plant(IMPL + "publishing/HeldEvents.java", "&& pendingPublishes.awaitsBinding()", "&& false");
+
+        assertCaught(7000, verdict -> verdict.contains("Out of order"));
+    }
+
     private void plantInStorage(String module, String type, String... changes) throws IOException {
         simulation = StorageSimulation.class;
         plant(STORAGE.formatted(module, type), changes);
@@ -185,7 +193,7 @@ class PlantedFaultsTest {
         assertCaught(1, expected);
     }
 
-    /** Some seed must give the expected verdict. The search goes round from one that is likely to, which saves time. */
+    /** Some seed must give the expected verdict. The search starts at one that is likely to, which saves time. */
     private void assertCaught(int likely, Predicate<String> expected) throws Exception {
         Logs.keepOnly(Level.OFF);
         List<URL> path = new ArrayList<>(List.of(broken.toUri().toURL()));
@@ -198,7 +206,7 @@ class PlantedFaultsTest {
                 new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             Method run = loader.loadClass(simulation.getName()).getMethod("run", long.class);
             for (int tried = 0; tried < SEEDS && verdicts.stream().noneMatch(expected); tried++) {
-                long seed = 1 + (likely - 1L + tried) % SEEDS;
+                long seed = (long) likely + tried;
                 try {
                     run.invoke(null, seed);
                 } catch (InvocationTargetException e) {

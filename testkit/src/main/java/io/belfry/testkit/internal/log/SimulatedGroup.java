@@ -57,6 +57,8 @@ public final class SimulatedGroup {
     private final Queue<Uncommitted> uncommitted = new ArrayDeque<>();
     private @Nullable SimulatedLog leader;
     private long term;
+    private String straggler = "";
+    private Duration lag = Duration.ZERO;
     private double loss;
     private long delayNanos = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -105,6 +107,12 @@ public final class SimulatedGroup {
     public void setConditions(double share, Duration delay) {
         loss = share;
         delayNanos = Math.max(1, delay.toNanos());
+    }
+
+    /** Makes one member learn of commits late while its own calls go through, as with a slow disk. Any other keeps up again. */
+    public void setStraggler(String member, Duration by) {
+        straggler = member;
+        lag = by;
     }
 
     /** Removes the leader, so that an election follows, as after a long pause of the leader. */
@@ -200,14 +208,16 @@ public final class SimulatedGroup {
         long index = committed.size() - 1L;
         SimulatedLog office = leader;
         for (SimulatedLog follower : running.values()) {
-            later(() -> {
+            Runnable arrival = () -> {
                 if (office != null
                         && office.equals(leader)
                         && follower.equals(running.get(follower.member()))
                         && connects(office, follower)) {
                     follower.follow(office, index);
                 }
-            });
+            };
+            boolean lags = follower.member().equals(straggler) && !follower.equals(office);
+            clock.schedule(arrival, random.nextLong(delayNanos) + (lags ? lag.toNanos() : 0));
         }
     }
 

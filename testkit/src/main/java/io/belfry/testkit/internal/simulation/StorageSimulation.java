@@ -58,6 +58,7 @@ public final class StorageSimulation {
     private final VirtualWorld world;
     private final Random random;
     private final Path base;
+    private final boolean stragglers;
     private final TestHosts hosts;
     private final SimulatedGroup group;
     private final HistoryRecorder recorder;
@@ -65,6 +66,7 @@ public final class StorageSimulation {
 
     private StorageSimulation(long seed, Path base) {
         this.base = base;
+        stragglers = seed % 2 == 1;
         world = new VirtualWorld(seed);
         random = world.random();
         world.skewClocks(Duration.ofHours(random.nextInt(2)));
@@ -179,7 +181,7 @@ public final class StorageSimulation {
             return;
         }
         Network network = hosts.network();
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(stragglers ? 13 : 11)) {
             case 0 -> network.cut(host.name(), oneOf(hosts.all()).name());
             case 1 ->
                 hosts.all().stream()
@@ -197,6 +199,7 @@ public final class StorageSimulation {
                         random.nextBoolean() ? 0 : random.nextDouble(0.2), Duration.ofMillis(random.nextInt(80)));
                 world.delayListeners(Duration.ofMillis(random.nextInt(3) == 0 ? 30 : 0));
             }
+            case 11, 12 -> group.setStraggler(host.name(), Duration.ofMillis(random.nextInt(1500)));
             default -> network.heal();
         }
     }
@@ -205,6 +208,7 @@ public final class StorageSimulation {
         hosts.network().heal();
         hosts.all().stream().filter(host -> !host.isRunning()).forEach(this::start);
         group.setConditions(0, Duration.ofMillis(1));
+        group.setStraggler(hosts.all().get(0).name(), Duration.ZERO);
         world.delayListeners(Duration.ZERO);
         hosts.pass(CALM);
     }
