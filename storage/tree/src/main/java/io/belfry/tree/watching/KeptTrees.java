@@ -175,18 +175,15 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
                                         group.interest().store(),
                                         requireNonNull(backlogs.of(group)).mergingFrom()),
                         () -> restart(group))));
-        // Last, so that it counts only what nobody could let go of.
-        long pinned = listeners.stream()
-                .flatMap(watcher -> Stream.ofNullable(watcher.calling.get()))
-                .mapToLong(size::ofKept)
-                .sum();
         long lent = Math.max(0, quota.getAsLong() - present.weight());
         long allowed = Math.min(memory.budget() / 2, Math.max(memory.budget() / 16, drawn() + memory.free()));
-        long kept = pinned + holders.stream().mapToLong(Holder::bytes).sum() - lent;
+        long kept = holders.stream().mapToLong(Holder::bytes).sum() + pinned(listeners, size) - lent;
         // What passes its share is drawn too, as fast as queues make way. The budget's last sixteenth stays free for
         // small events.
         long drawable = Math.max(allowed, drawn() + memory.free() + memory.budget() / 32);
-        draw(Math.max(0, Math.min(kept, drawable)), pinned - lent > allowed);
+        // Weighed on their own: what the holders share with blocked listeners stays when the holders start over.
+        boolean full = kept > allowed && pinned(listeners, new RetainedSize(present::root)) - lent > allowed;
+        draw(Math.max(0, Math.min(kept, drawable)), full);
         holders.sort(Comparator.comparingLong(Holder::bytes).reversed());
         for (Holder holder : holders) {
             // One that keeps little is spared even while blocked listeners keep too much.
@@ -196,6 +193,14 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
                 churn.set(step());
             }
         }
+    }
+
+    /** What the events retain that listeners are being called with, which nobody can take from them. */
+    private static long pinned(List<Watcher> listeners, RetainedSize size) {
+        return listeners.stream()
+                .flatMap(watcher -> Stream.ofNullable(watcher.calling.get()))
+                .mapToLong(size::ofKept)
+                .sum();
     }
 
     /**
