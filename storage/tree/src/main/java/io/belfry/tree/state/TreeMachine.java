@@ -2,12 +2,15 @@ package io.belfry.tree.state;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.impl.internal.ClusterState;
 import io.belfry.log.internal.StateMachine;
+import io.belfry.tree.change.RetainedSize;
 import io.belfry.tree.change.WatchIndex;
 import io.belfry.tree.change.WatchScope;
 import java.io.DataInput;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +44,8 @@ public final class TreeMachine implements StateMachine {
         void onBacklogs(boolean regrouped);
     }
 
+    private record Captured(Trees trees, Backlogs backlogs) {}
+
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
     private final AtomicLong resets = new AtomicLong();
     private WatchIndex<WatchGroup> index = new WatchIndex<>();
@@ -48,6 +53,9 @@ public final class TreeMachine implements StateMachine {
     private volatile Backlogs backlogs = Backlogs.NONE;
     private volatile int level = 1;
     private volatile @Nullable StagedImport staged;
+
+    /** Weak, since a snapshot that fails is never written. */
+    private volatile WeakReference<Captured> captured = new WeakReference<>(null);
 
     private final LongSupplier room;
     private long churn;
@@ -153,8 +161,10 @@ public final class TreeMachine implements StateMachine {
         Backlogs kept = backlogs;
         int reached = level;
         StagedImport pieces = staged;
+        Captured state = new Captured(present, kept);
+        captured = new WeakReference<>(state);
         return out -> {
-            boolean firstFormat = reached == 1 && kept.areAllKept();
+            boolean firstFormat = reached == 1 && state.backlogs().areAllKept();
             out.writeByte(firstFormat ? FIRST_VERSION : WITH_LEVEL);
             if (!firstFormat) {
                 out.writeInt(reached);
@@ -170,7 +180,23 @@ public final class TreeMachine implements StateMachine {
                 group.getValue()
                         .write(out, present.root(group.getKey().interest().store()), firstFormat);
             }
+            captured.clear();
         };
+    }
+
+    /** The heap that a snapshot under way retains, beside what {@code size} has been shown already. */
+    public long keptBySnapshot(RetainedSize size) {
+        Captured state = captured.get();
+        if (state == null) {
+            return 0;
+        }
+        long bytes = state.backlogs().retained(size::ofQueued).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+        for (LogicalDatastoreType store : LogicalDatastoreType.values()) {
+            bytes += size.of(store, state.trees().root(store));
+        }
+        return bytes;
     }
 
     @Override

@@ -178,21 +178,23 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
         long lent = Math.max(0, quota.getAsLong() - present.weight());
         long allowed = Math.min(memory.budget() / 2, Math.max(memory.budget() / 16, drawn() + memory.free()));
         long kept = holders.stream().mapToLong(Holder::bytes).sum() + pinned(listeners, size) - lent;
-        // What passes its share is drawn too, as fast as queues make way. The budget's last sixteenth stays free for
-        // small events.
-        long drawable = Math.max(allowed, drawn() + memory.free() + memory.budget() / 32);
-        // Weighed on their own: what the holders share with blocked listeners stays when the holders start over.
-        boolean full = kept > allowed && pinned(listeners, new RetainedSize(present::root)) - lent > allowed;
-        draw(Math.max(0, Math.min(kept, drawable)), full);
+        long rest = kept;
         holders.sort(Comparator.comparingLong(Holder::bytes).reversed());
         for (Holder holder : holders) {
             // One that keeps little is spared even while blocked listeners keep too much.
-            if (kept > allowed && holder.bytes() > allowed / holders.size() / 4) {
+            if (rest > allowed && holder.bytes() > allowed / holders.size() / 4) {
                 holder.startOver().run();
-                kept -= holder.bytes();
+                rest -= holder.bytes();
                 churn.set(step());
             }
         }
+        // Weighed once more on their own: what a holder shares with blocked listeners stays when it starts over.
+        boolean full = rest > allowed
+                || (kept > allowed && pinned(listeners, new RetainedSize(present::root)) - lent > allowed);
+        // What passes its share is drawn too, as fast as queues make way. The budget's last sixteenth stays free for
+        // small events.
+        long drawable = Math.max(allowed, drawn() + memory.free() + memory.budget() / 32);
+        draw(Math.max(0, Math.min(kept + machine.keptBySnapshot(size), drawable)), full);
     }
 
     /** What the events retain that listeners are being called with, which nobody can take from them. */
