@@ -13,6 +13,7 @@ import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataPath;
 import io.belfry.node.trees.Samples.Mirror;
 import io.belfry.tree.change.ChangeEvent;
+import io.belfry.tree.change.RetainedSize;
 import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.node.Write;
 import io.belfry.tree.state.Backlog;
@@ -212,6 +213,24 @@ class ReplayTest {
                 assertThat(event.created()).hasSize(20_000).containsEntry(path("/big/k7"), 7);
             });
         }
+    }
+
+    @Test
+    void aSnapshotKeepsWhatCommitsRemoveUntilItIsWritten() throws IOException {
+        var machine = new TreeMachine();
+        applyTo(List.of(machine), bigWrite(Write.Kind.PUT));
+        long weight = machine.trees().weight();
+        var image = machine.capture();
+        assertThat(machine.keptBySnapshot(new RetainedSize(machine.trees()::root)))
+                .isZero();
+
+        applyTo(List.of(machine), bigWrite(Write.Kind.DELETE));
+        assertThat(machine.keptBySnapshot(new RetainedSize(machine.trees()::root)))
+                .isBetween(weight / 2, weight * 2);
+
+        image.write(new DataOutputStream(new ByteArrayOutputStream()));
+        assertThat(machine.keptBySnapshot(new RetainedSize(machine.trees()::root)))
+                .isZero();
     }
 
     @Test
