@@ -85,8 +85,9 @@ public final class BudgetedEvent implements QueuedEvent {
         byte[] bytes = event.encode(limits);
         if (event.receivedBytes() == 0) {
             hold();
-            if (ENCODED_BYTES.compareAndSet(this, 0, bytes.length)) {
-                memory.take(bytes.length);
+            int taken = BrokerEvent.sizeOfEncoding(bytes.length);
+            if (ENCODED_BYTES.compareAndSet(this, 0, taken)) {
+                memory.take(taken);
             }
             release();
         }
@@ -110,6 +111,6 @@ public final class BudgetedEvent implements QueuedEvent {
 
     /** A received event keeps its bytes, and what a filter or a listener has read from them. */
     long weight() {
-        return (long) size + event.receivedBytes();
+        return (long) size + BrokerEvent.sizeOfEncoding(event.receivedBytes());
     }
 }

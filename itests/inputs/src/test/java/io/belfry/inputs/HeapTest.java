@@ -90,6 +90,21 @@ class HeapTest {
     }
 
     @Test
+    void stringsThatTakeWholeRegionsOfTheHeapCountForThem() {
+        cluster.host(1).set("slow.after.millis", 1);
+        NotificationProviderService broker = cluster.broker(1);
+
+        for (int type = 0; type < 8; type++) {
+            broker.subscribe("t" + type).group("g").to(event -> pass());
+            for (int event = 0; event < 40; event++) {
+                broker.publish(JsonNotification.of("t" + type, Map.of("bulk", "x".repeat(530_000))));
+            }
+        }
+
+        assertThat(Heap.live() - atRest).isBetween(BUDGET / 2, BUDGET);
+    }
+
+    @Test
     void aBlockedDataListenerGetsItsLargeChangesMerged() {
         List<Object> heard = new CopyOnWriteArrayList<>();
         watch("/big", Selectors.all(), event -> {

@@ -123,6 +123,11 @@ public final class BrokerEvent {
         return size;
     }
 
+    /** What an event's encoding of this length takes of the heap. */
+    public static int sizeOfEncoding(int length) {
+        return (int) SizeWalk.ofArray(length);
+    }
+
     /** The length of the bytes that it came as, or 0 if it was published here. */
     public int receivedBytes() {
         return source instanceof byte[] bytes ? bytes.length : 0;

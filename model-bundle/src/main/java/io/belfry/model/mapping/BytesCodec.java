@@ -30,7 +30,7 @@ final class BytesCodec extends Codec {
 
     @Override
     long sizeOf(Object value, SizeWalk walk) {
-        return SizeWalk.OBJECT + (long) ((byte[]) value).length;
+        return SizeWalk.OBJECT + SizeWalk.ofArray(((byte[]) value).length);
     }
 
     @Override

@@ -28,6 +28,9 @@ public final class SizeWalk {
     /** A map with its table, its wrapper, and the views that reading it leaves behind. */
     private static final int MAP = 168;
 
+    /** The smallest region of G1, which it uses for heaps of up to 2 GB. */
+    private static final int REGION = 1 << 20;
+
     private static final int MEMBER = 32;
     private static final int MAX_VISITS = MAX_BYTES / (SLOT + OBJECT);
     private static final int MAX_DEPTH = Cbor.MAX_DEPTH;
@@ -39,6 +42,11 @@ public final class SizeWalk {
 
     public static long ofJson(Map<String, @Nullable Object> json) {
         return json.isEmpty() ? 0 : new SizeWalk().of(JsonCodec.INSTANCE, json);
+    }
+
+    /** What an array with so many bytes takes. G1 gives whole regions to an array of half a region or more. */
+    public static long ofArray(long bytes) {
+        return bytes + OBJECT < REGION / 2 ? bytes : (bytes + OBJECT + REGION - 1) / REGION * REGION;
     }
 
     long of(Codec codec, @Nullable Object value) {
@@ -85,7 +93,7 @@ public final class SizeWalk {
 
     static long ofScalar(Object value) {
         if (value instanceof String text) {
-            return STRING + (isLatin1(text) ? 1L : 2L) * text.length();
+            return STRING + ofArray((isLatin1(text) ? 1L : 2L) * text.length());
         }
         if (value instanceof BigInteger number) {
             return LARGE_NUMBER + number.bitLength() / 8L;
