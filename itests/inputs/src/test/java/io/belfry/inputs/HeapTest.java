@@ -105,6 +105,23 @@ class HeapTest {
     }
 
     @Test
+    void treesOfLongStringsTakeNoMoreThanTheirWeight() {
+        List<Object> kinds = List.of(
+                "x".repeat(530_000),
+                "a" + "\uD83D\uDE00".repeat(132_500),
+                List.of(1, Map.of("text", "y".repeat(530_000)), "short"));
+
+        for (int leaf = 0; leaf < 120; leaf++) {
+            put(BIG.child("k" + leaf), kinds.get(leaf % 3));
+        }
+
+        assertThat(Heap.live() - atRest).isLessThan(BUDGET + BUDGET / 2);
+        for (int leaf = 0; leaf < 3; leaf++) {
+            assertThat(join(data.read(CONFIG, BIG.child("k" + leaf)))).contains(kinds.get(leaf));
+        }
+    }
+
+    @Test
     void aBlockedDataListenerGetsItsLargeChangesMerged() {
         List<Object> heard = new CopyOnWriteArrayList<>();
         watch("/big", Selectors.all(), event -> {

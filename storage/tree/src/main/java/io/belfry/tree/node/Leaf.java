@@ -14,9 +14,9 @@ final class Leaf implements TreeNode {
     private final long weight;
 
     Leaf(@Nullable Object value, long revision) {
-        this.value = value;
         this.revision = revision;
         this.weight = Weight.LEAF + Weight.of(value);
+        this.value = LongTexts.split(value, weight);
     }
 
     @Override
@@ -31,12 +31,12 @@ final class Leaf implements TreeNode {
 
     @Override
     public @Nullable Object json() {
-        return value;
+        return LongTexts.join(value);
     }
 
     /** Whether a value is the same JSON, whichever class holds a whole number. */
     boolean holds(@Nullable Object other) {
-        return same(value, other);
+        return same(json(), other);
     }
 
     private static boolean same(@Nullable Object one, @Nullable Object other) {
