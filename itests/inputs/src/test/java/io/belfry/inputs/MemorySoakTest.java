@@ -96,7 +96,13 @@ class MemorySoakTest {
             while (System.nanoTime() - end < 0) {
                 step();
                 if (++steps % 4 == 0) {
-                    most = Math.max(most, Heap.live() - atRest);
+                    long retained = Heap.live() - atRest - ledgerBytes();
+                    if (retained > most && retained > QUOTA + BUDGET) {
+                        System.out.printf(
+                                "Step %d retains %,d bytes: %s%n%s%n",
+                                steps, retained, memory(1), Heap.largestClasses());
+                    }
+                    most = Math.max(most, retained);
                     assertThat(memory(1).used())
                             .as("seed %d, step %d: %s", seed, steps, memory(1))
                             .isLessThan(BUDGET + BUDGET / 16);
@@ -292,6 +298,13 @@ class MemorySoakTest {
     private synchronized void confirm(Receipt receipt, int number, String type, int node) {
         confirmed.set(number, receipt.delivered());
         confirmedForTopic.set(number, receipt.delivered() && type.equals("alarm") && node == 0);
+    }
+
+    /** What this test's own record of the events takes, which grows with the run. */
+    private synchronized long ledgerBytes() {
+        return Stream.of(heard, confirmed, stored, confirmedForTopic)
+                .mapToLong(bits -> bits.size() / Byte.SIZE)
+                .sum();
     }
 
     private synchronized int[] lacking(BitSet owed, BitSet had) {
