@@ -74,16 +74,14 @@ final class CoverageTracker {
      *
      * @param attached whether a provider is in use
      * @param reachable how many other members are reachable
-     * @param unbound whether there may be bindings that neither this member nor a deputy has
      */
-    Coverage judge(
-            long now, Settings settings, boolean attached, long reachable, boolean unbound, String deputy, long epoch) {
+    Coverage judge(long now, Settings settings, boolean attached, long reachable, BindingDeputy deputy) {
         if (refusedSettings != null) {
             return new Coverage(Coverage.State.INCOMPLETE, refusedSettings, List.of(), "", 0);
         }
         long limit = settings.absenceLimit().toNanos();
         detachedSince = since(!attached && !others.isEmpty(), detachedSince, now);
-        unboundSince = since(unbound, unboundSince, now);
+        unboundSince = since(deputy.isUnbound(), unboundSince, now);
         unknown().stream()
                 .filter(member -> now - unknown.getOrDefault(member, now)
                         > Math.max(limit, settings.memberGrace().toNanos()))
@@ -107,15 +105,15 @@ final class CoverageTracker {
             gaps.add(new Gap(unboundSince, "This member has yet to learn the topics' bindings. See belfry:shards."));
         }
         if (gaps.isEmpty()) {
-            return new Coverage(Coverage.State.COMPLETE, "", List.copyOf(unmet), deputy, epoch);
+            return new Coverage(Coverage.State.COMPLETE, "", List.copyOf(unmet), deputy.name(), deputy.epoch());
         }
         boolean overdue = gaps.stream().allMatch(gap -> now - gap.since() >= limit);
         return new Coverage(
                 overdue ? Coverage.State.INCOMPLETE : Coverage.State.AWAITED,
                 gaps.get(0).cause(),
                 List.copyOf(unmet),
-                deputy,
-                epoch);
+                deputy.name(),
+                deputy.epoch());
     }
 
     private static @Nullable Long since(boolean holds, @Nullable Long before, long now) {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
@@ -44,16 +43,11 @@ public final class GlobalSubscriptionRegistry {
     private final SpreadWaiters spreading;
     private final CoverageTracker coverage = new CoverageTracker();
     private final JoinBriefings joinBriefings;
-    private BindingRouter.Bindings bindings = BindingRouter.Bindings.NONE;
-    private boolean topicsInstalled;
+    private final BindingDeputy deputy = new BindingDeputy();
+
     private boolean diskNearlyFull;
     private boolean memoryFull;
-    private String deputy = "";
 
-    /** This registry, or the run of another member whose bindings get this member's events. */
-    private @Nullable Object bindingsOwner;
-
-    private long bindingsEpoch;
     private int rounds;
 
     public GlobalSubscriptionRegistry(
@@ -82,13 +76,12 @@ public final class GlobalSubscriptionRegistry {
 
     /** Says whether this member's container has topics, whose bindings it then lacks until storage has reported. */
     public synchronized void expectBindings(boolean installed) {
-        topicsInstalled = installed;
+        deputy.expectBindings(installed);
         review();
     }
 
     public synchronized void report(BindingRouter.Bindings now) {
-        if (now != bindings) {
-            bindings = now;
+        if (deputy.report(now)) {
             review();
             peers.values().forEach(this::sendDigest);
         }
@@ -205,7 +198,7 @@ public final class GlobalSubscriptionRegistry {
             boolean wasSynced = from.synced;
             from.notice = notice;
             // Before the bucket changes: a member that stands in for this one's bindings closes them when it stops.
-            if (deputy.equals(link.member()) && !notice.status().hasBindings()) {
+            if (deputy.name().equals(link.member()) && !notice.status().hasBindings()) {
                 review();
             }
             handle(from, gossip, now);
@@ -284,34 +277,15 @@ public final class GlobalSubscriptionRegistry {
     }
 
     private Coverage judge(long now) {
-        boolean lacksBindings = bindings == BindingRouter.Bindings.NONE || bindings == BindingRouter.Bindings.MISSING;
-        GossipPeer last = peers.get(deputy);
-        if (!lacksBindings) {
-            deputy = "";
-        } else if (last == null || !last.hasBindings()) {
-            deputy = peers.values().stream()
-                    .filter(GossipPeer::hasBindings)
-                    .map(peer -> peer.link.member())
-                    .findFirst()
-                    .orElse("");
-        }
-        Object owner = lacksBindings ? peers.get(deputy) : this;
-        if (!Objects.equals(owner, bindingsOwner)) {
-            bindingsOwner = owner;
-            bindingsEpoch++;
-        }
-        boolean unbound =
-                lacksBindings && deputy.isEmpty() && (topicsInstalled || bindings == BindingRouter.Bindings.MISSING);
+        deputy.review(peers.values());
         long reachable = coverage.hasUnknown()
                 ? peers.values().stream().filter(GossipPeer::isReachable).count()
                 : 0;
-        return coverage.judge(
-                now, settings.get(), links.hasSession(), reachable, unbound, deputy, owner == null ? 0 : bindingsEpoch);
+        return coverage.judge(now, settings.get(), links.hasSession(), reachable, deputy);
     }
 
     private ClusterState.Status status() {
-        return new ClusterState.Status(
-                ClusterState.LEVEL, bindings == BindingRouter.Bindings.CURRENT, diskNearlyFull, memoryFull);
+        return new ClusterState.Status(ClusterState.LEVEL, deputy.hasCurrentBindings(), diskNearlyFull, memoryFull);
     }
 
     private void onDelta(GossipPeer from, long version, Runnable change) {
