@@ -7,6 +7,7 @@ import io.belfry.runtime.internal.SerialTask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -38,6 +39,8 @@ final class BatchProposer {
     private final UUID session;
     private final SerialTask task;
 
+    private volatile String lastFailure = "";
+
     // For the task alone.
     private long sequence;
     private @Nullable Batch batch;
@@ -61,6 +64,11 @@ final class BatchProposer {
     /** To be called when a proposal has come or the leader has changed, and now and then for an attempt that hangs. */
     void wake() {
         task.signal();
+    }
+
+    /** Why the last attempt failed, as a sentence and a space, or nothing if it succeeded. */
+    String lastFailure() {
+        return lastFailure;
     }
 
     private void step() {
@@ -115,6 +123,11 @@ final class BatchProposer {
     private void conclude(Batch sent, CompletableFuture<CommandBatch.Answer> outcome, long now) {
         CommandBatch.Answer answer = outcome.exceptionally(failure -> {
                     LOG.debug("A batch was not acknowledged, and is sent again.", failure);
+                    lastFailure = "The last call to the leader "
+                            + (failure instanceof CancellationException
+                                    ? "was not answered"
+                                    : "ended in " + failure.getMessage())
+                            + ". ";
                     return null;
                 })
                 .join();
@@ -124,6 +137,7 @@ final class BatchProposer {
             platform.schedule(this::wake, RETRY_NANOS);
             return;
         }
+        lastFailure = "";
         for (int i = 0; i < sent.commands().size(); i++) {
             Proposal command = sent.commands().get(i);
             command.answer(answer.results().get(i));

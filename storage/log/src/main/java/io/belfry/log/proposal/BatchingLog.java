@@ -146,9 +146,15 @@ public abstract class BatchingLog implements ReplicatedLog {
         boolean failed = hasFailed();
         Predicate<Proposal> due =
                 each -> each.nanosLeft(now) <= 0 || (failed && each.kind() != Proposal.Kind.IDEMPOTENT);
-        String why = obstacle().orElse("No majority of the voters answered by the deadline. See belfry:shards.");
-        queue.fail(due, why);
-        applied.fail(due, why);
+        Optional<String> obstacle = obstacle();
+        queue.fail(
+                due,
+                obstacle.orElseGet(() -> "No majority of the voters answered by the deadline. " + proposer.lastFailure()
+                        + "See belfry:shards."));
+        applied.fail(
+                due,
+                obstacle.orElse(
+                        "This member's replica had not caught up with the leader by the deadline. See belfry:shards."));
 
         Leadership present = new Leadership(leader(), isLeader(), isReady(), isBlank());
         if (!applied.isCaughtUp() && catchingUp.isDone() && present.leader().isPresent() && queue.hasRoom()) {
