@@ -59,7 +59,7 @@ record InboundFilter(Function<RaftGroupId, @Nullable RaftReplica> replicas) impl
         }
         if (message instanceof InstallSnapshotRequestProto chunk) {
             replicaFor(chunk.getServerRequest())
-                    .ifPresent(replica -> replica.machine().onSnapshotChunk());
+                    .ifPresent(replica -> replica.snapshots().onSnapshotChunk());
         }
         return true;
     }

@@ -139,6 +139,10 @@ public final class RaftReplica implements AutoCloseable {
         return machine;
     }
 
+    public ReplicaSnapshots snapshots() {
+        return machine.snapshots();
+    }
+
     public PeerClient peers() {
         return peers;
     }
@@ -189,7 +193,7 @@ public final class RaftReplica implements AutoCloseable {
         List<ServerRpcProto> followers = RatisFaults.followersOf(held);
         return IntStream.range(0, Math.min(next.length, followers.size()))
                 .anyMatch(i -> followers.get(i).getLastRpcElapsedTimeMs() < ABSENCE_MILLIS
-                        && machine.isLogCheaperFrom(next[i]));
+                        && snapshots().isLogCheaperFrom(next[i]));
     }
 
     /** Whether it is stuck, closed or in the wrong role. Ratis closes a replica that loses its vote, and changes roles only at start. */

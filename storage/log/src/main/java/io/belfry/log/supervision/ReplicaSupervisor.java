@@ -267,13 +267,13 @@ public final class ReplicaSupervisor {
 
     /** Hands over leadership so that a follower gets its segments from a sound replica. If there is none, damaged ones are sent. */
     private static void handOverIfDamaged(RaftReplica leader) {
-        if (leader.machine().check().isHoldingBack()) {
+        if (leader.snapshots().check().isHoldingBack()) {
             try {
                 Optional<String> heir = leader.heir();
                 if (heir.isPresent()) {
                     leader.stepDown(heir.get());
                 }
-                leader.machine().check().release();
+                leader.snapshots().check().release();
             } catch (IOException e) {
                 LOG.debug("No other voter has taken over yet.", e);
             }

@@ -50,7 +50,7 @@ public record ShardStatus(
                     List.copyOf(problems));
         }
         replica.abstention().problem().ifPresent(problems::add);
-        replica.machine().check().problem().ifPresent(problems::add);
+        replica.snapshots().check().problem().ifPresent(problems::add);
         RaftMembership members = replica.membership();
         members.voters().stream()
                 .filter(voter -> !settings.lists(voter))

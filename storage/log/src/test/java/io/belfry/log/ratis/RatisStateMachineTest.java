@@ -70,16 +70,16 @@ class RatisStateMachineTest {
 
     @Test
     void aTransferKeepsItsChunksUntilAnotherHasBegun() throws IOException {
-        replica.onSnapshotChunk();
+        replica.snapshots().onSnapshotChunk();
         Path first = receive("snapshot-a");
-        replica.onSnapshotChunk();
+        replica.snapshots().onSnapshotChunk();
         // An earlier transfer is loaded only now.
         replica.reinitialize();
-        replica.onSnapshotChunk();
+        replica.snapshots().onSnapshotChunk();
         assertThat(first).exists();
 
         Path second = receive("snapshot-b");
-        replica.onSnapshotChunk();
+        replica.snapshots().onSnapshotChunk();
 
         assertThat(first.getParent()).doesNotExist();
         assertThat(second).exists();

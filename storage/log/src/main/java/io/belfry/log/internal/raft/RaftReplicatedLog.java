@@ -214,17 +214,17 @@ final class RaftReplicatedLog extends BatchingLog {
             if (replica == null) {
                 return false;
             }
-            if (replica.machine().isSnapshotDue()) {
-                replica.machine().draftSnapshot();
+            if (replica.snapshots().isSnapshotDue()) {
+                replica.snapshots().draftSnapshot();
             }
             try {
-                if (!isClosed() && replica.machine().hasDraft() && !replica.sparesAFollower()) {
+                if (!isClosed() && replica.snapshots().hasDraft() && !replica.sparesAFollower()) {
                     replica.adoptSnapshot();
                 }
             } catch (IOException e) {
                 LOG.debug("Ratis has not taken the snapshot yet.", e);
             }
-            replica.machine().sweep();
+            replica.snapshots().sweep();
             long before = appliedAtLastLook;
             appliedAtLastLook = applied().get();
             return appliedAtLastLook != before;
