@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.model.internal.Json;
+import io.belfry.shell.data.ConsoleData;
+import io.belfry.shell.listening.ConsoleSubscriptions;
+import io.belfry.shell.queue.ConsoleQueues;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -38,6 +41,11 @@ public final class TestConsole implements AutoCloseable {
     /** Adds commands, and the services that they refer to. */
     public TestConsole with(List<Class<?>> commands, Object... services) {
         Stream.of(services).forEach(shell::register);
+        // Every command refers to these, also one that does not use them.
+        var idle = new ConsoleSubscriptions(null);
+        Stream.of(idle, new ConsoleData(idle), new ConsoleQueues())
+                .filter(service -> !shell.hasService(service.getClass()))
+                .forEach(shell::register);
         commands.forEach(new ManagerImpl(shell, shell)::register);
         return this;
     }

@@ -4,11 +4,15 @@ import io.belfry.api.admin.BrokerView;
 import io.belfry.api.data.DataException;
 import io.belfry.api.queue.QueueException;
 import io.belfry.model.internal.Text;
+import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.input.CommandArguments;
+import io.belfry.shell.listening.ConsoleSubscriptions;
+import io.belfry.shell.queue.ConsoleQueues;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Action;
@@ -17,13 +21,22 @@ import org.apache.karaf.shell.api.console.Session;
 import org.apache.karaf.shell.support.CommandException;
 import org.jspecify.annotations.Nullable;
 
-/** What all commands share: they print and return null, and a failure is one plain line. */
+/** What all commands share: they have the console's services, they print and return null, and a failure is one plain line. */
 abstract class BelfryCommand implements Action {
     @Reference
     Session session;
 
     @Reference
     BrokerView view;
+
+    @Reference
+    ConsoleSubscriptions subscriptions;
+
+    @Reference
+    ConsoleData data;
+
+    @Reference
+    ConsoleQueues queues;
 
     abstract void run() throws IOException, InterruptedException, ExecutionException;
 
@@ -34,7 +47,7 @@ abstract class BelfryCommand implements Action {
             return null;
         } catch (IllegalArgumentException | IllegalStateException | DataException | IOException e) {
             throw failure(e.getMessage(), e);
-        } catch (ExecutionException e) {
+        } catch (ExecutionException | CompletionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw failure(cause instanceof QueueException refusal ? withWayOut(refusal) : cause.getMessage(), e);
         } catch (InterruptedException e) {
@@ -63,9 +76,19 @@ abstract class BelfryCommand implements Action {
         return isInteractive() ? session.getConsole() : System.err;
     }
 
-    static <T> T outcomeOf(CompletionStage<T> change) throws InterruptedException, ExecutionException {
+    /** Waits for a read. Unlike {@code join}, it ends at Ctrl-C. */
+    static <T> T answerOf(CompletionStage<T> read) throws InterruptedException {
         try {
-            return change.toCompletableFuture().get();
+            return read.toCompletableFuture().get();
+        } catch (ExecutionException e) {
+            throw new CompletionException(e.getCause());
+        }
+    }
+
+    /** Waits for a change, which an interrupt does not withdraw. */
+    static <T> T outcomeOf(CompletionStage<T> change) throws InterruptedException {
+        try {
+            return answerOf(change);
         } catch (InterruptedException e) {
             throw new InterruptedException("Interrupted, so the outcome is unknown.");
         }

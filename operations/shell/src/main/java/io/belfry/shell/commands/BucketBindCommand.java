@@ -5,7 +5,6 @@ import io.belfry.shell.input.ShellOptions;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -63,11 +62,11 @@ public final class BucketBindCommand extends BucketCommand {
     List<Object> tags = List.of();
 
     @Argument(index = 1, name = "TOPIC", required = true, description = "The topic that gets the records")
-    @Completion(TopicCompleter.class)
+    @Completion(WordCompleter.Topics.class)
     String topic = "";
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         String name = Objects.requireNonNullElse(id, topic);
         BucketBinding.Builder binding = BucketBinding.builder(name, topic);
         events.forEach(event -> binding.event(ShellOptions.whole("--event", event)));

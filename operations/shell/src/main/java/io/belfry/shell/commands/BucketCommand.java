@@ -4,8 +4,8 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Completion;
 
 /** A command that changes one bucket. */
-abstract class BucketCommand extends QueueCommand {
+abstract class BucketCommand extends BelfryCommand {
     @Argument(index = 0, name = "BUCKET", required = true, description = "The bucket's name")
-    @Completion(BucketCompleter.class)
+    @Completion(WordCompleter.Buckets.class)
     String bucket = "";
 }

@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
@@ -15,7 +14,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:bucket-forget switches""")
 public final class BucketForgetCommand extends BucketCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         if (!outcomeOf(queues.buckets().forget(bucket))) {
             throw new IllegalArgumentException(
                     "No bucket " + bucket + " has been named or bound. belfry:buckets lists them.");

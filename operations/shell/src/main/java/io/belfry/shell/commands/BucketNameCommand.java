@@ -3,7 +3,6 @@ package io.belfry.shell.commands;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -33,7 +32,7 @@ public final class BucketNameCommand extends BucketCommand {
     Object pointer = "";
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         LogicalDatastoreType store = LogicalDatastoreType.parse(storeWord);
         DataPath path = arguments().dataPath(pointer);
         if (path.steps().contains(PathPattern.ANY)) {

@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -17,11 +16,11 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:bucket-unbind switches changes""")
 public final class BucketUnbindCommand extends BucketCommand {
     @Argument(index = 1, name = "ID", required = true, description = "The binding's id")
-    @Completion(BindingIdCompleter.class)
+    @Completion(WordCompleter.BindingIds.class)
     String id = "";
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         if (!outcomeOf(queues.buckets().unbind(bucket, id))) {
             throw new IllegalArgumentException(
                     "The bucket " + bucket + " has no binding " + id + ". belfry:buckets lists them.");

@@ -2,15 +2,11 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketView;
-import io.belfry.model.internal.Text;
-import io.belfry.shell.output.TextTable;
-import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
+import java.util.Optional;
 import org.apache.karaf.shell.api.action.Command;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
 /** Shows the buckets. */
@@ -24,30 +20,27 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:buckets
                   belfry:buckets --json""")
 public final class BucketsCommand extends ReportCommand {
-    @Reference
-    ConsoleQueues queues;
+    private record Row(BucketView bucket, Optional<BucketBinding> binding) {}
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
-        List<BucketView> buckets =
-                queues.buckets().buckets().toCompletableFuture().get();
-        if (json) {
-            System.out.println(Text.json(buckets.stream().map(QueueJson::of).toList()));
-            return;
-        }
-        TextTable table = table().text("Bucket", "Store", "Path", "Binding", "Topic", "Events", "Filter");
+    void run() throws InterruptedException {
+        List<BucketView> buckets = answerOf(queues.buckets().buckets());
+        List<Row> rows = new ArrayList<>();
         for (BucketView bucket : buckets) {
-            String store = bucket.store().word();
-            String path = bucket.path().toString();
             if (bucket.bindings().isEmpty()) {
-                table.row(List.of(bucket.name(), store, path, "-", "-", "-", "-"));
+                rows.add(new Row(bucket, Optional.empty()));
             }
-            for (BucketBinding binding : bucket.bindings()) {
-                String events = binding.events().isEmpty() ? "all" : String.join(" ", binding.events());
-                table.row(List.of(bucket.name(), store, path, binding.id(), binding.topic(), events, filter(binding)));
-            }
+            bucket.bindings().forEach(binding -> rows.add(new Row(bucket, Optional.of(binding))));
         }
-        table.print(System.out);
+        var table = table(rows)
+                .text("Bucket", row -> row.bucket().name())
+                .text("Store", row -> row.bucket().store().word())
+                .text("Path", row -> row.bucket().path())
+                .text("Binding", row -> row.binding().map(BucketBinding::id))
+                .text("Topic", row -> row.binding().map(BucketBinding::topic))
+                .text("Events", row -> row.binding().map(each -> each.events().isEmpty() ? "all" : each.events()))
+                .text("Filter", row -> row.binding().map(BucketsCommand::filter));
+        printWhole(table, () -> buckets.stream().map(QueueJson::of).toList());
     }
 
     private static String filter(BucketBinding binding) {

@@ -3,7 +3,6 @@ package io.belfry.shell.commands;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.shell.data.Operations;
 import java.io.IOException;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -26,7 +25,7 @@ public final class DataCommitCommand extends StoreCommand {
     Object operations = "";
 
     @Override
-    void run() throws IOException, InterruptedException, ExecutionException {
+    void run() throws IOException, InterruptedException {
         LogicalDatastoreType store = store();
         Object json = arguments().value("The transaction", operations);
         commit(transaction -> Operations.addTo(transaction, store, json));

@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
@@ -15,7 +14,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:data-delete operational /topology/core-1""")
 public final class DataDeleteCommand extends PathCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         commit(transaction -> transaction.delete(store(), path()));
     }
 }

@@ -1,7 +1,6 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.data.DataSnapshot;
-import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.data.Export;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +10,6 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
 
@@ -27,9 +25,6 @@ import org.apache.karaf.shell.support.completers.FileCompleter;
                 Example:
                   belfry:data-export backup.jsonl""")
 public final class DataExportCommand extends BelfryCommand {
-    @Reference
-    ConsoleData data;
-
     @Option(name = "--local", description = "Export this member's replica as it is, which needs no other member")
     boolean local;
 

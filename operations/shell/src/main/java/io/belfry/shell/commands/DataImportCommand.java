@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.data.Import;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
@@ -8,7 +7,6 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
 
@@ -24,9 +22,6 @@ import org.apache.karaf.shell.support.completers.FileCompleter;
                 Example:
                   belfry:data-import --replace backup.jsonl""")
 public final class DataImportCommand extends BelfryCommand {
-    @Reference
-    ConsoleData data;
-
     @Option(name = "--replace", description = "Replace what both trees hold. Without this they must be empty")
     boolean replace;
 

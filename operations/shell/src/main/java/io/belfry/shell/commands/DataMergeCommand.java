@@ -1,7 +1,6 @@
 package io.belfry.shell.commands;
 
 import java.io.IOException;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -20,7 +19,7 @@ public final class DataMergeCommand extends PathCommand {
     Object value = "";
 
     @Override
-    void run() throws IOException, InterruptedException, ExecutionException {
+    void run() throws IOException, InterruptedException {
         Object json = arguments().value("The value", value);
         commit(transaction -> transaction.merge(store(), path(), json));
     }

@@ -1,7 +1,6 @@
 package io.belfry.shell.commands;
 
 import java.io.IOException;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -21,7 +20,7 @@ public final class DataPutCommand extends PathCommand {
     Object value = "";
 
     @Override
-    void run() throws IOException, InterruptedException, ExecutionException {
+    void run() throws IOException, InterruptedException {
         Object json = arguments().value("The value", value);
         commit(transaction -> transaction.put(store(), path(), json));
     }

@@ -39,7 +39,7 @@ public final class DataWatchCommand extends PathCommand {
     String scope = "subtree";
 
     @Option(name = "--group", description = "The group to join. By default it is a group of its own")
-    @Completion(GroupCompleter.class)
+    @Completion(WordCompleter.Groups.class)
     @Nullable
     String group;
 

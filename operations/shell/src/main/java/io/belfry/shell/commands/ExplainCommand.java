@@ -1,8 +1,8 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.Guarantee;
+import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
-import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Verdict;
 import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.EventFile;
@@ -10,8 +10,6 @@ import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
 import io.belfry.shell.input.FileFaults;
-import io.belfry.shell.output.TextTable;
-import io.belfry.shell.publishing.PreparedEvent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +45,7 @@ public final class ExplainCommand extends ReportCommand {
     String position = "1";
 
     @Argument(index = 0, name = "TYPE", description = "The event's type")
-    @Completion(TypeCompleter.class)
+    @Completion(WordCompleter.Types.class)
     @Nullable
     Object type;
 
@@ -57,51 +55,42 @@ public final class ExplainCommand extends ReportCommand {
 
     @Override
     void run() throws IOException {
-        PreparedEvent event = event();
-        List<Verdict> verdicts = view.explain(event.notification(), event.properties());
-        if (json) {
-            System.out.println(
-                    Text.json(verdicts.stream().map(AdminJson::verdict).toList()));
-            return;
+        if (file != null && type == null) {
+            EventFile.Entry entry = read(arguments().path(file), Words.positive("--event", position));
+            explain(entry.notification(), entry.properties(Optional.empty(), Guarantee.AT_MOST_ONCE));
+        } else if (file == null && type != null && payload != null) {
+            explain(arguments().notification(type, payload), MessageProperties.defaults());
+        } else {
+            throw new IllegalArgumentException("Give either --file F, or TYPE and JSON as in: link.down '{}'.");
         }
-        TextTable table = table().text("Group", "Type", "Policy", "Member", "Id", "Gets it", "Why");
-        for (Verdict verdict : verdicts) {
-            SubscriptionView each = verdict.subscription();
-            table.row(List.of(
-                    each.group(),
-                    each.type(),
-                    each.groupPolicy(),
-                    each.member(),
-                    each.id(),
-                    answer(verdict),
-                    verdict.detail()));
-        }
-        table.print(System.out);
+    }
+
+    private void explain(JsonNotification event, MessageProperties properties) {
+        List<Verdict> verdicts = view.explain(event, properties);
+        var table = table(verdicts)
+                .text("Group", verdict -> verdict.subscription().group())
+                .text("Type", verdict -> verdict.subscription().type())
+                .text("Policy", verdict -> verdict.subscription().groupPolicy())
+                .text("Member", verdict -> verdict.subscription().member())
+                .text("Id", verdict -> verdict.subscription().id())
+                .text("Gets it", ExplainCommand::answer)
+                .text("Why", Verdict::detail);
+        print(table, AdminJson::verdict);
         if (!noFormat) {
             long chosen = verdicts.stream().filter(ExplainCommand::isChosen).count();
             remark(chosen + " of " + verdicts.size() + " subscriptions would get "
                     + (file == null ? "this event" : "event " + position + " of the file") + ", of type "
-                    + event.notification().eventType() + ".");
+                    + event.eventType() + ".");
         }
     }
 
-    private PreparedEvent event() throws IOException {
-        if (file != null && type == null) {
-            return read(arguments().path(file), Words.positive("--event", position));
-        }
-        if (file == null && type != null && payload != null) {
-            return new PreparedEvent(arguments().notification(type, payload), MessageProperties.defaults());
-        }
-        throw new IllegalArgumentException("Give either --file F, or TYPE and JSON as in: link.down '{}'.");
-    }
-
-    private PreparedEvent read(Path path, int wanted) throws IOException {
+    private EventFile.Entry read(Path path, int wanted) throws IOException {
         FileFaults.requireRegular(path);
         try (EventFile events = EventFile.open(path, new EventLimits(view.maxEventBytes(), view.maxEventDepth()))) {
             int seen = 0;
             for (EventFile.Entry entry = events.next(); entry != null; entry = events.next()) {
                 if (++seen == wanted) {
-                    return PreparedEvent.of(entry, Optional.empty(), Guarantee.AT_MOST_ONCE);
+                    return entry;
                 }
             }
             throw new IOException(path + " holds " + Text.events(seen) + ", so it has no event " + wanted + ".");

@@ -17,9 +17,6 @@ abstract class KeyFolderCommand extends BelfryCommand {
     /** The longest certificate lifetime, in days, that all HTTPS clients accept. */
     static final String DEFAULT_DAYS = "824";
 
-    static final String INSTALLING =
-            "Copy each folder to its node as etc/belfry-keys, and set keys = etc/belfry-keys in etc/io.belfry.cfg.";
-
     @Reference
     KeyAdmin keys;
 
@@ -34,7 +31,9 @@ abstract class KeyFolderCommand extends BelfryCommand {
     abstract List<Path> write(Path path) throws IOException, InterruptedException;
 
     /** What the operator does next. */
-    abstract String advice();
+    String advice() {
+        return "Copy each folder to its node as etc/belfry-keys, and set keys = etc/belfry-keys in etc/io.belfry.cfg.";
+    }
 
     @Override
     final void run() throws IOException, InterruptedException {

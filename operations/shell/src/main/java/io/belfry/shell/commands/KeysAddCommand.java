@@ -24,9 +24,4 @@ public final class KeysAddCommand extends KeyFolderCommand {
     List<Path> write(Path path) throws IOException, InterruptedException {
         return keys.add(path, members);
     }
-
-    @Override
-    String advice() {
-        return INSTALLING;
-    }
 }

@@ -2,8 +2,6 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.keys.KeyAdmin;
 import io.belfry.api.keys.KeysView;
-import io.belfry.model.internal.Text;
-import io.belfry.shell.output.TextTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,29 +27,26 @@ public final class KeysCommand extends ReportCommand {
 
     @Override
     void run() {
-        Optional<KeysView> held = keys.inUse();
-        Optional<String> ends = held.map(each -> each.ends().toString());
-        List<String> trusted = held.map(KeysView::trusted).orElse(List.of());
-        if (json) {
-            Map<String, @Nullable Object> row = new LinkedHashMap<>();
-            row.put("member", view.memberName());
-            row.put("secured", held.isPresent());
-            row.put("ends", ends.orElse(null));
-            row.put("signer", held.map(KeysView::signer).orElse(null));
-            row.put("trusted", trusted);
-            row.put("file", held.map(each -> each.file().toString()).orElse(null));
-            row.put("problems", view.problems());
-            System.out.println(Text.json(row));
-            return;
-        }
-        TextTable table = table().text("Member", "Secured", "Certificate ends", "Signer", "Trusts");
-        table.row(List.of(
-                view.memberName(),
-                held.isPresent() ? "yes" : "no",
-                ends.orElse("-"),
-                held.map(KeysView::signer).orElse("-"),
-                trusted.isEmpty() ? "-" : String.join(" ", trusted)));
-        table.print(System.out);
+        Optional<KeysView> inUse = keys.inUse();
+        var table = table(List.of(inUse))
+                .text("Member", held -> view.memberName())
+                .text("Secured", held -> held.isPresent() ? "yes" : "no")
+                .text("Certificate ends", held -> held.map(KeysView::ends))
+                .text("Signer", held -> held.map(KeysView::signer))
+                .text("Trusts", held -> held.map(KeysView::trusted));
+        printWhole(table, () -> toJson(inUse));
         view.problems().forEach(problem -> remark("Problem: " + problem));
+    }
+
+    private Map<String, @Nullable Object> toJson(Optional<KeysView> held) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("member", view.memberName());
+        row.put("secured", held.isPresent());
+        row.put("ends", held.map(each -> each.ends().toString()).orElse(null));
+        row.put("signer", held.map(KeysView::signer).orElse(null));
+        row.put("trusted", held.map(KeysView::trusted).orElse(List.of()));
+        row.put("file", held.map(each -> each.file().toString()).orElse(null));
+        row.put("problems", view.problems());
+        return row;
     }
 }

@@ -42,6 +42,6 @@ public final class KeysCreateCommand extends KeyFolderCommand {
 
     @Override
     String advice() {
-        return INSTALLING + "\nKeep the whole folder off the nodes: it adds members and rotates the keys.";
+        return super.advice() + "\nKeep the whole folder off the nodes: it adds members and rotates the keys.";
     }
 }

@@ -1,10 +1,7 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.MemberView;
-import io.belfry.model.internal.Text;
-import io.belfry.shell.output.TextTable;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -23,22 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class MembersCommand extends ReportCommand {
     @Override
     void run() {
-        List<MemberView> members = view.members();
-        if (json) {
-            System.out.println(Text.json(members.stream().map(this::toJson).toList()));
-            return;
-        }
-        TextTable table =
-                table().text("Member", "State", "Address", "Incarnation").figures("Subscriptions");
-        for (MemberView member : members) {
-            table.row(List.of(
-                    member.name(),
-                    member.isLocal() ? "this member" : member.isReachable() ? "reachable" : "unreachable",
-                    member.address().orElse("-"),
-                    member.incarnation().orElse("-"),
-                    table.number(member.subscriptions())));
-        }
-        table.print(System.out);
+        var table = table(view.members())
+                .text("Member", MemberView::name)
+                .text(
+                        "State",
+                        each -> each.isLocal() ? "this member" : each.isReachable() ? "reachable" : "unreachable")
+                .text("Address", MemberView::address)
+                .text("Incarnation", MemberView::incarnation)
+                .figure("Subscriptions", MemberView::subscriptions);
+        print(table, this::toJson);
         if (!noFormat) {
             remark("Provider: " + view.provider().orElse("none, so this is a one-node broker"));
         }

@@ -56,7 +56,7 @@ public final class PublishCommand extends BelfryCommand {
     String file;
 
     @Argument(index = 0, name = "TYPE", description = "The event's type")
-    @Completion(TypeCompleter.class)
+    @Completion(WordCompleter.Types.class)
     @Nullable
     Object type;
 

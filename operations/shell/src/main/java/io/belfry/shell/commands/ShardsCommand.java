@@ -1,14 +1,10 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.ShardView;
-import io.belfry.model.internal.Text;
-import io.belfry.shell.data.ConsoleData;
-import io.belfry.shell.output.TextTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.jspecify.annotations.Nullable;
 
@@ -23,35 +19,19 @@ import org.jspecify.annotations.Nullable;
                   belfry:shards
                   belfry:shards --json""")
 public final class ShardsCommand extends ReportCommand {
-    @Reference
-    ConsoleData data;
-
     @Override
     void run() {
         List<ShardView> shards = data.admin().shards();
-        if (json) {
-            System.out.println(
-                    Text.json(shards.stream().map(ShardsCommand::toJson).toList()));
-            return;
-        }
-        TextTable table = table().text("Shard", "Leader", "Voters", "Without a vote", "This replica")
-                .figures("Revision", "Term");
-        for (ShardView shard : shards) {
-            table.row(List.of(
-                    shard.name(),
-                    shard.leader().orElse("-"),
-                    names(shard.voters()),
-                    names(shard.nonVoters()),
-                    shard.isStopped() ? "stopped" : shard.isReady() ? "ready" : "waiting",
-                    table.number(shard.revision()),
-                    table.number(shard.term())));
-        }
-        table.print(System.out);
+        var table = table(shards)
+                .text("Shard", ShardView::name)
+                .text("Leader", ShardView::leader)
+                .text("Voters", ShardView::voters)
+                .text("Without a vote", ShardView::nonVoters)
+                .text("This replica", shard -> shard.isStopped() ? "stopped" : shard.isReady() ? "ready" : "waiting")
+                .figure("Revision", ShardView::revision)
+                .figure("Term", ShardView::term);
+        print(table, ShardsCommand::toJson);
         shards.forEach(shard -> shard.problems().forEach(problem -> remark("Problem: " + problem)));
-    }
-
-    private static String names(List<String> members) {
-        return members.isEmpty() ? "-" : String.join(" ", members);
     }
 
     private static Map<String, @Nullable Object> toJson(ShardView shard) {

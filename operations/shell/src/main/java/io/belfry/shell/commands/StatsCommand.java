@@ -1,15 +1,12 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.Counter;
-import io.belfry.model.internal.Text;
-import io.belfry.shell.output.TextTable;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -32,51 +29,38 @@ public final class StatsCommand extends ReportCommand {
     boolean cluster;
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         if (cluster) {
-            printCluster(view.clusterCounters().toCompletableFuture().get());
+            printCluster(answerOf(view.clusterCounters()));
         } else {
             printMember(view.counters());
         }
     }
 
     private void printMember(Map<Counter, Long> counters) {
-        if (json) {
-            System.out.println(Text.json(byWord(counters)));
-            return;
-        }
-        TextTable table = table().text("Counter").figures("Value").text("Meaning");
-        for (Counter counter : Counter.values()) {
-            table.row(List.of(counter.word(), table.number(counters.getOrDefault(counter, 0L)), counter.description()));
-        }
-        table.print(System.out);
+        var table = table(List.of(Counter.values()))
+                .text("Counter", Counter::word)
+                .figure("Value", counter -> counters.getOrDefault(counter, 0L))
+                .text("Meaning", Counter::description);
+        printWhole(table, () -> byWord(counters));
     }
 
     private void printCluster(Map<String, Map<Counter, Long>> answers) {
         Set<String> members = new TreeSet<>(answers.keySet());
         view.members().forEach(member -> members.add(member.name()));
-        if (json) {
-            Map<String, @Nullable Object> byMember = new LinkedHashMap<>();
-            members.forEach(member -> byMember.put(member, null));
-            answers.forEach((member, counters) -> byMember.put(member, byWord(counters)));
-            System.out.println(Text.json(byMember));
-            return;
+        var table = table(List.of(Counter.values())).text("Counter", Counter::word);
+        Map<String, @Nullable Object> byMember = new LinkedHashMap<>();
+        for (String member : members) {
+            Optional<Map<Counter, Long>> answer = Optional.ofNullable(answers.get(member));
+            table.figure(member, counter -> answer.map(counters -> counters.getOrDefault(counter, 0L)));
+            byMember.put(member, answer.map(StatsCommand::byWord).orElse(null));
         }
-        TextTable table =
-                table().text("Counter").figures(members.toArray(String[]::new)).figures("Total");
-        for (Counter counter : Counter.values()) {
-            List<String> row = new ArrayList<>(List.of(counter.word()));
-            long total = 0;
-            for (String member : members) {
-                Map<Counter, Long> counters = answers.get(member);
-                long value = counters == null ? 0 : counters.getOrDefault(counter, 0L);
-                row.add(counters == null ? "-" : table.number(value));
-                total += value;
-            }
-            row.add(table.number(total));
-            table.row(row);
-        }
-        table.print(System.out);
+        table.figure(
+                "Total",
+                counter -> answers.values().stream()
+                        .mapToLong(counters -> counters.getOrDefault(counter, 0L))
+                        .sum());
+        printWhole(table, () -> byMember);
         members.removeAll(answers.keySet());
         if (!members.isEmpty()) {
             remark("No answer from " + String.join(", ", members) + ".");

@@ -2,19 +2,13 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
-import io.belfry.shell.data.ConsoleData;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Completion;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.support.completers.StringsCompleter;
 
 /** A command on one of the data trees. */
 abstract class StoreCommand extends BelfryCommand {
-    @Reference
-    ConsoleData data;
-
     @Argument(index = 0, name = "STORE", required = true, description = "config or operational")
     @Completion(
             value = StringsCompleter.class,
@@ -26,7 +20,7 @@ abstract class StoreCommand extends BelfryCommand {
     }
 
     /** Commits, and prints the revision. */
-    final void commit(Consumer<DataTransaction> writes) throws InterruptedException, ExecutionException {
+    final void commit(Consumer<DataTransaction> writes) throws InterruptedException {
         DataTransaction transaction = data.broker().newTransaction();
         writes.accept(transaction);
         System.out.println(outcomeOf(transaction.commit()).revision());

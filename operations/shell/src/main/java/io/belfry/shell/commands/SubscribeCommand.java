@@ -35,12 +35,14 @@ public final class SubscribeCommand extends ListenCommand {
     String out = "";
 
     @Option(name = "--group", description = "The group to join. By default it is a group of its own")
-    @Completion(GroupCompleter.class)
+    @Completion(WordCompleter.Groups.class)
     @Nullable
     String group;
 
     @Option(name = "--policy", description = "local, all, one, round-robin, least-loaded, singleton or by-key:/pointer")
-    @Completion(PolicyCompleter.class)
+    @Completion(
+            value = StringsCompleter.class,
+            values = {"local", "all", "one", "round-robin", "least-loaded", "singleton", "by-key:/"})
     String policy = "local";
 
     @Option(name = "--overflow", description = "When the queue is full: wait, drop-oldest or drop-newest")
@@ -54,7 +56,7 @@ public final class SubscribeCommand extends ListenCommand {
     String capacity;
 
     @Argument(name = "TYPE", required = true, description = "A type's name, or a prefix ending in * in single quotes")
-    @Completion(TypeCompleter.class)
+    @Completion(WordCompleter.Types.class)
     Object type = "";
 
     @Override

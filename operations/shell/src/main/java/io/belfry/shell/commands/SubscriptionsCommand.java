@@ -5,15 +5,12 @@ import io.belfry.api.admin.SubscriptionView;
 import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Json;
-import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.output.TextTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.jspecify.annotations.Nullable;
@@ -33,32 +30,18 @@ import org.jspecify.annotations.Nullable;
                   belfry:subscriptions --json""")
 public final class SubscriptionsCommand extends ReportCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
-        List<SubscriptionView> all = view.subscriptions().toCompletableFuture().get();
-        if (json) {
-            System.out.println(
-                    Text.json(all.stream().map(SubscriptionsCommand::toJson).toList()));
-            return;
-        }
-        TextTable table = table().text("Group", "Type", "Policy", "Member")
-                .figures("Backlog", "Delivered", "Dropped")
-                .text("State", "Id");
-        for (SubscriptionView each : all) {
-            Optional<Account> account = each.account();
-            table.row(List.of(
-                    each.group(),
-                    each.type(),
-                    each.policy(),
-                    each.member(),
-                    account.map(Account::backlog).map(table::number).orElse("-"),
-                    account.map(Account::delivered).map(table::number).orElse("-"),
-                    account.map(SubscriptionsCommand::dropped)
-                            .map(table::number)
-                            .orElse("-"),
-                    state(each),
-                    each.id()));
-        }
-        table.print(System.out);
+    void run() throws InterruptedException {
+        var table = table(answerOf(view.subscriptions()))
+                .text("Group", SubscriptionView::group)
+                .text("Type", SubscriptionView::type)
+                .text("Policy", SubscriptionView::policy)
+                .text("Member", SubscriptionView::member)
+                .figure("Backlog", each -> each.account().map(Account::backlog))
+                .figure("Delivered", each -> each.account().map(Account::delivered))
+                .figure("Dropped", each -> each.account().map(SubscriptionsCommand::dropped))
+                .text("State", SubscriptionsCommand::state)
+                .text("Id", SubscriptionView::id);
+        print(table, SubscriptionsCommand::toJson);
     }
 
     private static String state(SubscriptionView subscription) {

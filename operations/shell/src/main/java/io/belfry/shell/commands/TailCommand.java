@@ -36,7 +36,7 @@ public final class TailCommand extends ListenCommand {
     boolean local;
 
     @Argument(name = "TYPE", description = "A type's name, or a prefix ending in * in single quotes")
-    @Completion(TypeCompleter.class)
+    @Completion(WordCompleter.Types.class)
     Object type = "*";
 
     @Override

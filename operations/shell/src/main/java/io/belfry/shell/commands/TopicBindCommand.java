@@ -1,7 +1,6 @@
 package io.belfry.shell.commands;
 
 import java.io.IOException;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -31,11 +30,11 @@ public final class TopicBindCommand extends TopicCommand {
             name = "TYPE",
             required = true,
             description = "A type's name, or a prefix ending in * in single quotes")
-    @Completion(TypeCompleter.class)
+    @Completion(WordCompleter.Types.class)
     Object type = "";
 
     @Override
-    void run() throws IOException, InterruptedException, ExecutionException {
+    void run() throws IOException, InterruptedException {
         String name = arguments().type(type);
         outcomeOf(queues.topics().bind(topic, name, arguments().filter(filter)));
         say("Bound the topic " + topic + " to " + name + ".");

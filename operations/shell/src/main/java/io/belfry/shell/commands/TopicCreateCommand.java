@@ -1,12 +1,13 @@
 package io.belfry.shell.commands;
 
+import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.shell.input.ShellOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
@@ -55,7 +56,7 @@ public final class TopicCreateCommand extends TopicCommand {
     String quotaMode;
 
     @Option(name = "--dead-letter-topic", description = "The topic that takes the messages which keep failing")
-    @Completion(TopicCompleter.class)
+    @Completion(WordCompleter.Topics.class)
     @Nullable
     String deadLetterTopic;
 
@@ -70,7 +71,7 @@ public final class TopicCreateCommand extends TopicCommand {
     String pushEndpoint;
 
     @Override
-    void run() throws IOException, InterruptedException, ExecutionException {
+    void run() throws IOException, InterruptedException {
         Map<String, String> given = ShellOptions.pairs("--attribute", attributes);
         add(given, TopicAttributes.VISIBILITY_TIMEOUT, visibilityTimeout);
         add(given, TopicAttributes.RETENTION_PERIOD, retention);
@@ -83,7 +84,7 @@ public final class TopicCreateCommand extends TopicCommand {
                 given,
                 TopicAttributes.PUSH_ENDPOINT,
                 pushEndpoint == null ? null : arguments().text(pushEndpoint));
-        boolean existed = find().isPresent();
+        boolean existed = exists();
         outcomeOf(queues.topics().create(topic, given));
         if (existed && given.isEmpty()) {
             say("The topic " + topic + " exists already.");
@@ -95,6 +96,19 @@ public final class TopicCreateCommand extends TopicCommand {
     private static void add(Map<String, String> given, String name, @Nullable String value) {
         if (value != null && given.put(name, value) != null) {
             throw new IllegalArgumentException(name + " is given by its own option and by --attribute. Keep one.");
+        }
+    }
+
+    private boolean exists() throws InterruptedException {
+        try {
+            answerOf(queues.topics().meta(topic));
+            return true;
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof QueueException refusal
+                    && refusal.reason() == QueueException.Reason.NO_SUCH_TOPIC) {
+                return false;
+            }
+            throw e;
         }
     }
 }

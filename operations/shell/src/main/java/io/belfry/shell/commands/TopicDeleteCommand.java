@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
@@ -18,7 +17,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:topic-delete faults""")
 public final class TopicDeleteCommand extends TopicRemovalCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         confirm("Delete");
         if (outcomeOf(queues.topics().delete(topic))) {
             say("Deleted the topic " + topic + ".");

@@ -1,18 +1,12 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.Entry;
-import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
-import io.belfry.shell.output.TextTable;
-import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
-import java.util.List;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
 /** Shows a topic's oldest messages. */
@@ -31,36 +25,23 @@ public final class TopicPeekCommand extends ReportCommand {
     private static final int MAX_MESSAGES = 1000;
     private static final int SHOWN_CHARACTERS = 200;
 
-    @Reference
-    ConsoleQueues queues;
-
     @Option(name = "--max", aliases = "-n", description = "How many, up to 1000; fewer once they hold 4 MiB")
     String max = "10";
 
     @Argument(name = "NAME", required = true, description = "The topic's name")
-    @Completion(TopicCompleter.class)
+    @Completion(WordCompleter.Topics.class)
     String topic = "";
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         int count = Words.positive("--max", max, MAX_MESSAGES);
-        List<Entry> entries =
-                queues.topics().peek(topic, count).toCompletableFuture().get();
-        if (json) {
-            System.out.println(Text.json(entries.stream().map(QueueJson::of).toList()));
-            return;
-        }
-        TextTable table =
-                table().text("Id", "Pushed", "State").figures("Receives").text("Body");
-        for (Entry entry : entries) {
-            table.row(List.of(
-                    entry.id(),
-                    entry.pushed().toString(),
-                    entry.isLeased() ? "leased" : "visible",
-                    table.number(entry.receives()),
-                    shown(entry.message().body())));
-        }
-        table.print(System.out);
+        var table = table(answerOf(queues.topics().peek(topic, count)))
+                .text("Id", Entry::id)
+                .text("Pushed", Entry::pushed)
+                .text("State", entry -> entry.isLeased() ? "leased" : "visible")
+                .figure("Receives", Entry::receives)
+                .text("Body", entry -> shown(entry.message().body()));
+        print(table, QueueJson::of);
     }
 
     private String shown(String body) {

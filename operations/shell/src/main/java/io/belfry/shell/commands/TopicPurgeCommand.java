@@ -1,7 +1,6 @@
 package io.belfry.shell.commands;
 
 import io.belfry.model.internal.Text;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
@@ -18,7 +17,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:topic-purge faults""")
 public final class TopicPurgeCommand extends TopicRemovalCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         confirm("Empty");
         say("Deleted " + Text.messages(outcomeOf(queues.topics().purge(topic))) + " from the topic " + topic + ".");
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Option;
 
 /** A command that destroys a topic's messages. */
@@ -15,11 +14,11 @@ abstract class TopicRemovalCommand extends TopicCommand {
     boolean force;
 
     /** Asks a person, and throws unless the answer is yes. A script is not asked: its next line would be the answer. */
-    final void confirm(String verb) throws InterruptedException, ExecutionException {
+    final void confirm(String verb) throws InterruptedException {
         if (force || !isInteractive()) {
             return;
         }
-        TopicView found = queues.topics().meta(topic).toCompletableFuture().get();
+        TopicView found = answerOf(queues.topics().meta(topic));
         String answer = ask(verb + " the topic " + topic + ", which holds "
                 + Text.messages(found.visible() + found.leased()) + "? (yes/no) ");
         if (!Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {

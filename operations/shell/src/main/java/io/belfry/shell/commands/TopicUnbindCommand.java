@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -17,11 +16,11 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:topic-unbind faults 'link.*'""")
 public final class TopicUnbindCommand extends TopicCommand {
     @Argument(index = 1, name = "TYPE", required = true, description = "The type, as it was bound")
-    @Completion(TypeCompleter.class)
+    @Completion(WordCompleter.Types.class)
     Object type = "";
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         String name = arguments().type(type);
         int ended = outcomeOf(queues.topics().unbind(topic, name));
         if (ended == 0) {

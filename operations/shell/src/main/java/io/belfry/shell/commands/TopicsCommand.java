@@ -4,18 +4,14 @@ import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Text;
-import io.belfry.shell.output.TextTable;
-import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.jspecify.annotations.Nullable;
 
@@ -33,39 +29,25 @@ import org.jspecify.annotations.Nullable;
                   belfry:topics faults
                   belfry:topics --json""")
 public final class TopicsCommand extends ReportCommand {
-    @Reference
-    ConsoleQueues queues;
-
     @Argument(name = "NAME", description = "Only this topic, in full")
-    @Completion(TopicCompleter.class)
+    @Completion(WordCompleter.Topics.class)
     @Nullable
     String name;
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         List<TopicView> topics = name == null
-                ? queues.topics().topics().toCompletableFuture().get()
-                : List.of(queues.topics().meta(name).toCompletableFuture().get());
-        if (json) {
-            System.out.println(Text.json(topics.stream()
-                    .map(topic -> QueueJson.of(topic, attributesOf(topic)))
-                    .toList()));
-            return;
-        }
-        TextTable table = table().text("Topic")
-                .figures("Visible", "Leased", "Bytes", "Oldest", "Dropped")
-                .text("Pusher");
-        for (TopicView topic : topics) {
-            table.row(List.of(
-                    topic.name(),
-                    table.number(topic.visible()),
-                    table.number(topic.leased()),
-                    table.number(topic.bytes()),
-                    age(topic),
-                    table.number(topic.dropped()),
-                    topic.pusher().map(TopicView.Pusher::state).orElse("-")));
-        }
-        table.print(System.out);
+                ? answerOf(queues.topics().topics())
+                : List.of(answerOf(queues.topics().meta(name)));
+        var table = table(topics)
+                .text("Topic", TopicView::name)
+                .figure("Visible", TopicView::visible)
+                .figure("Leased", TopicView::leased)
+                .figure("Bytes", TopicView::bytes)
+                .figure("Oldest", this::age)
+                .figure("Dropped", TopicView::dropped)
+                .text("Pusher", topic -> topic.pusher().map(TopicView.Pusher::state));
+        print(table, topic -> QueueJson.of(topic, attributesOf(topic)));
         for (TopicView topic : topics) {
             if (name != null) {
                 describe(topic);

@@ -1,12 +1,9 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.SubscriptionView;
-import io.belfry.shell.listening.ConsoleSubscriptions;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
-import org.apache.karaf.shell.api.action.lifecycle.Reference;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
 /** Ends a subscription that this member's console made. */
@@ -23,19 +20,16 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   id = (belfry:subscribe --out audit.jsonl '*')
                   belfry:unsubscribe $id""")
 public final class UnsubscribeCommand extends BelfryCommand {
-    @Reference
-    ConsoleSubscriptions subscriptions;
-
     @Argument(name = "ID", required = true, description = "The id that belfry:subscribe or belfry:data-watch printed")
-    @Completion(IdCompleter.class)
+    @Completion(WordCompleter.SubscriptionIds.class)
     String id = "";
 
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         if (subscriptions.unsubscribe(id)) {
             return;
         }
-        SubscriptionView other = view.subscriptions().toCompletableFuture().get().stream()
+        SubscriptionView other = answerOf(view.subscriptions()).stream()
                 .filter(subscription -> subscription.id().equals(id))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(

@@ -2,14 +2,8 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
-import io.belfry.model.internal.Text;
-import io.belfry.shell.output.TextTable;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.jspecify.annotations.Nullable;
@@ -26,25 +20,24 @@ import org.jspecify.annotations.Nullable;
                   belfry:versions --json""")
 public final class VersionsCommand extends ReportCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
-        Map<String, MemberReport> reports = view.reports().toCompletableFuture().get();
-        TextTable table = table().text("Member", "Version");
-        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
-        for (MemberView member : view.members()) {
-            Optional<MemberReport> report = Optional.ofNullable(reports.get(member.name()));
-            Optional<String> version = report.flatMap(MemberReport::version);
-            table.row(List.of(member.name(), version.orElse(report.isPresent() ? "earlier" : "no answer")));
-            Map<String, @Nullable Object> row = new LinkedHashMap<>();
-            row.put("name", member.name());
-            row.put("local", member.isLocal());
-            row.put("answered", report.isPresent());
-            row.put("version", version.orElse(null));
-            rows.add(row);
-        }
-        if (json) {
-            System.out.println(Text.json(rows));
-        } else {
-            table.print(System.out);
-        }
+    void run() throws InterruptedException {
+        Map<String, MemberReport> reports = answerOf(view.reports());
+        var table = table(view.members())
+                .text("Member", MemberView::name)
+                .text("Version", member -> shown(reports.get(member.name())));
+        print(table, member -> toJson(member, reports.get(member.name())));
+    }
+
+    private static String shown(@Nullable MemberReport report) {
+        return report == null ? "no answer" : report.version().orElse("earlier");
+    }
+
+    private static Map<String, @Nullable Object> toJson(MemberView member, @Nullable MemberReport report) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("name", member.name());
+        row.put("local", member.isLocal());
+        row.put("answered", report != null);
+        row.put("version", report == null ? null : report.version().orElse(null));
+        return row;
     }
 }

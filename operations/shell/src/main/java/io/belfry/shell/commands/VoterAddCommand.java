@@ -1,6 +1,5 @@
 package io.belfry.shell.commands;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
@@ -15,7 +14,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
                   belfry:voter-add node-2""")
 public final class VoterAddCommand extends VoterCommand {
     @Override
-    void run() throws InterruptedException, ExecutionException {
+    void run() throws InterruptedException {
         outcomeOf(data.admin().addVoter(shard, member));
         say(member + " now votes.");
     }

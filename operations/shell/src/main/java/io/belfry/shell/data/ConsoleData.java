@@ -40,7 +40,9 @@ public final class ConsoleData {
     private final ConsoleSubscriptions subscriptions;
     private final Set<String> watches = ConcurrentHashMap.newKeySet();
     private volatile @Nullable DataBroker broker;
-    private volatile @Nullable ShardAdmin admin;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile @Nullable ShardAdmin admin;
 
     /** Keeps its watches among the given subscriptions. */
     @Activate
@@ -59,18 +61,6 @@ public final class ConsoleData {
             broker = null;
             watches.forEach(subscriptions::close);
             watches.clear();
-        }
-    }
-
-    /** Takes the service. */
-    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-    public void bindAdmin(ShardAdmin service) {
-        admin = service;
-    }
-
-    void unbindAdmin(ShardAdmin service) {
-        if (service.equals(admin)) {
-            admin = null;
         }
     }
 

@@ -53,17 +53,11 @@ public final class ConsoleSubscriptions implements AutoCloseable {
     /** Subscribes a file, and returns the id once the cluster knows it. A failure leaves no subscription or new file. */
     public String toFile(SubscriptionBuilder<JsonNotification> builder, Path path)
             throws IOException, InterruptedException {
-        return subscribeFile(path, builder::toEvents, () -> false);
+        return toFile(path, builder::toEvents, () -> false);
     }
 
     /** The same for any kind of subscription. It also returns, and keeps the subscription, once {@code enough} holds. */
-    public String toFile(Path path, Function<LineSink, ListenerRegistration> subscribing, BooleanSupplier enough)
-            throws IOException, InterruptedException {
-        return subscribeFile(path, subscribing::apply, enough);
-    }
-
-    private String subscribeFile(
-            Path path, Function<LineFile, ListenerRegistration> subscribing, BooleanSupplier enough)
+    public String toFile(Path path, Function<LineFile, ListenerRegistration> subscribing, BooleanSupplier enough)
             throws IOException, InterruptedException {
         LineFile file = null;
         try {

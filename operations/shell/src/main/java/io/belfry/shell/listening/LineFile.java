@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * regular file gets it in one write, so that the lines of several processes do not mix. A pipe gets it in pieces, so
  * that a writer whose reader has stalled holds no copy of its event.
  */
-final class LineFile implements EventSink, LineSink {
+public final class LineFile implements EventSink {
     private static final Logger LOG = LoggerFactory.getLogger(LineFile.class);
 
     /** Limits how many whole lines are built at once, since each takes several times its size in memory until it is written. */
@@ -95,7 +95,7 @@ final class LineFile implements EventSink, LineSink {
         append(EventLine.valueOf(event));
     }
 
-    @Override
+    /** Writes a JSON object as one line, and returns once that has reached the operating system. */
     public void append(Map<String, Object> line) {
         synchronized (turn) {
             try {

@@ -115,8 +115,7 @@ public final class PublishRun {
                 if (entry == null) {
                     throw new IOException(file + " now ends early.");
                 }
-                PreparedEvent event = PreparedEvent.of(entry, priority, guarantee);
-                receipts.add(broker.publish(event.notification(), event.properties()));
+                receipts.add(broker.publish(entry.notification(), entry.properties(priority, guarantee)));
                 progress.report("Publishing", receipts.published(), receipts.published(), total);
             }
         }

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.osgi.service.component.annotations.ReferencePolicy;
 
 /** The services of topics and buckets, which are a feature of their own and may come and go. Safe for any thread. */
 @Component(service = ConsoleQueues.class, immediate = true)
@@ -20,32 +19,11 @@ public final class ConsoleQueues {
     private static final String ABSENT =
             "Topics and buckets are not running. Run feature:install belfry-queue, or see the log.";
 
-    private volatile @Nullable TopicService topics;
-    private volatile @Nullable BucketService buckets;
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile @Nullable TopicService topics;
 
-    /** Takes the service. */
-    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-    public void bindTopics(TopicService service) {
-        topics = service;
-    }
-
-    void unbindTopics(TopicService service) {
-        if (service.equals(topics)) {
-            topics = null;
-        }
-    }
-
-    /** Takes the service. */
-    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-    public void bindBuckets(BucketService service) {
-        buckets = service;
-    }
-
-    void unbindBuckets(BucketService service) {
-        if (service.equals(buckets)) {
-            buckets = null;
-        }
-    }
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile @Nullable BucketService buckets;
 
     /** Throws if there is none. */
     public TopicService topics() {

@@ -8,6 +8,7 @@ import io.belfry.model.internal.Json;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
 import io.belfry.shell.TestConsole;
+import io.belfry.shell.data.BoundData;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import io.belfry.testkit.internal.world.RealWorld;
@@ -47,7 +48,7 @@ class DataTest {
         broker = StorageNode.start(host.broker().services(), DataSettings.parse(Map.of(), folder));
         subscriptions = new ConsoleSubscriptions(host.client());
         data = new ConsoleData(subscriptions);
-        data.bindAdmin(broker);
+        BoundData.bind(data, broker);
         data.bindBroker(broker.data("shell"));
         console = new TestConsole(folder)
                 .with(

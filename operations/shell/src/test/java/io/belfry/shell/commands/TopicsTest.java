@@ -12,6 +12,7 @@ import io.belfry.node.StorageNode;
 import io.belfry.shell.TestConsole;
 import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
+import io.belfry.shell.queue.BoundQueues;
 import io.belfry.shell.queue.ConsoleQueues;
 import io.belfry.testkit.internal.world.RealWorld;
 import io.belfry.testkit.internal.world.TestHost;
@@ -79,8 +80,7 @@ class TopicsTest {
         TestHost host = hosts.all().get(0);
         var data = new ConsoleData(new ConsoleSubscriptions(host.client()));
         data.bindBroker(broker.data("shell"));
-        services.bindTopics(broker.topics());
-        services.bindBuckets(broker.buckets());
+        BoundQueues.bind(services, broker.topics(), broker.buckets());
         console = new TestConsole(folder)
                 .with(COMMANDS, host.client(), host.broker().view(), data, services);
         assertThat(console.run("belfry:topic-create faults")).isEqualTo("Created the topic faults.");
@@ -345,9 +345,9 @@ class TopicsTest {
     @Test
     void completersOfferWhatExists() throws Exception {
         console.run("belfry:bucket-name ports config /a; belfry:bucket-bind --id all ports faults");
-        var topics = new TopicCompleter();
-        var buckets = new BucketCompleter();
-        var ids = new BindingIdCompleter();
+        var topics = new WordCompleter.Topics();
+        var buckets = new WordCompleter.Buckets();
+        var ids = new WordCompleter.BindingIds();
         topics.queues = services;
         buckets.queues = services;
         ids.queues = services;

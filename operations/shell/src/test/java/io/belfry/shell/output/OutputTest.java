@@ -30,9 +30,10 @@ class OutputTest {
 
     @Test
     void aCellCannotForgeARowOrAColumn() {
-        TextTable table = new TextTable(false).text("Group").figures("Count");
-        table.row(List.of("a\nb\tc", table.number(48_112)));
-        table.print(stream);
+        new TextTable<>(List.of("a\nb\tc"), false)
+                .text("Group", group -> group)
+                .figure("Count", group -> 48_112)
+                .print(stream);
 
         assertThat(printed().lines()).containsExactly("a\\" + "u000ab\\" + "u0009c\t48112");
     }
