@@ -8,8 +8,6 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * What {@code up} decided, kept in the cluster's folder for the commands that follow.
@@ -49,14 +47,6 @@ record ClusterLayout(int nodes, int basePort, String id, String password, String
                 folder.resolve(FILE),
                 "nodes=" + nodes + "\nbase.port=" + basePort + "\nid=" + id + "\npassword=" + password + "\nsecret="
                         + secret + "\n");
-    }
-
-    /** The value of the broker's {@code members} setting. */
-    String members(Site site) {
-        return IntStream.rangeClosed(1, nodes)
-                .mapToObj(node ->
-                        KarafNode.name(node) + "=" + site.addressOf(node) + ":" + Port.MEMBER.of(basePort, node))
-                .collect(Collectors.joining(", "));
     }
 
     private static String randomHex(int bytes) {

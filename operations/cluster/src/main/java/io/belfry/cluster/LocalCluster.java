@@ -117,8 +117,11 @@ public final class LocalCluster {
             Folders.delete(home);
             Folders.createPrivate(home);
             Folders.copy(distribution, home);
+            List<String> members = nodes.stream()
+                    .map(node -> node.name() + "=" + node.address())
+                    .toList();
             for (KarafNode node : nodes) {
-                NodeFolder.prepare(node.folder(), home, plan, node.number(), provider, site);
+                NodeFolder.prepare(node, home, plan, String.join(", ", members), provider);
             }
             NodeKeys.renew(folder, nodes, site, withKeys);
             site.furnish(home, nodes);

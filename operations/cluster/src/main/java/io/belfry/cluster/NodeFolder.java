@@ -24,8 +24,9 @@ final class NodeFolder {
     private NodeFolder() {}
 
     /** Makes the folder, or updates one from an earlier {@code up} to match the layout. */
-    static void prepare(Path base, Path home, ClusterLayout plan, int node, Provider provider, Site site)
+    static void prepare(KarafNode node, Path home, ClusterLayout plan, String members, Provider provider)
             throws IOException {
+        Path base = node.folder();
         Folders.createPrivate(base);
         Path etc = base.resolve("etc");
         Path built = Path.of("etc", "startup.properties");
@@ -35,18 +36,18 @@ final class NodeFolder {
         }
         Files.createDirectories(base.resolve("deploy"));
         chooseBootFeatures(base, home, provider);
-        int ports = plan.basePort();
+
         Folders.writePrivate(
                 etc.resolve("users.properties"),
                 AgentMessage.USER + " = " + plan.password() + ",group,admin,manager,viewer,systembundles,ssh\n");
-        set(etc.resolve(BROKER), "member.name", KarafNode.name(node));
-        set(etc.resolve(BROKER), "members", plan.members(site));
-        set(etc.resolve("system.properties"), "karaf.name", KarafNode.name(node));
-        set(etc.resolve("custom.properties"), "karaf.shutdown.port", Port.SHUTDOWN.of(ports, node));
+        set(etc.resolve(BROKER), "member.name", node.name());
+        set(etc.resolve(BROKER), "members", members);
+        set(etc.resolve("system.properties"), "karaf.name", node.name());
+        set(etc.resolve("custom.properties"), "karaf.shutdown.port", node.port(Port.SHUTDOWN));
         // File Install would write each file back in place after reading it, and on a busy machine then read it empty.
         set(etc.resolve("custom.properties"), "felix.fileinstall.enableConfigSave", false);
-        set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", Port.SSH.of(ports, node));
-        prepareJmx(etc.resolve("org.apache.karaf.management.cfg"), ports, node);
+        set(etc.resolve("org.apache.karaf.shell.cfg"), "sshPort", node.port(Port.SSH));
+        prepareJmx(etc.resolve("org.apache.karaf.management.cfg"), node);
         openHttp(etc, plan, node);
         set(etc.resolve("io.belfry.push.cfg"), "allowed.endpoints", "127.0.0.1, localhost, [::1]");
         // Karaf would start from its cached copy of the old settings, and open the old ports first.
@@ -54,18 +55,18 @@ final class NodeFolder {
     }
 
     /** For whoever installs the feature {@code management}, which would otherwise take the same ports on every node. */
-    private static void prepareJmx(Path settings, int ports, int node) throws IOException {
+    private static void prepareJmx(Path settings, KarafNode node) throws IOException {
         set(settings, "rmiRegistryHost", "127.0.0.1");
-        set(settings, "rmiRegistryPort", Port.RMI_REGISTRY.of(ports, node));
+        set(settings, "rmiRegistryPort", node.port(Port.RMI_REGISTRY));
         set(settings, "rmiServerHost", "127.0.0.1");
-        set(settings, "rmiServerPort", Port.RMI_SERVER.of(ports, node));
+        set(settings, "rmiServerPort", node.port(Port.RMI_SERVER));
     }
 
     /** Sets up HTTP. Karaf skips a feature's default settings if their file exists, so all that are needed must be set here. */
-    private static void openHttp(Path etc, ClusterLayout plan, int node) throws IOException {
+    private static void openHttp(Path etc, ClusterLayout plan, KarafNode node) throws IOException {
         Path web = etc.resolve("org.ops4j.pax.web.cfg");
         set(web, "org.ops4j.pax.web.listening.addresses", "127.0.0.1");
-        set(web, "org.osgi.service.http.port", Port.HTTP.of(plan.basePort(), node));
+        set(web, "org.osgi.service.http.port", node.port(Port.HTTP));
         set(web, "javax.servlet.context.tempdir", "${karaf.data}/pax-web/tmp");
         set(web, "org.ops4j.pax.web.server.minThreads", HTTP_THREADS);
         set(web, "org.ops4j.pax.web.server.maxThreads", HTTP_THREADS);

@@ -1,10 +1,14 @@
 package io.belfry.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Decides when nodes that were started are one cluster with the others that run. */
 final class Readiness {
@@ -62,9 +66,41 @@ final class Readiness {
         List<KarafNode> answering =
                 all.stream().filter(node -> views.containsKey(node.name())).toList();
         obstacle = ShardReadiness.obstacle(started, answering, all.size(), ANSWER)
-                .or(() -> HttpReadiness.obstacle(started, ANSWER))
+                .or(this::httpObstacle)
                 .orElse("");
         return obstacle.isEmpty();
+    }
+
+    private Optional<String> httpObstacle() {
+        return started.stream()
+                .filter(node -> node.wasMadeWithHttp() && lacksRoutes(node))
+                .findFirst()
+                .map(node -> node.name() + " does not answer at " + node.http().endpoint() + ".");
+    }
+
+    /** A route refuses a request without credentials only once it is up, and answers 503 or 404 before. */
+    private static boolean lacksRoutes(KarafNode node) {
+        boolean servesClients = status(node, "/any?notification") == HttpURLConnection.HTTP_FORBIDDEN
+                && status(node, "/belfry/events") == HttpURLConnection.HTTP_UNAUTHORIZED;
+        return (!servesClients && node.mayHave("belfry-http ", ANSWER))
+                || (status(node, HttpAccess.STATUS_PAGE) != HttpURLConnection.HTTP_UNAUTHORIZED
+                        && node.mayHave("belfry-monitor ", ANSWER));
+    }
+
+    private static int status(KarafNode node, String path) {
+        try {
+            var call = (HttpURLConnection)
+                    node.http().endpoint().resolve(path).toURL().openConnection(Proxy.NO_PROXY);
+            try {
+                call.setConnectTimeout((int) ANSWER.toMillis());
+                call.setReadTimeout((int) ANSWER.toMillis());
+                return call.getResponseCode();
+            } finally {
+                call.disconnect();
+            }
+        } catch (IOException e) {
+            return 0;
+        }
     }
 
     private static JsonNode row(JsonNode members, String name) {

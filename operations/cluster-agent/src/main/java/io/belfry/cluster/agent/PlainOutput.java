@@ -43,13 +43,6 @@ final class PlainOutput extends OutputStream {
     }
 
     @Override
-    public synchronized void write(byte[] bytes, int offset, int count) throws IOException {
-        for (int i = 0; i < count; i++) {
-            write(bytes[offset + i]);
-        }
-    }
-
-    @Override
     public synchronized void flush() throws IOException {
         if (length > 0) {
             AgentMessage frame = new AgentMessage(kind, Arrays.copyOf(buffer, length));
