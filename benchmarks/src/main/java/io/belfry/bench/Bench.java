@@ -5,6 +5,7 @@ import io.belfry.bench.harness.Launcher;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.report.BenchReport;
 import io.belfry.bench.report.Chart;
+import io.belfry.bench.report.FiguresPage;
 import io.belfry.bench.scenarios.Scenario;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -61,7 +62,7 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
     private void measure(Scenario<?> scenario, List<Series<?>> entered, BenchOptions options) {
         long start = System.nanoTime();
         List<Series<?>> order = new ArrayList<>(entered);
-        for (int round = 1; round <= options.pace(scenario).rounds(); round++) {
+        for (int round = 1; round <= options.pace(scenario.effort()).rounds(); round++) {
             ScenarioLaunch.run(order, round, options, err);
             Collections.reverse(order);
         }
@@ -74,15 +75,16 @@ public record Bench(List<Scenario<?>> scenarios, PrintStream out, PrintStream er
                         .collect(Collectors.joining(" "));
         out.printf("%n%s%n%n%s", conditions, report.table());
         skips.forEach(out::println);
-        Outputs outputs = options.outputs();
-        if (outputs.json().isPresent()) {
-            Files.writeString(outputs.json().get(), report.json());
+
+        if (options.json.isPresent()) {
+            Files.writeString(options.json.get(), report.json());
         }
-        if (outputs.chart().isPresent()) {
-            Files.writeString(outputs.chart().get(), Chart.of(report));
+        if (options.chart.isPresent()) {
+            Files.writeString(options.chart.get(), Chart.of(report));
         }
-        if (outputs.page().isPresent()) {
-            outputs.page().get().write(report, "From `" + options.commandLine + "`, with " + conditions + ".");
+        if (options.page.isPresent()) {
+            new FiguresPage(options.page.get())
+                    .write(report, "From `" + options.commandLine + "`, with " + conditions + ".");
         }
     }
 

@@ -41,16 +41,16 @@ final class BenchOptions {
     boolean all;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the medians to FILE")
-    Optional<String> json = Optional.empty();
+    Optional<Path> json = Optional.empty();
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Also draw them in FILE, an SVG")
-    Optional<String> chart = Optional.empty();
+    Optional<Path> chart = Optional.empty();
 
     @Option(
             names = "--page",
             paramLabel = "FILE",
             description = "Also replace the table and chart of a page, such as docs/performance.md")
-    Optional<String> page = Optional.empty();
+    Optional<Path> page = Optional.empty();
 
     @Option(names = "--scenario", paramLabel = "NAME", split = ",", description = "Only these scenarios")
     List<String> scenarios = new ArrayList<>();
@@ -105,15 +105,11 @@ final class BenchOptions {
             throw new IllegalArgumentException(e.getMessage() + ".", e);
         }
         options.commandLine = withoutFiles(arguments);
-        var unused = List.of(options.outputs(), options.samples(), options.pace(Effort.LOCAL));
+        options.json.ifPresent(file -> writable("--json", file));
+        options.chart.ifPresent(file -> writable("--chart", file));
+        options.page.ifPresent(file -> FiguresPage.at(writable("--page", file)));
+        var unused = List.of(options.samples(), options.pace(Effort.LOCAL));
         return options;
-    }
-
-    Outputs outputs() {
-        return new Outputs(
-                json.map(name -> writable("--json", name)),
-                chart.map(name -> writable("--chart", name)),
-                page.map(name -> FiguresPage.at(writable("--page", name))));
     }
 
     int samples() {
@@ -132,12 +128,8 @@ final class BenchOptions {
         return !quick || all || scenario.isQuick() || !scenarios.isEmpty();
     }
 
-    RunLength pace(Scenario<?> scenario) {
-        return pace(scenario.effort());
-    }
-
     Duration warmUp(Scenario<?> scenario, NamedSystem<?> namedSystem) {
-        Duration usual = pace(scenario).warmUp();
+        Duration usual = pace(scenario.effort()).warmUp();
         boolean shortened = quick && givenWarmUp.isEmpty() && namedSystem.kind() == NamedSystem.Kind.LIMIT;
         return shortened ? Collections.min(List.of(usual, QUICK_LIMIT_WARM_UP)) : usual;
     }
@@ -160,7 +152,7 @@ final class BenchOptions {
         return line.toString();
     }
 
-    private RunLength pace(Effort effort) {
+    RunLength pace(Effort effort) {
         RunLength usual = effort.pace(quick);
         return new RunLength(
                 givenRounds.map(text -> count("--rounds", text)).orElse(usual.rounds()),
@@ -184,8 +176,8 @@ final class BenchOptions {
     }
 
     /** Checked now, so that minutes of measuring do not end in a refusal. */
-    private static Path writable(String option, String name) {
-        Path file = Path.of(name).toAbsolutePath();
+    private static Path writable(String option, Path name) {
+        Path file = name.toAbsolutePath();
         check(!Files.isDirectory(file), option + " needs a file, and " + file + " is a folder.");
         Path folder = file.resolveSibling(".");
         check(

@@ -45,7 +45,7 @@ final class ScenarioLaunch implements AutoCloseable {
     }
 
     private void measure(List<Series<?>> order) {
-        RunLength pace = options.pace(order.get(0).scenario());
+        RunLength pace = options.pace(order.get(0).scenario().effort());
         List<Run> runs = order.stream()
                 .map(series -> series.start(launcher(series), options.warmUp(series.scenario(), series.namedSystem())))
                 .toList();
@@ -56,7 +56,7 @@ final class ScenarioLaunch implements AutoCloseable {
                 int next = sample % 2 == 0 ? turn : runs.size() - 1 - turn;
                 BenchMachine.awaitQuiet();
                 List<Figure> figures = runs.get(next).sample(pace.measure().dividedBy(options.samples()));
-                order.get(next).add(figures);
+                order.get(next).figures().addAll(figures);
                 main.get(next).add(figures.get(0));
             }
         }

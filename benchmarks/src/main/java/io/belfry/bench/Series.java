@@ -14,18 +14,8 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The runs of one system in one scenario. */
-final class Series<S> {
-    private record Measure(String scenario, String unit) {}
-
-    private final Scenario<S> scenario;
-    private final NamedSystem<S> namedSystem;
-    private final Map<Measure, List<Double>> samples = new LinkedHashMap<>();
-
-    private Series(Scenario<S> scenario, NamedSystem<S> namedSystem) {
-        this.scenario = scenario;
-        this.namedSystem = namedSystem;
-    }
+/** The runs of one system in one scenario, whose figures are added as they come. */
+record Series<S>(Scenario<S> scenario, NamedSystem<S> namedSystem, List<Figure> figures) {
 
     /** Throws an {@link IllegalArgumentException} if a chosen name is not on offer. */
     static List<Series<?>> chosen(List<Scenario<?>> scenarios, BenchOptions options) {
@@ -41,14 +31,6 @@ final class Series<S> {
         return chosen;
     }
 
-    Scenario<S> scenario() {
-        return scenario;
-    }
-
-    NamedSystem<S> namedSystem() {
-        return namedSystem;
-    }
-
     String system() {
         return namedSystem.name();
     }
@@ -57,13 +39,13 @@ final class Series<S> {
         return scenario.start(namedSystem.type(), launcher, warmUp);
     }
 
-    void add(List<Figure> figures) {
-        figures.forEach(figure -> samples.computeIfAbsent(
-                        new Measure(figure.scenario(), figure.unit()), measure -> new ArrayList<>())
-                .add(figure.value()));
-    }
-
     Stream<FigureRow> rows() {
+        record Measure(String scenario, String unit) {}
+        Map<Measure, List<Double>> samples = new LinkedHashMap<>();
+        for (Figure figure : figures) {
+            samples.computeIfAbsent(new Measure(figure.scenario(), figure.unit()), unused -> new ArrayList<>())
+                    .add(figure.value());
+        }
         return samples.entrySet().stream()
                 .map(each -> new FigureRow(
                         scenario,
@@ -74,7 +56,7 @@ final class Series<S> {
     }
 
     private static <S> void addEntrants(Scenario<S> scenario, List<Series<?>> to) {
-        scenario.namedSystems().forEach(namedSystem -> to.add(new Series<>(scenario, namedSystem)));
+        scenario.namedSystems().forEach(namedSystem -> to.add(new Series<>(scenario, namedSystem, new ArrayList<>())));
     }
 
     private static List<Series<?>> only(

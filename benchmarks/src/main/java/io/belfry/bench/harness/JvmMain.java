@@ -21,20 +21,17 @@ public final class JvmMain {
 
     static final String ALLOCATED = "allocated";
 
-    private final Role role;
-    private final Allocations allocations = new Allocations();
+    private static final Allocations ALLOCATIONS = new Allocations();
 
-    private JvmMain(Role role) {
-        this.role = role;
-    }
+    private JvmMain() {}
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
-        JvmMain node = new JvmMain(
-                Class.forName(args[0]).asSubclass(Role.class).getConstructor().newInstance());
+        Role role =
+                Class.forName(args[0]).asSubclass(Role.class).getConstructor().newInstance();
         // Commands have their own thread, so that the end of the input is seen while one is stuck.
         Executor commands = Executors.newSingleThreadExecutor(task -> new Thread(task, "bench-driver"));
         try (BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
-            in.lines().forEach(line -> commands.execute(() -> node.answer(Command.parse(line))));
+            in.lines().forEach(line -> commands.execute(() -> orEnd(() -> answer(role, Command.parse(line)))));
         } finally {
             System.exit(0);
         }
@@ -45,13 +42,11 @@ public final class JvmMain {
         new Thread(() -> orEnd(loop), name).start();
     }
 
-    private void answer(Command command) {
-        orEnd(() -> {
-            List<Number> numbers =
-                    command.verb().equals(ALLOCATED) ? List.of(allocations.sinceLastAsked()) : role.obey(command);
-            System.out.println(ANSWER + Command.line(numbers.toArray()));
-            return numbers;
-        });
+    private static List<Number> answer(Role role, Command command) throws Exception {
+        List<Number> numbers =
+                command.verb().equals(ALLOCATED) ? List.of(ALLOCATIONS.sinceLastAsked()) : role.obey(command);
+        System.out.println(ANSWER + Command.line(numbers.toArray()));
+        return numbers;
     }
 
     private static void orEnd(Callable<?> work) {

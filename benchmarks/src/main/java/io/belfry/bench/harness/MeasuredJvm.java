@@ -2,14 +2,14 @@ package io.belfry.bench.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.EvictingQueue;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +30,7 @@ public final class MeasuredJvm implements AutoCloseable {
     /** An empty answer stands for the end of the output. */
     private final BlockingQueue<Optional<List<Double>>> answers = new ArrayBlockingQueue<>(2);
 
-    private final Deque<String> lastLines = new ArrayDeque<>();
+    private final Queue<String> lastLines = EvictingQueue.create(KEPT_LINES);
 
     private MeasuredJvm(String name, Process process) {
         this.name = name;
@@ -148,10 +148,7 @@ public final class MeasuredJvm implements AutoCloseable {
     }
 
     private synchronized void keep(String line) {
-        if (lastLines.size() == KEPT_LINES) {
-            lastLines.removeFirst();
-        }
-        lastLines.addLast(line);
+        lastLines.add(line);
     }
 
     private synchronized RunFailure failure(String what) {

@@ -1,6 +1,6 @@
 package io.belfry.bench.harness;
 
-/** Like an {@link EchoSystem}, with two priorities to one listener. Only urgent events come back. */
+/** Like the caller and echo of a {@link RemoteSystem}, with two priorities to one listener. Only urgent events come back. */
 public interface PrioritySystem {
     /** A way in for each of two threads. */
     record Lanes(BenchPublisher urgent, BenchPublisher normal) {}

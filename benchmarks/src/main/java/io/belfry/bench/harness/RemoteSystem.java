@@ -8,4 +8,10 @@ public interface RemoteSystem {
     BenchPublisher startPublisher(BenchPorts ports) throws Exception;
 
     void startSubscriber(BenchPorts ports, CountingListener listener) throws Exception;
+
+    /** Like a publisher, but it hears its events again, from the echo. */
+    BenchPublisher startCaller(BenchPorts ports, CountingListener answers) throws Exception;
+
+    /** Like a subscriber, but it publishes each event back. */
+    void startEcho(BenchPorts ports) throws Exception;
 }

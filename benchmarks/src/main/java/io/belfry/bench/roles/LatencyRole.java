@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.Command;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.JvmMain;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PrioritySystem;
+import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.Role;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +30,8 @@ public final class LatencyRole implements Role {
         CountingListener answers = metronome.listener();
         switch (command.verb()) {
             case "local" -> publisher = command.system(LocalSystem.class).start(List.of(answers));
-            case "caller" -> publisher = command.system(EchoSystem.class).startCaller(command.ports(1), answers);
-            case "echo" -> command.system(EchoSystem.class).startEcho(command.ports(1));
+            case "caller" -> publisher = command.system(RemoteSystem.class).startCaller(command.ports(1), answers);
+            case "echo" -> command.system(RemoteSystem.class).startEcho(command.ports(1));
             case "lanes" -> {
                 PrioritySystem.Lanes lanes =
                         command.system(PrioritySystem.class).startLanes(command.ports(1), answers);

@@ -36,11 +36,6 @@ public record Crowd(Kind kind, int many, List<NamedSystem<CrowdedSystem>> namedS
     }
 
     @Override
-    public boolean isQuick() {
-        return false;
-    }
-
-    @Override
     public Run start(Class<? extends CrowdedSystem> system, Launcher launcher, Duration warmUp) {
         MeasuredJvm sparse = launcher.launch("few", CrowdRole.class);
         sparse.ask(word(), system, FEW, FILLING);

@@ -23,6 +23,11 @@ public enum Effort {
         this.full = full;
     }
 
+    /** Whether {@code --quick} has scenarios of this kind without being asked. */
+    boolean isQuick() {
+        return this != CROWD && this != SIMULATION && this != IDLE;
+    }
+
     public RunLength pace(boolean isQuick) {
         return isQuick ? quick : full;
     }

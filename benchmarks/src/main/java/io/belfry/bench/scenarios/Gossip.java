@@ -30,11 +30,6 @@ public record Gossip(int members, int subscriptions) implements Scenario<Simulat
     }
 
     @Override
-    public boolean isQuick() {
-        return false;
-    }
-
-    @Override
     public Run start(Class<? extends SimulationRole> system, Launcher launcher, Duration warmUp) {
         MeasuredJvm jvm = launcher.launch(
                 "cluster", system, "-Xmx" + (heapBytes() >> 20) + "m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");

@@ -29,11 +29,6 @@ public record IdleCluster(String provider) implements Scenario<Void> {
     }
 
     @Override
-    public boolean isQuick() {
-        return false;
-    }
-
-    @Override
     public Run start(Class<? extends Void> none, Launcher launcher, Duration warmUp) {
         KarafNodes cluster = new KarafNodes(launcher.folder());
         launcher.atEnd(() -> cluster.run("down", "--wipe"));

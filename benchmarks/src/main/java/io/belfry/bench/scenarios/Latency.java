@@ -1,9 +1,9 @@
 package io.belfry.bench.scenarios;
 
-import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.Launcher;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.MeasuredJvm;
+import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.roles.LatencyRole;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Latency {
     }
 
     /** Until it is back from another JVM. */
-    public record RoundTrip(List<NamedSystem<EchoSystem>> namedSystems) implements Scenario<EchoSystem> {
+    public record RoundTrip(List<NamedSystem<RemoteSystem>> namedSystems) implements Scenario<RemoteSystem> {
         @Override
         public String name() {
             return NAME;
@@ -49,7 +49,7 @@ public final class Latency {
         }
 
         @Override
-        public Run start(Class<? extends EchoSystem> system, Launcher launcher, Duration warmUp) {
+        public Run start(Class<? extends RemoteSystem> system, Launcher launcher, Duration warmUp) {
             return warmedUp(
                     JvmPair.start(launcher, LatencyRole.class, system, "caller", "echo")
                             .near(),

@@ -25,7 +25,7 @@ public interface Scenario<S> {
 
     /** Whether {@code --quick} has it without being asked. */
     default boolean isQuick() {
-        return true;
+        return effort().isQuick();
     }
 
     /** Starts a system and warms it up. It runs until the launcher is closed. */

@@ -10,7 +10,6 @@ import java.util.stream.LongStream;
 public final class MessageChecker {
     private final BitSet received = new BitSet();
     private int issued;
-    private int deleted;
 
     public synchronized List<String> issue(int count) {
         issued += count;
@@ -31,7 +30,6 @@ public final class MessageChecker {
                 throw new RunFailure("The clients got event " + event.sequence() + " twice.");
             }
             received.set((int) event.sequence());
-            deleted++;
         }
     }
 
@@ -40,6 +38,6 @@ public final class MessageChecker {
     }
 
     public synchronized int outstanding() {
-        return issued - deleted;
+        return issued - received.cardinality();
     }
 }

@@ -25,7 +25,7 @@ public final class SqsClientsRole implements Role {
     private final ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
     private int port;
     private String secret = "";
-    private boolean topics;
+
     private @Nullable SqsQueue destination;
 
     @Override
@@ -34,9 +34,9 @@ public final class SqsClientsRole implements Role {
             case "create" -> {
                 port = command.number(0);
                 secret = command.text(1);
-                topics = command.number(2) == 1;
+
                 try (SqsClient client = new SqsClient(port, secret)) {
-                    destination = client.create("bench", topics);
+                    destination = client.create("bench", command.number(2) == 1);
                 }
                 return List.of();
             }

@@ -16,16 +16,16 @@ import com.typesafe.config.ConfigFactory;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.Waiting;
+import io.belfry.topic.state.Receive;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** Akka's DistributedPubSub on Artery TCP. Events go by one topic, and grants of credit or echoes come back by another. */
-public class AkkaPubSub implements RemoteSystem, EchoSystem {
+public class AkkaPubSub implements RemoteSystem {
     private static final String NAME = "bench";
     private static final String EVENTS = "events";
     private static final String BACK = "back";

@@ -10,7 +10,6 @@ import io.belfry.api.admin.MemberView;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.PrioritySystem;
 import io.belfry.bench.harness.RemoteSystem;
@@ -19,7 +18,7 @@ import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.spi.DistributedPubSubProxy;
 
 /** Two brokers with default settings, whose listeners have the policy {@code all}. */
-abstract class BelfryCluster implements RemoteSystem, EchoSystem, PrioritySystem {
+abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
     private static final MessageProperties URGENT =
             MessageProperties.builder().priority(Priority.HIGH).build();
 
@@ -103,6 +102,6 @@ abstract class BelfryCluster implements RemoteSystem, EchoSystem, PrioritySystem
     }
 
     private static void spread(ListenerRegistration registration) {
-        registration.spread().toCompletableFuture().join();
+        Brokers.await(registration.spread());
     }
 }

@@ -1,5 +1,6 @@
 package io.belfry.bench.systems;
 
+import static io.belfry.bench.systems.Brokers.await;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Guarantee;
@@ -19,9 +20,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.SharedSystem;
-import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,10 +50,8 @@ public final class BelfryShared implements SharedSystem {
 
     @Override
     public void start(Path folder) {
-        StorageNode shard = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
-        Waiting.until(() -> shard.shards().get(0).isReady());
-        node = shard;
-        data = shard.data("bench");
+        node = Brokers.storage(broker, folder);
+        data = node.data("bench");
         commit();
     }
 
@@ -124,10 +121,6 @@ public final class BelfryShared implements SharedSystem {
     }
 
     private static void awaitAll(Stream<? extends CompletionStage<?>> stages) {
-        stages.toList().forEach(BelfryShared::await);
-    }
-
-    private static <T> T await(CompletionStage<T> stage) {
-        return stage.toCompletableFuture().join();
+        stages.toList().forEach(Brokers::await);
     }
 }

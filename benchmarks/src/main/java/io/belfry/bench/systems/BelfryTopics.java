@@ -1,5 +1,7 @@
 package io.belfry.bench.systems;
 
+import static io.belfry.bench.systems.Brokers.await;
+
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
@@ -12,11 +14,9 @@ import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.QueueSystem;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.SqsSystem;
-import io.belfry.bench.harness.Waiting;
 import io.belfry.http.AwsServlet;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,8 +40,8 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
 
     @Override
     public BenchPublisher start(Path folder, CountingListener consumer) {
-        TopicService topics = open(Brokers.alone(), folder).topics();
-        join(topics.create(TOPIC, Map.of()));
+        TopicService topics = Brokers.storage(Brokers.alone(), folder).topics();
+        await(topics.create(TOPIC, Map.of()));
         JvmMain.inBackground("bench-consumer", () -> consume(topics, consumer));
         return Confirming.of(IN_FLIGHT, event -> topics.push(TOPIC, Message.of(event.toText())));
     }
@@ -49,7 +49,7 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
     @Override
     public void serve(int port, Path folder, String secret) throws Exception {
         NotificationBrokerImpl broker = Brokers.alone();
-        StorageNode queues = open(broker, folder);
+        StorageNode queues = Brokers.storage(broker, folder);
         AccessKeys keys = AccessKeys.parse(Map.of(
                 "key." + KEY_ID + ".secret", secret, "key." + KEY_ID + ".rights", "consume, publish, administer"));
         ServletHolder servlet = new ServletHolder(new AwsServlet(
@@ -71,17 +71,11 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
         return true;
     }
 
-    private static StorageNode open(NotificationBrokerImpl broker, Path folder) {
-        StorageNode data = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
-        Waiting.until(() -> data.shards().get(0).isReady());
-        return data;
-    }
-
     /** Lists the next entries while the last are being trimmed. */
     private static Void consume(TopicService topics, CountingListener consumer) {
         CompletionStage<List<Entry>> next = topics.list(TOPIC, IN_FLIGHT, WAITING);
         while (true) {
-            List<Entry> entries = join(next);
+            List<Entry> entries = await(next);
             CompletionStage<Integer> trimmed = entries.isEmpty()
                     ? CompletableFuture.completedFuture(0)
                     : topics.trim(
@@ -92,14 +86,10 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
             List<PortStats> events = entries.stream()
                     .map(entry -> PortStats.ofText(entry.message().body()))
                     .toList();
-            if (join(trimmed) != entries.size()) {
-                throw new RunFailure("A trim deleted " + join(trimmed) + " entries of " + entries.size() + ".");
+            if (await(trimmed) != entries.size()) {
+                throw new RunFailure("A trim deleted " + await(trimmed) + " entries of " + entries.size() + ".");
             }
             events.forEach(consumer::hear);
         }
-    }
-
-    private static <T> T join(CompletionStage<T> stage) {
-        return stage.toCompletableFuture().join();
     }
 }

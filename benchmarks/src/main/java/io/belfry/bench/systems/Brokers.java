@@ -2,11 +2,16 @@ package io.belfry.bench.systems;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
+import io.belfry.node.DataSettings;
+import io.belfry.node.StorageNode;
 import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.spi.DistributedPubSubProxy;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Starts brokers that are given their names and addresses, and default settings otherwise. */
@@ -25,6 +30,17 @@ final class Brokers {
 
     static NotificationProviderService service(NotificationBrokerImpl broker) {
         return broker.client("bench", PortStats.class.getClassLoader());
+    }
+
+    /** Starts the trees and topics of a broker, and returns once they are ready. */
+    static StorageNode storage(NotificationBrokerImpl broker, Path folder) {
+        StorageNode node = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
+        Waiting.until(() -> node.shards().get(0).isReady());
+        return node;
+    }
+
+    static <T> T await(CompletionStage<T> stage) {
+        return stage.toCompletableFuture().join();
     }
 
     private static NotificationBrokerImpl start(Settings settings) {

@@ -11,13 +11,12 @@ import com.hazelcast.topic.ITopic;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.RemoteSystem;
 import java.util.function.Consumer;
 
 /** Hazelcast's {@code ITopic}, published to asynchronously. Grants of credit or echoes come back by a second topic. */
-public class HazelcastTopic implements RemoteSystem, EchoSystem {
+public class HazelcastTopic implements RemoteSystem {
     @Override
     public BenchPublisher startPublisher(BenchPorts ports) {
         HazelcastInstance member = join(ports.publisher(), ports, new Config());

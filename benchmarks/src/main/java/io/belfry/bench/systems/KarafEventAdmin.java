@@ -5,8 +5,6 @@ import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.RunFolder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,11 +26,11 @@ public final class KarafEventAdmin implements LocalSystem {
 
     @Override
     public BenchPublisher start(List<CountingListener> listeners) throws Exception {
-        Path storage = Files.createTempDirectory("belfry-bench");
+        RunFolder storage = RunFolder.make();
         Framework felix = new FrameworkFactory()
                 .newFramework(Map.of(
                         Constants.FRAMEWORK_STORAGE,
-                        storage.toString(),
+                        storage.folder().toString(),
                         "felix.service.urlhandlers",
                         "false",
                         "org.apache.felix.eventadmin.Timeout",
@@ -42,7 +40,7 @@ public final class KarafEventAdmin implements LocalSystem {
                         "org.apache.felix.eventadmin.AddSubject",
                         "false"));
         felix.start();
-        Runtime.getRuntime().addShutdownHook(new Thread(new RunFolder(storage)::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(storage::close));
         BundleContext context = felix.getBundleContext();
         new Activator().start(context);
         LocalCredit credit = new LocalCredit();

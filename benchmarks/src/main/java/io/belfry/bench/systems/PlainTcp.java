@@ -3,7 +3,6 @@ package io.belfry.bench.systems;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.EchoSystem;
 import io.belfry.bench.harness.JvmMain;
 import io.belfry.bench.harness.RemoteSystem;
 import java.io.BufferedInputStream;
@@ -14,14 +13,13 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** A blocking socket with no broker, whose frames are full batches or, for an echo, single events. */
-public final class PlainTcp implements RemoteSystem, EchoSystem {
+public final class PlainTcp implements RemoteSystem {
     /** Takes the first bytes of an array that is used again. */
     private interface FrameListener {
         void accept(byte[] frame, int length);
@@ -56,8 +54,7 @@ public final class PlainTcp implements RemoteSystem, EchoSystem {
     }
 
     private static Socket accept(BenchPorts ports) throws IOException {
-        try (ServerSocket server = new ServerSocket()) {
-            server.bind(new InetSocketAddress(BenchPorts.host(), ports.publisher()));
+        try (ServerSocket server = new ServerSocket(ports.publisher(), 0, BenchPorts.host())) {
             return server.accept();
         }
     }
