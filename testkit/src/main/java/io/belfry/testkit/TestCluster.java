@@ -9,7 +9,6 @@ import io.belfry.testkit.internal.world.World;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -108,9 +107,7 @@ public final class TestCluster implements AutoCloseable {
      * @throws java.util.concurrent.CompletionException if it failed
      */
     public <T> T await(CompletionStage<T> stage) {
-        CompletableFuture<T> future = stage.toCompletableFuture();
-        await("a stage to complete", future::isDone);
-        return future.join();
+        return hosts.await("a stage to complete", stage);
     }
 
     /** Lets time pass. This is for a simulated cluster; a real one should wait for a condition. */

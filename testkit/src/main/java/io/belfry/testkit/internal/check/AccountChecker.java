@@ -4,10 +4,10 @@ import static io.belfry.testkit.internal.history.History.NEVER;
 
 import io.belfry.api.admin.Counter;
 import io.belfry.testkit.internal.check.ClientLifetimes.Broker;
+import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.SignalFact.Accounted;
 import io.belfry.testkit.internal.history.SignalFact.Counted;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,11 +17,9 @@ import java.util.stream.Collectors;
 /** Checks that the registries and counters of an idle cluster agree with each other and with the history. */
 record AccountChecker(Notifications notifications, Findings findings) {
     void check() {
-        Map<Broker, Counted> surveys = new HashMap<>();
-        notifications
-                .history
-                .lines(Counted.class)
-                .forEach(line -> surveys.put(notifications.lifetimes.brokerOf(line.client()), line.fact()));
+        History history = notifications.history;
+        Map<Broker, Counted> surveys =
+                history.lastBy(Counted.class, line -> notifications.lifetimes.brokerOf(line.client()));
         List<ObservedInstance> open = notifications.recentInstances.stream()
                 .filter(ObservedInstance::isOpen)
                 .toList();
@@ -35,11 +33,8 @@ record AccountChecker(Notifications notifications, Findings findings) {
                 checkCounters(broker, survey);
             }
         }
-        Map<Long, Accounted> accounts = new HashMap<>();
-        notifications
-                .history
-                .lines(Accounted.class)
-                .forEach(line -> accounts.put(line.fact().instance(), line.fact()));
+        Map<Long, Accounted> accounts =
+                history.lastBy(Accounted.class, line -> line.fact().instance());
         for (ObservedInstance instance : open) {
             long id = instance.subscribe.id();
             checkAccount(instance, accounts.getOrDefault(id, new Accounted(id, 0, 0, 0)));

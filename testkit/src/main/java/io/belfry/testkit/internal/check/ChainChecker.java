@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Checks that no data listener skips a change: per instance, or per group where the instances share the changes. */
 record ChainChecker(History history, ClientLifetimes lifetimes, CommitOrder order, Findings findings) {
@@ -21,11 +22,9 @@ record ChainChecker(History history, ClientLifetimes lifetimes, CommitOrder orde
     private static final Set<String> ONE_INSTANCE = Set.of("leader", "singleton");
 
     void check() {
-        Map<Long, List<Changed>> heard = new HashMap<>();
-        for (HistoryLine<Changed> line : history.lines(Changed.class)) {
-            heard.computeIfAbsent(line.fact().watch(), unused -> new ArrayList<>())
-                    .add(line.fact());
-        }
+        Map<Long, List<Changed>> heard = history.lines(Changed.class).stream()
+                .map(HistoryLine::fact)
+                .collect(Collectors.groupingBy(Changed::watch));
         Map<String, Long> furthest = new TreeMap<>();
         Map<String, List<Changed>> shared = new TreeMap<>();
         for (Operation<Watch> watch : history.operations(Watch.class).values()) {

@@ -33,8 +33,8 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
 
     void check() {
         Map<TestTopic, List<Arrival>> arrivals = arrivals();
-        Map<TestTopic, Totals> accounts = new EnumMap<>(TestTopic.class);
-        history.lines(Totals.class).forEach(line -> accounts.put(line.fact().topic(), line.fact()));
+        Map<TestTopic, Totals> accounts =
+                history.lastBy(Totals.class, line -> line.fact().topic());
         for (TestTopic topic : TestTopic.values()) {
             Map<Long, Operation<?>> sent = sentTo(topic);
             List<Arrival> out = arrivals.getOrDefault(topic, List.of());

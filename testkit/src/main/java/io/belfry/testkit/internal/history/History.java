@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Lines in the order of their moments, looked up by kind. Immutable. */
 public final class History {
@@ -44,8 +45,13 @@ public final class History {
 
     /** Each host's last fact of one kind. */
     public <F extends Fact> Map<String, F> lastByHost(Class<F> kind) {
-        Map<String, F> last = new LinkedHashMap<>();
-        lines(kind).forEach(line -> last.put(line.host(), line.fact()));
+        return lastBy(kind, HistoryLine::host);
+    }
+
+    /** The last fact of one kind for each key. */
+    public <F extends Fact, K> Map<K, F> lastBy(Class<F> kind, Function<HistoryLine<F>, K> key) {
+        Map<K, F> last = new LinkedHashMap<>();
+        lines(kind).forEach(line -> last.put(key.apply(line), line.fact()));
         return last;
     }
 

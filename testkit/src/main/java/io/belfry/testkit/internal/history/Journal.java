@@ -1,5 +1,7 @@
 package io.belfry.testkit.internal.history;
 
+import java.util.function.LongFunction;
+
 /** Where one client writes its part of a history. */
 public interface Journal {
     /** An id for a {@link Fact.Call}. */
@@ -7,4 +9,11 @@ public interface Journal {
 
     /** Returns once the fact would outlive this process. */
     void note(Fact fact);
+
+    /** Notes a call under a new id, and returns that id. */
+    default long begin(LongFunction<Fact.Call> call) {
+        long id = nextId();
+        note(call.apply(id));
+        return id;
+    }
 }

@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** The publishers and listeners of a simulation. */
 final class SignalWorkload {
@@ -73,8 +73,8 @@ final class SignalWorkload {
         }
     }
 
-    CompletableFuture<Void> survey(TestHost host) {
-        return clientOn(host).survey().toCompletableFuture();
+    CompletionStage<Void> survey(TestHost host) {
+        return clientOn(host).survey();
     }
 
     private void close(long instance) {

@@ -19,7 +19,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * Runs real brokers on a virtual clock and network, through faults that a seed chooses; heals them; and checks the
@@ -107,7 +106,7 @@ public final class Simulation {
             }
         }
         hosts.settle();
-        hosts.running().forEach(this::survey);
+        hosts.running().forEach(host -> hosts.await("the list of subscriptions", workload.survey(host)));
 
         History history = recorder.history();
         List<String> faults = HistoryVerdict.onNotifications(
@@ -215,12 +214,6 @@ public final class Simulation {
         // Long enough for the grace period, a restart with a clock set back, and a few rounds of gossip.
         hosts.pass(Duration.ofSeconds(9));
         hosts.settle();
-    }
-
-    private void survey(TestHost host) {
-        CompletableFuture<Void> survey = workload.survey(host);
-        hosts.await(() -> "the list of subscriptions", survey::isDone);
-        survey.join();
     }
 
     private Summary summary(History history) {

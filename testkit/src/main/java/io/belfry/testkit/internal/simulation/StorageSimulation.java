@@ -113,12 +113,12 @@ public final class StorageSimulation {
         }
         heal();
         for (Member member : members.values()) {
-            await("an inspection", member.messages().inspect());
+            hosts.await("an inspection", member.messages().inspect());
         }
         drain(anyMember());
         hosts.pass(Duration.ofSeconds(1));
         for (Member member : members.values()) {
-            await("the topics' accounts", member.messages().noteTotals());
+            hosts.await("the topics' accounts", member.messages().noteTotals());
             member.registers().noteReplica();
         }
         History history = recorder.history();
@@ -135,7 +135,7 @@ public final class StorageSimulation {
 
     private void prepare(StorageNode node) {
         for (TestTopic topic : TestTopic.values()) {
-            await(
+            hosts.await(
                     "a topic",
                     node.topics()
                             .create(
@@ -147,11 +147,11 @@ public final class StorageSimulation {
                                             "2048")));
         }
         String changes = TestTopic.CHANGES.word();
-        await(
+        hosts.await(
                 "a binding",
                 node.topics().bind(TestTopic.ALARMS.word(), TestTopic.ALARMS.word(), NotificationFilter.any()));
-        await("a bucket", node.buckets().name(changes, LogicalDatastoreType.CONFIGURATION, DataPath.of(changes)));
-        await(
+        hosts.await("a bucket", node.buckets().name(changes, LogicalDatastoreType.CONFIGURATION, DataPath.of(changes)));
+        hosts.await(
                 "its binding",
                 node.buckets()
                         .bind(changes, BucketBinding.builder(changes, changes).build()));
@@ -216,8 +216,8 @@ public final class StorageSimulation {
     private void drain(Member member) {
         hosts.await(() -> "the topics to be emptied", () -> {
             Arrays.stream(TestTopic.values())
-                    .forEach(turn -> await("a receive", member.reader().drain()));
-            boolean empty = await("the topics", member.node().topics().topics()).stream()
+                    .forEach(turn -> hosts.await("a receive", member.reader().drain()));
+            boolean empty = hosts.await("the topics", member.node().topics().topics()).stream()
                     .allMatch(topic -> topic.visible() + topic.leased() == 0);
             hosts.pass(Duration.ofMillis(empty ? 0 : 1000));
             return empty;
@@ -256,11 +256,6 @@ public final class StorageSimulation {
             host.crash();
             node.close();
         }
-    }
-
-    private <T> T await(String what, CompletionStage<T> stage) {
-        hosts.await(() -> what, stage.toCompletableFuture()::isDone);
-        return stage.toCompletableFuture().join();
     }
 
     private static String kindOf(Fact fact) {

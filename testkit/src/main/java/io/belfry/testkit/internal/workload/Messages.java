@@ -37,7 +37,7 @@ public final class Messages {
     }
 
     public CompletionStage<?> send(TestTopic topic) {
-        long id = enqueuing(topic);
+        long id = journal.begin(call -> new QueueFact.Enqueue(call, topic));
         return Refusals.noted(
                 journal, id, topics.push(topic.word(), Message.of(topic.body(id))), entry -> new Fact.Done(id));
     }
@@ -48,7 +48,7 @@ public final class Messages {
     }
 
     public CompletionStage<?> raiseAlarm() {
-        long id = enqueuing(TestTopic.ALARMS);
+        long id = journal.begin(call -> new QueueFact.Enqueue(call, TestTopic.ALARMS));
         return Refusals.noted(
                 journal,
                 id,
@@ -88,12 +88,6 @@ public final class Messages {
                 .map(entry -> entry.id() + TopicReader.messageOf(TestTopic.VAULT, entry, journal))
                 .toList()
                 .hashCode();
-    }
-
-    private long enqueuing(TestTopic topic) {
-        long id = journal.nextId();
-        journal.note(new QueueFact.Enqueue(id, topic));
-        return id;
     }
 
     private static QueueFact totals(TestTopic topic, TopicView view) {

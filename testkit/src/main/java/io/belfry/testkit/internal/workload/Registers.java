@@ -57,8 +57,7 @@ public final class Registers {
     }
 
     public CompletionStage<?> read() {
-        long id = journal.nextId();
-        journal.note(new DataFact.Read(id));
+        long id = journal.begin(DataFact.Read::new);
         return Refusals.noted(journal, id, data.snapshot(), trees -> new DataFact.Saw(id, trees.revision(), in(trees)));
     }
 
@@ -80,8 +79,7 @@ public final class Registers {
     }
 
     private void watch(String policy) {
-        long id = journal.nextId();
-        journal.note(new DataFact.Watch(id, policy));
+        long id = journal.begin(call -> new DataFact.Watch(call, policy));
         var unused = data.watch(OPERATIONAL, PathPattern.parse(ROOT + "/*"))
                 .scope(DataChangeScope.BASE)
                 .group("registers-" + policy)

@@ -65,8 +65,7 @@ public final class TopicReader {
     }
 
     private CompletionStage<List<Entry>> lease(TestTopic topic, int max) {
-        long id = journal.nextId();
-        journal.note(new QueueFact.Lease(id, topic, LEASE.toNanos()));
+        long id = journal.begin(call -> new QueueFact.Lease(call, topic, LEASE.toNanos()));
         return Refusals.noted(journal, id, topics.list(topic.word(), max, OPTIONS), entries -> {
             entries.forEach(entry -> note(id, topic, entry));
             return new Fact.Done(id);
@@ -88,9 +87,7 @@ public final class TopicReader {
         }
         List<Long> ids = new ArrayList<>();
         for (Entry entry : entries) {
-            long id = journal.nextId();
-            ids.add(id);
-            journal.note(new QueueFact.Trim(id, topic, entry.id(), entry.receives()));
+            ids.add(journal.begin(id -> new QueueFact.Trim(id, topic, entry.id(), entry.receives())));
         }
         List<CompletionStage<Boolean>> stages = topics.trimEach(
                 topic.word(), entries.stream().map(Entry::marker).toList());

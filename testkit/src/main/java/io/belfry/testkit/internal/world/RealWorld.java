@@ -14,16 +14,6 @@ public final class RealWorld implements World {
         public boolean linger(long nanos) {
             return false;
         }
-
-        @Override
-        public void shutDown() {
-            close();
-        }
-
-        @Override
-        public void halt() {
-            close();
-        }
     }
 
     @Override

@@ -79,7 +79,7 @@ public final class TestHost {
         Run ending = running();
         run = null;
         ending.broker().close();
-        ending.machine().shutDown();
+        ending.machine().close();
     }
 
     /** The others see what they would of a killed process. Its own listeners are not called again. */

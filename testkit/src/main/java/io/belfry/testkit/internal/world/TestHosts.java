@@ -10,6 +10,8 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -75,6 +77,13 @@ public final class TestHosts implements AutoCloseable {
             }
             pass(Duration.ofNanos(POLL_NANOS));
         }
+    }
+
+    /** Waits for a stage, and returns its value. */
+    public <T> T await(String what, CompletionStage<T> stage) {
+        CompletableFuture<T> future = stage.toCompletableFuture();
+        await(() -> what, future::isDone);
+        return future.join();
     }
 
     /** Waits until each member sees exactly those that the network connects it with. */

@@ -113,7 +113,7 @@ public final class VirtualWorld implements World {
         }
 
         @Override
-        public void shutDown() {
+        public void close() {
             // A stopped broker schedules nothing new.
         }
 

@@ -8,10 +8,12 @@ public interface World extends AutoCloseable {
     /** One broker's share of the world. */
     interface Machine extends Platform {
         /** Lets its last tasks finish. */
-        void shutDown();
+        void close();
 
         /** Stops it dead, as far as that can be done. */
-        void halt();
+        default void halt() {
+            close();
+        }
     }
 
     /** What the network and the test itself run on. */
