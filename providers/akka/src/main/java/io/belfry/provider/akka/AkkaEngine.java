@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One actor system, from its start until its port and threads are gone. It can join one Akka cluster, once. */
-final class AkkaEngine {
+record AkkaEngine(ActorSystem system, ClassLoader loader) {
     private static final Logger LOG = LoggerFactory.getLogger(AkkaEngine.class);
 
     /** The same in every cluster: Artery lets no systems of different names talk, so they could not report a wrong cluster name. */
@@ -31,14 +31,6 @@ final class AkkaEngine {
 
     private static final long ORDERLY_SECONDS = 3;
     private static final long FORCED_SECONDS = 5;
-
-    private final ActorSystem system;
-    private final ClassLoader loader;
-
-    private AkkaEngine(ActorSystem system, ClassLoader loader) {
-        this.system = system;
-        this.loader = loader;
-    }
 
     static AkkaEngine start(InetSocketAddress socket, Optional<Tls> tls, Config overrides, Props actor)
             throws IOException {
@@ -81,10 +73,6 @@ final class AkkaEngine {
 
     static String hostAndPort(Address address) {
         return address.getHost().orElse("") + ":" + address.getPort().orElse(0);
-    }
-
-    ActorSystem system() {
-        return system;
     }
 
     /** Stops the system, by force if need be: Artery waits for its streams without a deadline, so a stalled one would hold the port. */

@@ -69,14 +69,13 @@ public final class AmqpComponent {
     }
 
     private static ServiceRegistration<?> register(BundleContext context, Map<String, Object> settings) {
-        boolean configured = Stream.of("uri", "username", "password")
-                .noneMatch(key -> Objects.toString(settings.get(key), "").isBlank());
+        String uri = Objects.toString(settings.get("uri"), "");
+        String username = Objects.toString(settings.get("username"), "");
+        String password = Objects.toString(settings.get("password"), "");
+        boolean configured = Stream.of(uri, username, password).noneMatch(String::isBlank);
         return context.registerService(
                 DistributedPubSubProxy.class,
-                new AmqpPubSubProxy(
-                        Objects.toString(settings.get("uri"), ""),
-                        Objects.toString(settings.get("username"), ""),
-                        Objects.toString(settings.get("password"), "")),
+                new AmqpPubSubProxy(uri, username, password),
                 FrameworkUtil.asDictionary(
                         Map.of(Constants.SERVICE_RANKING, configured ? RANKING : UNCONFIGURED_RANKING)));
     }

@@ -28,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One Hazelcast instance, from its start to its end. One thread starts, refreshes and stops it; any may send. */
-final class HazelcastEngine {
+record HazelcastEngine(String cluster, Profile self, Node node, HazelcastRoster roster, AtomicLong frameNumbers) {
     private static final Logger LOG = LoggerFactory.getLogger(HazelcastEngine.class);
     private static final long SILENCE_MILLIS = TimeUnit.SECONDS.toMillis(5);
     private static final long THREAD_END_NANOS = TimeUnit.SECONDS.toNanos(3);
@@ -40,19 +40,6 @@ final class HazelcastEngine {
         // Else what Hazelcast logs outside an instance goes to java.util.logging.
         com.hazelcast.logging.Logger.newLoggerFactory("none");
         SteadyClock.install();
-    }
-
-    private final String cluster;
-    private final Profile self;
-    private final Node node;
-    private final HazelcastRoster roster;
-    private final AtomicLong numbers = new AtomicLong();
-
-    private HazelcastEngine(String cluster, Profile self, Node node, HazelcastRoster roster) {
-        this.cluster = cluster;
-        this.self = self;
-        this.node = node;
-        this.roster = roster;
     }
 
     /**
@@ -85,7 +72,7 @@ final class HazelcastEngine {
                     .getOriginal()
                     .node;
             node.getLoggingService().addLogListener(Level.INFO, HazelcastEngine::log);
-            return new HazelcastEngine(cluster, self, node, roster);
+            return new HazelcastEngine(cluster, self, node, roster, new AtomicLong());
         } catch (RuntimeException e) {
             awaitThreadsOf(instance);
             throw new IOException(explain(self, e), e);
@@ -143,7 +130,7 @@ final class HazelcastEngine {
     void send(String member, byte[] frame) {
         Address address = roster.addressOf(member);
         if (address != null) {
-            send(new FrameOperation(roster, numbers.incrementAndGet(), frame), address);
+            send(new FrameOperation(roster, frameNumbers.incrementAndGet(), frame), address);
         }
     }
 
@@ -183,10 +170,6 @@ final class HazelcastEngine {
     void stop() {
         node.hazelcastInstance.getLifecycleService().terminate();
         awaitThreadsOf(node.hazelcastInstance.getName());
-    }
-
-    Node node() {
-        return node;
     }
 
     private ServerConnectionManager connections() {
