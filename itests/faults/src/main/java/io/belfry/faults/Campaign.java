@@ -81,8 +81,10 @@ final class Campaign {
     private List<Callable<Result>> trials() {
         List<Callable<Result>> trials = new ArrayList<>();
         if (options.plants().isEmpty()) {
-            List<Fault> faults = options.soak ? List.of() : chooseFaults();
-            options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, null)));
+            List<Fault> faults = options.soak ? List.of() : possible(options.faults());
+            if (options.soak || !faults.isEmpty()) {
+                options.seeds().forEach(seed -> trials.add(() -> trial(seed, faults, null)));
+            }
         }
         for (PlantedBug plant : options.plants()) {
             List<Fault> faults = plant.isLeak() ? List.of() : possible(FaultsOptions.faults(plant.faults()));
@@ -97,14 +99,6 @@ final class Campaign {
             throw new ClusterException("Nothing is left to run.");
         }
         return trials;
-    }
-
-    private List<Fault> chooseFaults() {
-        List<Fault> faults = possible(options.faults().isEmpty() ? List.of(Fault.values()) : options.faults());
-        if (faults.isEmpty()) {
-            throw new ClusterException("Nothing is left to run.");
-        }
-        return faults;
     }
 
     /** Returns the faults that this machine can inject, and prints which are skipped. */

@@ -91,9 +91,9 @@ final class FaultsOptions {
         return UsageException.unlessNumber("--parallel", parallel, 1, MAX_PARALLEL);
     }
 
-    /** The faults named by {@code --faults}. Empty means all that the machine allows. */
+    /** The faults named by {@code --faults}, or else all. */
     List<Fault> faults() {
-        return faults.map(FaultsOptions::faults).orElse(List.of());
+        return faults(faults.orElse("all"));
     }
 
     /** The bugs named by {@code --planted}, each tried with every seed. Empty means that Belfry runs unchanged. */

@@ -1,6 +1,8 @@
 package io.belfry.faults.report;
 
 import io.belfry.api.Guarantee;
+import io.belfry.model.internal.Text;
+import io.belfry.model.internal.Words;
 import io.belfry.testkit.internal.check.HistoryVerdict;
 import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.DataFact;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +49,7 @@ public record RunFigures(
         Map<String, Map<CallOutcome, Long>> operations = new LinkedHashMap<>();
         for (Guarantee guarantee : Guarantee.values()) {
             operations.put(
-                    "Publish " + guarantee.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                    "Publish " + Words.of(guarantee).replace('-', ' '),
                     tally(calls(history, SignalFact.Publish.class)
                             .filter(publish -> publish.call().guarantee() == guarantee)));
         }
@@ -85,47 +88,43 @@ public record RunFigures(
                 .flatMap(counts -> counts.values().stream())
                 .mapToLong(count -> count)
                 .sum();
-        return (broken.isEmpty() ? "Every promise held: " : "FAILED: ") + count(total) + " operations, "
-                + rounds.stream().mapToInt(round -> round.faults.size()).sum() + " faults survived, " + count(lost)
-                + " lost, " + count(repeated) + " repeated.";
+        int faults = rounds.stream().mapToInt(round -> round.faults.size()).sum();
+        return (broken.isEmpty() ? "Every promise held: " : "FAILED: ") + Text.number(total) + " operations, " + faults
+                + " faults survived, " + Text.number(lost) + " lost, " + Text.number(repeated) + " repeated.";
     }
 
     public String operationTable() {
         List<List<String>> rows = new ArrayList<>();
         operations.forEach((kind, counts) -> rows.add(Stream.concat(
                         Stream.of(kind),
-                        Stream.of(CallOutcome.values()).map(outcome -> count(counts.getOrDefault(outcome, 0L))))
+                        Stream.of(CallOutcome.values()).map(outcome -> Text.number(counts.getOrDefault(outcome, 0L))))
                 .toList()));
-        return MarkdownTable.of(List.of("Operation", "Succeeded", "Failed", "Unknown"), rows) + "\n" + count(deliveries)
-                + " deliveries. Listeners were told of " + count(missed) + " events that they missed.\n";
+        return MarkdownTable.of(List.of("Operation", "Succeeded", "Failed", "Unknown"), rows) + "\n"
+                + Text.number(deliveries) + " deliveries. Listeners were told of " + Text.number(missed)
+                + " events that they missed.\n";
     }
 
     /** A table by fault. Where one fault ran during another, the round's times count only for the inner one. */
     public String faultTable() {
         List<List<String>> rows = new ArrayList<>();
-        for (String fault : rounds.stream()
-                .flatMap(round -> round.faults.stream())
-                .distinct()
-                .sorted()
-                .toList()) {
-            long times = rounds.stream()
-                    .filter(round -> round.faults.contains(fault))
-                    .count();
+        Map<String, Long> survived = new TreeMap<>();
+        rounds.forEach(round -> round.faults.forEach(fault -> survived.merge(fault, 1L, Long::sum)));
+        survived.forEach((fault, times) -> {
             List<Round> own = rounds.stream()
                     .filter(round -> round.faults.get(0).equals(fault))
                     .toList();
             List<Double> recoveries = own.stream().map(Round::recovery).sorted().toList();
             rows.add(
                     own.isEmpty()
-                            ? List.of(fault, count(times), "", "", "")
+                            ? List.of(fault, Text.number(times), "", "", "")
                             : List.of(
                                     fault,
-                                    count(times),
+                                    Text.number(times),
                                     seconds(MarkdownTable.median(recoveries)),
                                     seconds(recoveries.get(recoveries.size() - 1)),
                                     seconds(MarkdownTable.median(
                                             own.stream().map(Round::pause).toList()))));
-        }
+        });
         return MarkdownTable.of(
                 List.of("Fault", "Survived", "Recovery, median", "Longest", "No commit for, median"), rows);
     }
@@ -135,13 +134,7 @@ public record RunFigures(
     }
 
     private static Map<CallOutcome, Long> tally(Stream<? extends Operation<?>> operations) {
-        Map<CallOutcome, Long> counts = new TreeMap<>();
-        operations.forEach(operation -> counts.merge(operation.outcome(), 1L, Long::sum));
-        return counts;
-    }
-
-    private static String count(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
+        return operations.collect(Collectors.groupingBy(Operation::outcome, TreeMap::new, Collectors.counting()));
     }
 
     private static String seconds(double seconds) {

@@ -41,7 +41,7 @@ final class ClientCoordinator {
     private static final int CALM_SPELLS = 3;
     private static final int CALM_EVENTS = 30;
 
-    private final TrialCluster trialCluster;
+    final TrialCluster trialCluster;
     private final Path folder;
     private final Journal journal;
     private final JournalFolder journals;
@@ -102,36 +102,32 @@ final class ClientCoordinator {
     void awaitFact(int node, long moment, String what, Predicate<Fact> wanted) {
         await(
                 moment,
+                "No progress: " + host(node) + " has not " + what,
                 history -> history.lines().stream()
-                                .anyMatch(line -> line.host().equals(host(node)) && wanted.test(line.fact()))
-                        ? List.of()
-                        : List.of("No progress: " + host(node) + " has not " + what));
+                        .anyMatch(line -> line.host().equals(host(node)) && wanted.test(line.fact())));
     }
 
     void awaitThat(String otherwise, BooleanSupplier condition) {
-        await(System.nanoTime(), history -> condition.getAsBoolean() ? List.of() : List.of(otherwise));
+        await(System.nanoTime(), otherwise, history -> condition.getAsBoolean());
     }
 
     /** Waits for a commit that begins from now on. */
     void awaitCommit() {
-        await(
-                System.nanoTime(),
-                history -> history.operations(DataFact.Commit.class).values().stream()
-                                .anyMatch(commit -> commit.succeeded())
-                        ? List.of()
-                        : List.of("No progress: a majority is up, and commits nothing"));
+        await(System.nanoTime(), "No progress: a majority is up, and commits nothing", ClientCoordinator::hasCommit);
     }
 
     /** Waits for a commit that begins after a moment, or until a replica says that it waits for every voter. */
     void awaitCommitOrAbstention(long moment) {
+        Predicate<History> abstains = history -> history.lines(Fact.Undone.class).stream()
+                .anyMatch(line -> line.fact().why().contains("does not vote"));
         await(
                 moment,
-                history -> history.operations(DataFact.Commit.class).values().stream()
-                                        .anyMatch(commit -> commit.succeeded())
-                                || history.lines(Fact.Undone.class).stream()
-                                        .anyMatch(line -> line.fact().why().contains("does not vote"))
-                        ? List.of()
-                        : List.of("No progress: a majority is up, and neither commits nor says why not"));
+                "No progress: a majority is up, and neither commits nor says why not",
+                abstains.or(ClientCoordinator::hasCommit));
+    }
+
+    private static boolean hasCommit(History history) {
+        return history.operations(DataFact.Commit.class).values().stream().anyMatch(commit -> commit.succeeded());
     }
 
     /** Waits until every kind of operation, begun after {@code moment}, has succeeded on every node. Returns when that was. */
@@ -221,6 +217,10 @@ final class ClientCoordinator {
                     .map(host -> "No progress: " + host + " does not come to rest")
                     .toList();
         });
+    }
+
+    private void await(long moment, String otherwise, Predicate<History> condition) {
+        await(moment, history -> condition.test(history) ? List.of() : List.of(otherwise));
     }
 
     private void await(long moment, Function<History, List<String>> obstacles) {

@@ -36,7 +36,6 @@ record DiskFaults(InjectedFault injected) {
         }
         injected.coordinator.awaitCommitOrAbstention(injected.start(majority));
         injected.start(List.of(injected.others.get(1)));
-        injected.healed();
     }
 
     void fill() throws IOException {
@@ -56,7 +55,6 @@ record DiskFaults(InjectedFault injected) {
         });
         injected.pass(1000, 6000);
         disk().free();
-        injected.healed();
     }
 
     /** Tears the log's last entry, which the replica must cut off itself. The others commit first, so they hold all that it loses. */
@@ -71,7 +69,6 @@ record DiskFaults(InjectedFault injected) {
         }
         injected.coordinator.awaitCommit();
         injected.start(List.of(injected.victim));
-        injected.healed();
     }
 
     /**
@@ -93,7 +90,6 @@ record DiskFaults(InjectedFault injected) {
         injected.coordinator.awaitCommitOrAbstention(injected.start(List.of(injected.victim, behind)));
         injected.pass(4000, 8000);
         injected.start(List.of(whole));
-        injected.healed();
     }
 
     void flip(Predicate<Path> kind) throws IOException {
@@ -130,7 +126,6 @@ record DiskFaults(InjectedFault injected) {
         } else {
             throw new BrokenPromise("Unnoticed: a replica started from a damaged " + file.getFileName());
         }
-        injected.healed();
     }
 
     /** Removes the damaged replica, as the manual advises. One with a bad part still runs, so its node is stopped first. */

@@ -7,35 +7,43 @@ import static io.belfry.faults.rig.Prerequisite.POWER;
 
 import io.belfry.faults.rig.Prerequisite;
 import io.belfry.model.internal.Words;
-import java.io.IOException;
 import java.util.Optional;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /** The one list of what can be done to a cluster. */
 public enum Fault {
-    KILL_ONE,
-    KILL_TWO,
-    KILL_ALL,
-    FREEZE,
-    ROLLING_RESTART,
-    WIPE,
-    REPLACE_VOTER,
-    UPDATE_BUNDLE,
-    SWAP_PROVIDER,
-    REBIND,
-    FULL_TOPIC,
-    PARTITION,
-    ONE_WAY,
-    BRIDGE,
-    FLAPPING,
-    PACKET_LOSS,
-    POWER_CUT,
-    FULL_DISK,
-    TORN_TAIL,
-    LOST_TAIL,
-    FLIP_LOG,
-    FLIP_SNAPSHOT,
-    FLIP_PART,
-    CLOCK_JUMP;
+    KILL_ONE(injected -> new ProcessFaults(injected).kill(1)),
+    KILL_TWO(injected -> new ProcessFaults(injected).kill(2)),
+    KILL_ALL(injected -> new ProcessFaults(injected).kill(3)),
+    FREEZE(injected -> new ProcessFaults(injected).freeze()),
+    ROLLING_RESTART(injected -> new ProcessFaults(injected).restartInTurn()),
+    WIPE(injected -> new ProcessFaults(injected).wipe()),
+    REPLACE_VOTER(injected -> new ProcessFaults(injected).replaceVoter()),
+    UPDATE_BUNDLE(injected -> new ProcessFaults(injected).updateBundle()),
+    SWAP_PROVIDER(injected -> new ProcessFaults(injected).swapProvider()),
+    REBIND(injected -> new TopicFaults(injected).rebind()),
+    FULL_TOPIC(injected -> new TopicFaults(injected).fill()),
+    PARTITION(injected -> new NetworkFaults(injected).partition()),
+    ONE_WAY(injected -> new NetworkFaults(injected).oneWay()),
+    BRIDGE(injected -> new NetworkFaults(injected).bridge()),
+    FLAPPING(injected -> new NetworkFaults(injected).flap()),
+    PACKET_LOSS(injected -> new NetworkFaults(injected).losePackets()),
+    POWER_CUT(injected -> new DiskFaults(injected).cutPower()),
+    FULL_DISK(injected -> new DiskFaults(injected).fill()),
+    TORN_TAIL(injected -> new DiskFaults(injected).tearTail()),
+    LOST_TAIL(injected -> new DiskFaults(injected).loseTail()),
+    FLIP_LOG(injected -> new DiskFaults(injected).flip(FileCorrupter::isSegment)),
+    FLIP_SNAPSHOT(injected -> new DiskFaults(injected).flip(FileCorrupter::isSnapshot)),
+    FLIP_PART(injected -> new DiskFaults(injected).flip(FileCorrupter::isPartOfTheVault)),
+    CLOCK_JUMP(injected -> new ProcessFaults(injected).jumpClock());
+
+    @SuppressWarnings("ImmutableEnumChecker") // The scripts capture nothing.
+    private final InjectedFault.Script script;
+
+    Fault(InjectedFault.Script script) {
+        this.script = script;
+    }
 
     public String word() {
         return Words.of(this);
@@ -67,32 +75,7 @@ public enum Fault {
         };
     }
 
-    void deal(InjectedFault injected) throws IOException {
-        switch (this) {
-            case KILL_ONE -> new ProcessFaults(injected).killOne();
-            case KILL_TWO -> new ProcessFaults(injected).killTwo();
-            case KILL_ALL -> new ProcessFaults(injected).killAll();
-            case FREEZE -> new ProcessFaults(injected).freeze();
-            case ROLLING_RESTART -> new ProcessFaults(injected).restartInTurn();
-            case WIPE -> new ProcessFaults(injected).wipe();
-            case REPLACE_VOTER -> new ProcessFaults(injected).replaceVoter();
-            case UPDATE_BUNDLE -> new ProcessFaults(injected).updateBundle();
-            case SWAP_PROVIDER -> new ProcessFaults(injected).swapProvider();
-            case REBIND -> new TopicFaults(injected).rebind();
-            case FULL_TOPIC -> new TopicFaults(injected).fill();
-            case CLOCK_JUMP -> new ProcessFaults(injected).jumpClock();
-            case PARTITION -> new NetworkFaults(injected).partition();
-            case ONE_WAY -> new NetworkFaults(injected).oneWay();
-            case BRIDGE -> new NetworkFaults(injected).bridge();
-            case FLAPPING -> new NetworkFaults(injected).flap();
-            case PACKET_LOSS -> new NetworkFaults(injected).losePackets();
-            case POWER_CUT -> new DiskFaults(injected).cutPower();
-            case FULL_DISK -> new DiskFaults(injected).fill();
-            case TORN_TAIL -> new DiskFaults(injected).tearTail();
-            case LOST_TAIL -> new DiskFaults(injected).loseTail();
-            case FLIP_LOG -> new DiskFaults(injected).flip(FileCorrupter::isSegment);
-            case FLIP_SNAPSHOT -> new DiskFaults(injected).flip(FileCorrupter::isSnapshot);
-            case FLIP_PART -> new DiskFaults(injected).flip(FileCorrupter::isPartOfTheVault);
-        }
+    InjectedFault prepare(ClientCoordinator coordinator, Random random, @Nullable InjectedFault meanwhile) {
+        return new InjectedFault(word(), script, coordinator, random, meanwhile);
     }
 }

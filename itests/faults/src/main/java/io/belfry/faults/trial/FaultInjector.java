@@ -1,7 +1,6 @@
 package io.belfry.faults.trial;
 
 import io.belfry.faults.report.RunFigures.Round;
-import io.belfry.faults.rig.TrialCluster;
 import io.belfry.testkit.internal.history.DataFact;
 import io.belfry.testkit.internal.history.HistoryLine;
 import java.io.IOException;
@@ -14,14 +13,14 @@ import java.util.Random;
 
 /** Injects faults, and after each waits until the cluster works again and its history passes. */
 final class FaultInjector {
-    private final TrialCluster trialCluster;
+
     private final ClientCoordinator coordinator;
     private final PrintStream out;
     private final List<Round> survived = new ArrayList<>();
     private final long start = System.nanoTime();
 
-    FaultInjector(TrialCluster trialCluster, ClientCoordinator coordinator, PrintStream out) {
-        this.trialCluster = trialCluster;
+    FaultInjector(ClientCoordinator coordinator, PrintStream out) {
+
         this.coordinator = coordinator;
         this.out = out;
     }
@@ -38,11 +37,9 @@ final class FaultInjector {
         Random random = new Random(turn.dice());
         coordinator.work();
         coordinator.pass(Duration.ofMillis(random.nextInt(1500, 4000)));
-        InjectedFault inner =
-                new InjectedFault(turn.fault().word(), turn.fault()::deal, trialCluster, coordinator, random, null);
+        InjectedFault inner = turn.fault().prepare(coordinator, random, null);
         survive(turn.backdrop()
-                .map(backdrop ->
-                        new InjectedFault(backdrop.word(), backdrop::deal, trialCluster, coordinator, random, inner))
+                .map(backdrop -> backdrop.prepare(coordinator, random, inner))
                 .orElse(inner));
     }
 

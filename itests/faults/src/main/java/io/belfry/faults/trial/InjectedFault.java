@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One injected fault: the nodes that it hits, its random source, and when it ends. */
 final class InjectedFault {
+    /** Injects a fault, and takes its cause away again. */
     interface Script {
         void play(InjectedFault injected) throws IOException;
     }
@@ -39,13 +40,12 @@ final class InjectedFault {
     InjectedFault(
             String fault,
             Script script,
-            TrialCluster trialCluster,
             ClientCoordinator coordinator,
             Random random,
             @Nullable InjectedFault meanwhile) {
         this.fault = fault;
         this.script = script;
-        this.trialCluster = trialCluster;
+        this.trialCluster = coordinator.trialCluster;
         this.coordinator = coordinator;
         this.random = random;
         this.meanwhile = meanwhile;
@@ -57,8 +57,11 @@ final class InjectedFault {
         others = random.nextBoolean() ? List.copyOf(nodes) : List.of(nodes.get(1), nodes.get(0));
     }
 
+    /** Returns once the fault has been injected, and has ended. */
     void deal() throws IOException {
         script.play(this);
+        coordinator.journal().note(new RunFact.Healed(fault));
+        healedAt = System.nanoTime();
     }
 
     void strike(List<Integer> nodes, String how) {
@@ -69,6 +72,10 @@ final class InjectedFault {
                 .journal()
                 .note(new RunFact.Struck(
                         fault, nodes.stream().map(ClientCoordinator::host).toList(), how));
+    }
+
+    List<Integer> victimFirst() {
+        return List.of(victim, others.get(0), others.get(1));
     }
 
     String names(List<Integer> nodes) {
@@ -94,11 +101,6 @@ final class InjectedFault {
 
     void pass(int leastMillis, int mostMillis) {
         coordinator.pass(Duration.ofMillis(random.nextInt(leastMillis, mostMillis)));
-    }
-
-    void healed() {
-        coordinator.journal().note(new RunFact.Healed(fault));
-        healedAt = System.nanoTime();
     }
 
     /** The name of the fault that runs during this one, if any, and then this one's. */

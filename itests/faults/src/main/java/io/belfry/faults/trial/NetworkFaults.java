@@ -42,7 +42,6 @@ record NetworkFaults(InjectedFault injected) {
             injected.pass(500, 6000);
             injected.trialCluster.networkRules().heal();
         }
-        injected.healed();
     }
 
     void losePackets() throws IOException {
@@ -68,6 +67,5 @@ record NetworkFaults(InjectedFault injected) {
     private void holdAndHeal() throws IOException {
         injected.hold();
         injected.trialCluster.networkRules().heal();
-        injected.healed();
     }
 }

@@ -11,16 +11,17 @@ record ProcessFaults(InjectedFault injected) {
     /** A month is longer than these topics keep an entry, and an hour than any lease or timeout. */
     private static final int MONTH_HOURS = 30 * 24;
 
-    void killOne() {
-        kill(List.of(injected.victim));
-    }
-
-    void killTwo() {
-        kill(List.of(injected.victim, injected.others.get(0)));
-    }
-
-    void killAll() {
-        kill(TrialCluster.NODES);
+    /** Kills the victim and, for a higher count, others with it. */
+    void kill(int count) {
+        List<Integer> nodes = count == TrialCluster.NODES.size()
+                ? TrialCluster.NODES
+                : injected.victimFirst().subList(0, count);
+        injected.strike(nodes, "");
+        injected.kill(nodes);
+        if (count < TrialCluster.NODES.size()) {
+            injected.pass(0, 8000);
+        }
+        injected.start(nodes);
     }
 
     void freeze() throws IOException {
@@ -28,7 +29,6 @@ record ProcessFaults(InjectedFault injected) {
         injected.trialCluster.node(injected.victim).signal("STOP");
         injected.hold();
         injected.trialCluster.node(injected.victim).signal("CONT");
-        injected.healed();
     }
 
     void restartInTurn() {
@@ -39,7 +39,6 @@ record ProcessFaults(InjectedFault injected) {
         }
         injected.stop(injected.victim);
         injected.start(List.of(injected.victim));
-        injected.healed();
     }
 
     /** Restarts the victim with an empty disk, once the other voters have a leader, as the manual requires. */
@@ -49,7 +48,6 @@ record ProcessFaults(InjectedFault injected) {
         injected.trialCluster.disk(injected.victim).moveAway();
         injected.coordinator.awaitCommit();
         injected.start(List.of(injected.victim));
-        injected.healed();
     }
 
     /** A member of another name, with an empty disk, takes the victim's host and its vote. */
@@ -63,14 +61,12 @@ record ProcessFaults(InjectedFault injected) {
         trialCluster.rename(injected.victim, successor);
         injected.coordinator.awaitWhole(injected.start(List.of(injected.victim)));
         injected.insist(injected.others.get(1), "belfry:voter-add " + successor);
-        injected.healed();
     }
 
     void updateBundle() {
         List<Integer> nodes = injected.random.nextBoolean() ? TrialCluster.NODES : List.of(injected.victim);
         injected.strike(nodes, "");
         nodes.forEach(node -> injected.trialCluster.node(node).exec("bundle:update " + TrialCluster.CLIENT));
-        injected.healed();
     }
 
     /** To the other provider and back, one node after another. */
@@ -83,7 +79,6 @@ record ProcessFaults(InjectedFault injected) {
         injected.coordinator.awaitWhole(System.nanoTime());
         injected.pass(1000, 3000);
         onEach("bundle:start " + bundle + "; feature:uninstall " + other.feature());
-        injected.healed();
     }
 
     /** Shifts the victim's clock and later restores it, so that it jumps both forward and back. */
@@ -93,7 +88,6 @@ record ProcessFaults(InjectedFault injected) {
         shiftClock(hours);
         injected.hold();
         shiftClock(0);
-        injected.healed();
     }
 
     private void shiftClock(long hours) throws IOException {
@@ -106,18 +100,7 @@ record ProcessFaults(InjectedFault injected) {
                 fact -> fact instanceof RunFact.Standing standing && standing.clockHours() == hours);
     }
 
-    private void kill(List<Integer> nodes) {
-        injected.strike(nodes, "");
-        injected.kill(nodes);
-        if (nodes.size() < TrialCluster.NODES.size()) {
-            injected.pass(0, 8000);
-        }
-        injected.start(nodes);
-        injected.healed();
-    }
-
     private void onEach(String command) {
-        injected.trialCluster.node(injected.victim).exec(command);
-        injected.others.forEach(node -> injected.trialCluster.node(node).exec(command));
+        injected.victimFirst().forEach(node -> injected.trialCluster.node(node).exec(command));
     }
 }

@@ -77,10 +77,8 @@ final class Soak {
                 injected.stop(RESTARTED);
             }
             injected.start(node);
-            injected.healed();
         };
-        rounds.survive(new InjectedFault(
-                kill ? "kill-one" : "restart", restart, trialCluster, coordinator, new Random(0), null));
+        rounds.survive(new InjectedFault(kill ? "kill-one" : "restart", restart, coordinator, new Random(0), null));
         coordinator.work();
     }
 

@@ -21,7 +21,6 @@ record TopicFaults(InjectedFault injected) {
         injected.insist(injected.victim, "belfry:topic-unbind " + ALARMS + " " + prefix);
         injected.kill(List.of(injected.victim));
         injected.start(List.of(injected.victim));
-        injected.healed();
     }
 
     /** Every topic gets the smallest quota, in the default mode, until a client has been refused. */
@@ -36,7 +35,6 @@ record TopicFaults(InjectedFault injected) {
                 fact -> fact instanceof Fact.Undone undone && undone.why().contains("is at its quota"));
         injected.pass(2000, 8000);
         setQuotas("''");
-        injected.healed();
     }
 
     private void setQuotas(String bytes) {

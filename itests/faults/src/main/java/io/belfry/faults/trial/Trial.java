@@ -75,7 +75,7 @@ public final class Trial {
 
     private void play() throws IOException {
         coordinator.rest(false);
-        FaultInjector rounds = new FaultInjector(trialCluster, coordinator, out);
+        FaultInjector rounds = new FaultInjector(coordinator, out);
         survived = rounds.survived();
         coordinator.work();
         coordinator.awaitWhole(System.nanoTime());
