@@ -7,6 +7,7 @@ import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.SharedSystem;
 import io.belfry.bench.scenarios.Bystander;
+import io.belfry.bench.scenarios.ColdDrain;
 import io.belfry.bench.scenarios.CommitFlood;
 import io.belfry.bench.scenarios.Crowd;
 import io.belfry.bench.scenarios.FifoFlood;
@@ -111,6 +112,7 @@ final class Catalogue {
             new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
             new LargeGroup(SHARED),
             new Bystander(SHARED),
+            new ColdDrain(SHARED),
             new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-akka", BelfryAkka.class))),
             new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class))),
             new Gossip(10, 1_000),

@@ -22,11 +22,6 @@ public record Bystander(List<NamedSystem<SharedSystem>> namedSystems) implements
     }
 
     @Override
-    public boolean isQuick() {
-        return false;
-    }
-
-    @Override
     public Run start(Class<? extends SharedSystem> system, Launcher launcher, Duration warmUp) {
         MeasuredJvm member = launcher.launch("node-1", BystanderRole.class);
         member.ask("start", system, launcher.folder());

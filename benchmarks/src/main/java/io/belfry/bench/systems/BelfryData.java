@@ -10,7 +10,6 @@ import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
-import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CommitSystem.Kind;
@@ -18,9 +17,7 @@ import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
-import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
-import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,14 +40,10 @@ public final class BelfryData implements CommitSystem {
 
     @Override
     public BenchPublisher start(int member, List<Integer> ports, Path folder, Load load, CountingListener listener) {
-        String members = IntStream.range(0, ports.size())
-                .mapToObj(each -> "node-" + each + "=" + BenchPorts.HOST + ":" + ports.get(each))
-                .collect(Collectors.joining(","));
-        NotificationBrokerImpl broker = Brokers.member("node-" + member, members, new AkkaPubSubBrokerProxy());
-        StorageNode shard = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
+        NotificationBrokerImpl broker = Brokers.onAkka(member, ports);
+        StorageNode shard = Brokers.storage(broker, folder);
         DataBroker data = shard.data("bench");
-        Waiting.until(() -> shard.shards().get(0).isReady()
-                && broker.view().members().stream().allMatch(MemberView::isReachable));
+        Waiting.until(() -> broker.view().members().stream().allMatch(MemberView::isReachable));
         if (load.kind() == Kind.CROWDED_COMMIT) {
             crowd(data, member, ports.size());
         }

@@ -16,6 +16,8 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.queue.BucketBinding;
+import io.belfry.api.queue.Entry;
+import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicService;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.RunFailure;
@@ -32,17 +34,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One node with default settings, its trees and its topics. */
+/** A node with default settings, its trees and its topics. */
 public final class BelfryShared implements SharedSystem {
     private static final LogicalDatastoreType STORE = LogicalDatastoreType.CONFIGURATION;
     private static final int OBJECTS_PER_COMMIT = 10_000;
+    private static final int ENTRIES_PER_MEGABYTE = 64;
     private static final MessageProperties CONFIRMED = MessageProperties.builder()
             .guarantee(Guarantee.AT_LEAST_ONCE)
             .deadline(Duration.ofMinutes(5))
             .build();
 
-    private final NotificationBrokerImpl broker = Brokers.alone();
-    private final NotificationProviderService service = Brokers.service(broker);
+    private @Nullable NotificationProviderService service;
     private @Nullable StorageNode node;
     private @Nullable DataBroker data;
     private long commits;
@@ -50,9 +52,12 @@ public final class BelfryShared implements SharedSystem {
 
     @Override
     public void start(Path folder) {
-        node = Brokers.storage(broker, folder);
-        data = node.data("bench");
-        commit();
+        start(Brokers.alone(), folder);
+    }
+
+    @Override
+    public void start(int member, List<Integer> ports, Path folder) {
+        start(Brokers.onAkka(member, ports), folder);
     }
 
     @Override
@@ -69,7 +74,8 @@ public final class BelfryShared implements SharedSystem {
         awaitAll(names.stream().map(name -> topics.bind(name, "alarm", NotificationFilter.any())));
         return () -> {
             awaitAll(IntStream.range(0, events)
-                    .mapToObj(number -> service.publish(JsonNotification.of("alarm", Map.of("n", number)), CONFIRMED)));
+                    .mapToObj(number -> requireNonNull(service)
+                            .publish(JsonNotification.of("alarm", Map.of("n", number)), CONFIRMED)));
             if (await(topics.topics()).stream()
                             .filter(topic -> topic.visible() == events)
                             .count()
@@ -104,16 +110,44 @@ public final class BelfryShared implements SharedSystem {
     }
 
     @Override
+    public Runnable prepareDrain(int megabytes) {
+        TopicService topics = requireNonNull(node).topics();
+        Message message = Message.of("x".repeat((1 << 20) / ENTRIES_PER_MEGABYTE));
+        await(topics.create("archive", Map.of()));
+        for (int i = 0; i < megabytes; i++) {
+            awaitAll(Stream.generate(() -> topics.push("archive", message)).limit(ENTRIES_PER_MEGABYTE));
+        }
+        return () -> {
+            for (int left = megabytes * ENTRIES_PER_MEGABYTE; left > 0; ) {
+                List<Entry> entries = await(topics.list("archive", ENTRIES_PER_MEGABYTE));
+                left -= await(topics.trim(
+                        "archive",
+                        entries.get(0).marker(),
+                        entries.get(entries.size() - 1).marker()));
+            }
+            await(topics.delete("archive"));
+        };
+    }
+
+    @Override
     public Runnable join(int instances, boolean byKey) {
         String group = "g" + ++groups;
         Selector selector = byKey ? Selectors.byKey("/switchId") : Selectors.roundRobin();
         List<ListenerRegistration> all = IntStream.range(0, instances)
-                .mapToObj(number -> service.subscribe(PortStats.class)
+                .mapToObj(number -> requireNonNull(service)
+                        .subscribe(PortStats.class)
                         .group(group)
                         .selector(selector)
                         .to(event -> {}))
                 .toList();
         return () -> all.forEach(ListenerRegistration::unsubscribe);
+    }
+
+    private void start(NotificationBrokerImpl broker, Path folder) {
+        service = Brokers.service(broker);
+        node = Brokers.storage(broker, folder);
+        data = node.data("bench");
+        commit();
     }
 
     private DataTransaction transaction() {

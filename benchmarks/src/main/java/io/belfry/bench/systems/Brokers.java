@@ -1,18 +1,23 @@
 package io.belfry.bench.systems;
 
 import io.belfry.api.NotificationProviderService;
+import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
+import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
 import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Starts brokers that are given their names and addresses, and default settings otherwise. */
 final class Brokers {
@@ -26,6 +31,14 @@ final class Brokers {
         NotificationBrokerImpl broker = start(Settings.parse(Map.of("member.name", name, "members", members)));
         broker.useProvider(provider);
         return broker;
+    }
+
+    /** One of several members, numbered from 0, that listen on these ports. */
+    static NotificationBrokerImpl onAkka(int member, List<Integer> ports) {
+        String members = IntStream.range(0, ports.size())
+                .mapToObj(each -> "node-" + each + "=" + BenchPorts.HOST + ":" + ports.get(each))
+                .collect(Collectors.joining(","));
+        return member("node-" + member, members, new AkkaPubSubBrokerProxy());
     }
 
     static NotificationProviderService service(NotificationBrokerImpl broker) {
