@@ -63,7 +63,6 @@ final class PostRequests implements AutoCloseable {
                 new PostedEvents(broker, new EventLimits(view.maxEventBytes(), view.maxEventDepth()), query);
         EventsSettings limits = settings.get();
         Upload upload = new Upload(
-                request,
                 limits.maxBodyBytes(),
                 "Send it in parts, or raise body.max.bytes in " + EventsSettings.PID + ".",
                 this::reserve);
@@ -82,7 +81,7 @@ final class PostRequests implements AutoCloseable {
                 exchange.refuse(HttpRefusal.stopping());
             }
         });
-        upload.start();
+        upload.start(request, exchange);
     }
 
     @Override

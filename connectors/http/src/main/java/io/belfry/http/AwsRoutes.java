@@ -18,6 +18,8 @@ import io.belfry.http.wire.JsonParameters;
 import io.belfry.http.wire.Parameters;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.MemoryAccounts;
+import io.belfry.web.internal.Spool;
+import io.belfry.web.internal.Spools;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -55,6 +57,10 @@ public final class AwsRoutes {
 
     MemoryAccount memory() {
         return memory;
+    }
+
+    Spool openSpool(Spools spools) {
+        return spools.open(memory::free, memory::add);
     }
 
     AccessKeys keys() {

@@ -4,12 +4,14 @@ import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.access.AccessKeys;
 import io.belfry.http.access.Signature;
-import io.belfry.http.spool.Spools;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Dialect;
 import io.belfry.runtime.internal.MemoryAccounts;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.Spools;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -22,10 +24,12 @@ public final class AwsServlet extends HttpServlet {
 
     private static final int SPOOLED_IN_MEMORY = 16 << 20;
     private static final int SPOOLED_ON_DISK = 1 << 30;
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
+    private static final long MAX_DISCARDED = 64 << 20;
 
     private final transient Supplier<Optional<AwsRoutes>> routes;
     private final transient Spools spools;
-    private final transient CallStarter intake = new CallStarter(OpenCalls.MAX_OPEN);
+    private final transient CallStarter intake = new CallStarter();
     private final transient OpenCalls open = new OpenCalls();
 
     /** Creates a servlet with fixed services and keys. */
@@ -61,7 +65,8 @@ public final class AwsServlet extends HttpServlet {
         }
         RequestTarget target = RequestTarget.of(request);
         OpenCalls.Place place = open.enter();
-        AwsExchange exchange = AwsExchange.begin(request, response, place::leave);
+        var exchange = new AsyncExchange(request, response, TIME_LIMIT, MAX_DISCARDED);
+        var unused = exchange.ended().thenRun(place::leave);
         try {
 
             AwsRoutes present = routes.get()
@@ -74,7 +79,7 @@ public final class AwsServlet extends HttpServlet {
             }
             exchange.receive(new Call(exchange, target, signature, present, spools, intake, place));
         } catch (RuntimeException e) {
-            exchange.send(Call.refusal(target.dialect(), e, spools));
+            exchange.answer(Call.refusal(target.dialect(), e, spools));
         }
     }
 

@@ -2,23 +2,25 @@ package io.belfry.http;
 
 import io.belfry.http.access.AccessKey;
 import io.belfry.http.access.Signature;
-import io.belfry.http.spool.Spool;
-import io.belfry.http.spool.Spools;
 import io.belfry.http.wire.ActionResult;
-import io.belfry.http.wire.Answer;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Dialect;
 import io.belfry.http.wire.Digests;
+import io.belfry.web.internal.Answer;
+import io.belfry.web.internal.AsyncExchange;
+import io.belfry.web.internal.Spool;
+import io.belfry.web.internal.Spools;
 import java.security.MessageDigest;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One request on its way: its head is checked, its body spooled, its signature verified, its action run and answered. */
-final class Call implements AwsExchange.Sink {
+final class Call implements AsyncExchange.Sink {
     /** A message of 1 MiB can grow to 4 MiB when it is form-encoded. */
     static final int MAX_BODY = (4 << 20) + (256 << 10);
 
@@ -27,7 +29,7 @@ final class Call implements AwsExchange.Sink {
     /** Longer than the longest poll, and shorter than the 30 seconds for which SDKs wait. */
     private static final long PATIENCE_SECONDS = 25;
 
-    private final AwsExchange exchange;
+    private final AsyncExchange exchange;
     private final RequestTarget target;
     private final Signature signature;
     private final AwsRoutes routes;
@@ -38,7 +40,7 @@ final class Call implements AwsExchange.Sink {
     private final MessageDigest sha256 = Digests.sha256();
 
     Call(
-            AwsExchange exchange,
+            AsyncExchange exchange,
             RequestTarget target,
             Signature signature,
             AwsRoutes routes,
@@ -52,7 +54,7 @@ final class Call implements AwsExchange.Sink {
         this.routes = routes;
         this.spools = spools;
         this.intake = intake;
-        body = spools.open(routes.memory());
+        body = routes.openSpool(spools);
     }
 
     static AwsFault tooLarge() {
@@ -83,31 +85,26 @@ final class Call implements AwsExchange.Sink {
     }
 
     @Override
-    public void abandon() {
+    public void abandon(@Nullable Throwable cause) {
         body.close();
     }
 
     @Override
     public void finish() {
+        var answer = new CompletableFuture<Runnable>();
+        var unused = answer.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).whenComplete((sending, failure) -> {
+            if (failure == null) {
+                sending.run();
+            } else {
+                refuse(failure);
+            }
+        });
         try {
             AccessKey key = signature.verify(sha256.digest(), body.size());
-            var answer = new CompletableFuture<Runnable>();
-            var unused = answer.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).whenComplete((sending, failure) -> {
-                if (failure == null) {
-                    sending.run();
-                } else {
-                    refuse(failure);
-                }
-            });
-            try {
-                intake.admit(body.size(), routes.memory(), answer::isDone, () -> perform(key, answer));
-            } catch (AwsFault full) {
-                body.close();
-                answer.completeExceptionally(full);
-            }
+            intake.admit(body.size(), routes.memory(), answer::isDone, () -> perform(key, answer));
         } catch (RuntimeException e) {
             body.close();
-            refuse(e);
+            answer.completeExceptionally(e);
         }
     }
 
@@ -135,9 +132,9 @@ final class Call implements AwsExchange.Sink {
 
     /** Runs on the thread that has read the messages, so that they leave the heap before it reads more. */
     private void succeed(AwsRoutes.Started started, ActionResult result) {
-        Spool reply = spools.open(routes.memory());
+        Spool reply = routes.openSpool(spools);
         try {
-            exchange.send(target.dialect().success(started.status(), started.action(), result, reply));
+            exchange.answer(target.dialect().success(started.status(), started.action(), result, reply));
         } catch (RuntimeException e) {
             reply.close();
             refuse(e);
@@ -145,6 +142,6 @@ final class Call implements AwsExchange.Sink {
     }
 
     private void refuse(Throwable failure) {
-        exchange.send(refusal(target.dialect(), failure, spools));
+        exchange.answer(refusal(target.dialect(), failure, spools));
     }
 }

@@ -3,12 +3,11 @@ package io.belfry.http;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.runtime.internal.MemoryAccount;
+import io.belfry.web.internal.WebThreads;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -26,13 +25,8 @@ final class CallStarter {
     private static final int SMALL = 8 << 10;
 
     private final Semaphore room = new Semaphore(ROOM);
-    private final Executor small;
-    private final Executor large;
-
-    CallStarter(int maxWaiting) {
-        small = lane("belfry-http-calls", maxWaiting);
-        large = lane("belfry-http-intake", maxWaiting);
-    }
+    private final Executor small = WebThreads.pool("http-calls", 1, OpenCalls.MAX_OPEN);
+    private final Executor large = WebThreads.pool("http-intake", 1, OpenCalls.MAX_OPEN);
 
     /** Runs the work, which must not throw, once its bytes are reserved or it is abandoned. Frees them when its stage completes. */
     void admit(int bytes, MemoryAccount memory, BooleanSupplier abandoned, Supplier<CompletionStage<?>> work) {
@@ -64,13 +58,5 @@ final class CallStarter {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
         }
         return 0;
-    }
-
-    private static Executor lane(String name, int maxWaiting) {
-        return new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(maxWaiting), task -> {
-            var thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        });
     }
 }

@@ -7,14 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.belfry.api.data.DataPath;
 import io.belfry.http.access.AllRightsKey;
-import io.belfry.http.spool.Spools;
 import io.belfry.http.wire.ActionResult;
-import io.belfry.http.wire.Answer;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Dialect;
 import io.belfry.inputs.SharedMember;
 import io.belfry.model.internal.Json;
+import io.belfry.web.internal.Answer;
+import io.belfry.web.internal.Spools;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -59,12 +59,12 @@ public final class Calls {
                 result = result.completeOnTimeout(ActionResult.NONE, 100, TimeUnit.MILLISECONDS);
             }
             answer = target.dialect()
-                    .success(started.status(), started.action(), join(result), SPOOLS.open(ROUTES.memory()));
+                    .success(started.status(), started.action(), join(result), ROUTES.openSpool(SPOOLS));
         } catch (RuntimeException e) {
             if (AwsFault.of(e).problem() == AwsError.INTERNAL) {
                 throw e;
             }
-            answer = target.dialect().failure(AwsFault.of(e), SPOOLS.open(ROUTES.memory()));
+            answer = target.dialect().failure(AwsFault.of(e), ROUTES.openSpool(SPOOLS));
         }
         String text = UTF_8.newDecoder()
                 .decode(ByteBuffer.wrap(answer.body().readAll()))

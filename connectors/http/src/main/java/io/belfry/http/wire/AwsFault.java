@@ -1,7 +1,7 @@
 package io.belfry.http.wire;
 
 import io.belfry.api.queue.QueueException;
-import io.belfry.http.spool.Spools;
+import io.belfry.web.internal.Spools;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 

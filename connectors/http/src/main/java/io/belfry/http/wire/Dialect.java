@@ -1,6 +1,7 @@
 package io.belfry.http.wire;
 
-import io.belfry.http.spool.Spool;
+import io.belfry.web.internal.Answer;
+import io.belfry.web.internal.Spool;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;

@@ -1,6 +1,6 @@
 package io.belfry.http.wire;
 
-import io.belfry.http.spool.Spool;
+import io.belfry.web.internal.Spool;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.belfry.web.internal;
 
+import java.time.Duration;
 import javax.servlet.GenericServlet;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
@@ -14,7 +15,7 @@ public abstract class RoutingServlet extends GenericServlet {
     @Override
     public final void service(ServletRequest plainRequest, ServletResponse response) {
         HttpServletRequest request = (HttpServletRequest) plainRequest;
-        AsyncExchange exchange = new AsyncExchange(request, (HttpServletResponse) response);
+        AsyncExchange exchange = new AsyncExchange(request, (HttpServletResponse) response, Duration.ZERO, 0);
         exchange.attempt(() -> route(request, exchange));
     }
 }

@@ -11,11 +11,12 @@ import java.util.concurrent.TimeUnit;
 
 /** Makes the routes' pools, whose threads end when they are idle. */
 public final class WebThreads {
-    private static final int IDLE_SECONDS = 30;
+    private static final int IDLE_SECONDS = 10;
 
     private WebThreads() {}
 
-    static ThreadPoolExecutor pool(String name, int threads, int waiting) {
+    /** Refuses a task while so many are waiting. */
+    public static ExecutorService pool(String name, int threads, int waiting) {
         var pool = new ThreadPoolExecutor(
                 threads, threads, IDLE_SECONDS, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), named(name));
         pool.allowCoreThreadTimeOut(true);

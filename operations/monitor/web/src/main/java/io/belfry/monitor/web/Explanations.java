@@ -37,8 +37,7 @@ final class Explanations {
 
     void accept(BrokerView broker, HttpServletRequest request, AsyncExchange exchange) {
         Optional<String> type = new Query(request.getQueryString(), List.of("type")).text("type");
-        Upload upload =
-                new Upload(request, MAX_BODY_BYTES, "Give a larger event to belfry:explain --file.", bytes -> true);
+        Upload upload = new Upload(MAX_BODY_BYTES, "Give a larger event to belfry:explain --file.", bytes -> true);
         if (!places.tryAcquire()) {
             throw HttpRefusal.busy("Too many events are being explained. Try again.");
         }
@@ -56,7 +55,7 @@ final class Explanations {
                                         : new HttpRefusal(408, "The body came too slowly."));
                     }
                 });
-        upload.start();
+        upload.start(request, exchange);
     }
 
     /** Returns the verdicts as JSON. Subscriptions to other types come last, since they are many and of least interest. */

@@ -1,10 +1,9 @@
-package io.belfry.http.spool;
+package io.belfry.web.internal;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.belfry.runtime.internal.MemoryAccount;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +13,8 @@ import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,8 @@ public final class Spool implements AutoCloseable {
     private static final byte[] NOTHING = {};
 
     private final Spools room;
-    private final @Nullable MemoryAccount memory;
+    private final LongSupplier free;
+    private final LongConsumer draw;
     private final Queue<byte[]> inMemory = new ArrayDeque<>(2);
     private @Nullable FileChannel file;
     private int onDisk;
@@ -35,9 +37,10 @@ public final class Spool implements AutoCloseable {
     private int inTail;
     private int beforeTail;
 
-    Spool(Spools room, @Nullable MemoryAccount memory) {
+    Spool(Spools room, LongSupplier free, LongConsumer draw) {
         this.room = room;
-        this.memory = memory;
+        this.free = free;
+        this.draw = draw;
     }
 
     /** How many bytes were written. */
@@ -126,8 +129,8 @@ public final class Spool implements AutoCloseable {
             tail = Arrays.copyOf(tail, Math.max(CHUNK / 16, tail.length * 4));
             return;
         }
-        if (file == null && memory != null && memory.free() > 0 && room.memory.tryAcquire()) {
-            memory.add(CHUNK);
+        if (file == null && free.getAsLong() > 0 && room.memory.tryAcquire()) {
+            draw.accept(CHUNK);
             inMemory.add(tail);
             tail = new byte[CHUNK];
         } else {
@@ -138,10 +141,8 @@ public final class Spool implements AutoCloseable {
     }
 
     private void release(int chunks) {
-        if (memory != null) {
-            room.memory.release(chunks);
-            memory.add((long) -chunks * CHUNK);
-        }
+        room.memory.release(chunks);
+        draw.accept((long) -chunks * CHUNK);
     }
 
     private void store(ByteBuffer chunk) {

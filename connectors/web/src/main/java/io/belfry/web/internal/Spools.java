@@ -1,7 +1,8 @@
-package io.belfry.http.spool;
+package io.belfry.web.internal;
 
-import io.belfry.runtime.internal.MemoryAccount;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /** The room that all spools share. Safe for any thread. */
 public final class Spools {
@@ -22,13 +23,14 @@ public final class Spools {
         capacity = memory.availablePermits() + disk.availablePermits();
     }
 
-    public Spool open(MemoryAccount account) {
-        return new Spool(this, account);
+    /** Opens one that asks how much of the memory budget is free, and draws bytes on it or, if negative, gives them back. */
+    public Spool open(LongSupplier free, LongConsumer draw) {
+        return new Spool(this, free, draw);
     }
 
     /** Opens one for a short answer, which draws on no budget. Past its first chunk it goes to disk. */
     public Spool openShort() {
-        return new Spool(this, null);
+        return open(() -> 0, bytes -> {});
     }
 
     /** The bytes that open spools hold, apart from the last chunk of each. */

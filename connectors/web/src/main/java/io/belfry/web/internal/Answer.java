@@ -1,6 +1,5 @@
-package io.belfry.http.wire;
+package io.belfry.web.internal;
 
-import io.belfry.http.spool.Spool;
 import java.util.Map;
 
 /** A whole reply. Whoever holds it closes its body. */
