@@ -29,7 +29,7 @@ public record ShardMachine(TreeMachine trees, TopicMachine topics, BucketMachine
     @Override
     public byte[] apply(byte[] command) throws IOException {
         if (command.length > 0 && command[0] >= TopicCommand.FIRST_TAG) {
-            return BucketCommands.isOne(command) ? buckets.apply(command) : topics.apply(command);
+            return BucketCommands.FORMS.has(command[0]) ? buckets.apply(command) : topics.apply(command);
         }
         long before = trees.revision();
         byte[] result = trees.apply(command, buckets::follow);

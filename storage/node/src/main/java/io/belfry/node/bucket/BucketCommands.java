@@ -1,11 +1,12 @@
 package io.belfry.node.bucket;
 
+import static io.belfry.model.internal.StoredForm.FLAG;
+import static io.belfry.model.internal.StoredForm.TEXT;
+
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.log.internal.StateMachine;
+import io.belfry.model.internal.TaggedForms;
 import io.belfry.topic.state.TopicResult;
-import java.io.ByteArrayInputStream;
-import java.io.DataInput;
-import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
@@ -13,10 +14,11 @@ import java.util.function.Consumer;
 
 /** The commands that name buckets and bind them to topics. They share the topic commands' range of tags and result format. */
 public final class BucketCommands {
-    private static final int NAME = 76;
-    private static final int FORGET = 77;
-    private static final int BIND = 78;
-    private static final int UNBIND = 79;
+    public static final TaggedForms<BucketCommand> FORMS = new TaggedForms<BucketCommand>()
+            .add(76, Name.class, Bucket.FORM)
+            .add(77, Forget.class, TEXT)
+            .add(78, Bind.class, TEXT, FLAG, BucketRule.FORM.list())
+            .add(79, Unbind.class, TEXT, TEXT);
 
     private BucketCommands() {}
 
@@ -28,29 +30,15 @@ public final class BucketCommands {
          * @throws QueueException to refuse it
          */
         long[] apply(Buckets buckets, DataSnapshot trees, Consumer<String> requireTopic);
-    }
 
-    public static boolean isOne(byte[] command) {
-        return command.length > 0 && command[0] >= NAME && command[0] <= UNBIND;
-    }
-
-    static BucketCommand decode(byte[] bytes) throws IOException {
-        DataInput in = new DataInputStream(new ByteArrayInputStream(bytes));
-        return switch (in.readByte()) {
-            case NAME -> new Name(Bucket.read(in));
-            case FORGET -> new Forget(in.readUTF());
-            case BIND -> new Bind(in.readUTF(), in.readBoolean(), Bucket.readRules(in));
-            default -> new Unbind(in.readUTF(), in.readUTF());
-        };
+        @Override
+        default void write(DataOutput out) throws IOException {
+            FORMS.write(out, this);
+        }
     }
 
     /** Gives a path a name, which keeps its bindings. */
     public record Name(Bucket bucket) implements BucketCommand {
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(NAME);
-            bucket.write(out);
-        }
 
         @Override
         public long[] apply(Buckets buckets, DataSnapshot trees, Consumer<String> requireTopic) {
@@ -61,11 +49,6 @@ public final class BucketCommands {
 
     /** Answers whether the bucket had a name or bindings. */
     public record Forget(String bucket) implements BucketCommand {
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(FORGET);
-            out.writeUTF(bucket);
-        }
 
         @Override
         public long[] apply(Buckets buckets, DataSnapshot trees, Consumer<String> requireTopic) {
@@ -79,13 +62,6 @@ public final class BucketCommands {
      * @param alone whether all earlier ones go, and not only those with the same ids
      */
     public record Bind(String bucket, boolean alone, List<BucketRule> rules) implements BucketCommand {
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(BIND);
-            out.writeUTF(bucket);
-            out.writeBoolean(alone);
-            Bucket.writeRules(out, rules);
-        }
 
         @Override
         public long[] apply(Buckets buckets, DataSnapshot trees, Consumer<String> requireTopic) {
@@ -98,12 +74,6 @@ public final class BucketCommands {
 
     /** Answers whether there was such a binding. */
     public record Unbind(String bucket, String id) implements BucketCommand {
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(UNBIND);
-            out.writeUTF(bucket);
-            out.writeUTF(id);
-        }
 
         @Override
         public long[] apply(Buckets buckets, DataSnapshot trees, Consumer<String> requireTopic) {

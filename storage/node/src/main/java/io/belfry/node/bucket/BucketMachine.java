@@ -40,7 +40,7 @@ public final class BucketMachine {
     }
 
     public byte[] apply(byte[] bytes) throws IOException {
-        BucketCommand command = BucketCommands.decode(bytes);
+        BucketCommand command = BucketCommands.FORMS.decode(bytes);
         return topics.change(state -> answer(command, buckets, trees.trees(), state::require));
     }
 

@@ -1,8 +1,11 @@
 package io.belfry.node.bucket;
 
+import static io.belfry.topic.access.TopicChecks.invalid;
+
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.QueueException;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.StoredForm;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -10,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,6 +20,9 @@ import java.util.stream.Stream;
 
 /** A bucket's binding, ready to run. Immutable. */
 public final class BucketRule {
+    static final StoredForm<BucketRule> FORM = new StoredForm<>(BucketRule::read, (out, rule) -> rule.write(out));
+
+    private static final StoredForm<Map<String, String>> PAIRS = StoredForm.TEXT.mappedTo(StoredForm.TEXT);
     private static final int MAX_ID_LENGTH = 255;
     private static final int MAX_TEXT_LENGTH = 1024;
     private static final int MAX_TOTAL_LENGTH = 8192;
@@ -74,21 +79,16 @@ public final class BucketRule {
         return id;
     }
 
-    static BucketRule read(DataInput in) throws IOException {
+    private static BucketRule read(DataInput in) throws IOException {
         BucketBinding.Builder binding = BucketBinding.builder(in.readUTF(), in.readUTF());
-        for (int left = in.readInt(); left > 0; left--) {
-            binding.event(in.readUTF());
-        }
+        StoredForm.TEXT.readAll(in).forEach(binding::event);
         for (Consumer<String> text : List.<Consumer<String>>of(binding::prefix, binding::suffix, binding::regex)) {
             if (in.readBoolean()) {
                 text.accept(in.readUTF());
             }
         }
-        for (BiConsumer<String, String> pair : List.<BiConsumer<String, String>>of(binding::attribute, binding::tag)) {
-            for (int left = in.readInt(); left > 0; left--) {
-                pair.accept(in.readUTF(), in.readUTF());
-            }
-        }
+        PAIRS.read(in).forEach(binding::attribute);
+        PAIRS.read(in).forEach(binding::tag);
         try {
             return new BucketRule(binding.build());
         } catch (IllegalArgumentException e) {
@@ -96,26 +96,18 @@ public final class BucketRule {
         }
     }
 
-    void write(DataOutput out) throws IOException {
+    private void write(DataOutput out) throws IOException {
         out.writeUTF(binding.id());
         out.writeUTF(binding.topic());
-        out.writeInt(binding.events().size());
-        for (String event : binding.events()) {
-            out.writeUTF(event);
-        }
+        StoredForm.TEXT.writeAll(out, binding.events());
         for (Optional<String> text : List.of(binding.prefix(), binding.suffix(), binding.regex())) {
             out.writeBoolean(text.isPresent());
             if (text.isPresent()) {
                 out.writeUTF(text.get());
             }
         }
-        for (Map<String, String> pairs : List.of(binding.attributes(), binding.tags())) {
-            out.writeInt(pairs.size());
-            for (Map.Entry<String, String> pair : pairs.entrySet()) {
-                out.writeUTF(pair.getKey());
-                out.writeUTF(pair.getValue());
-            }
-        }
+        PAIRS.write(out, binding.attributes());
+        PAIRS.write(out, binding.tags());
     }
 
     public BucketBinding binding() {
@@ -140,9 +132,5 @@ public final class BucketRule {
     /** Whether a binding must not contain this character, since the S3 API returns bindings as XML. */
     private static boolean isUnprintable(int c) {
         return Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE || c == 0xFFFE || c == 0xFFFF;
-    }
-
-    private static QueueException invalid(String message) {
-        return new QueueException(QueueException.Reason.INVALID, message);
     }
 }

@@ -22,24 +22,15 @@ public final class Buckets {
     private final Map<String, Bucket> buckets = new TreeMap<>();
 
     public void restore(DataInput in) throws IOException {
-        for (int left = in.readInt(); left > 0; left--) {
-            keep(Bucket.read(in));
-        }
+        Bucket.FORM.readAll(in).forEach(this::keep);
     }
 
     public void write(DataOutput out) throws IOException {
-        out.writeInt(buckets.size());
-        for (Bucket bucket : buckets.values()) {
-            bucket.write(out);
-        }
+        Bucket.FORM.writeAll(out, buckets.values());
     }
 
     public List<Bucket> all() {
         return List.copyOf(buckets.values());
-    }
-
-    public boolean isEmpty() {
-        return buckets.isEmpty();
     }
 
     public Bucket require(String name, DataSnapshot trees) {

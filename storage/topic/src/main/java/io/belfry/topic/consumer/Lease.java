@@ -1,8 +1,9 @@
 package io.belfry.topic.consumer;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
+import static io.belfry.model.internal.StoredForm.INT;
+import static io.belfry.model.internal.StoredForm.LONG;
+
+import io.belfry.model.internal.StoredForm;
 
 /**
  * An entry that has been received, and its last lease, which may have ended.
@@ -11,18 +12,7 @@ import java.io.IOException;
  * @param end by the log's time
  */
 public record Lease(long position, int storedSize, int receives, long firstWallMillis, long receive, long end) {
-    static Lease read(DataInput in) throws IOException {
-        return new Lease(in.readLong(), in.readInt(), in.readInt(), in.readLong(), in.readLong(), in.readLong());
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeLong(position);
-        out.writeInt(storedSize);
-        out.writeInt(receives);
-        out.writeLong(firstWallMillis);
-        out.writeLong(receive);
-        out.writeLong(end);
-    }
+    static final StoredForm<Lease> FORM = StoredForm.fields(Lease.class, LONG, INT, INT, LONG, LONG, LONG);
 
     Lease renewed(long newReceive, long newEnd) {
         int count = receives == Integer.MAX_VALUE ? receives : receives + 1;

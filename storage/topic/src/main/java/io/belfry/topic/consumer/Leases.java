@@ -4,8 +4,6 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -24,21 +22,13 @@ final class Leases {
     private final NavigableMap<Long, Lease> returned = new TreeMap<>();
 
     void restore(DataInput in) throws IOException {
-        for (int left = in.readInt(); left > 0; left--) {
-            hold(Lease.read(in));
-        }
-        for (int left = in.readInt(); left > 0; left--) {
-            giveBack(Lease.read(in));
-        }
+        Lease.FORM.readAll(in).forEach(this::hold);
+        Lease.FORM.readAll(in).forEach(this::giveBack);
     }
 
     void write(DataOutput out) throws IOException {
-        for (Map<Long, Lease> leases : List.of(held, returned)) {
-            out.writeInt(leases.size());
-            for (Lease lease : leases.values()) {
-                lease.write(out);
-            }
-        }
+        Lease.FORM.writeAll(out, held.values());
+        Lease.FORM.writeAll(out, returned.values());
     }
 
     int heldCount() {

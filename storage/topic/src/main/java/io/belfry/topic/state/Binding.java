@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.CompiledFilter;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
+import io.belfry.model.internal.StoredForm;
 
 /**
  * Which notifications a topic gets.
@@ -16,15 +14,10 @@ import java.io.IOException;
  * @param filterJson as {@link CompiledFilter#toJson} writes it
  */
 public record Binding(long id, String type, String filterJson) implements TopicView.Binding {
-    static Binding read(DataInput in) throws IOException {
-        return new Binding(in.readLong(), in.readUTF(), new String(TopicCommand.readBytes(in), UTF_8));
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeLong(id);
-        out.writeUTF(type);
-        TopicCommand.writeBytes(out, filterJson.getBytes(UTF_8));
-    }
+    private static final StoredForm<String> JSON = new StoredForm<>(
+            in -> new String(TopicsState.BYTES.read(in), UTF_8),
+            (out, json) -> TopicsState.BYTES.write(out, json.getBytes(UTF_8)));
+    static final StoredForm<Binding> FORM = StoredForm.fields(Binding.class, StoredForm.LONG, StoredForm.TEXT, JSON);
 
     @Override
     public NotificationFilter filter() {

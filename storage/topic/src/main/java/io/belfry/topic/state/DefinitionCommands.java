@@ -2,8 +2,6 @@ package io.belfry.topic.state;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,12 +16,6 @@ public final class DefinitionCommands {
 
     /** Puts the leader's time into the log, which expires leases and entries, and lets waiting bucket records be appended. */
     public record Tick() implements TopicCommand {
-        static final int TAG = TopicCommand.FIRST_TAG;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-        }
 
         @Override
         public long[] apply(TopicsState state) {
@@ -42,28 +34,6 @@ public final class DefinitionCommands {
     public record Define(
             String topic, long incarnation, long version, long nonce, byte[] secret, TopicSettings settings)
             implements TopicCommand {
-        static final int TAG = 65;
-
-        static Define read(DataInput in) throws IOException {
-            return new Define(
-                    in.readUTF(),
-                    in.readLong(),
-                    in.readLong(),
-                    in.readLong(),
-                    TopicCommand.readBytes(in),
-                    TopicSettings.read(in));
-        }
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            out.writeLong(incarnation);
-            out.writeLong(version);
-            out.writeLong(nonce);
-            TopicCommand.writeBytes(out, secret);
-            settings.write(out);
-        }
 
         @Override
         public boolean mayBeFirst() {
@@ -91,13 +61,6 @@ public final class DefinitionCommands {
 
     /** Answers whether the topic was there. */
     public record Delete(String topic) implements TopicCommand {
-        static final int TAG = 66;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -107,14 +70,6 @@ public final class DefinitionCommands {
 
     /** Answers the id that the binding gets, or already has. */
     public record Bind(String topic, Binding wanted) implements TopicCommand {
-        static final int TAG = 67;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            wanted.write(out);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -143,14 +98,6 @@ public final class DefinitionCommands {
 
     /** Answers the ids of the bindings that it ended. */
     public record Unbind(String topic, String type) implements TopicCommand {
-        static final int TAG = 68;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            out.writeUTF(type);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.model.internal.StoredForm;
 import io.belfry.topic.consumer.Lease;
 import io.belfry.topic.consumer.TopicConsumer;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 
@@ -17,9 +16,7 @@ public final class EntryCommands {
 
     /** The entries of one receive, from a mark up to a position. */
     public record Span(EntryMark start, long last) {
-        static Span read(DataInput in) throws IOException {
-            return new Span(EntryMark.read(in), in.readLong());
-        }
+        static final StoredForm<Span> FORM = StoredForm.fields(Span.class, EntryMark.FORM, StoredForm.LONG);
 
         private long trim(Topic topic) throws IOException {
             TopicConsumer consumer = topic.consumer();
@@ -39,18 +36,6 @@ public final class EntryCommands {
 
     /** Deletes the entries whose last lease is that of their span, and answers how many of each. */
     public record Trim(String topic, List<Span> spans) implements TopicCommand {
-        static final int TAG = 71;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            out.writeInt(spans.size());
-            for (Span span : spans) {
-                span.start().write(out);
-                out.writeLong(span.last());
-            }
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -66,15 +51,6 @@ public final class EntryCommands {
 
     /** Makes a lease end {@code millis} from now. */
     public record Extend(String topic, EntryMark mark, long millis) implements TopicCommand {
-        static final int TAG = 72;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            mark.write(out);
-            out.writeLong(millis);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -99,13 +75,6 @@ public final class EntryCommands {
 
     /** Deletes every entry, and answers how many. */
     public record Purge(String topic) implements TopicCommand {
-        static final int TAG = 73;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {

@@ -1,8 +1,8 @@
 package io.belfry.topic.state;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
+import static io.belfry.model.internal.StoredForm.LONG;
+
+import io.belfry.model.internal.StoredForm;
 
 /**
  * What a marker says.
@@ -14,15 +14,7 @@ public record EntryMark(long incarnation, long position, long receive) {
     /** Before every entry. */
     public static final EntryMark START = new EntryMark(0, 0, 0);
 
-    static EntryMark read(DataInput in) throws IOException {
-        return new EntryMark(in.readLong(), in.readLong(), in.readLong());
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeLong(incarnation);
-        out.writeLong(position);
-        out.writeLong(receive);
-    }
+    static final StoredForm<EntryMark> FORM = StoredForm.fields(EntryMark.class, LONG, LONG, LONG);
 
     /** The position at which to start reading a topic. A mark from an earlier incarnation is before every entry. */
     public long positionIn(Topic topic) {

@@ -5,7 +5,6 @@ import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.segment.StoredEntry;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 
@@ -15,18 +14,6 @@ import java.util.List;
  * @param guard what must still be there: the topic's incarnation or the id of one of its bindings; or 0
  */
 public record Push(String topic, long guard, List<byte[]> contents) implements TopicCommand {
-    static final int TAG = 69;
-
-    @Override
-    public void write(DataOutput out) throws IOException {
-        out.writeByte(TAG);
-        out.writeUTF(topic);
-        out.writeLong(guard);
-        out.writeInt(contents.size());
-        for (byte[] content : contents) {
-            TopicCommand.writeBytes(out, content);
-        }
-    }
 
     @Override
     public long[] apply(TopicsState state) throws IOException {
@@ -62,7 +49,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
         }
         long first = target.log().next();
         for (byte[] content : contents) {
-            target.append(content, state.clock());
+            target.append(content, state.clock().wall(), state.now());
         }
         state.changed(target);
         return new long[] {target.nonce(), first};

@@ -3,7 +3,6 @@ package io.belfry.topic.state;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.consumer.TopicConsumer;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** What the leader's pusher logs. Each is void for a topic that has been deleted since. */
@@ -16,16 +15,6 @@ public final class PusherCommands {
      * @param fate {@link Total#DELETED}, or how to count them if no dead-letter topic takes them
      */
     public record Settle(String topic, long incarnation, long last, Total fate) implements TopicCommand {
-        static final int TAG = 74;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            out.writeLong(incarnation);
-            out.writeLong(last);
-            fate.write(out);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -45,15 +34,6 @@ public final class PusherCommands {
 
     /** Moves the entries up to a position to the dead-letter topic, as far as that takes them. It needs level 2. */
     public record DeadLetter(String topic, long incarnation, long last) implements TopicCommand {
-        static final int TAG = 80;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            out.writeLong(incarnation);
-            out.writeLong(last);
-        }
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -77,16 +57,6 @@ public final class PusherCommands {
 
     /** Sets what the views show of a pusher. */
     public record Report(String topic, long incarnation, String condition, String error) implements TopicCommand {
-        static final int TAG = 75;
-
-        @Override
-        public void write(DataOutput out) throws IOException {
-            out.writeByte(TAG);
-            out.writeUTF(topic);
-            out.writeLong(incarnation);
-            out.writeUTF(condition);
-            out.writeUTF(error);
-        }
 
         @Override
         public long[] apply(TopicsState state) {

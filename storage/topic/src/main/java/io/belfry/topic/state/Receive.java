@@ -5,7 +5,6 @@ import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.topic.consumer.Lease;
 import io.belfry.topic.consumer.TopicConsumer;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +18,6 @@ import java.util.stream.LongStream;
 public record Receive(String topic, int max, EntryMark start, long visibilityMillis) implements TopicCommand {
     /** A call stops before an entry that would take it beyond this. */
     public static final int MAX_BYTES = 4 << 20;
-
-    static final int TAG = 70;
 
     private static final int MAX_RECEIVED_OF_ONE = 120_000;
     private static final int MAX_RECEIVED = 240_000;
@@ -40,15 +37,6 @@ public record Receive(String topic, int max, EntryMark start, long visibilityMil
             }
         }
         return all;
-    }
-
-    @Override
-    public void write(DataOutput out) throws IOException {
-        out.writeByte(TAG);
-        out.writeUTF(topic);
-        out.writeInt(max);
-        start.write(out);
-        out.writeLong(visibilityMillis);
     }
 
     @Override

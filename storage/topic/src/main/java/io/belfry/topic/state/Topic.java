@@ -1,5 +1,6 @@
 package io.belfry.topic.state;
 
+import io.belfry.model.internal.StoredForm;
 import io.belfry.topic.consumer.Lease;
 import io.belfry.topic.consumer.TopicConsumer;
 import io.belfry.topic.segment.SegmentStore;
@@ -21,6 +22,8 @@ public final class Topic {
 
     /** Bounds one step, when a shorter retention makes a whole backlog due. */
     private static final int MAX_EXPIRED_AT_ONCE = 100_000;
+
+    private static final StoredForm<Map<Total, Long>> TOTALS = Total.FORM.mappedTo(StoredForm.LONG);
 
     private final String name;
     private final long incarnation;
@@ -56,16 +59,14 @@ public final class Topic {
     }
 
     static Topic read(DataInput in, SegmentStore store) throws IOException {
-        Topic topic =
-                new Topic(in.readUTF(), in.readLong(), in.readLong(), in.readLong(), TopicSettings.read(in), store);
+        Topic topic = new Topic(
+                in.readUTF(), in.readLong(), in.readLong(), in.readLong(), TopicSettings.FORM.read(in), store);
         topic.version = in.readLong();
         topic.lastReceive = in.readLong();
         topic.lastAppend = in.readLong();
         topic.pusher = new PusherReport(in.readUTF(), in.readUTF());
-        for (int left = in.readInt(); left > 0; left--) {
-            topic.totals.put(Total.read(in), in.readLong());
-        }
-        topic.bindings = TopicCommand.readList(in, Binding::read);
+        topic.totals.putAll(TOTALS.read(in));
+        topic.bindings = Binding.FORM.readAll(in);
         long heldBytes = in.readLong();
         topic.log.restore(in);
         topic.consumer.restore(heldBytes, in);
@@ -83,21 +84,14 @@ public final class Topic {
         out.writeLong(incarnation);
         out.writeLong(nonce);
         out.writeLong(createdWallMillis);
-        settings.write(out);
+        TopicSettings.FORM.write(out, settings);
         out.writeLong(version);
         out.writeLong(lastReceive);
         out.writeLong(lastAppend);
         out.writeUTF(pusher.state());
         out.writeUTF(pusher.error());
-        out.writeInt(totals.size());
-        for (Map.Entry<Total, Long> total : totals.entrySet()) {
-            total.getKey().write(out);
-            out.writeLong(total.getValue());
-        }
-        out.writeInt(bindings.size());
-        for (Binding binding : bindings) {
-            binding.write(out);
-        }
+        TOTALS.write(out, totals);
+        Binding.FORM.writeAll(out, bindings);
         out.writeLong(consumer.bytes());
         log.write(out);
         consumer.write(out);
@@ -185,10 +179,6 @@ public final class Topic {
     /** Keeps room or, if it is negative, gives it back. */
     public void reserve(long storedSize) {
         reserved += storedSize;
-    }
-
-    public void append(byte[] content, LogClock clock) throws IOException {
-        append(content, clock.wall(), clock.now());
     }
 
     public void append(byte[] content, long wallMillis, long now) throws IOException {

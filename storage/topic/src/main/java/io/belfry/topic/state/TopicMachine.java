@@ -71,7 +71,7 @@ public final class TopicMachine implements StateMachine, StateFiles {
 
     @Override
     public byte[] apply(byte[] bytes) throws IOException {
-        TopicCommand command = TopicCommand.decode(bytes);
+        TopicCommand command = TopicCommand.FORMS.decode(bytes);
         return change(target -> answer(command, target));
     }
 

@@ -1,11 +1,10 @@
 package io.belfry.topic.state;
 
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.model.internal.StoredForm;
 import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -23,6 +22,10 @@ public record TopicSettings(
         boolean rejects,
         int maxReceives) {
 
+    private static final StoredForm<Map<String, String>> ATTRIBUTES = StoredForm.TEXT.mappedTo(StoredForm.TEXT);
+    static final StoredForm<TopicSettings> FORM =
+            new StoredForm<>(TopicSettings::read, (out, settings) -> ATTRIBUTES.write(out, settings.attributes()));
+
     public static TopicSettings of(Map<String, String> attributes) {
         return new TopicSettings(
                 Collections.unmodifiableMap(new TreeMap<>(attributes)),
@@ -35,23 +38,11 @@ public record TopicSettings(
                 (int) number(attributes, TopicAttributes.MAX_RECEIVE_COUNT));
     }
 
-    static TopicSettings read(DataInput in) throws IOException {
-        Map<String, String> attributes = new HashMap<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            attributes.put(in.readUTF(), in.readUTF());
-        }
+    private static TopicSettings read(DataInput in) throws IOException {
         try {
-            return of(attributes);
+            return of(ATTRIBUTES.read(in));
         } catch (NumberFormatException e) {
             throw new IOException("a topic lacks one of its numbers", e);
-        }
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeInt(attributes.size());
-        for (Map.Entry<String, String> attribute : attributes.entrySet()) {
-            out.writeUTF(attribute.getKey());
-            out.writeUTF(attribute.getValue());
         }
     }
 

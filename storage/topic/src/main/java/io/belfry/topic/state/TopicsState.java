@@ -3,7 +3,9 @@ package io.belfry.topic.state;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.log.internal.LeaderTime;
+import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.log.internal.StateMachine;
+import io.belfry.model.internal.StoredForm;
 import io.belfry.topic.consumer.Lease;
 import io.belfry.topic.segment.SegmentStore;
 import java.io.DataInput;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is replicated of the topics. For one thread at a time; only the one that applies the log may change it. */
 public final class TopicsState {
+    static final StoredForm<byte[]> BYTES = StoredForm.bytes(ReplicatedLog.MAX_COMMAND_BYTES);
+
     private static final int VERSION = 1;
 
     /** Told of changes on the thread that applies them. No method blocks. */
@@ -34,6 +38,7 @@ public final class TopicsState {
     }
 
     private final SegmentStore store;
+    private final StoredForm<Topic> topicForm;
     private final List<Observer> observers;
     private final Map<String, Topic> topics = new TreeMap<>();
 
@@ -47,6 +52,7 @@ public final class TopicsState {
 
     TopicsState(SegmentStore store, List<Observer> observers) {
         this.store = store;
+        this.topicForm = new StoredForm<>(in -> Topic.read(in, store), (out, topic) -> topic.write(out));
         this.observers = observers;
     }
 
@@ -56,9 +62,9 @@ public final class TopicsState {
             throw StateMachine.refusal("Its topics were written by a later release. Upgrade this member.");
         }
         clock.restore(in);
-        secret = TopicCommand.readBytes(in);
+        secret = BYTES.read(in);
         lastId = in.readLong();
-        TopicCommand.readList(in, each -> Topic.read(each, store)).forEach(topic -> topics.put(topic.name(), topic));
+        topicForm.readAll(in).forEach(topic -> topics.put(topic.name(), topic));
 
         due = 0;
     }
@@ -66,12 +72,9 @@ public final class TopicsState {
     void write(DataOutput out) throws IOException {
         out.writeByte(VERSION);
         clock.write(out);
-        TopicCommand.writeBytes(out, secret);
+        BYTES.write(out, secret);
         out.writeLong(lastId);
-        out.writeInt(topics.size());
-        for (Topic topic : topics.values()) {
-            topic.write(out);
-        }
+        topicForm.writeAll(out, topics.values());
     }
 
     public Collection<Topic> topics() {

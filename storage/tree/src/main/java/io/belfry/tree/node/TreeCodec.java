@@ -3,7 +3,10 @@ package io.belfry.tree.node;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.data.DataPath;
+import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.api.data.PathPattern;
 import io.belfry.model.internal.JsonBytes;
+import io.belfry.model.internal.StoredForm;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,7 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Paths, nodes and deltas as they stand in the log and in snapshots. */
 public final class TreeCodec {
+    public static final StoredForm<LogicalDatastoreType> STORE =
+            StoredForm.oneOf(List.of(LogicalDatastoreType.CONFIGURATION, LogicalDatastoreType.OPERATIONAL));
+    public static final StoredForm<DataPath> PATH =
+            new StoredForm<>(TreeCodec::readPath, (out, path) -> writeSteps(out, path.steps()));
+    public static final StoredForm<PathPattern> PATTERN =
+            new StoredForm<>(in -> PathPattern.of(readPath(in)), (out, pattern) -> writeSteps(out, pattern.steps()));
+    public static final StoredForm<Write> WRITE = new StoredForm<>(TreeCodec::decodeWrite, TreeCodec::encodeWrite);
+    public static final StoredForm<Branch> ROOT = new StoredForm<>(TreeCodec::readRoot, TreeCodec::writeNode);
+
+    private static final StoredForm<Write.Kind> KIND =
+            StoredForm.oneOf(List.of(Write.Kind.PUT, Write.Kind.MERGE, Write.Kind.DELETE));
     private static final int MAX_VALUE_BYTES = 16 << 20;
+    private static final StoredForm<byte[]> VALUE = StoredForm.bytes(MAX_VALUE_BYTES);
 
     /** Deeper than any tree, and far short of what fills a stack. */
     private static final int LEVELS = 128;
@@ -27,18 +42,28 @@ public final class TreeCodec {
 
     private TreeCodec() {}
 
-    public static void writePath(DataOutput out, DataPath path) throws IOException {
-        writeSteps(out, path.steps());
+    private static void encodeWrite(DataOutput out, Write write) throws IOException {
+        KIND.write(out, write.kind());
+        PATH.write(out, write.path());
+        writeValue(out, write.value());
     }
 
-    public static void writeSteps(DataOutput out, List<String> steps) throws IOException {
+    private static Write decodeWrite(DataInput in) throws IOException {
+        try {
+            return new Write(KIND.read(in), readPath(in), readValue(in));
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a write fits no tree", e);
+        }
+    }
+
+    private static void writeSteps(DataOutput out, List<String> steps) throws IOException {
         out.writeByte(steps.size());
         for (String step : steps) {
             out.writeUTF(step);
         }
     }
 
-    public static DataPath readPath(DataInput in) throws IOException {
+    private static DataPath readPath(DataInput in) throws IOException {
         DataPath path = DataPath.of();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
             try {
@@ -58,27 +83,19 @@ public final class TreeCodec {
                 .sum();
     }
 
-    public static void writeValue(DataOutput out, @Nullable Object value) throws IOException {
-        byte[] encoded = requireNonNull(JsonBytes.encode(value, MAX_VALUE_BYTES));
-        out.writeInt(encoded.length);
-        out.write(encoded);
+    private static void writeValue(DataOutput out, @Nullable Object value) throws IOException {
+        VALUE.write(out, requireNonNull(JsonBytes.encode(value, MAX_VALUE_BYTES)));
     }
 
-    public static @Nullable Object readValue(DataInput in) throws IOException {
-        int length = in.readInt();
-        if (length < 0 || length > MAX_VALUE_BYTES) {
-            throw new IOException("a value claims " + length + " bytes");
-        }
-        byte[] encoded = new byte[length];
-        in.readFully(encoded);
+    private static @Nullable Object readValue(DataInput in) throws IOException {
         try {
-            return JsonBytes.decode(encoded);
+            return JsonBytes.decode(VALUE.read(in));
         } catch (IllegalArgumentException e) {
             throw new IOException("a value is damaged", e);
         }
     }
 
-    public static void writeNode(DataOutput out, @Nullable TreeNode node) throws IOException {
+    private static void writeNode(DataOutput out, @Nullable TreeNode node) throws IOException {
         if (node == null) {
             out.writeByte(NOTHING);
             return;
@@ -96,12 +113,8 @@ public final class TreeCodec {
         }
     }
 
-    public static @Nullable TreeNode readNode(DataInput in) throws IOException {
-        return readNode(in, in.readByte(), LEVELS);
-    }
-
-    public static Branch readRoot(DataInput in) throws IOException {
-        if (!(readNode(in) instanceof Branch root)) {
+    private static Branch readRoot(DataInput in) throws IOException {
+        if (!(readNode(in, in.readByte(), LEVELS) instanceof Branch root)) {
             throw new IOException("a tree's root is not an object");
         }
         return root;

@@ -1,6 +1,7 @@
 package io.belfry.tree.state;
 
 import io.belfry.api.data.DataPath;
+import io.belfry.model.internal.StoredForm;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Difference;
 import io.belfry.tree.change.WatchScope;
@@ -45,7 +46,7 @@ public record Backlog(
     /** What each node of an event takes while a snapshot is read, beside its trees. */
     private static final int READ_BYTES = 256;
 
-    private static final List<State> STATES = List.of(State.KEPT, State.LAPSED, State.SHED);
+    private static final StoredForm<State> STATE = StoredForm.oneOf(List.of(State.KEPT, State.LAPSED, State.SHED));
 
     public enum State {
         KEPT,
@@ -152,7 +153,7 @@ public record Backlog(
     void write(DataOutput out, TreeNode root, boolean firstFormat) throws IOException {
         if (!firstFormat) {
             ChangeEvent first = first();
-            out.writeByte(STATES.indexOf(state));
+            STATE.write(out, state);
             out.writeBoolean(first != null && first.isInitial());
         }
         out.writeLong(openings);
@@ -170,7 +171,7 @@ public record Backlog(
             out.writeInt(entry.weight());
             out.writeInt((int) StreamSupport.stream(nodes.spliterator(), false).count());
             for (Difference node : nodes) {
-                TreeCodec.writePath(out, node.path());
+                TreeCodec.PATH.write(out, node.path());
                 TreeCodec.writeAgainst(
                         out, known(last, root, node.path()), node.delta().before());
                 TreeCodec.writeDelta(out, node.delta());
@@ -182,7 +183,7 @@ public record Backlog(
     /** Takes what it keeps of the heap from {@code room}. One that does not fit is read as shed. */
     static Backlog read(DataInput in, WatchScope interest, TreeNode root, boolean firstFormat, AtomicLong room)
             throws IOException {
-        State state = firstFormat ? State.KEPT : TreeCommand.oneOf(STATES, in);
+        State state = firstFormat ? State.KEPT : STATE.read(in);
         boolean startsInitial = !firstFormat && in.readBoolean();
         Backlog backlog = new Backlog(
                 in.readLong(),
@@ -198,7 +199,7 @@ public record Backlog(
             int bytes = in.readInt();
             List<Difference> roots = new ArrayList<>();
             for (int nodes = in.readInt(); nodes > 0; nodes--) {
-                DataPath path = TreeCodec.readPath(in);
+                DataPath path = TreeCodec.PATH.read(in);
                 TreeNode known = known(last, root, path);
                 Delta delta = TreeCodec.readDelta(in, TreeCodec.readAgainst(in, known));
                 taken += READ_BYTES

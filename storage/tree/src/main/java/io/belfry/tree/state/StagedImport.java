@@ -1,11 +1,9 @@
 package io.belfry.tree.state;
 
 import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.model.internal.StoredForm;
 import io.belfry.tree.node.Branch;
 import io.belfry.tree.node.TreeDraft;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 
 /**
  * The pieces of an import so far, as trees of their own. Immutable.
@@ -13,18 +11,11 @@ import java.io.IOException;
  * @param trees whose revision, which their nodes keep, is below -1 and so unlike any that a transaction has read
  */
 public record StagedImport(long id, int pieces, Trees trees) {
+    static final StoredForm<StagedImport> FORM =
+            StoredForm.fields(StagedImport.class, StoredForm.LONG, StoredForm.INT, Trees.FORM);
+
     static StagedImport begin(long id, Trees present) {
         return new StagedImport(id, 0, new Trees(-2 - present.revision(), Branch.EMPTY, Branch.EMPTY));
-    }
-
-    static StagedImport read(DataInput in) throws IOException {
-        return new StagedImport(in.readLong(), in.readInt(), Trees.read(in));
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeLong(id);
-        out.writeInt(pieces);
-        trees.write(out);
     }
 
     /** Throws an {@link IllegalArgumentException} for a write beneath a leaf. */

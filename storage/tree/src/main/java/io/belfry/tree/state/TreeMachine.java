@@ -111,7 +111,7 @@ public final class TreeMachine implements StateMachine {
 
     /** Applies a command. The {@code follower} callback sees each commit before it takes effect, and may refuse it for lack of room. */
     public byte[] apply(byte[] bytes, Function<TreeChange, Optional<String>> follower) throws IOException {
-        TreeCommand command = TreeCommand.decode(bytes);
+        TreeCommand command = TreeCommand.FORMS.decode(bytes);
         if (command instanceof TreeCommand.Transact transact) {
             return transact(transact, bytes.length, follower);
         }
@@ -170,13 +170,13 @@ public final class TreeMachine implements StateMachine {
                 out.writeInt(reached);
                 out.writeBoolean(pieces != null);
                 if (pieces != null) {
-                    pieces.write(out);
+                    StagedImport.FORM.write(out, pieces);
                 }
             }
-            present.write(out);
+            Trees.FORM.write(out, present);
             out.writeInt(kept.all().size());
             for (Map.Entry<WatchGroup, Backlog> group : kept.all().entrySet()) {
-                group.getKey().write(out);
+                WatchGroup.FORM.write(out, group.getKey());
                 group.getValue()
                         .write(out, present.root(group.getKey().interest().store()), firstFormat);
             }
@@ -209,12 +209,12 @@ public final class TreeMachine implements StateMachine {
             throw StateMachine.refusal("Its trees were written by a later release. Upgrade this member.");
         }
         level = version == WITH_LEVEL ? followed(in.readInt()) : 1;
-        staged = version == WITH_LEVEL && in.readBoolean() ? StagedImport.read(in) : null;
-        Trees read = Trees.read(in);
+        staged = version == WITH_LEVEL && in.readBoolean() ? StagedImport.FORM.read(in) : null;
+        Trees read = Trees.FORM.read(in);
         Backlogs kept = Backlogs.NONE;
         AtomicLong free = new AtomicLong(room.getAsLong() - read.weight());
         for (int left = in.readInt(); left > 0; left--) {
-            WatchGroup group = WatchGroup.read(in);
+            WatchGroup group = WatchGroup.FORM.read(in);
             kept = kept.with(
                     group,
                     Backlog.read(

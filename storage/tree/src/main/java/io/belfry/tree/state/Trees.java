@@ -3,27 +3,18 @@ package io.belfry.tree.state;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.model.internal.StoredForm;
 import io.belfry.tree.node.Branch;
 import io.belfry.tree.node.TreeCodec;
 import io.belfry.tree.node.TreeNode;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.Optional;
 
 /** Both trees at one revision. */
 public record Trees(long revision, Branch configuration, Branch operational) implements DataSnapshot {
     public static final Trees EMPTY = new Trees(0, Branch.EMPTY, Branch.EMPTY);
 
-    static Trees read(DataInput in) throws IOException {
-        return new Trees(in.readLong(), TreeCodec.readRoot(in), TreeCodec.readRoot(in));
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeLong(revision);
-        TreeCodec.writeNode(out, configuration);
-        TreeCodec.writeNode(out, operational);
-    }
+    static final StoredForm<Trees> FORM =
+            StoredForm.fields(Trees.class, StoredForm.LONG, TreeCodec.ROOT, TreeCodec.ROOT);
 
     public Branch root(LogicalDatastoreType store) {
         return store == LogicalDatastoreType.CONFIGURATION ? configuration : operational;
