@@ -7,14 +7,7 @@ import io.belfry.model.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
 
 /** An object or array inside a record, which is turned into JSON values only if somebody needs them. */
-public final class Composite {
-    private final Codec codec;
-    private final Object value;
-
-    Composite(Codec codec, Object value) {
-        this.codec = codec;
-        this.value = value;
-    }
+public record Composite(Codec codec, Object value) {
 
     /** What was found at a pointer, as JSON. */
     public static @Nullable Object expand(@Nullable Object found) {

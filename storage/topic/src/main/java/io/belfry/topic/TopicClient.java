@@ -14,7 +14,6 @@ import io.belfry.model.internal.CompiledFilter;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
-import io.belfry.topic.reading.BatchTrim;
 import io.belfry.topic.reading.EntryReader;
 import io.belfry.topic.reading.LongPolls;
 import io.belfry.topic.reading.Markers;
@@ -25,8 +24,10 @@ import io.belfry.topic.state.EntryMark;
 import io.belfry.topic.state.Push;
 import io.belfry.topic.state.Receive;
 import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicCommand;
 import io.belfry.topic.state.TopicsState;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -186,13 +187,13 @@ public record TopicClient(
     @Override
     public List<CompletionStage<Boolean>> trimEach(String topic, List<String> markers) {
         List<String> all = List.copyOf(markers);
-        CompletableFuture<BatchTrim> trimming = TopicProposer.attempt(() -> {
+        var trimming = TopicProposer.attempt(() -> {
             TopicChecks.count("markers", all.size());
-            return markers(topic).thenApply(known -> BatchTrim.start(proposer, topic, known, all));
+            return markers(topic).thenApply(known -> trimTogether(topic, known, all));
         });
         return IntStream.range(0, all.size())
                 .<CompletionStage<Boolean>>mapToObj(
-                        i -> TopicProposer.attempt(() -> trimming.thenCompose(started -> started.outcome(i))))
+                        i -> TopicProposer.attempt(() -> trimming.thenCompose(outcomes -> outcomes.get(i))))
                 .toList();
     }
 
@@ -211,6 +212,29 @@ public record TopicClient(
     public CompletionStage<Long> purge(String topic) {
         return TopicProposer.attempt(() -> proposer.submit(new EntryCommands.Purge(TopicChecks.topic(topic)))
                 .thenApply(count -> count[0]));
+    }
+
+    /** Deletes many markers by one command, where a forged one fails alone. */
+    private List<CompletableFuture<Boolean>> trimTogether(String topic, Markers signer, List<String> markers) {
+        List<EntryCommands.Span> spans = new ArrayList<>();
+        List<CompletableFuture<Boolean>> outcomes = new ArrayList<>();
+        // The command is known, and sent, only once every marker has been read.
+        CompletableFuture<TopicCommand> command = new CompletableFuture<>();
+        CompletableFuture<long[]> counts = command.thenCompose(proposer::submit);
+        for (String marker : markers) {
+            try {
+                EntryMark mark = signer.readLeased(topic, marker);
+                int place = spans.size();
+                spans.add(new EntryCommands.Span(mark, mark.position()));
+                outcomes.add(counts.thenApply(deleted -> deleted[place] == 1));
+            } catch (QueueException refusal) {
+                outcomes.add(CompletableFuture.failedFuture(refusal));
+            }
+        }
+        if (!spans.isEmpty()) {
+            command.complete(new EntryCommands.Trim(topic, spans));
+        }
+        return outcomes;
     }
 
     private CompletableFuture<long[]> append(String topic, List<Message> messages) {

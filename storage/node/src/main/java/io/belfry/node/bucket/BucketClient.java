@@ -34,7 +34,7 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine) implem
                 throw TopicChecks.invalid("A bucket is one node, so its path cannot have a *.");
             }
             return submit(new BucketCommands.Name(
-                            new Bucket(checked(bucket), requireNonNull(store), path, true, List.of())))
+                            new Bucket(named(bucket, Reason.INVALID), requireNonNull(store), path, true, List.of())))
                     .thenAccept(nothing -> {});
         });
     }
@@ -102,10 +102,6 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine) implem
                 ? proposing.get().thenApply(TopicResult::numbersOf)
                 : proposer.unlessBlank(
                         () -> BucketMachine.answer(command, new Buckets(), Trees.EMPTY, topic -> {}), proposing);
-    }
-
-    private static String checked(String bucket) {
-        return named(bucket, Reason.INVALID);
     }
 
     private static String existing(String bucket) {

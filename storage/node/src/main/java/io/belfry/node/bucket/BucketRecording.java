@@ -4,10 +4,13 @@ import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.segment.StoredEntry;
 import io.belfry.topic.state.Topic;
 import io.belfry.topic.state.TopicsState;
+import io.belfry.tree.node.Delta;
+import io.belfry.tree.node.TreeNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
@@ -25,16 +28,19 @@ final class BucketRecording {
     private final String bucket;
     private final long revision;
     private final long wallMillis;
-    private final ChangedObjects children;
-    private final List<Target> targets;
-    private final Iterator<ChangedObjects.Child> unrecorded;
 
-    BucketRecording(TopicsState state, long revision, Bucket bucket, ChangedObjects children) {
+    /** How the bucket's node differs. Its children can be read again after later commits, and its figures are the same on every replica. */
+    private final Delta delta;
+
+    private final List<Target> targets;
+    private final Iterator<Map.Entry<String, Delta>> unrecorded;
+
+    BucketRecording(TopicsState state, long revision, Bucket bucket, Delta delta) {
         this.bucket = bucket.name();
         this.revision = revision;
         this.wallMillis = state.clock().wall();
-        this.children = children;
-        this.unrecorded = children.iterator();
+        this.delta = delta;
+        this.unrecorded = delta.children();
         this.targets = bucket.rules().stream()
                 .map(rule -> {
                     Topic topic = state.require(rule.binding().topic());
@@ -45,11 +51,12 @@ final class BucketRecording {
 
     /** No less than its number of records. */
     long atMost() {
-        return (long) children.atMost() * targets.size();
+        return (long) delta.childCount() * targets.size();
     }
 
+    /** About how many bytes of the old tree it keeps in the heap. */
     long displaced() {
-        return children.displaced();
+        return delta.weight();
     }
 
     Stream<Topic> topics() {
@@ -61,20 +68,24 @@ final class BucketRecording {
         List<Target> rejecting = targets.stream()
                 .filter(target -> target.topic().settings().rejects())
                 .toList();
-        for (ChangedObjects.Child child : rejecting.isEmpty() ? List.<ChangedObjects.Child>of() : children) {
-            make(child, rejecting, (topic, content) -> sizes.accept(topic, StoredEntry.storedSize(content)));
+        if (!rejecting.isEmpty()) {
+            delta.children()
+                    .forEachRemaining(child -> make(
+                            child,
+                            rejecting,
+                            (topic, content) -> sizes.accept(topic, StoredEntry.storedSize(content))));
         }
     }
 
     /** Reports, for each binding, an upper bound on the total size of its records, without building any. */
     void estimate(ObjLongConsumer<Topic> sizes) {
+        long weight = TreeNode.weightOf(delta.before()) + TreeNode.weightOf(delta.after());
         for (Target target : targets) {
             long names = 3L * bucket.length()
                     + target.rule().binding().id().length()
                     + target.opaqueData().length();
             sizes.accept(
-                    target.topic(),
-                    children.atMost() * (FIXED_BYTES + ESCAPE_BYTES * names) + ESCAPE_BYTES * children.weight());
+                    target.topic(), delta.childCount() * (FIXED_BYTES + ESCAPE_BYTES * names) + ESCAPE_BYTES * weight);
         }
     }
 
@@ -97,8 +108,8 @@ final class BucketRecording {
         return targets.size();
     }
 
-    private void make(ChangedObjects.Child child, List<Target> chosen, BiConsumer<Topic, byte[]> to) {
-        ObjectChange change = new ObjectChange(bucket, revision, child);
+    private void make(Map.Entry<String, Delta> child, List<Target> chosen, BiConsumer<Topic, byte[]> to) {
+        ObjectChange change = new ObjectChange(bucket, revision, child.getKey(), child.getValue());
         for (Target target : chosen) {
             if (target.rule().passes(change)) {
                 to.accept(

@@ -3,10 +3,12 @@ package io.belfry.node.bucket;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.topic.state.TopicsState;
 import io.belfry.tree.state.TreeChange;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,17 +86,17 @@ public final class Buckets {
         all().forEach(bucket -> keep(bucket.without(binding -> binding.topic().equals(topic))));
     }
 
-    /** The buckets with bindings whose objects a commit changes, by name. */
-    Map<Bucket, ChangedObjects> changedBy(TreeChange commit) {
-        Map<Bucket, ChangedObjects> changed = new LinkedHashMap<>();
+    /** Starts a recording for each bucket with bindings whose objects a commit changes, by name. */
+    List<BucketRecording> recordingsOf(TreeChange commit, TopicsState state) {
+        List<BucketRecording> recordings = new ArrayList<>(0);
         for (Bucket bucket : buckets.values()) {
             if (!bucket.rules().isEmpty()) {
                 commit.deltaAt(bucket.store(), bucket.path())
-                        .map(ChangedObjects::new)
-                        .ifPresent(children -> changed.put(bucket, children));
+                        .ifPresent(delta -> recordings.add(
+                                new BucketRecording(state, commit.after().revision(), bucket, delta)));
             }
         }
-        return changed;
+        return recordings;
     }
 
     private void put(Bucket bucket) {

@@ -1,11 +1,13 @@
 package io.belfry.node.bucket;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.log.internal.LogSettings;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.JsonBytes;
+import io.belfry.tree.node.Delta;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -35,13 +37,20 @@ final class ObjectChange {
 
     private final String bucket;
     private final long revision;
-    private final ChangedObjects.Child child;
+    private final String key;
+    private final boolean removed;
+
+    /** Its JSON after the commit or, if it is removed, before. */
+    private final @Nullable Object value;
+
     private @Nullable Map<String, Object> object;
 
-    ObjectChange(String bucket, long revision, ChangedObjects.Child child) {
+    ObjectChange(String bucket, long revision, String key, Delta delta) {
         this.bucket = bucket;
         this.revision = revision;
-        this.child = child;
+        this.key = key;
+        this.removed = delta.after() == null;
+        this.value = requireNonNull(removed ? delta.before() : delta.after()).json();
     }
 
     /** The message's body. */
@@ -75,16 +84,16 @@ final class ObjectChange {
     }
 
     String key() {
-        return child.name();
+        return key;
     }
 
     boolean isRemoval() {
-        return child.removed();
+        return removed;
     }
 
     /** The object's JSON members. Only those with string values count as metadata, or match a binding's filter. */
     Map<?, ?> attributes() {
-        return child.value() instanceof Map<?, ?> members ? members : Map.of();
+        return value instanceof Map<?, ?> members ? members : Map.of();
     }
 
     Map<?, ?> tags() {
@@ -116,8 +125,8 @@ final class ObjectChange {
 
     /** The key is encoded as S3 does it. */
     private Map<String, Object> describe() {
-        boolean whole = isSmall(child.value());
-        byte[] json = (whole ? Json.write(child.value()) : revision + " " + key()).getBytes(UTF_8);
+        boolean whole = isSmall(value);
+        byte[] json = (whole ? Json.write(value) : revision + " " + key()).getBytes(UTF_8);
         List<Map<String, Object>> metadata = whole ? pairs("x-amz-meta-", attributes()) : List.of();
         List<Map<String, Object>> tags = whole ? pairs("", tags()) : List.of();
         boolean fits = whole

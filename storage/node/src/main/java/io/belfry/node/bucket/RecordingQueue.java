@@ -6,7 +6,6 @@ import io.belfry.topic.state.TopicsState;
 import io.belfry.topic.state.Total;
 import io.belfry.tree.state.TreeChange;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -46,10 +45,7 @@ final class RecordingQueue {
 
     /** Takes all of a commit's records, or none and says why. */
     Optional<String> follow(TreeChange commit, Buckets all, boolean mayDefer) {
-        List<BucketRecording> buckets = new ArrayList<>(0);
-        all.changedBy(commit)
-                .forEach((bucket, children) ->
-                        buckets.add(new BucketRecording(state, commit.after().revision(), bucket, children)));
+        List<BucketRecording> buckets = all.recordingsOf(commit, state);
         boolean large =
                 mayDefer && buckets.stream().mapToLong(BucketRecording::atMost).sum() > STEP;
         boolean behind = buckets.stream().flatMap(BucketRecording::topics).anyMatch(awaited::containsKey);

@@ -6,6 +6,12 @@ import io.belfry.topic.segment.TopicLog;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Comparator;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a topic's log that its consumer has yet to delete, and their leases. Those that were never received cost no heap each. */
@@ -13,9 +19,21 @@ public final class TopicConsumer {
     /** Stands for no position, and is beyond all. */
     public static final long NONE = Long.MAX_VALUE;
 
+    private static final Comparator<Lease> BY_END = (one, other) -> one.end() == other.end()
+            ? Long.compare(one.position(), other.position())
+            : Long.compare(one.end(), other.end());
+
     private final TopicLog log;
+
+    /** The entries that were never received. */
     private final PositionRuns fresh = new PositionRuns();
-    private final Leases leases = new Leases();
+
+    private final NavigableMap<Long, Lease> held = new TreeMap<>();
+    private final NavigableSet<Lease> heldByEnd = new TreeSet<>(BY_END);
+
+    /** The entries that are visible again after a lease. */
+    private final NavigableMap<Long, Lease> returned = new TreeMap<>();
+
     private long bytes;
 
     public TopicConsumer(TopicLog log) {
@@ -26,13 +44,15 @@ public final class TopicConsumer {
     public void restore(long storedBytes, DataInput in) throws IOException {
         bytes = storedBytes;
         fresh.restore(in);
-        leases.restore(in);
+        Lease.FORM.readAll(in).forEach(this::hold);
+        Lease.FORM.readAll(in).forEach(lease -> returned.put(lease.position(), lease));
     }
 
     /** Without its {@link #bytes}. */
     public void write(DataOutput out) throws IOException {
         fresh.write(out);
-        leases.write(out);
+        Lease.FORM.writeAll(out, held.values());
+        Lease.FORM.writeAll(out, returned.values());
     }
 
     /** The bytes that its entries take in their segments. */
@@ -41,16 +61,16 @@ public final class TopicConsumer {
     }
 
     public long visible() {
-        return fresh.size() + leases.returnedCount();
+        return fresh.size() + returned.size();
     }
 
     public int leased() {
-        return leases.heldCount();
+        return held.size();
     }
 
     /** How many entries have been received and are still there. */
     public int received() {
-        return leases.heldCount() + leases.returnedCount();
+        return held.size() + returned.size();
     }
 
     /** How many runs the entries that were never received form. */
@@ -64,34 +84,35 @@ public final class TopicConsumer {
 
     /** The first entry from a position on, or {@link #NONE}. */
     public long from(long position) {
-        return Math.min(visibleFrom(position), leases.heldFrom(position));
+        return Math.min(visibleFrom(position), firstIn(held, position));
     }
 
     public long visibleFrom(long position) {
-        return Math.min(fresh.from(position), leases.returnedFrom(position));
+        return Math.min(fresh.from(position), firstIn(returned, position));
     }
 
     /** The first entry from a position on that is visible after a lease. */
     public long returnedFrom(long position) {
-        return leases.returnedFrom(position);
+        return firstIn(returned, position);
     }
 
     /** The first entry from a position on that has been received. */
     public long receivedFrom(long position) {
-        return Math.min(leases.returnedFrom(position), leases.heldFrom(position));
+        return Math.min(firstIn(returned, position), firstIn(held, position));
     }
 
     public boolean isLeased(long position) {
-        return leases.isHeld(position);
+        return held.containsKey(position);
     }
 
     /** An entry's last lease, if it has had one. */
     public @Nullable Lease leaseOf(long position) {
-        return leases.of(position);
+        Lease lease = held.get(position);
+        return lease == null ? returned.get(position) : lease;
     }
 
     public @Nullable Lease firstLeaseToEnd() {
-        return leases.firstToEnd();
+        return heldByEnd.isEmpty() ? null : heldByEnd.first();
     }
 
     /** The log has a new entry. */
@@ -102,31 +123,31 @@ public final class TopicConsumer {
 
     /** Leases a visible entry. If {@code millis} is 0, it stays visible. */
     public Lease lease(long position, long receive, long wallMillis, long now, long millis) throws IOException {
-        Lease last = leases.remove(position);
+        Lease last = takeLease(position);
         if (last == null) {
             last = new Lease(position, log.storedSize(position), 0, wallMillis, 0, 0);
             fresh.remove(position);
         }
         Lease lease = last.renewed(receive, now + millis);
         if (millis == 0) {
-            leases.giveBack(lease);
+            returned.put(position, lease);
         } else {
-            leases.hold(lease);
+            hold(lease);
         }
         return lease;
     }
 
     public void extend(long position, long end) {
-        leases.hold(requireNonNull(leases.remove(position)).endingAt(end));
+        hold(requireNonNull(takeLease(position)).endingAt(end));
     }
 
     public void giveBack(long position) {
-        leases.giveBack(requireNonNull(leases.remove(position)));
+        returned.put(position, requireNonNull(takeLease(position)));
     }
 
     /** Removes an entry that is there, leased or not. */
     public void remove(long position) throws IOException {
-        Lease lease = leases.remove(position);
+        Lease lease = takeLease(position);
         if (lease == null) {
             bytes -= log.storedSize(position);
             fresh.remove(position);
@@ -139,9 +160,29 @@ public final class TopicConsumer {
     public long clear() {
         long count = visible() + leased();
         fresh.clear();
-        leases.clear();
+        held.clear();
+        heldByEnd.clear();
+        returned.clear();
 
         bytes = 0;
         return count;
+    }
+
+    private void hold(Lease lease) {
+        held.put(lease.position(), lease);
+        heldByEnd.add(lease);
+    }
+
+    private @Nullable Lease takeLease(long position) {
+        Lease lease = held.remove(position);
+        if (lease == null) {
+            return returned.remove(position);
+        }
+        heldByEnd.remove(lease);
+        return lease;
+    }
+
+    private static long firstIn(NavigableMap<Long, Lease> leases, long from) {
+        return Objects.requireNonNullElse(leases.ceilingKey(from), NONE);
     }
 }

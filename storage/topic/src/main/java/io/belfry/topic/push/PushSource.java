@@ -87,8 +87,8 @@ public final class PushSource implements PushedTopics {
     @Override
     public List<Pending> read(Topic topic, long after, int max, int maxBytes) {
         EntryReader.Selection<Pending> selection = proposer.machine().read(state -> {
-            var source = state.find(topic.name());
-            if (source == null || source.incarnation() != topic.incarnation()) {
+            var source = state.find(topic.name(), topic.incarnation());
+            if (source == null) {
                 return new EntryReader.Selection<>(topic.name(), topic.incarnation(), List.of());
             }
             long sinceStamp = proposer.machine().millisSinceStamp();

@@ -182,10 +182,8 @@ public final class EntryReader {
     }
 
     private Optional<StoredEntry> readAgain(TopicsState state, Selection<?> selection, long position) {
-        Topic topic = state.find(selection.topic());
-        if (topic == null
-                || topic.incarnation() != selection.incarnation()
-                || topic.consumer().from(position) != position) {
+        Topic topic = state.find(selection.topic(), selection.incarnation());
+        if (topic == null || topic.consumer().from(position) != position) {
             return Optional.empty();
         }
         try {
@@ -199,15 +197,6 @@ public final class EntryReader {
     private Function<StoredEntry, Entry> entryOf(
             TopicsState state, String topic, Receive.Leased found, boolean leased) {
         Markers signer = markers(state);
-        return stored -> new FoundEntry(
-                topic,
-                signer,
-                found.mark(),
-                stored.id(),
-                stored.message(),
-                stored.pushed(),
-                found.receives(),
-                found.firstWallMillis(),
-                leased);
+        return stored -> new FoundEntry(topic, signer, found, stored.id(), stored.message(), stored.pushed(), leased);
     }
 }

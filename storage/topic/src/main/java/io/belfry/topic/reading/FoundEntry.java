@@ -2,7 +2,7 @@ package io.belfry.topic.reading;
 
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.Message;
-import io.belfry.topic.state.EntryMark;
+import io.belfry.topic.state.Receive;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -11,12 +11,10 @@ import java.util.UUID;
 record FoundEntry(
         String topic,
         Markers markers,
-        EntryMark mark,
+        Receive.Leased lease,
         UUID uuid,
         Message message,
         Instant pushed,
-        int receives,
-        long firstWallMillis,
         boolean isLeased)
         implements Entry {
 
@@ -27,12 +25,17 @@ record FoundEntry(
 
     @Override
     public String marker() {
-        return markers.write(topic, mark);
+        return markers.write(topic, lease.mark());
+    }
+
+    @Override
+    public int receives() {
+        return lease.receives();
     }
 
     @Override
     public Optional<Instant> firstReceived() {
-        return receives == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(firstWallMillis));
+        return receives() == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(lease.firstWallMillis()));
     }
 
     @Override

@@ -9,23 +9,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Where an entry's bytes are. Segments are only appended to, so any thread can read them there until the file is deleted. */
-public final class EntryLocation {
+public record EntryLocation(Segment segment, Path file, long position, int start, int storedSize) {
     /** Neighbours are read in one call, up to so many bytes. */
     private static final int RUN_BYTES = 256 << 10;
-
-    private final Segment segment;
-    private final Path file;
-    private final long position;
-    private final int start;
-    private final int storedSize;
-
-    EntryLocation(Segment segment, Path file, long position, int start, int storedSize) {
-        this.segment = segment;
-        this.file = file;
-        this.position = position;
-        this.start = start;
-        this.storedSize = storedSize;
-    }
 
     /** The intact entries among these, by their positions. One that is damaged or gone is left out. */
     public static Map<Long, StoredEntry> readAll(List<EntryLocation> locations) {
@@ -38,10 +24,6 @@ public final class EntryLocation {
             }
         }
         return entries;
-    }
-
-    public int storedSize() {
-        return storedSize;
     }
 
     private boolean extendsRun(EntryLocation first, EntryLocation last) {

@@ -18,8 +18,8 @@ public final class PusherCommands {
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
-            Topic source = state.find(topic);
-            if (source != null && source.incarnation() == incarnation) {
+            Topic source = state.find(topic, incarnation);
+            if (source != null) {
                 for (long position;
                         (position = source.consumer().from(0)) != TopicConsumer.NONE && position <= last; ) {
                     if (fate == Total.DELETED || !state.deadLetter(source, position)) {
@@ -37,8 +37,8 @@ public final class PusherCommands {
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
-            Topic source = state.find(topic);
-            if (source != null && source.incarnation() == incarnation) {
+            Topic source = state.find(topic, incarnation);
+            if (source != null) {
                 long position;
                 do {
                     position = source.consumer().from(0);
@@ -60,10 +60,8 @@ public final class PusherCommands {
 
         @Override
         public long[] apply(TopicsState state) {
-            Topic source = state.find(topic);
-            if (source != null
-                    && source.incarnation() == incarnation
-                    && source.settings().isPushed()) {
+            Topic source = state.find(topic, incarnation);
+            if (source != null && source.settings().isPushed()) {
                 source.report(condition, error);
             }
             return TopicResult.NOTHING;

@@ -85,6 +85,12 @@ public final class TopicsState {
         return topics.get(name);
     }
 
+    /** Null if that topic has been deleted, even if another has its name now. */
+    public @Nullable Topic find(String name, long incarnation) {
+        Topic topic = topics.get(name);
+        return topic != null && topic.incarnation() == incarnation ? topic : null;
+    }
+
     public Topic require(String name) {
         Topic topic = topics.get(name);
         if (topic == null) {

@@ -157,18 +157,7 @@ public final class ChangeEvent implements DataChangeEvent {
 
     private Iterator<Difference> differences(DataChangeScope reach, Predicate<Delta> wanted) {
         DifferenceWalk walk = new DifferenceWalk(interest.pattern().steps(), reach, roots());
-        return new LazyIterator<>() {
-            @Override
-            protected @Nullable Difference find() {
-                while (walk.hasNext()) {
-                    Difference next = walk.next();
-                    if (isListed(next) && wanted.test(next.delta())) {
-                        return next;
-                    }
-                }
-                return null;
-            }
-        };
+        return LazyIterator.filter(walk, next -> isListed(next) && wanted.test(next.delta()));
     }
 
     private @Nullable Difference find(DataPath path, DataChangeScope reach) {
@@ -225,10 +214,7 @@ public final class ChangeEvent implements DataChangeEvent {
                 public int size() {
                     int count = size;
                     if (count < 0) {
-                        count = 0;
-                        for (Iterator<?> each = differences(reach, wanted); each.hasNext(); each.next()) {
-                            count++;
-                        }
+                        count = LazyIterator.count(differences(reach, wanted));
                         size = count;
                     }
                     return count;
@@ -236,21 +222,14 @@ public final class ChangeEvent implements DataChangeEvent {
 
                 @Override
                 public Iterator<Map.Entry<DataPath, @Nullable Object>> iterator() {
-                    Iterator<Difference> each = differences(reach, wanted);
-                    return new LazyIterator<>() {
-                        @Override
-                        protected Map.@Nullable Entry<DataPath, @Nullable Object> find() {
-                            Difference next = each.hasNext() ? each.next() : null;
-                            return next == null
-                                    ? null
-                                    : new SimpleImmutableEntry<>(
-                                            next.path(),
-                                            requireNonNull(side.apply(next.delta()))
-                                                    .json());
-                        }
-                    };
+                    return LazyIterator.map(differences(reach, wanted), View.this::entryOf);
                 }
             };
+        }
+
+        private Map.Entry<DataPath, @Nullable Object> entryOf(Difference found) {
+            TreeNode node = requireNonNull(side.apply(found.delta()));
+            return new SimpleImmutableEntry<>(found.path(), node.json());
         }
 
         private @Nullable TreeNode nodeAt(@Nullable Object key) {

@@ -56,17 +56,13 @@ public final class RetainedSize {
             TreeNode now =
                     TreeNode.find(present.apply(event.store()), root.path().steps());
             Delta delta = root.delta();
-            sum += of(delta.before(), delta.after()) + of(delta.after(), now);
+            sum += unshared.of(delta.before(), delta.after()) + unshared.of(delta.after(), now);
         }
         return sum;
     }
 
     /** Of a whole tree, or {@linkplain WatchScope#partOf a part} of one. */
     public long of(LogicalDatastoreType store, @Nullable TreeNode root) {
-        return of(root, present.apply(store));
-    }
-
-    private long of(@Nullable TreeNode old, @Nullable TreeNode now) {
-        return unshared.of(old, now);
+        return unshared.of(root, present.apply(store));
     }
 }

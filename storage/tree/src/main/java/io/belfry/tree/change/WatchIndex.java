@@ -64,13 +64,13 @@ public final class WatchIndex<T> {
                     Optional.ofNullable(delta.child(name)).ifPresent(child -> walk(next, child, reached)));
             return;
         }
-        delta.forEachChild((name, child) -> {
-            Level<T> named = level.below.get(name);
+        delta.children().forEachRemaining(child -> {
+            Level<T> named = level.below.get(child.getKey());
             if (named != null && named != any) {
-                walk(named, child, reached);
+                walk(named, child.getValue(), reached);
             }
             if (any != null) {
-                walk(any, child, reached);
+                walk(any, child.getValue(), reached);
             }
         });
     }

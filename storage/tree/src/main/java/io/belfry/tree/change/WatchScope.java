@@ -5,6 +5,7 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.tree.node.Delta;
+import io.belfry.tree.node.LazyIterator;
 import io.belfry.tree.node.TreeNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,9 +42,10 @@ public record WatchScope(LogicalDatastoreType store, PathPattern pattern, DataCh
         if (watched.isDirect() || scope == DataChangeScope.SUBTREE) {
             return true;
         }
-        List<Delta> children = new ArrayList<>();
-        watched.forEachChild((name, child) -> children.add(child));
-        return scope == DataChangeScope.ONE && children.stream().anyMatch(Delta::isDirect);
+        return scope == DataChangeScope.ONE
+                && LazyIterator.filter(
+                                watched.children(), child -> child.getValue().isDirect())
+                        .hasNext();
     }
 
     /** Takes the difference of a whole tree. */

@@ -89,21 +89,10 @@ public final class Branch implements TreeNode {
 
                 @Override
                 public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
-                    Iterator<Map.Entry<String, TreeNode>> each =
-                            children.entrySet().iterator();
-                    return new Iterator<>() {
-                        @Override
-                        public boolean hasNext() {
-                            return each.hasNext();
-                        }
-
-                        @Override
-                        public Map.Entry<String, @Nullable Object> next() {
-                            Map.Entry<String, TreeNode> child = each.next();
-                            return new SimpleImmutableEntry<>(
-                                    child.getKey(), child.getValue().json());
-                        }
-                    };
+                    return LazyIterator.map(
+                            children.entrySet().iterator(),
+                            child -> new SimpleImmutableEntry<String, @Nullable Object>(
+                                    child.getKey(), child.getValue().json()));
                 }
             };
         }

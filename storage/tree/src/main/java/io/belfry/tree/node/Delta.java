@@ -1,11 +1,11 @@
 package io.belfry.tree.node;
+import io.belfry.api.queue.Entry;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.Iterator;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +116,7 @@ public final class Delta {
     }
 
     static Delta whole(@Nullable TreeNode before, @Nullable TreeNode after) {
-        return new Delta(before, after, true, null, 1, before == null ? 0 : before.weight());
+        return new Delta(before, after, true, null, 1, TreeNode.weightOf(before));
     }
 
     /** Null if it was created. */
@@ -141,7 +141,7 @@ public final class Delta {
 
     /** About how many bytes of its later node the earlier one does not share. */
     public long gained() {
-        return displaced + (after == null ? 0 : after.weight()) - (before == null ? 0 : before.weight());
+        return displaced + TreeNode.weightOf(after) - TreeNode.weightOf(before);
     }
 
     /** At least as many as its children that differ. */
@@ -162,10 +162,6 @@ public final class Delta {
     /** The children that differ, by name. */
     public Iterator<Map.Entry<String, Delta>> children() {
         return differing == null ? compare(before, after) : differing.entrySet().iterator();
-    }
-
-    public void forEachChild(BiConsumer<String, Delta> visitor) {
-        children().forEachRemaining(child -> visitor.accept(child.getKey(), child.getValue()));
     }
 
     private static Iterator<Map.Entry<String, Delta>> compare(@Nullable TreeNode before, @Nullable TreeNode after) {

@@ -126,12 +126,9 @@ public final class TreeCodec {
             writeNode(out, delta.after());
             return;
         }
-        int count = 0;
-        for (Iterator<?> each = delta.children(); each.hasNext(); each.next()) {
-            count++;
-        }
+
         out.writeByte(delta.isDirect() ? DIRECT_PATCH : PATCH);
-        out.writeInt(count);
+        out.writeInt(LazyIterator.count(delta.children()));
         for (Iterator<Map.Entry<String, Delta>> each = delta.children(); each.hasNext(); ) {
             Map.Entry<String, Delta> child = each.next();
             out.writeUTF(child.getKey());

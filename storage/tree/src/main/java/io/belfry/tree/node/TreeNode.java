@@ -16,6 +16,10 @@ public sealed interface TreeNode permits Branch, Leaf {
     @Nullable
     Object json();
 
+    static long weightOf(@Nullable TreeNode node) {
+        return node == null ? 0 : node.weight();
+    }
+
     static @Nullable TreeNode childOf(@Nullable TreeNode node, String name) {
         return node instanceof Branch branch ? branch.children().get(name) : null;
     }

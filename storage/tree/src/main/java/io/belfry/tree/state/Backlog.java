@@ -6,6 +6,7 @@ import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Difference;
 import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.node.Delta;
+import io.belfry.tree.node.LazyIterator;
 import io.belfry.tree.node.TreeCodec;
 import io.belfry.tree.node.TreeNode;
 import io.belfry.tree.node.UnsharedWeight;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
@@ -169,7 +169,7 @@ public record Backlog(
                     firstFormat ? entry.event()::watched : entry.event().roots();
             out.writeLong(entry.event().revision());
             out.writeInt(entry.weight());
-            out.writeInt((int) StreamSupport.stream(nodes.spliterator(), false).count());
+            out.writeInt(LazyIterator.count(nodes.iterator()));
             for (Difference node : nodes) {
                 TreeCodec.PATH.write(out, node.path());
                 TreeCodec.writeAgainst(

@@ -36,10 +36,6 @@ public record Backlogs(PMap<WatchGroup, Backlog> all, PSet<WatchGroup> busy, lon
         return all.keySet();
     }
 
-    public Iterable<WatchGroup> busyGroups() {
-        return busy;
-    }
-
     boolean isCrowded(int level) {
         return events >= MAX_EVENTS || (level > 1 && weight >= MAX_WEIGHT);
     }

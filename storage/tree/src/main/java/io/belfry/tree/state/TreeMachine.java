@@ -35,7 +35,7 @@ public final class TreeMachine implements StateMachine {
 
     /** Follows the machine, on the thread that changes it. No method blocks or runs application code. */
     public interface Observer {
-        void onCommit(TreeChange change);
+        default void onCommit(TreeChange change) {}
 
         /** The trees have been replaced: by a snapshot, or by empty ones as the replica is loaded again. */
         void onReplaced(Trees trees);

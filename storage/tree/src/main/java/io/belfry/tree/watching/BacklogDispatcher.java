@@ -9,7 +9,6 @@ import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.Backlogs;
 import io.belfry.tree.state.StagedImport;
-import io.belfry.tree.state.TreeChange;
 import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.Trees;
@@ -69,11 +68,6 @@ public final class BacklogDispatcher implements TreeMachine.Observer, AutoClosea
     }
 
     @Override
-    public void onCommit(TreeChange change) {
-        // Only what reaches a backlog matters here.
-    }
-
-    @Override
     public void onReplaced(Trees trees) {
         replaced = true;
     }
@@ -95,10 +89,10 @@ public final class BacklogDispatcher implements TreeMachine.Observer, AutoClosea
             deliveries.clear();
             absentSince.clear();
             staged = Optional.empty();
-            return machine.backlogs().busyGroups().iterator().hasNext();
+            return !machine.backlogs().busy().isEmpty();
         }
         Backlogs backlogs = machine.backlogs();
-        for (WatchGroup group : backlogs.busyGroups()) {
+        for (WatchGroup group : backlogs.busy()) {
             Backlog backlog = requireNonNull(backlogs.of(group));
             sharingPolicyOf(group)
                     .ifPresent(policy -> deliveries
@@ -112,7 +106,7 @@ public final class BacklogDispatcher implements TreeMachine.Observer, AutoClosea
         if (context.platform().nanoTime() - sweepAt >= 0) {
             sweep(backlogs);
         }
-        return backlogs.busyGroups().iterator().hasNext();
+        return !backlogs.busy().isEmpty();
     }
 
     private void sweep(Backlogs backlogs) {

@@ -36,17 +36,10 @@ record ChangeReference(
                 .skip(1)
                 .map(step -> step.replace("~1", "/").replace("~0", "~"))
                 .toList();
-        return new LazyIterator<>() {
-            @Override
-            protected @Nullable ChangeReference find() {
-                if (!watched.hasNext()) {
-                    return null;
-                }
-                Difference node = watched.next();
-                String key = pointer.isEmpty() ? node.path().toString() : keyIn(node.delta(), pointer);
-                return new ChangeReference(group, event.revision(), node.path(), key.hashCode());
-            }
-        };
+        return LazyIterator.map(watched, node -> {
+            String key = pointer.isEmpty() ? node.path().toString() : keyIn(node.delta(), pointer);
+            return new ChangeReference(group, event.revision(), node.path(), key.hashCode());
+        });
     }
 
     static ChangeReference of(JsonNotification sent) {

@@ -45,7 +45,7 @@ final class StallDetector {
         lookAt = now + LOOK_NANOS;
         Map<WatchGroup, Oldest> next = new HashMap<>();
         List<String> found = new ArrayList<>();
-        for (WatchGroup group : backlogs.busyGroups()) {
+        for (WatchGroup group : backlogs.busy()) {
             long revision =
                     requireNonNull(requireNonNull(backlogs.of(group)).first()).revision();
             Oldest before = oldest.get(group);

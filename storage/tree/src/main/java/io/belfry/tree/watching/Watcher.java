@@ -29,21 +29,20 @@ final class Watcher implements ListenerRegistration {
     boolean opening;
     boolean announced;
 
-    private final Consumer<Watcher> onClose;
-    private final Consumer<WatchGroup> onUnsubscribe;
+    private final Watchers owner;
+    private final Consumer<ListenerRegistration> onClose;
 
     Watcher(
+            Watchers owner,
             WatchScope interest,
             ChangeRouter.Seat seat,
             AtomicReference<@Nullable ChangeEvent> calling,
-            Runnable onRoom,
-            Consumer<Watcher> onClose,
-            Consumer<WatchGroup> onUnsubscribe) {
-        this.onUnsubscribe = onUnsubscribe;
+            Consumer<ListenerRegistration> onClose) {
+        this.owner = owner;
         this.group = new WatchGroup(seat.group(), interest);
         this.seat = seat;
         this.calling = calling;
-        this.feed = new ChangeFeed(interest, seat, onRoom);
+        this.feed = new ChangeFeed(interest, seat, owner::askForReview);
         this.onClose = onClose;
     }
 
@@ -64,6 +63,7 @@ final class Watcher implements ListenerRegistration {
 
     @Override
     public void close() {
+        owner.remove(this);
         onClose.accept(this);
         seat.close();
     }
@@ -71,6 +71,6 @@ final class Watcher implements ListenerRegistration {
     @Override
     public void unsubscribe() {
         close();
-        onUnsubscribe.accept(group);
+        owner.forgetIfEnded(group);
     }
 }

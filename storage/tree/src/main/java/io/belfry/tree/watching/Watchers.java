@@ -105,16 +105,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
                         calling.set(null);
                     }
                 }));
-        Watcher watcher = new Watcher(
-                interest,
-                seat,
-                calling,
-                this::askForReview,
-                closing -> {
-                    remove(closing);
-                    onClose.accept(closing);
-                },
-                this::forgetIfEnded);
+        Watcher watcher = new Watcher(this, interest, seat, calling, onClose);
         synchronized (this) {
             watchers.add(watcher);
             index.add(watcher, interest);
@@ -172,20 +163,20 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         return List.copyOf(watchers);
     }
 
-    private void askForReview() {
+    void askForReview() {
         if (!reviewDue.getAndSet(true)) {
             ticker.wake();
         }
     }
 
-    private synchronized void remove(Watcher watcher) {
+    synchronized void remove(Watcher watcher) {
         if (watchers.remove(watcher)) {
             index.remove(watcher, watcher.group.interest());
             announce(watcher, new IllegalStateException("The subscription ended before it was in force."));
         }
     }
 
-    private void forgetIfEnded(WatchGroup group) {
+    void forgetIfEnded(WatchGroup group) {
         Backlog backlog = machine.backlogs().of(group);
         if (backlog != null && router.policyOf(WatchPolicies.audienceOf(group)).isEmpty()) {
             var unused = log.proposeIdempotent(new TreeCommand.Forget(group, backlog.openings()).encode());
