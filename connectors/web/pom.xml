@@ -12,7 +12,7 @@
 
   <artifactId>belfry-web</artifactId>
   <name>Belfry :: Web</name>
-  <description>Karaf's login and asynchronous requests, for the routes under /belfry/</description>
+  <description>Karaf's login and asynchronous requests, for all of Belfry's routes</description>
 
   <dependencies>
     <dependency>

@@ -33,7 +33,7 @@ public final class AsyncExchange {
     private static final Logger LOG = LoggerFactory.getLogger(AsyncExchange.class);
     private static final int READ_SIZE = 8192;
 
-    /** Where a request's body goes. It gets one of the two last calls, once. */
+    /** Where a request's body goes. Its last call is either {@link #finish} or {@link #abandon}. */
     public interface Sink {
         void accept(byte[] bytes, int length);
 

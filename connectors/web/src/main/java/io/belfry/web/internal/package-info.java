@@ -1,4 +1,4 @@
-/** What the routes share: Karaf's whiteboard and login, and requests that hold no thread. */
+/** What the routes share: Karaf's whiteboard and login, requests that hold no thread, and their bodies in memory or on disk. */
 @Export
 @Version("0.1.0")
 @NullMarked
