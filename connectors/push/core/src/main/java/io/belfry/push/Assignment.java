@@ -1,23 +1,20 @@
 package io.belfry.push;
 
-import io.belfry.push.endpoint.AllowList;
 import io.belfry.push.endpoint.PushDestination;
-import io.belfry.spi.push.Pusher;
 import io.belfry.topic.internal.PushedTopics.State;
 import io.belfry.topic.internal.PushedTopics.Topic;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A topic that this member pushes. Its progress outlives each TopicPusher, so that a change resends nothing. For one thread. */
 final class Assignment {
-    private final TopicPusher.Track track;
+    private final PushDrain drain;
     private final PushProgress pushProgress;
     private Topic topic;
     private @Nullable TopicPusher topicPusher;
     private boolean judged;
 
-    Assignment(TopicPusher.Track track, PushProgress pushProgress, Topic topic) {
-        this.track = track;
+    Assignment(PushDrain drain, PushProgress pushProgress, Topic topic) {
+        this.drain = drain;
         this.pushProgress = pushProgress;
         this.topic = topic;
     }
@@ -37,7 +34,7 @@ final class Assignment {
     }
 
     /** Replaces the TopicPusher if the attributes have changed, or if a change of the pushers or the allow-list affects it. */
-    void update(Topic current, Map<String, Pusher> pushers, AllowList allowed, boolean surroundingsChanged) {
+    void update(Topic current, PushDrain.Surroundings surroundings, boolean surroundingsChanged) {
         boolean same = judged && current.attributes().equals(topic.attributes());
         topic = current;
         judged = true;
@@ -45,10 +42,10 @@ final class Assignment {
             return;
         }
         try {
-            PushDestination destination = PushDestination.of(Retries.others(current.attributes()), pushers, allowed);
+            PushDestination destination = surroundings.destinationOf(current.attributes());
             if (!same || topicPusher == null || !topicPusher.destination().equals(destination)) {
                 stop();
-                topicPusher = new TopicPusher(track, pushProgress, destination, Retries.of(current.attributes()));
+                topicPusher = new TopicPusher(drain, pushProgress, destination, Retries.of(current.attributes()));
                 pushProgress.restart(State.PUSHING, "");
             }
         } catch (IllegalArgumentException e) {

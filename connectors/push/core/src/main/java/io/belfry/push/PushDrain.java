@@ -40,7 +40,12 @@ public final class PushDrain implements AutoCloseable {
 
     private static final long PARTING_NANOS = SECONDS.toNanos(2);
 
-    private record Surroundings(PushSettings settings, Map<String, Pusher> pushers) {}
+    /** What decides where a topic may be pushed, beside its own attributes. */
+    record Surroundings(PushSettings settings, Map<String, Pusher> pushers) {
+        PushDestination destinationOf(Map<String, String> attributes) {
+            return PushDestination.of(Retries.others(attributes), pushers, settings.allowed());
+        }
+    }
 
     private record Waiting(TopicPusher topicPusher, Topic topic, long nanos) {}
 
@@ -50,7 +55,10 @@ public final class PushDrain implements AutoCloseable {
     private final ExecutorService closer = PushThreads.atMost(4, "belfry-push-close");
     private final LinkPool lines = new LinkPool(closer);
     private final PushQuotas shares = new PushQuotas();
-    private final TopicPusher.Track track = new Track();
+
+    /** Limits concurrent reads: each may end with an entry of 1 MiB, before its turn has claimed the quota for large batches. */
+    private final Semaphore readers = new Semaphore(4);
+
     private final Map<String, Assignment> assignments = new HashMap<>();
     private final Thread thread = PushThreads.named("belfry-push").newThread(this::run);
     private final Registration registration;
@@ -67,24 +75,15 @@ public final class PushDrain implements AutoCloseable {
         registration = topics.attach(new PushedTopics.Drain() {
             @Override
             public void check(Map<String, String> attributes) {
-                Surroundings now = wanted;
                 Retries.of(attributes);
-                PushDestination.of(
-                                Retries.others(attributes),
-                                now.pushers(),
-                                now.settings().allowed())
-                        .checkFiles();
+                wanted.destinationOf(attributes).checkFiles();
             }
 
             @Override
             public void check(Map<String, String> attributes, List<Message> messages) {
-                Surroundings now = wanted;
                 PushDestination destination;
                 try {
-                    destination = PushDestination.of(
-                            Retries.others(attributes),
-                            now.pushers(),
-                            now.settings().allowed());
+                    destination = wanted.destinationOf(attributes);
                 } catch (IllegalArgumentException blocked) {
                     // Such a topic keeps its messages until an operator has mended it.
                     return;
@@ -104,7 +103,7 @@ public final class PushDrain implements AutoCloseable {
     public synchronized void configure(PushSettings settings, List<Pusher> pushers) {
         Surroundings next = new Surroundings(settings, byScheme(pushers));
         wanted = next;
-        LockSupport.unpark(thread);
+        wake();
         awaitBriefly(() -> applied.equals(next)
                 && !lines.any(destination -> !next.pushers().containsValue(destination.pusher())));
     }
@@ -153,10 +152,10 @@ public final class PushDrain implements AutoCloseable {
                 if (assignment != null) {
                     assignment.stop();
                 }
-                assignment = new Assignment(track, new PushProgress(topics, topic, writer), topic);
+                assignment = new Assignment(this, new PushProgress(topics, topic, writer), topic);
                 assignments.put(topic.name(), assignment);
             }
-            assignment.update(topic, now.pushers(), now.settings().allowed(), changed);
+            assignment.update(topic, now, changed);
         }
         gone.forEach((name, assignment) -> {
             assignment.stop();
@@ -190,7 +189,7 @@ public final class PushDrain implements AutoCloseable {
                         turn.run();
                     } finally {
                         shares.giveBack(claims);
-                        track.turnEnded();
+                        wake();
                     }
                 });
             }
@@ -222,7 +221,7 @@ public final class PushDrain implements AutoCloseable {
     public void close() {
         registration.close();
         closed = true;
-        LockSupport.unpark(thread);
+        wake();
         try {
             thread.join(SECONDS.toMillis(5));
         } catch (InterruptedException e) {
@@ -230,33 +229,25 @@ public final class PushDrain implements AutoCloseable {
         }
     }
 
-    private final class Track implements TopicPusher.Track {
-        /** Limits concurrent reads: each may end with an entry of 1 MiB, before its turn has claimed the quota for large batches. */
-        private final Semaphore readers = new Semaphore(4);
-
-        @Override
-        public List<Pending> read(Topic topic, long after) {
-            readers.acquireUninterruptibly();
-            try {
-                return topics.read(topic, after, TopicPusher.MAX_RECORDS, TopicPusher.BATCH_BYTES);
-            } finally {
-                readers.release();
-            }
+    List<Pending> read(Topic topic, long after) {
+        readers.acquireUninterruptibly();
+        try {
+            return topics.read(topic, after, TopicPusher.MAX_RECORDS, TopicPusher.BATCH_BYTES);
+        } finally {
+            readers.release();
         }
+    }
 
-        @Override
-        public LinkPool lines() {
-            return lines;
-        }
+    LinkPool lines() {
+        return lines;
+    }
 
-        @Override
-        public Duration timeout() {
-            return wanted.settings().timeout();
-        }
+    Duration timeout() {
+        return wanted.settings().timeout();
+    }
 
-        @Override
-        public void turnEnded() {
-            LockSupport.unpark(thread);
-        }
+    /** Has the drain's thread look for work. */
+    void wake() {
+        LockSupport.unpark(thread);
     }
 }

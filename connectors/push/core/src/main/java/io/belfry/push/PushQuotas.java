@@ -39,10 +39,8 @@ final class PushQuotas {
 
     /** Takes all or none. */
     synchronized boolean take(List<Claim> claims) {
-        for (Claim claim : claims) {
-            if (taken.getOrDefault(claim, 0) >= claim.limit()) {
-                return false;
-            }
+        if (claims.stream().anyMatch(claim -> taken.getOrDefault(claim, 0) >= claim.limit())) {
+            return false;
         }
         claims.forEach(claim -> taken.merge(claim, 1, Integer::sum));
         return true;

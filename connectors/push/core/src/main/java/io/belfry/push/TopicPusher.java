@@ -26,18 +26,7 @@ final class TopicPusher {
     private static final Duration SHORT_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_ASKED_PAUSE = Duration.ofHours(1);
 
-    /** What a TopicPusher needs from the drain. */
-    interface Track {
-        List<Pending> read(Topic topic, long after);
-
-        LinkPool lines();
-
-        Duration timeout();
-
-        void turnEnded();
-    }
-
-    private final Track track;
+    private final PushDrain drain;
     private final PushProgress pushProgress;
     private final PushDestination destination;
     private final Retries retries;
@@ -59,8 +48,8 @@ final class TopicPusher {
     /** How many records to send at once. It is 1 after a failure, so that the next failure is known to be that record's. */
     private int window = 1;
 
-    TopicPusher(Track track, PushProgress pushProgress, PushDestination destination, Retries retries) {
-        this.track = track;
+    TopicPusher(PushDrain drain, PushProgress pushProgress, PushDestination destination, Retries retries) {
+        this.drain = drain;
         this.pushProgress = pushProgress;
         this.destination = destination;
         this.retries = retries;
@@ -116,7 +105,7 @@ final class TopicPusher {
 
     /** Runs one turn, and returns whether it is over. One that gives up on entries lasts until the log has recorded that. */
     private boolean turn(Topic topic) {
-        List<OutgoingRecord> batch = track.read(topic, pushProgress.done()).stream()
+        List<OutgoingRecord> batch = drain.read(topic, pushProgress.done()).stream()
                 .map(entry -> new OutgoingRecord(topic.name(), entry))
                 .toList();
         if (batch.isEmpty()) {
@@ -151,14 +140,14 @@ final class TopicPusher {
     }
 
     private void send(List<OutgoingRecord> batch) {
-        TimedLink taken = track.lines().take(destination);
+        TimedLink taken = drain.lines().take(destination);
         int sent = 0;
         try {
             long end = System.nanoTime() + LONGEST_TURN.toNanos();
             while (hold(taken)
                     && sent < batch.size()
                     && (sent == 0 || (!taken.isCut() && System.nanoTime() - end < 0))) {
-                sent += taken.send(batch.subList(sent, Math.min(sent + window, batch.size())), track.timeout());
+                sent += taken.send(batch.subList(sent, Math.min(sent + window, batch.size())), drain.timeout());
                 pushProgress.delivered(batch.get(sent - 1).entry().position());
                 window = Math.min(4 * window, MAX_RECORDS);
                 retrying = false;
@@ -173,7 +162,7 @@ final class TopicPusher {
             throw e;
         } finally {
             hold(null);
-            track.lines().giveBack(taken);
+            drain.lines().giveBack(taken);
         }
     }
 
@@ -214,7 +203,7 @@ final class TopicPusher {
                 report(State.PUSHING, "");
             }
             busy = false;
-            track.turnEnded();
+            drain.wake();
         });
         return false;
     }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * The hosts that may be pushed to. A host is judged as it is written, so a name that is not listed is never looked up.
  * Immutable.
  */
-public final class AllowList {
+public record AllowList(List<Rule> rules) {
     /** The setting's name, as error messages give it. */
     static final String SETTING = "the setting allowed.endpoints of io.belfry.push";
 
@@ -25,7 +25,7 @@ public final class AllowList {
     private static final Set<String> AROUND_IPV4 =
             Set.of("000000000000000000000000", "00000000000000000000ffff", "0064ff9b0000000000000000");
 
-    private sealed interface Rule {
+    sealed interface Rule {
         boolean covers(EndpointHost host, int port);
     }
 
@@ -55,12 +55,6 @@ public final class AllowList {
         }
     }
 
-    private final List<Rule> rules;
-
-    private AllowList(List<Rule> rules) {
-        this.rules = List.copyOf(rules);
-    }
-
     /**
      * Reads entries that are parted by commas.
      *
@@ -80,7 +74,7 @@ public final class AllowList {
             throw new IllegalArgumentException("allowed.endpoints takes hosts, *.domain, host:port, addresses and "
                     + "ranges such as 10.0.0.0/8, parted by commas. Correct " + String.join(", ", wrong) + ".");
         }
-        return new AllowList(rules);
+        return new AllowList(List.copyOf(rules));
     }
 
     private static Optional<Rule> rule(String entry) {
@@ -145,15 +139,5 @@ public final class AllowList {
         } catch (UnknownHostException e) {
             throw new IllegalStateException("Four bytes are an address.", e);
         }
-    }
-
-    @Override
-    public boolean equals(Object other) {
-        return other instanceof AllowList that && rules.equals(that.rules);
-    }
-
-    @Override
-    public int hashCode() {
-        return rules.hashCode();
     }
 }

@@ -63,11 +63,7 @@ public final class PushDestination {
                                     : "Install the feature " + feature + " on every member.")));
         }
         PushDestination destination = new PushDestination(attributes, url, pusher, allowed);
-        try {
-            destination.check();
-        } catch (RuntimeException | LinkageError e) {
-            throw new IllegalArgumentException(destination.secrets().describe(e));
-        }
+        destination.redacting(destination::check);
         return destination;
     }
 
@@ -96,8 +92,12 @@ public final class PushDestination {
     /** Throws an {@link IllegalArgumentException} for a message that its pusher could never send. */
     public void check(List<Message> messages) {
         EndpointConnector endpoint = offline();
+        redacting(() -> messages.forEach(message -> pusher.check(endpoint, message)));
+    }
+
+    private void redacting(Runnable check) {
         try {
-            messages.forEach(message -> pusher.check(endpoint, message));
+            check.run();
         } catch (RuntimeException | LinkageError e) {
             throw new IllegalArgumentException(secrets().describe(e));
         }
