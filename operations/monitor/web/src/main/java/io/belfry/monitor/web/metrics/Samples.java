@@ -10,11 +10,35 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The values of one scrape. Those with the same labels make one series: their sum, or their greatest. */
 final class Samples {
+    /** One metric. Its name ends in {@code _total} exactly if it is a counter. */
+    private record Family(String name, String help) {}
+
+    /** Takes the values that have the same labels. The metrics' names get the prefix {@code belfry_}. */
+    final class Row {
+        private final Labels labels;
+
+        private Row(Labels labels) {
+            this.labels = labels;
+        }
+
+        void add(String name, long value, String help) {
+            seriesOf(name, help).merge(labels, (double) value, Double::sum);
+        }
+
+        void flag(String name, boolean holds, String help) {
+            add(name, holds ? 1 : 0, help);
+        }
+
+        void raise(String name, double value, String help) {
+            seriesOf(name, help).merge(labels, value, Double::max);
+        }
+    }
+
     private final String member;
     private final Map<Family, Map<Labels, Double>> families = new HashMap<>();
 
@@ -22,20 +46,14 @@ final class Samples {
         this.member = member;
     }
 
-    void add(Family family, double value, String... labels) {
-        add(family, value, List.of(labels));
-    }
-
-    void add(Family family, double value, List<String> labels) {
-        seriesOf(family).merge(labelsOf(family, labels), value, Double::sum);
-    }
-
-    void raise(Family family, double value, List<String> labels) {
-        seriesOf(family).merge(labelsOf(family, labels), value, Double::max);
-    }
-
-    static int oneIf(boolean holds) {
-        return holds ? 1 : 0;
+    /** Takes each label's name and then its value. Every row also has the label {@code member}. */
+    Row row(String... labels) {
+        // Replaces what UTF-8 cannot encode. Names that differ only there would be duplicate series, which fails a
+        // scrape.
+        String[] encodable = Stream.of(labels)
+                .map(text -> new String(text.getBytes(UTF_8), UTF_8))
+                .toArray(String[]::new);
+        return new Row(Labels.of(encodable).add("member", member));
     }
 
     MetricSnapshots snapshots() {
@@ -44,20 +62,12 @@ final class Samples {
                 .toList());
     }
 
-    private Map<Labels, Double> seriesOf(Family family) {
-        return families.computeIfAbsent(family, unused -> new HashMap<>());
-    }
-
-    /** Replaces what UTF-8 cannot encode. Names that differ only there would be written as duplicate series, which fails a scrape. */
-    private Labels labelsOf(Family family, List<String> values) {
-        List<String> encodable = values.stream()
-                .map(value -> new String(value.getBytes(UTF_8), UTF_8))
-                .toList();
-        return Labels.of(family.labels(), encodable).add("member", member);
+    private Map<Labels, Double> seriesOf(String name, String help) {
+        return families.computeIfAbsent(new Family("belfry_" + name, help), unused -> new HashMap<>());
     }
 
     private static MetricSnapshot snapshotOf(Family family, Map<Labels, Double> series) {
-        if (family.isCounter()) {
+        if (family.name().endsWith("_total")) {
             CounterSnapshot.Builder counter = CounterSnapshot.builder()
                     .name(family.name().replaceFirst("_total$", ""))
                     .help(family.help());

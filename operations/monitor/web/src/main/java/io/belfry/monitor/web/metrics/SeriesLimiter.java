@@ -2,9 +2,11 @@ package io.belfry.monitor.web.metrics;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,9 +20,14 @@ final class SeriesLimiter {
     /** No topic can have this name, and no group has it with an empty type. */
     static final String OTHER = "(other)";
 
-    private record Series(Family family, List<String> seat, List<String> moreLabels) {}
+    private record Series(String name, String help, List<String> seat, List<String> moreLabels) {}
 
-    private record Source(String id, Family family, List<String> moreLabels) {}
+    private record Source(String id, String name, List<String> moreLabels) {}
+
+    /** Takes the totals of one subscription or topic. */
+    interface Totals {
+        void count(String name, long total, String help, String... moreLabels);
+    }
 
     private final List<String> shared;
     private final Set<List<String>> seated = new HashSet<>();
@@ -28,13 +35,14 @@ final class SeriesLimiter {
     private Map<Source, Long> before = Map.of();
     private Map<Source, Long> now = new HashMap<>();
 
-    /** Takes the label values that everything beyond the limit shares. */
+    /** Takes the labels that everything beyond the limit shares. All labels are as for {@link Samples#row}. */
     SeriesLimiter(String... shared) {
         this.shared = List.of(shared);
     }
 
     /** Begins a scrape with the labels of all that exist, and returns how many are beyond the limit and share one series. */
-    int begin(Set<List<String>> present) {
+    int begin(Stream<List<String>> all) {
+        Set<List<String>> present = all.collect(Collectors.toCollection(LinkedHashSet::new));
         seated.retainAll(present);
         for (List<String> labels : present) {
             if (seated.size() < MAX_SEATS) {
@@ -53,20 +61,20 @@ final class SeriesLimiter {
         return seated.contains(labels) ? labels : shared;
     }
 
-    /** Takes the total of one subscription or topic. */
-    void count(Family family, List<String> seat, String id, long total, String... moreLabels) {
-        Source source = new Source(id, family, List.of(moreLabels));
-        long last = before.getOrDefault(source, 0L);
-        // Of two scrapes at once, the one with the older figures may come second.
-        now.put(source, Math.max(last, total));
-        totals.merge(new Series(family, seat, source.moreLabels()), Math.max(0, total - last), Long::sum);
+    Totals totalsOf(String id, List<String> seat) {
+        return (name, total, help, moreLabels) -> {
+            Source source = new Source(id, name, List.of(moreLabels));
+            long last = before.getOrDefault(source, 0L);
+            // Of two scrapes at once, the one with the older figures may come second.
+            now.put(source, Math.max(last, total));
+            totals.merge(new Series(name, help, seat, source.moreLabels()), Math.max(0, total - last), Long::sum);
+        };
     }
 
     void end(Samples samples) {
-        totals.forEach((series, total) -> samples.add(
-                series.family(),
-                (double) total,
-                Stream.concat(series.seat().stream(), series.moreLabels().stream())
-                        .toList()));
+        totals.forEach((series, total) -> {
+            Stream<String> labels = Stream.concat(series.seat().stream(), series.moreLabels().stream());
+            samples.row(labels.toArray(String[]::new)).add(series.name(), total, series.help());
+        });
     }
 }
