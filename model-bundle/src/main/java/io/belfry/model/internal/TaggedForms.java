@@ -21,7 +21,11 @@ public final class TaggedForms<T> {
     private final Map<Class<?>, StoredForm.Encoder<T>> encoders = new HashMap<>();
 
     public <R extends T> TaggedForms<T> add(int tag, Class<R> record, StoredForm<?>... fields) {
-        StoredForm<R> form = StoredForm.fields(record, fields);
+        return addDirect(tag, record, StoredForm.fields(record, fields));
+    }
+
+    /** Adds a record with a form of its own, which spares a frequent command the reflection. */
+    public <R extends T> TaggedForms<T> addDirect(int tag, Class<R> record, StoredForm<R> form) {
         encoders.put(record, (out, command) -> {
             out.writeByte(tag);
             form.write(out, record.cast(command));

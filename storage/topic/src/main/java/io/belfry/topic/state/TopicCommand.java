@@ -24,12 +24,7 @@ public interface TopicCommand extends StateMachine.Image {
             .add(66, DefinitionCommands.Delete.class, TEXT)
             .add(67, DefinitionCommands.Bind.class, TEXT, Binding.FORM)
             .add(68, DefinitionCommands.Unbind.class, TEXT, TEXT)
-            .add(
-                    69,
-                    Push.class,
-                    TEXT,
-                    LONG,
-                    new StoredForm<>(TopicCommand::readMessage, TopicsState.BYTES.encoder()).list())
+            .addDirect(69, Push.class, new StoredForm<>(TopicCommand::readPush, TopicCommand::writePush))
             .add(70, Receive.class, TEXT, INT, EntryMark.FORM, LONG)
             .add(71, EntryCommands.Trim.class, TEXT, EntryCommands.Span.FORM.list())
             .add(72, EntryCommands.Extend.class, TEXT, EntryMark.FORM, LONG)
@@ -59,11 +54,19 @@ public interface TopicCommand extends StateMachine.Image {
         return toBytes();
     }
 
-    private static byte[] readMessage(DataInput in) throws IOException {
-        byte[] content = TopicsState.BYTES.read(in);
-        if (!MessageCodec.isWellFormed(content, 0)) {
-            throw new IOException("a message is not one");
+    private static Push readPush(DataInput in) throws IOException {
+        Push push = new Push(in.readUTF(), in.readLong(), TopicsState.BYTES.readAll(in));
+        for (byte[] content : push.contents()) {
+            if (!MessageCodec.isWellFormed(content, 0)) {
+                throw new IOException("a message is not one");
+            }
         }
-        return content;
+        return push;
+    }
+
+    private static void writePush(DataOutput out, Push push) throws IOException {
+        out.writeUTF(push.topic());
+        out.writeLong(push.guard());
+        TopicsState.BYTES.writeAll(out, push.contents());
     }
 }

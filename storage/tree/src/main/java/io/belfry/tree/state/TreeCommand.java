@@ -19,11 +19,14 @@ import java.util.List;
 /** What goes into the log. Each starts with its tag, and a changed form gets a new tag. Those from 6 on need level 2. */
 public sealed interface TreeCommand extends StateMachine.Image {
     TaggedForms<TreeCommand> FORMS = new TaggedForms<TreeCommand>()
-            .addOld(1, TreeCommand::readWithoutQuota)
+            .addOld(1, in -> readTransact(Long.MAX_VALUE, in))
             .add(2, Open.class, WatchGroup.FORM)
             .add(3, Confirm.class, WatchGroup.FORM, LONG)
             .add(4, Forget.class, WatchGroup.FORM, LONG)
-            .add(5, Transact.class, LONG, Read.FORM.list(), Step.FORM.list())
+            .addDirect(
+                    5,
+                    Transact.class,
+                    new StoredForm<>(in -> readTransact(in.readLong(), in), TreeCommand::writeTransact))
             .add(6, RaiseLevel.class, INT)
             .add(7, Lapse.class, WatchGroup.FORM, LONG)
             .add(8, Stage.class, LONG, INT, LONG, Step.FORM)
@@ -40,8 +43,14 @@ public sealed interface TreeCommand extends StateMachine.Image {
         return toBytes();
     }
 
-    private static TreeCommand readWithoutQuota(DataInput in) throws IOException {
-        return new Transact(Long.MAX_VALUE, Read.FORM.readAll(in), Step.FORM.readAll(in));
+    private static Transact readTransact(long quota, DataInput in) throws IOException {
+        return new Transact(quota, Read.FORM.readAll(in), Step.FORM.readAll(in));
+    }
+
+    private static void writeTransact(DataOutput out, Transact transact) throws IOException {
+        out.writeLong(transact.quota());
+        Read.FORM.writeAll(out, transact.reads());
+        Step.FORM.writeAll(out, transact.steps());
     }
 
     /** A node's revision as a transaction saw it, or -1 where there was none. */
@@ -51,7 +60,11 @@ public sealed interface TreeCommand extends StateMachine.Image {
     }
 
     record Step(LogicalDatastoreType store, Write write) {
-        private static final StoredForm<Step> FORM = StoredForm.fields(Step.class, TreeCodec.STORE, TreeCodec.WRITE);
+        private static final StoredForm<Step> FORM =
+                new StoredForm<>(in -> new Step(TreeCodec.STORE.read(in), TreeCodec.WRITE.read(in)), (out, step) -> {
+                    TreeCodec.STORE.write(out, step.store());
+                    TreeCodec.WRITE.write(out, step.write());
+                });
     }
 
     /**
