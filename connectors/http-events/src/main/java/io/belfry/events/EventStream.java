@@ -86,7 +86,9 @@ final class EventStream implements EventListener<JsonNotification>, EventObserve
     /** Writes a comment, since only a write shows that an idle connection has ended. */
     void beat() {
         if (!exchange.isWriting()) {
-            var unused = sendInTwo(bytesOf(":\n"));
+            // In two writes: on a closed connection the first still succeeds, but causes a reset that fails the second.
+
+            var unused = exchange.send(bytesOf(":"), bytesOf("\n"));
         }
     }
 
@@ -112,12 +114,6 @@ final class EventStream implements EventListener<JsonNotification>, EventObserve
         } finally {
             busySince = IDLE;
         }
-    }
-
-    /** Splits the write to detect a closed connection: the first write still succeeds, but causes a reset that fails the second. */
-    private CompletableFuture<Boolean> sendInTwo(ByteBuffer bytes) {
-        int last = bytes.limit() - 1;
-        return exchange.send(bytes.slice(0, last), bytes.slice(last, 1));
     }
 
     private static ByteBuffer notice(String name, Map<String, Object> data) {

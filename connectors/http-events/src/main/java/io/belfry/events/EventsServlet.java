@@ -66,7 +66,11 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
         EventsRoute route = EventsRoute.of(request.getMethod(), request.getServletPath());
         String query = request.getQueryString();
         loginQueue.admit(
-                request, exchange, route.command.stream().toList(), () -> serve(route, query, request, exchange));
+                request,
+                exchange,
+                route.command.stream().toList(),
+                Optional.empty(),
+                () -> serve(route, query, request, exchange));
     }
 
     /** Ends every stream, and answers every request that is under way. */

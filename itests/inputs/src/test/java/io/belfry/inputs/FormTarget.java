@@ -30,7 +30,7 @@ public final class FormTarget implements FuzzTarget {
         try {
             form = Form.parse(input.clone());
             assertTrue(form.texts("a", "a").size() + form.list("b", "b").size()
-                    <= form.all().size());
+                    <= form.values().size());
         } catch (AwsFault e) {
             assertTrue(Set.of(AwsError.MALFORMED_QUERY, AwsError.MISSING).contains(e.problem()));
             return false;
@@ -42,7 +42,7 @@ public final class FormTarget implements FuzzTarget {
                 assertNull(expected.put(decode(sides[0]), sides.length == 1 ? "" : decode(sides[1])));
             }
         }
-        assertEquals(expected, form.all());
+        assertEquals(expected, form.values());
         return true;
     }
 

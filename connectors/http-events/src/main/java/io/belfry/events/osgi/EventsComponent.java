@@ -53,17 +53,8 @@ public final class EventsComponent {
                 new CommandRules(configurations),
                 checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
         health = context.registerService(ProblemSource.class, refusal, null);
-        registration = HttpWhiteboard.register(
-                context,
-                Servlet.class,
-                servlet,
-                Map.of(
-                        "osgi.http.whiteboard.servlet.name",
-                        "belfry-events",
-                        "osgi.http.whiteboard.servlet.pattern",
-                        EventsServlet.paths().toArray(String[]::new),
-                        "osgi.http.whiteboard.servlet.asyncSupported",
-                        true));
+        registration =
+                HttpWhiteboard.register(context, Servlet.class, servlet, "belfry-events", EventsServlet.paths(), 0);
     }
 
     @Modified

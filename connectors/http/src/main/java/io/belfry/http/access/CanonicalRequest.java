@@ -71,7 +71,7 @@ final class CanonicalRequest {
             return "";
         }
         Map<String, String> sorted = new TreeMap<>();
-        Form.ofQuery(raw).all().forEach((name, value) -> sorted.put(encode(name), encode(value)));
+        Form.ofQuery(raw).values().forEach((name, value) -> sorted.put(encode(name), encode(value)));
         var pairs = new StringJoiner("&");
         sorted.forEach((name, value) -> pairs.add(name + "=" + value));
         return pairs.toString();

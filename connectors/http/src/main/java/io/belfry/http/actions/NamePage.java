@@ -1,7 +1,6 @@
 package io.belfry.http.actions;
 
 import io.belfry.api.queue.TopicView;
-import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Parameters;
 import java.util.List;
@@ -18,7 +17,7 @@ record NamePage(List<String> names, Optional<String> nextToken) {
             return "";
         }
         if (!token.startsWith(MARK) || !Names.isValid(token.substring(MARK.length()))) {
-            throw new AwsFault(AwsError.INVALID, "NextToken is not one that an earlier page gave.");
+            throw AwsFault.invalid("NextToken is not one that an earlier page gave.");
         }
         return token.substring(MARK.length());
     }

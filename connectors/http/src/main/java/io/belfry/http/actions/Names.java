@@ -32,8 +32,7 @@ public final class Names {
     static String ofTopicArn(String arn) {
         Matcher parts = TOPIC_ARN.matcher(arn);
         if (!parts.matches() || !isValid(parts.group(1))) {
-            throw new AwsFault(
-                    AwsError.INVALID, AwsFault.quote(arn) + " is not a topic's ARN, such as " + topicArn("NAME") + ".");
+            throw AwsFault.invalid(AwsFault.quote(arn) + " is not a topic's ARN, such as " + topicArn("NAME") + ".");
         }
         return parts.group(1);
     }

@@ -29,7 +29,7 @@ final class NotificationReader {
         }
         for (String other : OTHER_DESTINATIONS) {
             if (!root.all(other).isEmpty()) {
-                throw invalid(
+                throw AwsFault.invalid(
                         "Belfry has no " + other + ". Use a TopicConfiguration; the topic has a queue of its name.");
             }
         }
@@ -55,7 +55,7 @@ final class NotificationReader {
                     case "suffix" -> binding.suffix(value);
                     case "regex" -> binding.regex(value);
                     default ->
-                        throw invalid(
+                        throw AwsFault.invalid(
                                 "S3Key has the rules prefix, suffix and regex, but not " + AwsFault.quote(name) + ".");
                 }
             });
@@ -72,7 +72,7 @@ final class NotificationReader {
                 .orElse(List.of())) {
             String name = naming.apply(rule.holding("Name", "Value").one("Name").text());
             if (rules.put(name, rule.one("Value").text()) != null) {
-                throw invalid(kind + " has two rules for " + AwsFault.quote(name) + ".");
+                throw AwsFault.invalid(kind + " has two rules for " + AwsFault.quote(name) + ".");
             }
         }
         return rules;
@@ -80,9 +80,5 @@ final class NotificationReader {
 
     private static String leafName(String name) {
         return name.regionMatches(true, 0, METADATA, 0, METADATA.length()) ? name.substring(METADATA.length()) : name;
-    }
-
-    private static AwsFault invalid(String message) {
-        return new AwsFault(AwsError.INVALID, message);
     }
 }

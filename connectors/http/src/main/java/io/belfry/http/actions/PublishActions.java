@@ -51,15 +51,9 @@ final class PublishActions {
 
     private static ActionResult describe(List<String> ids, List<String> messageIds) {
         return reply -> {
-            reply.group("Successful", successful -> {
-                for (int i = 0; i < ids.size(); i++) {
-                    String id = ids.get(i);
-                    String messageId = messageIds.get(i);
-                    successful.group("member", member -> {
-                        member.text("Id", id);
-                        member.text("MessageId", messageId);
-                    });
-                }
+            reply.members("Successful", "member", ids, id -> member -> {
+                member.text("Id", id);
+                member.text("MessageId", messageIds.get(ids.indexOf(id)));
             });
             reply.group("Failed", ActionResult.NONE);
         };
@@ -70,8 +64,7 @@ final class PublishActions {
         for (Parameters entry : parameters.list("MessageAttributes", "MessageAttributes.entry")) {
             String name = entry.required("Name");
             if (attributes.put(name, attributeOf(name, entry)) != null) {
-                throw new AwsFault(
-                        AwsError.INVALID, "The message attribute " + AwsFault.quote(name) + " appears twice.");
+                throw AwsFault.invalid("The message attribute " + AwsFault.quote(name) + " appears twice.");
             }
         }
         String body = parameters.required("Message");
@@ -83,8 +76,7 @@ final class PublishActions {
         Optional<String> text = entry.text("Value.StringValue");
         Optional<String> binary = entry.text("Value.BinaryValue");
         if (text.isPresent() == binary.isPresent()) {
-            throw new AwsFault(
-                    AwsError.INVALID,
+            throw AwsFault.invalid(
                     "The message attribute " + AwsFault.quote(name) + " needs one of StringValue and BinaryValue.");
         }
         if (text.isPresent()) {
@@ -93,7 +85,7 @@ final class PublishActions {
         try {
             return MessageAttribute.of(type, Base64.getDecoder().decode(binary.orElseThrow()));
         } catch (IllegalArgumentException e) {
-            throw new AwsFault(AwsError.INVALID, "The BinaryValue of " + AwsFault.quote(name) + " is not Base64.");
+            throw AwsFault.invalid("The BinaryValue of " + AwsFault.quote(name) + " is not Base64.");
         }
     }
 }

@@ -10,6 +10,7 @@ import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -79,13 +80,11 @@ public final class QueueActions {
         String start = NamePage.start(call.parameters());
         return topics.topics().thenApply(all -> reply -> {
             NamePage page = NamePage.of(all, prefix, start, size);
-            if (!page.names().isEmpty()) {
-                reply.texts(
-                        "QueueUrls",
-                        "QueueUrl",
-                        page.names().stream()
-                                .map(name -> Names.queueUrl(call.origin(), name))
-                                .toList());
+            List<String> urls = page.names().stream()
+                    .map(name -> Names.queueUrl(call.origin(), name))
+                    .toList();
+            if (!urls.isEmpty()) {
+                reply.texts("QueueUrls", "QueueUrl", urls);
             }
             page.nextToken().ifPresent(token -> reply.text("NextToken", token));
         });

@@ -8,7 +8,6 @@ import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.wire.ActionResult;
-import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Digests;
 import io.belfry.http.wire.Parameters;
@@ -45,10 +44,8 @@ final class ReceiveAction {
                 .mapToInt(String::length)
                 .sum();
         if (systemNames.size() + attributeNames.size() > MAX_NAMES || chars > MAX_NAME_CHARS) {
-            throw new AwsFault(
-                    AwsError.INVALID,
-                    "A receive may name " + MAX_NAMES + " attributes, in " + MAX_NAME_CHARS
-                            + " characters, at most. Ask for All.");
+            throw AwsFault.invalid("A receive may name " + MAX_NAMES + " attributes, in " + MAX_NAME_CHARS
+                    + " characters, at most. Ask for All.");
         }
     }
 
@@ -136,10 +133,8 @@ final class ReceiveAction {
             addSized(
                     md5,
                     attribute
-                            .text()
-                            .map(text -> text.getBytes(UTF_8))
-                            .or(attribute::bytes)
-                            .orElseThrow());
+                            .bytes()
+                            .orElseGet(() -> attribute.text().orElseThrow().getBytes(UTF_8)));
         });
         return Digests.hex(md5.digest());
     }

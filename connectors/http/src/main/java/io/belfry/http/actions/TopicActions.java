@@ -11,6 +11,7 @@ import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Parameters;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -59,7 +60,7 @@ public final class TopicActions {
         for (Parameters entry : parameters.list("Attributes", "Attributes.entry")) {
             String name = entry.required("key");
             if (attributes.put(name, entry.text("value").orElse("")) != null) {
-                throw new AwsFault(AwsError.INVALID, "The attribute " + AwsFault.quote(name) + " appears twice.");
+                throw AwsFault.invalid("The attribute " + AwsFault.quote(name) + " appears twice.");
             }
         }
         return topics.create(parameters.required("Name"), attributes)
@@ -79,12 +80,10 @@ public final class TopicActions {
             all.put("TopicArn", Names.topicArn(topic.name()));
             all.put("Name", topic.name());
             all.put("Owner", Names.ACCOUNT);
-            return reply -> reply.group(
-                    "Attributes",
-                    entries -> all.forEach((name, value) -> entries.group("entry", entry -> {
-                        entry.text("key", name);
-                        entry.text("value", value);
-                    })));
+            return reply -> reply.members("Attributes", "entry", all.keySet(), name -> entry -> {
+                entry.text("key", name);
+                entry.text("value", all.getOrDefault(name, ""));
+            });
         });
     }
 
@@ -92,11 +91,8 @@ public final class TopicActions {
         String start = NamePage.start(parameters);
         return topics.topics().thenApply(all -> reply -> {
             NamePage page = NamePage.of(all, "", start, PAGE);
-            reply.group(
-                    "Topics",
-                    members -> page.names()
-                            .forEach(name ->
-                                    members.group("member", member -> member.text("TopicArn", Names.topicArn(name)))));
+            List<String> arns = page.names().stream().map(Names::topicArn).toList();
+            reply.members("Topics", "member", arns, arn -> member -> member.text("TopicArn", arn));
             page.nextToken().ifPresent(token -> reply.text("NextToken", token));
         });
     }

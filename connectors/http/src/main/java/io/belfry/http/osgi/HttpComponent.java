@@ -15,7 +15,6 @@ import java.util.Optional;
 import javax.servlet.Filter;
 import javax.servlet.Servlet;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -42,7 +41,6 @@ import org.slf4j.LoggerFactory;
 @Designate(ocd = HttpComponent.Definition.class)
 public final class HttpComponent {
     private static final Logger LOG = LoggerFactory.getLogger(HttpComponent.class);
-    private static final String WHITEBOARD = "osgi.http.whiteboard.";
 
     @ObjectClassDefinition(
             name = "Belfry's access keys",
@@ -73,12 +71,13 @@ public final class HttpComponent {
     void start(BundleContext context, Map<String, Object> properties) {
         configure(properties);
         var servlet = new AwsServlet(() -> routes);
+        var filter = new SignedRequests(servlet);
         services = List.of(
                 context.registerService(ProblemSource.class, refusal, null),
                 HttpWhiteboard.register(
-                        context, Filter.class, new SignedRequests(servlet), mapping("filter", "/*", Integer.MAX_VALUE)),
+                        context, Filter.class, filter, "belfry-aws-filter", List.of("/*"), Integer.MAX_VALUE),
                 HttpWhiteboard.register(
-                        context, Servlet.class, servlet, mapping("servlet", "/", Integer.MIN_VALUE + 1)));
+                        context, Servlet.class, servlet, "belfry-aws-servlet", List.of("/"), Integer.MIN_VALUE + 1));
     }
 
     @Modified
@@ -134,17 +133,5 @@ public final class HttpComponent {
         routes = topics.isPresent() && buckets.isPresent() && accounts.isPresent()
                 ? Optional.of(new AwsRoutes(topics.get(), buckets.get(), keys, accounts.get()))
                 : Optional.empty();
-    }
-
-    private static Map<String, Object> mapping(String kind, String pattern, int ranking) {
-        return Map.of(
-                WHITEBOARD + kind + ".name",
-                "belfry-aws-" + kind,
-                WHITEBOARD + kind + ".pattern",
-                pattern,
-                WHITEBOARD + kind + ".asyncSupported",
-                true,
-                Constants.SERVICE_RANKING,
-                ranking);
     }
 }

@@ -13,12 +13,7 @@ import javax.servlet.http.HttpServletRequest;
  * Brings signed AWS requests to Belfry's servlet where another has their path, as an application at {@code /*} or a
  * servlet with a bucket's name does. Every other request passes untouched.
  */
-final class SignedRequests implements Filter {
-    private final AwsServlet servlet;
-
-    SignedRequests(AwsServlet servlet) {
-        this.servlet = servlet;
-    }
+record SignedRequests(AwsServlet servlet) implements Filter {
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)

@@ -16,6 +16,11 @@ public final class AwsFault extends RuntimeException {
         this.problem = problem;
     }
 
+    /** The refusal of a parameter's value. */
+    public static AwsFault invalid(String message) {
+        return new AwsFault(AwsError.INVALID, message);
+    }
+
     /** What a failure means to a client. One that nothing here expects is {@link AwsError#INTERNAL}. */
     public static AwsFault of(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) {

@@ -12,20 +12,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Names and values in percent-encoding: a body of the Query protocol, or a URL's query. */
-public final class Form implements Parameters {
+/**
+ * Names and values in percent-encoding: a body of the Query protocol, or a URL's query.
+ *
+ * @param prefix what the names of one list item start with; empty for the whole form
+ */
+public record Form(NavigableMap<String, String> values, String prefix) implements Parameters {
     /** A batch of ten messages with ten attributes each has about 350. */
     private static final int MAX_PARAMETERS = 1000;
 
     private static final int MAX_INDEX_DIGITS = 9;
-
-    private final NavigableMap<String, String> values;
-    private final String prefix;
-
-    private Form(NavigableMap<String, String> values, String prefix) {
-        this.values = values;
-        this.prefix = prefix;
-    }
 
     /** Decodes in place, which spoils the array. */
     public static Form parse(byte[] form) {
@@ -42,7 +38,7 @@ public final class Form implements Parameters {
         } catch (IllegalArgumentException e) {
             throw malformed(e);
         }
-        return new Form(values, "");
+        return new Form(Collections.unmodifiableNavigableMap(values), "");
     }
 
     /** Reads a URL's query, which may be absent. */
@@ -57,11 +53,6 @@ public final class Form implements Parameters {
         } catch (IllegalArgumentException e) {
             throw malformed(e);
         }
-    }
-
-    /** Every value, by its full name. */
-    public Map<String, String> all() {
-        return Collections.unmodifiableMap(values);
     }
 
     @Override

@@ -9,31 +9,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of SQS's JSON protocol. */
-public final class JsonParameters implements Parameters {
+public record JsonParameters(Map<?, ?> members) implements Parameters {
     /** Far more than any SQS call needs. Parsed JSON can take thirty times its size. */
     private static final int MAX_BYTES = 64 << 10;
-
-    private final Map<?, ?> members;
-
-    private JsonParameters(Map<?, ?> members) {
-        this.members = members;
-    }
 
     public static Parameters parse(byte[] body) {
         if (body.length > MAX_BYTES) {
             throw new AwsFault(AwsError.TOO_LARGE, "The body of an SQS call may have " + MAX_BYTES + " bytes at most.");
         }
-        Object value;
+        String text = UrlEncoded.strictUtf8(body, 0, body.length)
+                .orElseThrow(() -> AwsFault.invalid("The request holds text that is not UTF-8."));
         try {
-            value = body.length == 0
-                    ? Map.of()
-                    : Json.parse(UrlEncoded.strictUtf8(body, 0, body.length)
-                            .orElseThrow(
-                                    () -> new AwsFault(AwsError.INVALID, "The request holds text that is not UTF-8.")));
+            return new JsonParameters(
+                    as(Map.class, text.isEmpty() ? Map.of() : Json.parse(text), "The body", "a JSON object"));
         } catch (IllegalArgumentException e) {
-            throw new AwsFault(AwsError.INVALID, String.valueOf(e.getMessage()));
+            throw AwsFault.invalid(String.valueOf(e.getMessage()));
         }
-        return new JsonParameters(as(Map.class, value, "The body", "a JSON object"));
     }
 
     @Override
@@ -72,7 +63,7 @@ public final class JsonParameters implements Parameters {
 
     private static <T> T as(Class<T> kind, @Nullable Object value, String name, String expected) {
         if (!kind.isInstance(value)) {
-            throw new AwsFault(AwsError.INVALID, name + " must be " + expected + ".");
+            throw AwsFault.invalid(name + " must be " + expected + ".");
         }
         return kind.cast(value);
     }

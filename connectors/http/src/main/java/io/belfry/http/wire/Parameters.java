@@ -31,10 +31,8 @@ public interface Parameters {
             } catch (NumberFormatException e) {
                 // Refused like one out of range.
             }
-            throw new AwsFault(
-                    AwsError.INVALID,
-                    name + " is " + AwsFault.quote(digits) + ", but must be a whole number from " + min + " to " + max
-                            + ".");
+            throw AwsFault.invalid(name + " is " + AwsFault.quote(digits) + ", but must be a whole number from " + min
+                    + " to " + max + ".");
         });
     }
 

@@ -1,6 +1,7 @@
 package io.belfry.http.wire;
 
 import io.belfry.web.internal.Spool;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -36,6 +37,11 @@ public abstract sealed class Reply permits JsonReply, XmlReply {
     public abstract void textMap(String name, String item, Map<String, String> values);
 
     public abstract <T> void map(String name, String item, Map<String, T> values, Function<T, ActionResult> content);
+
+    /** Writes a list as SNS has it, with its items inside an element of its own. */
+    public final <T> void members(String name, String item, Collection<T> values, Function<T, ActionResult> content) {
+        group(name, inside -> values.forEach(value -> group(item, content.apply(value))));
+    }
 
     /** Returns the escape sequence for an ASCII character, or null if it needs none. */
     abstract @Nullable String escape(char ascii);

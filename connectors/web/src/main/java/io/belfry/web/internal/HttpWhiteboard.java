@@ -1,7 +1,10 @@
 package io.belfry.web.internal;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.http.context.ServletContextHelper;
@@ -14,21 +17,25 @@ import org.osgi.service.http.context.ServletContextHelper;
  * registration is followed by an empty context that comes and goes.
  */
 public final class HttpWhiteboard {
+    private static final String WHITEBOARD = "osgi.http.whiteboard.";
+
     private HttpWhiteboard() {}
 
+    /** Registers an asynchronous {@code Servlet} or {@code Filter}. Of two with the same pattern, the higher ranking comes first. */
     public static <T> ServiceRegistration<T> register(
-            BundleContext context, Class<T> kind, T element, Map<String, Object> properties) {
+            BundleContext context, Class<T> kind, T element, String name, List<String> patterns, int ranking) {
+        String prefix = WHITEBOARD + kind.getSimpleName().toLowerCase(Locale.ROOT);
+        Map<String, Object> properties = Map.ofEntries(
+                Map.entry(prefix + ".name", name),
+                Map.entry(prefix + ".pattern", patterns.toArray(String[]::new)),
+                Map.entry(prefix + ".asyncSupported", true),
+                Map.entry(Constants.SERVICE_RANKING, ranking));
         ServiceRegistration<T> registration =
                 context.registerService(kind, element, FrameworkUtil.asDictionary(properties));
-        String name = "belfry-rematch-" + context.getBundle().getBundleId();
+        String empty = "belfry-rematch-" + context.getBundle().getBundleId();
+        var place = Map.of(WHITEBOARD + "context.name", empty, WHITEBOARD + "context.path", "/" + empty);
         context.registerService(
-                        ServletContextHelper.class,
-                        new ServletContextHelper() {},
-                        FrameworkUtil.asDictionary(Map.of(
-                                "osgi.http.whiteboard.context.name",
-                                name,
-                                "osgi.http.whiteboard.context.path",
-                                "/" + name)))
+                        ServletContextHelper.class, new ServletContextHelper() {}, FrameworkUtil.asDictionary(place))
                 .unregister();
         return registration;
     }

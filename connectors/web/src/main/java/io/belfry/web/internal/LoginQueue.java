@@ -29,12 +29,9 @@ public final class LoginQueue implements AutoCloseable {
     /**
      * Runs the work if the request's user may run all the given console commands, and otherwise refuses the request. With no command, any
      * login will do.
+     *
+     * @param ownRole a role meant for this route alone, which admits its holder too
      */
-    public void admit(HttpServletRequest request, AsyncExchange exchange, List<String> commands, Runnable work) {
-        admit(request, exchange, commands, Optional.empty(), work);
-    }
-
-    /** Like the other {@code admit}, but also admits a user who has {@code ownRole}, a role meant for this route alone. */
     public void admit(
             HttpServletRequest request,
             AsyncExchange exchange,

@@ -61,7 +61,7 @@ public final class SignatureTarget implements FuzzTarget {
 
         /** All that the routes act on. */
         List<Object> meaning(String service) {
-            return List.of(service, method, path, Form.ofQuery(query).all(), all("Host"), all("X-Amz-Target"), body);
+            return List.of(service, method, path, Form.ofQuery(query).values(), all("Host"), all("X-Amz-Target"), body);
         }
 
         HttpServletRequest asServlet() {

@@ -4,7 +4,6 @@ import io.belfry.monitor.internal.Monitor;
 import io.belfry.monitor.web.MonitorServlet;
 import io.belfry.web.internal.CommandRules;
 import io.belfry.web.internal.HttpWhiteboard;
-import java.util.Map;
 import javax.servlet.Servlet;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
@@ -19,7 +18,6 @@ import org.osgi.service.component.annotations.Reference;
         service = {},
         immediate = true)
 public final class RoutesComponent {
-    private static final String SERVLET = "osgi.http.whiteboard.servlet.";
 
     private final MonitorServlet servlet;
     private final ServiceRegistration<Servlet> registration;
@@ -29,16 +27,7 @@ public final class RoutesComponent {
             BundleContext context, @Reference Monitor monitor, @Reference ConfigurationAdmin configurations) {
         servlet = new MonitorServlet(monitor, new CommandRules(configurations));
         registration = HttpWhiteboard.register(
-                context,
-                Servlet.class,
-                servlet,
-                Map.of(
-                        SERVLET + "name",
-                        "belfry-monitor",
-                        SERVLET + "pattern",
-                        MonitorServlet.patterns().toArray(String[]::new),
-                        SERVLET + "asyncSupported",
-                        true));
+                context, Servlet.class, servlet, "belfry-monitor", MonitorServlet.patterns(), 0);
     }
 
     /** The servlet closes first, so that its last answers still have their container. */
