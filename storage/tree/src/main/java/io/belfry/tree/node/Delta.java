@@ -1,5 +1,4 @@
 package io.belfry.tree.node;
-import io.belfry.api.queue.Entry;
 
 import static java.util.Objects.requireNonNull;
 
