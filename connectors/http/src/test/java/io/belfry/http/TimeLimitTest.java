@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.web.internal.AsyncExchange;
 import io.belfry.web.internal.Upload;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,7 @@ class TimeLimitTest {
         context.addServlet(holder, "/");
         server.setHandler(context);
         server.start();
-        try (var socket = new Socket("127.0.0.1", connector.getLocalPort())) {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), connector.getLocalPort())) {
             socket.setSoTimeout(60_000);
             String request = "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 4\r\n\r\n" + sent;
             socket.getOutputStream().write(request.getBytes(US_ASCII));
