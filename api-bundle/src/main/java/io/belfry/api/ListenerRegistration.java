@@ -1,5 +1,7 @@
 package io.belfry.api;
 
+import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -20,6 +22,31 @@ public interface ListenerRegistration extends Registration {
      * if the broker stops first. Dependent actions run on the caller's thread or one of Belfry's callback threads.
      */
     CompletionStage<Void> spread();
+
+    /**
+     * Takes a key for this instance, whose policy is {@link Selectors#owner}. The latest claim wins, and the instance
+     * that had the key is told. A claim lasts until it is released or outbid, or the registration ends.
+     *
+     * @param key 1 to 256 bytes of UTF-8. It matches that string in an event, and the number or boolean that it spells.
+     * @return a stage that completes as that of {@link #spread} does, once every reachable member knows the claim
+     * @throws IllegalArgumentException if the key is empty or too long
+     * @throws IllegalStateException if the policy is another, the registration has ended, or the cluster has as many
+     *     claims as it may
+     */
+    default CompletionStage<Void> claim(String key) {
+        return claim(List.of(key));
+    }
+
+    /** Like {@link #claim(String)}, for all of the keys or, if it throws, for none. */
+    CompletionStage<Void> claim(Collection<String> keys);
+
+    /** Gives up a claim, if this instance has it. Events of the key then wait for the next claim. */
+    default CompletionStage<Void> release(String key) {
+        return release(List.of(key));
+    }
+
+    /** Like {@link #release(String)}, for several keys. */
+    CompletionStage<Void> release(Collection<String> keys);
 
     /**
      * Closes it for good. After {@link #close} a sharing group that has lost its last instance is waited for, since an

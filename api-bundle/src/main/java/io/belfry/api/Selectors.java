@@ -1,5 +1,6 @@
 package io.belfry.api;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
  */
 public final class Selectors {
     private static final String BY_KEY = "by-key:";
+    private static final String OWNER = "owner:";
     private static final int MAX_POINTER_LENGTH = 1024;
     private static final Pattern BAD_ESCAPE = Pattern.compile("~(?![01])");
 
@@ -19,6 +21,7 @@ public final class Selectors {
     private static final Selector ROUND_ROBIN = new BuiltInSelector("round-robin");
     private static final Selector LEAST_LOADED = new BuiltInSelector("least-loaded");
     private static final Selector SINGLETON = new BuiltInSelector("singleton");
+    private static final Selector EXCLUSIVE = new BuiltInSelector("exclusive");
 
     private static final Selector LEADER = new BuiltInSelector("leader");
     private static final Selector BY_NODE = new BuiltInSelector("by-key");
@@ -45,7 +48,7 @@ public final class Selectors {
         return ROUND_ROBIN;
     }
 
-    /** The instance with the smallest backlog. */
+    /** The instance with the smallest backlog. An event waits at its publisher until an instance is nearly idle. */
     public static Selector leastLoaded() {
         return LEAST_LOADED;
     }
@@ -53,6 +56,14 @@ public final class Selectors {
     /** The oldest instance. This is not a lock: each side of a partition has one. */
     public static Selector singleton() {
         return SINGLETON;
+    }
+
+    /**
+     * One instance, which holds a lease in the shard. At most one is active even in a partition, and none on the side
+     * of the minority. It needs the feature {@code belfry-data}.
+     */
+    public static Selector exclusive() {
+        return EXCLUSIVE;
     }
 
     /** The instances on the shard's leader. The default for data changes, and only for them. */
@@ -73,38 +84,53 @@ public final class Selectors {
      *     split by watched node, and the key is in that node.
      */
     public static Selector byKey(String pointer) {
-        if (!pointer.startsWith("/")
-                || pointer.length() > MAX_POINTER_LENGTH
-                || BAD_ESCAPE.matcher(pointer).find()) {
-            throw new IllegalArgumentException("by-key needs a JSON Pointer such as /switchId, of at most "
-                    + MAX_POINTER_LENGTH + " characters, with ~ written as ~0, but got \"" + pointer + "\".");
-        }
-        return new BuiltInSelector(BY_KEY + pointer);
+        return keyed(BY_KEY, pointer);
+    }
+
+    /**
+     * The instance that has {@linkplain ListenerRegistration#claim(String) claimed} the event's key.
+     *
+     * @param pointer as for {@link #byKey(String)}
+     */
+    public static Selector owner(String pointer) {
+        return keyed(OWNER, pointer);
     }
 
     /**
      * Returns the policy for a console word, in any letter case: {@code local}, {@code all}, {@code one},
-     * {@code round-robin}, {@code least-loaded}, {@code singleton}, {@code by-key:/pointer}, {@code by-key} or
-     * {@code leader}.
+     * {@code round-robin}, {@code least-loaded}, {@code singleton}, {@code exclusive}, {@code by-key:/pointer},
+     * {@code owner:/pointer}, {@code by-key} or {@code leader}.
      *
      * @throws IllegalArgumentException for any other word
      */
     public static Selector parse(String word) {
         String bare = word.strip();
-        if (bare.regionMatches(true, 0, BY_KEY, 0, BY_KEY.length())) {
-            return byKey(bare.substring(BY_KEY.length()));
+        for (String prefix : List.of(BY_KEY, OWNER)) {
+            if (bare.regionMatches(true, 0, prefix, 0, prefix.length())) {
+                return keyed(prefix, bare.substring(prefix.length()));
+            }
         }
-        return Stream.of(LOCAL, ALL, ONE, ROUND_ROBIN, LEAST_LOADED, SINGLETON, LEADER, BY_NODE)
+        return Stream.of(LOCAL, ALL, ONE, ROUND_ROBIN, LEAST_LOADED, SINGLETON, EXCLUSIVE, LEADER, BY_NODE)
                 .filter(selector -> selector.toString().equalsIgnoreCase(bare))
                 .findFirst()
-                .orElseThrow(
-                        () -> new IllegalArgumentException(
-                                "\"" + word + "\" is not a policy. Use local, all, "
-                                        + "one, round-robin, least-loaded, singleton or by-key:/pointer; for data changes also leader or by-key."));
+                .orElseThrow(() -> new IllegalArgumentException("\"" + word + "\" is not a policy. Use local, all, "
+                        + "one, round-robin, least-loaded, singleton, exclusive, by-key:/pointer or owner:/pointer;"
+                        + " for data changes also leader or by-key."));
     }
 
     /** Returns the console word of a built-in policy, and nothing for an application's own selector. */
     public static Optional<String> wordOf(Selector selector) {
         return selector instanceof BuiltInSelector builtIn ? Optional.of(builtIn.word()) : Optional.empty();
+    }
+
+    private static Selector keyed(String prefix, String pointer) {
+        if (!pointer.startsWith("/")
+                || pointer.length() > MAX_POINTER_LENGTH
+                || BAD_ESCAPE.matcher(pointer).find()) {
+            throw new IllegalArgumentException(
+                    prefix.replace(":", "") + " needs a JSON Pointer such as /switchId, of at most "
+                            + MAX_POINTER_LENGTH + " characters, with ~ written as ~0, but got \"" + pointer + "\".");
+        }
+        return new BuiltInSelector(prefix + pointer);
     }
 }

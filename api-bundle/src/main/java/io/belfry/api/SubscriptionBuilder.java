@@ -29,11 +29,27 @@ public interface SubscriptionBuilder<T extends Notification> {
     SubscriptionBuilder<T> capacity(int events);
 
     /**
+     * Keeps only the newest waiting event of each key. The receipt of one that is superseded completes with its
+     * successor's. Events without the key are all kept.
+     *
+     * @param pointer where the key is in the payload, as a JSON Pointer such as {@code /port}
+     * @throws IllegalArgumentException if it is not one
+     */
+    SubscriptionBuilder<T> latestBy(String pointer);
+
+    /** Has the instance told of the keys that it loses and gains. The policy must be {@code by-key} or {@code owner}. */
+    SubscriptionBuilder<T> onHandover(HandoverListener listener);
+
+    /** Has the instance told when it is active. The policy must be {@code singleton} or {@code exclusive}. */
+    SubscriptionBuilder<T> onActivation(ActivationListener listener);
+
+    /**
      * Registers a listener.
      *
-     * @throws IllegalArgumentException if the filter cannot be compiled
+     * @throws IllegalArgumentException if the filter cannot be compiled, or the options do not fit together
      * @throws IllegalStateException if the group has its default name and another listener on this member would share
-     *     it under a policy that picks between them, or if the broker has stopped
+     *     it under a policy that picks between them, if this container or another member lacks what the
+     *     policy needs, or if the broker has stopped
      */
     ListenerRegistration to(NotificationListener<? super T> listener);
 

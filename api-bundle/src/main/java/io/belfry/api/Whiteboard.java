@@ -3,7 +3,8 @@ package io.belfry.api;
 /**
  * The service properties of whiteboard listeners. A service of type {@link NotificationListener},
  * {@link EventListener} or {@link ModelListener} is subscribed for as long as it is registered. A wrong property is
- * logged, and that service is not subscribed.
+ * logged, and that service is not subscribed. One that is also a {@link HandoverListener} or an
+ * {@link ActivationListener} is called as such.
  *
  * <pre>
  * &#64;Component(service = NotificationListener.class, property = Whiteboard.POLICY + "=round-robin")
@@ -28,6 +29,9 @@ public final class Whiteboard {
 
     /** The queue's capacity; see {@link SubscriptionBuilder#capacity}. */
     public static final String CAPACITY = "belfry.capacity";
+
+    /** A JSON Pointer; see {@link SubscriptionBuilder#latestBy}. */
+    public static final String LATEST = "belfry.latest";
 
     private Whiteboard() {}
 }

@@ -22,6 +22,7 @@ import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.delivery.LocalInstances;
 import io.belfry.impl.delivery.MemoryReclaimer;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
+import io.belfry.impl.handover.HandoverCoordinator;
 import io.belfry.impl.internal.BrokerServices;
 import io.belfry.impl.keys.KeyAdminImpl;
 import io.belfry.impl.keys.Keyring;
@@ -31,6 +32,8 @@ import io.belfry.impl.lending.BrokerClusterState;
 import io.belfry.impl.publishing.Callbacks;
 import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.impl.publishing.PendingPublishes;
+import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.GroupQueues;
 import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
@@ -68,6 +71,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private final Callbacks callbacks;
     private final LinkTable links;
     private final RoutingUpdater routes;
+    private final GroupQueues queues;
+    private final HandoverCoordinator handovers;
     private final GlobalSubscriptionRegistry registry;
     private final PendingPublishes pendingPublishes;
     private final EventPublisher publisher;
@@ -96,12 +101,15 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         facilities.memory().setLimit(initial.memoryMaxBytes());
         callbacks = new Callbacks(platform.listeners());
         links = new LinkTable(self, facilities, new Switchboard());
-        routes = new RoutingUpdater(self.member(), localInstances, facilities.warnings(), this::onRoutesChanged);
+        queues = new GroupQueues(facilities, this::settings, this::onOwnersChanged);
+        routes =
+                new RoutingUpdater(self.member(), localInstances, queues, facilities.warnings(), this::onRoutesChanged);
         registry = new GlobalSubscriptionRegistry(links, platform, this::settings, routes, callbacks);
-        pendingPublishes = new PendingPublishes(facilities, this::settings, routes::routing);
+        pendingPublishes = new PendingPublishes(facilities, this::settings, routes::routing, queues);
+        handovers = new HandoverCoordinator(self, facilities, this::settings, registry, routes, pendingPublishes);
         publisher = new EventPublisher(self, facilities, this::settings, routes, pendingPublishes, callbacks);
-        subscriptions =
-                new Subscriptions(links, facilities, this::settings, localInstances, registry, routes, publisher);
+        subscriptions = new Subscriptions(
+                links, facilities, this::settings, localInstances, registry, routes, publisher, handovers.owners());
         interests = new Interests(facilities, routes::table);
         keyring = new Keyring(facilities, this::onKeysChanged);
         keys = new KeyAdminImpl(keyring, platform);
@@ -120,6 +128,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 publisher,
                 survey,
                 holders,
+                handovers,
                 platform);
     }
 
@@ -165,8 +174,10 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         BrokerClient client = client("io.belfry", BrokerServices.class.getClassLoader());
         return new BrokerServices(
                 new BrokerClusterState(this::settings, attachment, registry),
-                new BrokerChangeRouter(facilities, routes, localInstances, publisher, pendingPublishes, client),
+                new BrokerChangeRouter(
+                        facilities, routes, localInstances, publisher, pendingPublishes, handovers.owners(), client),
                 new BrokerBindingRouter(registry, routes, client, view()),
+                handovers.owners()::useLeases,
                 holders::account,
                 callbacks);
     }
@@ -227,6 +238,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         attachment.use(null);
         stopped = true;
         pendingPublishes.close();
+        queues.close();
         registry.close();
         survey.close();
         links.close();
@@ -235,6 +247,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
 
     /** Stops without sending what is held, for when the network is known to be gone. */
     public void abort() {
+        handovers.owners().silence();
         links.useSession(null);
         close();
     }
@@ -249,6 +262,10 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         interests.changed();
     }
 
+    private void onOwnersChanged(GroupKey group) {
+        handovers.wake(group);
+    }
+
     private void onKeysChanged() {
         attachment.settingsChanged();
     }
@@ -257,7 +274,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         links.settleAccounts();
         WaitBudget patience = new WaitBudget(facilities.platform(), FLUSH_NANOS);
         // While the broker goes on, unconfirmed events wait for the next provider.
-        while (!links.isFlushed() || (publisher.isClosed() && links.hasSession() && pendingPublishes.isHopeful())) {
+        while ((publisher.isClosed() && links.hasSession() && (!queues.flush() || pendingPublishes.isHopeful()))
+                || !links.isFlushed()) {
             if (Thread.currentThread().isInterrupted() || !patience.pause(FLUSH_POLL_NANOS)) {
                 LOG.warn(
                         "Leaving the cluster with {} events unsent and {} unconfirmed.",
@@ -280,6 +298,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             registry.tick();
             publisher.tick();
             pendingPublishes.tick();
+            queues.tick();
+            handovers.tick();
             callbacks.tick();
             if (ticks % TICKS_PER_GOSSIP == 0) {
                 registry.gossip();
@@ -298,7 +318,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private Map<Counter, Long> counters() {
         Map<Counter, Long> values = facilities.counters().snapshot();
         values.put(Counter.PUBLISHED, publisher.published());
-        values.put(Counter.QUEUED, localInstances.queued() + links.queued());
+        values.put(Counter.QUEUED, localInstances.queued() + links.queued() + queues.held());
+        values.put(Counter.CLAIMS, (long) registry.countOwnClaims());
         values.put(Counter.UNCONFIRMED, links.unconfirmed());
         values.put(Counter.PENDING_BYTES, pendingPublishes.pendingBytes());
         values.put(Counter.MEMORY_BYTES, facilities.memory().used());
@@ -330,6 +351,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 registry.onMessage(link, message);
             } else if (topic == MemberSurvey.TOPIC) {
                 survey.onMessage(link, message);
+            } else if (topic == HandoverCoordinator.TOPIC) {
+                handovers.onMessage(link, message);
             }
         }
 

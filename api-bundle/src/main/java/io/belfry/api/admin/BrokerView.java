@@ -42,6 +42,12 @@ public interface BrokerView {
     /** The sharing groups that are short of an instance, by name and type. */
     List<AbsentGroup> absentGroups();
 
+    /** The groups whose keys have owners, by name and type. */
+    List<OwnersView> owners();
+
+    /** The keys that a subscription anywhere in the cluster claims, sorted. There are none for an unknown id. */
+    List<String> claims(String subscription);
+
     /** Why this member cannot know all who listen, if it cannot. Its at-least-once events then wait, or fail. */
     Optional<String> uncertainty();
 

@@ -56,12 +56,22 @@ public enum Counter {
     /** Still unsent when its at-least-once receipt was settled. */
     DROPPED_EXPIRED("dropped.expired", "Still unsent when its at-least-once receipt was settled"),
 
-    /** A data change that this member's replica did not have; it is sent again. */
-    DROPPED_DECLINED("dropped.declined", "A data change that this member's replica did not have; it is sent again"),
+    /** The instance could not take it now: it lost the key, or its replica lacks the change. It is sent again if it can be. */
+    DROPPED_DECLINED("dropped.declined", "The instance had lost the key, or its replica lacked the data change"),
+    /** No instance had claimed its key, or held its group's lease. */
+    DROPPED_UNCLAIMED("dropped.unclaimed", "No instance had claimed its key, or held its group's lease"),
+    /** A newer event of its key took its place, as the subscription asked. */
+    DROPPED_SUPERSEDED("dropped.superseded", "A newer event of its key took its place, as the subscription asked"),
     /** Repeated calls of a listener that threw. */
     RETRIED("retried", "Repeated calls of a listener that threw"),
     /** Copies made to replace one whose instance closed or became unreachable. */
     CHOSEN_AGAIN("chosen-again", "Copies made to replace one whose instance closed or became unreachable"),
+    /** Changes of owners that this member has seen through. */
+    HANDOVERS("handovers", "Changes of owners that this member has seen through"),
+    /** Owners and members that a handover went on without, since they were unreachable, blocked or silent. */
+    PASSED_OVER("passed-over", "Owners and members that a handover went on without"),
+    /** Keys that the instances on this member now claim. */
+    CLAIMS("claims", "Keys that the instances on this member now claim"),
     /** Receipts that failed. */
     RECEIPTS_FAILED("receipts-failed", "Receipts that failed"),
     /** Bytes now held for unconfirmed at-least-once events. */
@@ -127,6 +137,6 @@ public enum Counter {
 
     /** Whether it is a present amount, which can fall, and not a total. */
     public boolean isGauge() {
-        return this == QUEUED || this == UNCONFIRMED || this == PENDING_BYTES || this == MEMORY_BYTES;
+        return this == QUEUED || this == UNCONFIRMED || this == PENDING_BYTES || this == MEMORY_BYTES || this == CLAIMS;
     }
 }

@@ -21,6 +21,8 @@ public interface Trouble {
         SHARD,
         /** A sharing group is {@linkplain AbsentGroup short of an instance}, or this member cannot know all who listen. */
         ABSENT,
+        /** A {@linkplain OwnersView handover} takes long, or an exclusive group has long had no active instance. */
+        HANDOVER,
         /** This member's memory budget {@linkplain MemoryView#isShort is short}. */
         MEMORY,
         /** A listener is {@linkplain Account#blockedFor blocked}. */

@@ -13,7 +13,9 @@ public final class DataException extends RuntimeException {
         /** The shard had no leader or no room in time, this member's replica is stopped, or a bucket's topic is full. */
         UNAVAILABLE,
         /** It was sent and not answered in time. It may have taken effect, or may yet, but only once. */
-        UNKNOWN
+        UNKNOWN,
+        /** The transaction's fencing token is outdated: its lease has ended, and another instance may be active. */
+        FENCED
     }
 
     private final Reason reason;

@@ -1,5 +1,7 @@
 package io.belfry.api.data;
 
+import io.belfry.api.ActivationListener;
+import io.belfry.api.HandoverListener;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
@@ -9,7 +11,7 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * The options of a subscription to data changes. For one thread.
  *
- * <p>Under {@code leader}, {@code singleton}, {@code all} and {@code local}, each instance gets an initial event and
+ * <p>Under {@code leader}, {@code singleton}, {@code exclusive}, {@code all} and {@code local}, each instance gets an initial event and
  * then every change, in order. Under the policies that share work, the group gets every change at least once, and no
  * initial event.
  */
@@ -29,6 +31,12 @@ public interface DataSubscriptionBuilder {
 
     /** Sets how many events its queue holds before further commits are merged into one. The default is the broker's setting. */
     DataSubscriptionBuilder capacity(int events);
+
+    /** As {@link SubscriptionBuilder#onHandover}. */
+    DataSubscriptionBuilder onHandover(HandoverListener listener);
+
+    /** As {@link SubscriptionBuilder#onActivation}. Under {@code exclusive}, an initial event follows each activation. */
+    DataSubscriptionBuilder onActivation(ActivationListener listener);
 
     /**
      * Registers a listener. Its registration has spread once the shard has a leader and the subscription is in force:

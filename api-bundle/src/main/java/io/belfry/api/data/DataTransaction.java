@@ -32,6 +32,15 @@ public interface DataTransaction {
     DataTransaction delete(LogicalDatastoreType store, DataPath path);
 
     /**
+     * Lets it commit only while the lease with this token lasts. Otherwise the commit fails as
+     * {@link DataException.Reason#FENCED}.
+     *
+     * @param token as an {@code exclusive} instance got it {@linkplain io.belfry.api.ActivationListener#onActivated on activation}
+     * @throws IllegalArgumentException if it is not above zero; the commit then fails too
+     */
+    DataTransaction requireToken(long token);
+
+    /**
      * Commits within the member's setting, 30 seconds by default. One member's commits take effect in the order of
      * these calls. The call waits only while 32 MiB of them are queued.
      *

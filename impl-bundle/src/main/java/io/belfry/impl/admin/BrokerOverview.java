@@ -9,21 +9,26 @@ import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
+import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Verdict;
 import io.belfry.dispatcher.internal.link.LinkTable;
 import io.belfry.dispatcher.internal.link.MemberLink;
 import io.belfry.impl.cluster.ProviderAttachment;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
+import io.belfry.impl.handover.HandoverCoordinator;
 import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupInstance;
+import io.belfry.impl.routing.OwnerQueue;
+import io.belfry.impl.routing.Policy;
 import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.runtime.internal.Platform;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +51,7 @@ public record BrokerOverview(
         EventPublisher publisher,
         MemberSurvey survey,
         MemoryHolders holders,
+        HandoverCoordinator handovers,
         Platform platform)
         implements BrokerView {
     private record AbsenceRow(String group, String type, String member, boolean isClosed, Duration absentFor)
@@ -141,6 +147,27 @@ public record BrokerOverview(
                         last.member(),
                         last.isVacant(),
                         Duration.ofNanos(last.absentNanos(now))))
+                .toList();
+    }
+
+    @Override
+    public List<OwnersView> owners() {
+        return routes.queues().owners().stream()
+                .filter(queue -> queue.current().policy().hasOwners())
+                .sorted(Comparator.comparing(OwnerQueue::key))
+                .map(queue -> OwnersRow.of(queue, registry, handovers))
+                .toList();
+    }
+
+    @Override
+    public List<String> claims(String subscription) {
+        return routes.queues().owners().stream()
+                .flatMap(queue -> routes.table().instancesOf(queue.key()))
+                .filter(instance -> instance.policy().kind() == Policy.Kind.OWNER
+                        && instance.id().equals(subscription))
+                .flatMap(instance ->
+                        registry.claimsOf(instance.member(), instance.entry().number()).stream())
+                .sorted()
                 .toList();
     }
 

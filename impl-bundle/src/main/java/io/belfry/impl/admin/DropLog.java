@@ -25,7 +25,7 @@ public final class DropLog {
         List<String> news = new ArrayList<>();
         now.forEach((counter, total) -> {
             long more = total - logged.getOrDefault(counter, 0L);
-            if (counter.isDrop() && more > 0) {
+            if (counter.isDrop() && counter != Counter.DROPPED_SUPERSEDED && more > 0) {
                 news.add(more + " " + counter.word());
             }
         });

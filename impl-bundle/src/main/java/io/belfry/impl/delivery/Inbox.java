@@ -6,9 +6,6 @@ import io.belfry.api.Listener;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
-import io.belfry.dispatcher.internal.flow.MailboxArbiter;
-import io.belfry.dispatcher.internal.flow.PriorityMailbox;
-import io.belfry.dispatcher.internal.flow.SheddingQueue;
 import io.belfry.model.internal.SharedQueueMemory;
 import io.belfry.runtime.internal.Facilities;
 import io.belfry.runtime.internal.FloodDetector;
@@ -35,7 +32,7 @@ public final class Inbox {
     private final SerialTask task;
     private final FloodDetector flood;
     private final @Nullable SharedQueueMemory sharedMemory;
-    private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
+    private final InboxQueue queue = new InboxQueue();
     private final AtomicLong missed = new AtomicLong();
 
     private volatile @Nullable Listener listener;
@@ -44,13 +41,14 @@ public final class Inbox {
     /** Whether it has had a copy that nobody else would get. */
     private volatile boolean keepsAll;
 
-    // Whoever holds this lock is the mailbox's one consumer, so closing need not wait for a blocked listener.
+    // Whoever holds this lock is the queue's one consumer, so closing need not wait for a blocked listener.
     private final Object lock = new Object();
-    private final MailboxArbiter arbiter = new MailboxArbiter();
-    private @Nullable SheddingQueue<Delivery> shedding;
+
     private @Nullable Thread calling;
     private @Nullable Delivery retrying;
     private long retryAt;
+    private @Nullable Runnable farewell;
+    private long turns;
 
     // For the serial task alone.
     private int failures;
@@ -65,11 +63,49 @@ public final class Inbox {
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
     }
 
-    /** Drops what is queued; no call starts after this, though one may be under way. */
+    /** Drops what is queued. No call but the farewell starts after this, though one may be under way. */
     public void close() {
         closed = true;
         listener = null;
         discard();
+        synchronized (lock) {
+            queue.dropChores();
+            if (farewell == null) {
+                return;
+            }
+        }
+        task.signal();
+    }
+
+    /** Sets the last call of a closed inbox, or with null gives up one that has not started. */
+    public void setFarewell(@Nullable Runnable work) {
+        synchronized (lock) {
+            farewell = work;
+        }
+    }
+
+    /**
+     * Runs work on the listener's thread, after earlier such work and before any copy that is added later. The caller
+     * bounds how much waits. A closed inbox runs none.
+     *
+     * @param afterQueued whether the copies that are queued now go first
+     */
+    public void run(Runnable work, boolean afterQueued) {
+        synchronized (lock) {
+            if (closed) {
+                return;
+            }
+            queue.addChore(work, afterQueued);
+        }
+        flood.hurry();
+        task.signal();
+    }
+
+    /** A number that changes whenever the listener gets on to something new, or -1 while it has nothing in hand. */
+    public long turn() {
+        synchronized (lock) {
+            return calling == null && retrying == null && !(closed && farewell != null) ? -1 : turns;
+        }
     }
 
     /** Charges a copy to the memory budget, or returns false if the memory that its listener shares with others is full. */
@@ -92,23 +128,29 @@ public final class Inbox {
         if (delivery.origin().insists()) {
             keepsAll = true;
         }
-        mailbox.add(delivery.budgeted().priority(), delivery);
+        queue.add(delivery);
         added(delivery);
     }
 
     /** Adds a copy that may be pushed out again by newer ones. */
     void addShedding(Delivery delivery, int capacity) {
-        List<Delivery> shed = new ArrayList<>();
+        List<Delivery> shed;
         synchronized (lock) {
-            if (shedding == null) {
-                shedding = new SheddingQueue<>(Delivery::slots);
-            }
-            shedding.add(delivery.budgeted().priority(), delivery);
-            for (Delivery oldest; (oldest = shedding.shedBeyond(capacity)) != null; ) {
-                shed.add(oldest);
-            }
+            shed = queue.addShedding(delivery, capacity);
         }
         shed.forEach(oldest -> oldest.subscription().dropQueued(oldest, Counter.DROPPED_OLDEST, DeliveryOutcome.GONE));
+        added(delivery);
+    }
+
+    /** Adds a copy that takes the place of one with the same key. */
+    void addLatest(@Nullable Object key, Delivery delivery) {
+        Delivery superseded;
+        synchronized (lock) {
+            superseded = queue.addLatest(key, delivery);
+        }
+        if (superseded != null) {
+            superseded.subscription().supersede(superseded);
+        }
         added(delivery);
     }
 
@@ -116,7 +158,7 @@ public final class Inbox {
     @Nullable
     Delivery evict() {
         synchronized (lock) {
-            return keepsAll ? null : poll();
+            return keepsAll ? null : queue.poll();
         }
     }
 
@@ -137,10 +179,10 @@ public final class Inbox {
         }
     }
 
-    /** Whether a call is under way on another thread. */
+    /** Whether a call is under way on another thread, or the farewell is about to be. */
     public boolean isCalledElsewhere() {
         synchronized (lock) {
-            return calling != null && !calling.equals(Thread.currentThread());
+            return calling == null ? closed && farewell != null : !calling.equals(Thread.currentThread());
         }
     }
 
@@ -164,7 +206,7 @@ public final class Inbox {
                 left.add(retrying);
                 retrying = null;
             }
-            for (Delivery delivery; (delivery = poll()) != null; ) {
+            for (Delivery delivery; (delivery = queue.poll()) != null; ) {
                 left.add(delivery);
             }
         }
@@ -182,7 +224,7 @@ public final class Inbox {
                 if (delivery != null) {
                     deliver(delivery);
                     flood.count(1);
-                } else if (!flood.lingers()) {
+                } else if (!runChore() && !flood.lingers()) {
                     return;
                 }
             }
@@ -204,7 +246,8 @@ public final class Inbox {
                 return null;
             }
             if (retrying == null) {
-                return poll();
+                turns++;
+                return queue.isChoreDue() ? null : queue.poll();
             }
             if (facilities.platform().nanoTime() - retryAt < 0) {
                 return null;
@@ -216,8 +259,20 @@ public final class Inbox {
         }
     }
 
-    private @Nullable Delivery poll() {
-        return shedding != null && arbiter.firstGoes(shedding.top(), mailbox.top()) ? shedding.poll() : mailbox.poll();
+    private boolean runChore() {
+        Runnable chore;
+        synchronized (lock) {
+            if (closed) {
+                chore = farewell;
+                farewell = null;
+            } else {
+                chore = retrying == null ? queue.pollChore() : null;
+            }
+        }
+        if (chore != null) {
+            chore.run();
+        }
+        return chore != null;
     }
 
     private void deliver(Delivery delivery) {

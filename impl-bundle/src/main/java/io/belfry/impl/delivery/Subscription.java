@@ -14,6 +14,7 @@ import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.dispatcher.internal.link.Sink;
 import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.model.internal.EventFormatException;
+import io.belfry.model.internal.EventKey;
 import io.belfry.runtime.internal.Facilities;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ public final class Subscription implements Sink {
     private final String id;
     private final QueueShape shape;
     private final boolean loadWatched;
+    private final @Nullable EventKey latestBy;
     private final Inbox inbox;
     private final Facilities facilities;
     private final IntSupplier memberCount;
@@ -47,6 +49,7 @@ public final class Subscription implements Sink {
             String id,
             QueueShape shape,
             boolean loadWatched,
+            @Nullable EventKey latestBy,
             Inbox inbox,
             Recipient<?> recipient,
             Facilities facilities,
@@ -54,6 +57,7 @@ public final class Subscription implements Sink {
         this.id = id;
         this.shape = shape;
         this.loadWatched = loadWatched;
+        this.latestBy = latestBy;
         this.inbox = inbox;
         this.recipient = recipient;
         this.facilities = facilities;
@@ -90,7 +94,7 @@ public final class Subscription implements Sink {
     @Override
     public void missed(Counter reason, long count) {
         subscriptionAccount.countDropped(reason, count);
-        if (reason != Counter.DROPPED_LISTENER_FAILED) {
+        if (reason != Counter.DROPPED_LISTENER_FAILED && reason != Counter.DROPPED_SUPERSEDED) {
             inbox.missed(count);
         }
     }
@@ -151,7 +155,9 @@ public final class Subscription implements Sink {
             return;
         }
         subscriptionAccount.enter(budgeted);
-        if (shape.overflow() == Overflow.DROP_OLDEST && !budgeted.isReliable()) {
+        if (latestBy != null) {
+            inbox.addLatest(latestBy.value(budgeted.event()), new Delivery(this, budgeted, slots, origin));
+        } else if (shape.overflow() == Overflow.DROP_OLDEST && !budgeted.isReliable()) {
             // Such a queue makes its own room, so the publisher's credit is free again at once.
             inbox.addShedding(
                     new Delivery(this, budgeted, slots, NOBODY),
@@ -173,6 +179,15 @@ public final class Subscription implements Sink {
         delivery.origin().settle(delivery.slots(), outcome);
     }
 
+    /** A newer copy has taken this one's place, and confirms for it. */
+    void supersede(Delivery delivery) {
+        drop(Counter.DROPPED_SUPERSEDED);
+        leave(delivery);
+        if (!delivery.budgeted().isReliable()) {
+            delivery.origin().settle(delivery.slots(), DeliveryOutcome.HEARD);
+        }
+    }
+
     /** Calls the recipient, and returns false if it threw and is to be tried again. */
     boolean deliver(Delivery delivery, boolean lastAttempt) {
         Recipient<?> current = recipient;
@@ -189,7 +204,7 @@ public final class Subscription implements Sink {
         try {
             notification = to.reader().read(budgeted.event());
         } catch (ChangeRouter.Declined e) {
-            dropQueued(delivery, Counter.DROPPED_DECLINED, DeliveryOutcome.GONE);
+            dropQueued(delivery, Counter.DROPPED_DECLINED, DeliveryOutcome.DECLINED);
             return true;
         } catch (RuntimeException | Error e) {
             String cause = e instanceof EventFormatException ? requireNonNull(e.getMessage()) : e.toString();

@@ -18,6 +18,10 @@ final class BindingDeputy {
         topicsInstalled = installed;
     }
 
+    boolean expectsBindings() {
+        return topicsInstalled;
+    }
+
     /** Takes the state of this member's own bindings, and returns whether it has changed. */
     boolean report(BindingRouter.Bindings now) {
         boolean changed = now != bindings;

@@ -9,9 +9,11 @@ import java.util.List;
  * @param unmet the members not seen since this one started, which it takes for stopped because it reaches a majority
  * @param deputy the member whose topic bindings get this member's events while it lacks its own, or empty
  * @param bindingsEpoch changes whenever other bindings get this member's events, its own or a deputy's; 0 while none do
+ * @param meeting whether it still waits to meet members, whose instances may own keys
  */
-public record Coverage(State state, String cause, List<String> unmet, String deputy, long bindingsEpoch) {
-    public static final Coverage COMPLETE = new Coverage(State.COMPLETE, "", List.of(), "", 0);
+public record Coverage(
+        State state, String cause, List<String> unmet, String deputy, long bindingsEpoch, boolean meeting) {
+    public static final Coverage COMPLETE = new Coverage(State.COMPLETE, "", List.of(), "", 0, false);
 
     public enum State {
         COMPLETE,

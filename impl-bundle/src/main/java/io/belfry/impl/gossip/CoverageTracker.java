@@ -77,7 +77,7 @@ final class CoverageTracker {
      */
     Coverage judge(long now, Settings settings, boolean attached, long reachable, BindingDeputy deputy) {
         if (refusedSettings != null) {
-            return new Coverage(Coverage.State.INCOMPLETE, refusedSettings, List.of(), "", 0);
+            return new Coverage(Coverage.State.INCOMPLETE, refusedSettings, List.of(), "", 0, false);
         }
         long limit = settings.absenceLimit().toNanos();
         detachedSince = since(!attached && !others.isEmpty(), detachedSince, now);
@@ -101,11 +101,13 @@ final class CoverageTracker {
                         "This member has yet to learn the subscriptions of " + member + ". See belfry:members."));
             }
         });
+        boolean meeting = gaps.stream().anyMatch(gap -> now - gap.since() < limit);
         if (unboundSince != null) {
             gaps.add(new Gap(unboundSince, "This member has yet to learn the topics' bindings. See belfry:shards."));
         }
         if (gaps.isEmpty()) {
-            return new Coverage(Coverage.State.COMPLETE, "", List.copyOf(unmet), deputy.name(), deputy.epoch());
+            return new Coverage(
+                    Coverage.State.COMPLETE, "", List.copyOf(unmet), deputy.name(), deputy.epoch(), meeting);
         }
         boolean overdue = gaps.stream().allMatch(gap -> now - gap.since() >= limit);
         return new Coverage(
@@ -113,7 +115,8 @@ final class CoverageTracker {
                 gaps.get(0).cause(),
                 List.copyOf(unmet),
                 deputy.name(),
-                deputy.epoch());
+                deputy.epoch(),
+                meeting);
     }
 
     private static @Nullable Long since(boolean holds, @Nullable Long before, long now) {

@@ -10,6 +10,7 @@ import io.belfry.impl.internal.ClusterState;
 import io.belfry.impl.settings.Settings;
 import io.belfry.runtime.internal.Platform;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -43,6 +44,7 @@ public final class GlobalSubscriptionRegistry {
     private final SpreadWaiters spreading;
     private final CoverageTracker coverage = new CoverageTracker();
     private final JoinBriefings joinBriefings;
+    private final OwnClaims claims;
     private final BindingDeputy deputy = new BindingDeputy();
 
     private boolean diskNearlyFull;
@@ -63,6 +65,7 @@ public final class GlobalSubscriptionRegistry {
         this.listener = listener;
         this.own = new SubscriptionBucket(self.member(), self.incarnation(), null, listener);
         this.spreading = new SpreadWaiters(callbacks, this::spread);
+        this.claims = new OwnClaims(own, peers.values(), listener, this::tellAll);
         this.joinBriefings = new JoinBriefings(self.member(), peers, coverage, listener);
     }
 
@@ -138,6 +141,58 @@ public final class GlobalSubscriptionRegistry {
         }
     }
 
+    /** Claims keys for a subscription of this member's, later than every claim that is known here. */
+    public synchronized CompletionStage<Void> claim(long number, Collection<String> keys) {
+        claims.claim(number, keys, platform.currentTimeMillis());
+        return spread(own.version());
+    }
+
+    /** Tells the cluster that a subscription holds its group's lease, unless it has already. */
+    public synchronized void claimLease(long number, String key, long token) {
+        claims.claimLease(number, key, token);
+    }
+
+    public synchronized CompletionStage<Void> release(long number, Collection<String> keys) {
+        claims.release(number, keys);
+        return spread(own.version());
+    }
+
+    /** The keys that a subscription on any member claims. */
+    public synchronized List<String> claimsOf(String member, long number) {
+        SubscriptionBucket bucket = bucketOf(member);
+        return bucket == null
+                ? List.of()
+                : List.copyOf(bucket.claims().of(number).keySet());
+    }
+
+    public synchronized int countClaims(String member, long number) {
+        SubscriptionBucket bucket = bucketOf(member);
+        return bucket == null ? 0 : bucket.claims().of(number).size();
+    }
+
+    public synchronized int countOwnClaims() {
+        return own.claims().size();
+    }
+
+    public synchronized ClusterVersions versions() {
+        Map<String, BucketVersion> buckets = new TreeMap<>(Map.of(self.member(), own.stamp()));
+        List<MemberLink> taking = new ArrayList<>();
+        for (GossipPeer peer : peers.values()) {
+            if (peer.usable) {
+                buckets.put(peer.link.member(), peer.bucket.stamp());
+                if (!peer.synced || peer.answersInquiries()) {
+                    taking.add(peer.link);
+                }
+            }
+        }
+        return new ClusterVersions(buckets, taking);
+    }
+
+    /** Whether this member's container has storage, running or not. */
+    public synchronized boolean expectsStorage() {
+        return deputy.expectsBindings();
+    }
+
     /** Completes when every member that is present knows this version of this member's bucket. */
     public synchronized CompletionStage<Void> spread(long version) {
         return spreading.of(version, knownEverywhere());
@@ -163,6 +218,7 @@ public final class GlobalSubscriptionRegistry {
         if (peer != null) {
             peer.fetchedThisRound = false;
             sendDigest(peer);
+            noteUsable(peer, link.isUsable());
         }
         review();
         spreading.reached(knownEverywhere());
@@ -177,8 +233,12 @@ public final class GlobalSubscriptionRegistry {
                 coverage.lose(link.member(), now);
             }
             listener.covers(judge(now));
+            noteUsable(peer, false);
             peer.bucket.replace(
-                    0, List.of(), link.ending() == MemberLink.Ending.FORGOTTEN ? now - link.absentNanos() : now);
+                    0,
+                    List.of(),
+                    Map.of(),
+                    link.ending() == MemberLink.Ending.FORGOTTEN ? now - link.absentNanos() : now);
         }
         spreading.reached(knownEverywhere());
     }
@@ -202,6 +262,7 @@ public final class GlobalSubscriptionRegistry {
                 review();
             }
             handle(from, gossip, now);
+            claims.releaseOutbid();
             if (from.synced && !wasSynced) {
                 listener.met(link.member(), now);
                 inquire(from);
@@ -248,6 +309,13 @@ public final class GlobalSubscriptionRegistry {
             onDelta(from, added.version(), () -> from.bucket.add(added.entry()));
         } else if (gossip instanceof GossipMessage.Removed removed) {
             onDelta(from, removed.version(), () -> from.bucket.remove(removed.number(), removed.forGood(), now));
+        } else if (gossip instanceof GossipMessage.Claimed claimed) {
+            onDelta(
+                    from,
+                    claimed.version(),
+                    () -> from.bucket.claim(claimed.number(), claimed.stamp(), claimed.keys()));
+        } else if (gossip instanceof GossipMessage.Released released) {
+            onDelta(from, released.version(), () -> from.bucket.release(released.number(), released.keys()));
         } else if (gossip instanceof GossipMessage.Digest digest) {
             digest.stamps().forEach(stamp -> onStamp(from, stamp));
         } else if (gossip instanceof GossipMessage.Fetch fetch) {
@@ -263,6 +331,13 @@ public final class GlobalSubscriptionRegistry {
 
     private void inquire(GossipPeer to) {
         joinBriefings.inquiry(to).ifPresent(inquiry -> to.link.sendControl(encode(inquiry)));
+    }
+
+    private void noteUsable(GossipPeer peer, boolean usable) {
+        if (peer.usable != usable) {
+            peer.usable = usable;
+            listener.reaches(peer.link.member(), usable);
+        }
     }
 
     private void noteAcquaintance(GossipPeer peer) {
@@ -327,7 +402,7 @@ public final class GlobalSubscriptionRegistry {
     private void onSnapshot(GossipPeer from, GossipMessage.Snapshot snapshot, long now) {
         GossipPeer owner = peers.get(snapshot.stamp().member());
         if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {
-            owner.bucket.replace(snapshot.stamp().version(), snapshot.entries(), now);
+            owner.bucket.replace(snapshot.stamp().version(), snapshot.entries(), snapshot.claims(), now);
             snapshot.closed().stream().filter(AbsentInstance::closed).forEach(listener::heardOf);
             owner.synced |= owner.equals(from);
             owner.fetchedThisRound = false;

@@ -2,7 +2,11 @@ package io.belfry.impl.gossip;
 
 import io.belfry.dispatcher.internal.wire.FrameReader;
 import io.belfry.dispatcher.internal.wire.FrameWriter;
+import io.belfry.dispatcher.internal.wire.WireException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What members tell each other about subscriptions. Any of it may be lost. */
@@ -14,6 +18,11 @@ sealed interface GossipMessage {
     int SNAPSHOT = 5;
     int INQUIRY = 6;
     int BRIEFING = 7;
+    int CLAIMED = 8;
+    int RELEASED = 9;
+
+    /** Leaves room for the later stamps of new claims. */
+    long HIGHEST_STAMP = 1L << 62;
 
     void write(FrameWriter out);
 
@@ -29,6 +38,7 @@ sealed interface GossipMessage {
                         BucketVersion.read(in),
                         in.list(each -> SubscriptionEntry.decode(each.block())),
                         in.remaining() == 0 ? List.of() : in.list(each -> AbsentInstance.read(each, now)),
+                        in.remaining() == 0 ? Map.of() : readClaims(in),
                         now);
             case INQUIRY -> new Inquiry(in.list(FrameReader::text), in.flag());
             case BRIEFING ->
@@ -38,8 +48,38 @@ sealed interface GossipMessage {
                         in.list(FrameReader::text),
                         in.list(each -> AbsentInstance.read(each, now)),
                         now);
+            case CLAIMED -> new Claimed(in.number(), in.number(), readStamp(in), in.list(GossipMessage::readKey));
+            case RELEASED -> new Released(in.number(), in.number(), in.list(GossipMessage::readKey));
             default -> null;
         };
+    }
+
+    private static Map<Long, Map<String, Long>> readClaims(FrameReader in) {
+        Map<Long, Map<String, Long>> claims = new LinkedHashMap<>();
+        for (int subscriptions = in.count(); subscriptions > 0; subscriptions--) {
+            Map<String, Long> stamps = new LinkedHashMap<>();
+            claims.put(in.number(), stamps);
+            for (int keys = in.count(); keys > 0; keys--) {
+                stamps.put(readKey(in), readStamp(in));
+            }
+        }
+        return claims;
+    }
+
+    private static String readKey(FrameReader in) {
+        String key = in.text();
+        if (key.length() > BucketClaims.MAX_KEY_BYTES) {
+            throw new WireException("a claim's key is too long");
+        }
+        return key;
+    }
+
+    private static long readStamp(FrameReader in) {
+        long stamp = in.number();
+        if (stamp > HIGHEST_STAMP) {
+            throw new WireException("a claim's stamp is out of range");
+        }
+        return stamp;
     }
 
     /** The sender's bucket reached this version by gaining an entry. */
@@ -55,6 +95,24 @@ sealed interface GossipMessage {
         @Override
         public void write(FrameWriter out) {
             out.number(REMOVED).number(version).number(number).flag(forGood);
+        }
+    }
+
+    /** The sender's bucket reached this version by a subscription's claiming keys. */
+    record Claimed(long version, long number, long stamp, Collection<String> keys) implements GossipMessage {
+        @Override
+        public void write(FrameWriter out) {
+            out.number(CLAIMED).number(version).number(number).number(stamp).number(keys.size());
+            keys.forEach(out::text);
+        }
+    }
+
+    /** The sender's bucket reached this version by a subscription's giving up keys. */
+    record Released(long version, long number, Collection<String> keys) implements GossipMessage {
+        @Override
+        public void write(FrameWriter out) {
+            out.number(RELEASED).number(version).number(number).number(keys.size());
+            keys.forEach(out::text);
         }
     }
 
@@ -79,9 +137,15 @@ sealed interface GossipMessage {
      * A whole bucket.
      *
      * @param closed the instances that have just closed, of which the bucket shows no trace
+     * @param claims for each subscription that has any, the stamps by key
      * @param now the time that their ages count back from
      */
-    record Snapshot(BucketVersion stamp, List<SubscriptionEntry> entries, List<AbsentInstance> closed, long now)
+    record Snapshot(
+            BucketVersion stamp,
+            List<SubscriptionEntry> entries,
+            List<AbsentInstance> closed,
+            Map<Long, Map<String, Long>> claims,
+            long now)
             implements GossipMessage {
         @Override
         public void write(FrameWriter out) {
@@ -90,6 +154,11 @@ sealed interface GossipMessage {
             entries.forEach(entry -> out.block(entry.encode()));
             out.number(closed.size());
             closed.forEach(instance -> instance.write(out, now));
+            out.number(claims.size());
+            claims.forEach((number, stamps) -> {
+                out.number(number).number(stamps.size());
+                stamps.forEach((key, stamp) -> out.text(key).number(stamp));
+            });
         }
     }
 

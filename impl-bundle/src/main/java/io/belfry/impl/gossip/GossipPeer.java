@@ -15,6 +15,9 @@ final class GossipPeer {
 
     boolean fetchedThisRound;
 
+    /** Whether its link was usable when the listener was last told. */
+    boolean usable;
+
     /** Whether it has answered a first {@link GossipMessage.Inquiry}. */
     boolean briefed;
 

@@ -2,6 +2,7 @@ package io.belfry.impl.gossip;
 
 import io.belfry.dispatcher.internal.link.MemberLink;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,20 @@ public interface RegistryListener {
 
     /** A subscription has ended for good. */
     void unsubscribed(String member, SubscriptionEntry entry);
+
+    /** A subscription claims a key. The highest stamp wins. */
+    void claimed(String member, SubscriptionEntry entry, String key, long stamp);
+
+    void released(String member, SubscriptionEntry entry, String key);
+
+    /** Whether any instance of a subscription's group claims the key. */
+    boolean isClaimed(SubscriptionEntry entry, String key);
+
+    /** The keys of this member's subscriptions that later claims have won since the last call, by subscription. */
+    Map<Long, List<String>> takeOutbid();
+
+    /** The link to a member has become usable, or has ceased to be. */
+    void reaches(String member, boolean usable);
 
     /** Records an absent instance that another member has reported, and returns false if there is no room for it. */
     boolean heardOf(AbsentInstance instance);

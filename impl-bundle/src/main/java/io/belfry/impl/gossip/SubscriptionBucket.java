@@ -3,6 +3,7 @@ package io.belfry.impl.gossip;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.dispatcher.internal.link.MemberLink;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The subscriptions of one run of one member. Only that member writes it, so the higher version always wins. The
+ * The subscriptions and claims of one run of one member. Only that member writes it, so the higher version always wins. The
  * registry locks it.
  */
 final class SubscriptionBucket {
@@ -23,6 +24,7 @@ final class SubscriptionBucket {
     private final @Nullable MemberLink link;
     private final RegistryListener listener;
     private final Map<Long, SubscriptionEntry> entries = new LinkedHashMap<>();
+    private final BucketClaims claims = new BucketClaims();
     private long version;
     private long bytes;
     private long latestSince;
@@ -50,8 +52,16 @@ final class SubscriptionBucket {
         return latestSince;
     }
 
+    BucketClaims claims() {
+        return claims;
+    }
+
     boolean contains(long number) {
         return entries.containsKey(number);
+    }
+
+    SubscriptionEntry entry(long number) {
+        return requireNonNull(entries.get(number));
     }
 
     /** Whether the stamp is of this very bucket, in a later version. */
@@ -64,7 +74,7 @@ final class SubscriptionBucket {
     }
 
     GossipMessage.Snapshot snapshot(List<AbsentInstance> closed, long now) {
-        return new GossipMessage.Snapshot(stamp(), List.copyOf(entries.values()), closed, now);
+        return new GossipMessage.Snapshot(stamp(), List.copyOf(entries.values()), closed, claims.all(), now);
     }
 
     void add(SubscriptionEntry entry) {
@@ -84,14 +94,49 @@ final class SubscriptionBucket {
         listener.commit();
     }
 
-    /** Replaces all entries. Those that are removed count as closed at {@code since}. */
-    void replace(long newVersion, List<SubscriptionEntry> newEntries, long since) {
+    void claim(long number, long stamp, Collection<String> keys) {
+        version++;
+        keys.forEach(key -> putClaim(number, key, stamp));
+    }
+
+    void release(long number, Collection<String> keys) {
+        version++;
+        keys.forEach(key -> removeClaim(number, key));
+    }
+
+    /** Replaces all entries and claims. The entries that are removed count as closed at {@code since}. */
+    void replace(
+            long newVersion, List<SubscriptionEntry> newEntries, Map<Long, Map<String, Long>> newClaims, long since) {
         version = newVersion;
         Set<Long> gone = new LinkedHashSet<>(entries.keySet());
         newEntries.forEach(entry -> gone.remove(entry.number()));
         gone.forEach(number -> listener.closed(member, requireNonNull(take(number)), since));
         newEntries.forEach(this::put);
         listener.commit();
+        for (long number : List.copyOf(claims.all().keySet())) {
+            keepClaims(number, newClaims.getOrDefault(number, Map.of()).keySet());
+        }
+        newClaims.forEach((number, stamps) -> stamps.forEach((key, stamp) -> putClaim(number, key, stamp)));
+    }
+
+    private void putClaim(long number, String key, long stamp) {
+        SubscriptionEntry entry = entries.get(number);
+        if (entry != null && claims.put(number, key, stamp)) {
+            listener.claimed(member, entry, key, stamp);
+        }
+    }
+
+    private void removeClaim(long number, String key) {
+        if (claims.remove(number, key)) {
+            listener.released(member, requireNonNull(entries.get(number)), key);
+        }
+    }
+
+    private void keepClaims(long number, Set<String> kept) {
+        claims.of(number).keySet().stream()
+                .filter(key -> !kept.contains(key))
+                .toList()
+                .forEach(key -> removeClaim(number, key));
     }
 
     private void put(SubscriptionEntry entry) {
@@ -104,6 +149,7 @@ final class SubscriptionBucket {
     }
 
     private @Nullable SubscriptionEntry take(long number) {
+        keepClaims(number, Set.of());
         SubscriptionEntry entry = entries.remove(number);
         if (entry != null) {
             bytes -= entry.encode().length;

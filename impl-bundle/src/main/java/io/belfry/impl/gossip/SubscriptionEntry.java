@@ -104,10 +104,10 @@ public record SubscriptionEntry(
                 role < ROLES.size() ? ROLES.get(role) : Role.LISTENER);
     }
 
-    /** Rejects a malformed by-key pointer now, since routing would otherwise throw with the bucket half updated. */
+    /** Rejects a malformed pointer now, since routing would otherwise throw with the bucket half updated. */
     private static void checkKey(String policy) {
         try {
-            if (policy.startsWith("by-key:/")) {
+            if (policy.startsWith("by-key:/") || policy.startsWith("owner:/")) {
                 Selectors.parse(policy);
             }
         } catch (IllegalArgumentException e) {

@@ -31,6 +31,7 @@ public interface ChangeRouter {
             Selector selector,
             int capacity,
             Object listener,
+            OwnerListeners owners,
             Function<Notification, T> resolver,
             Consumer<T> call) {}
 
@@ -42,8 +43,11 @@ public interface ChangeRouter {
         /** How many bytes the events in its queue may keep now. */
         long maxBytes();
 
-        /** Whether no reachable instance of its group is older. */
-        boolean isOldest();
+        /**
+         * For a singleton or exclusive instance: zero unless it is active now. Under {@code exclusive} it is the fencing token.
+         * A change moves {@link #changes}, or is about to.
+         */
+        long activeTerm();
 
         /** Queues an event for this instance, without credit: the caller bounds how many are not done. The listener is called with it until it returns. */
         void deliver(Notification event, Runnable whenDone);

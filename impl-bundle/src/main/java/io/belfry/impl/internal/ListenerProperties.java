@@ -66,7 +66,12 @@ public record ListenerProperties(Map<String, Object> values) {
     public Optional<Selector> selector(Object listener) {
         return text(Whiteboard.POLICY).map(word -> {
             if (!word.equalsIgnoreCase("custom")) {
-                return Selectors.parse(word);
+                Selector builtIn = Selectors.parse(word);
+                if (builtIn.toString().startsWith("owner:")) {
+                    throw new IllegalArgumentException(
+                            "A whiteboard listener has no registration to claim keys with. Subscribe it with the builder.");
+                }
+                return builtIn;
             }
             if (listener instanceof Selector own) {
                 return own;

@@ -12,22 +12,27 @@ import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.delivery.LocalInstance;
 import io.belfry.impl.delivery.LocalInstances;
 import io.belfry.impl.delivery.Subscription;
+import io.belfry.impl.handover.KeyedOwner;
+import io.belfry.impl.handover.LocalOwners;
 import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.impl.publishing.PendingPublishes;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.Policy;
 import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.subscribing.BrokerClient;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.runtime.internal.Facilities;
 import io.belfry.runtime.internal.MemoryBudget;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives storage its subscriptions and deliveries from the broker's own parts. */
 public record BrokerChangeRouter(
@@ -36,6 +41,7 @@ public record BrokerChangeRouter(
         LocalInstances localInstances,
         EventPublisher publisher,
         PendingPublishes pendingPublishes,
+        LocalOwners owners,
         BrokerClient client)
         implements ChangeRouter {
     private static final MessageProperties RETRIED =
@@ -63,7 +69,13 @@ public record BrokerChangeRouter(
         if (instance == null || localInstance == null) {
             throw new IllegalStateException("The broker has stopped, so nothing was registered.");
         }
-        return new Taken(this, registration, key, instance, localInstance.subscription());
+        return new Taken(
+                this,
+                registration,
+                key,
+                instance,
+                localInstance.subscription(),
+                owners.get(key, instance.entry().number()));
     }
 
     @Override
@@ -95,6 +107,11 @@ public record BrokerChangeRouter(
         return routes.table().instancesOf(key);
     }
 
+    private boolean followsLease(GroupKey key) {
+        Group group = routes.table().group(key);
+        return group != null && group.policy().kind() == Policy.Kind.EXCLUSIVE;
+    }
+
     private static GroupKey keyOf(Audience audience) {
         return new GroupKey(audience.group(), audience.topic(), true, false);
     }
@@ -104,7 +121,8 @@ public record BrokerChangeRouter(
             ListenerRegistration registration,
             GroupKey key,
             GroupInstance instance,
-            Subscription subscription)
+            Subscription subscription,
+            @Nullable KeyedOwner owner)
             implements Seat {
         @Override
         public int capacity() {
@@ -118,7 +136,16 @@ public record BrokerChangeRouter(
         }
 
         @Override
-        public boolean isOldest() {
+        public long activeTerm() {
+            boolean chosen =
+                    instance.policy().kind() == Policy.Kind.EXCLUSIVE || (isOldest() && !router.followsLease(key));
+            if (!chosen) {
+                return 0;
+            }
+            return owner == null ? 1 : owner.activeTerm();
+        }
+
+        private boolean isOldest() {
             return router.instancesOf(key)
                     .filter(GroupInstance::isReachable)
                     .limit(1)
@@ -154,6 +181,16 @@ public record BrokerChangeRouter(
         @Override
         public CompletionStage<Void> spread() {
             return registration.spread();
+        }
+
+        @Override
+        public CompletionStage<Void> claim(Collection<String> keys) {
+            return registration.claim(keys);
+        }
+
+        @Override
+        public CompletionStage<Void> release(Collection<String> keys) {
+            return registration.release(keys);
         }
 
         @Override

@@ -1,6 +1,8 @@
 package io.belfry.impl.osgi;
 
+import io.belfry.api.ActivationListener;
 import io.belfry.api.EventListener;
+import io.belfry.api.HandoverListener;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.ModelListener;
@@ -31,7 +33,8 @@ record ListenerService(Object listener, ListenerProperties properties, ClassLoad
             Whiteboard.POLICY,
             Whiteboard.FILTER,
             Whiteboard.OVERFLOW,
-            Whiteboard.CAPACITY);
+            Whiteboard.CAPACITY,
+            Whiteboard.LATEST);
 
     /** Subscribes, or throws an unchecked exception that says what is wrong. */
     ListenerRegistration subscribe(NotificationService broker) {
@@ -46,6 +49,13 @@ record ListenerService(Object listener, ListenerProperties properties, ClassLoad
         properties.text(Whiteboard.FILTER).map(CompiledFilter::parse).ifPresent(builder::filter);
         properties.word(Whiteboard.OVERFLOW, Overflow.class).ifPresent(builder::overflow);
         properties.capacity().ifPresent(builder::capacity);
+        properties.text(Whiteboard.LATEST).ifPresent(builder::latestBy);
+        if (listener instanceof HandoverListener told) {
+            builder.onHandover(told);
+        }
+        if (listener instanceof ActivationListener told) {
+            builder.onActivation(told);
+        }
         if (listener instanceof NotificationListener<?>) {
             return builder.to((NotificationListener<T>) listener);
         }

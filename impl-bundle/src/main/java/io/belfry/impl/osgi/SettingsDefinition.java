@@ -58,4 +58,7 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
     @AttributeDefinition(description = "How long an unreachable member's subscriptions are remembered.")
     int member_grace_millis() default 300_000;
+
+    @AttributeDefinition(description = "How long an exclusive instance stays active without renewing its lease.")
+    int lease_millis() default 8_000;
 }

@@ -9,6 +9,9 @@ import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.GroupQueue;
+import io.belfry.impl.routing.GroupQueues;
+import io.belfry.impl.routing.OwnerQueue;
 import io.belfry.impl.routing.Routing;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.runtime.internal.Facilities;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class AckPlanner implements Choice {
     private record Failure(PendingAck.Copy copy, String cause) {}
 
+    private record Held(PendingAck ack, @Nullable GroupQueue queue) {}
+
     private final Facilities facilities;
     private final PendingPublish pendingPublish;
     private final Routing routing;
@@ -32,6 +37,10 @@ final class AckPlanner implements Choice {
     private final long patienceNanos;
     private final List<PendingAck.Copy> copies = new ArrayList<>(2);
     private final List<Failure> failures = new ArrayList<>(0);
+    private final List<GroupInstance> entered = new ArrayList<>(0);
+
+    /** The pending acks without a copy. One that has no queue goes to that of its group's owners, if there is one. */
+    private final List<Held> held = new ArrayList<>(0);
 
     /** The groups that already have a pending ack or a recorded absence. Filled only while there are absent instances. */
     private final Set<GroupKey> served;
@@ -66,6 +75,37 @@ final class AckPlanner implements Choice {
     }
 
     @Override
+    public void takeEntered(Group group, GroupInstance owner) {
+        if (group.key().observers()) {
+            observers().takeEntered(group, owner);
+        } else {
+            take(group, owner, false);
+            entered.add(owner);
+        }
+    }
+
+    @Override
+    public void hold(Group group, GroupInstance likely, GroupQueue queue) {
+        if (group.key().observers()) {
+            observers().hold(group, likely, queue);
+        } else {
+            PendingAck ack = addAck(group, likely);
+            ack.setHeld(true);
+            held.add(new Held(ack, queue));
+        }
+    }
+
+    @Override
+    public void unclaimed(Group group, GroupInstance any, OwnerQueue queue) {
+        hold(group, any, queue);
+    }
+
+    @Override
+    public boolean mayWait() {
+        return true;
+    }
+
+    @Override
     public void miss(Group group, GroupInstance instance, boolean toRelay) {
         if (group.key().observers()) {
             observers().miss(group, instance, toRelay);
@@ -75,6 +115,9 @@ final class AckPlanner implements Choice {
         if (ack == null) {
             passedOver++;
             instance.outlet(false).drop(Counter.DROPPED_UNREACHABLE);
+        } else if (group.policy().hasOwners()) {
+            // A copy would reach the instance when it returns, out of turn if another has had the key meanwhile.
+            held.add(new Held(ack, null));
         } else {
             copies.add(ack.addCopy(instance, toRelay));
             limitWait(ack);
@@ -113,7 +156,7 @@ final class AckPlanner implements Choice {
         return waits;
     }
 
-    void send() {
+    void send(GroupQueues queues) {
         RoutingCounts.chosen(facilities.counters(), copies.size() + passedOver + failures.size(), filtered);
         BudgetedEvent budgeted = pendingPublish.budgeted();
         Envelopes envelopes = new Envelopes();
@@ -126,7 +169,18 @@ final class AckPlanner implements Choice {
                 }
             }
         }
-        envelopes.post(null, copies.size() == 1 && observers == null);
+        envelopes.post(null, copies.size() == 1 && held.isEmpty() && observers == null);
+        entered.forEach(GroupInstance::leave);
+        for (Held each : held) {
+            if (each.queue() != null) {
+                each.queue().offer(new HeldAck(facilities, pendingPublish, each.ack()));
+                continue;
+            }
+            OwnerQueue owners = queues.ownersOf(each.ack().group());
+            if (owners != null && pendingPublish.hold(each.ack())) {
+                owners.offer(new HeldAck(facilities, pendingPublish, each.ack()));
+            }
+        }
         failures.forEach(failure -> failure.copy().settle(DeliveryOutcome.failed(failure.cause())));
     }
 
@@ -147,6 +201,9 @@ final class AckPlanner implements Choice {
             PendingAck ack = group.policy().picks() && served.contains(group.key()) ? null : await(group, instance);
             if (ack != null) {
                 limitWait(ack);
+                if (group.policy().hasOwners()) {
+                    held.add(new Held(ack, null));
+                }
             }
         }
     }

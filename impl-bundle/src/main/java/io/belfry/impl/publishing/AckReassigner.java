@@ -30,6 +30,11 @@ final class AckReassigner implements Choice {
         return !pendingPublish.hasTried(ack, instance);
     }
 
+    @Override
+    public boolean standsIn() {
+        return true;
+    }
+
     /** Where every instance gets its own copy, only the lost one's successor can stand in for it. */
     @Override
     public void take(Group group, GroupInstance instance, boolean toRelay) {

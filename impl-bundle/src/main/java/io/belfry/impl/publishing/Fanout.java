@@ -8,6 +8,9 @@ import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.routing.Choice;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupInstance;
+import io.belfry.impl.routing.GroupQueue;
+import io.belfry.impl.routing.OwnerQueue;
+import io.belfry.impl.routing.Policy;
 import io.belfry.runtime.internal.Facilities;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * the publisher wait for the others. For the publisher's thread.
  */
 final class Fanout implements Choice {
-    private record Full(Outlet outlet, long mark, boolean relay) {}
+    private record Full(
+            Outlet outlet,
+            long mark,
+            boolean relay,
+            @Nullable GroupInstance entered) {}
 
     private final Facilities facilities;
     private final BudgetedEvent budgeted;
@@ -42,17 +49,35 @@ final class Fanout implements Choice {
 
     @Override
     public void take(Group group, GroupInstance instance, boolean toRelay) {
-        chosen++;
-        Outlet outlet = instance.outlet(toRelay);
-        Outlet.Admission admission = outlet.admit(budgeted, patienceNanos > 0);
-        if (admission != Outlet.Admission.FULL) {
-            settle(outlet, admission);
-            return;
+        admit(instance.outlet(toRelay), toRelay, null);
+    }
+
+    @Override
+    public void takeEntered(Group group, GroupInstance owner) {
+        if (admit(owner.outlet(false), false, owner)) {
+            owner.leave();
         }
-        if (full == null) {
-            full = new ArrayList<>();
+    }
+
+    @Override
+    public void hold(Group group, GroupInstance likely, GroupQueue queue) {
+        admit(queue.outletFor(likely), false, null);
+    }
+
+    @Override
+    public void unclaimed(Group group, GroupInstance any, OwnerQueue queue) {
+        if (group.policy().kind() == Policy.Kind.EXCLUSIVE) {
+            hold(group, any, queue);
+        } else {
+            chosen++;
+            dropped++;
+            facilities.counters().increment(Counter.DROPPED_UNCLAIMED);
         }
-        full.add(new Full(outlet, outlet.halfway(), toRelay));
+    }
+
+    @Override
+    public boolean mayWait() {
+        return true;
     }
 
     @Override
@@ -91,6 +116,21 @@ final class Fanout implements Choice {
         return chosen == 0;
     }
 
+    /** Returns false if the queue is full, and so will be waited for. */
+    private boolean admit(Outlet outlet, boolean relay, @Nullable GroupInstance entered) {
+        chosen++;
+        Outlet.Admission admission = outlet.admit(budgeted, patienceNanos > 0);
+        if (admission != Outlet.Admission.FULL) {
+            settle(outlet, admission);
+            return true;
+        }
+        if (full == null) {
+            full = new ArrayList<>();
+        }
+        full.add(new Full(outlet, outlet.halfway(), relay, entered));
+        return false;
+    }
+
     private void awaitRoom(List<Full> queues) {
         WaitBudget patience = new WaitBudget(facilities.platform(), patienceNanos);
         // A relay may itself be waiting out a slow instance, and must not be taken for slow because of that.
@@ -100,6 +140,9 @@ final class Fanout implements Choice {
                     queue.outlet(),
                     queue.outlet().awaitRoom(budgeted, queue.mark(), queue.relay() ? withRelays : patience));
             post();
+            if (queue.entered() != null) {
+                queue.entered().leave();
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +22,13 @@ final class PendingAck {
         final Outlet outlet;
         boolean ended;
 
+        /** Whether its instance failed or declined it, and did not just close. */
+        boolean refused;
+
         private Copy(GroupInstance instance, boolean toRelay) {
             this.instance = instance;
             this.outlet = instance.outlet(toRelay);
+            instance.countOpenCopies(1);
         }
 
         @Override
@@ -34,6 +39,7 @@ final class PendingAck {
         @Override
         public void settle(DeliveryOutcome result) {
             pendingPublish.onOutcome(PendingAck.this, this, result);
+            instance.countOpenCopies(-1);
         }
     }
 
@@ -45,6 +51,9 @@ final class PendingAck {
     private GroupInstance instance;
     private boolean optional;
     private long waitsUntil;
+
+    /** Whether it waits in its group's queue, which then chooses its instance. */
+    private boolean held;
 
     /** Makes one without a copy. It is {@code shared} if any instance of the group will do. */
     PendingAck(PendingPublish pendingPublish, GroupKey group, boolean shared, GroupInstance instance) {
@@ -71,6 +80,14 @@ final class PendingAck {
         waitsUntil = until;
     }
 
+    boolean isHeld() {
+        return held;
+    }
+
+    void setHeld(boolean inQueue) {
+        held = inQueue;
+    }
+
     boolean isOptional() {
         return optional;
     }
@@ -80,7 +97,11 @@ final class PendingAck {
     }
 
     boolean hasOpenCopy() {
-        return copies.stream().anyMatch(copy -> !copy.ended);
+        return hasOpenCopyAt(any -> true);
+    }
+
+    boolean hasOpenCopyAt(Predicate<GroupInstance> where) {
+        return copies.stream().anyMatch(copy -> !copy.ended && where.test(copy.instance));
     }
 
     GroupKey group() {
@@ -116,7 +137,7 @@ final class PendingAck {
 
     /** Whether a confirmation can still come without choosing again. */
     boolean isHopeful() {
-        return outcome == null && copies.stream().anyMatch(copy -> !copy.ended && copy.instance.isReachable());
+        return outcome == null && hasOpenCopyAt(GroupInstance::isReachable);
     }
 
     boolean hasTried(GroupInstance other) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,8 +112,75 @@ final class PendingPublish {
     /** The pending acks that have no open copy at a reachable instance, and so need another choice. */
     synchronized List<PendingAck> strandedAcks() {
         return acks.stream()
-                .filter(ack -> !settled && ack.outcome() == null && !ack.isHopeful())
+                .filter(ack -> !settled && ack.outcome() == null && !ack.isHeld() && !ack.isHopeful())
                 .toList();
+    }
+
+    /** Marks a pending ack as held, and returns false if it has ended, is held already or has a copy on its way. */
+    synchronized boolean hold(PendingAck ack) {
+        boolean free = !settled && ack.outcome() == null && !ack.isHeld() && !ack.isHopeful();
+        if (free) {
+            ack.setHeld(true);
+        }
+        return free;
+    }
+
+    /** Marks a group's pending ack as held, and returns it, unless it has an open copy at an instance that may keep it. */
+    synchronized @Nullable PendingAck holdUnlessKept(GroupKey group, Predicate<GroupInstance> keeps) {
+        for (PendingAck ack : acks) {
+            if (!settled
+                    && ack.group().equals(group)
+                    && ack.isShared()
+                    && ack.outcome() == null
+                    && !ack.isHeld()
+                    && !ack.hasOpenCopyAt(keeps)) {
+                ack.setHeld(true);
+                return ack;
+            }
+        }
+        return null;
+    }
+
+    /** Ends the holding with a copy to an instance. Returns null if the ack needs none, or the instance has one. */
+    synchronized PendingAck.@Nullable Copy release(PendingAck ack, GroupInstance instance) {
+        ack.setHeld(false);
+        if (settled || ack.outcome() != null || ack.hasOpenCopyAt(instance::equals)) {
+            return null;
+        }
+        ack.copies().removeIf(copy -> copy.ended);
+        return ack.addCopy(instance, false);
+    }
+
+    /** Ends the holding without a copy. The ack then waits as any does whose group has no reachable instance. */
+    void strand(PendingAck ack) {
+        synchronized (this) {
+            ack.setHeld(false);
+        }
+        pendingPublishes.reconsider();
+    }
+
+    /** Ends a held ack that nobody will confirm. With a cause, that fails the receipt. */
+    void waive(PendingAck ack, @Nullable String cause) {
+        synchronized (this) {
+            if (settled || ack.outcome() != null) {
+                return;
+            }
+            if (cause != null) {
+                addAbsence("Group " + ack.group().name() + " did not get it: " + cause, null);
+            }
+            if (!end(ack, MISSED)) {
+                return;
+            }
+        }
+        settle("");
+    }
+
+    synchronized boolean wasRefused(PendingAck ack) {
+        return hasHadCopy(ack) && ack.copies().stream().allMatch(copy -> copy.refused);
+    }
+
+    synchronized boolean hasHadCopy(PendingAck ack) {
+        return !ack.copies().isEmpty();
     }
 
     synchronized boolean isHopeful() {
@@ -143,7 +211,7 @@ final class PendingPublish {
     /** Ends a pending ack whose group has no instance left to wait for, unless one of its copies is still open. */
     void groupEnded(PendingAck ack) {
         synchronized (this) {
-            if (settled || ack.outcome() != null || ack.hasOpenCopy()) {
+            if (settled || ack.outcome() != null || ack.isHeld() || ack.hasOpenCopy()) {
                 return;
             }
             if (ack.isOptional()) {
@@ -166,6 +234,7 @@ final class PendingPublish {
                 || (ack.group().data() && outcome.kind() == DeliveryOutcome.Kind.FAILED);
         synchronized (this) {
             copy.ended = true;
+            copy.refused = gone && !outcome.equals(DeliveryOutcome.GONE);
             if (settled || ack.outcome() != null) {
                 return;
             }
@@ -238,6 +307,10 @@ final class PendingPublish {
             DeliveryOutcome outcome = Objects.requireNonNullElse(
                     ack.outcome(), new DeliveryOutcome(DeliveryOutcome.Kind.UNKNOWN, 0, why));
             kinds.add(outcome.kind());
+            if (ack.isHeld()) {
+                causes.add("Group " + ack.group().name() + " had no instance ready for it: " + outcome.detail());
+                continue;
+            }
             ids.add(ack.instance().id());
             causes.add(
                     ack.instance().id() + " of group " + ack.group().name() + " did not confirm: " + outcome.detail());

@@ -8,13 +8,21 @@ import io.belfry.dispatcher.internal.flow.WaitBudget;
 import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.gossip.Coverage;
 import io.belfry.impl.routing.Group;
+import io.belfry.impl.routing.GroupInstance;
+import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.GroupQueues;
+import io.belfry.impl.routing.HeldCopy;
+import io.belfry.impl.routing.OwnerQueue;
+import io.belfry.impl.routing.Policy;
 import io.belfry.impl.routing.Routing;
+import io.belfry.impl.routing.StrandedCopies;
 import io.belfry.impl.settings.Settings;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.runtime.internal.Facilities;
 import io.belfry.runtime.internal.MemoryBudget;
 import io.belfry.runtime.internal.Platform;
 import io.belfry.runtime.internal.SerialTask;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +30,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The at-least-once events that this member has yet to see confirmed, within a budget of bytes. Safe for any thread. */
-public final class PendingPublishes {
+public final class PendingPublishes implements StrandedCopies {
     /** What the bookkeeping for one event takes of the heap. */
     private static final int OVERHEAD_BYTES = 512;
 
@@ -39,6 +48,7 @@ public final class PendingPublishes {
     private final Facilities facilities;
     private final Supplier<Settings> settings;
     private final Supplier<Routing> routing;
+    private final GroupQueues queues;
     private final SerialTask reconsidering;
     private final Credit budget = new Credit();
 
@@ -57,7 +67,9 @@ public final class PendingPublishes {
     /** The last deadline of an event that was published while somebody was away. */
     private volatile long waitsUntil;
 
-    public PendingPublishes(Facilities facilities, Supplier<Settings> settings, Supplier<Routing> routing) {
+    public PendingPublishes(
+            Facilities facilities, Supplier<Settings> settings, Supplier<Routing> routing, GroupQueues queues) {
+        this.queues = queues;
         this.facilities = facilities;
         this.settings = settings;
         this.routing = routing;
@@ -117,6 +129,20 @@ public final class PendingPublishes {
             whenSettled.accept(result.outcome());
         });
         return true;
+    }
+
+    @Override
+    public List<HeldCopy> takeStranded(GroupKey group, BiPredicate<GroupInstance, BrokerEvent> keeps) {
+        List<HeldCopy> stranded = new ArrayList<>();
+        for (PendingPublish pendingPublish : select(each -> true)) {
+            PendingAck ack = pendingPublish.holdUnlessKept(
+                    group,
+                    instance -> keeps.test(instance, pendingPublish.budgeted().event()));
+            if (ack != null) {
+                stranded.add(new HeldAck(facilities, pendingPublish, ack));
+            }
+        }
+        return stranded;
     }
 
     public long pendingBytes() {
@@ -195,7 +221,7 @@ public final class PendingPublishes {
                 }
             }
         }
-        planner.send();
+        planner.send(queues);
         if (!anybody || closed) {
             pendingPublish.settle("the broker stopped");
         } else if (changes.get() != changesBefore || !known.equals(routing.get())) {
@@ -262,7 +288,12 @@ public final class PendingPublishes {
         Routing known = routing.get();
         BrokerEvent event = pendingPublish.budgeted().event();
         Group group = known.present().group(ack.group());
-        if (group != null) {
+        OwnerQueue owners = group != null && group.policy().hasOwners() ? queues.ownersOf(ack.group()) : null;
+        if (owners != null && !mayLend(owners, pendingPublish, ack)) {
+            if (!ack.group().data() && owners.current().isWanted(event) && pendingPublish.hold(ack)) {
+                owners.takeBack(new HeldAck(facilities, pendingPublish, ack));
+            }
+        } else if (group != null) {
             known.choose(group, event, new AckReassigner(facilities.counters(), pendingPublish, ack));
         }
 
@@ -274,6 +305,14 @@ public final class PendingPublishes {
                 && known.wanting(ack.group(), event).findAny().isEmpty()) {
             pendingPublish.groupEnded(ack);
         }
+    }
+
+    /** A data change that its hashed owner refuses goes to another instance. Storage sends no other of its key meanwhile. */
+    private static boolean mayLend(OwnerQueue owners, PendingPublish pendingPublish, PendingAck ack) {
+        return ack.group().data()
+                && owners.isSettled()
+                && owners.current().policy().kind() == Policy.Kind.BY_KEY
+                && pendingPublish.wasRefused(ack);
     }
 
     private synchronized List<PendingPublish> select(Predicate<PendingPublish> wanted) {

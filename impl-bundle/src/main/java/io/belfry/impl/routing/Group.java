@@ -12,12 +12,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
 
-/** The instances of one group, and the choice among them. Immutable but for whose turn it is. */
+/** The instances of one group, and the choice among them. Immutable but for what it shares with its later forms. */
 public final class Group {
     private static final GroupInstance[] NONE = {};
 
@@ -37,6 +38,13 @@ public final class Group {
         }
     }
 
+    /** What all the forms of one group have in common, as its instances come and go. */
+    static final class Shared {
+        final AtomicInteger turn = new AtomicInteger();
+        volatile @Nullable OwnerQueue owners;
+        volatile @Nullable LeastLoadedQueue leastLoaded;
+    }
+
     private final GroupKey key;
     private final TreePMap<Age, GroupInstance> byAge;
 
@@ -44,23 +52,26 @@ public final class Group {
     private final PMap<String, Integer> types;
 
     private final Policy policy;
-    private final AtomicInteger turn;
+    private final Shared shared;
     private final long publisherSeed;
 
     /** Made when an event first needs it, so that a change of the group does not cost in proportion to its size. */
     private volatile GroupInstance @Nullable [] pool;
 
+    /** Whether all have the same filter, so that an event can wait for any of them. Set before {@link #pool}. */
+    private boolean oneFilter;
+
     private Group(
             GroupKey key,
             TreePMap<Age, GroupInstance> byAge,
             PMap<String, Integer> types,
-            AtomicInteger turn,
+            Shared shared,
             long publisherSeed) {
         this.key = key;
         this.byAge = byAge;
         this.types = types;
         this.policy = oldest().policy();
-        this.turn = turn;
+        this.shared = shared;
         this.publisherSeed = publisherSeed;
     }
 
@@ -69,19 +80,19 @@ public final class Group {
                 GroupKey.of(first.entry()),
                 TreePMap.singleton(Age.ORDER, Age.of(first), first),
                 count(HashTreePMap.empty(), first, 1),
-                new AtomicInteger(),
+                new Shared(),
                 Rendezvous.seed(self, -1));
     }
 
     Group with(GroupInstance instance) {
-        return new Group(key, byAge.plus(Age.of(instance), instance), count(types, instance, 1), turn, publisherSeed);
+        return new Group(key, byAge.plus(Age.of(instance), instance), count(types, instance, 1), shared, publisherSeed);
     }
 
     /** Returns null if that was the last. */
     @Nullable
     Group without(GroupInstance instance) {
         TreePMap<Age, GroupInstance> rest = byAge.minus(Age.of(instance));
-        return rest.isEmpty() ? null : new Group(key, rest, count(types, instance, -1), turn, publisherSeed);
+        return rest.isEmpty() ? null : new Group(key, rest, count(types, instance, -1), shared, publisherSeed);
     }
 
     /** The instance that an entry of the registry stands for. */
@@ -118,6 +129,9 @@ public final class Group {
             known = instances().stream()
                     .filter(instance -> policy.kind() != Policy.Kind.LOCAL || instance.isLocal())
                     .toArray(GroupInstance[]::new);
+            oneFilter = Stream.of(known)
+                    .allMatch(instance ->
+                            instance.entry().filter().equals(oldest().entry().filter()));
             pool = known;
         }
         return known;
@@ -127,6 +141,10 @@ public final class Group {
         return key.data() ? Set.of() : types.keySet();
     }
 
+    Shared shared() {
+        return shared;
+    }
+
     /** Applies the filters and the policy. */
     public void choose(BrokerEvent event, Choice choice) {
         choose(event, pool(), choice);
@@ -134,11 +152,24 @@ public final class Group {
 
     /** Applies the filters and the policy to {@code among}, the only instances of the {@link #pool()} whose filters can pass. */
     void choose(BrokerEvent event, GroupInstance[] among, Choice choice) {
+        OwnerQueue owners = policy.hasOwners() && !choice.standsIn() ? requireNonNull(shared.owners) : null;
+        if (owners != null && owners.route(this, event, choice)) {
+            return;
+        }
         GroupInstance[] open = candidates(event, among, choice);
         if (open.length == 0) {
             return;
         }
-        if (!policy.picks()) {
+        if (owners != null) {
+            switch (owners.current().lackOf(event)) {
+                case FILTERED -> choice.filtered(1);
+                case UNCLAIMED -> choice.unclaimed(this, open[0], owners);
+                // The instances have changed this moment.
+                case ABSENT -> choice.hold(this, open[0], owners);
+            }
+        } else if (policy.kind() == Policy.Kind.LEAST_LOADED && oneFilter && choice.mayWait()) {
+            requireNonNull(shared.leastLoaded).route(this, open, nextTurn(open.length, choice), choice);
+        } else if (!policy.picks()) {
             for (GroupInstance instance : open) {
                 choice.take(this, instance, false);
             }
@@ -240,14 +271,14 @@ public final class Group {
         return switch (policy.kind()) {
             case ONE -> nearest(among);
             case ROUND_ROBIN -> among[nextTurn(among.length, choice)];
-            case LEAST_LOADED -> leastLoaded(among, nextTurn(among.length, choice));
+            case LEAST_LOADED -> LeastLoadedQueue.leastLoaded(among, nextTurn(among.length, choice));
             case BY_KEY -> Rendezvous.winner(requireNonNull(policy.key()).hash(event), among);
-            case SINGLETON, CUSTOM, LOCAL, ALL, LEADER -> among[0];
+            case OWNER, SINGLETON, EXCLUSIVE, CUSTOM, LOCAL, ALL, LEADER -> among[0];
         };
     }
 
     private int nextTurn(int among, Choice choice) {
-        return Math.floorMod(choice.takesTurn() ? turn.getAndIncrement() : turn.get(), among);
+        return Math.floorMod(choice.takesTurn() ? shared.turn.getAndIncrement() : shared.turn.get(), among);
     }
 
     /** Prefers a local instance. Otherwise each publishing member keeps to one instance, and different members spread out. */
@@ -258,21 +289,6 @@ public final class Group {
             }
         }
         return Rendezvous.winner(publisherSeed, among);
-    }
-
-    /** Picks the instance with the smallest backlog. The caller rotates {@code start}, so that ties are spread evenly. */
-    private static GroupInstance leastLoaded(GroupInstance[] among, int start) {
-        GroupInstance best = among[start];
-        long least = best.backlog();
-        for (int i = 1; i < among.length && least > 0; i++) {
-            GroupInstance instance = among[(start + i) % among.length];
-            long backlog = instance.backlog();
-            if (backlog < least) {
-                least = backlog;
-                best = instance;
-            }
-        }
-        return best;
     }
 
     private static boolean isCustom(Policy policy) {

@@ -15,6 +15,7 @@ import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,15 @@ public final class GroupInstance implements InstanceLocator {
     private final @Nullable MemberLink link;
     private final @Nullable AbsentInstance absence;
     private final long seed;
+    private final LoadWindow window = new LoadWindow();
+
+    /** The publishers that have chosen it as an owner, and have yet to take its credit. */
+    private final AtomicInteger entered = new AtomicInteger();
+
+    /** The at-least-once copies from this member that it has not answered. */
+    private final AtomicInteger openCopies = new AtomicInteger();
+
+    private volatile @Nullable HoldingOutlet holding;
 
     // A remote instance's outlets are made on first use, so that one which gets nothing from here costs little.
     private volatile @Nullable Outlet outlet;
@@ -126,6 +136,52 @@ public final class GroupInstance implements InstanceLocator {
     public Outlet outlet(boolean toRelay) {
         Outlet known = toRelay ? relay : outlet;
         return known == null ? open(toRelay) : known;
+    }
+
+    /** Ends what {@link Choice#takeEntered} began. */
+    public void leave() {
+        entered.decrementAndGet();
+    }
+
+    /** Counts an at-least-once copy as it is made, or with -1 once it has ended. */
+    public void countOpenCopies(int more) {
+        openCopies.addAndGet(more);
+    }
+
+    /** Whether a publisher is about to send it an event. */
+    public boolean isEntered() {
+        return entered.get() > 0;
+    }
+
+    /** Whether it has finished or given back every event that this member has sent it, and no other is about to go. */
+    public boolean isDrained() {
+        if (isEntered() || openCopies.get() > 0) {
+            return false;
+        }
+        Outlet known = outlet;
+        return known == null || known.outstanding() == 0;
+    }
+
+    void enter() {
+        entered.incrementAndGet();
+    }
+
+    LoadWindow window() {
+        return window;
+    }
+
+    Outlet holding(GroupQueue queue, GroupQueues queues) {
+        HoldingOutlet known = holding;
+        if (known == null || !known.leadsTo(queue)) {
+            synchronized (this) {
+                known = holding;
+                if (known == null || !known.leadsTo(queue)) {
+                    known = new HoldingOutlet(this, queue, queues);
+                    holding = known;
+                }
+            }
+        }
+        return known;
     }
 
     /** Says which clause of its filter the event fails, if any. */

@@ -13,7 +13,10 @@ import io.belfry.model.internal.CompiledFilter;
 import io.belfry.runtime.internal.RateLimitedLog;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ public final class RoutingUpdater implements RegistryListener {
     private final LocalInstances localInstances;
     private final RateLimitedLog warnings;
     private final Runnable onChange;
+    private final GroupQueues queues;
 
     private volatile Routing routing = new Routing(RoutingTable.empty(), RoutingTable.empty(), Coverage.COMPLETE);
 
@@ -31,9 +35,18 @@ public final class RoutingUpdater implements RegistryListener {
     private Coverage coverage = routing.coverage();
     private final AbsentInstances absent = new AbsentInstances();
     private final List<GroupInstance> removed = new ArrayList<>();
+    private final Set<GroupKey> touched = new LinkedHashSet<>();
+    private Set<String> usable = Set.of();
+    private Map<Long, List<String>> outbid = new LinkedHashMap<>();
 
     /** Makes one. {@code onChange} runs under the registry's lock, after each new table is in place. */
-    public RoutingUpdater(String self, LocalInstances localInstances, RateLimitedLog warnings, Runnable onChange) {
+    public RoutingUpdater(
+            String self,
+            LocalInstances localInstances,
+            GroupQueues queues,
+            RateLimitedLog warnings,
+            Runnable onChange) {
+        this.queues = queues;
         this.self = self;
         this.localInstances = localInstances;
         this.warnings = warnings;
@@ -48,13 +61,20 @@ public final class RoutingUpdater implements RegistryListener {
         return routing;
     }
 
+    public GroupQueues queues() {
+        return queues;
+    }
+
     @Override
     public void added(String member, @Nullable MemberLink link, SubscriptionEntry entry) {
         LocalInstance localInstance = link == null ? requireNonNull(localInstances.get(entry.number())) : null;
         GroupInstance instance = new GroupInstance(member, entry, compile(member, entry), localInstance, link);
         GroupKey key = GroupKey.of(entry);
         Group group = draft.group(key);
-        draft = draft.with(key, group == null ? Group.of(instance, self) : group.with(instance));
+        Group larger = group == null ? Group.of(instance, self) : group.with(instance);
+        queues.equip(larger, instance.policy());
+        draft = draft.with(key, larger);
+        touched.add(key);
         absent.fill(instance);
     }
 
@@ -71,6 +91,52 @@ public final class RoutingUpdater implements RegistryListener {
         if (draft.group(key) == null) {
             absent.removeClosed(key, instance -> true);
         }
+    }
+
+    @Override
+    public void claimed(String member, SubscriptionEntry entry, String key, long stamp) {
+        GroupKey group = GroupKey.of(entry);
+        for (GroupInstance loser :
+                queues.claim(group, requireNonNull(draft.group(group)).instanceOf(member, entry), key, stamp)) {
+            outbid.computeIfAbsent(loser.entry().number(), unused -> new ArrayList<>())
+                    .add(key);
+        }
+    }
+
+    @Override
+    public void released(String member, SubscriptionEntry entry, String key) {
+        claimed(member, entry, key, 0);
+    }
+
+    @Override
+    public boolean isClaimed(SubscriptionEntry entry, String key) {
+        OwnerQueue queue = queues.ownersOf(GroupKey.of(entry));
+        return queue != null && queue.isClaimed(key);
+    }
+
+    @Override
+    public Map<Long, List<String>> takeOutbid() {
+        if (outbid.isEmpty()) {
+            return Map.of();
+        }
+        Map<Long, List<String>> taken = outbid;
+        outbid = new LinkedHashMap<>();
+        return taken;
+    }
+
+    @Override
+    public void reaches(String member, boolean isUsable) {
+        Set<String> next = new HashSet<>(usable);
+        if (isUsable) {
+            next.add(member);
+        } else {
+            next.remove(member);
+        }
+        usable = Set.copyOf(next);
+        queues.keys().stream()
+                .filter(key -> draft.instancesOf(key)
+                        .anyMatch(instance -> instance.member().equals(member)))
+                .forEach(touched::add);
     }
 
     @Override
@@ -120,6 +186,9 @@ public final class RoutingUpdater implements RegistryListener {
 
     @Override
     public void commit() {
+        touched.forEach(key -> queues.follow(key, draft.group(key), usable));
+        touched.clear();
+
         Routing next = new Routing(draft, absent.table(), coverage);
         if (!next.equals(routing)) {
             routing = next;
@@ -135,6 +204,7 @@ public final class RoutingUpdater implements RegistryListener {
         GroupInstance instance = group.instanceOf(member, entry);
         draft = draft.with(key, group.without(instance));
         removed.add(instance);
+        touched.add(key);
         return instance;
     }
 

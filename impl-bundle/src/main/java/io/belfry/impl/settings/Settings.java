@@ -27,7 +27,8 @@ public record Settings(
         int pendingMaxBytes,
         int listenerAttempts,
         Duration absenceLimit,
-        Duration memberGrace) {
+        Duration memberGrace,
+        Duration leaseTerm) {
 
     public static final String PID = "io.belfry";
 
@@ -74,7 +75,8 @@ public record Settings(
                 in.number("pending.max.bytes", 32 * MIB, KIB, 1024 * MIB),
                 in.number("listener.attempts", 5, 1, 100),
                 Duration.ofMillis(in.number("absence.limit.millis", 20_000, 1, DAY_MILLIS)),
-                Duration.ofMillis(in.number("member.grace.millis", 300_000, 100, DAY_MILLIS)));
+                Duration.ofMillis(in.number("member.grace.millis", 300_000, 100, DAY_MILLIS)),
+                Duration.ofMillis(in.number("lease.millis", 8_000, 1_000, DAY_MILLIS)));
         in.finish();
         return settings;
     }

@@ -12,6 +12,7 @@ import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.delivery.EventDecoder;
 import io.belfry.impl.delivery.Inbox;
 import io.belfry.impl.internal.BindingRouter;
+import io.belfry.impl.internal.OwnerListeners;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -33,6 +34,8 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Ta
                         filter,
                         Overflow.WAIT,
                         0,
+                        null,
+                        OwnerListeners.NONE,
                         this,
                         List.of(intake),
                         false),

@@ -2,7 +2,9 @@ package io.belfry.impl.subscribing;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.api.ActivationListener;
 import io.belfry.api.EventListener;
+import io.belfry.api.HandoverListener;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.Listener;
 import io.belfry.api.ListenerRegistration;
@@ -15,6 +17,8 @@ import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.impl.internal.OwnerListeners;
+import io.belfry.model.internal.EventKey;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,8 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     private NotificationFilter filter = NotificationFilter.any();
     private Overflow overflow = Overflow.WAIT;
     private int capacity;
+    private @Nullable EventKey latestBy;
+    private OwnerListeners owners = OwnerListeners.NONE;
 
     /** Makes one for a class or, with a pattern, for the names that match it. */
     SubscriptionBuilderImpl(BrokerClient client, Class<T> type, @Nullable String pattern) {
@@ -84,6 +90,28 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     }
 
     @Override
+    public SubscriptionBuilder<T> latestBy(String pointer) {
+        try {
+            latestBy = EventKey.at(pointer);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("The key of the latest events is wrong: " + e.getMessage() + ".", e);
+        }
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> onHandover(HandoverListener listener) {
+        owners = owners.with(listener);
+        return this;
+    }
+
+    @Override
+    public SubscriptionBuilder<T> onActivation(ActivationListener listener) {
+        owners = owners.with(listener);
+        return this;
+    }
+
+    @Override
     public ListenerRegistration to(NotificationListener<? super T> listener) {
         TypedCallback<T> callback = new TypedCallback<>(
                 types, reader::read, (notification, event) -> listener.onNotification(notification));
@@ -114,6 +142,8 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
                 filter,
                 overflow,
                 capacity,
+                latestBy,
+                owners,
                 requireNonNull(listener, "listener"),
                 callbacks,
                 false));

@@ -10,8 +10,10 @@ import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.impl.internal.ChangeRouter;
+import io.belfry.impl.internal.OwnerListeners;
 import io.belfry.impl.routing.Policy;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.EventKey;
 import io.belfry.model.internal.EventObserver;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
@@ -31,6 +33,8 @@ record SubscriptionRequest(
         NotificationFilter filter,
         Overflow overflow,
         int capacity,
+        @Nullable EventKey latestBy,
+        OwnerListeners owners,
         Object listener,
         List<? extends ListenerSpec<?>> callbacks,
         boolean data) {
@@ -53,6 +57,8 @@ record SubscriptionRequest(
                 NotificationFilter.any(),
                 Overflow.WAIT,
                 applicant.capacity() == 0 ? 0 : QueueShape.checkCapacity(applicant.capacity()),
+                null,
+                applicant.owners(),
                 applicant.listener(),
                 List.of(callback),
                 true);
@@ -70,6 +76,32 @@ record SubscriptionRequest(
 
     private static boolean isUnprintable(int codePoint) {
         return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+    }
+
+    /** Throws an {@link IllegalArgumentException} if the options do not fit together. */
+    void checkOptions() {
+        Policy policy = policy();
+        refuseIf(
+                owners.handover() != null && policy.key() == null,
+                "onHandover needs the policy by-key or owner, not " + policy.word() + ".");
+        refuseIf(
+                owners.activation() != null && (!policy.hasOwners() || policy.key() != null),
+                "onActivation needs the policy singleton or exclusive, not " + policy.word() + ".");
+        refuseIf(
+                callbacks.size() > 1 && (policy.followsClaims() || !owners.equals(OwnerListeners.NONE)),
+                "Each method of a ModelListener is a group of its own, whose owners change apart from the others'. Subscribe one listener to a common supertype.");
+        refuseIf(
+                policy.followsClaims() && role() == SubscriptionEntry.Role.OBSERVER,
+                "A tail or a stream confirms nothing, and so cannot have the policy " + policy.word() + ".");
+        refuseIf(
+                latestBy != null && overflow == Overflow.DROP_OLDEST,
+                "A queue that keeps the latest event of each key cannot also drop its oldest. Choose one of the two.");
+    }
+
+    private static void refuseIf(boolean wrong, String why) {
+        if (wrong) {
+            throw new IllegalArgumentException(why);
+        }
     }
 
     /** Who is told of missed events. A dropped data change is sent again, and so is not missed. */

@@ -11,6 +11,8 @@ import io.belfry.impl.delivery.Recipient;
 import io.belfry.impl.delivery.Subscription;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.gossip.SubscriptionEntry;
+import io.belfry.impl.handover.KeyedOwner;
+import io.belfry.impl.handover.LocalOwners;
 import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
@@ -19,6 +21,8 @@ import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.runtime.internal.Facilities;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletionStage;
@@ -36,6 +40,7 @@ public final class Subscriptions {
     private final GlobalSubscriptionRegistry registry;
     private final RoutingUpdater routes;
     private final EventPublisher publisher;
+    private final LocalOwners owners;
     private final InstanceNumbers seats = new InstanceNumbers();
     private long lastNumber;
 
@@ -46,7 +51,9 @@ public final class Subscriptions {
             LocalInstances localInstances,
             GlobalSubscriptionRegistry registry,
             RoutingUpdater routes,
-            EventPublisher publisher) {
+            EventPublisher publisher,
+            LocalOwners owners) {
+        this.owners = owners;
         this.links = links;
         this.facilities = facilities;
         this.settings = settings;
@@ -59,8 +66,10 @@ public final class Subscriptions {
     /** One listener's subscriptions, which share its inbox. */
     final class Handle extends TwoStepRegistration implements ListenerRegistration {
         private final String group;
+        private final Policy policy;
         private final List<Long> numbers = new ArrayList<>(1);
         private final List<Inbox> inboxes = new ArrayList<>(1);
+        private final List<KeyedOwner> keyed = new ArrayList<>(0);
 
         /** Each is freed once, however often the handle is closed. */
         private final Queue<InstanceNumbers.Seat> taken = new ConcurrentLinkedQueue<>();
@@ -68,8 +77,9 @@ public final class Subscriptions {
         private long version;
         private volatile boolean forGood;
 
-        private Handle(String group, Consumer<TwoStepRegistration> onEnd) {
+        private Handle(String group, Policy policy, Consumer<TwoStepRegistration> onEnd) {
             super(facilities.platform(), onEnd);
+            this.policy = policy;
             this.group = group;
         }
 
@@ -89,6 +99,16 @@ public final class Subscriptions {
         }
 
         @Override
+        public CompletionStage<Void> claim(Collection<String> keys) {
+            return registry.claim(claimer(), new LinkedHashSet<>(keys));
+        }
+
+        @Override
+        public CompletionStage<Void> release(Collection<String> keys) {
+            return registry.release(claimer(), new LinkedHashSet<>(keys));
+        }
+
+        @Override
         public void unsubscribe() {
             forGood = true;
             close();
@@ -103,11 +123,25 @@ public final class Subscriptions {
             }
             numbers.forEach(localInstances::close);
             inboxes.forEach(Inbox::close);
+            keyed.forEach(KeyedOwner::close);
+        }
+
+        @Override
+        void afterEnd() {
+            keyed.forEach(KeyedOwner::silence);
         }
 
         @Override
         boolean isCalledElsewhere() {
             return inboxes.stream().anyMatch(Inbox::isCalledElsewhere);
+        }
+
+        private long claimer() {
+            if (policy.kind() != Policy.Kind.OWNER) {
+                throw new IllegalStateException("Subscription " + id() + " has the policy " + policy.word()
+                        + ". Only one under owner:/pointer has claims.");
+            }
+            return numbers.get(0);
         }
 
         private Inbox newInbox(@Nullable Listener listener) {
@@ -125,13 +159,16 @@ public final class Subscriptions {
     synchronized Handle register(
             SubscriptionRequest request, @Nullable Inbox shared, Consumer<TwoStepRegistration> onEnd) {
         String filter = request.filterJson();
+        request.checkOptions();
+        owners.check(request.policy());
         request.callbacks().forEach(callback -> refuseSharedDefaultName(request, keyOf(request, callback)));
-        Handle handle = new Handle(request.groupName(), onEnd);
+        Handle handle = new Handle(request.groupName(), request.policy(), onEnd);
         try {
             Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses()) : shared;
             request.callbacks().forEach(callback -> add(handle, inbox, request, filter, callback));
         } catch (RuntimeException e) {
             handle.forGood = true;
+            handle.afterEnd();
             handle.end();
             throw e;
         }
@@ -150,8 +187,14 @@ public final class Subscriptions {
                 (int) Math.min(now.queueMaxBytes(), facilities.memory().maxQueueBytes()),
                 request.overflow());
 
-        Subscription subscription =
-                new Subscription(id, shape, policy.watchesLoad(), inbox, callback, facilities, links::memberCount);
+        Recipient<?> recipient = callback;
+        if (policy.hasOwners()) {
+            KeyedOwner owner = owners.add(key, number, policy, inbox, request.owners());
+            handle.keyed.add(owner);
+            recipient = new OwnedRecipient<>(callback, owner);
+        }
+        Subscription subscription = new Subscription(
+                id, shape, policy.watchesLoad(), request.latestBy(), inbox, recipient, facilities, links::memberCount);
         LocalInstance localInstance = new LocalInstance(subscription, null, null);
         if (policy.kind() == Policy.Kind.CUSTOM) {
             Recipient<?> forwarding = publisher.relay(key, number, request.selector(), callback.reader());
@@ -159,6 +202,7 @@ public final class Subscriptions {
                     id,
                     GroupInstance.relayShape(shape),
                     false,
+                    null,
                     handle.newInbox(null),
                     forwarding,
                     facilities,

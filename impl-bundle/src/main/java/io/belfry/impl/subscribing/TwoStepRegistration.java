@@ -25,6 +25,9 @@ abstract class TwoStepRegistration implements Registration {
     /** Whether a call is under way on another thread. */
     abstract boolean isCalledElsewhere();
 
+    /** The wait for its calls is over. */
+    void afterEnd() {}
+
     @Override
     public final void close() {
         closeAll(List.of(this));
@@ -44,6 +47,7 @@ abstract class TwoStepRegistration implements Registration {
             while (enrolment.isCalledElsewhere() && patience.pause(TimeUnit.MILLISECONDS.toNanos(1))) {
                 interrupted |= Thread.interrupted();
             }
+            enrolment.afterEnd();
         }
         if (interrupted) {
             Thread.currentThread().interrupt();

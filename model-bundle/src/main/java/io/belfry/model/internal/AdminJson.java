@@ -1,6 +1,7 @@
 package io.belfry.model.internal;
 
 import io.belfry.api.admin.Account;
+import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.admin.Verdict;
@@ -8,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON values that the console and the monitor both give. */
 public final class AdminJson {
@@ -51,6 +53,19 @@ public final class AdminJson {
         row.put("chosen", verdict.cause() == Verdict.Cause.CHOSEN);
         row.put("cause", Words.of(verdict.cause()));
         row.put("detail", verdict.detail());
+        return row;
+    }
+
+    public static Map<String, @Nullable Object> owners(OwnersView group) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("group", group.group());
+        row.put("type", group.type());
+        row.put("policy", group.policy());
+        row.put("owners", group.owners());
+        row.put("claims", group.claims());
+        row.put("held", group.held());
+        row.put("waiting_for", group.waitingFor().orElse(null));
+        row.put("waited_millis", group.waited().toMillis());
         return row;
     }
 }

@@ -197,6 +197,16 @@ public final class BrokerEvent {
         return new UUID(idHigh, idLow).toString();
     }
 
+    /** Its place in the order of its member's publishing. */
+    public long sequence() {
+        return source instanceof byte[] bytes ? header(bytes).idLow() : idLow;
+    }
+
+    /** The run of the member that published it. */
+    public long incarnation() {
+        return source instanceof byte[] bytes ? header(bytes).idHigh() : idHigh;
+    }
+
     public String eventType() {
         if (source instanceof byte[] bytes) {
             return header(bytes).type();

@@ -4,6 +4,7 @@ import io.belfry.model.json.JsonNumbers;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
 import io.belfry.model.mapping.Composite;
+import io.belfry.model.mapping.Payloads;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key of the by-key policy. Equal keys hash equally on every member and JVM, whatever form the event has there.
+ * The key of an event. Equal keys hash equally on every member and JVM, whatever form the event has there.
  * Members of a cluster must agree on this function, so it cannot change. Immutable.
  */
 public final class EventKey {
@@ -24,6 +25,7 @@ public final class EventKey {
     private static final long ARRAY = 6;
     private static final long OBJECT = 7;
     private static final int MAX_LONG_DIGITS = 19;
+    private static final int MAX_PLAIN_DIGITS = 256;
 
     private final Pointer pointer;
 
@@ -49,7 +51,45 @@ public final class EventKey {
         }
     }
 
-    private static long hashOf(@Nullable Object json) {
+    /** The key as a claim spells it, or null unless it is a string, a number or a boolean. */
+    public @Nullable String text(BrokerEvent e) {
+        try {
+            Object json = e.findInPayload(pointer);
+            return json instanceof Integer || json instanceof Long ? json.toString() : textOf(json);
+        } catch (ValueException | EventFormatException | ArithmeticException unreadable) {
+            return null;
+        }
+    }
+
+    /** The key as a JSON value that equals the same key in any form of event, or null if there is none. */
+    public @Nullable Object value(BrokerEvent e) {
+        try {
+            Object json = Composite.expand(e.findInPayload(pointer));
+            if (json instanceof Number number) {
+                return JsonNumbers.decimal(number).stripTrailingZeros();
+            }
+            return Pointer.MISSING.equals(json) ? null : json;
+        } catch (ValueException | EventFormatException | ArithmeticException unreadable) {
+            return null;
+        }
+    }
+
+    /** An application's key as the JSON value that an event would hold. */
+    public static @Nullable Object jsonOf(@Nullable Object key) {
+        return Payloads.jsonOf(key);
+    }
+
+    /** What {@link #text} gives for a JSON value. */
+    public static @Nullable String textOf(@Nullable Object json) {
+        if (json instanceof Number number) {
+            BigDecimal bare = JsonNumbers.decimal(number).stripTrailingZeros();
+            return Math.abs((long) bare.scale()) <= MAX_PLAIN_DIGITS ? bare.toPlainString() : bare.toString();
+        }
+        return json instanceof String || json instanceof Boolean ? json.toString() : null;
+    }
+
+    /** What {@link #hash} gives for a JSON value. */
+    public static long hashOf(@Nullable Object json) {
         if (json instanceof String text) {
             return mix(STRING, digest(text));
         }

@@ -47,6 +47,16 @@ public final class Payloads {
                 : codec(notification).find(notification, pointer, 0);
     }
 
+    /** A record or a scalar as a payload would hold it. Anything else is taken for JSON already. */
+    public static @Nullable Object jsonOf(@Nullable Object value) {
+        if (value == null || value instanceof String) {
+            return value;
+        }
+        Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+        Codec codec = type.isRecord() ? RecordCodec.of(type) : Scalars.of(type);
+        return codec == null ? value : Composite.expand(codec.view(value));
+    }
+
     /** Estimates the payload's heap size in bytes. Never fails. */
     public static long sizeOf(Notification notification) {
         if (notification instanceof JsonNotification json) {

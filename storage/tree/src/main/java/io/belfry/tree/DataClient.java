@@ -2,6 +2,8 @@ package io.belfry.tree;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.api.ActivationListener;
+import io.belfry.api.HandoverListener;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
@@ -13,6 +15,7 @@ import io.belfry.api.data.DataSubscriptionBuilder;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
+import io.belfry.impl.internal.OwnerListeners;
 import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.watching.Watchers;
 import java.util.LinkedHashSet;
@@ -85,6 +88,7 @@ public final class DataClient implements DataBroker, AutoCloseable {
         private @Nullable String group;
         private Selector selector = Selectors.leader();
         private int capacity;
+        private OwnerListeners owners = OwnerListeners.NONE;
 
         Builder(LogicalDatastoreType store, PathPattern path) {
             this.store = store;
@@ -119,6 +123,18 @@ public final class DataClient implements DataBroker, AutoCloseable {
         }
 
         @Override
+        public DataSubscriptionBuilder onHandover(HandoverListener listener) {
+            owners = owners.with(listener);
+            return this;
+        }
+
+        @Override
+        public DataSubscriptionBuilder onActivation(ActivationListener listener) {
+            owners = owners.with(listener);
+            return this;
+        }
+
+        @Override
         public ListenerRegistration to(DataChangeListener listener) {
             return register(new Watchers.Request(
                     bundle,
@@ -126,6 +142,7 @@ public final class DataClient implements DataBroker, AutoCloseable {
                     new WatchScope(store, path, scope),
                     selector,
                     capacity,
+                    owners,
                     requireNonNull(listener, "listener")));
         }
     }

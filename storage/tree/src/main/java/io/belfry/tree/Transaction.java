@@ -51,6 +51,7 @@ final class Transaction implements DataTransaction {
     private final TreeBroker broker;
     private final Set<Place> reads = new LinkedHashSet<>();
     private final List<TreeCommand.Step> steps = new ArrayList<>(1);
+    private final Set<Long> tokens = new LinkedHashSet<>(0);
     private @Nullable CompletableFuture<Trees> base;
 
     /** The base with the first so many steps applied, so that a read applies only those since the last. */
@@ -103,6 +104,19 @@ final class Transaction implements DataTransaction {
     }
 
     @Override
+    public synchronized DataTransaction requireToken(long token) {
+        requireOpen();
+        if (token <= 0) {
+            refusal = "A fencing token is above zero, but this is " + token + ". Only an exclusive instance gets one.";
+            throw new IllegalArgumentException(refusal);
+        }
+        if (tokens.add(token)) {
+            spend(DataPath.of(), 0);
+        }
+        return this;
+    }
+
+    @Override
     public CompletionStage<Commit> commit() {
         return commit(broker.deadline());
     }
@@ -134,8 +148,13 @@ final class Transaction implements DataTransaction {
                 .map(place -> seen.witness(place.store(), place.path()))
                 .toList();
         boolean adds = steps.stream().anyMatch(step -> step.write().kind() != Write.Kind.DELETE);
+        TreeCommand.Transact transact = new TreeCommand.Transact(broker.quota(), witnesses, steps);
+        if (!tokens.isEmpty() && !broker.knowsLeases()) {
+            return CompletableFuture.failedFuture(new DataException(
+                    Reason.UNAVAILABLE, "This member's replica knows of no fencing token yet. Nothing was committed."));
+        }
         return broker.submit(
-                        new TreeCommand.Transact(broker.quota(), witnesses, steps).encode(),
+                        (tokens.isEmpty() ? transact : new TreeCommand.Fenced(List.copyOf(tokens), transact)).encode(),
                         adds,
                         deadline.minusNanos(broker.platform().nanoTime() - start))
                 .thenApply(Transaction::commitOf);

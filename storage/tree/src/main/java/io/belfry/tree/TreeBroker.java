@@ -29,6 +29,7 @@ public final class TreeBroker implements AutoCloseable {
     private final Watchers watchers;
     private final BacklogDispatcher backlogs;
     private final KeptTrees kept;
+    private final LeaseService leases;
     private final Set<DataClient> clients = new LinkedHashSet<>();
     private boolean closed;
 
@@ -41,6 +42,7 @@ public final class TreeBroker implements AutoCloseable {
         watchers = new Watchers(context);
         backlogs = new BacklogDispatcher(context, host::groupGrace);
         kept = new KeptTrees(context, watchers, host::treesQuota);
+        leases = new LeaseService(context, host);
         List.of(watchers, backlogs, kept).forEach(machine::observe);
     }
 
@@ -48,6 +50,7 @@ public final class TreeBroker implements AutoCloseable {
         watchers.start();
         backlogs.start();
         kept.start();
+        leases.start();
     }
 
     /** Opens it to one bundle, whose name starts its groups' default names. */
@@ -87,6 +90,7 @@ public final class TreeBroker implements AutoCloseable {
         watchers.close();
         backlogs.close();
         kept.close();
+        leases.close();
     }
 
     Watchers watchers() {
@@ -103,6 +107,11 @@ public final class TreeBroker implements AutoCloseable {
 
     long quota() {
         return host.treesQuota();
+    }
+
+    /** Whether the log may hold commands about leases. */
+    boolean knowsLeases() {
+        return machine.level() > 1;
     }
 
     /** With {@code adds}, it is refused while a disk is nearly full, or a member has no memory to spare. */

@@ -17,6 +17,9 @@ public interface TreeHost {
     /** Why no data may be added now, if none may. */
     Optional<String> whyNoRoom();
 
+    /** Completes once the log is at this release's level. */
+    CompletableFuture<?> reachLevel();
+
     /** Proposes a commit, and completes once its side effects, such as bucket records, are done too. */
     CompletableFuture<byte[]> commit(byte[] command, Duration deadline);
 }

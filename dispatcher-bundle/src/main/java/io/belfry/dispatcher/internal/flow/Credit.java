@@ -52,6 +52,10 @@ public final class Credit {
         return taken.get() - gone;
     }
 
+    public long released() {
+        return released.get();
+    }
+
     /** The total of released slots at which only {@code slots} of those held now are left, for {@link #await}. */
     public long markLeaving(long slots) {
         return taken.get() - slots;

@@ -85,6 +85,10 @@ final class CreditQueue {
         return credit.used();
     }
 
+    long released() {
+        return credit.released();
+    }
+
     private synchronized void advance() {
         int share = outlet.share();
         while (!outlet.isClosed() && credit.used() < shape.roomFor(Priority.HIGH, share)) {

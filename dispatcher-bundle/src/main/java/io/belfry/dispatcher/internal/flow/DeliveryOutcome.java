@@ -10,6 +10,9 @@ public record DeliveryOutcome(Kind kind, int instances, String detail) {
     public static final DeliveryOutcome HEARD = new DeliveryOutcome(Kind.HEARD, 1, "");
     public static final DeliveryOutcome GONE = new DeliveryOutcome(Kind.GONE, 0, "");
 
+    /** The instance is still there, and cannot take the copy now. */
+    public static final DeliveryOutcome DECLINED = new DeliveryOutcome(Kind.GONE, 0, "declined");
+
     public enum Kind {
         HEARD,
         /** The instance closed or its member went, so another may be chosen. */

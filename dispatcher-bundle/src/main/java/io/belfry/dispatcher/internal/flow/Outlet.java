@@ -25,6 +25,9 @@ public abstract class Outlet {
         FULL
     }
 
+    /** How many capacities held copies may fill. A subscription takes that much from each member. */
+    private static final int OVERDRAFT = 3;
+
     private final String subscription;
     private final RateLimitedLog warnings;
     private final MemoryBudget memory;
@@ -35,6 +38,7 @@ public abstract class Outlet {
     private volatile @Nullable CreditQueue reliable;
     private volatile @Nullable Counter closedBy;
     private volatile boolean slow;
+    private volatile @Nullable Runnable onRelease;
 
     @SuppressWarnings("this-escape") // The line only keeps the reference, and reads the shape that is already set.
     protected Outlet(String subscription, QueueShape shape, Facilities facilities) {
@@ -64,6 +68,9 @@ public abstract class Outlet {
 
     /** A copy has found the queue full. */
     protected void onFull() {}
+
+    /** Has the credit of finished copies come back soon, though little is taken. */
+    public void askForCredit() {}
 
     public final QueueShape shape() {
         return shape;
@@ -105,6 +112,35 @@ public abstract class Outlet {
         return true;
     }
 
+    /**
+     * Passes on an at-most-once copy that was admitted elsewhere and has waited there. Its publisher has gone on, so it
+     * may overdraw the credit. Never blocks.
+     */
+    public final void passHeld(QueuedEvent queuedEvent) {
+        boolean overdraws =
+                newest == null && credit.tryTake(shape.slotsFor(queuedEvent), (long) OVERDRAFT * shape.capacity());
+        if ((overdraws ? unlessClosed(queuedEvent) : admit(queuedEvent, false)) == Admission.TAKEN) {
+            pass(queuedEvent, null);
+        }
+    }
+
+    /** Sets what runs whenever credit has come back. It must not block. */
+    public final void onRelease(Runnable action) {
+        onRelease = action;
+    }
+
+    /** The slots of both guarantees that are taken, and the copies that wait for some. */
+    public final long outstanding() {
+        CreditQueue line = reliable;
+        return credit.used() + (line == null ? 0 : line.used()) + waiting();
+    }
+
+    /** The slots of both guarantees that have come back so far. */
+    public final long completed() {
+        CreditQueue line = reliable;
+        return credit.released() + (line == null ? 0 : line.released());
+    }
+
     /** The mark to wait for after {@link Admission#FULL}: half of the queue has drained. */
     public final long halfway() {
         return credit.markLeaving(Math.min(shape.capacity(), credit.used()) / 2);
@@ -136,11 +172,13 @@ public abstract class Outlet {
         if (slow && credit.used() == 0) {
             slow = false;
         }
+        released();
     }
 
     /** Gives back the credit of at-least-once copies. */
     public final void releaseReliable(long slots) {
         reliableLine().release(slots);
+        released();
     }
 
     /** Drops the waiting copies whose receipts are settled. */
@@ -192,6 +230,13 @@ public abstract class Outlet {
 
     final Counter closedBy() {
         return requireNonNull(closedBy);
+    }
+
+    private void released() {
+        Runnable action = onRelease;
+        if (action != null) {
+            action.run();
+        }
     }
 
     /** Checked after the credit is taken, so that a closed outlet that is drained stays so. */

@@ -85,6 +85,11 @@ public final class RemoteOutlet extends Outlet {
         }
     }
 
+    @Override
+    public void askForCredit() {
+        link.sendTally(this);
+    }
+
     MemberLink link() {
         return link;
     }

@@ -1,5 +1,7 @@
 package io.belfry.node.osgi;
 
+import io.belfry.api.ActivationListener;
+import io.belfry.api.HandoverListener;
 import io.belfry.api.Registration;
 import io.belfry.api.Whiteboard;
 import io.belfry.api.data.DataBroker;
@@ -104,6 +106,12 @@ final class WhiteboardDataListeners extends ServiceTracker<DataChangeListener, W
         properties.text(Whiteboard.GROUP).ifPresent(builder::group);
         properties.selector(listener).ifPresent(builder::selector);
         properties.capacity().ifPresent(builder::capacity);
+        if (listener instanceof HandoverListener told) {
+            builder.onHandover(told);
+        }
+        if (listener instanceof ActivationListener told) {
+            builder.onActivation(told);
+        }
         return builder.to(listener);
     }
 

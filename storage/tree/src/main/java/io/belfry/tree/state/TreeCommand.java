@@ -15,6 +15,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 
 /** What goes into the log. Each starts with its tag, and a changed form gets a new tag. Those from 6 on need level 2. */
 public sealed interface TreeCommand extends StateMachine.Image {
@@ -32,7 +33,15 @@ public sealed interface TreeCommand extends StateMachine.Image {
             .add(8, Stage.class, LONG, INT, LONG, Step.FORM)
             .add(9, Replace.class, LONG, INT, FLAG)
             .add(10, Discard.class, LONG)
-            .add(11, Restart.class, WatchGroup.FORM);
+            .add(11, Restart.class, WatchGroup.FORM)
+            .add(12, AcquireLease.class, Leases.ID, Leases.ID, LONG)
+            .add(13, RenewLease.class, LONG)
+            .add(14, EndLease.class, LONG, LONG)
+            .add(
+                    15,
+                    Fenced.class,
+                    LONG.list(),
+                    new StoredForm<>(in -> readTransact(in.readLong(), in), TreeCommand::writeTransact));
 
     @Override
     default void write(DataOutput out) throws IOException {
@@ -99,4 +108,16 @@ public sealed interface TreeCommand extends StateMachine.Image {
 
     /** Ends an import without a commit. */
     record Discard(long id) implements TreeCommand {}
+
+    /** Takes a group's lease if nobody has it. The result is the holder's token, or 0. */
+    record AcquireLease(UUID name, UUID holder, long termMillis) implements TreeCommand {}
+
+    /** The result is the token, or 0 if the lease has ended. */
+    record RenewLease(long token) implements TreeCommand {}
+
+    /** Ends a lease, unless it has been renewed more often than this. */
+    record EndLease(long token, long renewals) implements TreeCommand {}
+
+    /** A transaction that applies only while the leases with these tokens last. */
+    record Fenced(List<Long> tokens, Transact transact) implements TreeCommand {}
 }

@@ -27,6 +27,9 @@ public final class TreeMachine implements StateMachine {
     /** The snapshot format from level 2 on, or once a backlog is shed. Version 2 is taken: it marks a snapshot with topics. */
     private static final int WITH_LEVEL = 3;
 
+    /** The same with the leases, once there has been one. */
+    private static final int WITH_LEASES = 4;
+
     /** How much the trees change between two looks at what the backlogs keep. */
     private static final int WEIGHING_STEP = 4 << 20;
 
@@ -52,6 +55,7 @@ public final class TreeMachine implements StateMachine {
     private volatile Trees trees = Trees.EMPTY;
     private volatile Backlogs backlogs = Backlogs.NONE;
     private volatile int level = 1;
+    private volatile Leases leases = Leases.NONE;
     private volatile @Nullable StagedImport staged;
 
     /** Weak, since a snapshot that fails is never written. */
@@ -90,6 +94,10 @@ public final class TreeMachine implements StateMachine {
         return backlogs;
     }
 
+    public Leases leases() {
+        return leases;
+    }
+
     /** Which commands the log may hold, since every member can follow them. */
     public int level() {
         return level;
@@ -114,6 +122,22 @@ public final class TreeMachine implements StateMachine {
         TreeCommand command = TreeCommand.FORMS.decode(bytes);
         if (command instanceof TreeCommand.Transact transact) {
             return transact(transact, bytes.length, follower);
+        }
+        if (command instanceof TreeCommand.Fenced fenced) {
+            return leases.byToken().keySet().containsAll(fenced.tokens())
+                    ? transact(fenced.transact(), bytes.length, follower)
+                    : TreeResult.fenced("The lease of the transaction's fencing token has ended.");
+        }
+        if (command instanceof TreeCommand.AcquireLease acquire) {
+            leases = leases.acquired(acquire);
+            return leases.tokenOf(acquire.name()) == 0
+                    ? TreeResult.invalid(
+                            "The shard already keeps the leases of " + Leases.MAX_LEASES + " exclusive groups.")
+                    : TreeResult.done(leases.tokenFor(acquire));
+        }
+        if (command instanceof TreeCommand.RenewLease renew) {
+            leases = leases.renewed(renew.token());
+            return TreeResult.done(leases.byToken().containsKey(renew.token()) ? renew.token() : 0);
         }
         if (command instanceof TreeCommand.Open open) {
             return open(open.group());
@@ -149,6 +173,8 @@ public final class TreeMachine implements StateMachine {
             restart(restart.group());
         } else if (command instanceof TreeCommand.RaiseLevel raise) {
             level = Math.max(level, followed(raise.level()));
+        } else if (command instanceof TreeCommand.EndLease end) {
+            leases = leases.ended(end);
         } else if (command instanceof TreeCommand.Discard discard) {
             staged = staged().filter(present -> present.id() != discard.id()).orElse(null);
         }
@@ -161,11 +187,17 @@ public final class TreeMachine implements StateMachine {
         Backlogs kept = backlogs;
         int reached = level;
         StagedImport pieces = staged;
+        Leases held = leases;
         Captured state = new Captured(present, kept);
         captured = new WeakReference<>(state);
         return out -> {
             boolean firstFormat = reached == 1 && state.backlogs().areAllKept();
-            out.writeByte(firstFormat ? FIRST_VERSION : WITH_LEVEL);
+            if (held.lastToken() > 0) {
+                out.writeByte(WITH_LEASES);
+                Leases.FORM.write(out, held);
+            } else {
+                out.writeByte(firstFormat ? FIRST_VERSION : WITH_LEVEL);
+            }
             if (!firstFormat) {
                 out.writeInt(reached);
                 out.writeBoolean(pieces != null);
@@ -205,11 +237,12 @@ public final class TreeMachine implements StateMachine {
     }
 
     public void restore(int version, DataInput in) throws IOException {
-        if (version != FIRST_VERSION && version != WITH_LEVEL) {
+        if (version != FIRST_VERSION && version != WITH_LEVEL && version != WITH_LEASES) {
             throw StateMachine.refusal("Its trees were written by a later release. Upgrade this member.");
         }
-        level = version == WITH_LEVEL ? followed(in.readInt()) : 1;
-        staged = version == WITH_LEVEL && in.readBoolean() ? StagedImport.FORM.read(in) : null;
+        leases = version == WITH_LEASES ? Leases.FORM.read(in) : Leases.NONE;
+        level = version != FIRST_VERSION ? followed(in.readInt()) : 1;
+        staged = version != FIRST_VERSION && in.readBoolean() ? StagedImport.FORM.read(in) : null;
         Trees read = Trees.FORM.read(in);
         Backlogs kept = Backlogs.NONE;
         AtomicLong free = new AtomicLong(room.getAsLong() - read.weight());
@@ -227,6 +260,7 @@ public final class TreeMachine implements StateMachine {
     public void reset() {
         resets.incrementAndGet();
         level = 1;
+        leases = Leases.NONE;
         staged = null;
         replace(Trees.EMPTY, Backlogs.NONE);
     }

@@ -11,6 +11,7 @@ public final class TreeResult {
     private static final byte CONFLICT = 1;
     private static final byte INVALID = 2;
     private static final byte NO_ROOM = 3;
+    private static final byte FENCED = 4;
     private static final int MAX_MESSAGE = 500;
 
     private TreeResult() {}
@@ -23,6 +24,7 @@ public final class TreeResult {
         String message = new String(result, 1, result.length - 1, StandardCharsets.UTF_8);
         Reason reason = switch (result[0]) {
             case CONFLICT -> Reason.CONFLICT;
+            case FENCED -> Reason.FENCED;
             case NO_ROOM -> Reason.UNAVAILABLE;
             default -> Reason.INVALID;
         };
@@ -43,6 +45,10 @@ public final class TreeResult {
 
     static byte[] noRoom(String message) {
         return refusal(NO_ROOM, message);
+    }
+
+    static byte[] fenced(String message) {
+        return refusal(FENCED, message);
     }
 
     private static byte[] refusal(byte kind, String message) {

@@ -7,6 +7,7 @@ import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.state.Backlog;
 import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.WatchGroup;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -23,10 +24,13 @@ final class BacklogDelivery {
     /** Unconfirmed references. Few, since they count against the broker's pending bytes. */
     private static final int WINDOW = 256;
 
+    /** The same with keys, of which many may wait for a claim or a handover. */
+    private static final int KEYED_WINDOW = 2048;
+
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long CONFIRM_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
-    private record Settled(ChangeReference reference, boolean had) {}
+    private record Settled(ChangeReference reference, boolean had, boolean byOwner) {}
 
     private final WatchGroup group;
     private final ChangeRouter router;
@@ -40,6 +44,7 @@ final class BacklogDelivery {
     /** By revision, how many references the group has yet to have. */
     private final NavigableMap<Long, Integer> open = new TreeMap<>();
 
+    private final KeyOrder keys = new KeyOrder();
     private int underWay;
 
     /** The references of the last event taken that are still to be made. Until then the event counts as one more. */
@@ -72,11 +77,13 @@ final class BacklogDelivery {
         return present >= 0 && present != initial;
     }
 
-    void advance(Backlog backlog, String policy) {
+    /** Sends what is due. A change whose key has had no owner for {@code grace} goes to any instance, or it would hold up the rest for good. */
+    void advance(Backlog backlog, String policy, Duration grace) {
         long now = platform.nanoTime();
         for (Settled each; (each = settled.poll()) != null; underWay--) {
             if (each.had()) {
                 open.computeIfPresent(each.reference().revision(), (revision, left) -> left == 1 ? null : left - 1);
+                keys.finish(each.reference(), each.byOwner(), now).ifPresent(unsent::add);
             } else {
                 unsent.add(each.reference());
                 sendAt = now + RETRY_NANOS;
@@ -84,14 +91,15 @@ final class BacklogDelivery {
         }
         // The last leader's confirmation may have reached the log after this delivery began.
         open.headMap(backlog.confirmed(), true).clear();
-        while (now - sendAt >= 0 && underWay < WINDOW && (!unsent.isEmpty() || take(backlog, policy))) {
-            ChangeReference reference = unsent.remove();
-            if (open.containsKey(reference.revision())) {
-                underWay++;
-                router.hand(WatchPolicies.audienceOf(group), reference.toSend(), had -> {
-                    settled.add(new Settled(reference, had));
-                    wake.run();
-                });
+        int window = WatchPolicies.isKeyed(policy) ? KEYED_WINDOW : WINDOW;
+        while (now - sendAt >= 0 && underWay < window && (!unsent.isEmpty() || take(backlog, policy, now))) {
+            ChangeReference reference = unsent.poll();
+            if (reference != null && open.containsKey(reference.revision())) {
+                send(
+                        reference,
+                        policy.startsWith(WatchPolicies.OWNER) && keys.waitedNanos(reference, now) >= grace.toNanos());
+            } else if (reference != null) {
+                keys.finish(reference, true, now).ifPresent(unsent::add);
             }
         }
         long done = open.isEmpty() ? taken : open.firstKey() - 1;
@@ -102,7 +110,19 @@ final class BacklogDelivery {
         }
     }
 
-    private boolean take(Backlog backlog, String policy) {
+    private void send(ChangeReference reference, boolean toAnyone) {
+        underWay++;
+        router.hand(WatchPolicies.audienceOf(group), reference.toSend(toAnyone), had -> {
+            settled.add(new Settled(reference, had, !toAnyone));
+            wake.run();
+        });
+    }
+
+    /** Makes the next reference, which may have to wait for its key's turn, and returns false if there is none. */
+    private boolean take(Backlog backlog, String policy, long now) {
+        if (keys.isFull()) {
+            return false;
+        }
         if (!unmade.hasNext() || !open.containsKey(taken)) {
             ChangeEvent event = backlog.after(taken);
             if (event == null) {
@@ -113,7 +133,10 @@ final class BacklogDelivery {
             unmade = ChangeReference.forEvent(group.name(), policy, event);
             open.put(taken, 1);
         }
-        unsent.add(unmade.next());
+        ChangeReference reference = unmade.next();
+        if (keys.admit(reference, now)) {
+            unsent.add(reference);
+        }
         if (unmade.hasNext()) {
             open.merge(taken, 1, Integer::sum);
         }

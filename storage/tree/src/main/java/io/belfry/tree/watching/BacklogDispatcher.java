@@ -101,7 +101,7 @@ public final class BacklogDispatcher implements TreeMachine.Observer, AutoClosea
                                     (unused, delivery) -> delivery == null || delivery.isOutdatedBy(backlog)
                                             ? new BacklogDelivery(group, backlog, context, ticker::wake)
                                             : delivery)
-                            .advance(backlog, policy));
+                            .advance(backlog, policy, grace.get()));
         }
         if (context.platform().nanoTime() - sweepAt >= 0) {
             sweep(backlogs);

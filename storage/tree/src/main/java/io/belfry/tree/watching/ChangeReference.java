@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.data.DataPath;
+import io.belfry.model.internal.EventKey;
 import io.belfry.model.internal.Json;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.Difference;
@@ -11,6 +12,7 @@ import io.belfry.tree.node.Delta;
 import io.belfry.tree.node.LazyIterator;
 import io.belfry.tree.node.TreeNode;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,16 +22,20 @@ import org.jspecify.annotations.Nullable;
  * What the leader sends in place of an event, which may hold whole trees: the instance's own replica has the event.
  *
  * @param node the one watched node that it is about, if the event was split
+ * @param key what the broker routes it by: a hash under {@code by-key}, and a claim's text under {@code owner}
  */
 record ChangeReference(
-        String group, long revision, @Nullable DataPath node, int key) {
+        String group,
+        long revision,
+        @Nullable DataPath node,
+        @Nullable Object key) {
     private static final String TYPE = "belfry:data-change";
 
-    /** One for the event or, under {@code by-key}, one for each watched node. */
+    /** One for the event or, under a policy with keys, one for each watched node. */
     static Iterator<ChangeReference> forEvent(String group, String policy, ChangeEvent event) {
         Iterator<Difference> watched = event.watched();
-        if (!policy.startsWith(WatchPolicies.BY_KEY) || !watched.hasNext()) {
-            return List.of(new ChangeReference(group, event.revision(), null, 0))
+        if (!WatchPolicies.isKeyed(policy) || !watched.hasNext()) {
+            return List.of(new ChangeReference(group, event.revision(), null, null))
                     .iterator();
         }
         List<String> pointer = Stream.of(policy.split("/", -1))
@@ -37,8 +43,14 @@ record ChangeReference(
                 .map(step -> step.replace("~1", "/").replace("~0", "~"))
                 .toList();
         return LazyIterator.map(watched, node -> {
-            String key = pointer.isEmpty() ? node.path().toString() : keyIn(node.delta(), pointer);
-            return new ChangeReference(group, event.revision(), node.path(), key.hashCode());
+            Object key;
+            if (policy.startsWith(WatchPolicies.OWNER)) {
+                key = EventKey.textOf(keyIn(node.delta(), pointer));
+            } else {
+                key = (pointer.isEmpty() ? node.path().toString() : Json.write(keyIn(node.delta(), pointer)))
+                        .hashCode();
+            }
+            return new ChangeReference(group, event.revision(), node.path(), key);
         });
     }
 
@@ -48,19 +60,24 @@ record ChangeReference(
                 String.valueOf(payload.get("group")),
                 ((Number) requireNonNull(payload.get("revision"))).longValue(),
                 payload.get("node") instanceof String path ? DataPath.parse(path) : null,
-                0);
+                null);
     }
 
-    JsonNotification toSend() {
-        return JsonNotification.of(
-                TYPE,
-                node == null
-                        ? Map.of("group", group, "revision", revision)
-                        : Map.of("group", group, "revision", revision, "node", node.toString(), "key", key));
+    /** With {@code toAnyone} it has no key, and so goes to the oldest instance under {@code owner}. */
+    JsonNotification toSend(boolean toAnyone) {
+        Map<String, Object> payload = new LinkedHashMap<>(Map.of("group", group));
+        payload.put("revision", revision);
+        if (node != null) {
+            payload.put("node", node.toString());
+        }
+        if (key != null && !toAnyone) {
+            payload.put("key", key);
+        }
+        return JsonNotification.of(TYPE, payload);
     }
 
-    private static String keyIn(Delta watched, List<String> pointer) {
+    private static @Nullable Object keyIn(Delta watched, List<String> pointer) {
         TreeNode key = TreeNode.find(watched.after() == null ? watched.before() : watched.after(), pointer);
-        return Json.write(key == null ? null : key.json());
+        return key == null ? null : key.json();
     }
 }

@@ -5,6 +5,7 @@ import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.state.WatchGroup;
+import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
@@ -26,6 +27,10 @@ final class Watcher implements ListenerRegistration {
     long barrier = Long.MAX_VALUE;
 
     String policy = "";
+
+    /** Its {@link ChangeRouter.Seat#activeTerm} when it was last reviewed, under a policy with one active instance. */
+    long term;
+
     boolean opening;
     boolean announced;
 
@@ -59,6 +64,16 @@ final class Watcher implements ListenerRegistration {
     @Override
     public CompletionStage<Void> spread() {
         return inForce.copy();
+    }
+
+    @Override
+    public CompletionStage<Void> claim(Collection<String> keys) {
+        return seat.claim(keys);
+    }
+
+    @Override
+    public CompletionStage<Void> release(Collection<String> keys) {
+        return seat.release(keys);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
 import io.belfry.api.data.DataChangeListener;
 import io.belfry.impl.internal.ChangeRouter;
+import io.belfry.impl.internal.OwnerListeners;
 import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.tree.change.ChangeEvent;
@@ -47,6 +48,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
             WatchScope interest,
             Selector selector,
             int capacity,
+            OwnerListeners owners,
             DataChangeListener listener) {}
 
     private final ChangeRouter router;
@@ -94,6 +96,7 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
                 request.selector(),
                 request.capacity(),
                 request.listener(),
+                KeyHandover.adapt(request.owners(), request.selector()),
                 sent -> sent instanceof ChangeFeed.Queued own
                         ? own.event()
                         : resolver.resolve(ChangeReference.of((JsonNotification) sent), interest),
@@ -130,6 +133,9 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
                     // It may lead again before the log has told of either change.
                     askForReview();
                 }
+            } else if (watcher.term != 0 && watcher.term != watcher.seat.activeTerm()) {
+                watcher.feed.pause(change.before());
+                askForReview();
             }
             watcher.feed.onCommit(effect, change.before());
         });
@@ -237,9 +243,14 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         if (!shares || log.isBlank()) {
             announce(watcher, null);
         }
-        if (shares
-                || (policy.equals(WatchPolicies.LEADER) && !leads)
-                || (policy.equals(WatchPolicies.SINGLETON) && !watcher.seat.isOldest())) {
+        boolean takesTurns = WatchPolicies.hasOneActive(policy);
+        long term = takesTurns ? watcher.seat.activeTerm() : 0;
+        if (policy.equals(WatchPolicies.EXCLUSIVE) && watcher.term != 0 && watcher.term != term) {
+            // It has declined what was queued when its lease ran out.
+            watcher.feed.forget();
+        }
+        watcher.term = term;
+        if (shares || (policy.equals(WatchPolicies.LEADER) && !leads) || (takesTurns && term == 0)) {
             watcher.feed.pause(present);
             return null;
         }
