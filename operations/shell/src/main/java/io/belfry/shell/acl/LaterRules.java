@@ -24,7 +24,8 @@ import org.slf4j.LoggerFactory;
 public final class LaterRules {
     private static final Logger LOG = LoggerFactory.getLogger(LaterRules.class);
     private static final String PID = "org.apache.karaf.command.acl.belfry";
-    private static final List<String> FOR_VIEWERS = List.of("topics", "buckets", "keys", "mdsal", "health", "versions");
+    private static final List<String> FOR_VIEWERS =
+            List.of("topics", "buckets", "keys", "mdsal", "health", "versions", "owners");
     private static final List<String> FOR_ADMINS = List.of(
             "topic-create",
             "topic-bind",
@@ -38,7 +39,10 @@ public final class LaterRules {
             "bucket-unbind",
             "keys-create",
             "keys-add",
-            "keys-rotate");
+            "keys-rotate",
+            "claim",
+            "release",
+            "claims");
 
     @Activate
     public LaterRules(@Reference ConfigurationAdmin admin) throws IOException, InvalidSyntaxException {

@@ -45,10 +45,23 @@ public final class DataWatchCommand extends PathCommand {
 
     @Option(
             name = "--policy",
-            description = "leader, all, local, singleton, one, round-robin, least-loaded, by-key or by-key:/pointer")
+            description =
+                    "leader, all, local, singleton, exclusive, one, round-robin, least-loaded, by-key, by-key:/pointer"
+                            + " or owner:/pointer")
     @Completion(
             value = StringsCompleter.class,
-            values = {"leader", "all", "local", "singleton", "one", "round-robin", "least-loaded", "by-key"})
+            values = {
+                "leader",
+                "all",
+                "local",
+                "singleton",
+                "exclusive",
+                "one",
+                "round-robin",
+                "least-loaded",
+                "by-key",
+                "owner:/"
+            })
     String policy = "leader";
 
     @Option(

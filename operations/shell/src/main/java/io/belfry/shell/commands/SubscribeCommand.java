@@ -39,10 +39,23 @@ public final class SubscribeCommand extends ListenCommand {
     @Nullable
     String group;
 
-    @Option(name = "--policy", description = "local, all, one, round-robin, least-loaded, singleton or by-key:/pointer")
+    @Option(
+            name = "--policy",
+            description =
+                    "local, all, one, round-robin, least-loaded, singleton, exclusive, by-key:/pointer or owner:/pointer")
     @Completion(
             value = StringsCompleter.class,
-            values = {"local", "all", "one", "round-robin", "least-loaded", "singleton", "by-key:/"})
+            values = {
+                "local",
+                "all",
+                "one",
+                "round-robin",
+                "least-loaded",
+                "singleton",
+                "exclusive",
+                "by-key:/",
+                "owner:/"
+            })
     String policy = "local";
 
     @Option(name = "--overflow", description = "When the queue is full: wait, drop-oldest or drop-newest")
@@ -54,6 +67,10 @@ public final class SubscribeCommand extends ListenCommand {
     @Option(name = "--capacity", description = "How many events the queue holds. By default, the broker's setting")
     @Nullable
     String capacity;
+
+    @Option(name = "--latest", description = "Keep only the newest waiting event of each key, at this JSON Pointer")
+    @Nullable
+    String latest;
 
     @Argument(name = "TYPE", required = true, description = "A type's name, or a prefix ending in * in single quotes")
     @Completion(WordCompleter.Types.class)
@@ -72,6 +89,9 @@ public final class SubscribeCommand extends ListenCommand {
         }
         if (capacity != null) {
             builder = builder.capacity(Words.positive("--capacity", capacity));
+        }
+        if (latest != null) {
+            builder = builder.latestBy(latest);
         }
         System.out.println(subscriptions.toFile(builder, arguments.path(out)));
     }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -95,6 +96,11 @@ public final class ConsoleSubscriptions implements AutoCloseable {
     /** The ids that {@link #unsubscribe} takes. */
     public Set<String> ids() {
         return Set.copyOf(byId.keySet());
+    }
+
+    /** The registration of one of these. */
+    public Optional<ListenerRegistration> find(String id) {
+        return Optional.ofNullable(byId.get(id)).map(Open::registration);
     }
 
     @Deactivate

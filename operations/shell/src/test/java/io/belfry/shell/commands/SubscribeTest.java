@@ -39,6 +39,27 @@ class SubscribeTest extends OnTwoMembers {
     }
 
     @Test
+    void claimedKeysReachTheFileAndAreListedUntilTheyAreReleased() throws Exception {
+        String id = console.run("belfry:subscribe --out heard.jsonl --group ports --policy owner:/id --latest /id t");
+
+        console.run("belfry:claim " + id + " openflow:1 7 007 1.50 '08'");
+        console.run("belfry:release " + id + " openflow:1");
+        console.run("belfry:publish --guarantee at-least-once t '{\"id\":7}'");
+
+        assertThat(Files.readAllLines(folder.resolve("heard.jsonl"))).hasSize(1);
+        assertThat(console.rows("belfry:claims --json ports"))
+                .map(row -> row.get("key"))
+                .containsExactly("007", "08", "1.50", "7");
+        assertThat(console.run("belfry:owners")).contains("ports", "owner:/id", id + "=4");
+        console.assertFails("belfry:claim " + id + " " + "x".repeat(257), "256 bytes");
+        console.assertFails("belfry:claim " + id + " [a]", "not quoted");
+        console.assertFails("belfry:claim node-9:1 a", "There is no subscription");
+        console.assertFails("belfry:claim " + console.run("belfry:subscribe --out f t") + " a", "owner:/pointer");
+        console.assertFails("belfry:subscribe --out f --policy exclusive t", "belfry-data");
+        console.assertFails("belfry:subscribe --out f --latest id t", "starts with /");
+    }
+
+    @Test
     void aFailedSubscribeLeavesNothingBehind() throws Exception {
         console.assertFails("belfry:subscribe --out f --policy everyone t", "\"everyone\" is not a policy");
         console.assertFails("belfry:subscribe --out f --overflow spill t", "wait, drop-oldest, drop-newest");

@@ -5,11 +5,13 @@ import io.belfry.api.admin.Account;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
+import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.admin.Trouble.Kind;
 import io.belfry.api.queue.TopicView;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,6 +34,9 @@ public final class HealthDiagnosis {
 
     private static final Set<String> FAILING_PUSHER = Set.of("retrying", "blocked");
     private static final int HOLDERS_NAMED = 3;
+
+    /** Longer than it takes an exclusive group to replace a holder that has died. */
+    private static final Duration LONG_HANDOVER = Duration.ofSeconds(15);
 
     private final Observation seen;
     private final List<Trouble> found = new ArrayList<>();
@@ -104,6 +109,7 @@ public final class HealthDiagnosis {
         seen.uncertainty()
                 .ifPresent(cause -> here(Kind.ABSENT, self, self + " confirms no at-least-once event. " + cause, ""));
         seen.absentGroups().forEach(this::examine);
+        seen.owners().forEach(this::examine);
         seen.subscriptions().forEach(each -> each.account().ifPresent(account -> examine(each, account)));
         examine(seen.memory());
         if (seen.topics().state() == Observation.Topics.State.NO_ANSWER) {
@@ -144,6 +150,18 @@ public final class HealthDiagnosis {
                         ? "Its last instance, on " + group.member()
                                 + ", has closed. The group ends by itself unless another comes."
                         : "Bring " + group.member() + " back, or start an instance on another member."));
+    }
+
+    private void examine(OwnersView group) {
+        if (group.waited().compareTo(LONG_HANDOVER) >= 0) {
+            here(
+                    Kind.HANDOVER,
+                    group.group(),
+                    "The group " + group.group() + " has waited "
+                            + group.waited().toSeconds() + " s for "
+                            + group.waitingFor().orElse("") + ".",
+                    "Events of " + group.type() + " wait meanwhile. See belfry:owners on each member.");
+        }
     }
 
     private void examine(ShardView shard) {

@@ -95,6 +95,7 @@ public final class Monitor implements HealthService {
                     silent,
                     subscriptions.join(),
                     broker.absentGroups(),
+                    broker.owners(),
                     broker.uncertainty(),
                     broker.memory(),
                     parts.lacksShard(),

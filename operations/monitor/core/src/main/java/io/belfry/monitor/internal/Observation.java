@@ -4,6 +4,7 @@ import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
+import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.queue.TopicView;
@@ -33,6 +34,7 @@ public record Observation(
         Set<String> silent,
         List<SubscriptionView> subscriptions,
         List<AbsentGroup> absentGroups,
+        List<OwnersView> owners,
         Optional<String> uncertainty,
         MemoryView memory,
         boolean lacksShard,

@@ -4,6 +4,7 @@ import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.LinkView;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
+import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.model.internal.Words;
@@ -33,6 +34,19 @@ final class MemberMetrics {
             row.add("link_bytes_total", link.bytes(), "Bytes in those events");
             row.add("link_queued", link.queued(), "Copies that wait to be sent there");
         }
+        samples.row()
+                .add(
+                        "handover_held",
+                        seen.owners().stream().mapToLong(OwnersView::held).sum(),
+                        "Events that wait here for a handover, a claim or a lease");
+        samples.row()
+                .add(
+                        "handover_wait_seconds",
+                        seen.owners().stream()
+                                .mapToLong(group -> group.waited().toSeconds())
+                                .max()
+                                .orElse(0),
+                        "The longest that a group has now waited for one");
         samples.row().add("memory_budget_bytes", seen.memory().budget(), "The memory budget");
         for (MemoryView.Holder holder : seen.memory().holders()) {
             samples.row("holder", holder.name())

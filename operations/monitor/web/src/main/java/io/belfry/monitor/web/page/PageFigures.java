@@ -5,6 +5,7 @@ import io.belfry.api.admin.LinkView;
 import io.belfry.api.admin.MemberReport;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
+import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.queue.TopicView;
@@ -38,6 +39,13 @@ public final class PageFigures {
                 .withFirst(MAX_ROWS, "troubles", troubles, AdminJson::trouble)
                 .withFirst(MAX_ROWS, "members", seen.members(), member -> member(member, seen))
                 .withFirst(MAX_ROWS, "groups", groups.all(), groups::json)
+                .withFirst(
+                        MAX_ROWS,
+                        "owners",
+                        seen.owners().stream()
+                                .sorted(Comparator.comparing(OwnersView::waited).reversed())
+                                .toList(),
+                        PageFigures::owners)
                 .with("shards", seen.shards().stream().map(PageFigures::shard).toList())
                 .with("memory", memory(seen.memory()))
                 .with("topicsState", Words.of(seen.topics().state()))
@@ -89,6 +97,27 @@ public final class PageFigures {
                                 .with("name", holder.name())
                                 .with("bytes", holder.bytes())
                                 .json())
+                .json();
+    }
+
+    private static Object owners(OwnersView group) {
+        return new JsonObjectBuilder()
+                .with("group", group.group())
+                .with("type", group.type())
+                .with("policy", group.policy())
+                .withFirst(
+                        MAX_ROWS,
+                        "owners",
+                        group.owners(),
+                        id -> new JsonObjectBuilder()
+                                .with("id", id)
+                                .with(
+                                        "claims",
+                                        Optional.ofNullable(group.claims().get(id)))
+                                .json())
+                .with("held", group.held())
+                .with("waitingFor", group.waitingFor())
+                .with("waitedMillis", group.waited().toMillis())
                 .json();
     }
 

@@ -19,9 +19,9 @@ groups:
         annotations:
           summary: "The shard {{ $labels.shard }} has no leader on {{ $value }} of its members, so nothing commits there"
 
-      # A closing subscription drops what it held, and a declined data change is sent again.
+      # A closing subscription drops what it held, a declined event is sent again, and a superseded one was asked for.
       - alert: BelfryEventsDropped
-        expr: sum by (job, member, reason) (increase(belfry_dropped_total{reason!~"closed|declined"}[5m])) > 0
+        expr: sum by (job, member, reason) (increase(belfry_dropped_total{reason!~"closed|declined|superseded"}[5m])) > 0
         labels:
           severity: warning
         annotations:
@@ -67,7 +67,7 @@ groups:
           summary: "The endpoint of the topic {{ $labels.topic }} does not take what is pushed"
 
       - alert: BelfryNeedsOperator
-        expr: sum by (job, member, kind, subject) (belfry_trouble{kind=~"broker|part|shard|absent|memory|topic"}) > 0
+        expr: sum by (job, member, kind, subject) (belfry_trouble{kind=~"broker|part|shard|absent|handover|memory|topic"}) > 0
         for: 5m
         labels:
           severity: critical

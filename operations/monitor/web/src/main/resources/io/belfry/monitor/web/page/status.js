@@ -8,6 +8,7 @@ import { History } from './history.js';
 import { members } from './members.js';
 import { memory } from './memory.js';
 import { ask, repeat } from './node.js';
+import { owners } from './owners.js';
 import { badge, some } from './parts.js';
 import { shards } from './shard.js';
 import { topics } from './topics.js';
@@ -36,6 +37,7 @@ function showFigures() {
   render(byId('members'), members(status, history));
   render(byId('shard'), shards(status, history));
   render(byId('groups'), groups(status, history, byId('filter').value, folds));
+  render(byId('owners'), owners(status));
   render(byId('topics'), topics(status, history));
   render(byId('memory'), memory(status));
   render(byId('types'), typeChoices(status));

@@ -1,0 +1,24 @@
+import { h } from './dom.js';
+import { NONE, age, badge, count, figure, more, note, some, table } from './parts.js';
+
+const HEADINGS = ['Group', 'Policy', 'Owners', '>Held', 'State'];
+
+export function owners(status) {
+  if (status.owners.length === 0) {
+    return note('No group has the policy by-key, owner, singleton or exclusive.');
+  }
+  return [table(HEADINGS, h('tbody', {}, status.owners.map(row))), more(status.owners, status.ownersTotal, 'group')];
+}
+
+function row(group) {
+  const named = group.owners.map(({ id, claims }) => (claims === null ? id : `${id} (${some(claims, 'claim')})`));
+  const others = group.ownersTotal - named.length;
+  return h('tr', { key: JSON.stringify([group.group, group.type]) },
+    h('th', { scope: 'row' }, group.group, ' ', h('small', { class: 'quiet' }, group.type)),
+    h('td', {}, group.policy),
+    h('td', {}, named.length === 0 ? NONE : named.join(', '), others > 0 && ` and ${count(others)} more`),
+    figure(count(group.held)),
+    h('td', {}, group.waitingFor === null
+      ? badge('good', 'settled')
+      : [badge('warn', `waits ${age(group.waitedMillis)}`), h('small', { class: 'quiet' }, `for ${group.waitingFor}`)]));
+}
