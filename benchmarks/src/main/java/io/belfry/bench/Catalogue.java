@@ -13,9 +13,11 @@ import io.belfry.bench.scenarios.Crowd;
 import io.belfry.bench.scenarios.FifoFlood;
 import io.belfry.bench.scenarios.Gossip;
 import io.belfry.bench.scenarios.IdleCluster;
+import io.belfry.bench.scenarios.KeyedFlood;
 import io.belfry.bench.scenarios.LargeGroup;
 import io.belfry.bench.scenarios.Latency;
 import io.belfry.bench.scenarios.LocalFlood;
+import io.belfry.bench.scenarios.ManyClaims;
 import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.RemoteFlood;
 import io.belfry.bench.scenarios.Scenario;
@@ -25,9 +27,11 @@ import io.belfry.bench.scenarios.UrgentUnderFlood;
 import io.belfry.bench.systems.AkkaBatched;
 import io.belfry.bench.systems.AkkaPubSub;
 import io.belfry.bench.systems.BelfryAkka;
+import io.belfry.bench.systems.BelfryByKey;
 import io.belfry.bench.systems.BelfryData;
 import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryLocal;
+import io.belfry.bench.systems.BelfryOwner;
 import io.belfry.bench.systems.BelfryReliable;
 import io.belfry.bench.systems.BelfryShared;
 import io.belfry.bench.systems.BelfryTopics;
@@ -111,6 +115,10 @@ final class Catalogue {
             new Crowd(Crowd.Kind.TYPES, 100_000, CROWDED),
             new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
             new LargeGroup(SHARED),
+            new KeyedFlood(List.of(
+                    new NamedSystem<>("belfry-by-key", BelfryByKey.class),
+                    new NamedSystem<>("belfry-owner", BelfryOwner.class))),
+            new ManyClaims(List.of(new NamedSystem<>("belfry", BelfryOwner.class))),
             new Bystander(SHARED),
             new ColdDrain(SHARED),
             new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-akka", BelfryAkka.class))),
