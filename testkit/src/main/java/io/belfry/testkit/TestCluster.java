@@ -91,7 +91,7 @@ public final class TestCluster implements AutoCloseable {
         hosts.awaitMembership();
     }
 
-    /** Waits until every event has been delivered or dropped, and every at-least-once receipt is settled. */
+    /** Waits until every event has been delivered or dropped, every at-least-once receipt is settled, and every handover has ended. */
     public void settle() {
         hosts.settle();
     }

@@ -2,6 +2,7 @@ package io.belfry.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.testkit.internal.simulation.OwnerSimulation;
 import io.belfry.testkit.internal.simulation.Simulation;
 import io.belfry.testkit.internal.simulation.StorageSimulation;
 import java.io.File;
@@ -71,7 +72,7 @@ class PlantedFaultsTest {
                 BucketVersion stale = snapshot.stamp();
                 if (owner == null && links.all().stream().noneMatch(link -> link.member().equals(stale.member()))) {
                     owner = new GossipPeer(from.link, listener);
-                    new SubscriptionBucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries(), now);
+                    new SubscriptionBucket(stale.member(), stale.incarnation(), from.link, listener).replace(0, snapshot.entries(), Map.of(), now);
                 } else if (owner != null && owner.bucket.isBehind(stale)) {""");
 
         assertCaught(104, verdict -> verdict.contains("Registries disagree"));
@@ -170,6 +171,30 @@ class PlantedFaultsTest {
         plant(IMPL + "publishing/HeldEvents.java", "&& pendingPublishes.awaitsBinding()", "&& false");
 
         assertCaught(7000, verdict -> verdict.contains("Out of order"));
+    }
+
+    @Test
+    void aNewOwnerThatDoesNotWaitForTheOldOneIsCaught() throws Exception {
+        simulation = OwnerSimulation.class;
+        plant(
+                IMPL + "handover/GroupHandover.java",
+                "everywhere(released, HandoverMessage.Progress::released)",
+                "released");
+        assertCaught(verdict -> verdict.contains("Two owners of a key"));
+    }
+
+    @Test
+    void eventsGivenBackThatDoNotGoFirstAreCaught() throws Exception {
+        simulation = OwnerSimulation.class;
+        plant(IMPL + "routing/HeldCopies.java", "sorted = false;", "");
+        assertCaught(verdict -> verdict.contains("Out of order"));
+    }
+
+    @Test
+    void aLeaseThatEndsBeforeItsHolderKnowsIsCaught() throws Exception {
+        simulation = OwnerSimulation.class;
+        plant(STORAGE.formatted("tree", "LeaseService"), "term + term / MARGIN", "term / 2");
+        assertCaught(verdict -> verdict.contains("Two active instances"));
     }
 
     private void plantInStorage(String module, String type, String... changes) throws IOException {

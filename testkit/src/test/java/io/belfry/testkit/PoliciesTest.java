@@ -3,9 +3,11 @@ package io.belfry.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.belfry.api.Guarantee;
 import io.belfry.api.InstanceLocator;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
+import io.belfry.api.MessageProperties;
 import io.belfry.api.Receipt;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
@@ -14,10 +16,13 @@ import io.belfry.api.admin.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PoliciesTest extends ClusterFixture {
     private static final Selector LAST = (event, instances) -> List.of(instances.get(instances.size() - 1));
@@ -93,6 +98,41 @@ class PoliciesTest extends ClusterFixture {
 
         cluster.await("the idle instance to hear all", () -> idle.count() == 100);
         assertThat(busy.count()).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource(Guarantee.class)
+    void inABurstLeastLoadedGivesAnInstanceThatIsAHundredTimesSlowerATenthAtMost(Guarantee guarantee) {
+        runOnThreads(3);
+        Heard slow = listen(3, Selectors.leastLoaded()).block();
+        AtomicInteger quick = new AtomicInteger();
+        spread(app(2, Selectors.leastLoaded()).to(tick -> {
+            if (quick.incrementAndGet() % 100 == 0) {
+                slow.let(1);
+            }
+        }));
+
+        publish(1, upTo(300), MessageProperties.builder().guarantee(guarantee).build());
+        cluster.await("the quick instance to hear nine tenths", () -> quick.get() >= 270);
+        slow.unblock();
+        cluster.settle();
+
+        assertThat(slow.count() + quick.get()).isEqualTo(300);
+    }
+
+    @Test
+    void whatWaitsForTheLeastLoadedGoesOnWhenItsPublisherStops() {
+        runOnThreads(3);
+        List<Heard> instances = Stream.of(2, 3)
+                .map(n -> listen(n, Selectors.leastLoaded()).block())
+                .toList();
+        publish(1, upTo(100));
+
+        cluster.node(1).stop();
+        instances.forEach(Heard::unblock);
+        cluster.settle();
+
+        assertThat(allOf(instances.get(0), instances.get(1))).isEqualTo(upTo(100));
     }
 
     @Test

@@ -67,6 +67,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -134,6 +135,8 @@ final class Probes {
                 0,
                 "a day",
                 n -> MessageProperties.builder().deadline(Duration.ofMillis(n)));
+        add("BucketClaims.MAX_KEY_BYTES", 0, "# bytes", n -> claim(List.of(x(n))));
+        add("BucketClaims.MAX_CLAIMS", 0, "# claims", n -> claim(many(n, Integer::toString)));
         add("Interests.MAX_WATCHES", 0, "# interest listeners", n -> {
             try (TestCluster cluster = TestCluster.simulated(1, 1, Map.of())) {
                 many(n, i -> cluster.node(1).broker().registerInterestListener("t", subscribed -> {}));
@@ -249,6 +252,14 @@ final class Probes {
                         trees.apply(new io.belfry.tree.state.TreeCommand.Open(new WatchGroup("g" + i, all)).encode()));
             }
         });
+        add("Leases.MAX_LEASES", 0, "# exclusive groups", n -> {
+            var trees = new TreeMachine();
+            for (int i = 0; i < n; i++) {
+                io.belfry.tree.state.TreeResult.revisionOf(trees.apply(
+                        new io.belfry.tree.state.TreeCommand.AcquireLease(new UUID(0, i), new UUID(1, i), 1000)
+                                .encode()));
+            }
+        });
         add("DefinitionCommands.MAX_TOPICS", 0, "# topics", n -> apply(n, List.of()));
         add(
                 "DefinitionCommands.MAX_BINDINGS_OF_ONE",
@@ -345,6 +356,17 @@ final class Probes {
                 "# days",
                 n -> new CertificateIssuer(Scratch.folder(), Instant.now(), List.of())
                         .create("belfry", List.of("a=127.0.0.1"), n));
+    }
+
+    private static void claim(List<String> keys) {
+        try (TestCluster cluster = TestCluster.simulated(1, 1, Map.of())) {
+            cluster.await(cluster.node(1)
+                    .broker()
+                    .subscribe("t")
+                    .selector(Selectors.owner("/id"))
+                    .to(event -> {})
+                    .claim(keys));
+        }
     }
 
     private static void judge(Map<String, String> attributes) {

@@ -9,6 +9,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.ProxyListener;
 import io.belfry.spi.ProxySession;
+import java.util.Map;
 import org.slf4j.Logger;
 
 /** The reader's own code, which the manual's samples take for granted. */
@@ -16,6 +17,17 @@ public abstract class SampleContext {
     /** The manual's event. */
     public record LinkDown(String switchId, int port) implements Notification {}
 
+    /** An event with a key to hash. */
+    public record Alarm(String device) implements Notification {}
+
+    /** An event with a key to claim. */
+    public record FlowRequest(String switchId) implements Notification {}
+
+    /** An event that is only worth its newest value. */
+    public record PortStatus(String port) implements Notification {}
+
+    protected Map<String, Object> faults;
+    protected long token;
     protected NotificationProviderService broker;
     protected DataBroker data;
     protected TopicService topics;
@@ -30,4 +42,10 @@ public abstract class SampleContext {
     protected abstract void repair(String body);
 
     protected abstract ProxySession openLoft(ClusterPlan plan, ProxyListener listener);
+
+    protected abstract void record(Alarm alarm);
+
+    protected abstract void write(FlowRequest request);
+
+    protected abstract void show(PortStatus status);
 }

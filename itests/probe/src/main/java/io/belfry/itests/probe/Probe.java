@@ -115,6 +115,20 @@ public final class Probe {
         farewell = () -> publish(from, count);
     }
 
+    /** What the next {@code probe:release} opens. */
+    CountDownLatch gate() {
+        return gate;
+    }
+
+    NotificationProviderService broker() {
+        return broker;
+    }
+
+    /** Ends a registration at the next reset. */
+    synchronized void keep(ListenerRegistration registration) {
+        registrations.add(registration);
+    }
+
     /** Returns once every event is confirmed. */
     void publishAtLeastOnce(int from, int count) throws InterruptedException {
         var pending = new CountDownLatch(count);

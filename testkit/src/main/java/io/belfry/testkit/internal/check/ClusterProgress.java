@@ -6,10 +6,12 @@ import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
+import io.belfry.testkit.internal.history.OwnerFact;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.SignalFact;
 import io.belfry.testkit.internal.history.TestTopic;
 import io.belfry.testkit.internal.workload.Application;
+import io.belfry.testkit.internal.workload.OwnerClient;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -53,6 +55,9 @@ public record ClusterProgress(History history, List<String> hosts) {
         history.lines(DataFact.Changed.class).stream()
                 .filter(line -> !line.fact().initial())
                 .forEach(line -> seen.add(watches.getOrDefault(line.fact().watch(), "")));
+        successes(OwnerFact.Issue.class)
+                .filter(issue -> issue.call().reliable())
+                .forEach(issue -> seen.add(owning(issue.call().policy())));
         successes(QueueFact.Trim.class)
                 .forEach(trim -> seen.add(trimming(trim.call().topic())));
         successes(DataFact.Read.class).forEach(read -> seen.add("a read"));
@@ -62,6 +67,7 @@ public record ClusterProgress(History history, List<String> hosts) {
         return Stream.of(
                         awaited().stream(),
                         Stream.of("a read", "a transaction that reads"),
+                        OwnerClient.POLICIES.stream().map(ClusterProgress::owning),
                         watches.isEmpty() ? Stream.of("a change") : watches.values().stream(),
                         Stream.of(TestTopic.values())
                                 .filter(topic -> topic != TestTopic.HOOKS)
@@ -117,5 +123,9 @@ public record ClusterProgress(History history, List<String> hosts) {
 
     private static String trimming(TestTopic topic) {
         return "an entry of " + topic.word() + " consumed";
+    }
+
+    private static String owning(String policy) {
+        return "an owner under " + policy + " confirm an event";
     }
 }

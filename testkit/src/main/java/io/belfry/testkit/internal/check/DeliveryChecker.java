@@ -49,10 +49,18 @@ record DeliveryChecker(Notifications notifications, Findings findings) {
             // The member that runs a custom selector changes as instances come and go, and events on different routes
             // keep no order.
             if (!event.wasPerhapsChosenAnew() && (!custom || event.at() > runConditions.calmFrom())) {
+                // In a handover, keys that do not move go before those that do. A singleton's filter can part its keys
+                // in two.
+                int key = switch (instance.application.policy()) {
+                    case "by-key:/key" -> event.call().key();
+                    case "singleton" -> event.call().key() % 2;
+                    default -> 0;
+                };
                 List<Object> stream = List.of(
                         event.publish.start().client(),
                         event.call().priority(),
-                        event.call().guarantee());
+                        event.call().guarantee(),
+                        key);
                 Long before = latest.put(stream, event.publish.id());
                 if (before != null && before > event.publish.id()) {
                     findings.broken("Out of order: " + instance + " heard " + event + " after event " + before);

@@ -28,7 +28,9 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
      */
     public static HistoryVerdict of(History history, boolean drained) {
         Findings findings = new Findings();
-        checkStorage(history, checkNotifications(history, RunConditions.REAL, findings), drained, findings);
+        ClientLifetimes lifetimes = checkNotifications(history, RunConditions.REAL, findings);
+        checkStorage(history, lifetimes, drained, findings);
+        new OwnerChecker(history, lifetimes, findings).check();
         return findings.verdict();
     }
 
@@ -38,6 +40,15 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
         ClientLifetimes lifetimes = new ClientLifetimes(history);
         new ClientChecker(history, lifetimes, findings).check();
         checkStorage(history, lifetimes, true, findings);
+        return findings.verdict().faults();
+    }
+
+    /** All that is wrong with a history of keys and their owners alone, which has ended at rest. */
+    public static List<String> onOwners(History history) {
+        Findings findings = new Findings();
+        ClientLifetimes lifetimes = new ClientLifetimes(history);
+        new ClientChecker(history, lifetimes, findings).check();
+        new OwnerChecker(history, lifetimes, findings).check();
         return findings.verdict().faults();
     }
 

@@ -1,9 +1,12 @@
 package io.belfry.testkit.internal.check;
 
+import io.belfry.testkit.internal.history.SignalFact;
 import io.belfry.testkit.internal.workload.Application;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Given the same instances, {@code by-key} and {@code singleton} choose alike on every publisher. */
 record PolicyChecker(Notifications notifications, Findings findings) {
@@ -18,13 +21,18 @@ record PolicyChecker(Notifications notifications, Findings findings) {
 
     private void check(Application application, boolean keyed) {
         Map<List<Object>, ObservedInstance> choices = new HashMap<>();
+        Set<Long> held = notifications.history.lines(SignalFact.Held.class).stream()
+                .map(line -> line.fact().event())
+                .collect(Collectors.toSet());
         for (ObservedPublish event : notifications.recentPublications) {
             List<ObservedInstance> candidates = notifications.recentInstances.stream()
                     .filter(each -> each.application.equals(application)
                             && each.wants(event)
                             && each.subscribe.beganAt() < event.settledAt())
                     .toList();
-            if (event.wasPerhapsChosenAnew() || !candidates.stream().allMatch(each -> each.isDue(event))) {
+            if (event.wasPerhapsChosenAnew()
+                    || held.contains(event.publish.id())
+                    || !candidates.stream().allMatch(each -> each.isDue(event))) {
                 continue;
             }
             for (ObservedPublish.Hearing hearing : event.hearings) {

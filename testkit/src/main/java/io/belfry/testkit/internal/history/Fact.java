@@ -1,11 +1,12 @@
 package io.belfry.testkit.internal.history;
 
 /** One thing that was done or seen. */
-public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact, DataFact, QueueFact {
+public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact, OwnerFact, DataFact, QueueFact {
     /** An operation is about to begin. Its id is positive, unique in the history, and grows in each client. */
     sealed interface Call extends Fact
             permits SignalFact.Subscribe,
                     SignalFact.Publish,
+                    OwnerFact.Issue,
                     DataFact.Commit,
                     DataFact.Read,
                     DataFact.Watch,
@@ -21,6 +22,7 @@ public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact
                     Undone,
                     SignalFact.Spread,
                     SignalFact.Settled,
+                    OwnerFact.Confirmed,
                     DataFact.Committed,
                     DataFact.Saw,
                     QueueFact.Trimmed {

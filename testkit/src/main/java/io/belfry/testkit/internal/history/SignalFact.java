@@ -47,6 +47,9 @@ public sealed interface SignalFact extends Fact {
             String why)
             implements SignalFact, Fact.Answer {}
 
+    /** The event may have waited for a handover at its publisher, so that its owner was chosen later. */
+    record Held(long event) implements SignalFact {}
+
     /** A listener is about to return from an event. */
     record Heard(long instance, long event, int content, String eventId) implements SignalFact {}
 

@@ -97,6 +97,9 @@ public final class SignalClient {
                         .guarantee(guarantee)
                         .build());
         List<String> atPublishing = stillAmong(before);
+        if (view.owners().stream().anyMatch(group -> group.held() > 0)) {
+            journal.note(new SignalFact.Held(id));
+        }
         boolean held =
                 guarantee == Guarantee.AT_LEAST_ONCE && view.uncertainty().isPresent();
         return receipt.handle((done, failure) -> {
@@ -187,7 +190,7 @@ public final class SignalClient {
                 .toList();
     }
 
-    private static String brokerOf(MemberView member) {
+    static String brokerOf(MemberView member) {
         return member.name() + "-" + member.incarnation().orElse("");
     }
 }

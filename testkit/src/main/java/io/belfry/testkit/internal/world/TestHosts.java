@@ -91,12 +91,14 @@ public final class TestHosts implements AutoCloseable {
         await(() -> "the members to see each other", () -> running().stream().allMatch(this::seesItsNeighbours));
     }
 
-    /** Waits until no event is queued or on its way, and no count has moved for a while. */
+    /** Waits until no event is queued or on its way, no handover is under way, and no count has moved for a while. */
     public void settle() {
         awaitMembership();
         await(() -> "the cluster to come to rest: " + eventCounts(), () -> {
             List<Map<Counter, Long>> before = eventCounts();
-            if (!before.stream().allMatch(this::isIdle) || !network.isQuiet()) {
+            if (!before.stream().allMatch(this::isIdle)
+                    || !network.isQuiet()
+                    || running().stream().anyMatch(TestHosts::isHandingOver)) {
                 return false;
             }
             pass(STILL);
@@ -108,6 +110,12 @@ public final class TestHosts implements AutoCloseable {
     public void close() {
         running().forEach(TestHost::crash);
         world.close();
+    }
+
+    private static boolean isHandingOver(TestHost host) {
+        return host.broker().view().owners().stream()
+                .anyMatch(group ->
+                        group.waitingFor().isPresent() && !group.owners().isEmpty());
     }
 
     private boolean seesItsNeighbours(TestHost host) {

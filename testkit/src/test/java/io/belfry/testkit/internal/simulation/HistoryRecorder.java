@@ -47,6 +47,10 @@ final class HistoryRecorder {
     }
 
     void noteEnding(TestHost host) {
-        lines.add(new HistoryLine<>(now(), HistoryLine.CONDUCTOR, new RunFact.Ending(host.name())));
+        noteFault(new RunFact.Ending(host.name()));
+    }
+
+    void noteFault(RunFact fact) {
+        lines.add(new HistoryLine<>(now(), HistoryLine.CONDUCTOR, fact));
     }
 }

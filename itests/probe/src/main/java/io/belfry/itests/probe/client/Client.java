@@ -11,6 +11,7 @@ import io.belfry.testkit.internal.history.Phase;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.TestTopic;
 import io.belfry.testkit.internal.workload.Messages;
+import io.belfry.testkit.internal.workload.OwnerClient;
 import io.belfry.testkit.internal.workload.Registers;
 import io.belfry.testkit.internal.workload.SignalClient;
 import io.belfry.testkit.internal.workload.TopicReader;
@@ -58,6 +59,7 @@ public final class Client {
                 ManagementFactory.getRuntimeMXBean().getUptime());
         signaller = new SignalClient(broker, view, journal, random, System.nanoTime() - uptime);
         Signals signals = new Signals(signaller, new Random());
+        Owners owners = new Owners(new OwnerClient(broker, view, journal, random, token -> {}), new Random());
         ReplicaMonitor monitor = new ReplicaMonitor(view, shards, journal, number(settings, "epoch"));
         registers = new Registers(data, journal, random);
         messages = new Messages(topics, broker, journal, monitor::isReady);
@@ -65,9 +67,11 @@ public final class Client {
 
         pace = new ActivityScheduler(folder, journal, random);
         pace.always(monitor::look);
+        pace.always(owners::look);
         pace.always(messages::inspectOnce);
         pace.onItsOwnThread(250, signals::publish);
         pace.every(Phase.WORK, 6000, signals::replaceOne);
+        pace.onItsOwnThread(200, owners::work);
         pace.every(Phase.WORK, 700, registers::commit);
         pace.every(Phase.WORK, 1200, registers::read);
         pace.every(Phase.WORK, 1000, () -> messages.send(TestTopic.JOBS));
