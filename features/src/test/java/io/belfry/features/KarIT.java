@@ -73,6 +73,7 @@ class KarIT {
                         "belfry:keys",
                         "belfry:health",
                         "belfry:versions",
+                        "belfry:owners",
                         "belfry:mdsal",
                         "sdn:journal",
                         "sdn:switches");
