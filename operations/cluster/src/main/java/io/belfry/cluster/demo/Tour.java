@@ -70,10 +70,10 @@ final class Tour {
         out.println("   each node> feature:install belfry-examples");
         nodes.forEach(node -> node.exec("feature:install belfry-examples"));
         await(
-                "every node knows all twelve subscriptions",
+                "every node knows all fifteen subscriptions",
                 () -> nodes.stream()
                         .allMatch(
-                                node -> node.json("belfry:subscriptions --json").size() == 12));
+                                node -> node.json("belfry:subscriptions --json").size() == 15));
         type(first, "belfry:subscriptions");
         type(first, "belfry:keys");
         check(
