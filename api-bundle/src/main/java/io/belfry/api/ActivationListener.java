@@ -17,6 +17,7 @@ public interface ActivationListener {
      */
     void onActivated(long token);
 
-    /** The instance gets no more events. One that is being closed hears this too, unless it closes itself. */
+    /** The instance gets no more events. One that is being closed hears this too, unless it closes itself or its
+     * listener is still in a call after the two seconds that closing waits. */
     void onDeactivated();
 }

@@ -10,6 +10,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 @FunctionalInterface
 public interface HandoverListener {
-    /** Tells of a loss or of a gain. An instance that is being closed loses all its keys, unless it closes itself. */
+    /** Tells of a loss or of a gain. An instance that is being closed loses all its keys, unless it closes itself or its
+     * listener is still in a call after the two seconds that closing waits. */
     void onHandover(Handover handover);
 }

@@ -27,7 +27,8 @@ public interface ListenerRegistration extends Registration {
      * Takes a key for this instance, whose policy is {@link Selectors#owner}. The latest claim wins, and the instance
      * that had the key is told. A claim lasts until it is released or outbid, or the registration ends.
      *
-     * @param key 1 to 256 bytes of UTF-8. It matches that string in an event, and the number or boolean that it spells.
+     * @param key 1 to 256 bytes of UTF-8. It matches that string in an event, and the number or boolean whose
+     * plainest form it is, such as {@code 1000} or {@code 1.5}.
      * @return a stage that completes as that of {@link #spread} does, once every reachable member knows the claim
      * @throws IllegalArgumentException if the key is empty or too long
      * @throws IllegalStateException if the policy is another, the registration has ended, or the cluster has as many

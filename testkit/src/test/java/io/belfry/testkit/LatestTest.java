@@ -93,6 +93,30 @@ class LatestTest extends ClusterFixture {
     }
 
     @Test
+    void betweenMembersTheEventThatWasPublishedLaterIsKept() {
+        runOnThreads(3);
+        spread(node(3).subscribe(Status.class)
+                .selector(Selectors.all())
+                .latestBy("/port")
+                .to(this::hear));
+        node(3).publish(new Status(-1, 0));
+        cluster.await("the listener to block", () -> heard.size() == 1);
+
+        cluster.node(1).freeze();
+        node(1).publish(new Status(1, 1));
+        long published = System.currentTimeMillis();
+        cluster.await("the clock to move", () -> System.currentTimeMillis() > published);
+        node(2).publish(new Status(1, 2));
+        cluster.await("the later to arrive", () -> count(3, Counter.INCOMING) == 1);
+        cluster.heal();
+        cluster.await("the earlier to arrive", () -> count(3, Counter.DROPPED_SUPERSEDED) == 1);
+        unblock();
+        cluster.settle();
+
+        assertThat(heard).endsWith(new Status(1, 2));
+    }
+
+    @Test
     void aWrongPointerAndDropOldestAreRefused() {
         simulate(1);
 

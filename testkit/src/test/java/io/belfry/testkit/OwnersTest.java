@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +97,33 @@ class OwnersTest extends ClusterFixture {
                 "b's keys", () -> staying.stream().allMatch(key -> about(key).contains("b has 2")));
         assertThat(staying).isNotEmpty();
         assertThat(log).noneMatch(line -> line.startsWith("c"));
+    }
+
+    @Test
+    void anIdleKeyMovesWithoutWaitingForTheBacklogOfOtherKeys() {
+        runOnThreads(3, "absence.limit.millis", 3_600_000);
+        Semaphore turns = new Semaphore(0);
+        ListenerRegistration slow = spread(
+                jobs(2, OWNER).onHandover(handover -> note("a", handover)).to(job -> {
+                    turns.acquireUninterruptibly();
+                    note("a", job);
+                }));
+        ListenerRegistration idle = instance("b", 3, OWNER);
+        cluster.await(slow.claim(List.of("1", "2")));
+        cluster.settle();
+        var backlog =
+                upTo(10_000).stream().map(round -> publish(new Job(1, round))).toList();
+
+        cluster.await(idle.claim("2"));
+        var moved = publish(new Job(2, 1));
+        cluster.await("the idle key to move", () -> {
+            turns.release();
+            return moved.isDone();
+        });
+
+        assertThat(about(2)).containsExactly("a gains", "a loses", "b gains", "b has 1");
+        assertThat(backlog.get(backlog.size() - 1)).isNotDone();
+        turns.release(backlog.size());
     }
 
     @Test

@@ -123,7 +123,8 @@ final class ChoiceExplanation implements Choice {
             return new Row(view, Verdict.Cause.FORWARDED, "the custom selector on " + relay.member() + " decides");
         }
         String others = chosen.stream().map(GroupInstance::id).collect(Collectors.joining(", "));
-        String detail = group.policy().word() + " chooses " + (chosen.isEmpty() ? "nobody" : others + reason("that"));
+        String detail =
+                group.policy().word() + " chooses " + (chosen.isEmpty() ? "nobody" : others + reason("that instance"));
         return new Row(view, Verdict.Cause.POLICY, failure == null ? detail : failure);
     }
 

@@ -108,6 +108,13 @@ public final class Inbox {
         }
     }
 
+    /** Whether it has had drop-oldest copies, whose credit goes back while they are still queued. */
+    public boolean isShedding() {
+        synchronized (lock) {
+            return queue.isShedding();
+        }
+    }
+
     /** Charges a copy to the memory budget, or returns false if the memory that its listener shares with others is full. */
     boolean hold(BudgetedEvent budgeted) {
         boolean room = sharedMemory == null || sharedMemory.hold(budgeted.event(), budgeted.size());

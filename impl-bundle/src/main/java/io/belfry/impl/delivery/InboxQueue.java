@@ -67,6 +67,10 @@ final class InboxQueue {
         return next != null && next.after() <= takenAhead;
     }
 
+    boolean isShedding() {
+        return shedding != null;
+    }
+
     @Nullable
     Runnable pollChore() {
         return isChoreDue() ? chores.remove().work() : null;

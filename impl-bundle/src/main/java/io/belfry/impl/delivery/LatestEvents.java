@@ -85,8 +85,10 @@ final class LatestEvents {
         return null;
     }
 
-    /** An event of another priority or guarantee can arrive after one that its member published later. */
+    /** An event can arrive after one that was published later. Between members, their clocks decide. */
     private static boolean isBefore(BrokerEvent one, BrokerEvent other) {
-        return one.incarnation() == other.incarnation() && one.sequence() < other.sequence();
+        return one.incarnation() == other.incarnation()
+                ? one.sequence() < other.sequence()
+                : one.timeMillis() < other.timeMillis();
     }
 }

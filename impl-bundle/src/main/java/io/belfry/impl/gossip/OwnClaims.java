@@ -82,10 +82,10 @@ record OwnClaims(
     }
 
     private static void check(String key) {
-        int bytes = key.getBytes(StandardCharsets.UTF_8).length;
-        if (bytes == 0 || bytes > BucketClaims.MAX_KEY_BYTES) {
-            throw new IllegalArgumentException("A claim's key has 1 to " + BucketClaims.MAX_KEY_BYTES
-                    + " bytes of UTF-8, but one has " + bytes + ". Nothing was claimed.");
+        if (!SubscriptionEntry.isClaimable(key)) {
+            throw new IllegalArgumentException(
+                    "A claim's key has 1 to " + BucketClaims.MAX_KEY_BYTES + " bytes of UTF-8, but one has "
+                            + key.getBytes(StandardCharsets.UTF_8).length + ". Nothing was claimed.");
         }
         if (!StandardCharsets.UTF_8.newEncoder().canEncode(key)) {
             throw new IllegalArgumentException("A claim's key holds half of a surrogate pair. Nothing was claimed.");

@@ -6,6 +6,7 @@ import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.wire.FrameReader;
 import io.belfry.dispatcher.internal.wire.FrameWriter;
 import io.belfry.dispatcher.internal.wire.WireException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
@@ -51,6 +52,11 @@ public record SubscriptionEntry(
 
     public static String idOf(String member, long number) {
         return member + ":" + number;
+    }
+
+    /** Whether a key has a length that a claim can have. */
+    public static boolean isClaimable(String key) {
+        return !key.isEmpty() && key.getBytes(StandardCharsets.UTF_8).length <= BucketClaims.MAX_KEY_BYTES;
     }
 
     public String type() {

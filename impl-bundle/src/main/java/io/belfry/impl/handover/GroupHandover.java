@@ -11,6 +11,7 @@ import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.OwnerQueue;
 import io.belfry.impl.routing.Ownership;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -156,9 +157,10 @@ final class GroupHandover {
     }
 
     private void flush() {
-        List<GroupInstance> paused = queue.paused();
-        List<GroupInstance> done = paused.stream().filter(this::isDone).toList();
-        done.forEach(draining::remove);
+        Map<GroupInstance, Long> paused = queue.paused();
+        Map<GroupInstance, Long> done = new LinkedHashMap<>(paused);
+        done.keySet().removeIf(instance -> !isDone(instance));
+        draining.keySet().removeAll(done.keySet());
         flushed = queue.flush(done, context.pendingPublishes());
         if (done.size() < paused.size() && polls < POLLS) {
             context.facilities()
@@ -167,16 +169,22 @@ final class GroupHandover {
         }
     }
 
-    /** Whether a paused instance has finished this member's events, or is not waited for any longer. */
+    /** Whether a paused instance has finished this member's events of the keys that move, or is not waited for any longer. */
     private boolean isDone(GroupInstance instance) {
         boolean reachable = instance.isReachable();
-        if (reachable && instance.isDrained()) {
+        if (reachable
+                && instance.isDrainedBut(() ->
+                        context.pendingPublishes().countOpenAt(instance, event -> queue.staysWith(instance, event)))) {
             return true;
         }
         if (instance.isEntered() || (reachable && !isBlocked(instance))) {
             return false;
         }
-        passOver(instance.id() + (reachable ? ", which is blocked" : ", which cannot be reached"));
+        if (reachable) {
+            passOver(instance.id() + ", which is blocked");
+        } else {
+            context.facilities().counters().increment(Counter.PASSED_OVER);
+        }
         return true;
     }
 

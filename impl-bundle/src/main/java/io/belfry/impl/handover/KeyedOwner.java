@@ -116,10 +116,13 @@ public final class KeyedOwner {
         }
     }
 
-    /** Called on the listener's thread when it has failed an event, or could not read it. */
-    public void onFailure(BrokerEvent event) {
+    /** Called on the listener's thread when it has returned from an event, has failed it, or could not read it. */
+    public void afterEvent(BrokerEvent event, boolean handled) {
         if (keys != null && lends) {
-            keys.restartKeyOf(event);
+            keys.giveBack();
+            if (!handled) {
+                keys.lendKeyOf(event);
+            }
         }
     }
 
@@ -161,11 +164,14 @@ public final class KeyedOwner {
         return lease;
     }
 
-    /** Has it finish what is queued, and then hear what it has lost up to a change. */
+    /** Has it hear what it has lost up to a change. No event of those keys is queued, unless it came without credit. */
     void lose(long change, List<Ownership> ownerships) {
-        lostAsked = change;
-        if (toLose.getAndSet(new Target(change, ownerships)) == null) {
-            inbox.run(this::tellLoss, true);
+        boolean afterQueued = chained || inbox.isShedding();
+        if (keys != null || afterQueued) {
+            lostAsked = change;
+            if (toLose.getAndSet(new Target(change, ownerships)) == null) {
+                inbox.run(this::tellLoss, afterQueued);
+            }
         }
     }
 

@@ -54,6 +54,9 @@ final class OwnedKeys {
      */
     private Set<Object> borrowed = new HashSet<>();
 
+    /** Keys of its share that it has lost until their next event, since another instance handles one that it failed. */
+    private Set<Object> lent = new HashSet<>();
+
     /** Replaced once the instance has closed, so that nothing of its bundle is kept. */
     private volatile OwnerListeners listeners;
 
@@ -88,6 +91,9 @@ final class OwnedKeys {
     /** Has it gain an event's key if it lacks that. Returns whether it has begun to borrow, and so must {@link #giveBack} later. */
     boolean borrowKeyOf(BrokerEvent event) {
         Object key = keyOf(event);
+        if (!lent.isEmpty() && lent.remove(key)) {
+            tell(key::equals, true);
+        }
         if (share.has(key) || borrowed.contains(key)) {
             return false;
         }
@@ -104,12 +110,15 @@ final class OwnedKeys {
         tellLoss(Optional.empty());
     }
 
-    /** Another instance may handle an event in its place, so what it knows of the key is void. */
-    void restartKeyOf(BrokerEvent event) {
+    /** Has it lose an event's key, since another instance may handle the event in its place. */
+    void lendKeyOf(BrokerEvent event) {
         Object key = keyOf(event);
-        if (share.has(key) || borrowed.contains(key)) {
+        if (lent.size() >= MAX_BORROWED) {
+            tell(lent::contains, true);
+            lent = new HashSet<>();
+        }
+        if (share.has(key) && lent.add(key)) {
             tell(key::equals, false);
-            tell(key::equals, true);
         }
     }
 
@@ -126,7 +135,13 @@ final class OwnedKeys {
         tellLoss(share.loseAll());
     }
 
-    private void tellLoss(Optional<Predicate<Object>> lost) {
+    private void tellLoss(Optional<Predicate<Object>> ofShare) {
+        Optional<Predicate<Object>> lost = ofShare;
+        if (ofShare.isPresent() && !lent.isEmpty()) {
+            Set<Object> gone = Set.copyOf(lent);
+            lent.removeIf(ofShare.get());
+            lost = Optional.of(ofShare.get().and(Predicate.not(gone::contains)));
+        }
         if (borrowed.isEmpty()) {
             lost.ifPresent(keys -> tell(keys, false));
         } else {

@@ -179,6 +179,10 @@ final class PendingPublish {
         return hasHadCopy(ack) && ack.copies().stream().allMatch(copy -> copy.refused);
     }
 
+    synchronized boolean hasOpenCopyAt(GroupInstance instance) {
+        return acks.stream().anyMatch(ack -> ack.hasOpenCopyAt(instance::equals));
+    }
+
     synchronized boolean hasHadCopy(PendingAck ack) {
         return !ack.copies().isEmpty();
     }

@@ -145,6 +145,14 @@ public final class PendingPublishes implements StrandedCopies {
         return stranded;
     }
 
+    /** How many unconfirmed events that pass a test have an open copy at an instance. */
+    public int countOpenAt(GroupInstance instance, Predicate<BrokerEvent> which) {
+        return (int) select(each -> true).stream()
+                .filter(each -> each.hasOpenCopyAt(instance)
+                        && which.test(each.budgeted().event()))
+                .count();
+    }
+
     public long pendingBytes() {
         return budget.used();
     }

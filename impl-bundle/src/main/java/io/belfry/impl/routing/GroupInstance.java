@@ -16,6 +16,7 @@ import io.belfry.model.internal.CompiledFilter;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,11 +156,22 @@ public final class GroupInstance implements InstanceLocator {
 
     /** Whether it has finished or given back every event that this member has sent it, and no other is about to go. */
     public boolean isDrained() {
-        if (isEntered() || openCopies.get() > 0) {
+        return isDrainedBut(() -> 0);
+    }
+
+    /** The same, but for some at-least-once copies. What at-most-once copies were about is not known any more. */
+    public boolean isDrainedBut(IntSupplier spared) {
+        if (isEntered()) {
             return false;
         }
         Outlet known = outlet;
-        return known == null || known.outstanding() == 0;
+        if (known != null && known.hasAtMostOnce()) {
+            return false;
+        }
+        // Read first: a copy that ends meanwhile is then missing from those that are spared, and not from the open
+        // ones.
+        int open = openCopies.get();
+        return open == 0 || open == spared.getAsInt();
     }
 
     void enter() {

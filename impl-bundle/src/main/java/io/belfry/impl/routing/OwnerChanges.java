@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param base the ownership as of the change {@code settled}
  * @param steps the later changes of the instances, oldest first. Changes of claims need none, since a claim has its number.
  * @param current differs from the last step's until the change has been given a number
- * @param paused the instances that get nothing until they have finished what this member has sent them
+ * @param paused the instances that get nothing until they have finished this member's events of the keys that move
  */
 record OwnerChanges(
         long settled, long latest, Ownership base, List<Step> steps, Ownership current, Set<GroupInstance> paused) {
@@ -38,10 +38,12 @@ record OwnerChanges(
 
     /** Whether an event may go to its present owner, or be treated as having none, without waiting. */
     boolean lets(BrokerEvent event, @Nullable GroupInstance owner, ClaimTable claims) {
-        if (isSettled()) {
-            return true;
-        }
-        if (!numbered().equals(current) || (owner != null && paused.contains(owner))) {
+        return isSettled() || ((owner == null || !paused.contains(owner)) && keeps(event, owner, claims));
+    }
+
+    /** Whether an event has had this owner, or none, throughout the unsettled changes. */
+    boolean keeps(BrokerEvent event, @Nullable GroupInstance owner, ClaimTable claims) {
+        if (!numbered().equals(current)) {
             return false;
         }
         ClaimTable.Claim claim = current.policy().followsClaims()

@@ -1,6 +1,7 @@
 package io.belfry.impl.routing;
 
 import io.belfry.dispatcher.internal.flow.Outlet;
+import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,8 +26,8 @@ public final class OwnerQueue implements GroupQueue {
     // Guarded by this.
     private final HeldCopies held = new HeldCopies();
 
-    /** The paused instances, each with the first change that it has yet to be flushed for. */
-    private final Map<GroupInstance, Long> paused = new LinkedHashMap<>();
+    /** The paused instances, each with the changes that it has yet to be flushed for. */
+    private final Map<GroupInstance, Losses> paused = new LinkedHashMap<>();
 
     /** This member's instances that may have lost keys, by number, each with the first and the last such change. */
     private final Map<Long, Losses> localLosses = new LinkedHashMap<>();
@@ -39,7 +40,11 @@ public final class OwnerQueue implements GroupQueue {
 
     private boolean requeueDue;
 
-    private record Losses(long first, long last) {}
+    private record Losses(long first, long last) {
+        Losses until(Losses later) {
+            return new Losses(first, later.last);
+        }
+    }
 
     OwnerQueue(GroupKey key, GroupQueues queues) {
         this.key = key;
@@ -62,10 +67,9 @@ public final class OwnerQueue implements GroupQueue {
         return changes.settled();
     }
 
-    /** Whether an event would be held if it were published now. */
-    public boolean holds(BrokerEvent event) {
-        OwnerChanges now = changes;
-        return !now.lets(event, now.current().ownerOf(event), claims);
+    /** Whether an instance owns an event, and no unsettled change has moved it. */
+    public boolean staysWith(GroupInstance instance, BrokerEvent event) {
+        return changes.keeps(event, instance, claims);
     }
 
     public synchronized int heldCount() {
@@ -122,16 +126,20 @@ public final class OwnerQueue implements GroupQueue {
         changes = changes.withClaim(queues.nextChange());
     }
 
-    public synchronized List<GroupInstance> paused() {
-        return List.copyOf(paused.keySet());
+    /** The paused instances, each with the last change that it has yet to be flushed for. */
+    public synchronized Map<GroupInstance, Long> paused() {
+        Map<GroupInstance, Long> last = new LinkedHashMap<>();
+        paused.forEach((instance, losses) -> last.put(instance, losses.last));
+        return last;
     }
 
     /**
-     * Lets paused instances go on, and takes back the events that they or earlier owners have left. Returns the last
+     * Lets paused instances go on that are done up to a change, unless they have lost more since, and takes back the events that they or earlier owners have left. Returns the last
      * change whose old owners have nothing more to expect from this member.
      */
-    public synchronized long flush(List<GroupInstance> done, StrandedCopies stranded) {
-        done.forEach(paused::remove);
+    public synchronized long flush(Map<GroupInstance, Long> done, StrandedCopies stranded) {
+        done.forEach((instance, change) -> paused.computeIfPresent(
+                instance, (unused, losses) -> losses.last == change ? null : new Losses(change + 1, losses.last)));
         if (requeueDue || !done.isEmpty()) {
             requeueDue = false;
             Ownership now = changes.numbered();
@@ -144,7 +152,10 @@ public final class OwnerQueue implements GroupQueue {
             }
             publish(changes.withPaused(paused.keySet()));
         }
-        return paused.isEmpty() ? changes.latest() : paused.values().iterator().next() - 1;
+        return paused.values().stream()
+                .mapToLong(losses -> losses.first - 1)
+                .min()
+                .orElse(changes.latest());
     }
 
     /** The numbers of this member's instances that may have lost keys up to a change, and have not been named for it. */
@@ -293,8 +304,8 @@ public final class OwnerQueue implements GroupQueue {
         ClaimTable.Claim away = claims.winnerOf(claimed);
         long waited =
                 Math.max(now - copy.since(), away == null ? 0 : away.instance().absentNanos(now));
-        if (claimed == null) {
-            copy.expire("the event has no key for " + policy.word());
+        if (claimed == null || !SubscriptionEntry.isClaimable(claimed)) {
+            copy.expire("the event has no key for " + policy.word() + " that can be claimed");
         } else if (!copy.isReliable() || waited >= queues.absenceLimitNanos()) {
             copy.expire(
                     away == null
@@ -319,12 +330,11 @@ public final class OwnerQueue implements GroupQueue {
     private void lose(GroupInstance loser, long change) {
         pause(loser, change);
         if (loser.isLocal()) {
-            localLosses.merge(
-                    loser.entry().number(), new Losses(change, change), (old, more) -> new Losses(old.first, change));
+            localLosses.merge(loser.entry().number(), new Losses(change, change), Losses::until);
         }
     }
 
     private void pause(GroupInstance instance, long change) {
-        paused.putIfAbsent(instance, change);
+        paused.merge(instance, new Losses(change, change), Losses::until);
     }
 }

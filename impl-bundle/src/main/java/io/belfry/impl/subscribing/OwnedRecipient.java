@@ -26,7 +26,7 @@ record OwnedRecipient<T extends Notification>(Recipient<T> listener, KeyedOwner 
         try {
             notification = listener.reader().read(event);
         } catch (RuntimeException e) {
-            owner.onFailure(event);
+            owner.afterEvent(event, false);
             throw e;
         }
         owner.admit(event);
@@ -35,11 +35,12 @@ record OwnedRecipient<T extends Notification>(Recipient<T> listener, KeyedOwner 
 
     @Override
     public void hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) throws Exception {
+        boolean handled = false;
         try {
             listener.hear(notification, budgeted, origin, slots);
-        } catch (Exception | Error e) {
-            owner.onFailure(budgeted.event());
-            throw e;
+            handled = true;
+        } finally {
+            owner.afterEvent(budgeted.event(), handled);
         }
     }
 }

@@ -260,7 +260,8 @@ public final class BrokerEvent {
         return source instanceof JsonNotification ? "" : source.getClass().getName();
     }
 
-    long timeMillis() {
+    /** When it was published, by its member's clock. */
+    public long timeMillis() {
         return source instanceof byte[] bytes ? header(bytes).timeMillis() : timeMillis;
     }
 

@@ -135,6 +135,11 @@ public abstract class Outlet {
         return credit.used() + (line == null ? 0 : line.used()) + waiting();
     }
 
+    /** Whether at-most-once copies are on their way, or unfinished. */
+    public final boolean hasAtMostOnce() {
+        return credit.used() > 0 || (newest != null && newest.waiting() > 0);
+    }
+
     /** The slots of both guarantees that have come back so far. */
     public final long completed() {
         CreditQueue line = reliable;

@@ -69,28 +69,38 @@ class OwnersOfDataTest {
     }
 
     @Test
-    void aChangeThatItsHashedOwnerFailsGoesToAnotherWhichIsToldOfItsKey() {
+    void aChangeThatItsHashedOwnerFailsGoesToAnotherAndOnlyOneHasItsKeyAtATime() {
         members = new Members(base, 3, Map.of()).up();
         List<DataPath> paths =
                 IntStream.range(0, 20).mapToObj(key -> path("/d/" + key)).toList();
-        Set<DataPath> owned = ConcurrentHashMap.newKeySet();
-        join(watch(2, Selectors.byKey())
-                .to(event -> {
-                    throw new IllegalStateException("planted");
-                })
-                .spread());
-        join(watch(3, Selectors.byKey())
-                .onHandover(handover -> {
-                    owned.removeIf(handover::loses);
-                    paths.stream().filter(handover::gains).forEach(owned::add);
-                })
-                .to(event -> log.add(owned.contains(paths.get((int) versionIn(event))) ? "told" : "untold"))
-                .spread());
+        Map<DataPath, Set<Integer>> owners = new ConcurrentHashMap<>();
+        paths.forEach(path -> owners.put(path, ConcurrentHashMap.newKeySet()));
+        for (int member : List.of(2, 3)) {
+            join(watch(member, Selectors.byKey())
+                    .onHandover(handover -> {
+                        paths.stream()
+                                .filter(handover::loses)
+                                .forEach(path -> owners.get(path).remove(member));
+                        paths.stream()
+                                .filter(handover::gains)
+                                .forEach(path -> owners.get(path).add(member));
+                    })
+                    .to(event -> {
+                        if (member == 2) {
+                            throw new IllegalStateException("planted");
+                        }
+                        log.add("owners " + owners.get(paths.get((int) versionIn(event))));
+                    })
+                    .spread());
+        }
 
         IntStream.range(0, 20).forEach(key -> members.put(1, "/d/" + key, Map.of("version", key)));
 
-        eventually().untilAsserted(() -> assertThat(log).hasSize(20).containsOnly("told"));
-        eventually().untilAsserted(() -> assertThat(owned).hasSizeBetween(1, 19));
+        eventually().untilAsserted(() -> assertThat(log).hasSize(20).containsOnly("owners [3]"));
+        eventually()
+                .untilAsserted(() -> assertThat(owners.values())
+                        .contains(Set.of(3), Set.of())
+                        .doesNotContain(Set.of(2)));
     }
 
     @Test

@@ -30,8 +30,13 @@ public final class ClaimsCommand extends ReportCommand {
 
     @Override
     void run() {
-        List<Claim> claims = view.owners().stream()
+        List<OwnersView> groups = view.owners().stream()
                 .filter(each -> group == null || each.group().equals(group))
+                .toList();
+        if (group != null && groups.isEmpty()) {
+            throw new IllegalArgumentException("No group " + group + " has owners. belfry:owners lists those that do.");
+        }
+        List<Claim> claims = groups.stream()
                 .flatMap(each -> each.claims().keySet().stream()
                         .flatMap(id -> view.claims(id).stream().map(key -> new Claim(each, id, key))))
                 .toList();

@@ -53,6 +53,7 @@ class SubscribeTest extends OnTwoMembers {
         assertThat(console.run("belfry:owners")).contains("ports", "owner:/id", id + "=4");
         console.assertFails("belfry:claim " + id + " " + "x".repeat(257), "256 bytes");
         console.assertFails("belfry:claim " + id + " [a]", "not quoted");
+        console.assertFails("belfry:claims prots", "No group prots");
         console.assertFails("belfry:claim node-9:1 a", "There is no subscription");
         console.assertFails("belfry:claim " + console.run("belfry:subscribe --out f t") + " a", "owner:/pointer");
         console.assertFails("belfry:subscribe --out f --policy exclusive t", "belfry-data");
