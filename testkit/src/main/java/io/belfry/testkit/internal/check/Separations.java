@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** The times at which running members could not reach each other, and so each side may have had an owner of its own. */
 final class Separations {
@@ -40,11 +41,16 @@ final class Separations {
             }
         }
         for (HistoryLine<OwnerFact.Apart> line : history.lines(OwnerFact.Apart.class)) {
-            if (lifetimes.brokerOf(line.client()).endingAt > line.at()
-                    && lifetimes.brokers().stream()
-                            .anyMatch(
-                                    broker -> broker.id.equals(line.fact().broker()) && broker.endingAt > line.at())) {
-                spans.add(new Span(line.at() - NOTICING_NANOS, line.at() + MENDING_NANOS, List.of()));
+            addIfRunning(line, lifetimes, other -> other.id.equals(line.fact().broker()));
+        }
+        // Members that start wait for each other, but only up to the absence limit.
+        for (HistoryLine<OwnerFact.Unmet> line : history.lines(OwnerFact.Unmet.class)) {
+            long startedBy = line.at() - RunConditions.REAL_ABSENCE_LIMIT.toNanos();
+            if (lifetimes.brokerOf(line.client()).bornAfter < startedBy) {
+                addIfRunning(
+                        line,
+                        lifetimes,
+                        other -> other.host.equals(line.fact().member()) && other.bornAfter < startedBy);
             }
         }
     }
@@ -55,5 +61,14 @@ final class Separations {
 
     boolean wasFrozen(String host, long at) {
         return spans.stream().anyMatch(span -> span.from <= at && at <= span.to && span.frozen.contains(host));
+    }
+
+    private void addIfRunning(
+            HistoryLine<?> line, ClientLifetimes lifetimes, Predicate<ClientLifetimes.Broker> unreached) {
+        if (lifetimes.brokerOf(line.client()).endingAt > line.at()
+                && lifetimes.brokers().stream()
+                        .anyMatch(other -> other.endingAt > line.at() && unreached.test(other))) {
+            spans.add(new Span(line.at() - NOTICING_NANOS, line.at() + MENDING_NANOS, List.of()));
+        }
     }
 }

@@ -28,4 +28,7 @@ public sealed interface OwnerFact extends Fact {
 
     /** The client's member has reached this broker before, and does not now. */
     record Apart(String broker) implements OwnerFact {}
+
+    /** The client's member does not reach this member now, which may not be running. */
+    record Unmet(String member) implements OwnerFact {}
 }

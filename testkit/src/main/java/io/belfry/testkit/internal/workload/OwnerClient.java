@@ -119,7 +119,7 @@ public final class OwnerClient {
                 .thenAccept(journal::note);
     }
 
-    /** Notes the brokers that have gone out of reach. Safe for any thread. */
+    /** Notes who is out of reach. Safe for any thread. */
     public void look() {
         Set<String> now = view.members().stream()
                 .filter(MemberView::isReachable)
@@ -132,6 +132,9 @@ public final class OwnerClient {
                 .sorted()
                 .forEach(other -> journal.note(new OwnerFact.Apart(other)));
         reached.retainAll(known);
+        view.members().stream()
+                .filter(member -> !member.isReachable())
+                .forEach(member -> journal.note(new OwnerFact.Unmet(member.name())));
     }
 
     private void ifOwner(Function<ListenerRegistration, CompletionStage<Void>> call) {
