@@ -72,6 +72,14 @@ final class LogMembers implements AutoCloseable {
     }
 
     Replica open(int member, String shard) {
+        return open(member, shard, new WordsMachine());
+    }
+
+    int port(int member) {
+        return seats.get(member).port() + LogSettings.PORT_OFFSET;
+    }
+
+    Replica open(int member, String shard, WordsMachine machine) {
         MemberAddress seat = seats.get(member);
         Path folder = folder(member, shard);
         var settings = new LogSettings(
@@ -84,7 +92,7 @@ final class LogMembers implements AutoCloseable {
                 Optional.of(new LoopbackPlan("belfry", seat, seats)),
                 List.of(),
                 16 << 10);
-        var machine = new WordsMachine();
+
         Executor callbacks = hosts.all().get(member).platform().listeners();
         var replica = new Replica(
                 member,

@@ -12,6 +12,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class WordsMachine implements StateMachine {
     final List<String> words = new CopyOnWriteArrayList<>();
 
+    /** Runs before a snapshot is read. */
+    Runnable onRestore = () -> {};
+
     @Override
     public byte[] apply(byte[] command) {
         words.add(new String(command, UTF_8));
@@ -31,6 +34,7 @@ final class WordsMachine implements StateMachine {
 
     @Override
     public void restore(DataInput in) throws IOException {
+        onRestore.run();
         reset();
         for (int left = in.readInt(); left > 0; left--) {
             words.add(in.readUTF());

@@ -58,8 +58,10 @@ record InboundFilter(Function<RaftGroupId, @Nullable RaftReplica> replicas) impl
                     .isPresent();
         }
         if (message instanceof InstallSnapshotRequestProto chunk) {
-            replicaFor(chunk.getServerRequest())
-                    .ifPresent(replica -> replica.snapshots().onSnapshotChunk());
+            // Ratis would take it in the middle of loading the replica, which then fails to start.
+            Optional<RaftReplica> loaded = replicaFor(chunk.getServerRequest()).filter(RaftReplica::isListed);
+            loaded.ifPresent(replica -> replica.snapshots().onSnapshotChunk());
+            return loaded.isPresent();
         }
         return true;
     }
