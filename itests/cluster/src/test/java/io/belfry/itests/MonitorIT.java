@@ -56,9 +56,16 @@ class MonitorIT {
         ProbeListener.blockedOn(2, "path-repair", "all");
         subscribe(2, MARKUP);
         node(1).exec("belfry:topic-create watched");
+        String claimer = node(2).exec("belfry:subscribe --out " + quote(folder.resolve("flows"))
+                        + " --group console-flows --policy owner:/id flow")
+                .strip();
+        node(2).exec("belfry:claim " + claimer + " openflow:1 openflow:2");
         page.open(node(1));
         eventually().until(() -> page.text("#verdict").equals("Healthy"));
         assertThat(node(1).exec("belfry:health")).isEqualToIgnoringNewLines("Healthy.");
+        eventually()
+                .untilAsserted(() ->
+                        assertThat(page.text("#owners")).contains("console-flows", claimer + " (2 claims)", "settled"));
         String version = node(3).json("belfry:versions --json")
                 .required(2)
                 .path("version")

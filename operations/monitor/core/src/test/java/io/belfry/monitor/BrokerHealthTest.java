@@ -21,6 +21,7 @@ import io.belfry.monitor.internal.Observation;
 import io.belfry.monitor.internal.Parts;
 import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.testkit.TestCluster;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -201,6 +202,31 @@ class BrokerHealthTest {
                     assertThat(trouble.cause()).contains("of its memory budget of 4.0 MiB");
                     assertThat(trouble.advice()).startsWith("Most is held by: subscription node-1:1 of g0 (");
                 });
+    }
+
+    @Test
+    void aHandoverThatTakesLongIsNamedWithWhatItWaitsFor() {
+        try (TestCluster virtual = TestCluster.simulated(2, 1, Map.of())) {
+            var first = new Monitor(
+                    () -> new Parts(Optional.of(virtual.node(1).view()), List::of, Optional.empty(), false, List.of()));
+            virtual.node(2).freeze();
+            virtual.node(1)
+                    .broker()
+                    .subscribe("t")
+                    .group("repair")
+                    .selector(Selectors.byKey("/n"))
+                    .to(event -> {});
+            assertThat(virtual.await(first.troubles())).noneMatch(trouble -> trouble.kind() == Kind.HANDOVER);
+
+            virtual.pass(Duration.ofSeconds(14));
+
+            assertThat(virtual.await(first.troubles()))
+                    .filteredOn(trouble -> trouble.kind() == Kind.HANDOVER)
+                    .singleElement()
+                    .extracting(Trouble::cause)
+                    .asString()
+                    .contains("repair", "node-2 to hand over");
+        }
     }
 
     private SubscriptionBuilder<JsonNotification> on(int member, String group) {
