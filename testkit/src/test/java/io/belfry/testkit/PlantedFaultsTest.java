@@ -170,7 +170,7 @@ class PlantedFaultsTest {
         simulation = StorageSimulation.class;
         plant(IMPL + "publishing/HeldEvents.java", "&& pendingPublishes.awaitsBinding()", "&& false");
 
-        assertCaught(7000, verdict -> verdict.contains("Out of order"));
+        assertCaught(1535, verdict -> verdict.contains("Out of order"));
     }
 
     @Test
