@@ -60,7 +60,8 @@ class HeapTest {
     @BeforeEach
     void start() {
         assertThat(Runtime.getRuntime().maxMemory()).isEqualTo(256 << 20);
-        cluster = StorageCluster.up(base, 1);
+        // On a busy machine a million appends outlast the usual deadline, and these tests are not about speed.
+        cluster = StorageCluster.up(base, 1, Map.of("commit.deadline.millis", 600_000));
         data = cluster.data(1);
         put(DataPath.of("first"), 1);
         atRest = Heap.live();
