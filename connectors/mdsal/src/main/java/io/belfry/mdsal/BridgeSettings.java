@@ -152,7 +152,10 @@ public final class BridgeSettings {
                 throw new IllegalArgumentException(
                         "The policy " + policy + " is for data changes. Use singleton or by-key:/pointer.");
             }
- if (policy.toString().startsWith("owner:")) { throw new IllegalArgumentException("The bridge claims no keys, so it cannot have the policy " + policy + ". Use by-key:/pointer."); }
+            if (policy.toString().startsWith("owner:")) {
+                throw new IllegalArgumentException(
+                        "The bridge claims no keys, so it cannot have the policy " + policy + ". Use by-key:/pointer.");
+            }
             return policy;
         }
 
