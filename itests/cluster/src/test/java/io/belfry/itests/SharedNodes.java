@@ -57,10 +57,12 @@ final class SharedNodes implements BeforeEachCallback, AfterEachCallback {
                     Providers.swap(node, "akka", "amqp");
                 }
             }
-            up = true;
         }
+        // Nodes that do not come back are made anew for the next test, or each would wait for them in turn.
+        up = false;
         CLUSTER.start(all());
         Providers.awaitAllOn(PROVIDER);
+        up = true;
         for (KarafNode node : all()) {
             if (!node.exec("bundle:list --no-format -s").contains(PROBE)) {
                 node.exec("bundle:install --start " + quote(probeJar().toUri()));

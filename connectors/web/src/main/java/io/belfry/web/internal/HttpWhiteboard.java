@@ -3,21 +3,26 @@ package io.belfry.web.internal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
-import org.osgi.service.http.context.ServletContextHelper;
+import org.osgi.service.http.runtime.HttpServiceRuntime;
+import org.osgi.service.http.runtime.dto.FilterDTO;
+import org.osgi.service.http.runtime.dto.RuntimeDTO;
+import org.osgi.service.http.runtime.dto.ServletDTO;
 
 /**
  * Puts servlets and filters on Karaf's HTTP whiteboard.
- *
  * <p>Pax Web 8 finds an element's context, and then lists the element, in two steps. If the server starts between them, the
- * element has no context and answers 404, until some context comes or goes and all elements are matched again. So each
- * registration is followed by an empty context that comes and goes.
+ * element has no context and answers 404. So an element that a running server lacks is offered again. Adding a context would also
+ * have it matched, but Pax Web can then register every element twice.
  */
 public final class HttpWhiteboard {
     private static final String WHITEBOARD = "osgi.http.whiteboard.";
+    private static final int OFFERS = 10;
 
     private HttpWhiteboard() {}
 
@@ -32,11 +37,38 @@ public final class HttpWhiteboard {
                 Map.entry(Constants.SERVICE_RANKING, ranking));
         ServiceRegistration<T> registration =
                 context.registerService(kind, element, FrameworkUtil.asDictionary(properties));
-        String empty = "belfry-rematch-" + context.getBundle().getBundleId();
-        var place = Map.of(WHITEBOARD + "context.name", empty, WHITEBOARD + "context.path", "/" + empty);
-        context.registerService(
-                        ServletContextHelper.class, new ServletContextHelper() {}, FrameworkUtil.asDictionary(place))
-                .unregister();
+        long id = (Long) registration.getReference().getProperty(Constants.SERVICE_ID);
+        for (int left = OFFERS; left > 0 && serverLacks(context, id); left--) {
+            registration.setProperties(FrameworkUtil.asDictionary(properties));
+        }
         return registration;
+    }
+
+    /** False until the whiteboard has met a server, since it then matches all elements itself. */
+    private static boolean serverLacks(BundleContext context, long id) {
+        ServiceReference<HttpServiceRuntime> reference = context.getServiceReference(HttpServiceRuntime.class);
+        HttpServiceRuntime server = reference == null ? null : context.getService(reference);
+        if (server == null) {
+            return false;
+        }
+        try {
+            RuntimeDTO state = server.getRuntimeDTO();
+            return state != null
+                    && state.servletContextDTOs.length > 0
+                    && elementsOf(state).noneMatch(element -> element == id);
+        } finally {
+            context.ungetService(reference);
+        }
+    }
+
+    /** With those that another's pattern shadows. */
+    private static Stream<Long> elementsOf(RuntimeDTO state) {
+        Stream<ServletDTO> servlets = Stream.concat(
+                Stream.of(state.failedServletDTOs),
+                Stream.of(state.servletContextDTOs).flatMap(each -> Stream.of(each.servletDTOs)));
+        Stream<FilterDTO> filters = Stream.concat(
+                Stream.of(state.failedFilterDTOs),
+                Stream.of(state.servletContextDTOs).flatMap(each -> Stream.of(each.filterDTOs)));
+        return Stream.concat(servlets.map(each -> each.serviceId), filters.map(each -> each.serviceId));
     }
 }

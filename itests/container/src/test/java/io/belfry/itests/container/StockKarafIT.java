@@ -442,6 +442,19 @@ public class StockKarafIT {
                 .doesNotContain(CANARY);
     }
 
+    @Test
+    public void withTheHttpServerMeetingItsWhiteboardMeanwhileEachRouteIsRegisteredOnce() throws Exception {
+        String login = installAllAndFillWithCanaries();
+
+        PausedWhiteboard.restartWith(context, "io.belfry.http.events");
+
+        for (String route : List.of("/belfry/openapi.json", "/belfry/metrics")) {
+            Eventually.holds(
+                    () -> assertThat(web().call("GET", route, login, "")).startsWith("200"));
+        }
+        assertThat(Files.readString(LOG)).doesNotContain("Skipped registration", "Multiple servlets map to path");
+    }
+
     public interface PlantedMBean {
         String getLast();
 
