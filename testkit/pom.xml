@@ -28,7 +28,7 @@
       <groupId>io.belfry</groupId>
       <artifactId>belfry-node</artifactId>
     </dependency>
-    <!-- Only the provider contract needs it, and whoever extends that brings their own. -->
+    <!-- Only @WithCluster and the provider contract need it, and their users bring their own. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>

@@ -194,7 +194,7 @@ fail = admin
 pause = admin
 resume = admin
     </config>
-    <feature version="${project.version}">belfry-data</feature>
+    <feature version="${project.version}">belfry-queue</feature>
     <bundle start-level="80">mvn:io.belfry/belfry-examples/${project.version}</bundle>
   </feature>
 </features>

@@ -6,8 +6,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Registration extends AutoCloseable {
     /**
-     * Ends it. Once this returns no new call of the listener starts. It waits up to two seconds for a call that is
-     * under way, unless that call is the one closing. Closing again does nothing.
+     * Ends it. Once this returns no new call of the listener starts. It waits up to two seconds for a call or a stage that is under way, unless that call is the one closing. Closing again does nothing.
      */
     @Override
     void close();

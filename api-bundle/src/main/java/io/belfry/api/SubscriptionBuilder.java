@@ -37,6 +37,13 @@ public interface SubscriptionBuilder<T extends Notification> {
      */
     SubscriptionBuilder<T> latestBy(String pointer);
 
+    /**
+     * Sets how many stages an {@link AsyncListener} may have open, from 1 to 65,536. The default is 256.
+     *
+     * @throws IllegalArgumentException if it is out of range
+     */
+    SubscriptionBuilder<T> concurrency(int stages);
+
     /** Has the instance told of the keys that it loses and gains. The policy must be {@code by-key} or {@code owner}. */
     SubscriptionBuilder<T> onHandover(HandoverListener listener);
 
@@ -46,7 +53,8 @@ public interface SubscriptionBuilder<T extends Notification> {
     /**
      * Registers a listener.
      *
-     * @throws IllegalArgumentException if the filter cannot be compiled, or the options do not fit together
+     * @throws IllegalArgumentException if the filter cannot be compiled, the options do not fit together, or events from other
+     *     members could never be read for want of a {@link ValueType}
      * @throws IllegalStateException if the group has its default name and another listener on this member would share
      *     it under a policy that picks between them, if this container or another member lacks what the
      *     policy needs, or if the broker has stopped
@@ -55,6 +63,16 @@ public interface SubscriptionBuilder<T extends Notification> {
 
     /** Like {@link #to}, for a listener that also sees the id, publisher, context and metadata. */
     ListenerRegistration toEvents(EventListener<T> listener);
+
+    /**
+     * Like {@link #to}, for a listener that confirms an event when its stage completes. Calls start in the order of the events. An event
+     * waits until the one before it with the same key has ended, with all its attempts; the key is the policy's, or else that of
+     * {@link #latestBy}. Without a key, stages overlap and may end in any order.
+     */
+    ListenerRegistration toAsync(AsyncListener<? super T> listener);
+
+    /** Like {@link #toAsync}, for a listener that also sees the id, publisher, context and metadata. */
+    ListenerRegistration toEventsAsync(AsyncListener<Event<T>> listener);
 
     /**
      * Like {@link #to}, for each {@code onXxx} method whose parameter is this builder's type or a subtype of it.

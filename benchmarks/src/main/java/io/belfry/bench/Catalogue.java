@@ -30,6 +30,7 @@ import io.belfry.bench.systems.BelfryAkka;
 import io.belfry.bench.systems.BelfryByKey;
 import io.belfry.bench.systems.BelfryData;
 import io.belfry.bench.systems.BelfryHazelcast;
+import io.belfry.bench.systems.BelfryListener;
 import io.belfry.bench.systems.BelfryLocal;
 import io.belfry.bench.systems.BelfryOwner;
 import io.belfry.bench.systems.BelfryReliable;
@@ -112,6 +113,12 @@ final class Catalogue {
             new CommitFlood("commit-serial", new CommitSystem.Load(1, Kind.COMMIT), COMMIT),
             new CommitFlood("read-serial", new CommitSystem.Load(1, Kind.READ), COMMIT),
             new CommitFlood("commit-crowded", new CommitSystem.Load(256, Kind.CROWDED_COMMIT), COMMIT.subList(0, 1)),
+            new CommitFlood(
+                    "listener-commit",
+                    new CommitSystem.Load(256, Kind.LISTENER_COMMIT),
+                    List.of(
+                            new NamedSystem<>("belfry-async", BelfryListener.Async.class),
+                            new NamedSystem<>("belfry-blocking", BelfryListener.Blocking.class))),
             new Crowd(Crowd.Kind.TYPES, 100_000, CROWDED),
             new Crowd(Crowd.Kind.FILTERS, 10_000, CROWDED),
             new LargeGroup(SHARED),

@@ -215,6 +215,11 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         registry.expectBindings(installed);
     }
 
+    /** Whether this member has no storage, or its replica has caught up with a leader since storage started. */
+    public boolean isStorageUp() {
+        return registry.isStorageUp();
+    }
+
     /** Changes to a provider, or to none, after sending what the one before it can still carry. */
     public void useProvider(@Nullable DistributedPubSubProxy provider) {
         if (!stopped) {

@@ -1,59 +1,70 @@
 package com.example.repair;
 
+import static io.belfry.api.data.LogicalDatastoreType.OPERATIONAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.Event;
+import io.belfry.api.Guarantee;
+import io.belfry.api.MessageProperties;
 import io.belfry.api.Selectors;
 import io.belfry.testkit.TestCluster;
+import io.belfry.testkit.TestNode;
+import io.belfry.testkit.WithCluster;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Three real brokers in this JVM. The application runs on nodes 2 and 3, and node 1 watches what it does. */
+/** Three real brokers in this JVM, each with the application, the trees and the topics. */
+@WithCluster
 class PathRepairTest {
-    private final TestCluster cluster = TestCluster.of(3);
-    private final List<Event<Rerouted>> repairs = new CopyOnWriteArrayList<>();
+    private static final MessageProperties CONFIRMED =
+            MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
 
     @BeforeEach
-    void start() {
-        cluster.await(new PathRepair(cluster.node(2).broker()).ready());
-        cluster.await(new PathRepair(cluster.node(3).broker()).ready());
-        cluster.await(cluster.node(1)
-                .broker()
+    void install(TestCluster cluster) {
+        cluster.install(node -> new PathRepair(node.broker(), node.data(), node.topics()));
+    }
+
+    @Test
+    void oneNodeRepairsAllLinksOfASwitchWhoeverReportsThem(TestCluster cluster) {
+        List<Event<Rerouted>> repairs = new CopyOnWriteArrayList<>();
+        TestNode watcher = cluster.node(1);
+        cluster.await(watcher.broker()
                 .subscribe(Rerouted.class)
                 .selector(Selectors.all())
                 .toEvents(repairs::add)
                 .spread());
-    }
 
-    @AfterEach
-    void stop() {
-        cluster.close();
-    }
-
-    @Test
-    void oneNodeRepairsAllLinksOfASwitchWhoeverReportsThem() {
         for (int node = 1; node <= 3; node++) {
-            cluster.node(node).broker().publish(new LinkDown("openflow:7", node));
+            cluster.await(cluster.node(node).broker().publish(new LinkDown("openflow:7", node), CONFIRMED));
         }
-        cluster.await("three repairs", () -> repairs.size() >= 3);
         cluster.settle();
 
-        assertThat(repairs).map(repair -> repair.notification().port()).containsExactlyInAnyOrder(1, 2, 3);
-        assertThat(repairs).map(Event::publisherId).containsOnly(repairs.get(0).publisherId());
+        assertThat(repairs)
+                .hasSize(3)
+                .map(Event::publisherId)
+                .containsOnly(repairs.get(0).publisherId());
+        assertThat(cluster.await(
+                        watcher.data().read(OPERATIONAL, PathRepair.AVOIDED.child("openflow:7"), Avoided.class)))
+                .contains(new Avoided(Set.of(1, 2, 3)));
+        assertThat(cluster.await(watcher.topics().meta(PathRepair.WORK_ORDERS)).deleted())
+                .isEqualTo(3);
     }
 
     @Test
-    void theSurvivorTakesOverTheSwitchesOfACrashedNode() {
+    void theSurvivorsTakeOverTheSwitchesOfACrashedNode(TestCluster cluster) {
+        TestNode reporter = cluster.node(1);
+        var receipts = IntStream.rangeClosed(1, 20)
+                .mapToObj(number -> reporter.broker().publish(new LinkDown("openflow:" + number, 1), CONFIRMED))
+                .toList();
+
         cluster.node(3).crash();
+        receipts.forEach(cluster::await);
 
-        for (int number = 1; number <= 20; number++) {
-            cluster.node(1).broker().publish(new LinkDown("openflow:" + number, 1));
-        }
-        cluster.await("twenty repairs", () -> repairs.size() >= 20);
-
-        assertThat(repairs).map(Event::publisherId).containsOnly("node-2");
+        assertThat(cluster.await(reporter.data().snapshot()).children(OPERATIONAL, PathRepair.AVOIDED, Avoided.class))
+                .hasSize(20);
     }
 }

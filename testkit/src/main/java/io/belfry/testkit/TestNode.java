@@ -1,17 +1,25 @@
 package io.belfry.testkit;
 
+import io.belfry.api.JsonCodec;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.data.DataBroker;
+import io.belfry.api.queue.BucketService;
+import io.belfry.api.queue.TopicService;
+import io.belfry.model.internal.Values;
 import io.belfry.testkit.internal.world.TestHost;
 import io.belfry.testkit.internal.world.TestHosts;
+import java.util.List;
 
 /** One member of a {@link TestCluster}. The services that it returns are valid only until the member stops or crashes. */
 public final class TestNode {
+    private final TestCluster cluster;
     private final TestHosts hosts;
     private final TestHost host;
 
-    TestNode(TestHosts hosts, TestHost host) {
-        this.hosts = hosts;
+    TestNode(TestCluster cluster, TestHost host) {
+        this.cluster = cluster;
+        this.hosts = cluster.hosts();
         this.host = host;
     }
 
@@ -23,6 +31,31 @@ public final class TestNode {
     /** The service, as a bundle called {@code test} would get it. */
     public NotificationProviderService broker() {
         return host.client();
+    }
+
+    /** Its data trees. */
+    public DataBroker data() {
+        return cluster.storage().of(host).data();
+    }
+
+    /** Its topics. */
+    public TopicService topics() {
+        return cluster.storage().of(host).topics();
+    }
+
+    /** Its buckets. */
+    public BucketService buckets() {
+        return cluster.storage().of(host).buckets();
+    }
+
+    /** The codec, with the cluster's {@linkplain TestCluster#addValueType value types}. */
+    public JsonCodec codec() {
+        return Values.CODEC;
+    }
+
+    /** What health would say of its declarations and consumers, one sentence each. */
+    public List<String> problems() {
+        return cluster.storage().of(host).node().applicationProblems();
     }
 
     /** What an operator sees of it. */
@@ -42,20 +75,19 @@ public final class TestNode {
 
     /** Ends it without a word to the others, and returns once they have noticed. */
     public void crash() {
-        host.crash();
+        cluster.crash(host);
         hosts.awaitMembership();
     }
 
     /** Stops it cleanly, and returns once the others have noticed. */
     public void stop() {
-        host.stop();
+        cluster.stop(host);
         hosts.awaitMembership();
     }
 
-    /** Starts it again, with no subscription, and returns once it has met the others. */
+    /** Starts it again, with its stored data and the {@linkplain TestCluster#install installed} applications but no other subscription, and returns once it has met the others. */
     public void start() {
-        host.start();
-        hosts.awaitMembership();
+        cluster.start(host);
     }
 
     TestHost host() {

@@ -2,6 +2,7 @@ package io.belfry.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.testkit.internal.simulation.ApplicationSimulation;
 import io.belfry.testkit.internal.simulation.OwnerSimulation;
 import io.belfry.testkit.internal.simulation.Simulation;
 import io.belfry.testkit.internal.simulation.StorageSimulation;
@@ -64,9 +65,9 @@ class PlantedFaultsTest {
     @Test
     void aBucketRevivedByStaleGossipIsCaught() throws Exception {
         plant(
-                IMPL + "gossip/GlobalSubscriptionRegistry.java",
+                IMPL + "gossip/BucketReplicas.java",
                 "if (owner == null) {",
-                "if (owner == null) { from.link.sendControl(encode(new GossipMessage.Fetch(stamp.member())));",
+                "if (owner == null) { from.link.sendControl(encoder.apply(new GossipMessage.Fetch(stamp.member())));",
                 "if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {",
                 """
                 BucketVersion stale = snapshot.stamp();
@@ -195,6 +196,33 @@ class PlantedFaultsTest {
         simulation = OwnerSimulation.class;
         plant(STORAGE.formatted("tree", "LeaseService"), "term + term / MARGIN", "term / 2");
         assertCaught(verdict -> verdict.contains("Two active instances"));
+    }
+
+    @Test
+    void stagesOfOneKeyThatOverlapAreCaught() throws Exception {
+        simulation = ApplicationSimulation.class;
+        plant(IMPL + "delivery/OpenStages.java", "Object key = keyOf(delivery);", "Object key = null;");
+        assertCaught(verdict -> verdict.contains("two stages of one key"));
+    }
+
+    @Test
+    void anEntryThatIsDeletedThoughItsHandlerFailedIsCaught() throws Exception {
+        simulation = ApplicationSimulation.class;
+        plant(
+                STORAGE.formatted("topic", "managed/ManagedConsumer"),
+                "giveBack(each, pause);",
+                "each.state = State.HANDLED;");
+        assertCaught(verdict -> verdict.contains("deleted unhandled"));
+    }
+
+    @Test
+    void anUpdateThatMissesAConflictIsCaught() throws Exception {
+        simulation = ApplicationSimulation.class;
+        plant(
+                STORAGE.formatted("tree", "Updates"),
+                "write(transaction, place,",
+                "write(new Transaction(broker), place,");
+        assertCaught(verdict -> verdict.contains("duplicate"));
     }
 
     private void plantInStorage(String module, String type, String... changes) throws IOException {

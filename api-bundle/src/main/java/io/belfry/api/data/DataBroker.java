@@ -5,6 +5,7 @@ import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -36,6 +37,28 @@ public interface DataBroker {
     default CompletionStage<Optional<Object>> read(LogicalDatastoreType store, DataPath path) {
         return snapshot().thenApply(snapshot -> snapshot.read(store, path));
     }
+
+    /** Reads one path from a new {@link #snapshot}, as {@link DataSnapshot#read(LogicalDatastoreType, DataPath, Class) a record}. */
+    default <T> CompletionStage<Optional<T>> read(LogicalDatastoreType store, DataPath path, Class<T> type) {
+        return snapshot().thenApply(snapshot -> snapshot.read(store, path, type));
+    }
+
+    /**
+     * Reads a node, changes it and commits, and starts over if another commit has changed the node meanwhile. This member's updates of
+     * one path take effect in the order of their calls. Members of the node that the record does not know are kept, and an equal value is
+     * not written.
+     *
+     * <pre>{@code
+     * data.update(OPERATIONAL, path, Port.class, port -> port.map(Port::flapped));
+     * }</pre>
+     *
+     * @param change gets the present value, or nothing if there is none, and returns the next, or nothing to delete the node. It may be
+     *     called several times, on a callback thread, so it must have no other effect and must not block
+     * @return what {@code change} returned last, once that is committed. The stage fails with what {@code change} throws, and as
+     *     {@link DataException.Reason#CONFLICT} only if the conflicts last until the member's commit deadline
+     */
+    <T> CompletionStage<Optional<T>> update(
+            LogicalDatastoreType store, DataPath path, Class<T> type, UnaryOperator<Optional<T>> change);
 
     /** Starts a subscription to the changes at a path. */
     DataSubscriptionBuilder watch(LogicalDatastoreType store, PathPattern path);

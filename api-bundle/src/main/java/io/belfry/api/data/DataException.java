@@ -6,7 +6,7 @@ public final class DataException extends RuntimeException {
 
     /** The kinds of failure. After all but {@link #UNKNOWN}, nothing has changed. Later releases may add more. */
     public enum Reason {
-        /** It cannot be done as asked, such as a write beneath a leaf. */
+        /** It cannot be done as asked, such as a write beneath a leaf, or a read of a value that does not fit its record. */
         INVALID,
         /** Something that the transaction read has changed since. Read again, and try again. */
         CONFLICT,

@@ -1,11 +1,13 @@
 package io.belfry.api.data;
 
 import io.belfry.api.ActivationListener;
+import io.belfry.api.AsyncListener;
 import io.belfry.api.HandoverListener;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
+import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -32,6 +34,9 @@ public interface DataSubscriptionBuilder {
     /** Sets how many events its queue holds before further commits are merged into one. The default is the broker's setting. */
     DataSubscriptionBuilder capacity(int events);
 
+    /** As {@link SubscriptionBuilder#concurrency}. */
+    DataSubscriptionBuilder concurrency(int stages);
+
     /** As {@link SubscriptionBuilder#onHandover}. */
     DataSubscriptionBuilder onHandover(HandoverListener listener);
 
@@ -46,4 +51,21 @@ public interface DataSubscriptionBuilder {
      * @throws IllegalStateException as {@link SubscriptionBuilder#to} does
      */
     ListenerRegistration to(DataChangeListener listener);
+
+    /**
+     * Like {@link #to(DataChangeListener)}, with the watched nodes as records. A change to a value that does not fit counts as a throw
+     * for as long as the node has that value, and is passed over once it has another.
+     *
+     * @throws IllegalArgumentException also if the record lacks a {@link io.belfry.api.ValueType}
+     */
+    <T> ListenerRegistration to(Class<T> type, Consumer<ValueChanges<T>> listener);
+
+    /**
+     * Like {@link #to(DataChangeListener)}, for a listener that confirms a change when its stage completes. An instance that gets every
+     * change has one stage open at a time, and one under a policy with keys has one for each key.
+     */
+    ListenerRegistration toAsync(AsyncListener<DataChangeEvent> listener);
+
+    /** Like {@link #toAsync(AsyncListener)}, with records as {@link #to(Class, Consumer)} gives them. */
+    <T> ListenerRegistration toAsync(Class<T> type, AsyncListener<ValueChanges<T>> listener);
 }

@@ -22,6 +22,13 @@ public interface BucketService {
      */
     CompletionStage<Void> name(String bucket, LogicalDatastoreType store, DataPath path);
 
+    /**
+     * Does {@link #name} and {@link #bind} in the manner of {@link TopicService#declare}. This member's later commits are recorded, if the
+     * bindings' topics exist or were declared first.
+     */
+    CompletionStage<Void> declare(
+            String bucket, LogicalDatastoreType store, DataPath path, List<BucketBinding> bindings);
+
     /** Forgets a bucket's name and bindings, and tells whether it had either. No data changes. */
     CompletionStage<Boolean> forget(String bucket);
 

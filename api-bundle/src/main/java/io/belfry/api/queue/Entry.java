@@ -13,6 +13,13 @@ public interface Entry {
     /** What was pushed. */
     Message message();
 
+    /**
+     * Its body, which is JSON, as a record. If the type is a notification and the body an event, as from a binding, that is read.
+     *
+     * @throws IllegalArgumentException that names the entry and the field, if the body does not fit
+     */
+    <T> T value(Class<T> type);
+
     /** When it was pushed, by the leader's clock. */
     Instant pushed();
 

@@ -11,17 +11,15 @@ import org.osgi.annotation.versioning.ProviderType;
  * Topics and the Message FIFO of each, as an OSGi service.
  *
  * <pre>{@code
- * topics.create("faults", Map.of()).thenCompose(made -> topics.bind("faults", "net.*", NotificationFilter.any()));
+ * topics.declare("tickets", Map.of());
+ * topics.consume("tickets", Ticket.class).concurrency(4).to(this::open);
  *
- * topics.list("faults", 10).thenAccept(entries -> entries.forEach(entry -> {
- *     repair(entry.message().body());
- *     topics.trim("faults", entry.marker());
- * }));
+ * topics.push("tickets", new Ticket("core-1", "fan"));
  * }</pre>
  *
  * <p>Every method is safe for any thread, and waits only while 32 MiB of this member's calls are open. A stage completes
  * once a majority of the voters has synced the change, or, for a read, with all that was committed before the call.
- * Every refusal fails the stage with a {@link QueueException}. Dependent actions run on the caller's thread or one of
+ * Unless a method says otherwise, a refusal fails the stage with a {@link QueueException}. Dependent actions run on the caller's thread or one of
  * Belfry's callback threads. One thread's pushes take effect in the order of its calls.
  */
 @ProviderType
@@ -37,6 +35,21 @@ public interface TopicService {
     /** Like {@link #create(String, Map)}, with the FIFO's four settings. The times count in whole seconds. */
     CompletionStage<TopicView> create(
             String topic, int maxPartSize, int maxEntrySize, Duration visibilityTimeout, Duration retentionPeriod);
+
+    /**
+     * Like {@link #create(String, Map)}, but needs no leader yet: it is tried until it succeeds or the bundle stops, and health names what
+     * keeps it from succeeding. This member's later calls find the topic, so there is no need to wait for the stage.
+     *
+     * @throws IllegalArgumentException if the name or an attribute is not allowed
+     * @throws IllegalStateException if the topics have stopped, or too many declarations are waiting
+     */
+    CompletionStage<Void> declare(String topic, Map<String, String> attributes);
+
+    /**
+     * Like {@link #bind}, in the manner of {@link #declare}. At-least-once events that this member publishes after the call wait until it has
+     * the binding. Those of other members are appended once the stage has completed.
+     */
+    CompletionStage<Void> declareBinding(String topic, String type, NotificationFilter filter);
 
     /** Sets the given attributes, all or none, and keeps the others. An empty value restores the default. */
     CompletionStage<TopicView> update(String topic, Map<String, String> attributes);
@@ -64,8 +77,19 @@ public interface TopicService {
     /** Appends one message, and gives its id. */
     CompletionStage<String> push(String topic, Message message);
 
+    /** Appends a record as JSON, and gives its id. A notification gets its type beside it, as from a binding. */
+    CompletionStage<String> push(String topic, Record value);
+
     /** Appends up to 1,000 messages of 3 MiB together, all or none, and gives their ids. */
     CompletionStage<List<String>> push(String topic, List<Message> messages);
+
+    /**
+     * Starts a consumer that Belfry runs, whose handler gets each entry as {@link Entry#value a record}.
+     *
+     * @param type the record, or {@code Entry.class} for the entry itself
+     * @throws IllegalArgumentException if the name is not a topic's, or the record lacks a {@link io.belfry.api.ValueType}
+     */
+    <T> ConsumerBuilder<T> consume(String topic, Class<T> type);
 
     /** Leases the oldest visible entries: at most {@code max}, from 1 to 1,000, and fewer once they hold 4 MiB. */
     CompletionStage<List<Entry>> list(String topic, int max);

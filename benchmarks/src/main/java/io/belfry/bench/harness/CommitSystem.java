@@ -17,6 +17,8 @@ public interface CommitSystem {
         COMMIT,
         /** A commit amid a million nodes, and 10,000 listeners that it does not concern. */
         CROWDED_COMMIT,
+        /** An at-least-once event, whose listener commits. */
+        LISTENER_COMMIT,
         /** A linearizable read of one value, which the caller's own listener then hears of. */
         READ
     }

@@ -23,7 +23,7 @@ public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<
 
     @Override
     public boolean isQuick() {
-        return load.kind() != CommitSystem.Kind.CROWDED_COMMIT;
+        return load.kind() == CommitSystem.Kind.COMMIT || load.kind() == CommitSystem.Kind.READ;
     }
 
     @Override

@@ -3,8 +3,10 @@ package io.belfry.bench.systems;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.ListenerRegistration;
+import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Selectors;
 import io.belfry.api.admin.MemberView;
+import io.belfry.api.data.Commit;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataPath;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -30,9 +33,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Three data brokers with default settings, over Akka. Each commit sets one leaf of one of a thousand switches. */
-public final class BelfryData implements CommitSystem {
+public sealed class BelfryData implements CommitSystem permits BelfryListener {
     private static final LogicalDatastoreType STORE = LogicalDatastoreType.OPERATIONAL;
-    private static final int SWITCHES = 1_000;
+    static final int SWITCHES = 1_000;
     private static final int PORTS = 1_000;
     private static final int UNRELATED_LISTENERS = 10_000;
 
@@ -70,18 +73,21 @@ public final class BelfryData implements CommitSystem {
                 }
             };
         }
-        Semaphore room = new Semaphore(load.inFlight());
+        return committer(Brokers.service(broker), data, member, new Semaphore(load.inFlight()));
+    }
+
+    BenchPublisher committer(NotificationProviderService broker, DataBroker data, int member, Semaphore room) {
         return event -> {
             room.acquire();
             // The listener notices a commit that failed.
-            var unused = data.newTransaction()
-                    .put(
-                            STORE,
-                            DataPath.of("switches", "s" + event.sequence() % SWITCHES, "sequence"),
-                            event.sequence())
-                    .commit()
-                    .whenComplete((commit, failure) -> room.release());
+            var unused = commit(data, event.sequence()).whenComplete((commit, failure) -> room.release());
         };
+    }
+
+    static CompletionStage<Commit> commit(DataBroker data, long sequence) {
+        return data.newTransaction()
+                .put(STORE, DataPath.of("switches", "s" + sequence % SWITCHES, "sequence"), sequence)
+                .commit();
     }
 
     @Override

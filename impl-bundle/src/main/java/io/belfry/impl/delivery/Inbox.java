@@ -23,16 +23,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inbox {
     private static final int DELIVERIES_PER_RUN = 4096;
-    private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-    private static final int MAX_DOUBLINGS = 5;
+
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
     private final Facilities facilities;
-    private final IntSupplier attemptsAllowed;
+    private final RetryPolicy retries;
     private final SerialTask task;
     private final FloodDetector flood;
     private final @Nullable SharedQueueMemory sharedMemory;
     private final InboxQueue queue = new InboxQueue();
+
+    /** Null unless its listener is asynchronous. */
+    private final @Nullable OpenStages calls;
+
     private final AtomicLong missed = new AtomicLong();
 
     private volatile @Nullable Listener listener;
@@ -54,13 +57,18 @@ public final class Inbox {
     private int failures;
 
     /** Makes an inbox whose listener, if it has one, is told of missed events. */
-    public Inbox(Facilities facilities, IntSupplier attemptsAllowed, @Nullable Listener listener) {
+    public Inbox(
+            Facilities facilities,
+            IntSupplier attemptsAllowed,
+            @Nullable Listener listener,
+            @Nullable AsyncOptions async) {
         this.facilities = facilities;
-        this.attemptsAllowed = attemptsAllowed;
+        this.retries = new RetryPolicy(attemptsAllowed);
         this.listener = listener;
         this.sharedMemory = listener instanceof SharedQueueMemory.Holder holder ? holder.sharedMemory() : null;
         this.flood = new FloodDetector(facilities.platform(), LINGER_NANOS);
         this.task = new SerialTask(facilities.platform().listeners(), this::drain);
+        this.calls = async == null ? null : new OpenStages(async, facilities, retries, lock, task::signal);
     }
 
     /** Drops what is queued. No call but the farewell starts after this, though one may be under way. */
@@ -70,6 +78,9 @@ public final class Inbox {
         discard();
         synchronized (lock) {
             queue.dropChores();
+            if (calls != null) {
+                calls.abandonLater();
+            }
             if (farewell == null) {
                 return;
             }
@@ -85,7 +96,7 @@ public final class Inbox {
     }
 
     /**
-     * Runs work on the listener's thread, after earlier such work and before any copy that is added later. The caller
+     * Runs work on the listener's thread, after earlier such work and before any copy that is added later, and while no stage is open. The caller
      * bounds how much waits. A closed inbox runs none.
      *
      * @param afterQueued whether the copies that are queued now go first
@@ -104,7 +115,17 @@ public final class Inbox {
     /** A number that changes whenever the listener gets on to something new, or -1 while it has nothing in hand. */
     public long turn() {
         synchronized (lock) {
+            if (hasOpenStages()) {
+                return oldestOpenStage();
+            }
             return calling == null && retrying == null && !(closed && farewell != null) ? -1 : turns;
+        }
+    }
+
+    /** As {@link OpenStages#oldest}, in numbers that no {@link #turn} has otherwise. */
+    long oldestOpenStage() {
+        synchronized (lock) {
+            return calls == null || calls.oldest() < 0 ? -1 : Long.MAX_VALUE - calls.oldest();
         }
     }
 
@@ -165,7 +186,11 @@ public final class Inbox {
     @Nullable
     Delivery evict() {
         synchronized (lock) {
-            return keepsAll ? null : queue.poll();
+            if (keepsAll) {
+                return null;
+            }
+            Delivery parked = calls == null ? null : calls.evict();
+            return parked == null ? queue.poll() : parked;
         }
     }
 
@@ -186,10 +211,12 @@ public final class Inbox {
         }
     }
 
-    /** Whether a call is under way on another thread, or the farewell is about to be. */
+    /** Whether a call is under way on another thread, a stage is open, or the farewell is about to be. */
     public boolean isCalledElsewhere() {
         synchronized (lock) {
-            return calling == null ? closed && farewell != null : !calling.equals(Thread.currentThread());
+            return calling == null
+                    ? hasOpenStages() || (closed && farewell != null)
+                    : !calling.equals(Thread.currentThread());
         }
     }
 
@@ -213,6 +240,9 @@ public final class Inbox {
                 left.add(retrying);
                 retrying = null;
             }
+            if (calls != null) {
+                left.addAll(calls.takeWaiting());
+            }
             for (Delivery delivery; (delivery = queue.poll()) != null; ) {
                 left.add(delivery);
             }
@@ -227,11 +257,7 @@ public final class Inbox {
                 if (missed.get() != 0) {
                     tellMissed();
                 }
-                Delivery delivery = next();
-                if (delivery != null) {
-                    deliver(delivery);
-                    flood.count(1);
-                } else if (!runChore() && !flood.lingers()) {
+                if (!(calls == null ? deliverNext() : step(calls)) && !runChore() && !flood.lingers()) {
                     return;
                 }
             }
@@ -241,6 +267,32 @@ public final class Inbox {
                 calling = null;
             }
         }
+    }
+
+    private boolean deliverNext() {
+        Delivery delivery = next();
+        if (delivery != null) {
+            deliver(delivery);
+            flood.count(1);
+        }
+        return delivery != null;
+    }
+
+    private boolean step(OpenStages open) {
+        Runnable step;
+        synchronized (lock) {
+            calling = Thread.currentThread();
+            turns++;
+            step = open.nextStep(queue, closed);
+        }
+        if (step != null) {
+            step.run();
+        }
+        return step != null;
+    }
+
+    private boolean hasOpenStages() {
+        return calls != null && calls.oldest() >= 0;
     }
 
     private @Nullable Delivery next() {
@@ -269,7 +321,9 @@ public final class Inbox {
     private boolean runChore() {
         Runnable chore;
         synchronized (lock) {
-            if (closed) {
+            if (hasOpenStages()) {
+                chore = null;
+            } else if (closed) {
                 chore = farewell;
                 farewell = null;
             } else {
@@ -283,12 +337,11 @@ public final class Inbox {
     }
 
     private void deliver(Delivery delivery) {
-        boolean lastAttempt = !delivery.budgeted().isReliable() || failures + 1 >= attemptsAllowed.getAsInt();
-        if (delivery.subscription().deliver(delivery, lastAttempt)) {
+        if (delivery.subscription().caller().deliver(delivery, retries.isLast(delivery, failures))) {
             failures = 0;
             return;
         }
-        long delay = FIRST_RETRY_NANOS << Math.min(failures++, MAX_DOUBLINGS);
+        long delay = RetryPolicy.pauseAfter(failures++);
         synchronized (lock) {
             retrying = delivery;
             retryAt = facilities.platform().nanoTime() + delay;

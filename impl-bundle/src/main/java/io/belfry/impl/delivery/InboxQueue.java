@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class InboxQueue {
     /** Work that is due once so many copies have been taken from {@link #ahead}. */
-    private record Chore(Runnable work, long after) {}
+    private record Chore(Runnable work, long after, boolean afterQueued) {}
 
     private final PriorityMailbox<Delivery> mailbox = new PriorityMailbox<>();
     private final MailboxArbiter arbiter = new MailboxArbiter();
@@ -59,12 +59,17 @@ final class InboxQueue {
         for (Delivery delivery; afterQueued && (delivery = pollByPriority()) != null; ) {
             ahead.add(delivery);
         }
-        chores.add(new Chore(work, takenAhead + ahead.size()));
+        chores.add(new Chore(work, takenAhead + ahead.size(), afterQueued));
     }
 
     boolean isChoreDue() {
         Chore next = chores.peek();
         return next != null && next.after() <= takenAhead;
+    }
+
+    /** Whether the chore that is due also waits for the copies that were taken out and not yet begun. */
+    boolean isChoreAfterQueued() {
+        return chores.element().afterQueued();
     }
 
     boolean isShedding() {

@@ -63,10 +63,15 @@ final class LatestEvents {
         }
         Heirs heirs = waiting.origin() instanceof Heirs known ? known : new Heirs(waiting.origin(), new ArrayList<>(0));
         Delivery earlier = waiting.from(heirs.own());
+        Delivery later = fresh;
+        if (fresh.origin() instanceof Heirs brought) {
+            heirs.superseded().addAll(brought.superseded());
+            later = fresh.from(brought.own());
+        }
         boolean overtaken =
-                isBefore(fresh.budgeted().event(), earlier.budgeted().event());
-        Delivery kept = overtaken ? earlier : fresh;
-        Delivery gone = overtaken ? fresh : earlier;
+                isBefore(later.budgeted().event(), earlier.budgeted().event());
+        Delivery kept = overtaken ? earlier : later;
+        Delivery gone = overtaken ? later : earlier;
         if (gone.budgeted().isReliable()) {
             heirs.superseded().add(new Superseded(gone.origin(), gone.slots()));
         }

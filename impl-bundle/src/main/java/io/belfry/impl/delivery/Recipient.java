@@ -2,6 +2,8 @@ package io.belfry.impl.delivery;
 
 import io.belfry.api.Notification;
 import io.belfry.dispatcher.internal.flow.CopySource;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a subscription hands its events to: an application's listener, or the relay of its custom selector.
@@ -14,9 +16,14 @@ public interface Recipient<T extends Notification> {
     /**
      * Handles one event, on the inbox's thread.
      *
+     * @return the stage of an asynchronous listener; null from any other recipient
      * @throws Exception whatever the application's code throws
      */
-    void hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) throws Exception;
+    @Nullable
+    CompletionStage<?> hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) throws Exception;
+
+    /** Called on the inbox's thread when the listener has finished an attempt at an event. */
+    default void afterHearing(BudgetedEvent budgeted, boolean handled) {}
 
     /** Whether its work goes on after the call, so that it settles the origin of every copy itself, later. */
     default boolean defers() {

@@ -1,8 +1,5 @@
 package io.belfry.impl.delivery;
 
-import static java.util.Objects.requireNonNull;
-
-import io.belfry.api.Notification;
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
 import io.belfry.api.admin.Counter;
@@ -12,14 +9,12 @@ import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.dispatcher.internal.link.Sink;
-import io.belfry.impl.internal.ChangeRouter;
-import io.belfry.model.internal.EventFormatException;
 import io.belfry.model.internal.EventKey;
 import io.belfry.runtime.internal.Facilities;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One subscription on this member: where its copies come in, how they reach its recipient, and its account. */
+/** One subscription on this member: where its copies come in, and its account. */
 public final class Subscription implements Sink {
     private static final CopySource NOBODY = (slots, outcome) -> {};
     private static final String NO_MEMORY = "the memory budget of its member is used up";
@@ -40,10 +35,8 @@ public final class Subscription implements Sink {
     private final Facilities facilities;
     private final IntSupplier memberCount;
     private final LocalOutlet outlet;
+    private final RecipientCaller caller;
     private final SubscriptionAccount subscriptionAccount = new SubscriptionAccount();
-
-    /** Null once closed: links and receipts may keep a subscription for a while, and must not keep its bundle. */
-    private volatile @Nullable Recipient<?> recipient;
 
     public Subscription(
             String id,
@@ -59,10 +52,11 @@ public final class Subscription implements Sink {
         this.loadWatched = loadWatched;
         this.latestBy = latestBy;
         this.inbox = inbox;
-        this.recipient = recipient;
+
         this.facilities = facilities;
         this.memberCount = memberCount;
         this.outlet = new LocalOutlet(this, inbox, shape, facilities);
+        this.caller = new RecipientCaller(this, subscriptionAccount, inbox, facilities, recipient);
     }
 
     public String id() {
@@ -125,8 +119,15 @@ public final class Subscription implements Sink {
         return subscriptionAccount.heldBytes();
     }
 
+    /** A number that changes when the listener has finished an event or, if it has stages open, the oldest of those. */
     long progress() {
-        return subscriptionAccount.progress();
+        long oldest = oldestOpenStage();
+        return oldest < 0 ? subscriptionAccount.progress() : oldest;
+    }
+
+    /** A number for the oldest stage that its listener has open, or -1. */
+    public long oldestOpenStage() {
+        return inbox.oldestOpenStage();
     }
 
     /** Gives up the next event of its inbox, and returns false if there is none that may be given up. */
@@ -142,10 +143,14 @@ public final class Subscription implements Sink {
         return subscriptionAccount.figures(outlet.waiting(), outlet.isSlow());
     }
 
+    RecipientCaller caller() {
+        return caller;
+    }
+
     /** Stops taking copies. The inbox, which other subscriptions may share, is closed by its registration. */
     void close() {
         outlet.close(Counter.DROPPED_CLOSED);
-        recipient = null;
+        caller.close();
     }
 
     /** Queues a copy. The caller has already taken credit for it, or bounds the queue in another way. */
@@ -188,107 +193,13 @@ public final class Subscription implements Sink {
         }
     }
 
-    /** Calls the recipient, and returns false if it threw and is to be tried again. */
-    boolean deliver(Delivery delivery, boolean lastAttempt) {
-        Recipient<?> current = recipient;
-        if (current == null) {
-            dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE);
-            return true;
-        }
-        return deliver(current, delivery, lastAttempt);
-    }
-
-    private <T extends Notification> boolean deliver(Recipient<T> to, Delivery delivery, boolean lastAttempt) {
-        BudgetedEvent budgeted = delivery.budgeted();
-        T notification;
-        try {
-            notification = to.reader().read(budgeted.event());
-        } catch (ChangeRouter.Declined e) {
-            dropQueued(delivery, Counter.DROPPED_DECLINED, DeliveryOutcome.DECLINED);
-            return true;
-        } catch (RuntimeException | Error e) {
-            String cause = e instanceof EventFormatException ? requireNonNull(e.getMessage()) : e.toString();
-            String logged = e instanceof EventFormatException misfit ? misfit.withoutContent() : cause;
-            facilities.warnings().warn("decode " + id, "Subscription " + id + " cannot take an event: " + logged);
-            dropQueued(delivery, Counter.DROPPED_UNDECODABLE, DeliveryOutcome.failed(cause));
-            return true;
-        }
-        if (inbox.isClosed()) {
-            dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE);
-            return true;
-        }
-        try {
-            if (to.defers()) {
-                to.hear(notification, budgeted, (slots, outcome) -> finish(delivery, outcome), delivery.slots());
-                return true;
-            }
-            to.hear(notification, budgeted, delivery.origin(), delivery.slots());
-        } catch (Throwable e) {
-            if (inbox.isClosed()) {
-                dropQueued(delivery, Counter.DROPPED_CLOSED, DeliveryOutcome.GONE);
-                return true;
-            }
-            // An event that cannot be read now cannot be read later, and the pauses would hold up those behind it.
-            return failed(
-                    delivery,
-                    (lastAttempt || e instanceof EventFormatException)
-                            && !delivery.origin().insists(),
-                    e);
-        } finally {
-            // An interrupt that one call left behind is not meant for the next.
-            Thread.interrupted();
-        }
-        if (to.forwards()) {
-            facilities.counters().increment(Counter.FORWARDED);
-        } else {
-            facilities.counters().increment(Counter.DELIVERED);
-            subscriptionAccount.countDelivered();
-        }
-        subscriptionAccount.leaveInTurn(budgeted);
-        inbox.release(budgeted);
-        if (!to.forwards() || !budgeted.isReliable()) {
-            delivery.origin().settle(delivery.slots(), DeliveryOutcome.HEARD);
-        }
-        return true;
-    }
-
     private void refuse(int slots, CopySource origin, String why) {
         drop(Counter.DROPPED_FULL);
         origin.settle(slots, DeliveryOutcome.failed(why));
     }
 
-    private void leave(Delivery delivery) {
+    void leave(Delivery delivery) {
         subscriptionAccount.leave(delivery.budgeted());
         inbox.release(delivery.budgeted());
-    }
-
-    private void finish(Delivery delivery, DeliveryOutcome outcome) {
-        if (outcome.kind() == DeliveryOutcome.Kind.HEARD) {
-            facilities.counters().increment(Counter.DELIVERED);
-            subscriptionAccount.countDeliveredLater();
-            leave(delivery);
-            delivery.origin().settle(delivery.slots(), outcome);
-        } else {
-            facilities
-                    .warnings()
-                    .warn(
-                            "listener " + id,
-                            "Subscription " + id + " lost " + delivery.budgeted() + ": " + outcome.detail());
-            dropQueued(delivery, Counter.DROPPED_LISTENER_FAILED, outcome);
-        }
-    }
-
-    private boolean failed(Delivery delivery, boolean lastAttempt, Throwable cause) {
-        facilities
-                .warnings()
-                .warn(
-                        "listener " + id,
-                        "The listener of subscription " + id + " threw on " + delivery.budgeted(),
-                        cause);
-        if (lastAttempt) {
-            dropQueued(
-                    delivery, Counter.DROPPED_LISTENER_FAILED, DeliveryOutcome.failed("its listener threw " + cause));
-        }
-        return lastAttempt;
     }
 }

@@ -14,12 +14,24 @@ final class BindingDeputy {
     private boolean usesOwn;
     private long epoch;
 
+    /** How many bindings have been declared here and have yet to come. No deputy has those. */
+    private int awaited;
+
     void expectBindings(boolean installed) {
         topicsInstalled = installed;
     }
 
     boolean expectsBindings() {
         return topicsInstalled;
+    }
+
+    void await(int more) {
+        awaited += more;
+    }
+
+    /** Whether this member has no storage, or its replica has been ready. */
+    boolean isStorageUp() {
+        return usesOwn || (!topicsInstalled && bindings == BindingRouter.Bindings.NONE);
     }
 
     /** Takes the state of this member's own bindings, and returns whether it has changed. */
@@ -61,6 +73,6 @@ final class BindingDeputy {
 
     /** Whether there may be bindings that neither this member nor a deputy has. */
     boolean isUnbound() {
-        return epoch() == 0 && (topicsInstalled || bindings == BindingRouter.Bindings.MISSING);
+        return awaited > 0 || (epoch() == 0 && (topicsInstalled || bindings == BindingRouter.Bindings.MISSING));
     }
 }

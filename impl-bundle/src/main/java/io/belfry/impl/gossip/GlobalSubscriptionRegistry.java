@@ -14,7 +14,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -45,6 +44,7 @@ public final class GlobalSubscriptionRegistry {
     private final CoverageTracker coverage = new CoverageTracker();
     private final JoinBriefings joinBriefings;
     private final OwnClaims claims;
+    private final BucketReplicas replicas;
     private final BindingDeputy deputy = new BindingDeputy();
 
     private boolean diskNearlyFull;
@@ -65,7 +65,8 @@ public final class GlobalSubscriptionRegistry {
         this.listener = listener;
         this.own = new SubscriptionBucket(self.member(), self.incarnation(), null, listener);
         this.spreading = new SpreadWaiters(callbacks, this::spread);
-        this.claims = new OwnClaims(own, peers.values(), listener, this::tellAll);
+        this.replicas = new BucketReplicas(links, own, peers, listener, spreading, this::encode);
+        this.claims = new OwnClaims(own, peers.values(), listener, replicas::tellAll);
         this.joinBriefings = new JoinBriefings(self.member(), peers, coverage, listener);
     }
 
@@ -86,21 +87,31 @@ public final class GlobalSubscriptionRegistry {
     public synchronized void report(BindingRouter.Bindings now) {
         if (deputy.report(now)) {
             review();
-            peers.values().forEach(this::sendDigest);
+            peers.values().forEach(replicas::sendDigest);
         }
+    }
+
+    /** Changes the number of bindings that have been declared on this member and have yet to come. */
+    public synchronized void awaitBindings(int more) {
+        deputy.await(more);
+        review();
+    }
+
+    public synchronized boolean isStorageUp() {
+        return deputy.isStorageUp();
     }
 
     public synchronized void reportDisk(boolean nearlyFull) {
         if (nearlyFull != diskNearlyFull) {
             diskNearlyFull = nearlyFull;
-            peers.values().forEach(this::sendDigest);
+            peers.values().forEach(replicas::sendDigest);
         }
     }
 
     public synchronized void reportMemory(boolean full) {
         if (full != memoryFull) {
             memoryFull = full;
-            peers.values().forEach(this::sendDigest);
+            peers.values().forEach(replicas::sendDigest);
         }
     }
 
@@ -129,7 +140,7 @@ public final class GlobalSubscriptionRegistry {
                     + SubscriptionBucket.MAX_BYTES + " bytes for their names and filters. Close some.");
         }
         own.add(entry);
-        tellAll(new GossipMessage.Added(own.version(), entry));
+        replicas.tellAll(new GossipMessage.Added(own.version(), entry));
         return own.version();
     }
 
@@ -137,7 +148,7 @@ public final class GlobalSubscriptionRegistry {
     public synchronized void remove(long number, boolean forGood) {
         if (own.contains(number)) {
             own.remove(number, forGood, platform.nanoTime());
-            tellAll(new GossipMessage.Removed(own.version(), number, forGood));
+            replicas.tellAll(new GossipMessage.Removed(own.version(), number, forGood));
         }
     }
 
@@ -159,14 +170,14 @@ public final class GlobalSubscriptionRegistry {
 
     /** The keys that a subscription on any member claims. */
     public synchronized List<String> claimsOf(String member, long number) {
-        SubscriptionBucket bucket = bucketOf(member);
+        SubscriptionBucket bucket = replicas.bucketOf(member);
         return bucket == null
                 ? List.of()
                 : List.copyOf(bucket.claims().of(number).keySet());
     }
 
     public synchronized int countClaims(String member, long number) {
-        SubscriptionBucket bucket = bucketOf(member);
+        SubscriptionBucket bucket = replicas.bucketOf(member);
         return bucket == null ? 0 : bucket.claims().of(number).size();
     }
 
@@ -195,7 +206,7 @@ public final class GlobalSubscriptionRegistry {
 
     /** Completes when every member that is present knows this version of this member's bucket. */
     public synchronized CompletionStage<Void> spread(long version) {
-        return spreading.of(version, knownEverywhere());
+        return spreading.of(version, replicas.knownEverywhere());
     }
 
     /** Whether a member's subscriptions are known here. */
@@ -205,7 +216,7 @@ public final class GlobalSubscriptionRegistry {
     }
 
     public synchronized int subscriptionsOf(String member) {
-        SubscriptionBucket bucket = bucketOf(member);
+        SubscriptionBucket bucket = replicas.bucketOf(member);
         return bucket == null ? 0 : bucket.size();
     }
 
@@ -214,18 +225,18 @@ public final class GlobalSubscriptionRegistry {
     }
 
     public synchronized void onChanged(MemberLink link) {
-        GossipPeer peer = peerAt(link);
+        GossipPeer peer = replicas.peerAt(link);
         if (peer != null) {
             peer.fetchedThisRound = false;
-            sendDigest(peer);
+            replicas.sendDigest(peer);
             noteUsable(peer, link.isUsable());
         }
         review();
-        spreading.reached(knownEverywhere());
+        spreading.reached(replicas.knownEverywhere());
     }
 
     public synchronized void onClosed(MemberLink link) {
-        GossipPeer peer = peerAt(link);
+        GossipPeer peer = replicas.peerAt(link);
         if (peer != null) {
             peers.remove(link.member());
             long now = platform.nanoTime();
@@ -240,7 +251,7 @@ public final class GlobalSubscriptionRegistry {
                     Map.of(),
                     link.ending() == MemberLink.Ending.FORGOTTEN ? now - link.absentNanos() : now);
         }
-        spreading.reached(knownEverywhere());
+        spreading.reached(replicas.knownEverywhere());
     }
 
     public void onMessage(MemberLink link, FrameReader message) {
@@ -251,7 +262,7 @@ public final class GlobalSubscriptionRegistry {
         }
         StorageNotice notice = StorageNotice.read(message);
         synchronized (this) {
-            GossipPeer from = peerAt(link);
+            GossipPeer from = replicas.peerAt(link);
             if (from == null) {
                 return;
             }
@@ -292,7 +303,7 @@ public final class GlobalSubscriptionRegistry {
                 peer.link.sendControl(encode(new GossipMessage.Digest(all)));
                 inquire(peer);
             } else {
-                sendDigest(peer);
+                replicas.sendDigest(peer);
                 if (!peer.briefed) {
                     inquire(peer);
                 }
@@ -305,27 +316,12 @@ public final class GlobalSubscriptionRegistry {
     }
 
     private void handle(GossipPeer from, GossipMessage gossip, long now) {
-        if (gossip instanceof GossipMessage.Added added) {
-            onDelta(from, added.version(), () -> from.bucket.add(added.entry()));
-        } else if (gossip instanceof GossipMessage.Removed removed) {
-            onDelta(from, removed.version(), () -> from.bucket.remove(removed.number(), removed.forGood(), now));
-        } else if (gossip instanceof GossipMessage.Claimed claimed) {
-            onDelta(
-                    from,
-                    claimed.version(),
-                    () -> from.bucket.claim(claimed.number(), claimed.stamp(), claimed.keys()));
-        } else if (gossip instanceof GossipMessage.Released released) {
-            onDelta(from, released.version(), () -> from.bucket.release(released.number(), released.keys()));
-        } else if (gossip instanceof GossipMessage.Digest digest) {
-            digest.stamps().forEach(stamp -> onStamp(from, stamp));
-        } else if (gossip instanceof GossipMessage.Fetch fetch) {
-            onFetch(from, fetch, now);
-        } else if (gossip instanceof GossipMessage.Snapshot snapshot) {
-            onSnapshot(from, snapshot, now);
-        } else if (gossip instanceof GossipMessage.Inquiry inquiry) {
+        if (gossip instanceof GossipMessage.Inquiry inquiry) {
             from.link.sendControl(encode(joinBriefings.answer(from, inquiry, now)));
         } else if (gossip instanceof GossipMessage.Briefing briefing) {
             joinBriefings.take(from, briefing);
+        } else {
+            replicas.handle(from, gossip, now);
         }
     }
 
@@ -361,93 +357,6 @@ public final class GlobalSubscriptionRegistry {
 
     private ClusterState.Status status() {
         return new ClusterState.Status(ClusterState.LEVEL, deputy.hasCurrentBindings(), diskNearlyFull, memoryFull);
-    }
-
-    private void onDelta(GossipPeer from, long version, Runnable change) {
-        if (version == from.bucket.version() + 1) {
-            change.run();
-            sendDigest(from);
-        } else if (version > from.bucket.version()) {
-            fetch(from, from);
-        }
-    }
-
-    private void onStamp(GossipPeer from, BucketVersion stamp) {
-        if (stamp.member().equals(self.member())) {
-            if (stamp.incarnation() == self.incarnation() && stamp.version() > from.knowsOurs) {
-                from.knowsOurs = stamp.version();
-                spreading.reached(knownEverywhere());
-            }
-            return;
-        }
-        GossipPeer owner = peers.get(stamp.member());
-        if (owner == null) {
-            return;
-        }
-        boolean firstHand = owner.equals(from);
-        if (!owner.bucket.isBehind(stamp)) {
-            owner.synced |= firstHand;
-        } else if (firstHand || !owner.link.isUsable()) {
-            fetch(owner, from);
-        }
-    }
-
-    private void onFetch(GossipPeer from, GossipMessage.Fetch fetch, long now) {
-        SubscriptionBucket bucket = bucketOf(fetch.member());
-        if (bucket != null) {
-            from.link.sendControl(encode(bucket.snapshot(listener.absentInstances(Set.of(), Set.of(), now), now)));
-        }
-    }
-
-    private void onSnapshot(GossipPeer from, GossipMessage.Snapshot snapshot, long now) {
-        GossipPeer owner = peers.get(snapshot.stamp().member());
-        if (owner != null && owner.bucket.isBehind(snapshot.stamp())) {
-            owner.bucket.replace(snapshot.stamp().version(), snapshot.entries(), snapshot.claims(), now);
-            snapshot.closed().stream().filter(AbsentInstance::closed).forEach(listener::heardOf);
-            owner.synced |= owner.equals(from);
-            owner.fetchedThisRound = false;
-            sendDigest(owner);
-        }
-    }
-
-    private void fetch(GossipPeer owner, GossipPeer from) {
-        if (!owner.fetchedThisRound) {
-            owner.fetchedThisRound = true;
-            from.link.sendControl(encode(new GossipMessage.Fetch(owner.link.member())));
-        }
-    }
-
-    private long knownEverywhere() {
-        long known = own.version();
-        for (MemberLink link : links.all()) {
-            if (link.isPresent()) {
-                GossipPeer peer = peerAt(link);
-                known = Math.min(known, peer == null ? 0 : peer.knowsOurs);
-            }
-        }
-        return known;
-    }
-
-    private @Nullable GossipPeer peerAt(MemberLink link) {
-        GossipPeer peer = peers.get(link.member());
-        return peer != null && peer.link.equals(link) ? peer : null;
-    }
-
-    private @Nullable SubscriptionBucket bucketOf(String member) {
-        GossipPeer peer = peers.get(member);
-        if (peer != null) {
-            return peer.bucket;
-        }
-        return member.equals(self.member()) ? own : null;
-    }
-
-    private void sendDigest(GossipPeer to) {
-        to.link.sendControl(encode(new GossipMessage.Digest(List.of(own.stamp(), to.bucket.stamp()))));
-    }
-
-    private void tellAll(GossipMessage gossip) {
-        byte[] message = encode(gossip);
-        peers.values().forEach(peer -> peer.link.sendControl(message));
     }
 
     private byte[] encode(GossipMessage gossip) {

@@ -116,10 +116,10 @@ public final class KeyedOwner {
         }
     }
 
-    /** Called on the listener's thread when it has returned from an event, has failed it, or could not read it. */
+    /** Called on the listener's thread when it has finished an event, has failed it, or could not read it. */
     public void afterEvent(BrokerEvent event, boolean handled) {
         if (keys != null && lends) {
-            keys.giveBack();
+            keys.giveBackKeyOf(event);
             if (!handled) {
                 keys.lendKeyOf(event);
             }

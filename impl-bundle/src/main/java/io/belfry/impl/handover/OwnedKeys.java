@@ -110,6 +110,16 @@ final class OwnedKeys {
         tellLoss(Optional.empty());
     }
 
+    /** Other keys that it has borrowed may still have stages open. */
+    void giveBackKeyOf(BrokerEvent event) {
+        if (!borrowed.isEmpty()) {
+            Object key = keyOf(event);
+            if (borrowed.remove(key)) {
+                tell(key::equals, false);
+            }
+        }
+    }
+
     /** Has it lose an event's key, since another instance may handle the event in its place. */
     void lendKeyOf(BrokerEvent event) {
         Object key = keyOf(event);

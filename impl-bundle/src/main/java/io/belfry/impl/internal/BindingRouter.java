@@ -45,6 +45,9 @@ public interface BindingRouter {
     /** Reports the bindings' state. Report {@link Bindings#MISSING} before closing the taps, and other states after adding them. */
     void report(Bindings bindings);
 
+    /** Has this member's at-least-once events wait, until the result is closed, for a binding that is about to come. */
+    Registration holdEvents();
+
     /** Throws an {@link IllegalArgumentException} unless a tap can subscribe to this type. */
     void checkType(String type);
 

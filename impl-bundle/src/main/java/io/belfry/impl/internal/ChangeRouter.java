@@ -5,6 +5,7 @@ import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Notification;
 import io.belfry.api.Selector;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public interface ChangeRouter {
      * @param capacity zero for the broker's setting
      * @param resolver turns what was sent into what the listener and a custom selector get. It may wait briefly, and
      *     may throw {@link Declined}.
+     * @param concurrency zero for the default
+     * @param call returns the stage of an asynchronous listener, or null
      */
     record Applicant<T extends Notification>(
             String bundle,
@@ -30,10 +33,12 @@ public interface ChangeRouter {
             String topic,
             Selector selector,
             int capacity,
+            boolean async,
+            int concurrency,
             Object listener,
             OwnerListeners owners,
             Function<Notification, T> resolver,
-            Consumer<T> call) {}
+            Function<T, @Nullable CompletionStage<?>> call) {}
 
     /** One instance on this member. */
     @ProviderType

@@ -1,5 +1,6 @@
 package io.belfry.impl.lending;
 
+import io.belfry.api.Registration;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.MemberView;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
@@ -10,6 +11,7 @@ import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.subscribing.BrokerClient;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
 /** Makes topics' bindings out of ordinary subscriptions. */
@@ -24,6 +26,13 @@ public record BrokerBindingRouter(
     @Override
     public void report(Bindings bindings) {
         registry.report(bindings);
+    }
+
+    @Override
+    public Registration holdEvents() {
+        AtomicBoolean holding = new AtomicBoolean(true);
+        registry.awaitBindings(1);
+        return () -> registry.awaitBindings(holding.getAndSet(false) ? -1 : 0);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.belfry.impl.osgi;
 
+import io.belfry.api.JsonCodec;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.NotificationService;
 import io.belfry.api.admin.BrokerView;
@@ -8,6 +9,7 @@ import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.internal.BrokerServices;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.model.internal.Values;
 import io.belfry.runtime.internal.MemoryAccounts;
 import io.belfry.runtime.internal.ThreadPlatform;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ import org.osgi.framework.wiring.BundleWiring;
                 "objectClass:List<String>='io.belfry.api.NotificationProviderService,io.belfry.api.NotificationService'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.admin.BrokerView'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.impl.internal.BrokerServices'")
+@Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.JsonCodec'")
 @Capability(namespace = "osgi.service", attribute = "objectClass:List<String>='io.belfry.api.keys.KeyAdmin'")
 @Capability(
         namespace = "osgi.service",
@@ -42,6 +45,8 @@ final class RunningBroker implements AutoCloseable {
     private final ThreadPlatform platform = new ThreadPlatform();
     private final NotificationBrokerImpl broker;
     private final WhiteboardListeners whiteboard;
+    private final WhiteboardValueTypes valueTypes;
+    private final ReadyCondition ready;
     private final List<ServiceRegistration<?>> services = new ArrayList<>();
     private final SynchronousBundleListener topicsWatch = this::onBundleEvent;
     private @Nullable ServiceRegistration<BrokerServices> storage;
@@ -50,6 +55,9 @@ final class RunningBroker implements AutoCloseable {
         this.context = context;
         this.broker = NotificationBrokerImpl.start(settings, platform, incarnation);
         this.whiteboard = new WhiteboardListeners(context, broker);
+        this.valueTypes = new WhiteboardValueTypes(context, whiteboard::retryUnmapped);
+        this.ready = new ReadyCondition(context, broker, platform);
+        valueTypes.open();
         context.addBundleListener(topicsWatch);
         lookForTopics();
     }
@@ -74,8 +82,10 @@ final class RunningBroker implements AutoCloseable {
                 context.registerService(MemoryAccounts.class, broker.services().memory(), null));
         services.add(context.registerService(BrokerView.class, broker.view(), null));
         services.add(context.registerService(KeyAdmin.class, broker.keys(), null));
+        services.add(context.registerService(JsonCodec.class, Values.CODEC, null));
 
         services.add(context.registerService(types, new ClientPerBundle(), null));
+        ready.start();
     }
 
     void apply(Settings settings) {
@@ -94,18 +104,23 @@ final class RunningBroker implements AutoCloseable {
     @Override
     public void close() {
         context.removeBundleListener(topicsWatch);
+        ready.close();
         if (storage != null) {
             storage.unregister();
         }
         services.forEach(ServiceRegistration::unregister);
         whiteboard.close();
         broker.close();
+        valueTypes.close();
         platform.close();
     }
 
     private void onBundleEvent(BundleEvent event) {
         if (TOPICS_BUNDLE.equals(event.getBundle().getSymbolicName())) {
             lookForTopics();
+            if (!broker.isStorageUp()) {
+                ready.withdraw();
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import io.belfry.api.NotificationListener;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.internal.ListenerProperties;
 import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.model.internal.MisfitException;
 import io.belfry.runtime.internal.RateLimitedLog;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +29,8 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
         private final Object listener;
         private ListenerProperties properties = ListenerProperties.NONE;
         private @Nullable BrokerClient client;
+        private volatile boolean unmapped;
+        private volatile boolean removed;
 
         private Entry(Object listener) {
             this.listener = listener;
@@ -64,7 +67,7 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
         var properties = ListenerProperties.of(reference.getPropertyKeys(), reference::getProperty);
         Bundle bundle = reference.getBundle();
         synchronized (entry) {
-            if (bundle == null || (entry.client != null && properties.equals(entry.properties))) {
+            if (bundle == null || entry.removed || (entry.client != null && properties.equals(entry.properties))) {
                 return;
             }
             entry.unsubscribe();
@@ -73,8 +76,10 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
             try {
                 new ListenerService(entry.listener, properties, RunningBroker.loaderOf(bundle)).subscribe(client);
                 entry.client = client;
+                entry.unmapped = false;
             } catch (RuntimeException e) {
                 client.close();
+                entry.unmapped = e instanceof MisfitException;
                 LOG.error(
                         "The listener {} of bundle {} was not subscribed: {}",
                         entry.listener.getClass().getName(),
@@ -86,8 +91,18 @@ final class WhiteboardListeners extends ServiceTracker<Object, WhiteboardListene
 
     @Override
     public void removedService(ServiceReference<Object> reference, Entry entry) {
+        entry.removed = true;
         entry.unsubscribe();
         context.ungetService(reference);
+    }
+
+    /** Tries again those that were not subscribed for want of a value type. */
+    void retryUnmapped() {
+        getTracked().forEach((reference, entry) -> {
+            if (entry.unmapped) {
+                modifiedService(reference, entry);
+            }
+        });
     }
 
     private static Filter listenerServices(BundleContext context) {

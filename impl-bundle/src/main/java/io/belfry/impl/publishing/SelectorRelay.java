@@ -17,6 +17,7 @@ import io.belfry.impl.routing.Routing;
 import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.runtime.internal.Facilities;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,12 @@ record SelectorRelay<T extends Notification>(
     }
 
     @Override
-    public void hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) {
+    public @Nullable CompletionStage<?> hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) {
+        forward(budgeted, origin, slots);
+        return null;
+    }
+
+    private void forward(BudgetedEvent budgeted, CopySource origin, int slots) {
         Routing known = routes.routing();
         Group group = known.present().group(key);
         GroupInstance self = group == null ? null : ownInstance(group);

@@ -135,6 +135,10 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
         return loader;
     }
 
+    boolean hasOtherMembers() {
+        return subscriptions.hasOtherMembers();
+    }
+
     ListenerRegistration register(SubscriptionRequest request) {
         return register(request, null);
     }

@@ -67,7 +67,7 @@ final class ModelMethods {
     private static <T extends Notification> TypedCallback<T> callback(
             ModelListener listener, Method method, Class<T> type, ClassLoader loader) {
         EventReader<T> reader = EventReader.of(type, loader);
-        return new TypedCallback<>(reader.typeNames(), reader::read, (notification, event) -> {
+        return TypedCallback.blocking(reader.typeNames(), reader::read, (notification, event) -> {
             try {
                 method.invoke(listener, notification);
             } catch (InvocationTargetException e) {

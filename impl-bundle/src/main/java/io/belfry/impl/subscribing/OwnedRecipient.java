@@ -7,6 +7,8 @@ import io.belfry.impl.delivery.EventDecoder;
 import io.belfry.impl.delivery.Recipient;
 import io.belfry.impl.handover.KeyedOwner;
 import io.belfry.model.internal.BrokerEvent;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listener whose events its {@link KeyedOwner} sees first.
@@ -34,13 +36,13 @@ record OwnedRecipient<T extends Notification>(Recipient<T> listener, KeyedOwner 
     }
 
     @Override
-    public void hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) throws Exception {
-        boolean handled = false;
-        try {
-            listener.hear(notification, budgeted, origin, slots);
-            handled = true;
-        } finally {
-            owner.afterEvent(budgeted.event(), handled);
-        }
+    public @Nullable CompletionStage<?> hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots)
+            throws Exception {
+        return listener.hear(notification, budgeted, origin, slots);
+    }
+
+    @Override
+    public void afterHearing(BudgetedEvent budgeted, boolean handled) {
+        owner.afterEvent(budgeted.event(), handled);
     }
 }

@@ -34,6 +34,7 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Ta
                         filter,
                         Overflow.WAIT,
                         0,
+                        0,
                         null,
                         OwnerListeners.NONE,
                         this,
@@ -47,9 +48,11 @@ record SharedInbox(BrokerClient client, Inbox inbox) implements BindingRouter.Ta
             implements ListenerSpec<JsonNotification> {
 
         @Override
-        public void hear(JsonNotification notification, BudgetedEvent budgeted, CopySource origin, int slots) {
+        public @Nullable CompletionStage<?> hear(
+                JsonNotification notification, BudgetedEvent budgeted, CopySource origin, int slots) {
             var unused = taker.apply(budgeted.event().viewWith(notification))
                     .whenComplete((value, failure) -> origin.settle(slots, outcomeOf(failure)));
+            return null;
         }
 
         @Override

@@ -3,6 +3,8 @@ package io.belfry.impl.subscribing;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.ActivationListener;
+import io.belfry.api.AsyncListener;
+import io.belfry.api.Event;
 import io.belfry.api.EventListener;
 import io.belfry.api.HandoverListener;
 import io.belfry.api.JsonNotification;
@@ -17,9 +19,11 @@ import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.impl.delivery.AsyncOptions;
 import io.belfry.impl.internal.OwnerListeners;
 import io.belfry.model.internal.EventKey;
 import io.belfry.model.internal.EventReader;
+import io.belfry.model.internal.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +44,7 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     private NotificationFilter filter = NotificationFilter.any();
     private Overflow overflow = Overflow.WAIT;
     private int capacity;
+    private int concurrency;
     private @Nullable EventKey latestBy;
     private OwnerListeners owners = OwnerListeners.NONE;
 
@@ -90,6 +95,12 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     }
 
     @Override
+    public SubscriptionBuilder<T> concurrency(int stages) {
+        concurrency = AsyncOptions.checkConcurrency(stages);
+        return this;
+    }
+
+    @Override
     public SubscriptionBuilder<T> latestBy(String pointer) {
         try {
             latestBy = EventKey.at(pointer);
@@ -113,16 +124,26 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
 
     @Override
     public ListenerRegistration to(NotificationListener<? super T> listener) {
-        TypedCallback<T> callback = new TypedCallback<>(
+        TypedCallback<T> callback = TypedCallback.blocking(
                 types, reader::read, (notification, event) -> listener.onNotification(notification));
         return register(listener, List.of(callback));
     }
 
     @Override
     public ListenerRegistration toEvents(EventListener<T> listener) {
-        TypedCallback<T> callback = new TypedCallback<>(
+        TypedCallback<T> callback = TypedCallback.blocking(
                 types, reader::read, (notification, event) -> listener.onEvent(event.viewWith(notification)));
         return register(listener, List.of(callback));
+    }
+
+    @Override
+    public ListenerRegistration toAsync(AsyncListener<? super T> listener) {
+        return registerAsync(listener, (notification, event) -> listener.handle(notification));
+    }
+
+    @Override
+    public ListenerRegistration toEventsAsync(AsyncListener<Event<T>> listener) {
+        return registerAsync(listener, (notification, event) -> listener.handle(event.viewWith(notification)));
     }
 
     @Override
@@ -134,7 +155,21 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
                 type.equals(JsonNotification.class) ? List.of(callbacks.get(0).withTypes(types)) : callbacks);
     }
 
+    private ListenerRegistration registerAsync(Listener listener, TypedCallback.Call<T> call) {
+        return register(
+                listener,
+                List.of(new TypedCallback<>(types, reader::read, call)),
+                SubscriptionRequest.stagesOf(true, concurrency));
+    }
+
     private ListenerRegistration register(Listener listener, List<TypedCallback<?>> callbacks) {
+        return register(listener, callbacks, SubscriptionRequest.stagesOf(false, concurrency));
+    }
+
+    private ListenerRegistration register(Listener listener, List<TypedCallback<?>> callbacks, int stages) {
+        if (!selector.equals(Selectors.local()) && client.hasOtherMembers()) {
+            Values.requireAnyMapped(type);
+        }
         return client.register(new SubscriptionRequest(
                 client.name(),
                 group,
@@ -142,6 +177,7 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
                 filter,
                 overflow,
                 capacity,
+                stages,
                 latestBy,
                 owners,
                 requireNonNull(listener, "listener"),

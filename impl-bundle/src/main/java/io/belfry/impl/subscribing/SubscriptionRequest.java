@@ -7,6 +7,7 @@ import io.belfry.api.Overflow;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.impl.delivery.AsyncOptions;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.impl.internal.ChangeRouter;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group null for the default name
  * @param capacity zero for the broker's setting
+ * @param concurrency how many stages its listener may have open; zero unless that is asynchronous
  */
 record SubscriptionRequest(
         String bundle,
@@ -33,6 +35,7 @@ record SubscriptionRequest(
         NotificationFilter filter,
         Overflow overflow,
         int capacity,
+        int concurrency,
         @Nullable EventKey latestBy,
         OwnerListeners owners,
         Object listener,
@@ -48,7 +51,7 @@ record SubscriptionRequest(
         TypedCallback<T> callback = new TypedCallback<>(
                 List.of(applicant.topic()),
                 event -> applicant.resolver().apply(sent.read(event)),
-                (notification, event) -> applicant.call().accept(notification));
+                (notification, event) -> applicant.call().apply(notification));
         String group = applicant.group();
         return new SubscriptionRequest(
                 applicant.bundle(),
@@ -57,11 +60,23 @@ record SubscriptionRequest(
                 NotificationFilter.any(),
                 Overflow.WAIT,
                 applicant.capacity() == 0 ? 0 : QueueShape.checkCapacity(applicant.capacity()),
+                stagesOf(applicant.async(), applicant.concurrency()),
                 null,
                 applicant.owners(),
                 applicant.listener(),
                 List.of(callback),
                 true);
+    }
+
+    /** The concurrency of a request, from what its builder was told, or zero if nothing. */
+    static int stagesOf(boolean async, int asked) {
+        refuseIf(
+                !async && asked != 0,
+                "Only an asynchronous listener has a concurrency, since any other is called by one thread at a time. Use toAsync.");
+        if (!async) {
+            return 0;
+        }
+        return asked == 0 ? AsyncOptions.DEFAULT_CONCURRENCY : AsyncOptions.checkConcurrency(asked);
     }
 
     static String checkGroup(String name) {
@@ -108,6 +123,12 @@ record SubscriptionRequest(
     @Nullable
     Listener toldOfMisses() {
         return !data && listener instanceof Listener told ? told : null;
+    }
+
+    @Nullable
+    AsyncOptions async() {
+        EventKey key = policy().key();
+        return concurrency == 0 ? null : new AsyncOptions(concurrency, key == null ? latestBy : key, latestBy);
     }
 
     SubscriptionEntry.Role role() {

@@ -4,6 +4,7 @@ import io.belfry.api.Listener;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.link.LinkTable;
+import io.belfry.impl.delivery.AsyncOptions;
 import io.belfry.impl.delivery.Inbox;
 import io.belfry.impl.delivery.LocalInstance;
 import io.belfry.impl.delivery.LocalInstances;
@@ -144,8 +145,8 @@ public final class Subscriptions {
             return numbers.get(0);
         }
 
-        private Inbox newInbox(@Nullable Listener listener) {
-            Inbox inbox = inboxFor(listener);
+        private Inbox newInbox(@Nullable Listener listener, @Nullable AsyncOptions async) {
+            Inbox inbox = inboxFor(listener, async);
             inboxes.add(inbox);
             return inbox;
         }
@@ -153,7 +154,11 @@ public final class Subscriptions {
 
     /** An inbox that outlives the subscriptions that share it. */
     Inbox sharedInbox() {
-        return inboxFor(null);
+        return inboxFor(null, null);
+    }
+
+    boolean hasOtherMembers() {
+        return !settings.get().others().isEmpty();
     }
 
     synchronized Handle register(
@@ -164,7 +169,7 @@ public final class Subscriptions {
         request.callbacks().forEach(callback -> refuseSharedDefaultName(request, keyOf(request, callback)));
         Handle handle = new Handle(request.groupName(), request.policy(), onEnd);
         try {
-            Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses()) : shared;
+            Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses(), request.async()) : shared;
             request.callbacks().forEach(callback -> add(handle, inbox, request, filter, callback));
         } catch (RuntimeException e) {
             handle.forGood = true;
@@ -203,7 +208,7 @@ public final class Subscriptions {
                     GroupInstance.relayShape(shape),
                     false,
                     null,
-                    handle.newInbox(null),
+                    handle.newInbox(null, null),
                     forwarding,
                     facilities,
                     links::memberCount);
@@ -245,8 +250,8 @@ public final class Subscriptions {
         }
     }
 
-    private Inbox inboxFor(@Nullable Listener listener) {
-        return new Inbox(facilities, () -> settings.get().listenerAttempts(), listener);
+    private Inbox inboxFor(@Nullable Listener listener, @Nullable AsyncOptions async) {
+        return new Inbox(facilities, () -> settings.get().listenerAttempts(), listener, async);
     }
 
     private static GroupKey keyOf(SubscriptionRequest request, ListenerSpec<?> callback) {

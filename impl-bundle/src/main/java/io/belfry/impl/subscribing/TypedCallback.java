@@ -6,6 +6,8 @@ import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.delivery.EventDecoder;
 import io.belfry.model.internal.BrokerEvent;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One type that a listener hears, and the call that it hears it by.
@@ -16,7 +18,22 @@ record TypedCallback<T extends Notification>(List<String> types, EventDecoder<T>
         implements ListenerSpec<T> {
     @FunctionalInterface
     interface Call<T> {
+        /** Returns the stage of an asynchronous listener, or null. */
+        @Nullable
+        CompletionStage<?> make(T notification, BrokerEvent event) throws Exception;
+    }
+
+    @FunctionalInterface
+    interface BlockingCall<T> {
         void make(T notification, BrokerEvent event) throws Exception;
+    }
+
+    static <T extends Notification> TypedCallback<T> blocking(
+            List<String> types, EventDecoder<T> reader, BlockingCall<T> call) {
+        return new TypedCallback<>(types, reader, (notification, event) -> {
+            call.make(notification, event);
+            return null;
+        });
     }
 
     TypedCallback<T> withTypes(List<String> others) {
@@ -24,7 +41,8 @@ record TypedCallback<T extends Notification>(List<String> types, EventDecoder<T>
     }
 
     @Override
-    public void hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots) throws Exception {
-        call.make(notification, budgeted.event());
+    public @Nullable CompletionStage<?> hear(T notification, BudgetedEvent budgeted, CopySource origin, int slots)
+            throws Exception {
+        return call.make(notification, budgeted.event());
     }
 }

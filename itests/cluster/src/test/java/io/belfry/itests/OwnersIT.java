@@ -46,8 +46,8 @@ class OwnersIT {
             node(2).json("belfry:data-get operational /alarms")
                     .properties()
                     .forEach(device -> device.getValue()
-                            .fieldNames()
-                            .forEachRemaining(fault -> stored.add(device.getKey() + "/" + fault)));
+                            .required("faults")
+                            .forEach(fault -> stored.add(device.getKey() + "/" + fault.asText())));
             assertThat(stored).isNotEmpty().containsExactlyInAnyOrderElementsOf(lines.subList(2, lines.size()));
         } finally {
             node(1).exec("probe:release");

@@ -26,7 +26,7 @@ class LimitsTest {
         Cbor.MAX_BYTES Cbor.MAX_DEPTH TopicChecks.MAX_SHOWN CloudEvent.MAX_CHARS RateLimitedLog.MAX_SUBJECTS
         AmqpConnector.MAX_FRAME_BYTES DataPath.MAX_SHOWN Delta.MAX_KEPT WatchScope.MAX_LISTED SegmentFiles.MAX_OPEN BoundedCalls.MAX_CALLERS EventKey.MAX_LONG_DIGITS
         EventReader.MAX_REMEMBERED Excerpt.MAX_PLAIN Excerpt.MAX_VALUE AwsFault.MAX_QUOTED ReplicaFolder.MAX_TORN_ENTRIES
-        Form.MAX_INDEX_DIGITS InFlightMessages.MAX_MESSAGES HttpLink.MAX_INTERIM_REPLIES Inbox.MAX_DOUBLINGS
+        Form.MAX_INDEX_DIGITS InFlightMessages.MAX_MESSAGES HttpLink.MAX_INTERIM_REPLIES RetryPolicy.MAX_DOUBLINGS
         JsonNumbers.MAX_BITS JsonNumbers.MAX_PLAIN_SCALE KafkaLink.MAX_LEADERS KafkaLink.MAX_SESSIONS
         TopicPusher.MAX_RECORDS LinkTable.MAX_MEMBERS CertificateIssuer.MAX_MEMBERS MemberList.MAX_PORT ValueException.MAX_PATH
         Names.MAX_LENGTH LinkNotice.MAX_DETAIL ObjectChange.MAX_DESCRIPTION_CHARS ProposalQueue.MAX_BATCH_BYTES

@@ -12,6 +12,7 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.api.Selectors;
 import io.belfry.api.data.DataChangeScope;
 import io.belfry.api.data.DataPath;
+import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.ListOptions;
@@ -44,6 +45,7 @@ import io.belfry.shell.data.Import;
 import io.belfry.shell.input.CommandArguments;
 import io.belfry.spi.push.Pusher;
 import io.belfry.testkit.TestCluster;
+import io.belfry.testkit.TestNode;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.DefinitionCommands;
@@ -68,6 +70,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -122,6 +125,11 @@ final class Probes {
                 n -> SharedMember.BROKER.subscribe("t").group(x(n)));
         add("Selectors.MAX_POINTER_LENGTH", 0, "# characters", n -> Selectors.byKey("/" + x(n - 1)));
         add(
+                "AsyncOptions.MAX_CONCURRENCY",
+                0,
+                "# stages",
+                n -> SharedMember.BROKER.subscribe("t").concurrency(n));
+        add(
                 "QueueShape.MAX_CAPACITY",
                 0,
                 "# events",
@@ -160,6 +168,12 @@ final class Probes {
                 n -> new CommandArguments(FOLDER).text("@" + file(x(n))));
     }
 
+    private static void onSimulatedMember(Function<TestNode, ?> attempt) {
+        try (TestCluster cluster = TestCluster.simulated(1, 1, Map.of())) {
+            var unused = attempt.apply(cluster.node(1));
+        }
+    }
+
     private static void filters() {
         add("Clause.MAX_CLAUSES", 0, "# patterns", n -> compile(many(n, i -> "")));
         add("Clause.MAX_LENGTH", 0, "# characters", n -> compile(List.of(x(n))));
@@ -170,6 +184,21 @@ final class Probes {
     }
 
     private static void data() {
+        add(
+                "Updates.MAX_OPEN",
+                0,
+                "# updates",
+                n -> onSimulatedMember(node -> many(
+                                n,
+                                i -> node.data()
+                                        .update(
+                                                LogicalDatastoreType.OPERATIONAL,
+                                                DataPath.of("n"),
+                                                Integer.class,
+                                                now -> now))
+                        .get(n - 1)
+                        .toCompletableFuture()
+                        .getNow(Optional.empty())));
         add("DataPath.MAX_DEPTH", 0, "limit of #", n -> DataPath.parse("/a".repeat(n)));
         add("Write.MAX_DEPTH", 0, "limit of #", n -> commit(nested(n - 1)));
         add("DataPath.MAX_NAME_LENGTH", 0, "# characters", n -> commit(Map.of(x(n), 1)));
@@ -191,6 +220,23 @@ final class Probes {
     }
 
     private static void topics() {
+        add(
+                "ManagedConsumers.MAX_CONSUMERS",
+                0,
+                "# consumers",
+                n -> onSimulatedMember(node ->
+                        many(n, i -> node.topics().consume("t", String.class).to(entry -> {}))));
+        add(
+                "ManagedConsumers.MAX_CONCURRENCY",
+                0,
+                "# entries",
+                n -> onSimulatedMember(
+                        node -> node.topics().consume("t", String.class).concurrency(n)));
+        add(
+                "Declarations.MAX_WAITING",
+                0,
+                "# declarations",
+                n -> onSimulatedMember(node -> many(n, i -> node.topics().declare("t", Map.of()))));
         TopicService topics = SharedMember.TOPICS;
         Map<String, String> others =
                 Map.of("password", x(4000), "user-name", x(4000), "mechanism", x(4000), "cloudevents", x(2000));

@@ -1,6 +1,7 @@
 package io.belfry.model.internal;
 
 import io.belfry.model.json.ValueException;
+import io.belfry.model.mapping.Mappings;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
@@ -11,14 +12,14 @@ public final class JsonBytes {
     private JsonBytes() {}
 
     /**
-     * Encodes a value, or returns null as soon as it passes a size.
+     * Encodes a JSON value or a record, or returns null as soon as it passes a size.
      *
-     * @throws IllegalArgumentException if it is not a JSON value
+     * @throws IllegalArgumentException if it has no JSON form
      */
     public static byte @Nullable [] encode(@Nullable Object value, int maxBytes) {
         try {
             WireWriter out = WireWriter.start(maxBytes, Cbor.MAX_DEPTH);
-            out.json(value);
+            Mappings.write(out, value);
             return out.finish().bytes();
         } catch (ValueException e) {
             if (WireWriter.tooLarge(maxBytes).equals(e.getMessage())) {
@@ -39,5 +40,10 @@ public final class JsonBytes {
         } catch (ValueException e) {
             throw new IllegalArgumentException(e.describe(), e);
         }
+    }
+
+    /** Adds up two weights over an encoded value without decoding it: one for each name or string, and one for each object or array. */
+    public static long weigh(byte[] bytes, int perText, int perContainer) {
+        return WireReader.read(bytes, 0, in -> in.weigh(perText, perContainer));
     }
 }

@@ -29,9 +29,28 @@ public final class SettingsReader {
             try {
                 return parser.apply(text);
             } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(key + " is \"" + text + "\", but " + e.getMessage() + ".", e);
+                String why = String.valueOf(e.getMessage());
+                throw new IllegalArgumentException(
+                        key + " is \"" + text + "\", but " + why + (why.endsWith(".") ? "" : "."), e);
             }
         });
+    }
+
+    /** Like {@link #read}, for a setting that has no default. {@code standIn} lets the reading go on. */
+    public <T> T require(String key, T standIn, Function<String, T> parser) {
+        if (!has(key)) {
+            refuse(key + " is missing.");
+        }
+        return read(key, standIn, parser);
+    }
+
+    public boolean has(String key) {
+        return properties.containsKey(key);
+    }
+
+    /** Notes a fault that concerns several settings, in a whole sentence. */
+    public void refuse(String why) {
+        errors.add(why);
     }
 
     /** Reads a setting that may hold a secret, so the error does not quote it. The parser's exception message is the whole sentence. */

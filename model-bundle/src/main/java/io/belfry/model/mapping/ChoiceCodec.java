@@ -9,6 +9,7 @@ import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,17 @@ final class ChoiceCodec extends Codec {
     @Override
     long sizeOf(Object value, SizeWalk walk) {
         return walk.of(RecordCodec.of(value.getClass()), value);
+    }
+
+    @Override
+    void requireMapped(Set<Class<?>> seen) {
+        cases.forEach((name, type) -> {
+            try {
+                RecordCodec.of(type).requireMapped(seen);
+            } catch (ValueException e) {
+                throw e.within(name);
+            }
+        });
     }
 
     @Override

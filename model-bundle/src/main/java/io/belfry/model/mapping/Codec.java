@@ -4,6 +4,7 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How the values of one Java type appear as JSON. Thread-safe. Every failure is a {@link ValueException}. */
@@ -32,6 +33,9 @@ abstract class Codec {
     Object absent() {
         return null;
     }
+
+    /** Throws unless all that such a value can hold has a JSON form. The records in {@code seen} have been looked at. */
+    void requireMapped(Set<Class<?>> seen) {}
 
     void write(WireWriter out, @Nullable Object value) {
         if (value == null) {

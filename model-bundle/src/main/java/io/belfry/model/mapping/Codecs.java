@@ -59,7 +59,7 @@ public final class Codecs {
             }
             return codecs.isEmpty() ? RecordCodec.of(raw) : new RecordCodec(raw, codecs);
         }
-        Codec last = codecs.isEmpty() ? JsonCodec.INSTANCE : codecs.get(codecs.size() - 1);
+        Codec last = codecs.isEmpty() ? ObjectCodec.INSTANCE : codecs.get(codecs.size() - 1);
         if (raw == List.class || raw == Collection.class) {
             return ItemsCodec.list(last);
         }
@@ -83,7 +83,7 @@ public final class Codecs {
 
     private static Codec plain(Class<?> type, RecordCodec owner) {
         if (type == Object.class) {
-            return JsonCodec.INSTANCE;
+            return ObjectCodec.INSTANCE;
         }
         if (type == byte[].class) {
             return new BytesCodec();
@@ -95,7 +95,11 @@ public final class Codecs {
         if (scalar != null) {
             return scalar;
         }
-        return type.isInterface() && type.isSealed() ? ChoiceCodec.of(type) : unmapped(type);
+        return type.isInterface()
+                        && type.isSealed()
+                        && sealedFamily(type).stream().anyMatch(Class::isRecord)
+                ? ChoiceCodec.of(type)
+                : new ValueTypeCodec(type);
     }
 
     private static Codec unmapped(Type type) {

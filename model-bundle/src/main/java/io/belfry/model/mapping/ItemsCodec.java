@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,11 @@ final class ItemsCodec extends Codec {
             return SizeWalk.OBJECT + (long) SizeWalk.SLOT * Array.getLength(value);
         }
         return walk.ofAll(item, open.apply(value));
+    }
+
+    @Override
+    void requireMapped(Set<Class<?>> seen) {
+        item.requireMapped(seen);
     }
 
     @Override

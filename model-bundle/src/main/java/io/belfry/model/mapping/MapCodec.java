@@ -7,6 +7,7 @@ import io.belfry.model.wire.WireWriter;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A map whose keys are strings, whole numbers or other scalars with a text: a JSON object. */
@@ -63,6 +64,12 @@ final class MapCodec extends Codec {
     @Override
     long sizeOf(Object value, SizeWalk walk) {
         return walk.ofMap(keys, values, (Map<?, ?>) value);
+    }
+
+    @Override
+    void requireMapped(Set<Class<?>> seen) {
+        keys.requireMapped(seen);
+        values.requireMapped(seen);
     }
 
     /** Compares names instead of calling {@code get}, since the map's own key equality (ignoring case, say) is lost on other members. */

@@ -4,6 +4,7 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code Optional}: its content, or null. */
@@ -31,6 +32,11 @@ final class OptionalCodec extends Codec {
     @Override
     long sizeOf(Object value, SizeWalk walk) {
         return walk.of(content, unwrap(value));
+    }
+
+    @Override
+    void requireMapped(Set<Class<?>> seen) {
+        content.requireMapped(seen);
     }
 
     @Override

@@ -6,6 +6,8 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The payload of a notification object, whether it is a record or schemaless. Failures are {@link ValueException}s. */
@@ -17,7 +19,7 @@ public final class Payloads {
 
     private static Codec codec(Notification notification) {
         if (notification instanceof JsonNotification) {
-            return JsonCodec.INSTANCE;
+            return ObjectCodec.INSTANCE;
         }
         return notification instanceof Record ? RecordCodec.of(notification.getClass()) : NOT_A_RECORD;
     }
@@ -49,11 +51,10 @@ public final class Payloads {
 
     /** A record or a scalar as a payload would hold it. Anything else is taken for JSON already. */
     public static @Nullable Object jsonOf(@Nullable Object value) {
-        if (value == null || value instanceof String) {
+        if (value == null || value instanceof String || value instanceof Map || value instanceof List) {
             return value;
         }
-        Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
-        Codec codec = type.isRecord() ? RecordCodec.of(type) : Scalars.of(type);
+        Codec codec = Mappings.codecFor(value);
         return codec == null ? value : Composite.expand(codec.view(value));
     }
 

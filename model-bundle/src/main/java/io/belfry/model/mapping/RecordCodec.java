@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A record: a JSON object with a member for each component. */
@@ -141,6 +142,21 @@ final class RecordCodec extends Codec {
     }
 
     @Override
+    void requireMapped(Set<Class<?>> seen) {
+        if (!seen.add(type)) {
+            typeArguments.forEach(argument -> argument.requireMapped(seen));
+            return;
+        }
+        for (Component component : shape().components) {
+            try {
+                component.codec().requireMapped(seen);
+            } catch (ValueException e) {
+                throw e.within(component.name());
+            }
+        }
+    }
+
+    @Override
     @Nullable
     Object findInside(Object value, Pointer pointer, int step) {
         Shape known = shape();
@@ -193,7 +209,8 @@ final class RecordCodec extends Codec {
             sized = references.toArray(Component[]::new);
             fixedSize = SizeWalk.OBJECT + 2L * SizeWalk.SLOT * declared.length;
             flat = references.stream()
-                    .allMatch(each -> each.codec() instanceof ScalarCodec || each.codec() instanceof BytesCodec);
+                    .allMatch(
+                            each -> each.codec().getClass() == ScalarCodec.class || each.codec() instanceof BytesCodec);
         }
 
         int indexOf(String name) {

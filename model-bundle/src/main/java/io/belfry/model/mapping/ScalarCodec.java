@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A type whose values are JSON strings, numbers or booleans. */
-final class ScalarCodec extends Codec {
+sealed class ScalarCodec extends Codec permits ValueTypeCodec {
     private final UnaryOperator<Object> toJson;
     private final UnaryOperator<Object> fromJson;
     private final @Nullable Object absent;

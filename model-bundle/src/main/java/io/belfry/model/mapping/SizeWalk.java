@@ -41,7 +41,7 @@ public final class SizeWalk {
     SizeWalk() {}
 
     public static long ofJson(Map<String, @Nullable Object> json) {
-        return json.isEmpty() ? 0 : new SizeWalk().of(JsonCodec.INSTANCE, json);
+        return json.isEmpty() ? 0 : new SizeWalk().of(ObjectCodec.INSTANCE, json);
     }
 
     /** What an array with so many bytes takes. G1 gives whole regions to an array of half a region or more. */

@@ -4,6 +4,7 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A type with no JSON form. It fails only when used, so that such an event still works on its own member. */
@@ -38,6 +39,11 @@ final class UnmappedCodec extends Codec {
 
     @Override
     long sizeOf(Object value, SizeWalk walk) {
-        return JsonCodec.INSTANCE.sizeOf(value, walk);
+        return ObjectCodec.INSTANCE.sizeOf(value, walk);
+    }
+
+    @Override
+    void requireMapped(Set<Class<?>> seen) {
+        throw new ValueException(cause);
     }
 }

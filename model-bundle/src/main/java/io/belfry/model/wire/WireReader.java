@@ -67,7 +67,7 @@ public final class WireReader {
             depth--;
             return false;
         }
-        if (first == Cbor.OBJECT || first == Cbor.ARRAY) {
+        if (isContainer()) {
             if (++depth > Cbor.MAX_DEPTH) {
                 throw damaged("their nesting depth is over " + Cbor.MAX_DEPTH);
             }
@@ -144,10 +144,27 @@ public final class WireReader {
 
     /** Moves to the end of the current value. */
     public void skip() {
-        int outside = first == Cbor.OBJECT || first == Cbor.ARRAY ? depth - 1 : depth;
+        int outside = isContainer() ? depth - 1 : depth;
         while (depth > outside) {
             nextItem();
         }
+    }
+
+    /** Like {@link #skip}, and adds up a weight for each text and one for each object or array on the way. */
+    public long weigh(int perText, int perContainer) {
+        int outside = isContainer() ? depth - 1 : depth;
+        long sum = 0;
+        while (true) {
+            sum += (isText() ? perText : 0) + (isContainer() ? perContainer : 0);
+            if (depth <= outside) {
+                return sum;
+            }
+            nextItem();
+        }
+    }
+
+    private boolean isContainer() {
+        return first == Cbor.OBJECT || first == Cbor.ARRAY;
     }
 
     /** Reads the current value as unmodifiable JSON. */

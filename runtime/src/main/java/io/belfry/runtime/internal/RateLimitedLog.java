@@ -18,7 +18,7 @@ public final class RateLimitedLog {
     private final Platform platform;
     private final Map<String, Long> lastLogged = new HashMap<>();
 
-    RateLimitedLog(Platform platform) {
+    public RateLimitedLog(Platform platform) {
         this.platform = platform;
     }
 

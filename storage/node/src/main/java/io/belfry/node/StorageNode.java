@@ -22,6 +22,7 @@ import io.belfry.topic.TopicBroker;
 import io.belfry.topic.access.TopicHost;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.internal.PushedTopics;
+import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.state.TopicMachine;
 import io.belfry.tree.DataClient;
 import io.belfry.tree.TreeBroker;
@@ -47,7 +48,8 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
     private final DiskSpace disk;
     private final TreeBroker trees;
     private final TopicBroker topics;
-    private final BucketClient buckets;
+    private final TopicProposer proposer;
+    private final BundleScope ownScope = new BundleScope("io.belfry");
     private final RecordingTicker recording;
     private final PeriodicTask upkeep;
     private volatile DataSettings settings;
@@ -73,9 +75,9 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         level = new ClusterLevel(cluster, log, machine.trees(), hosting::commitDeadline);
         disk = new DiskSpace(cluster, log, host, () -> settings);
         trees = new TreeBroker(new TreeContext(broker, log, machine.trees(), platform), hosting);
-        TopicProposer proposer = new TopicProposer(log, machine.topics(), hosting, platform);
+        proposer = new TopicProposer(log, machine.topics(), hosting, platform);
         topics = new TopicBroker(broker, proposer);
-        buckets = new BucketClient(proposer, machine.buckets());
+
         recording = new RecordingTicker(log, machine.buckets(), platform);
         upkeep = new PeriodicTask(platform, this::keepUp);
     }
@@ -102,12 +104,32 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         return trees.client(bundle);
     }
 
+    /** Opens the topics to one bundle, whose consumers and waiting declarations end with the scope. */
+    public TopicService topics(BundleScope scope) {
+        return topics.topics(scope);
+    }
+
     public TopicService topics() {
-        return topics.topics();
+        return topics(ownScope);
+    }
+
+    /** Opens the buckets to one bundle. */
+    public BucketService buckets(BundleScope scope) {
+        return new BucketClient(proposer, machine.buckets(), topics.declarations(), scope);
     }
 
     public BucketService buckets() {
-        return buckets;
+        return buckets(ownScope);
+    }
+
+    /** What is wrong with the applications' declarations and consumers, one sentence each. */
+    public List<String> applicationProblems() {
+        return topics.problems();
+    }
+
+    /** Whether no declaration and no consumer has work in hand. */
+    public boolean isIdle() {
+        return topics.isIdle();
     }
 
     public PushedTopics pushed() {

@@ -3,18 +3,27 @@ package io.belfry.topic;
 import io.belfry.api.queue.TopicService;
 import io.belfry.impl.internal.BrokerServices;
 import io.belfry.runtime.internal.PeriodicTask;
+import io.belfry.runtime.internal.RateLimitedLog;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
 import io.belfry.topic.internal.PushedTopics;
+import io.belfry.topic.managed.BundleScope;
+import io.belfry.topic.managed.Declarations;
+import io.belfry.topic.managed.ManagedConsumers;
 import io.belfry.topic.push.PushSource;
 import io.belfry.topic.reading.EntryReader;
 import io.belfry.topic.reading.LongPolls;
 import io.belfry.topic.state.Topic;
 import io.belfry.topic.state.TopicsState;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One member's topics: the services around their state machine. Safe for any thread. */
 public final class TopicBroker implements AutoCloseable {
-    private final TopicClient topics;
+    private final Function<BundleScope, TopicClient> clients;
+    private final Declarations declarations;
+    private final ManagedConsumers consumers;
     private final PushSource pushes;
     private final LongPolls polls;
     private final BindingSubscriptions bindings;
@@ -29,8 +38,13 @@ public final class TopicBroker implements AutoCloseable {
         bindings = new BindingSubscriptions(proposer, pushes, broker.bindings(), broker.callbacks(), ticker::wake);
         polls = new LongPolls(proposer, reader, broker.callbacks(), ticker::wake);
         expiry = new ExpiryTicker(proposer, ticker::wake);
-        topics = new TopicClient(
-                proposer, broker.bindings(), reader, new TopicDefiner(proposer, pushes), bindings, polls);
+        RateLimitedLog warnings = new RateLimitedLog(proposer.platform());
+        declarations = new Declarations(proposer, broker.callbacks(), warnings);
+        consumers =
+                new ManagedConsumers(proposer, broker.memory().memory("entries that consumers are handling"), warnings);
+        TopicDefiner definer = new TopicDefiner(proposer, pushes);
+        clients = scope -> new TopicClient(
+                proposer, broker.bindings(), reader, definer, bindings, polls, declarations, consumers, scope);
         proposer.machine().observe(new Waker());
         proposer.log().onLeadershipChange(() -> {
             ticker.wake();
@@ -42,8 +56,23 @@ public final class TopicBroker implements AutoCloseable {
         ticker.start();
     }
 
-    public TopicService topics() {
-        return topics;
+    public TopicService topics(BundleScope scope) {
+        return clients.apply(scope);
+    }
+
+    public Declarations declarations() {
+        return declarations;
+    }
+
+    /** What is wrong with the applications' declarations and consumers, one sentence each. */
+    public List<String> problems() {
+        return Stream.concat(declarations.problems().stream(), consumers.problems().stream())
+                .toList();
+    }
+
+    /** Whether no declaration and no consumer has work in hand. */
+    public boolean isIdle() {
+        return declarations.isIdle() && consumers.isIdle();
     }
 
     public PushedTopics pushed() {
@@ -57,6 +86,8 @@ public final class TopicBroker implements AutoCloseable {
 
     @Override
     public void close() {
+        consumers.close();
+        declarations.close();
         ticker.close();
         bindings.close();
         polls.close();
@@ -82,6 +113,7 @@ public final class TopicBroker implements AutoCloseable {
         @Override
         public void onTopics() {
             bindings.onTopics();
+            declarations.wake();
             ticker.wake();
             pushes.onTopics();
         }

@@ -1,6 +1,7 @@
 package io.belfry.topic;
 
 import io.belfry.api.NotificationFilter;
+import io.belfry.api.queue.ConsumerBuilder;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
@@ -11,12 +12,17 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.Values;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
+import io.belfry.topic.managed.BundleScope;
+import io.belfry.topic.managed.Declarations;
+import io.belfry.topic.managed.ManagedConsumers;
 import io.belfry.topic.reading.EntryReader;
 import io.belfry.topic.reading.LongPolls;
 import io.belfry.topic.reading.Markers;
+import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.EntryCommands;
@@ -36,14 +42,17 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** The topic service of one member. */
+/** The topic service of one member, as one bundle sees it. */
 public record TopicClient(
         TopicProposer proposer,
         BindingRouter router,
         EntryReader reader,
         TopicDefiner definitions,
         BindingSubscriptions bindings,
-        LongPolls polls)
+        LongPolls polls,
+        Declarations declarations,
+        ManagedConsumers consumers,
+        BundleScope scope)
         implements TopicService {
 
     private static final Duration MAX_WAIT = Duration.ofSeconds(20);
@@ -72,6 +81,36 @@ public record TopicClient(
     }
 
     @Override
+    public CompletionStage<Void> declare(String topic, Map<String, String> attributes) {
+        Map<String, String> wanted = Map.copyOf(attributes);
+        TopicCommand creation = Declarations.checked(() -> definitions.creation(TopicChecks.topic(topic), wanted));
+        return declarations.add(
+                scope,
+                new Declarations.Wish(
+                        "the topic " + topic, List.of(creation.encode()), () -> definitions.reconcile(topic, wanted)),
+                null);
+    }
+
+    @Override
+    public CompletionStage<Void> declareBinding(String topic, String type, NotificationFilter filter) {
+        var bind = Declarations.checked(() -> bindCommand(topic, type, filter));
+        return declarations.add(
+                scope,
+                new Declarations.Wish(
+                        "a binding of the topic " + topic + " to " + type,
+                        List.of(bind.encode()),
+                        () -> bind(topic, type, filter)),
+                bindings.follows(topic, bind.wanted())
+                        ? null
+                        : new Declarations.Hold(router.holdEvents(), () -> bindings.follows(topic, bind.wanted())));
+    }
+
+    @Override
+    public <T> ConsumerBuilder<T> consume(String topic, Class<T> type) {
+        return consumers.builder(scope, this, topic, type);
+    }
+
+    @Override
     public CompletionStage<Boolean> delete(String topic) {
         return TopicProposer.attempt(() -> proposer.submit(new DefinitionCommands.Delete(TopicChecks.topic(topic)))
                 .thenApply(was -> was[0] == 1));
@@ -90,12 +129,8 @@ public record TopicClient(
 
     @Override
     public CompletionStage<Void> bind(String topic, String type, NotificationFilter filter) {
-        return TopicProposer.attempt(() -> {
-            checkBinding(type, filter);
-            return proposer.submit(new DefinitionCommands.Bind(
-                            TopicChecks.topic(topic), new Binding(0, type, CompiledFilter.toJson(filter))))
-                    .thenCompose(ids -> bindings.await(topic, ids, type, true));
-        });
+        return TopicProposer.attempt(() -> proposer.submit(bindCommand(topic, type, filter))
+                .thenCompose(ids -> bindings.await(topic, ids, type, true)));
     }
 
     @Override
@@ -111,6 +146,15 @@ public record TopicClient(
     public CompletionStage<String> push(String topic, Message message) {
         return TopicProposer.attempt(() -> append(topic, List.of(message))
                 .thenApply(first -> Topic.idOf(first[0], first[1]).toString()));
+    }
+
+    @Override
+    public CompletionStage<String> push(String topic, Record value) {
+        try {
+            return push(topic, MessageCodec.messageOfJson(Values.bodyOf(value)));
+        } catch (IllegalArgumentException e) {
+            return CompletableFuture.failedFuture(TopicChecks.invalid(String.valueOf(e.getMessage())));
+        }
     }
 
     @Override
@@ -264,6 +308,12 @@ public record TopicClient(
     private TopicView view(TopicsState state, Topic topic) {
         return TopicStatus.of(
                 state, topic, reader, definitions.pushes(), proposer.machine().millisSinceStamp());
+    }
+
+    private DefinitionCommands.Bind bindCommand(String topic, String type, NotificationFilter filter) {
+        checkBinding(type, filter);
+        return new DefinitionCommands.Bind(
+                TopicChecks.topic(topic), new Binding(0, type, CompiledFilter.toJson(filter)));
     }
 
     private void checkBinding(String type, NotificationFilter filter) {

@@ -11,6 +11,7 @@ import io.belfry.topic.state.TopicCommand;
 import io.belfry.topic.state.TopicSettings;
 import io.belfry.topic.state.TopicsState;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -19,7 +20,9 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
     private static final int SECRET_BYTES = 32;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private record Known(long incarnation, long version, Map<String, String> attributes) {}
+    private record Known(long incarnation, long version, Map<String, String> attributes) {
+        static final Known NOTHING = new Known(0, 0, Map.of());
+    }
 
     /** Completes once this member's replica has it. */
     CompletableFuture<Void> define(String name, Map<String, String> changes, boolean mayCreate) {
@@ -29,18 +32,45 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
                         done[0] == 1 ? CompletableFuture.completedFuture(null) : define(name, changes, mayCreate));
     }
 
-    private static Known known(TopicsState state, String name, Map<String, String> changes, boolean mayCreate) {
-        Topic topic = mayCreate ? state.find(name) : state.require(name);
-        String deadLetters = AttributeRules.topicIn(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
+    /** Like {@link #define}, and writes nothing if the topic is as asked, as it is at each start of an application but the first. */
+    CompletableFuture<Void> reconcile(String name, Map<String, String> changes) {
+        return proposer.latest(state -> known(state, name, changes, true))
+                .thenCompose(known -> AttributeRules.merge(known.attributes(), changes)
+                                .attributes()
+                                .equals(known.attributes())
+                        ? CompletableFuture.completedFuture(null)
+                        : define(name, changes, true));
+    }
+
+    /** Checks the attributes, and makes the command that creates the topic unless it exists. Its pusher may have yet to start. */
+    TopicCommand creation(String name, Map<String, String> attributes) {
+        check(name, attributes);
+        Map<String, String> own = new HashMap<>(attributes);
+        own.keySet().removeIf(AttributeRules::isForPusher);
+        return command(name, Known.NOTHING, own);
+    }
+
+    /** Throws a {@link io.belfry.api.queue.QueueException} if no topic could be created so. */
+    public static void check(String name, Map<String, String> attributes) {
+        requireOtherDeadLetters(name, AttributeRules.merge(Map.of(), attributes).deadLetterTopic());
+    }
+
+    private static void requireOtherDeadLetters(String name, String deadLetters) {
         if (deadLetters.equals(name)) {
             throw TopicChecks.invalid("The topic " + name + " cannot be its own dead-letter topic.");
         }
+    }
+
+    private static Known known(TopicsState state, String name, Map<String, String> changes, boolean mayCreate) {
+        Topic topic = mayCreate ? state.find(name) : state.require(name);
+        String deadLetters = AttributeRules.topicIn(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
+        requireOtherDeadLetters(name, deadLetters);
         if (!deadLetters.isEmpty() && state.find(deadLetters) == null) {
             throw TopicChecks.invalid("There is no topic " + TopicChecks.shown(deadLetters)
                     + " to take the dead letters. Create it first.");
         }
         return topic == null
-                ? new Known(0, 0, Map.of())
+                ? Known.NOTHING
                 : new Known(
                         topic.incarnation(), topic.version(), topic.settings().attributes());
     }

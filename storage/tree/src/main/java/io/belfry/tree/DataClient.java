@@ -3,25 +3,36 @@ package io.belfry.tree;
 import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.ActivationListener;
+import io.belfry.api.AsyncListener;
 import io.belfry.api.HandoverListener;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.DataChangeEvent;
 import io.belfry.api.data.DataChangeListener;
 import io.belfry.api.data.DataChangeScope;
+import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.DataSubscriptionBuilder;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
+import io.belfry.api.data.ValueChanges;
 import io.belfry.impl.internal.OwnerListeners;
+import io.belfry.model.internal.Values;
+import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.WatchScope;
+import io.belfry.tree.watching.TypedChanges;
 import io.belfry.tree.watching.Watchers;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The data broker as one bundle sees it. Closing it ends that bundle's registrations. Safe for any thread. */
@@ -49,6 +60,12 @@ public final class DataClient implements DataBroker, AutoCloseable {
     @Override
     public DataSnapshot localSnapshot() {
         return broker.local();
+    }
+
+    @Override
+    public <T> CompletionStage<Optional<T>> update(
+            LogicalDatastoreType store, DataPath path, Class<T> type, UnaryOperator<Optional<T>> change) {
+        return broker.updates().add(store, path, type, change);
     }
 
     @Override
@@ -88,6 +105,7 @@ public final class DataClient implements DataBroker, AutoCloseable {
         private @Nullable String group;
         private Selector selector = Selectors.leader();
         private int capacity;
+        private int concurrency;
         private OwnerListeners owners = OwnerListeners.NONE;
 
         Builder(LogicalDatastoreType store, PathPattern path) {
@@ -123,6 +141,15 @@ public final class DataClient implements DataBroker, AutoCloseable {
         }
 
         @Override
+        public DataSubscriptionBuilder concurrency(int stages) {
+            if (stages < 1) {
+                throw new IllegalArgumentException("A listener has at least one stage open, not " + stages + ".");
+            }
+            concurrency = stages;
+            return this;
+        }
+
+        @Override
         public DataSubscriptionBuilder onHandover(HandoverListener listener) {
             owners = owners.with(listener);
             return this;
@@ -136,14 +163,45 @@ public final class DataClient implements DataBroker, AutoCloseable {
 
         @Override
         public ListenerRegistration to(DataChangeListener listener) {
+            return subscribe(listener, false, event -> {
+                listener.onDataChanged(event);
+                return null;
+            });
+        }
+
+        @Override
+        public <T> ListenerRegistration to(Class<T> type, Consumer<ValueChanges<T>> listener) {
+            Values.requireMapped(type);
+            return subscribe(listener, false, event -> {
+                listener.accept(TypedChanges.of(event, type, broker::local));
+                return null;
+            });
+        }
+
+        @Override
+        public ListenerRegistration toAsync(AsyncListener<DataChangeEvent> listener) {
+            return subscribe(listener, true, event -> listener.handle(event));
+        }
+
+        @Override
+        public <T> ListenerRegistration toAsync(Class<T> type, AsyncListener<ValueChanges<T>> listener) {
+            Values.requireMapped(type);
+            return subscribe(listener, true, event -> listener.handle(TypedChanges.of(event, type, broker::local)));
+        }
+
+        private ListenerRegistration subscribe(
+                Object listener, boolean async, Function<ChangeEvent, @Nullable CompletionStage<?>> call) {
             return register(new Watchers.Request(
                     bundle,
                     group,
                     new WatchScope(store, path, scope),
                     selector,
                     capacity,
+                    async,
+                    concurrency,
                     owners,
-                    requireNonNull(listener, "listener")));
+                    requireNonNull(listener, "listener"),
+                    call));
         }
     }
 }

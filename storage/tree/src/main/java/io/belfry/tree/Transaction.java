@@ -9,9 +9,9 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataTransaction;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.log.internal.ReplicatedLog;
-import io.belfry.model.internal.JsonBytes;
 import io.belfry.runtime.internal.Platform;
 import io.belfry.tree.node.TreeCodec;
+import io.belfry.tree.node.TreeValues;
 import io.belfry.tree.node.Weight;
 import io.belfry.tree.node.Write;
 import io.belfry.tree.state.TreeChange;
@@ -86,6 +86,11 @@ final class Transaction implements DataTransaction {
             }
         });
         return written.thenApply(trees -> trees.read(store, path));
+    }
+
+    @Override
+    public <T> CompletionStage<Optional<T>> read(LogicalDatastoreType store, DataPath path, Class<T> type) {
+        return read(store, path).thenApply(found -> found.map(json -> TreeValues.read(json, path, type)));
     }
 
     @Override
@@ -164,6 +169,13 @@ final class Transaction implements DataTransaction {
         return new Committed(TreeResult.revisionOf(result));
     }
 
+    /** A value as the JSON that a put would store. Throws what a put throws. */
+    static @Nullable Object jsonOf(TreeBroker broker, LogicalDatastoreType store, DataPath path, Object value) {
+        Transaction trial = new Transaction(broker);
+        trial.put(store, path, value);
+        return trial.onlyStep().write().value();
+    }
+
     synchronized TreeCommand.Step onlyStep() {
         return steps.get(0);
     }
@@ -196,25 +208,17 @@ final class Transaction implements DataTransaction {
             LogicalDatastoreType store, Write.Kind kind, DataPath path, @Nullable Object value) {
         requireOpen();
         try {
-            Write given = new Write(kind, path, value);
-            byte[] encoded = encode(given);
-            spend(path, encoded == null ? ReplicatedLog.MAX_COMMAND_BYTES : encoded.length);
-            weigh(given);
-            steps.add(new TreeCommand.Step(
-                    requireNonNull(store, "store"), new Write(kind, path, JsonBytes.decode(requireNonNull(encoded)))));
+            WrittenValue given = new WrittenValue(path, value);
+            spend(path, given.bytes());
+            requireHeap(path, weight + given.leastWeight());
+            Write write = new Write(kind, path, given.copy());
+            weight += Weight.of(write.value());
+            requireHeap(path, weight);
+            steps.add(new TreeCommand.Step(requireNonNull(store, "store"), write));
             return this;
         } catch (RuntimeException e) {
             refusal = Objects.requireNonNullElse(refusal, String.valueOf(e.getMessage()));
             throw e;
-        }
-    }
-
-    private static byte @Nullable [] encode(Write write) {
-        try {
-            return JsonBytes.encode(write.value(), ReplicatedLog.MAX_COMMAND_BYTES);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "The value for \"" + write.path() + "\" is refused: " + e.getMessage() + ".", e);
         }
     }
 
@@ -228,10 +232,9 @@ final class Transaction implements DataTransaction {
         room -= bytes;
     }
 
-    private void weigh(Write write) {
-        weight += Weight.of(write.value());
+    private static void requireHeap(DataPath path, long weight) {
         if (weight > MAX_WEIGHT) {
-            throw new IllegalArgumentException("The path \"" + write.path() + "\" takes the transaction past "
+            throw new IllegalArgumentException("The path \"" + path + "\" takes the transaction past "
                     + (MAX_WEIGHT >> 20) + " MiB of memory, an eighth of the heap. Split it into several.");
         }
     }

@@ -30,6 +30,7 @@ public final class TreeBroker implements AutoCloseable {
     private final BacklogDispatcher backlogs;
     private final KeptTrees kept;
     private final LeaseService leases;
+    private final Updates updates = new Updates(this);
     private final Set<DataClient> clients = new LinkedHashSet<>();
     private boolean closed;
 
@@ -95,6 +96,10 @@ public final class TreeBroker implements AutoCloseable {
 
     Watchers watchers() {
         return watchers;
+    }
+
+    Updates updates() {
+        return updates;
     }
 
     Platform platform() {

@@ -10,6 +10,7 @@ import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.ProxyListener;
 import io.belfry.spi.ProxySession;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import org.slf4j.Logger;
 
 /** The reader's own code, which the manual's samples take for granted. */
@@ -26,24 +27,26 @@ public abstract class SampleContext {
     /** An event that is only worth its newest value. */
     public record PortStatus(String port) implements Notification {}
 
-    protected Map<String, Object> faults;
+    /** An entry of a topic. */
+    public record Ticket(String device, String fault) {}
+
+    protected Map<String, Object> known;
     protected long token;
     protected NotificationProviderService broker;
     protected DataBroker data;
     protected TopicService topics;
     protected BucketService buckets;
     protected Logger log;
-    protected boolean running;
 
     protected abstract void reroute(LinkDown link);
 
     protected abstract void plan(DataChangeEvent change);
 
-    protected abstract void repair(String body);
+    protected abstract void open(Ticket ticket);
 
     protected abstract ProxySession openLoft(ClusterPlan plan, ProxyListener listener);
 
-    protected abstract void record(Alarm alarm);
+    protected abstract CompletionStage<?> record(Alarm alarm);
 
     protected abstract void write(FlowRequest request);
 

@@ -30,7 +30,9 @@ class SamplesTest {
             import java.time.Duration;
             import java.util.List;
             import java.util.Map;
+            import java.util.Optional;
             import java.util.concurrent.*;
+            import org.junit.jupiter.api.Test;
             import org.osgi.service.component.annotations.*;
             """;
 

@@ -37,6 +37,9 @@ public interface ReplicatedLog extends AutoCloseable {
      */
     CompletableFuture<byte[]> proposeIdempotent(byte[] command);
 
+    /** Like {@link #proposeIdempotent}, for a command that users have asked for. It founds a blank shard. */
+    CompletableFuture<byte[]> proposeDeclaration(byte[] command);
+
     /** Completes once the machine here has applied all that was committed, anywhere, before this call. */
     CompletableFuture<?> readBarrier(Duration deadline);
 

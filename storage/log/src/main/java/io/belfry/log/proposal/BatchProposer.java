@@ -28,7 +28,7 @@ final class BatchProposer {
     private record Batch(List<Proposal> commands, List<Proposal> barriers, byte[] encoded) {
         boolean isAwaited() {
             return Stream.concat(commands.stream(), barriers.stream())
-                    .anyMatch(each -> each.kind() != Proposal.Kind.IDEMPOTENT && !each.hasEnded());
+                    .anyMatch(each -> !each.isIdempotent() && !each.hasEnded());
         }
     }
 

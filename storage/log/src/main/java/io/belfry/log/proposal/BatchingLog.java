@@ -93,6 +93,11 @@ public abstract class BatchingLog implements ReplicatedLog {
     }
 
     @Override
+    public final CompletableFuture<byte[]> proposeDeclaration(byte[] command) {
+        return enqueue(Proposal.Kind.DECLARATION, command, Duration.ZERO);
+    }
+
+    @Override
     public final CompletableFuture<?> readBarrier(Duration deadline) {
         return enqueue(Proposal.Kind.BARRIER, new byte[0], deadline);
     }
@@ -144,8 +149,7 @@ public abstract class BatchingLog implements ReplicatedLog {
     protected boolean tick() {
         long now = platform.nanoTime();
         boolean failed = hasFailed();
-        Predicate<Proposal> due =
-                each -> each.nanosLeft(now) <= 0 || (failed && each.kind() != Proposal.Kind.IDEMPOTENT);
+        Predicate<Proposal> due = each -> each.nanosLeft(now) <= 0 || (failed && !each.isIdempotent());
         Optional<String> obstacle = obstacle();
         queue.fail(
                 due,

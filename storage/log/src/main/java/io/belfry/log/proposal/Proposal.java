@@ -18,6 +18,8 @@ final class Proposal {
         APPLIED_HERE,
         /** Has no deadline, may be applied twice, and alone does not found a shard. */
         IDEMPOTENT,
+        /** The same, but it founds a shard. */
+        DECLARATION,
         /** Ends when this replica has applied all that was committed before it. */
         BARRIER
     }
@@ -56,7 +58,7 @@ final class Proposal {
     }
 
     long nanosLeft(long now) {
-        return kind == Kind.IDEMPOTENT ? Long.MAX_VALUE : deadline - now;
+        return isIdempotent() ? Long.MAX_VALUE : deadline - now;
     }
 
     boolean hasEnded() {
@@ -74,7 +76,11 @@ final class Proposal {
     }
 
     boolean isCommand() {
-        return kind == Kind.COMMAND || kind == Kind.BULK || kind == Kind.APPLIED_HERE;
+        return kind != Kind.IDEMPOTENT && kind != Kind.BARRIER;
+    }
+
+    boolean isIdempotent() {
+        return kind == Kind.IDEMPOTENT || kind == Kind.DECLARATION;
     }
 
     void answer(byte[] value) {

@@ -109,7 +109,7 @@ final class ProposalQueue {
     synchronized void endBatch() {
         for (int i = underWay.size() - 1; i >= 0; i--) {
             Proposal request = underWay.get(i);
-            if (request.kind() == Proposal.Kind.IDEMPOTENT && !request.hasEnded()) {
+            if (request.isIdempotent() && !request.hasEnded()) {
                 usual.waiting.addFirst(request);
             }
         }
@@ -137,7 +137,7 @@ final class ProposalQueue {
         lane.blocked.remove(Thread.currentThread());
         if (closed) {
             request.fail("The shard has stopped.");
-        } else if (request.kind() == Proposal.Kind.IDEMPOTENT || !lane.isFull()) {
+        } else if (request.isIdempotent() || !lane.isFull()) {
             draw(lane, request.weight());
             request.whenEnded(() -> draw(lane, -request.weight()));
             lane.waiting.add(request);

@@ -12,6 +12,8 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.managed.BundleScope;
+import io.belfry.topic.managed.Declarations;
 import io.belfry.topic.state.TopicResult;
 import io.belfry.tree.state.Trees;
 import java.util.HashSet;
@@ -22,21 +24,30 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** The bucket service of one member. */
-public record BucketClient(TopicProposer proposer, BucketMachine machine) implements BucketService {
+/** The bucket service of one member, as one bundle sees it. */
+public record BucketClient(TopicProposer proposer, BucketMachine machine, Declarations declarations, BundleScope scope)
+        implements BucketService {
     private static final int MAX_BINDINGS = 100;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.:-]{1,255}");
 
     @Override
     public CompletionStage<Void> name(String bucket, LogicalDatastoreType store, DataPath path) {
-        return TopicProposer.attempt(() -> {
-            if (path.steps().contains(PathPattern.ANY)) {
-                throw TopicChecks.invalid("A bucket is one node, so its path cannot have a *.");
-            }
-            return submit(new BucketCommands.Name(
-                            new Bucket(named(bucket, Reason.INVALID), requireNonNull(store), path, true, List.of())))
-                    .thenAccept(nothing -> {});
-        });
+        return TopicProposer.attempt(() -> submit(naming(bucket, store, path)).thenAccept(nothing -> {}));
+    }
+
+    @Override
+    public CompletionStage<Void> declare(
+            String bucket, LogicalDatastoreType store, DataPath path, List<BucketBinding> bindings) {
+        List<BucketBinding> wanted = List.copyOf(bindings);
+        return declarations.add(
+                scope,
+                new Declarations.Wish(
+                        "the bucket " + bucket,
+                        Declarations.checked(() -> List.of(
+                                naming(bucket, store, path).toBytes(),
+                                binding(bucket, wanted, false).toBytes())),
+                        () -> name(bucket, store, path).thenCompose(named -> bind(bucket, wanted, false))),
+                null);
     }
 
     @Override
@@ -76,23 +87,33 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine) implem
     }
 
     private CompletionStage<Void> bind(String bucket, List<BucketBinding> bindings, boolean alone) {
-        return TopicProposer.attempt(() -> {
-            if (bindings.size() > MAX_BINDINGS) {
-                throw new QueueException(Reason.LIMIT, "A bucket has at most " + MAX_BINDINGS + " bindings.");
+        return TopicProposer.attempt(
+                () -> submit(binding(bucket, bindings, alone)).thenAccept(nothing -> {}));
+    }
+
+    /** Throws a {@link QueueException} that names what is wrong. */
+    public static BucketCommands.Name naming(String bucket, LogicalDatastoreType store, DataPath path) {
+        if (path.steps().contains(PathPattern.ANY)) {
+            throw TopicChecks.invalid("A bucket is one node, so its path cannot have a *.");
+        }
+        return new BucketCommands.Name(
+                new Bucket(named(bucket, Reason.INVALID), requireNonNull(store), path, true, List.of()));
+    }
+
+    /** Throws a {@link QueueException} that names what is wrong. */
+    public static BucketCommands.Bind binding(String bucket, List<BucketBinding> bindings, boolean alone) {
+        if (bindings.size() > MAX_BINDINGS) {
+            throw new QueueException(Reason.LIMIT, "A bucket has at most " + MAX_BINDINGS + " bindings.");
+        }
+        Set<String> ids = new HashSet<>();
+        for (BucketBinding binding : bindings) {
+            TopicChecks.topic(binding.topic());
+            if (!ids.add(binding.id())) {
+                throw TopicChecks.invalid("Two bindings have the id " + TopicChecks.shown(binding.id()) + ".");
             }
-            Set<String> ids = new HashSet<>();
-            for (BucketBinding binding : bindings) {
-                TopicChecks.topic(binding.topic());
-                if (!ids.add(binding.id())) {
-                    throw TopicChecks.invalid("Two bindings have the id " + TopicChecks.shown(binding.id()) + ".");
-                }
-            }
-            return submit(new BucketCommands.Bind(
-                            existing(bucket),
-                            alone,
-                            bindings.stream().map(BucketRule::of).toList()))
-                    .thenAccept(nothing -> {});
-        });
+        }
+        return new BucketCommands.Bind(
+                existing(bucket), alone, bindings.stream().map(BucketRule::of).toList());
     }
 
     private CompletableFuture<long[]> submit(BucketCommands.BucketCommand command) {

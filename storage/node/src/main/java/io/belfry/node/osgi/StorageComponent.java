@@ -1,5 +1,6 @@
 package io.belfry.node.osgi;
 
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.data.DataBroker;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.queue.BucketService;
@@ -9,11 +10,15 @@ import io.belfry.model.internal.SettingsFile;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
 import io.belfry.topic.internal.PushedTopics;
+import io.belfry.topic.managed.BundleScope;
 import io.belfry.tree.DataClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.Bundle;
@@ -88,8 +93,11 @@ public final class StorageComponent {
                 whiteboard,
                 List.of(
                         context.registerService(PushedTopics.class, node.pushed(), null),
-                        context.registerService(BucketService.class, node.buckets(), null),
-                        context.registerService(TopicService.class, node.topics(), null),
+                        context.registerService(ProblemSource.class, node::applicationProblems, null),
+                        context.registerService(
+                                BucketService.class, new ScopePerBundle<BucketService>(node::buckets), null),
+                        context.registerService(
+                                TopicService.class, new ScopePerBundle<TopicService>(node::topics), null),
                         context.registerService(ShardAdmin.class, node, null),
                         context.registerService(DataBroker.class, new ClientPerBundle(node), null)));
     }
@@ -106,7 +114,33 @@ public final class StorageComponent {
     }
 
     static DataClient clientFor(StorageNode node, Bundle bundle) {
-        return node.data(Objects.requireNonNullElse(bundle.getSymbolicName(), bundle.getLocation()));
+        return node.data(nameOf(bundle));
+    }
+
+    private static String nameOf(Bundle bundle) {
+        return Objects.requireNonNullElse(bundle.getSymbolicName(), bundle.getLocation());
+    }
+
+    /** The framework releases a bundle's service when that bundle stops, which ends its consumers. */
+    private static final class ScopePerBundle<S> implements ServiceFactory<S> {
+        private final Function<BundleScope, S> services;
+        private final Map<Bundle, BundleScope> scopes = new ConcurrentHashMap<>();
+
+        ScopePerBundle(Function<BundleScope, S> services) {
+            this.services = services;
+        }
+
+        @Override
+        public S getService(Bundle bundle, ServiceRegistration<S> registration) {
+            BundleScope scope = new BundleScope(nameOf(bundle));
+            scopes.put(bundle, scope);
+            return services.apply(scope);
+        }
+
+        @Override
+        public void ungetService(Bundle bundle, ServiceRegistration<S> registration, S service) {
+            Optional.ofNullable(scopes.remove(bundle)).ifPresent(BundleScope::close);
+        }
     }
 
     private record ClientPerBundle(StorageNode node) implements ServiceFactory<DataBroker> {

@@ -49,6 +49,12 @@ public record TopicProposer(ReplicatedLog log, TopicMachine machine, TopicHost h
                 : cause;
     }
 
+    /** Whether a failure is one that ends by itself once there is a leader. */
+    public static boolean isPassing(Throwable failure) {
+        return causeOf(failure) instanceof QueueException refusal
+                && (refusal.reason() == Reason.UNAVAILABLE || refusal.reason() == Reason.UNKNOWN);
+    }
+
     public Duration deadline() {
         Duration commit = host.commitDeadline();
         return commit.compareTo(CALL) < 0 ? commit : CALL;

@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Keeps a subscription on this member for each binding in the state. Safe for any thread. */
 public final class BindingSubscriptions {
@@ -74,6 +75,18 @@ public final class BindingSubscriptions {
             standing = known ? BindingRouter.Bindings.STALE : BindingRouter.Bindings.MISSING;
         }
         router.report(standing);
+    }
+
+    /** Whether this member's replica has a binding, which its events then reach here or through a deputy. */
+    public boolean follows(String topic, Binding wanted) {
+        boolean stored = proposer.machine()
+                .look(state -> Stream.ofNullable(state.find(topic))
+                        .flatMap(found -> found.bindings().stream())
+                        .anyMatch(wanted::isSameAs));
+        if (stored) {
+            settle();
+        }
+        return stored;
     }
 
     /** Returns whether it waits for the replica or for other members. For one thread. */

@@ -2,6 +2,7 @@ package io.belfry.topic.reading;
 
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.Message;
+import io.belfry.model.internal.Values;
 import io.belfry.topic.state.Receive;
 import java.time.Instant;
 import java.util.Optional;
@@ -26,6 +27,11 @@ record FoundEntry(
     @Override
     public String marker() {
         return markers.write(topic, lease.mark());
+    }
+
+    @Override
+    public <T> T value(Class<T> type) {
+        return Values.readBody(message.body(), type, this::toString);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.consumer.TopicConsumer;
+import io.belfry.topic.state.EntryCommands;
 import io.belfry.topic.state.Receive;
 import io.belfry.topic.state.Topic;
 import java.util.ArrayDeque;
@@ -134,14 +135,21 @@ public final class LongPolls {
                 .thenAccept(leased -> {
                     if (leased.isEmpty() && !poll.isOver(proposer.platform().nanoTime())) {
                         park(poll, woken);
-                    } else {
-                        poll.result().complete(reader.leased(topic, leased));
+                    } else if (!poll.result().complete(reader.leased(topic, leased))) {
+                        giveBack(topic, leased);
                     }
                 })
                 .exceptionally(failure -> {
                     poll.result().completeExceptionally(TopicProposer.causeOf(failure));
                     return null;
                 });
+    }
+
+    /** The caller has cancelled meanwhile, so another can have the entries before their leases end. */
+    private void giveBack(String topic, List<Receive.Leased> leased) {
+        for (Receive.Leased each : leased) {
+            var unused = proposer.submit(new EntryCommands.Extend(topic, each.mark(), 0));
+        }
     }
 
     private synchronized void answered(Poll poll) {

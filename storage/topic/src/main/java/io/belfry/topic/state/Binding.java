@@ -23,4 +23,9 @@ public record Binding(long id, String type, String filterJson) implements TopicV
     public NotificationFilter filter() {
         return CompiledFilter.parse(filterJson);
     }
+
+    /** Whether it passes the same events, whatever its id. */
+    public boolean isSameAs(Binding other) {
+        return type.equals(other.type) && filterJson.equals(other.filterJson);
+    }
 }

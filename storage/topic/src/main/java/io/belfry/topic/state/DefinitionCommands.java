@@ -75,7 +75,7 @@ public final class DefinitionCommands {
         public long[] apply(TopicsState state) throws IOException {
             Topic bound = state.require(topic);
             for (Binding binding : bound.bindings()) {
-                if (binding.type().equals(wanted.type()) && binding.filterJson().equals(wanted.filterJson())) {
+                if (binding.isSameAs(wanted)) {
                     return new long[] {binding.id()};
                 }
             }

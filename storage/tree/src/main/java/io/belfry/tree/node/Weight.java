@@ -1,5 +1,6 @@
 package io.belfry.tree.node;
 
+import io.belfry.model.internal.JsonBytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -50,6 +51,11 @@ public final class Weight {
             return LARGE_NUMBER + whole.bitLength() / Byte.SIZE;
         }
         return value instanceof Number ? BOX : 0;
+    }
+
+    /** At most what {@link #of} gives for an encoded value, and more than a third of what its objects weigh. */
+    public static long leastOf(byte[] encoded) {
+        return JsonBytes.weigh(encoded, STRING, ARRAY);
     }
 
     /** The bytes copied when some members of an object change: the path to each in the sorted map that holds them. */

@@ -200,7 +200,7 @@ public final class KeptTrees implements TreeMachine.Observer, AutoCloseable {
     /** What the events retain that listeners are being called with, which nobody can take from them. */
     private static long pinned(List<Watcher> listeners, RetainedSize size) {
         return listeners.stream()
-                .flatMap(watcher -> Stream.ofNullable(watcher.calling.get()))
+                .flatMap(watcher -> watcher.calling.stream())
                 .mapToLong(size::ofKept)
                 .sum();
     }

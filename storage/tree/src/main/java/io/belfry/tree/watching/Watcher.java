@@ -6,11 +6,10 @@ import io.belfry.tree.change.ChangeEvent;
 import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.state.WatchGroup;
 import java.util.Collection;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One data listener on this member. Its fields are under the lock of its {@link Watchers}. */
 final class Watcher implements ListenerRegistration {
@@ -18,8 +17,8 @@ final class Watcher implements ListenerRegistration {
     final ChangeRouter.Seat seat;
     final ChangeFeed feed;
 
-    /** The event that its listener is being called with, which nobody can take from it. */
-    final AtomicReference<@Nullable ChangeEvent> calling;
+    /** The events that its listener is working on, which nobody can take from it. */
+    final Set<ChangeEvent> calling;
 
     final CompletableFuture<Void> inForce = new CompletableFuture<>();
 
@@ -41,7 +40,7 @@ final class Watcher implements ListenerRegistration {
             Watchers owner,
             WatchScope interest,
             ChangeRouter.Seat seat,
-            AtomicReference<@Nullable ChangeEvent> calling,
+            Set<ChangeEvent> calling,
             Consumer<ListenerRegistration> onClose) {
         this.owner = owner;
         this.group = new WatchGroup(seat.group(), interest);

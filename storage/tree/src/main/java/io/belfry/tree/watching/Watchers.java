@@ -3,7 +3,6 @@ package io.belfry.tree.watching;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.Selector;
-import io.belfry.api.data.DataChangeListener;
 import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.impl.internal.OwnerListeners;
 import io.belfry.log.internal.ReplicatedLog;
@@ -25,10 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,8 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
      *
      * @param group null for the default name
      * @param capacity zero for the broker's setting
+     * @param concurrency zero for the default
+     * @param call returns the stage of an asynchronous listener, or null
      */
     public record Request(
             String bundle,
@@ -48,8 +51,11 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
             WatchScope interest,
             Selector selector,
             int capacity,
+            boolean async,
+            int concurrency,
             OwnerListeners owners,
-            DataChangeListener listener) {}
+            Object listener,
+            Function<ChangeEvent, @Nullable CompletionStage<?>> call) {}
 
     private final ChangeRouter router;
     private final ReplicatedLog log;
@@ -88,26 +94,21 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
     /** Registers a listener. {@code onClose} runs when the registration is closed. */
     public ListenerRegistration add(Request request, Consumer<ListenerRegistration> onClose) {
         WatchScope interest = request.interest();
-        AtomicReference<@Nullable ChangeEvent> calling = new AtomicReference<>();
+        Set<ChangeEvent> calling = ConcurrentHashMap.newKeySet(1);
         ChangeRouter.Seat seat = router.seat(new ChangeRouter.Applicant<ChangeEvent>(
                 request.bundle(),
                 request.group(),
                 interest.topic(),
                 request.selector(),
                 request.capacity(),
+                request.async(),
+                request.concurrency(),
                 request.listener(),
                 KeyHandover.adapt(request.owners(), request.selector()),
                 sent -> sent instanceof ChangeFeed.Queued own
                         ? own.event()
                         : resolver.resolve(ChangeReference.of((JsonNotification) sent), interest),
-                event -> {
-                    calling.set(event);
-                    try {
-                        request.listener().onDataChanged(event);
-                    } finally {
-                        calling.set(null);
-                    }
-                }));
+                event -> call(request, event, calling)));
         Watcher watcher = new Watcher(this, interest, seat, calling, onClose);
         synchronized (this) {
             watchers.add(watcher);
@@ -186,6 +187,21 @@ public final class Watchers implements TreeMachine.Observer, AutoCloseable {
         Backlog backlog = machine.backlogs().of(group);
         if (backlog != null && router.policyOf(WatchPolicies.audienceOf(group)).isEmpty()) {
             var unused = log.proposeIdempotent(new TreeCommand.Forget(group, backlog.openings()).encode());
+        }
+    }
+
+    private static @Nullable CompletionStage<?> call(Request request, ChangeEvent event, Set<ChangeEvent> calling) {
+        calling.add(event);
+        CompletionStage<?> stage = null;
+        try {
+            stage = request.call().apply(event);
+            return stage;
+        } finally {
+            if (stage == null) {
+                calling.remove(event);
+            } else {
+                var unused = stage.whenComplete((value, failure) -> calling.remove(event));
+            }
         }
     }
 

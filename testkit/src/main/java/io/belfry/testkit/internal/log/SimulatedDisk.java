@@ -20,8 +20,7 @@ final class SimulatedDisk {
 
     private final Path folder;
 
-    @Nullable
-    Snapshot snapshot;
+    volatile @Nullable Snapshot snapshot;
 
     long applied = -1;
 

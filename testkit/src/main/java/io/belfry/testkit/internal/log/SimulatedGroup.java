@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +25,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Raft would decide for one shard: who leads, and which entries are committed. It keeps Raft's promises and no more. So
  * calls come late or never, replies are lost, a leader that was replaced goes on believing in itself for a while, and the entries
- * that it had not committed may survive or not. For the thread of a virtual world.
+ * that it had not committed may survive or not. Its tasks run under its lock, which guards its replicas too. A replica's calls take no lock.
  */
 public final class SimulatedGroup {
     private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -52,15 +52,15 @@ public final class SimulatedGroup {
     private final Network network;
     private final List<String> voters;
     private final Map<String, SimulatedLog> running = new TreeMap<>();
-    private final Map<String, SimulatedDisk> disks = new HashMap<>();
+    private final Map<String, SimulatedDisk> disks = new ConcurrentHashMap<>();
     private final List<byte[]> committed = new ArrayList<>();
     private final Queue<Uncommitted> uncommitted = new ArrayDeque<>();
     private @Nullable SimulatedLog leader;
     private long term;
     private String straggler = "";
     private Duration lag = Duration.ZERO;
-    private double loss;
-    private long delayNanos = TimeUnit.MILLISECONDS.toNanos(1);
+    private volatile double loss;
+    private volatile long delayNanos = TimeUnit.MILLISECONDS.toNanos(1);
 
     public SimulatedGroup(World world, TestHosts hosts) {
         this.clock = world.platform();
@@ -110,18 +110,18 @@ public final class SimulatedGroup {
     }
 
     /** Makes one member learn of commits late while its own calls go through, as with a slow disk. Any other keeps up again. */
-    public void setStraggler(String member, Duration by) {
+    public synchronized void setStraggler(String member, Duration by) {
         straggler = member;
         lag = by;
     }
 
     /** Removes the leader, so that an election follows, as after a long pause of the leader. */
-    public void depose() {
+    public synchronized void depose() {
         leader = null;
     }
 
     /** Has a member's replica start over from its disk, while its process goes on. */
-    public void reload(String member) {
+    public synchronized void reload(String member) {
         SimulatedLog log = requireNonNull(running.get(member));
         leave(log);
         log.load();
@@ -129,8 +129,39 @@ public final class SimulatedGroup {
     }
 
     /** How many leaders there have been. */
-    public long term() {
+    public synchronized long term() {
         return term;
+    }
+
+    /** The member that leads and has a majority, if one does. */
+    public synchronized Optional<String> leader() {
+        return Optional.ofNullable(leader).filter(this::hasMajority).map(SimulatedLog::member);
+    }
+
+    /** Whether each member that has a majority is ready, with all that has been committed. */
+    public synchronized boolean isCaughtUp() {
+        return running.values().stream()
+                .filter(this::hasMajority)
+                .allMatch(log -> leader().isPresent() && log.isReady() && log.hasApplied(committed.size() - 1L));
+    }
+
+    public synchronized boolean hasMajority(String member) {
+        SimulatedLog log = running.get(member);
+        return log != null && hasMajority(log);
+    }
+
+    /** How many entries have been committed. */
+    public synchronized int length() {
+        return committed.size();
+    }
+
+    /** Ends a member's replica as a crash does, before the services on top of it have closed. */
+    public void crash(String member) {
+        SimulatedLog log;
+        synchronized (this) {
+            log = running.get(member);
+        }
+        requireNonNull(log).close();
     }
 
     Random random() {
@@ -188,7 +219,7 @@ public final class SimulatedGroup {
                         }));
             }
         };
-        clock.schedule(arrival, random.nextLong(random.nextDouble() < loss ? LATE_NANOS : delayNanos));
+        schedule(arrival, random.nextLong(random.nextDouble() < loss ? LATE_NANOS : delayNanos));
         return answer;
     }
 
@@ -217,7 +248,7 @@ public final class SimulatedGroup {
                 }
             };
             boolean lags = follower.member().equals(straggler) && !follower.equals(office);
-            clock.schedule(arrival, random.nextLong(delayNanos) + (lags ? lag.toNanos() : 0));
+            schedule(arrival, random.nextLong(delayNanos) + (lags ? lag.toNanos() : 0));
         }
     }
 
@@ -235,7 +266,7 @@ public final class SimulatedGroup {
             replicate();
         }
         running.values().forEach(SimulatedLog::forgetSilentLeader);
-        clock.schedule(this::round, ROUND_NANOS);
+        schedule(this::round, ROUND_NANOS);
     }
 
     private void elect(SimulatedLog winner) {
@@ -260,6 +291,16 @@ public final class SimulatedGroup {
     }
 
     private void later(Runnable step) {
-        clock.schedule(step, random.nextLong(delayNanos));
+        schedule(step, random.nextLong(delayNanos));
+    }
+
+    private void schedule(Runnable step, long nanos) {
+        clock.schedule(
+                () -> {
+                    synchronized (this) {
+                        step.run();
+                    }
+                },
+                nanos);
     }
 }

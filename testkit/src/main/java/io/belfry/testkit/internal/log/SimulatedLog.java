@@ -34,7 +34,7 @@ final class SimulatedLog extends BatchingLog {
     private final Platform platform;
     private final long run;
     private EntryApplier applier;
-    private Optional<String> leader = Optional.empty();
+    private volatile Optional<String> leader = Optional.empty();
     private long heardAt;
 
     SimulatedLog(
@@ -61,8 +61,10 @@ final class SimulatedLog extends BatchingLog {
 
     @Override
     public void start() {
-        load();
-        group.join(this);
+        synchronized (group) {
+            load();
+            group.join(this);
+        }
         super.start();
     }
 
@@ -83,7 +85,8 @@ final class SimulatedLog extends BatchingLog {
 
     @Override
     public ShardView view(List<String> problems) {
-        long snapshot = disk.snapshot == null ? -1 : disk.snapshot.index();
+        SimulatedDisk.Snapshot taken = disk.snapshot;
+        long snapshot = taken == null ? -1 : taken.index();
         return new ShardStatus(
                 settings.shard(),
                 Optional.empty(),
@@ -113,8 +116,10 @@ final class SimulatedLog extends BatchingLog {
     @Override
     public void close() {
         super.close();
-        group.leave(this);
-        machine.files().close();
+        synchronized (group) {
+            group.leave(this);
+            machine.files().close();
+        }
     }
 
     @Override
@@ -149,6 +154,10 @@ final class SimulatedLog extends BatchingLog {
 
     String member() {
         return settings.memberName();
+    }
+
+    boolean hasApplied(long index) {
+        return applied().get() >= index;
     }
 
     /** Starts from its disk, with no leader. */

@@ -84,10 +84,16 @@ public final class TestHost {
 
     /** The others see what they would of a killed process. Its own listeners are not called again. */
     public void crash() {
+        crash(() -> {});
+    }
+
+    /** The same, with something to do once it is cut off. */
+    public void crash(Runnable whenUnplugged) {
         Run ending = running();
         run = null;
         network.unplug(name);
         ending.machine().halt();
+        whenUnplugged.run();
         ending.broker().abort();
     }
 

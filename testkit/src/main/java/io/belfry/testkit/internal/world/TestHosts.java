@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The members of a test cluster with their world and network, and the waits for it to come to rest. */
 public final class TestHosts implements AutoCloseable {
@@ -25,9 +26,19 @@ public final class TestHosts implements AutoCloseable {
     /** Longer than a tick, in which drops are reported to the subscriptions that they were meant for. */
     private static final Duration STILL = Duration.ofMillis(250);
 
+    /** Work beside the brokers', which {@link #settle} waits for too. */
+    public interface Activity {
+        boolean isIdle();
+
+        /** A number that changes with each step. */
+        long progress();
+    }
+
     private final World world;
     private final Network network;
     private final List<TestHost> hosts = new ArrayList<>();
+
+    private @Nullable Activity storage;
 
     /** Starts {@code node-1} to {@code node-N}, without waiting for them to meet. */
     public TestHosts(World world, int size, Map<String, ?> settings) {
@@ -50,6 +61,10 @@ public final class TestHosts implements AutoCloseable {
 
     public Network network() {
         return network;
+    }
+
+    public void watch(Activity ofStorage) {
+        storage = ofStorage;
     }
 
     public List<TestHost> all() {
@@ -98,11 +113,13 @@ public final class TestHosts implements AutoCloseable {
             List<Map<Counter, Long>> before = eventCounts();
             if (!before.stream().allMatch(this::isIdle)
                     || !network.isQuiet()
-                    || running().stream().anyMatch(TestHosts::isHandingOver)) {
+                    || running().stream().anyMatch(TestHosts::isHandingOver)
+                    || (storage != null && !storage.isIdle())) {
                 return false;
             }
+            long steps = storageProgress();
             pass(STILL);
-            return before.equals(eventCounts());
+            return before.equals(eventCounts()) && steps == storageProgress();
         });
     }
 
@@ -110,6 +127,10 @@ public final class TestHosts implements AutoCloseable {
     public void close() {
         running().forEach(TestHost::crash);
         world.close();
+    }
+
+    private long storageProgress() {
+        return storage == null ? 0 : storage.progress();
     }
 
     private static boolean isHandingOver(TestHost host) {
@@ -131,7 +152,8 @@ public final class TestHosts implements AutoCloseable {
         boolean whole = hosts.stream()
                 .allMatch(one -> hosts.stream().allMatch(other -> network.connects(one.name(), other.name())));
         return counts.getOrDefault(Counter.PENDING_BYTES, 0L) == 0
-                && counts.getOrDefault(Counter.MEMORY_BYTES, 0L) == 0
+                // Storage keeps old trees at rest, for the listeners that are not active.
+                && (storage != null || counts.getOrDefault(Counter.MEMORY_BYTES, 0L) == 0)
                 && counts.getOrDefault(Counter.QUEUED, 0L) == 0
                 && (!whole || counts.getOrDefault(Counter.UNCONFIRMED, 0L) == 0);
     }
@@ -141,8 +163,9 @@ public final class TestHosts implements AutoCloseable {
         for (TestHost host : running()) {
             Map<Counter, Long> counts = new EnumMap<>(host.broker().view().counters());
             counts.entrySet()
-                    .removeIf(count ->
-                            count.getValue() == 0 || count.getKey().word().startsWith("frames."));
+                    .removeIf(count -> count.getValue() == 0
+                            || (storage != null && count.getKey() == Counter.MEMORY_BYTES)
+                            || count.getKey().word().startsWith("frames."));
             all.add(counts);
         }
         return all;

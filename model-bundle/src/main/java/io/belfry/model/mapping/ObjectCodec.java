@@ -9,10 +9,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A component of type {@code Object}: any JSON value. */
-final class JsonCodec extends Codec {
-    static final JsonCodec INSTANCE = new JsonCodec();
+final class ObjectCodec extends Codec {
+    static final ObjectCodec INSTANCE = new ObjectCodec();
 
-    private JsonCodec() {}
+    private ObjectCodec() {}
 
     @Override
     void writePresent(WireWriter out, Object value) {

@@ -1,0 +1,318 @@
+package io.belfry.topic.managed;
+
+import static java.util.Objects.requireNonNull;
+
+import io.belfry.api.Registration;
+import io.belfry.api.queue.Entry;
+import io.belfry.model.internal.MisfitException;
+import io.belfry.runtime.internal.PeriodicTask;
+import io.belfry.runtime.internal.Platform;
+import io.belfry.runtime.internal.RateLimitedLog;
+import io.belfry.topic.access.TopicProposer;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a topic's entries to a handler, and sees each to its end. Any thread closes it. All else happens on its ticker, to which
+ * every stage reports, so that a handler which blocks never keeps a lease from being extended.
+ */
+final class ManagedConsumer implements Registration, BundleScope.Member {
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long CLOSE_WAIT_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** A stopped bundle may never complete its stage, so from then on the lease runs out. */
+    private static final long ABANDON_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+    private static final int RECEIVES_UNTIL_REPORTED = 4;
+    private static final int EXTENSIONS_PER_TERM = 3;
+
+    private enum State {
+        HANDLING,
+        HANDLED,
+        /** It is being deleted, or given back. */
+        LEAVING
+    }
+
+    private static final class Held {
+        final Entry entry;
+        final Duration term;
+        final long weight;
+
+        State state = State.HANDLING;
+        boolean extending;
+
+        /** When its lease is to be extended, or it is to be deleted. */
+        long dueAt;
+
+        Held(Entry entry, Duration term) {
+            this.entry = entry;
+            this.term = term;
+            this.weight = EntryLeases.weightOf(entry);
+        }
+    }
+
+    /** It lapses, since another member may have dealt with its cause. */
+    private record Problem(String words, String entryId, long until) {}
+
+    private final String subject;
+    private final EntryLeases leases;
+    private final EntryHandler handler;
+    private final Platform platform;
+    private final RateLimitedLog warnings;
+    private final Consumer<ManagedConsumer> onEnd;
+    private final PeriodicTask ticker;
+    private final Queue<Runnable> reports = new ConcurrentLinkedQueue<>();
+
+    private volatile @Nullable Problem problem;
+    private volatile @Nullable Long endedAt;
+    private volatile boolean idle = true;
+    private volatile boolean finished;
+
+    // For the ticker.
+    private final Set<Held> held = new LinkedHashSet<>();
+    private int handling;
+    private @Nullable CompletableFuture<List<Entry>> taking;
+    private long takeAt;
+
+    ManagedConsumer(
+            String bundle,
+            EntryLeases leases,
+            EntryHandler handler,
+            Platform platform,
+            RateLimitedLog warnings,
+            Consumer<ManagedConsumer> onEnd) {
+        this.subject = "The consumer of the topic " + leases.topic() + " in " + bundle;
+        this.leases = leases;
+        this.handler = handler;
+        this.platform = platform;
+        this.warnings = warnings;
+        this.onEnd = onEnd;
+        this.ticker = new PeriodicTask(platform, this::tick);
+        this.takeAt = platform.nanoTime();
+    }
+
+    void start() {
+        ticker.start();
+    }
+
+    @Override
+    public void close() {
+        end();
+        awaitEnd();
+    }
+
+    @Override
+    public void end() {
+        handler.close();
+        if (endedAt == null) {
+            endedAt = platform.nanoTime();
+        }
+        ticker.wake();
+    }
+
+    @Override
+    public void awaitEnd() {
+        long until = requireNonNull(endedAt) + CLOSE_WAIT_NANOS;
+        boolean interrupted = false;
+        while (!finished && !handler.isCalledHere() && until - platform.nanoTime() > 0) {
+            platform.park(TimeUnit.MILLISECONDS.toNanos(1));
+            interrupted |= Thread.interrupted();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    boolean isIdle() {
+        return idle;
+    }
+
+    Optional<String> problem() {
+        return Optional.ofNullable(problem)
+                .filter(known -> endedAt == null && known.until() - platform.nanoTime() > 0)
+                .map(Problem::words);
+    }
+
+    private boolean tick() {
+        for (Runnable report; (report = reports.poll()) != null; ) {
+            report.run();
+        }
+        long now = platform.nanoTime();
+        Long ended = endedAt;
+        if (ended != null && now - ended >= ABANDON_NANOS) {
+            List.copyOf(held).forEach(this::forget);
+        }
+        delete(now);
+        held.stream()
+                .filter(each -> each.state == State.HANDLING && !each.extending && now - each.dueAt >= 0)
+                .forEach(this::extend);
+        if (ended == null) {
+            take(now);
+        } else if (taking != null) {
+            taking.cancel(false);
+        } else if (held.isEmpty()) {
+            ticker.close();
+            onEnd.accept(this);
+            finished = true;
+        }
+        idle = held.isEmpty();
+        return false;
+    }
+
+    /** Entries that wait to be deleted count too, or they would pile up while there is no leader. */
+    private void take(long now) {
+        int room = Math.min(handler.concurrency() - handling, 2 * handler.concurrency() - held.size());
+        int wanted = taking == null && now - takeAt >= 0 ? leases.affordable(room, held.isEmpty()) : 0;
+        if (wanted > 0) {
+            Duration term = leases.term();
+            taking = leases.take(wanted, term);
+            when(taking, (entries, failure) -> {
+                taking = null;
+                if (entries != null) {
+                    entries.forEach(entry -> handle(new Held(entry, term)));
+                } else if (failure != null && endedAt == null) {
+                    onTakeFailed(failure);
+                }
+            });
+        }
+    }
+
+    private void onTakeFailed(Throwable failure) {
+        takeAt = platform.nanoTime() + RETRY_NANOS;
+        if (!TopicProposer.isPassing(failure)) {
+            String words = subject + " gets nothing. " + failure.getMessage();
+            problem = new Problem(words, "", takeAt + 2 * RETRY_NANOS);
+            warnings.warn(subject, words);
+        }
+    }
+
+    private void handle(Held each) {
+        held.add(each);
+        handling++;
+        leases.memory().add(each.weight);
+        postpone(each);
+        when(handler.handle(each.entry), (had, failure) -> {
+            handling--;
+            if (failure != null) {
+                onHandlerFailed(each, failure);
+            } else if (Boolean.TRUE.equals(had)) {
+                each.state = State.HANDLED;
+                each.dueAt = platform.nanoTime();
+                Problem known = problem;
+                problem = known != null && known.entryId().equals(each.entry.id()) ? null : known;
+            } else {
+                giveBack(each, Duration.ZERO);
+            }
+        });
+    }
+
+    private void onHandlerFailed(Held each, Throwable failure) {
+        if (endedAt != null) {
+            giveBack(each, Duration.ZERO);
+            return;
+        }
+        int receives = each.entry.receives();
+        Duration pause =
+                Duration.ofSeconds(Math.min(LONGEST_PAUSE.toSeconds(), 1L << Math.min(receives - 1, Integer.SIZE)));
+        giveBack(each, pause);
+        String lead =
+                subject + " has failed the entry " + each.entry.id() + ", on its receive number " + receives + ". ";
+        String cause = failure instanceof MisfitException misfit
+                ? misfit.withoutContent()
+                : "Its handler threw " + failure.getClass().getName() + ".";
+        warnings.warn(subject, lead + cause, failure instanceof MisfitException ? null : failure);
+        if (receives >= RECEIVES_UNTIL_REPORTED) {
+            problem = new Problem(
+                    lead + cause + " It is tried until it succeeds, or goes to the topic's DeadLetterTopic.",
+                    each.entry.id(),
+                    platform.nanoTime() + 2 * pause.toNanos());
+        }
+    }
+
+    /** If this fails, the lease runs out by itself. */
+    private void giveBack(Held each, Duration pause) {
+        if (held.contains(each)) {
+            each.state = State.LEAVING;
+            when(leases.hide(each.entry, pause), (nothing, failure) -> forget(each));
+        }
+    }
+
+    private void extend(Held each) {
+        each.extending = true;
+        when(leases.hide(each.entry, each.term), (nothing, failure) -> {
+            each.extending = false;
+            if (each.state != State.HANDLING) {
+                return;
+            }
+            if (failure == null || !TopicProposer.isPassing(failure)) {
+                postpone(each);
+            } else {
+                each.dueAt = platform.nanoTime() + RETRY_NANOS / 2;
+            }
+            if (failure != null && !TopicProposer.isPassing(failure)) {
+                warnings.warn(
+                        subject,
+                        subject + " has lost the lease of the entry " + each.entry.id()
+                                + ", which may be handled twice. " + failure.getMessage());
+            }
+        });
+    }
+
+    private void delete(long now) {
+        List<Held> handled = held.stream()
+                .filter(each -> each.state == State.HANDLED && now - each.dueAt >= 0)
+                .limit(handler.concurrency())
+                .toList();
+        if (handled.isEmpty()) {
+            return;
+        }
+        List<CompletionStage<Boolean>> outcomes =
+                leases.delete(handled.stream().map(each -> each.entry).toList());
+        for (int i = 0; i < handled.size(); i++) {
+            Held each = handled.get(i);
+            each.state = State.LEAVING;
+            when(outcomes.get(i), (deleted, failure) -> {
+                if (failure != null && TopicProposer.isPassing(failure)) {
+                    each.state = State.HANDLED;
+                    each.dueAt = platform.nanoTime() + RETRY_NANOS / 2;
+                } else {
+                    forget(each);
+                }
+            });
+        }
+    }
+
+    private void postpone(Held each) {
+        each.dueAt = platform.nanoTime() + each.term.toNanos() / EXTENSIONS_PER_TERM;
+    }
+
+    private void forget(Held each) {
+        if (held.remove(each)) {
+            leases.memory().add(-each.weight);
+        }
+    }
+
+    private <T> void when(CompletionStage<T> stage, BiConsumer<@Nullable T, @Nullable Throwable> report) {
+        var unused = stage.whenComplete((value, failure) -> {
+            reports.add(() -> report.accept(
+                    value,
+                    failure instanceof CompletionException && failure.getCause() != null
+                            ? failure.getCause()
+                            : failure));
+            ticker.wake();
+        });
+    }
+}
