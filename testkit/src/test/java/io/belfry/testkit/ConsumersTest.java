@@ -87,7 +87,8 @@ class ConsumersTest {
 
         leader.crash();
         leader.start();
-        cluster.pass(Duration.ofMinutes(10));
+        cluster.pass(Duration.ofMinutes(11));
+        assertThat(cluster.node(first).problems()).singleElement().asString().contains("for over 10 minutes");
         stages.finish(new Ticket(0));
         cluster.settle();
 
@@ -165,18 +166,23 @@ class ConsumersTest {
     }
 
     @Test
-    void anEntryThatIsLeasedAsItsConsumerClosesIsGivenBackAtOnce() {
-        for (int micros = 0; micros < 4000; micros += 100) {
-            Registration consumer = tickets(2).to(handled::add);
-            var pushed = topics.push(TOPIC, new Ticket(micros));
+    void anEntryThatIsLeasedAsItsConsumerClosesIsGivenBackAtOnceAndUncounted() {
+        cluster.await(topics.create("dead", Map.of()));
+        cluster.await(topics.update(
+                TOPIC, Map.of(TopicAttributes.DEAD_LETTER_TOPIC, "dead", TopicAttributes.MAX_RECEIVE_COUNT, "1")));
+        for (int micros = 0; micros < 4000; micros += 50) {
+            push(8);
+            Registration consumer = tickets(2).concurrency(8).to(handled::add);
             cluster.pass(Duration.ofNanos(1000L * micros));
             consumer.close();
-            cluster.await(pushed);
             cluster.pass(Duration.ofSeconds(1));
 
             assertThat(meta().leased()).isZero();
         }
-        assertThat(handled).isNotEmpty();
+        tickets(2).concurrency(8).to(handled::add);
+        cluster.settle();
+
+        assertThat(handled).hasSize(640);
     }
 
     @Test
@@ -207,6 +213,20 @@ class ConsumersTest {
         cluster.settle();
 
         assertThat(handled).containsExactly(new Down(7), new Up(7));
+    }
+
+    record AnyLink(int port) {}
+
+    record Line(AnyLink payload) {}
+
+    @Test
+    void aPlainRecordGetsAnEventsPayloadUnlessItAsksForTheLine() {
+        cluster.await(topics.push(TOPIC, new Up(7)));
+
+        Entry entry = cluster.await(topics.peek(TOPIC, 1)).get(0);
+
+        assertThat(entry.value(AnyLink.class)).isEqualTo(new AnyLink(7));
+        assertThat(entry.value(Line.class)).isEqualTo(new Line(new AnyLink(7)));
     }
 
     @Test

@@ -14,12 +14,14 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.node.DeclaredTopics;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @WithCluster(simulated = true)
@@ -177,6 +179,32 @@ class DeclarationsTest {
                         "bucket.ports.store is \"running\"",
                         "bucket.ports.path is missing")
                 .hasMessageNotContainingAny("hunter2", "..");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "bucket.ports.path | /ports # the core's | comments",
+                "binding.gone.prefix | \"eth\" | quotes",
+                "binding.gone.suffix | Z\u00C3\u00BCrich | UTF-8"
+            })
+    void aValueThatKarafWouldMisreadIsRefused(String key, String value, String cause) {
+        Map<String, String> file = new HashMap<>(Map.of(
+                "topics",
+                "faults",
+                "bucket.ports.store",
+                "config",
+                "bucket.ports.path",
+                "/ports",
+                "binding.gone.topic",
+                "faults",
+                "binding.gone.bucket",
+                "ports"));
+        file.put(key, value);
+
+        assertThatThrownBy(() -> DeclaredTopics.parse(file)).hasMessageContainingAll(key, cause);
     }
 
     private TopicService topics() {

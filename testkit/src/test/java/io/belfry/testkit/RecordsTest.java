@@ -13,6 +13,7 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.DataSnapshot;
 import io.belfry.api.data.PathPattern;
 import io.belfry.api.data.ValueChanges;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,6 +151,35 @@ class RecordsTest {
                         .format(cluster.await(data.read(OPERATIONAL, CORE)).orElseThrow()))
                 .isEqualTo(
                         "{\"ports\":{\"eth0\":{\"number\":1,\"speed\":100,\"up\":false}},\"role\":\"EDGE\",\"site\":null,\"vendor\":\"acme\"}");
+    }
+
+    record Peers(Map<InetAddress, Port> ports, Optional<Shape> shape) {}
+
+    sealed interface Shape {}
+
+    record Ring(int size) implements Shape {}
+
+    record Star(int arms) implements Shape {}
+
+    @Test
+    void anUpdateFindsMapKeysHoweverTheyAreSpeltAndReplacesACase() throws Exception {
+        Map<String, Object> port = Map.of("number", 1, "up", true, "speed", 100);
+        put(CORE, Map.of("ports", Map.of("::1", port, "fe80::1", port), "shape", Map.of("Ring", Map.of("size", 3))));
+        Peers next = new Peers(Map.of(InetAddress.getByName("fe80::1"), new Port(2, true)), Optional.of(new Star(4)));
+
+        cluster.await(data.update(OPERATIONAL, CORE, Peers.class, now -> Optional.of(next)));
+
+        assertThat(cluster.await(data.read(OPERATIONAL, CORE, Peers.class))).contains(next);
+        assertThat(cluster.await(data.read(OPERATIONAL, DataPath.parse("/switches/core/ports/fe80::1/speed"))))
+                .contains(100);
+    }
+
+    @Test
+    void whatCouldNotBeReadBackIsNotWritten() {
+        assertThatThrownBy(() -> data.update(OPERATIONAL, CORE, Shape.class, now -> Optional.of(new Ring(1))))
+                .hasMessageContaining("put the interface in a record");
+        assertThatThrownBy(() -> data.newTransaction().merge(OPERATIONAL, CORE, core))
+                .hasMessageContaining("by put or update");
     }
 
     @Test

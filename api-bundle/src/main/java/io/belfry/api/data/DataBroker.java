@@ -56,6 +56,7 @@ public interface DataBroker {
      *     called several times, on a callback thread, so it must have no other effect and must not block
      * @return what {@code change} returned last, once that is committed. The stage fails with what {@code change} throws, and as
      *     {@link DataException.Reason#CONFLICT} only if the conflicts last until the member's commit deadline
+     * @throws IllegalArgumentException if the record lacks a {@link io.belfry.api.ValueType}
      */
     <T> CompletionStage<Optional<T>> update(
             LogicalDatastoreType store, DataPath path, Class<T> type, UnaryOperator<Optional<T>> change);

@@ -10,7 +10,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * Writes that commit together or not at all, and only if nothing that the transaction read has changed. It holds
  * nothing but memory, so one that is not wanted is simply dropped. For one thread at a time.
  *
- * <p>A value is a JSON value, a record or anything that a record can hold, and is copied as JSON. An object's members become nodes; anything else is a leaf, an array too.
+ * <p>A value is a JSON value or, for {@link #put}, also a record or anything that a record can hold. It is copied as JSON. An object's members become nodes; anything else is a leaf, an array too.
  * Missing parents are created. A write throws {@link IllegalArgumentException} if its value has no JSON form, would make the
  * tree deeper than 64, or takes the transaction past 4 MiB; the commit then fails too.
  */

@@ -14,7 +14,8 @@ public interface Entry {
     Message message();
 
     /**
-     * Its body, which is JSON, as a record. If the type is a notification and the body an event, as from a binding, that is read.
+     * Its body, which is JSON, as a record. Of an event, as from a binding, the payload is read, unless the record has a component
+     * {@code payload} or {@code event_type}. A notification must also be of the event's type.
      *
      * @throws IllegalArgumentException that names the entry and the field, if the body does not fit
      */

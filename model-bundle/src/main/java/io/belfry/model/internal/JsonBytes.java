@@ -5,6 +5,7 @@ import io.belfry.model.mapping.Mappings;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** JSON values as CBOR, from which they are read back equal. */
@@ -12,14 +13,24 @@ public final class JsonBytes {
     private JsonBytes() {}
 
     /**
-     * Encodes a JSON value or a record, or returns null as soon as it passes a size.
+     * Encodes a value, or returns null as soon as it passes a size.
      *
-     * @throws IllegalArgumentException if it has no JSON form
+     * @throws IllegalArgumentException if it is not a JSON value
      */
     public static byte @Nullable [] encode(@Nullable Object value, int maxBytes) {
+        return encode(value, maxBytes, WireWriter::json);
+    }
+
+    /** Like {@link #encode}, also for a record and for all that a record can hold. */
+    public static byte @Nullable [] encodeMapped(@Nullable Object value, int maxBytes) {
+        return encode(value, maxBytes, Mappings::write);
+    }
+
+    private static byte @Nullable [] encode(
+            @Nullable Object value, int maxBytes, BiConsumer<WireWriter, @Nullable Object> writing) {
         try {
             WireWriter out = WireWriter.start(maxBytes, Cbor.MAX_DEPTH);
-            Mappings.write(out, value);
+            writing.accept(out, value);
             return out.finish().bytes();
         } catch (ValueException e) {
             if (WireWriter.tooLarge(maxBytes).equals(e.getMessage())) {

@@ -13,11 +13,13 @@ import io.belfry.model.mapping.Mappings;
 import io.belfry.model.wire.Cbor;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Records in and out of trees and topics, by the mapping that events have. Failures are {@link MisfitException}s. */
@@ -77,6 +79,15 @@ public final class Values implements JsonCodec {
         }
     }
 
+    /**
+     * Applies the difference between two forms of a value to its stored JSON, which may have members that only another version of the
+     * record knows.
+     */
+    public static @Nullable Object overlay(
+            Class<?> type, @Nullable Object stored, @Nullable Object known, @Nullable Object next) {
+        return Mappings.overlay(type, stored, known, next);
+    }
+
     /** A record as the body of a topic's entry. A notification has its type beside it, as in the line that a binding appends. */
     public static String bodyOf(Record value) {
         if (!(value instanceof Notification notification)) {
@@ -91,11 +102,13 @@ public final class Values implements JsonCodec {
     /** Reads what {@link #bodyOf} or a binding has written, or any other JSON text. */
     public static <T> T readBody(String body, Class<T> type, Supplier<String> place) {
         Object json = parse(body, type, place);
-        if (!(Notification.class.isAssignableFrom(type)
-                && json instanceof Map<?, ?> line
+        if (!(json instanceof Map<?, ?> line
                 && line.get(TYPE) instanceof String name
                 && line.get(PAYLOAD) instanceof Map<?, ?> payload)) {
             return read(json, type, place);
+        }
+        if (!Notification.class.isAssignableFrom(type)) {
+            return read(isOfPayload(type) ? payload : line, type, place);
         }
         for (Class<?> record : recordsOf(type)) {
             if (EventKind.of(record.asSubclass(Notification.class)).name().equals(name)) {
@@ -151,6 +164,14 @@ public final class Values implements JsonCodec {
             throw cannotRead(place, type, ValueException.expected("a value", null));
         }
         return json;
+    }
+
+    /** Whether it is a record for an event's content. One for the whole line has a component of the line's. */
+    private static boolean isOfPayload(Class<?> type) {
+        return type.isRecord()
+                && Stream.of(type.getRecordComponents())
+                        .map(RecordComponent::getName)
+                        .noneMatch(name -> name.equals(TYPE) || name.equals(PAYLOAD));
     }
 
     private static List<Class<?>> recordsOf(Class<?> type) {

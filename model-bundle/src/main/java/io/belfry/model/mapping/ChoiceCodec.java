@@ -7,6 +7,7 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -86,6 +87,17 @@ final class ChoiceCodec extends Codec {
                 throw e.within(name);
             }
         });
+    }
+
+    @Override
+    Map<?, ?> overlayMembers(Map<?, ?> stored, Map<?, ?> known, Map<?, ?> next) {
+        Object name = next.keySet().iterator().next();
+        return stored.containsKey(name)
+                ? Collections.singletonMap(
+                        name,
+                        RecordCodec.of(requireNonNull(cases.get(name)))
+                                .overlay(stored.get(name), known.get(name), next.get(name)))
+                : next;
     }
 
     @Override

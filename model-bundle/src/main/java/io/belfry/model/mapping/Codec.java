@@ -4,6 +4,8 @@ import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,24 @@ abstract class Codec {
 
     /** Throws unless all that such a value can hold has a JSON form. The records in {@code seen} have been looked at. */
     void requireMapped(Set<Class<?>> seen) {}
+
+    /**
+     * Applies a change to stored JSON, and keeps the members that only another version of a record knows.
+     *
+     * @param known the stored value as this codec writes it after reading it
+     */
+    final @Nullable Object overlay(@Nullable Object stored, @Nullable Object known, @Nullable Object next) {
+        if (Objects.equals(known, next)) {
+            return stored;
+        }
+        return stored instanceof Map<?, ?> whole && known instanceof Map<?, ?> before && next instanceof Map<?, ?> after
+                ? overlayMembers(whole, before, after)
+                : next;
+    }
+
+    Map<?, ?> overlayMembers(Map<?, ?> stored, Map<?, ?> known, Map<?, ?> next) {
+        return next;
+    }
 
     void write(WireWriter out, @Nullable Object value) {
         if (value == null) {

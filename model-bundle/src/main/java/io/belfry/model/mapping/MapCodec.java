@@ -72,6 +72,21 @@ final class MapCodec extends Codec {
         values.requireMapped(seen);
     }
 
+    /** A key keeps the spelling that it has in the tree, such as {@code ::1}, where this codec would write another. */
+    @Override
+    Map<?, ?> overlayMembers(Map<?, ?> stored, Map<?, ?> known, Map<?, ?> next) {
+        Map<Object, @Nullable Object> added = new LinkedHashMap<>(next);
+        Map<Object, @Nullable Object> members = new LinkedHashMap<>();
+        stored.forEach((spelling, value) -> {
+            String name = nameOf(keys.fromJson(spelling));
+            if (next.containsKey(name)) {
+                members.put(spelling, values.overlay(value, known.get(name), added.remove(name)));
+            }
+        });
+        members.putAll(added);
+        return members;
+    }
+
     /** Compares names instead of calling {@code get}, since the map's own key equality (ignoring case, say) is lost on other members. */
     @Override
     @Nullable

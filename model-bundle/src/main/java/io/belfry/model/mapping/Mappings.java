@@ -33,6 +33,12 @@ public final class Mappings {
         codecOf(type).requireMapped(new HashSet<>());
     }
 
+    /** As {@link Codec#overlay}. */
+    public static @Nullable Object overlay(
+            Class<?> type, @Nullable Object stored, @Nullable Object known, @Nullable Object next) {
+        return codecOf(type).overlay(stored, known, next);
+    }
+
     public static WireReader.Reading<Object> readerOf(Class<?> type) {
         Codec codec = codecOf(type);
         return in -> {

@@ -3,6 +3,7 @@ package io.belfry.model.mapping;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.wire.WireReader;
 import io.belfry.model.wire.WireWriter;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,11 @@ final class OptionalCodec extends Codec {
     @Override
     void requireMapped(Set<Class<?>> seen) {
         content.requireMapped(seen);
+    }
+
+    @Override
+    Map<?, ?> overlayMembers(Map<?, ?> stored, Map<?, ?> known, Map<?, ?> next) {
+        return content.overlayMembers(stored, known, next);
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -154,6 +155,20 @@ final class RecordCodec extends Codec {
                 throw e.within(component.name());
             }
         }
+    }
+
+    @Override
+    Map<?, ?> overlayMembers(Map<?, ?> stored, Map<?, ?> known, Map<?, ?> next) {
+        Map<Object, @Nullable Object> members = new LinkedHashMap<>(stored);
+        for (Component component : shape().components) {
+            String name = component.name();
+            members.put(
+                    name,
+                    stored.containsKey(name)
+                            ? component.codec().overlay(stored.get(name), known.get(name), next.get(name))
+                            : next.get(name));
+        }
+        return members;
     }
 
     @Override

@@ -27,6 +27,11 @@ import java.util.stream.Stream;
 public final class DeclaredTopics {
     public static final String PID = "io.belfry.topics";
 
+    /** A character of UTF-8, as Latin-1 reads it. */
+    private static final Pattern MISREAD = Pattern.compile("[\\u00C2-\\u00F4][\\u0080-\\u00BF]");
+
+    private static final Pattern QUOTED_OR_COMMENTED = Pattern.compile("(?s)\".*\"|'.*'|.*\\s(#|;|//).*");
+
     private record Binding(String topic, String type, NotificationFilter filter) {}
 
     private record Bucket(LogicalDatastoreType store, DataPath path, List<BucketBinding> bindings) {}
@@ -46,6 +51,11 @@ public final class DeclaredTopics {
         DeclaredTopics declared = new DeclaredTopics();
         SettingsReader in = new SettingsReader(properties);
         List<String> keys = SettingsFile.keys(properties);
+        keys.stream()
+                .filter(key ->
+                        MISREAD.matcher(String.valueOf(properties.get(key))).find())
+                .forEach(key -> in.refuse(key
+                        + " has a character beyond ASCII, which Karaf does not read as UTF-8. Write it as \\uXXXX."));
         for (String topic : in.read(
                 "topics",
                 List.<String>of(),
@@ -83,7 +93,7 @@ public final class DeclaredTopics {
         String prefix = "bucket." + name + ".";
         LogicalDatastoreType store =
                 in.require(prefix + "store", LogicalDatastoreType.CONFIGURATION, LogicalDatastoreType::parse);
-        DataPath path = in.require(prefix + "path", DataPath.of(), DataPath::parse);
+        DataPath path = in.require(prefix + "path", DataPath.of(), plain(DataPath::parse));
         buckets.put(name, new Bucket(store, path, new ArrayList<>()));
         checkPart(in, "bucket." + name, () -> BucketClient.naming(name, store, path));
     }
@@ -99,7 +109,7 @@ public final class DeclaredTopics {
                 return text;
             });
             bindings.add(new Binding(topic, type, in.read(prefix + "filter", NotificationFilter.any(), text -> {
-                NotificationFilter filter = CompiledFilter.parse(text);
+                NotificationFilter filter = text.isEmpty() ? NotificationFilter.any() : CompiledFilter.parse(text);
                 CompiledFilter.compile(filter);
                 return filter;
             })));
@@ -110,9 +120,9 @@ public final class DeclaredTopics {
         BucketBinding.Builder binding = BucketBinding.builder(name, topic);
         in.read(prefix + "events", Stream.<String>empty(), DeclaredTopics::listIn)
                 .forEach(binding::event);
-        in.read(prefix + "prefix", binding, binding::prefix);
-        in.read(prefix + "suffix", binding, binding::suffix);
-        in.read(prefix + "regex", binding, binding::regex);
+        in.read(prefix + "prefix", binding, plain(binding::prefix));
+        in.read(prefix + "suffix", binding, plain(binding::suffix));
+        in.read(prefix + "regex", binding, plain(binding::regex));
         Bucket bound = buckets.get(bucket);
         if (bound != null && !topic.isEmpty()) {
             bound.bindings().add(binding.build());
@@ -126,6 +136,16 @@ public final class DeclaredTopics {
         } catch (QueueException e) {
             in.refuse("In " + part + ": " + e.getMessage());
         }
+    }
+
+    /** Karaf keeps quotes and what follows a {@code #} as part of a value, which would then match nothing. */
+    private static <T> Function<String, T> plain(Function<String, T> parser) {
+        return text -> {
+            SettingsReader.check(
+                    !QUOTED_OR_COMMENTED.matcher(text).matches(),
+                    "quotes and comments would become part of it. Write it alone, and a comment on a line of its own");
+            return parser.apply(text);
+        };
     }
 
     private static String among(Map<String, ?> declared, String name, String otherwise) {

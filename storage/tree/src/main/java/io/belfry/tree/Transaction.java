@@ -208,7 +208,7 @@ final class Transaction implements DataTransaction {
             LogicalDatastoreType store, Write.Kind kind, DataPath path, @Nullable Object value) {
         requireOpen();
         try {
-            WrittenValue given = new WrittenValue(path, value);
+            WrittenValue given = new WrittenValue(kind, path, value);
             spend(path, given.bytes());
             requireHeap(path, weight + given.leastWeight());
             Write write = new Write(kind, path, given.copy());

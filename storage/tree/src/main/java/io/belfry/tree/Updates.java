@@ -6,11 +6,11 @@ import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
 import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
+import io.belfry.model.internal.Values;
 import io.belfry.runtime.internal.Platform;
 import io.belfry.tree.node.TreeValues;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -60,7 +60,7 @@ final class Updates {
                 // Before the change, which may alter what it is given.
                 Object known = jsonOf(place, before);
                 value = requireNonNull(change.apply(before), "An update returned null, and not an Optional.");
-                return overlay(stored, known, jsonOf(place, value));
+                return Values.overlay(type, stored, known, jsonOf(place, value));
             } catch (RuntimeException | Error e) {
                 failure = e;
                 return stored;
@@ -90,6 +90,7 @@ final class Updates {
 
     <T> CompletionStage<Optional<T>> add(
             LogicalDatastoreType store, DataPath path, Class<T> type, UnaryOperator<Optional<T>> change) {
+        Values.requireMapped(type);
         Place place = new Place(requireNonNull(store, "store"), requireNonNull(path, "path"));
         Update<T> update = new Update<>(requireNonNull(type, "type"), requireNonNull(change, "change"));
         boolean first;
@@ -171,29 +172,6 @@ final class Updates {
 
     private @Nullable Object jsonOf(Place place, Optional<?> value) {
         return value.isEmpty() ? null : Transaction.jsonOf(broker, place.store(), place.path(), value.get());
-    }
-
-    /**
-     * Applies the difference between two forms of a record to what is stored, which may have members that only another version of
-     * the record knows.
-     */
-    private static @Nullable Object overlay(@Nullable Object stored, @Nullable Object known, @Nullable Object next) {
-        if (Objects.equals(known, next)) {
-            return stored;
-        }
-        if (!(stored instanceof Map<?, ?> whole
-                && known instanceof Map<?, ?> before
-                && next instanceof Map<?, ?> after)) {
-            return next;
-        }
-        Map<Object, @Nullable Object> result = new LinkedHashMap<>(whole);
-        result.keySet().removeIf(name -> before.containsKey(name) && !after.containsKey(name));
-        after.forEach((name, member) -> result.put(
-                name,
-                whole.containsKey(name) && before.containsKey(name)
-                        ? overlay(whole.get(name), before.get(name), member)
-                        : member));
-        return result;
     }
 
     private static @Nullable Throwable causeOf(@Nullable Throwable failure) {

@@ -6,6 +6,7 @@ import io.belfry.api.data.DataPath;
 import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.model.internal.JsonBytes;
 import io.belfry.tree.node.Weight;
+import io.belfry.tree.node.Write;
 import org.jspecify.annotations.Nullable;
 
 /** A value on its way into a tree. It is encoded first, so that it is measured before its copy takes any heap. */
@@ -19,12 +20,18 @@ final class WrittenValue {
     private final byte @Nullable [] encoded;
 
     /** Throws an {@link IllegalArgumentException} if the value has no JSON form. */
-    WrittenValue(DataPath path, @Nullable Object given) {
+    WrittenValue(Write.Kind kind, DataPath path, @Nullable Object given) {
         this.given = given;
         try {
-            encoded = JsonBytes.encode(given, ReplicatedLog.MAX_COMMAND_BYTES);
+            // A record that was merged into another could become neither, such as two cases of a sealed interface.
+            encoded = kind == Write.Kind.MERGE
+                    ? JsonBytes.encode(given, ReplicatedLog.MAX_COMMAND_BYTES)
+                    : JsonBytes.encodeMapped(given, ReplicatedLog.MAX_COMMAND_BYTES);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("The value for \"" + path + "\" is refused: " + e.getMessage() + ".", e);
+            throw new IllegalArgumentException(
+                    "The value for \"" + path + "\" is refused: " + e.getMessage() + "."
+                            + (kind == Write.Kind.MERGE ? " A record is written by put or update." : ""),
+                    e);
         }
     }
 

@@ -5,6 +5,8 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.runtime.internal.Platform;
+import io.belfry.topic.state.EntryCommands;
+import io.belfry.topic.state.EntryMark;
 import io.belfry.topic.state.TopicCommand;
 import io.belfry.topic.state.TopicMachine;
 import io.belfry.topic.state.TopicResult;
@@ -67,6 +69,15 @@ public record TopicProposer(ReplicatedLog log, TopicMachine machine, TopicHost h
     /** Completes once this member's replica shows the effect too. */
     public CompletableFuture<long[]> submitAndApply(TopicCommand command) {
         return submit(command, log::proposeAndApply);
+    }
+
+    /** Gives back an entry that nobody has handled. While a member runs an earlier release, its receive counts all the same. */
+    public CompletableFuture<long[]> giveBack(String topic, EntryMark mark) {
+        return host.reachLevel()
+                .<TopicCommand>handle((reached, failure) -> failure == null
+                        ? new EntryCommands.Return(topic, mark)
+                        : new EntryCommands.Extend(topic, mark, 0))
+                .thenCompose(this::submit);
     }
 
     /**

@@ -22,4 +22,8 @@ public record Lease(long position, int storedSize, int receives, long firstWallM
     Lease endingAt(long newEnd) {
         return new Lease(position, storedSize, receives, firstWallMillis, receive, newEnd);
     }
+
+    Lease uncounted() {
+        return new Lease(position, storedSize, receives - 1, firstWallMillis, receive, end);
+    }
 }

@@ -145,6 +145,11 @@ public final class TopicConsumer {
         returned.put(position, requireNonNull(takeLease(position)));
     }
 
+    /** Like {@link #giveBack}, and the receive does not count. */
+    public void undoLease(long position) {
+        returned.put(position, requireNonNull(takeLease(position)).uncounted());
+    }
+
     /** Removes an entry that is there, leased or not. */
     public void remove(long position) throws IOException {
         Lease lease = takeLease(position);

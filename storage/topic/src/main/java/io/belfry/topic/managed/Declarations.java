@@ -207,7 +207,7 @@ public final class Declarations {
     private void note(Pending pending, Throwable failure) {
         if (!TopicProposer.isPassing(failure)) {
             String problem = "Bundle " + pending.scope.bundle() + " has declared " + pending.wish.subject()
-                    + ", which is not in force. " + failure.getMessage();
+                    + ", and that has yet to succeed.  " + failure.getMessage();
             pending.problem = problem;
             if (pending.failures >= FAILURES_UNTIL_LOGGED) {
                 warnings.warn("declaration " + pending.wish.subject(), problem);

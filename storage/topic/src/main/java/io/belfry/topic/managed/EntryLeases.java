@@ -6,6 +6,7 @@ import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicService;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.reading.FoundEntry;
 import io.belfry.topic.state.Topic;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +47,11 @@ record EntryLeases(TopicService topics, TopicProposer proposer, MemoryAccount me
 
     CompletableFuture<?> hide(Entry entry, Duration time) {
         return topics.changeVisibility(topic, entry.marker(), time).toCompletableFuture();
+    }
+
+    /** As if it had not been received. */
+    CompletableFuture<?> undo(Entry entry) {
+        return proposer.giveBack(topic, ((FoundEntry) entry).lease().mark());
     }
 
     List<CompletionStage<Boolean>> delete(List<Entry> entries) {

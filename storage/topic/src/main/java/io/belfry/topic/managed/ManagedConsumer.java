@@ -37,6 +37,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
     private static final int RECEIVES_UNTIL_REPORTED = 4;
+    private static final Duration HANDLING_UNTIL_REPORTED = Duration.ofMinutes(10);
     private static final int EXTENSIONS_PER_TERM = 3;
 
     private enum State {
@@ -50,6 +51,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         final Entry entry;
         final Duration term;
         final long weight;
+        final long since;
 
         State state = State.HANDLING;
         boolean extending;
@@ -57,7 +59,8 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         /** When its lease is to be extended, or it is to be deleted. */
         long dueAt;
 
-        Held(Entry entry, Duration term) {
+        Held(Entry entry, Duration term, long since) {
+            this.since = since;
             this.entry = entry;
             this.term = term;
             this.weight = EntryLeases.weightOf(entry);
@@ -77,6 +80,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
     private final Queue<Runnable> reports = new ConcurrentLinkedQueue<>();
 
     private volatile @Nullable Problem problem;
+    private volatile Optional<String> hanging = Optional.empty();
     private volatile @Nullable Long endedAt;
     private volatile boolean idle = true;
     private volatile boolean finished;
@@ -143,7 +147,8 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
     Optional<String> problem() {
         return Optional.ofNullable(problem)
                 .filter(known -> endedAt == null && known.until() - platform.nanoTime() > 0)
-                .map(Problem::words);
+                .map(Problem::words)
+                .or(() -> hanging);
     }
 
     private boolean tick() {
@@ -169,6 +174,13 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
             finished = true;
         }
         idle = held.isEmpty();
+        hanging = held.stream()
+                .filter(each -> each.state == State.HANDLING)
+                .findFirst()
+                .filter(oldest -> now - oldest.since >= HANDLING_UNTIL_REPORTED.toNanos())
+                .map(oldest -> subject + " has been handling the entry " + oldest.entry.id() + " for over "
+                        + HANDLING_UNTIL_REPORTED.toMinutes()
+                        + " minutes. No other consumer gets it until that ends, or the bundle stops.");
         return false;
     }
 
@@ -182,7 +194,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
             when(taking, (entries, failure) -> {
                 taking = null;
                 if (entries != null) {
-                    entries.forEach(entry -> handle(new Held(entry, term)));
+                    entries.forEach(entry -> handle(new Held(entry, term, platform.nanoTime())));
                 } else if (failure != null && endedAt == null) {
                     onTakeFailed(failure);
                 }
@@ -242,11 +254,12 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         }
     }
 
-    /** If this fails, the lease runs out by itself. */
+    /** Without a pause it was not the entry's fault. If this fails, the lease runs out by itself. */
     private void giveBack(Held each, Duration pause) {
         if (held.contains(each)) {
             each.state = State.LEAVING;
-            when(leases.hide(each.entry, pause), (nothing, failure) -> forget(each));
+            CompletableFuture<?> back = pause.isZero() ? leases.undo(each.entry) : leases.hide(each.entry, pause);
+            when(back, (nothing, failure) -> forget(each));
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** An entry as one call found it. Its marker is signed only when asked for. */
-record FoundEntry(
+public record FoundEntry(
         String topic,
         Markers markers,
         Receive.Leased lease,

@@ -5,7 +5,6 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.consumer.TopicConsumer;
-import io.belfry.topic.state.EntryCommands;
 import io.belfry.topic.state.Receive;
 import io.belfry.topic.state.Topic;
 import java.util.ArrayDeque;
@@ -148,7 +147,7 @@ public final class LongPolls {
     /** The caller has cancelled meanwhile, so another can have the entries before their leases end. */
     private void giveBack(String topic, List<Receive.Leased> leased) {
         for (Receive.Leased each : leased) {
-            var unused = proposer.submit(new EntryCommands.Extend(topic, each.mark(), 0));
+            var unused = proposer.giveBack(topic, each.mark());
         }
     }
 

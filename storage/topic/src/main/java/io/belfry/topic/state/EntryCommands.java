@@ -55,19 +55,23 @@ public final class EntryCommands {
         @Override
         public long[] apply(TopicsState state) throws IOException {
             Topic source = state.require(topic);
-            long position = mark.positionIn(source);
-            Lease lease = source.consumer().leaseOf(position);
-            if (lease == null
-                    || lease.receive() != mark.receive()
-                    || !source.consumer().isLeased(position)) {
-                throw new QueueException(
-                        Reason.NOT_LEASED, "That lease has ended: the entry is visible, received again or deleted.");
-            }
+            Lease lease = leaseOf(source, mark);
             if (millis == 0) {
                 state.endLease(source, lease);
             } else {
-                source.consumer().extend(position, state.now() + millis);
+                source.consumer().extend(lease.position(), state.now() + millis);
             }
+            state.changed(source);
+            return TopicResult.NOTHING;
+        }
+    }
+
+    /** Ends a lease whose entry nobody has handled, so that its receive does not count towards a dead letter. It needs level 2. */
+    public record Return(String topic, EntryMark mark) implements TopicCommand {
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            Topic source = state.require(topic);
+            source.consumer().undoLease(leaseOf(source, mark).position());
             state.changed(source);
             return TopicResult.NOTHING;
         }
@@ -80,5 +84,17 @@ public final class EntryCommands {
         public long[] apply(TopicsState state) throws IOException {
             return new long[] {state.require(topic).purge()};
         }
+    }
+
+    private static Lease leaseOf(Topic source, EntryMark mark) {
+        long position = mark.positionIn(source);
+        Lease lease = source.consumer().leaseOf(position);
+        if (lease == null
+                || lease.receive() != mark.receive()
+                || !source.consumer().isLeased(position)) {
+            throw new QueueException(
+                    Reason.NOT_LEASED, "That lease has ended: the entry is visible, received again or deleted.");
+        }
+        return lease;
     }
 }

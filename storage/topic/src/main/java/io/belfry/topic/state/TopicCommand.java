@@ -31,7 +31,8 @@ public interface TopicCommand extends StateMachine.Image {
             .add(73, EntryCommands.Purge.class, TEXT)
             .add(74, PusherCommands.Settle.class, TEXT, LONG, LONG, Total.FORM)
             .add(75, PusherCommands.Report.class, TEXT, LONG, TEXT, TEXT)
-            .add(80, PusherCommands.DeadLetter.class, TEXT, LONG, LONG);
+            .add(80, PusherCommands.DeadLetter.class, TEXT, LONG, LONG)
+            .add(81, EntryCommands.Return.class, TEXT, EntryMark.FORM);
 
     @Override
     default void write(DataOutput out) throws IOException {

@@ -206,7 +206,9 @@ public final class HealthDiagnosis {
                     account.backlog());
             String advice = "It is subscription " + subscription.id() + ", to " + subscription.type() + "."
                     + (account.isSlow() ? " At-most-once events that find its queue full are dropped." : "")
-                    + (kind == Kind.BLOCKED ? " shell:threads on that member shows where it waits." : "");
+                    + (kind == Kind.BLOCKED
+                            ? " If it keeps failing one event, that member's log says why. Otherwise shell:threads there shows where it waits."
+                            : "");
             found.add(new Finding(kind, subscription.group(), subscription.member(), cause, advice));
         });
     }
