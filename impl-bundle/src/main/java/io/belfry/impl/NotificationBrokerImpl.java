@@ -69,6 +69,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private final Facilities facilities;
     private final LocalInstances localInstances = new LocalInstances();
     private final Callbacks callbacks;
+    private final Callbacks diskCallbacks;
     private final LinkTable links;
     private final RoutingUpdater routes;
     private final GroupQueues queues;
@@ -100,6 +101,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         facilities = Facilities.on(platform);
         facilities.memory().setLimit(initial.memoryMaxBytes());
         callbacks = new Callbacks(platform.listeners());
+        diskCallbacks = new Callbacks(platform.listeners());
         links = new LinkTable(self, facilities, new Switchboard());
         queues = new GroupQueues(facilities, this::settings, this::onOwnersChanged);
         routes =
@@ -179,7 +181,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                 new BrokerBindingRouter(registry, routes, client, view()),
                 handovers.owners()::useLeases,
                 holders::account,
-                callbacks);
+                callbacks,
+                diskCallbacks);
     }
 
     public Settings settings() {
@@ -306,6 +309,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             queues.tick();
             handovers.tick();
             callbacks.tick();
+            diskCallbacks.tick();
             if (ticks % TICKS_PER_GOSSIP == 0) {
                 registry.gossip();
                 keyring.tick();

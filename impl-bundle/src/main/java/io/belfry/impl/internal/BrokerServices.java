@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leases takes storage's leases as it starts, and null as it stops
  * @param callbacks where applications' stages are completed
+ * @param diskCallbacks the same for stages whose values are read from disk first, which must hold up no other
  */
 public record BrokerServices(
         ClusterState cluster,
@@ -17,4 +18,5 @@ public record BrokerServices(
         BindingRouter bindings,
         Consumer<@Nullable LeaseStore> leases,
         MemoryAccounts memory,
-        Executor callbacks) {}
+        Executor callbacks,
+        Executor diskCallbacks) {}

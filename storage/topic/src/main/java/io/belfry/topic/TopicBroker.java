@@ -33,7 +33,7 @@ public final class TopicBroker implements AutoCloseable {
     /** To be made before the log starts. */
     public TopicBroker(BrokerServices broker, TopicProposer proposer) {
         ticker = new PeriodicTask(proposer.platform(), this::tick);
-        EntryReader reader = new EntryReader(proposer.machine());
+        EntryReader reader = new EntryReader(proposer.machine(), broker.diskCallbacks());
         pushes = new PushSource(proposer, reader);
         bindings = new BindingSubscriptions(proposer, pushes, broker.bindings(), broker.callbacks(), ticker::wake);
         polls = new LongPolls(proposer, reader, broker.callbacks(), ticker::wake);

@@ -201,7 +201,7 @@ public record TopicClient(
         return TopicProposer.attempt(() -> {
             TopicChecks.count("entries", max);
             return latest(topic, (state, found) -> reader.oldest(state, found, max))
-                    .thenApply(oldest -> reader.read(oldest, false));
+                    .thenApplyAsync(oldest -> reader.read(oldest, false), reader.thread());
         });
     }
 

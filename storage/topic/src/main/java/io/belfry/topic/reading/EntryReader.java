@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -38,6 +39,7 @@ public final class EntryReader {
     private final Map<Long, Fault> faults = new HashMap<>();
 
     private final TopicMachine machine;
+    private final Executor thread;
     private @Nullable Markers markers;
 
     /**
@@ -55,8 +57,14 @@ public final class EntryReader {
     /** Entries of one topic that have been looked up, in order. */
     public record Selection<T>(String topic, long incarnation, List<Wanted<T>> entries) {}
 
-    public EntryReader(TopicMachine machine) {
+    public EntryReader(TopicMachine machine, Executor thread) {
         this.machine = machine;
+        this.thread = thread;
+    }
+
+    /** Where a call reads its entries and completes, one call at a time, so that no commit's stage waits for the disk. */
+    public Executor thread() {
+        return thread;
     }
 
     /** The signer of markers. It needs the shard's secret, which exists only once a topic has been created. */

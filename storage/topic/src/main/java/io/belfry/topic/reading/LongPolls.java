@@ -131,13 +131,16 @@ public final class LongPolls {
                         answered(poll);
                     }
                 })
-                .thenAccept(leased -> {
-                    if (leased.isEmpty() && !poll.isOver(proposer.platform().nanoTime())) {
-                        park(poll, woken);
-                    } else if (!poll.result().complete(reader.leased(topic, leased))) {
-                        giveBack(topic, leased);
-                    }
-                })
+                .thenAcceptAsync(
+                        leased -> {
+                            if (leased.isEmpty()
+                                    && !poll.isOver(proposer.platform().nanoTime())) {
+                                park(poll, woken);
+                            } else if (!poll.result().complete(reader.leased(topic, leased))) {
+                                giveBack(topic, leased);
+                            }
+                        },
+                        reader.thread())
                 .exceptionally(failure -> {
                     poll.result().completeExceptionally(TopicProposer.causeOf(failure));
                     return null;
