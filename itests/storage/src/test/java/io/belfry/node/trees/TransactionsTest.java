@@ -29,8 +29,8 @@ import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -154,7 +154,7 @@ class TransactionsTest {
                 json("{'a':".repeat(64) + "1" + "}".repeat(64)), "/v/a/a",
                 json("[".repeat(70) + "]".repeat(70)), "\"/v\" is deeper than the limit of 64",
                 json("{'':1}"), "\"/v\" cannot have a child whose name is empty",
-                Map.of("when", Duration.ZERO), "\"/v\" is refused: at /when, a java.time.Duration is not a JSON value");
+                Map.of("where", Locale.ROOT), "\"/v\" is refused: at /where, a java.util.Locale is not a JSON value");
 
         refused.forEach((value, message) -> {
             DataTransaction transaction = data.newTransaction().put(CONFIG, path("/fine"), 1);
