@@ -171,7 +171,7 @@ class PlantedFaultsTest {
         simulation = StorageSimulation.class;
         plant(IMPL + "publishing/HeldEvents.java", "&& pendingPublishes.awaitsBinding()", "&& false");
 
-        assertCaught(1535, verdict -> verdict.contains("Out of order"));
+        assertCaught(1660, verdict -> verdict.contains("Out of order"));
     }
 
     @Test

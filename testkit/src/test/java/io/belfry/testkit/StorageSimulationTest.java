@@ -43,7 +43,7 @@ class StorageSimulationTest {
     void eventsForAnotherMembersBindingsKeepTheirOrderThroughItsRestart() throws IOException {
         Logs.keepOnly(Level.SEVERE);
 
-        assertThat(StorageSimulation.run(1535).facts()).containsKey("Ending");
+        assertThat(StorageSimulation.run(1660).facts()).containsKey("Ending");
     }
 
     @Test
