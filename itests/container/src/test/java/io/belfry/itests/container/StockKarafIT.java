@@ -300,6 +300,7 @@ public class StockKarafIT {
                 assertThat(web.callSigned("GET", "/ports?notification")).contains("has no access key");
             });
             application.unregister();
+            web.awaitChanges();
             Eventually.holds(() -> assertThat(web.call("POST", "/")).contains("MissingAuthenticationToken"));
         }
         admin.run("config:edit io.belfry.http; config:property-set key.someone.secret 0123456789abcdef;"
@@ -447,6 +448,7 @@ public class StockKarafIT {
         String login = installAllAndFillWithCanaries();
 
         PausedWhiteboard.restartWith(context, "io.belfry.http.events");
+        web().awaitChanges();
 
         for (String route : List.of("/belfry/openapi.json", "/belfry/metrics")) {
             Eventually.holds(

@@ -12,6 +12,7 @@ import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 
 /** The container's HTTP service, as a client and another application meet it. */
@@ -34,11 +35,25 @@ record Web(BundleContext context, int port) {
         }
     }
 
-    ServiceRegistration<?> serve(String pattern, String text) {
-        return context.registerService(
+    ServiceRegistration<?> serve(String pattern, String text) throws Exception {
+        var registration = context.registerService(
                 Servlet.class.getName(),
                 new Page(text),
                 FrameworkUtil.asDictionary(Map.of("osgi.http.whiteboard.servlet.pattern", pattern)));
+        awaitChanges();
+        return registration;
+    }
+
+    /**
+     * Waits behind the server's queued changes. Pax Web caches a path's filter chain with its servlet, so a request that overlaps
+     * a change can leave that path with the old servlet until the next change.
+     */
+    void awaitChanges() throws Exception {
+        ServiceReference<?> runtime =
+                context.getAllServiceReferences("org.osgi.service.http.runtime.HttpServiceRuntime", null)[0];
+        Object server = context.getService(runtime);
+        server.getClass().getMethod("getRuntimeDTO").invoke(server);
+        context.ungetService(runtime);
     }
 
     /** Returns the status and the body. */
