@@ -298,8 +298,8 @@ public final class PendingPublishes implements StrandedCopies {
         Group group = known.present().group(ack.group());
         OwnerQueue owners = group != null && group.policy().hasOwners() ? queues.ownersOf(ack.group()) : null;
         if (owners != null && !mayLend(owners, pendingPublish, ack)) {
-            if (!ack.group().data() && owners.current().isWanted(event) && pendingPublish.hold(ack)) {
-                owners.takeBack(new HeldAck(facilities, pendingPublish, ack));
+            if (!ack.group().data() && owners.current().isWanted(event)) {
+                owners.takeBack(new HeldAck(facilities, pendingPublish, ack), () -> pendingPublish.hold(ack));
             }
         } else if (group != null) {
             known.choose(group, event, new AckReassigner(facilities.counters(), pendingPublish, ack));

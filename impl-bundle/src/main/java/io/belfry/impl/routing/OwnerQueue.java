@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,9 +85,16 @@ public final class OwnerQueue implements GroupQueue {
         }
     }
 
-    /** Takes back an event that its owner has not handled. It goes again at the next tick or step of a handover. */
-    public synchronized void takeBack(HeldCopy copy) {
-        held.addEarlier(copy);
+    /**
+     * Takes back an event that its owner has not handled. It goes again at the next tick or step of a handover.
+     *
+     * @param mark marks it as held, or returns false. It runs under this lock, since {@link #flush} passes over a marked event, and
+     *     later ones would overtake it if it were not here yet.
+     */
+    public synchronized void takeBack(HeldCopy copy, BooleanSupplier mark) {
+        if (mark.getAsBoolean()) {
+            held.addEarlier(copy);
+        }
     }
 
     /** Gives the present instances a change's number if they lack one, and returns the latest number. */
