@@ -344,12 +344,16 @@ public final class NotificationBrokerImpl implements AutoCloseable {
 
         @Override
         public void onChanged(MemberLink link) {
+            if (!link.isUsable()) {
+                handovers.owners().onMemberLost();
+            }
             registry.onChanged(link);
             pendingPublishes.reconsider();
         }
 
         @Override
         public void onClosed(MemberLink link) {
+            handovers.owners().onMemberLost();
             registry.onClosed(link);
         }
 

@@ -33,6 +33,13 @@ class ApplicationSimulationTest {
     }
 
     @Test
+    void aKeyWaitsForTheEventsThatADeadPublisherLeftWithItsOldOwner() {
+        Logs.keepOnly(Level.SEVERE);
+
+        assertThat(ApplicationSimulation.run(895)).containsKey("crashes");
+    }
+
+    @Test
     void aSeedReplaysExactly() {
         Logs.keepOnly(Level.SEVERE);
         for (long seed = 1; seed <= 4; seed++) {

@@ -12,6 +12,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.logging.Level;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SimulationTest {
     private static final Long ONLY = Long.getLong("belfry.seed");
@@ -55,6 +57,18 @@ class SimulationTest {
                     .as("the schedules reach every kind of trouble")
                     .allMatch(counter -> counts.get(counter) > 0);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "27, a successor goes away during its handover",
+        "1805, a member restarts before the publisher has met it",
+        "9571, an instance with another filter joins while least-loaded holds events"
+    })
+    void aRareScheduleBreaksNoPromise(long seed, String schedule) {
+        Logs.keepOnly(Level.SEVERE);
+
+        assertThat(Simulation.run(seed).heard()).as(schedule).isPositive();
     }
 
     @Test

@@ -301,13 +301,10 @@ public final class GlobalSubscriptionRegistry {
                 List<BucketVersion> all = new ArrayList<>(List.of(own.stamp()));
                 peers.values().forEach(each -> all.add(each.bucket.stamp()));
                 peer.link.sendControl(encode(new GossipMessage.Digest(all)));
-                inquire(peer);
             } else {
                 replicas.sendDigest(peer);
-                if (!peer.briefed) {
-                    inquire(peer);
-                }
             }
+            inquire(peer);
         }
     }
 

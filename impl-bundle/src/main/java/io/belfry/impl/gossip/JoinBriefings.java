@@ -36,7 +36,8 @@ record JoinBriefings(String self, Map<String, GossipPeer> peers, CoverageTracker
                 absent.add(member);
             }
         }
-        Set<String> atRisk = new HashSet<>(inquiry.first() ? peers.keySet() : Set.of());
+        // One that runs may restart before the inquirer has met it, and its next run knows nothing of these instances.
+        Set<String> atRisk = new HashSet<>(inquiry.first() ? peers.keySet() : running);
         atRisk.remove(from.link.member());
         return new GossipMessage.Briefing(
                 inquiry.first(), List.copyOf(absent), running, listener.absentInstances(absent, atRisk, now), now);

@@ -52,6 +52,9 @@ public final class KeyedOwner {
     /** Whether a handover has gone on without it, so that its queue may hold events of keys that have left. */
     private volatile boolean passedOver;
 
+    /** Whether its queue may hold events of a member that has gone, and so cannot say when they are finished. */
+    private volatile boolean orphans;
+
     private volatile boolean closed;
 
     // For the coordinator's thread.
@@ -166,10 +169,11 @@ public final class KeyedOwner {
 
     /** Has it hear what it has lost up to a change. No event of those keys is queued, unless it came without credit. */
     void lose(long change, List<Ownership> ownerships) {
-        boolean afterQueued = chained || inbox.isShedding();
+        boolean afterQueued = chained || inbox.isShedding() || orphans;
         if (keys != null || afterQueued) {
             lostAsked = change;
             if (toLose.getAndSet(new Target(change, ownerships)) == null) {
+                orphans = false;
                 inbox.run(this::tellLoss, afterQueued);
             }
         }
@@ -177,6 +181,11 @@ public final class KeyedOwner {
 
     boolean hasLost() {
         return closed ? isFinished() : lostTold >= lostAsked;
+    }
+
+    /** Its next loss waits for all that is queued. */
+    void onMemberLost() {
+        orphans = true;
     }
 
     /** Has it hear what it has gained before any later event. With {@code restart}, it first loses all that it has. */

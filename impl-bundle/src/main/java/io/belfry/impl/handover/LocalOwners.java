@@ -86,6 +86,11 @@ public final class LocalOwners {
         byGroup.keySet().forEach(group -> of(group).forEach(KeyedOwner::silence));
     }
 
+    /** A member has become unreachable, or has restarted. Call it before the handovers hear of that. */
+    public void onMemberLost() {
+        byGroup.keySet().forEach(group -> of(group).forEach(KeyedOwner::onMemberLost));
+    }
+
     Collection<KeyedOwner> of(GroupKey group) {
         return byGroup.getOrDefault(group, Map.of()).values();
     }

@@ -44,6 +44,11 @@ record HeldAck(Facilities facilities, PendingPublish pendingPublish, PendingAck 
     }
 
     @Override
+    public void waitFor(GroupInstance owner) {
+        pendingPublish.oweTo(ack, owner);
+    }
+
+    @Override
     public void abandon() {
         pendingPublish.strand(ack);
     }

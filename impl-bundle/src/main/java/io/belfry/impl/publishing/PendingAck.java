@@ -113,11 +113,15 @@ final class PendingAck {
     }
 
     /** From now on the event is owed to that instance, whatever became of the one before. */
+    void oweTo(GroupInstance to) {
+        instance = to;
+        optional = false;
+    }
+
     Copy addCopy(GroupInstance to, boolean toRelay) {
         Copy copy = new Copy(to, toRelay);
         copies.add(copy);
-        instance = to;
-        optional = false;
+        oweTo(to);
         return copy;
     }
 

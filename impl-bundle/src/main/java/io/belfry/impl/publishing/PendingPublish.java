@@ -109,6 +109,10 @@ final class PendingPublish {
         return ack.instance();
     }
 
+    synchronized void oweTo(PendingAck ack, GroupInstance instance) {
+        ack.oweTo(instance);
+    }
+
     /** The pending acks that have no open copy at a reachable instance, and so need another choice. */
     synchronized List<PendingAck> strandedAcks() {
         return acks.stream()

@@ -167,7 +167,9 @@ public final class Group {
                 // The instances have changed this moment.
                 case ABSENT -> choice.hold(this, open[0], owners);
             }
-        } else if (policy.kind() == Policy.Kind.LEAST_LOADED && oneFilter && choice.mayWait()) {
+        } else if (policy.kind() == Policy.Kind.LEAST_LOADED
+                && choice.mayWait()
+                && (oneFilter || requireNonNull(shared.leastLoaded).isHolding())) {
             requireNonNull(shared.leastLoaded).route(this, open, nextTurn(open.length, choice), choice);
         } else if (!policy.picks()) {
             for (GroupInstance instance : open) {

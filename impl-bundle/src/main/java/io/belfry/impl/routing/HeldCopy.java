@@ -20,6 +20,9 @@ public interface HeldCopy {
 
     void sendTo(GroupInstance instance);
 
+    /** It has an owner, and waits only for the handover. */
+    default void waitFor(GroupInstance owner) {}
+
     /** Its group has no reachable instance for it. */
     void abandon();
 

@@ -51,6 +51,11 @@ final class LeastLoadedQueue implements GroupQueue {
         return best;
     }
 
+    /** Whether an event that passed it by could overtake others. */
+    boolean isHolding() {
+        return waiting > 0;
+    }
+
     void route(Group from, GroupInstance[] among, int start, Choice choice) {
         GroupInstance best = null;
         if (waiting == 0) {

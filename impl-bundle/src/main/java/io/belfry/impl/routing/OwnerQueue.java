@@ -282,6 +282,9 @@ public final class OwnerQueue implements GroupQueue {
         Ownership ownership = now.current();
         GroupInstance owner = ownership.ownerOf(event);
         if (!now.lets(event, owner, claims)) {
+            if (owner != null) {
+                copy.waitFor(owner);
+            }
             return false;
         }
         if (owner != null) {
