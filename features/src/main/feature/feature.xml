@@ -30,6 +30,7 @@ subscriptions = viewer
 stats = viewer
 shards = viewer
 topics = viewer
+consumers = viewer
 buckets = viewer
 keys = viewer
 mdsal = viewer
@@ -60,6 +61,9 @@ topic-unbind = admin
 topic-delete = admin
 topic-peek = admin
 topic-purge = admin
+consumer-create = admin
+consumer-seek = admin
+consumer-delete = admin
 bucket-name = admin
 bucket-forget = admin
 bucket-bind = admin
@@ -146,7 +150,8 @@ org.ops4j.pax.web.server.maxThreads = 24
     <!-- Right after the server, so that a node which starts or stops answers 503, which clients retry, and not 404. -->
     <bundle start-level="31">mvn:io.belfry/belfry-http/${project.version}</bundle>
     <bundle start-level="70">mvn:io.belfry/belfry-web/${project.version}</bundle>
-    <bundle start-level="73">mvn:io.belfry/belfry-http-events/${project.version}</bundle>
+    <!-- Below Pax Web, so that no browser which reads a topic is sent away while the node starts or stops. -->
+    <bundle start-level="29">mvn:io.belfry/belfry-http-events/${project.version}</bundle>
     <requirement>pax.web.http.provider</requirement>
   </feature>
 

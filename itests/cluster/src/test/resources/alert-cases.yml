@@ -100,6 +100,27 @@ tests:
             exp_annotations:
               summary: The endpoint of the topic hook does not take what is pushed
 
+  - name: A named consumer fires, and a default one leaves that to its topic
+    interval: 1m
+    input_series:
+      - {series: 'belfry_topic_bytes{member="a",topic="faults"}', values: 9x25}
+      - {series: 'belfry_consumer_oldest_age_seconds{member="a",topic="faults",consumer="faults"}', values: 0+60x25}
+      - {series: 'belfry_consumer_oldest_age_seconds{member="a",topic="faults",consumer="audit"}', values: 0+60x25}
+      - {series: 'belfry_consumer_dropped_total{member="a",topic="faults",consumer="audit"}', values: 0 0 4}
+    alert_rule_test:
+      - eval_time: 21m
+        alertname: BelfryConsumerAgeing
+        exp_alerts:
+          - exp_labels: {severity: warning, topic: faults, consumer: audit}
+            exp_annotations:
+              summary: The consumer audit of the topic faults is over 15 minutes behind
+      - eval_time: 2m
+        alertname: BelfryConsumerLosingEntries
+        exp_alerts:
+          - exp_labels: {severity: warning, topic: faults, consumer: audit}
+            exp_annotations:
+              summary: The consumer audit of the topic faults loses entries
+
   - name: Troubles that have no rule of their own
     interval: 1m
     input_series:

@@ -51,7 +51,7 @@ public interface ListenerRegistration extends Registration {
 
     /**
      * Closes it for good. After {@link #close} a sharing group that has lost its last instance is waited for, since an
-     * update of its bundle may be under way. After this it has ended at once, and nothing more is kept for it.
+     * update of its bundle may be under way. After this it has ended at once, and nothing more is kept for it, unless it is {@linkplain SubscriptionBuilder#durable durable}.
      */
     void unsubscribe();
 }

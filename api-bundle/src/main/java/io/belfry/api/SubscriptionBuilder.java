@@ -44,6 +44,14 @@ public interface SubscriptionBuilder<T extends Notification> {
      */
     SubscriptionBuilder<T> concurrency(int stages);
 
+    /**
+     * Has the group's events stored in a topic of its own. A receipt then covers the storing, so an event outlives its publisher and
+     * waits while the group has no instance. An event that the listener fails comes again until it succeeds, and later ones of its key
+     * wait. The policy must pick one instance, and is {@link Selectors#singleton()} unless it is set. The group has one filter, that
+     * of its latest subscription. It outlasts {@link ListenerRegistration#unsubscribe}, and ends when its topic is deleted.
+     */
+    SubscriptionBuilder<T> durable();
+
     /** Has the instance told of the keys that it loses and gains. The policy must be {@code by-key} or {@code owner}. */
     SubscriptionBuilder<T> onHandover(HandoverListener listener);
 

@@ -33,5 +33,8 @@ public final class Whiteboard {
     /** A JSON Pointer; see {@link SubscriptionBuilder#latestBy}. */
     public static final String LATEST = "belfry.latest";
 
+    /** {@code true} or {@code false}; see {@link SubscriptionBuilder#durable}. */
+    public static final String DURABLE = "belfry.durable";
+
     private Whiteboard() {}
 }

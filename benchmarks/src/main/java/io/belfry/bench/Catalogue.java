@@ -4,6 +4,7 @@ import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CommitSystem.Kind;
 import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.harness.LogSystem;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.SharedSystem;
 import io.belfry.bench.scenarios.Bystander;
@@ -17,6 +18,7 @@ import io.belfry.bench.scenarios.KeyedFlood;
 import io.belfry.bench.scenarios.LargeGroup;
 import io.belfry.bench.scenarios.Latency;
 import io.belfry.bench.scenarios.LocalFlood;
+import io.belfry.bench.scenarios.LogGrowth;
 import io.belfry.bench.scenarios.ManyClaims;
 import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.RemoteFlood;
@@ -32,6 +34,7 @@ import io.belfry.bench.systems.BelfryData;
 import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryListener;
 import io.belfry.bench.systems.BelfryLocal;
+import io.belfry.bench.systems.BelfryLog;
 import io.belfry.bench.systems.BelfryOwner;
 import io.belfry.bench.systems.BelfryReliable;
 import io.belfry.bench.systems.BelfryShared;
@@ -78,6 +81,8 @@ final class Catalogue {
 
     private static final List<NamedSystem<SharedSystem>> SHARED =
             List.of(new NamedSystem<>("belfry", BelfryShared.class));
+
+    private static final List<NamedSystem<LogSystem>> LOG = List.of(new NamedSystem<>("belfry", BelfryLog.class));
 
     static final List<Scenario<?>> SCENARIOS = List.of(
             new LocalFlood(1, LOCAL),
@@ -126,6 +131,9 @@ final class Catalogue {
                     new NamedSystem<>("belfry-by-key", BelfryByKey.class),
                     new NamedSystem<>("belfry-owner", BelfryOwner.class))),
             new ManyClaims(List.of(new NamedSystem<>("belfry", BelfryOwner.class))),
+            new LogGrowth(LogGrowth.Kind.MANY_CONSUMERS, LOG),
+            new LogGrowth(LogGrowth.Kind.SEEK, LOG),
+            new LogGrowth(LogGrowth.Kind.BACKLOG_HEAP, LOG),
             new Bystander(SHARED),
             new ColdDrain(SHARED),
             new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-akka", BelfryAkka.class))),

@@ -32,11 +32,13 @@ import io.belfry.impl.lending.BrokerClusterState;
 import io.belfry.impl.publishing.Callbacks;
 import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.impl.publishing.PendingPublishes;
+import io.belfry.impl.publishing.StoredEventSender;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.GroupQueues;
 import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.settings.Settings;
 import io.belfry.impl.subscribing.BrokerClient;
+import io.belfry.impl.subscribing.DurableInstances;
 import io.belfry.impl.subscribing.Interests;
 import io.belfry.impl.subscribing.Subscriptions;
 import io.belfry.model.internal.BrokerEvent;
@@ -77,6 +79,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private final GlobalSubscriptionRegistry registry;
     private final PendingPublishes pendingPublishes;
     private final EventPublisher publisher;
+    private final StoredEventSender storedEvents;
+    private final DurableInstances durables;
     private final Subscriptions subscriptions;
     private final Interests interests;
     private final Keyring keyring;
@@ -110,8 +114,18 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         pendingPublishes = new PendingPublishes(facilities, this::settings, routes::routing, queues);
         handovers = new HandoverCoordinator(self, facilities, this::settings, registry, routes, pendingPublishes);
         publisher = new EventPublisher(self, facilities, this::settings, routes, pendingPublishes, callbacks);
+        storedEvents = new StoredEventSender(facilities, routes, publisher, pendingPublishes);
+        durables = new DurableInstances(registry, routes, storedEvents);
         subscriptions = new Subscriptions(
-                links, facilities, this::settings, localInstances, registry, routes, publisher, handovers.owners());
+                links,
+                facilities,
+                this::settings,
+                localInstances,
+                registry,
+                routes,
+                publisher,
+                handovers.owners(),
+                durables);
         interests = new Interests(facilities, routes::table);
         keyring = new Keyring(facilities, this::onKeysChanged);
         keys = new KeyAdminImpl(keyring, platform);
@@ -177,9 +191,10 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         return new BrokerServices(
                 new BrokerClusterState(this::settings, attachment, registry),
                 new BrokerChangeRouter(
-                        facilities, routes, localInstances, publisher, pendingPublishes, handovers.owners(), client),
+                        facilities, routes, localInstances, storedEvents, pendingPublishes, handovers.owners(), client),
                 new BrokerBindingRouter(registry, routes, client, view()),
                 handovers.owners()::useLeases,
+                durables::use,
                 holders::account,
                 callbacks,
                 diskCallbacks);

@@ -137,6 +137,8 @@ class DeclarationsTest {
         DeclaredTopics.parse(Map.ofEntries(
                         Map.entry("topics", "faults, dead"),
                         Map.entry("topic.faults.DeadLetterTopic", "dead"),
+                        Map.entry("consumer.pager.topic", "faults"),
+                        Map.entry("consumer.pager.Filter", "{\"event_type\":\"link.down\"}"),
                         Map.entry("binding.links.topic", "faults"),
                         Map.entry("binding.links.type", "link.*"),
                         Map.entry("binding.links.filter", "{\"payload\":{\"port\":\"7\"}}"),
@@ -151,6 +153,8 @@ class DeclarationsTest {
 
         TopicView topic = cluster.await(topics().meta("faults"));
         assertThat(topic.attributes()).containsEntry("DeadLetterTopic", "dead");
+        assertThat(cluster.await(topics().consumer("pager")).attributes())
+                .containsEntry("Filter", "{\"event_type\":\"link.down\"}");
         assertThat(topic.bindings())
                 .singleElement()
                 .returns("link.*", TopicView.Binding::type)
@@ -166,15 +170,25 @@ class DeclarationsTest {
     @Test
     void aWrongFileIsRefusedWithEveryFaultAndNoPassword() {
         assertThatThrownBy(() -> DeclaredTopics.parse(Map.of(
-                        "topics", "faults",
-                        "topic.faults.QuotaMode", "drop",
-                        "topic.fualts.password", "hunter2",
-                        "binding.links.topic", "fault",
-                        "bucket.ports.store", "running")))
+                        "topics",
+                        "faults",
+                        "topic.faults.QuotaMode",
+                        "drop",
+                        "topic.fualts.password",
+                        "hunter2",
+                        "consumer.pager.topic",
+                        "faults",
+                        "consumer.pager.filter",
+                        "{}",
+                        "binding.links.topic",
+                        "fault",
+                        "bucket.ports.store",
+                        "running")))
                 .hasMessageContainingAll(
                         "In topic.faults: QuotaMode is \"drop\"",
                         "no setting \"topic.fualts.password\"",
                         "binding.links.topic is \"fault\", but it is not listed in topics",
+                        "In consumer.pager: There is no attribute filter",
                         "binding.links.type is missing",
                         "bucket.ports.store is \"running\"",
                         "bucket.ports.path is missing")

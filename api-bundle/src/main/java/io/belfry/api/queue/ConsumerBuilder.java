@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * The options of a consumer that Belfry runs. For one thread.
  *
- * <p>The consumer leases only entries that it can start on, keeps each lease alive while the handler works, and deletes the entry
+ * <p>Entries of one key are handled one after the other, in order. The consumer leases only what it can soon start on, keeps each lease alive while the handler works, and deletes the entry
  * when the handler has succeeded. An entry whose handler fails, or that does not fit its record, comes again after a pause that
  * doubles from a second to a minute, until it succeeds or goes to the dead-letter topic. So a handler can see an entry twice. The
  * consumer waits for a leader and for its topic, and ends with its registration or its bundle.

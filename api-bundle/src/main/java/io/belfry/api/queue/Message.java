@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +14,18 @@ public final class Message {
     private final String body;
     private final Map<String, MessageAttribute> attributes;
 
-    private Message(String body, Map<String, MessageAttribute> attributes) {
+    private final @Nullable String key;
+    private final @Nullable String deduplicationId;
+
+    private Message(
+            String body,
+            Map<String, MessageAttribute> attributes,
+            @Nullable String key,
+            @Nullable String deduplicationId) {
         this.body = requireNonNull(body, "body");
         this.attributes = attributes;
+        this.key = key;
+        this.deduplicationId = deduplicationId;
     }
 
     /**
@@ -24,7 +35,7 @@ public final class Message {
      *     carriage return
      */
     public static Message of(String body) {
-        return new Message(body, Map.of());
+        return new Message(body, Map.of(), null, null);
     }
 
     /**
@@ -33,7 +44,7 @@ public final class Message {
      * @param attributes by names of 1 to 256 letters, digits, {@code -}, {@code _} and {@code .}
      */
     public static Message of(String body, Map<String, MessageAttribute> attributes) {
-        return new Message(body, Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(attributes))));
+        return new Message(body, Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(attributes))), null, null);
     }
 
     /** Its text. */
@@ -46,14 +57,47 @@ public final class Message {
         return attributes;
     }
 
+    /**
+     * The same with a key, SQS's {@code MessageGroupId}. Each consumer leases one key's entries in order, to one reader at a time.
+     *
+     * @param newKey 1 to 128 characters
+     */
+    public Message withKey(String newKey) {
+        return new Message(body, attributes, requireNonNull(newKey, "key"), deduplicationId);
+    }
+
+    /**
+     * The same with a deduplication id. For five minutes after it is pushed, another push with that id to the topic appends
+     * nothing, and gives the first one's id.
+     *
+     * @param id 1 to 128 characters
+     */
+    public Message withDeduplicationId(String id) {
+        return new Message(body, attributes, key, requireNonNull(id, "id"));
+    }
+
+    /** Its key, if it has one. */
+    public Optional<String> key() {
+        return Optional.ofNullable(key);
+    }
+
+    /** Its deduplication id, if it has one. */
+    public Optional<String> deduplicationId() {
+        return Optional.ofNullable(deduplicationId);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Message that && body.equals(that.body) && attributes.equals(that.attributes);
+        return other instanceof Message that
+                && body.equals(that.body)
+                && attributes.equals(that.attributes)
+                && Objects.equals(key, that.key)
+                && Objects.equals(deduplicationId, that.deduplicationId);
     }
 
     @Override
     public int hashCode() {
-        return 31 * body.hashCode() + attributes.hashCode();
+        return Objects.hash(body, attributes, key, deduplicationId);
     }
 
     @Override

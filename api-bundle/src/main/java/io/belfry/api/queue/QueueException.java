@@ -8,7 +8,7 @@ public final class QueueException extends RuntimeException {
     public enum Reason {
         /** A name, an attribute, a message or a number is not allowed, or the topic is pushed and cannot be listed. */
         INVALID,
-        /** There is no topic of that name. */
+        /** There is no topic or consumer of that name. */
         NO_SUCH_TOPIC,
         /** There is no bucket of that name. */
         NO_SUCH_BUCKET,
@@ -20,12 +20,14 @@ public final class QueueException extends RuntimeException {
         TOO_LARGE,
         /** The topic is at its quota, and rejects. */
         FULL,
-        /** There would be too many topics, bindings, leases or waiting calls. */
+        /** There would be too many topics, consumers, bindings, leases, deduplication ids or waiting calls. */
         LIMIT,
         /** The shard had no leader or no room in time, or this member's replica is stopped. */
         UNAVAILABLE,
         /** It was sent and not answered in time. It may have taken effect, or may yet, but only once. */
-        UNKNOWN
+        UNKNOWN,
+        /** It needs every member to have run this release, and the message names those that have not. */
+        UNSUPPORTED
     }
 
     private final Reason reason;

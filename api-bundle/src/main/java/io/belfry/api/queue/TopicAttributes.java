@@ -32,8 +32,23 @@ public final class TopicAttributes {
     /** Text that is copied into each S3 event record. */
     public static final String OPAQUE_DATA = "OpaqueData";
 
-    /** The URL that the entries are pushed to. A topic that has one cannot be listed. */
+    /** The URL that the entries are pushed to. A consumer that has one cannot be listed. */
     public static final String PUSH_ENDPOINT = "push-endpoint";
+
+    /** How many seconds from its push an entry stays though every consumer is done with it: 0, the default, to 31,536,000. */
+    public static final String REPLAY_PERIOD = "ReplayPeriod";
+
+    /** Whether the topic has a consumer of its own name: {@code true}, the default, or {@code false}. */
+    public static final String DEFAULT_CONSUMER = "DefaultConsumer";
+
+    /** Where the topic's bindings find an entry's key in the event's payload: a JSON Pointer, or {@code *} to give all events one key. */
+    public static final String KEY_POINTER = "KeyPointer";
+
+    /** The durable group whose events the topic keeps. Belfry sets it. */
+    public static final String DURABLE_GROUP = "DurableGroup";
+
+    /** A named consumer's {@linkplain ConsumerOptions#withFilter filter}, as JSON. */
+    public static final String FILTER = "Filter";
 
     private TopicAttributes() {}
 }

@@ -8,7 +8,8 @@ import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Topics and the Message FIFO of each, as an OSGi service.
+ * Topics and their consumers, as an OSGi service. A topic stores each entry once, and each of its consumers is a Message FIFO over
+ * those. The calls that take or delete entries name a consumer; the one that is made with a topic has the topic's name.
  *
  * <pre>{@code
  * topics.declare("tickets", Map.of());
@@ -54,7 +55,7 @@ public interface TopicService {
     /** Sets the given attributes, all or none, and keeps the others. An empty value restores the default. */
     CompletionStage<TopicView> update(String topic, Map<String, String> attributes);
 
-    /** Deletes a topic with its entries and bindings, and tells whether there was one. */
+    /** Deletes a topic with its entries, consumers and bindings, and tells whether there was one. */
     CompletionStage<Boolean> delete(String topic);
 
     /** A topic's settings and size. */
@@ -62,6 +63,33 @@ public interface TopicService {
 
     /** Every topic, by name. */
     CompletionStage<List<TopicView>> topics();
+
+    /**
+     * Creates a consumer or, if the topic has it, sets the given options and keeps the others. It starts at the end, unless the options say otherwise.
+     *
+     * @param consumer as a topic's name, and unlike that of any topic or of another topic's consumer
+     */
+    CompletionStage<ConsumerView> createConsumer(String topic, String consumer, ConsumerOptions options);
+
+    /** Like {@link #createConsumer}, in the manner of {@link #declare}. It starts at the topic's oldest entry, unless the options say otherwise. */
+    CompletionStage<Void> declareConsumer(String topic, String consumer, ConsumerOptions options);
+
+    /** Moves a consumer. It then has the topic's entries from there on, whether or not it has had them, and no others. Its leases end. */
+    CompletionStage<ConsumerView> seek(String consumer, StartPoint point);
+
+    /** Deletes a consumer with what it has yet to take, and tells whether there was one. That of a durable group takes its topic with it. */
+    CompletionStage<Boolean> deleteConsumer(String consumer);
+
+    /** A consumer's settings and lag. {@link TopicView#consumers} has all of a topic's. */
+    CompletionStage<ConsumerView> consumer(String consumer);
+
+    /**
+     * Reads a topic's entries without a consumer, and changes nothing.
+     *
+     * @param max from 1 to 1,000, and it gives fewer once they hold 256 KiB; or 0, only to find the place
+     * @param wait how long to wait at the end, at most 20 seconds
+     */
+    CompletionStage<Page> read(String topic, StartPoint from, int max, Duration wait);
 
     /**
      * Has the matching notifications of every member appended, each as one line of JSON. The stage completes once every
@@ -80,50 +108,53 @@ public interface TopicService {
     /** Appends a record as JSON, and gives its id. A notification gets its type beside it, as from a binding. */
     CompletionStage<String> push(String topic, Record value);
 
+    /** Like {@link #push(String, Record)}, with a {@linkplain Message#withKey key}. */
+    CompletionStage<String> push(String topic, String key, Record value);
+
     /** Appends up to 1,000 messages of 3 MiB together, all or none, and gives their ids. */
     CompletionStage<List<String>> push(String topic, List<Message> messages);
 
     /**
-     * Starts a consumer that Belfry runs, whose handler gets each entry as {@link Entry#value a record}.
+     * Starts a reader of a consumer that Belfry runs, whose handler gets each entry as {@link Entry#value a record}.
      *
      * @param type the record, or {@code Entry.class} for the entry itself
-     * @throws IllegalArgumentException if the name is not a topic's, or the record lacks a {@link io.belfry.api.ValueType}
+     * @throws IllegalArgumentException if the name is not allowed, or the record lacks a {@link io.belfry.api.ValueType}
      */
-    <T> ConsumerBuilder<T> consume(String topic, Class<T> type);
+    <T> ConsumerBuilder<T> consume(String consumer, Class<T> type);
 
-    /** Leases the oldest visible entries: at most {@code max}, from 1 to 1,000, and fewer once they hold 4 MiB. */
-    CompletionStage<List<Entry>> list(String topic, int max);
+    /** Leases the oldest visible entries: at most {@code max}, from 1 to 1,000, and fewer once they hold 4 MiB. It passes over the keys of which another call holds an entry. */
+    CompletionStage<List<Entry>> list(String consumer, int max);
 
-    /** Like {@link #list(String, int)}, from the entry with this marker on. */
-    CompletionStage<List<Entry>> list(String topic, int max, String startMarker);
+    /** Like {@link #list(String, int)}, from the entry with this marker on. A topic that has had keys refuses that, since it would break their order. */
+    CompletionStage<List<Entry>> list(String consumer, int max, String startMarker);
 
     /**
      * Like {@link #list(String, int)}, with options. It holds no thread while it waits; cancelling the stage's
      * {@link CompletionStage#toCompletableFuture future} ends the wait.
      */
-    CompletionStage<List<Entry>> list(String topic, int max, ListOptions options);
+    CompletionStage<List<Entry>> list(String consumer, int max, ListOptions options);
 
     /** Reads the oldest entries, leased or not, within the limits of {@link #list}, and changes nothing. */
-    CompletionStage<List<Entry>> peek(String topic, int max);
+    CompletionStage<List<Entry>> peek(String consumer, int max);
 
     /**
      * Deletes one listed entry, and tells whether it did. An outdated marker is no error: if the entry is gone or has
      * been listed again since, nothing is deleted.
      */
-    CompletionStage<Boolean> trim(String topic, String marker);
+    CompletionStage<Boolean> trim(String consumer, String marker);
 
     /**
      * Deletes the entries from one marker to another, both included, and tells how many. Both must come from one
      * {@link #list}, in order. Only entries that were last leased by that call go, so another consumer's are safe.
      */
-    CompletionStage<Integer> trim(String topic, String startMarker, String endMarker);
+    CompletionStage<Integer> trim(String consumer, String startMarker, String endMarker);
 
     /** Does {@link #trim(String, String)} for up to 1,000 markers in one step, with a stage for each. */
-    List<CompletionStage<Boolean>> trimEach(String topic, List<String> markers);
+    List<CompletionStage<Boolean>> trimEach(String consumer, List<String> markers);
 
     /** Has a lease end so long from now, at most 12 hours. Zero gives the entry back. */
-    CompletionStage<Void> changeVisibility(String topic, String marker, Duration timeout);
+    CompletionStage<Void> changeVisibility(String consumer, String marker, Duration timeout);
 
-    /** Deletes every entry, leased or not, and tells how many. */
-    CompletionStage<Long> purge(String topic);
+    /** Deletes all of a consumer's entries, leased or not, and tells how many. */
+    CompletionStage<Long> purge(String consumer);
 }

@@ -9,7 +9,8 @@ import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A topic at one moment. Immutable. Its totals count from its creation, and always balance:
+ * A topic at one moment. Immutable. Its totals count from its creation. Those of entries that wait or have gone are its
+ * default consumer's, and balance unless that was moved or left out:
  *
  * <pre>pushed = visible + leased + deleted + expired + dropped + deadLettered</pre>
  */
@@ -39,13 +40,16 @@ public interface TopicView {
     /** Its bindings to notifications, oldest first. */
     List<Binding> bindings();
 
+    /** Its consumers, by name. */
+    List<ConsumerView> consumers();
+
     /** Entries that can be listed now. */
     long visible();
 
     /** Entries that a consumer holds. */
     long leased();
 
-    /** What the visible and leased entries take on each member's disk, which is what the quota counts. */
+    /** What the quota counts: the bytes of the consumer that is furthest behind, or of the entries that are kept for replay if those are more. */
     long bytes();
 
     /** The age of the oldest entry, or zero. Time in which the shard had no leader does not count. */

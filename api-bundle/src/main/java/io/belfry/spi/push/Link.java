@@ -12,7 +12,7 @@ public interface Link {
      * them. When time is up or the topic has changed, Belfry closes the sockets from {@link Endpoint#dial} and
      * interrupts the thread. After any failure the link is closed, and the records come again on another.
      *
-     * @param records at least one, all of one topic, oldest first
+     * @param records at least one, all of one topic, oldest first. Records with different keys can be on several links at once.
      * @return how many of the leading records the endpoint confirmed, at least one; Belfry deletes those
      * @throws IOException whose message, with any password taken out, becomes the topic's last error. It counts toward {@code max_retries}, unless it is an {@link EndpointBusyException}.
      */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.queue.TopicService;
 import io.belfry.runtime.internal.MemoryAccounts;
 import io.belfry.web.internal.AsyncExchange;
 import io.belfry.web.internal.LoginQueue;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
@@ -27,17 +29,19 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
     private final LoginQueue loginQueue;
     private final PostRequests posts;
     private final Streams streams;
+    private final TopicStreams topicStreams;
     private volatile EventsSettings settings;
 
     /**
      * Starts serving a broker.
-     *
+     * @param topics gives nothing while they are not running
      * @param rules gives the roles that may run a console command, as Karaf's ACL file has them; admin if it has none
      */
     public EventsServlet(
             NotificationProviderService broker,
             BrokerView view,
             MemoryAccounts accounts,
+            Supplier<Optional<TopicService>> topics,
             Function<String, Optional<String>> rules,
             EventsSettings settings) {
         this.settings = settings;
@@ -45,12 +49,14 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
         posts = new PostRequests(broker, view, accounts.memory("events that are being posted"), () -> this.settings);
         streams = new Streams(broker, view, accounts.memory("lines that streams are writing"), () -> this.settings);
         streams.pace();
+        topicStreams =
+                new TopicStreams(topics, accounts.memory("entries that streams are writing"), () -> this.settings);
     }
 
-    /** The exact paths that it serves. */
+    /** The patterns of the paths that it serves. */
     public static List<String> paths() {
         return Stream.of(EventsRoute.values())
-                .map(route -> route.path)
+                .map(route -> route == EventsRoute.FOLLOW ? EventsRoute.TOPICS : route.path)
                 .distinct()
                 .toList();
     }
@@ -63,14 +69,15 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
 
     @Override
     protected void route(HttpServletRequest request, AsyncExchange exchange) {
-        EventsRoute route = EventsRoute.of(request.getMethod(), request.getServletPath());
+        String path = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
+        EventsRoute route = EventsRoute.of(request.getMethod(), path);
         String query = request.getQueryString();
         loginQueue.admit(
                 request,
                 exchange,
                 route.command.stream().toList(),
                 Optional.empty(),
-                () -> serve(route, query, request, exchange));
+                () -> serve(route, path, query, request, exchange));
     }
 
     /** Ends every stream, and answers every request that is under way. */
@@ -78,15 +85,23 @@ public final class EventsServlet extends RoutingServlet implements AutoCloseable
     public void close() {
         posts.close();
         streams.close();
+        topicStreams.close();
         loginQueue.close();
     }
 
     private void serve(
-            EventsRoute route, @Nullable String queryText, HttpServletRequest request, AsyncExchange exchange) {
+            EventsRoute route,
+            String path,
+            @Nullable String queryText,
+            HttpServletRequest request,
+            AsyncExchange exchange) {
         Query query = new Query(queryText, route.parameters);
         switch (route) {
             case PUBLISH -> posts.accept(request, query, exchange);
             case STREAM -> streams.accept(query, exchange);
+            case FOLLOW ->
+                topicStreams.accept(
+                        EventsRoute.topicIn(path).orElseThrow(), query, request.getHeader("Last-Event-ID"), exchange);
             case DESCRIPTION -> exchange.answer(200, Map.of(), description);
         }
     }

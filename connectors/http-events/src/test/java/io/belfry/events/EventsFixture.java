@@ -9,6 +9,7 @@ import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.SubscriptionView;
+import io.belfry.api.queue.TopicService;
 import io.belfry.model.internal.Json;
 import io.belfry.testkit.Services;
 import io.belfry.testkit.TestCluster;
@@ -76,6 +77,7 @@ abstract class EventsFixture {
     final Map<String, String> rules = new ConcurrentHashMap<>();
     final List<Connection> connections = new ArrayList<>();
     TestCluster cluster;
+    volatile TopicService topics;
     EventsServlet servlet;
     ServerConnector connector;
     private Server jetty;
@@ -110,6 +112,7 @@ abstract class EventsFixture {
                 cluster.node(1).broker(),
                 cluster.node(1).view(),
                 Services.memoryOf(cluster.node(1)),
+                () -> Optional.ofNullable(topics),
                 command -> Optional.ofNullable(rules.get(command)),
                 EventsSettings.parse(Map.of()));
         jetty = new Server(new QueuedThreadPool(JETTY_THREADS, JETTY_THREADS));
@@ -173,7 +176,10 @@ abstract class EventsFixture {
             var answer =
                     new Answer(response.statusCode(), OpenApi.object(Json.parse(response.body())), response.headers());
             if (answer.status() != 405) {
-                OpenApi.check(request.method(), request.uri().getPath(), answer);
+                OpenApi.check(
+                        request.method(),
+                        request.uri().getPath().replaceFirst("/topics/[^/]+/stream", "/topics/{name}/stream"),
+                        answer);
             }
             return answer;
         });

@@ -30,8 +30,8 @@ class OpenApiTest extends EventsFixture {
 
         List<String> described = new ArrayList<>();
         OpenApi.at(OpenApi.DOCUMENT, "paths")
-                .forEach((path, operations) -> OpenApi.object(operations)
-                        .keySet()
+                .forEach((path, operations) -> OpenApi.object(operations).keySet().stream()
+                        .filter(method -> !method.equals("parameters"))
                         .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + " " + path + " "
                                 + parametersOf(method, path).stream()
                                         .map(parameter -> parameter.get("name"))
@@ -68,7 +68,7 @@ class OpenApiTest extends EventsFixture {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "FOLLOW", mode = EnumSource.Mode.EXCLUDE) // TopicStreamTest has those.
     void everyDescribedStatusComesAbout(EventsRoute route) throws IOException {
         Set<String> statuses = OpenApi.at(OpenApi.operation(route.method, route.path), "responses")
                 .keySet();

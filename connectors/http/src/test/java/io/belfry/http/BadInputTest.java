@@ -126,7 +126,7 @@ class BadInputTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Version=1                                                          | 400 MissingAction
-            Action=Subscribe                                                   | 400 InvalidAction
+            Action=ConfirmSubscription                                         | 400 InvalidAction
             Action=ReceiveMessage&QueueUrl=jobs                                | 400 InvalidAction
             Action=Publish&@                                                   | 400 InvalidParameter
             Action=Publish&@&Message=                                          | 400 InvalidParameter

@@ -53,6 +53,14 @@ public record ListenerProperties(Map<String, Object> values) {
         return text(key).map(word -> Words.parse(type, key, word));
     }
 
+    public boolean flag(String key) {
+        String word = text(key).orElse("false");
+        if (!word.matches("(?i)true|false")) {
+            throw new IllegalArgumentException(key + " is \"" + word + "\", not true or false.");
+        }
+        return Boolean.parseBoolean(word);
+    }
+
     public Optional<Integer> capacity() {
         try {
             return text(Whiteboard.CAPACITY).map(Integer::valueOf);

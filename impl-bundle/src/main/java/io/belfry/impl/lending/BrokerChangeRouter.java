@@ -1,35 +1,30 @@
 package io.belfry.impl.lending;
 
-import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
-import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.admin.Counter;
 import io.belfry.dispatcher.internal.flow.CopySource;
 import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
-import io.belfry.impl.delivery.BudgetedEvent;
 import io.belfry.impl.delivery.LocalInstance;
 import io.belfry.impl.delivery.LocalInstances;
 import io.belfry.impl.delivery.Subscription;
 import io.belfry.impl.handover.KeyedOwner;
 import io.belfry.impl.handover.LocalOwners;
 import io.belfry.impl.internal.ChangeRouter;
-import io.belfry.impl.publishing.EventPublisher;
 import io.belfry.impl.publishing.PendingPublishes;
+import io.belfry.impl.publishing.StoredEventSender;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupInstance;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Policy;
 import io.belfry.impl.routing.RoutingUpdater;
 import io.belfry.impl.subscribing.BrokerClient;
-import io.belfry.model.internal.EventLimits;
 import io.belfry.runtime.internal.Facilities;
 import io.belfry.runtime.internal.MemoryBudget;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +34,11 @@ public record BrokerChangeRouter(
         Facilities facilities,
         RoutingUpdater routes,
         LocalInstances localInstances,
-        EventPublisher publisher,
+        StoredEventSender sender,
         PendingPublishes pendingPublishes,
         LocalOwners owners,
         BrokerClient client)
         implements ChangeRouter {
-    private static final MessageProperties RETRIED =
-            MessageProperties.builder().guarantee(Guarantee.AT_LEAST_ONCE).build();
-
-    /** A shorter deadline would only queue repeats behind a slow listener. */
-    private static final long DEADLINE_NANOS = TimeUnit.DAYS.toNanos(1);
 
     @Override
     public long changes() {
@@ -86,21 +76,7 @@ public record BrokerChangeRouter(
 
     @Override
     public void hand(Audience audience, JsonNotification event, Consumer<Boolean> whenSettled) {
-        Group group = routes.table().group(keyOf(audience));
-        BudgetedEvent budgeted = budgetedOf(event);
-        if (group == null
-                || !pendingPublishes.tryShip(
-                        budgeted, group, outcome -> whenSettled.accept(outcome.kind() == DeliveryOutcome.Kind.HEARD))) {
-            whenSettled.accept(false);
-        }
-    }
-
-    private BudgetedEvent budgetedOf(Notification event) {
-        return new BudgetedEvent(
-                publisher.sample(event, RETRIED),
-                EventLimits.MAX,
-                facilities.memory(),
-                facilities.platform().nanoTime() + DEADLINE_NANOS);
+        sender.send(keyOf(audience), event, whenSettled);
     }
 
     private Stream<GroupInstance> instancesOf(GroupKey key) {
@@ -155,7 +131,7 @@ public record BrokerChangeRouter(
         @Override
         public void deliver(Notification event, Runnable whenDone) {
             router.facilities.counters().increment(Counter.CHOSEN);
-            subscription.enqueue(router.budgetedOf(event), 1, new CopySource() {
+            subscription.enqueue(router.sender.budgetedOf(event), 1, new CopySource() {
                 @Override
                 public void settle(int slots, DeliveryOutcome outcome) {
                     whenDone.run();

@@ -34,7 +34,8 @@ record ListenerService(Object listener, ListenerProperties properties, ClassLoad
             Whiteboard.FILTER,
             Whiteboard.OVERFLOW,
             Whiteboard.CAPACITY,
-            Whiteboard.LATEST);
+            Whiteboard.LATEST,
+            Whiteboard.DURABLE);
 
     /** Subscribes, or throws an unchecked exception that says what is wrong. */
     ListenerRegistration subscribe(NotificationService broker) {
@@ -50,6 +51,9 @@ record ListenerService(Object listener, ListenerProperties properties, ClassLoad
         properties.word(Whiteboard.OVERFLOW, Overflow.class).ifPresent(builder::overflow);
         properties.capacity().ifPresent(builder::capacity);
         properties.text(Whiteboard.LATEST).ifPresent(builder::latestBy);
+        if (properties.flag(Whiteboard.DURABLE)) {
+            builder.durable();
+        }
         if (listener instanceof HandoverListener told) {
             builder.onHandover(told);
         }

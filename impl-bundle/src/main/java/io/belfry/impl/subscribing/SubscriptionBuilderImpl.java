@@ -25,6 +25,7 @@ import io.belfry.model.internal.EventKey;
 import io.belfry.model.internal.EventReader;
 import io.belfry.model.internal.Values;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,8 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     private final List<String> types;
 
     private @Nullable String group;
-    private Selector selector = Selectors.local();
+    private @Nullable Selector selector;
+    private boolean durable;
     private NotificationFilter filter = NotificationFilter.any();
     private Overflow overflow = Overflow.WAIT;
     private int capacity;
@@ -111,6 +113,12 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     }
 
     @Override
+    public SubscriptionBuilder<T> durable() {
+        durable = true;
+        return this;
+    }
+
+    @Override
     public SubscriptionBuilder<T> onHandover(HandoverListener listener) {
         owners = owners.with(listener);
         return this;
@@ -167,21 +175,26 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
     }
 
     private ListenerRegistration register(Listener listener, List<TypedCallback<?>> callbacks, int stages) {
-        if (!selector.equals(Selectors.local()) && client.hasOtherMembers()) {
+        Selector policy = Objects.requireNonNullElse(selector, durable ? Selectors.singleton() : Selectors.local());
+        if (durable || (!policy.equals(Selectors.local()) && client.hasOtherMembers())) {
             Values.requireAnyMapped(type);
         }
         return client.register(new SubscriptionRequest(
                 client.name(),
                 group,
-                selector,
-                filter,
+                policy,
+                durable ? NotificationFilter.any() : filter,
                 overflow,
                 capacity,
                 stages,
                 latestBy,
                 owners,
                 requireNonNull(listener, "listener"),
-                callbacks,
-                false));
+                durable
+                        ? callbacks.stream()
+                                .map(callback -> new DurableCallback<>(callback, filter))
+                                .toList()
+                        : callbacks,
+                durable));
     }
 }

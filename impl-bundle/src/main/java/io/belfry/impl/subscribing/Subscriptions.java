@@ -42,6 +42,7 @@ public final class Subscriptions {
     private final RoutingUpdater routes;
     private final EventPublisher publisher;
     private final LocalOwners owners;
+    private final DurableInstances durables;
     private final InstanceNumbers seats = new InstanceNumbers();
     private long lastNumber;
 
@@ -53,8 +54,10 @@ public final class Subscriptions {
             GlobalSubscriptionRegistry registry,
             RoutingUpdater routes,
             EventPublisher publisher,
-            LocalOwners owners) {
+            LocalOwners owners,
+            DurableInstances durables) {
         this.owners = owners;
+        this.durables = durables;
         this.links = links;
         this.facilities = facilities;
         this.settings = settings;
@@ -71,6 +74,7 @@ public final class Subscriptions {
         private final List<Long> numbers = new ArrayList<>(1);
         private final List<Inbox> inboxes = new ArrayList<>(1);
         private final List<KeyedOwner> keyed = new ArrayList<>(0);
+        private final List<DurableInstances.Instance> durable = new ArrayList<>(0);
 
         /** Each is freed once, however often the handle is closed. */
         private final Queue<InstanceNumbers.Seat> taken = new ConcurrentLinkedQueue<>();
@@ -96,7 +100,11 @@ public final class Subscriptions {
 
         @Override
         public CompletionStage<Void> spread() {
-            return registry.spread(version);
+            CompletionStage<Void> spread = registry.spread(version);
+            for (DurableInstances.Instance each : durable) {
+                spread = spread.thenCompose(known -> each.declared());
+            }
+            return spread;
         }
 
         @Override
@@ -118,6 +126,7 @@ public final class Subscriptions {
         /** Leaves the registry first, so that the events which closing returns to their publishers are not routed here again. */
         @Override
         void end() {
+            durable.forEach(DurableInstances.Instance::end);
             numbers.forEach(number -> registry.remove(number, forGood));
             for (InstanceNumbers.Seat seat; (seat = taken.poll()) != null; ) {
                 seats.free(seat);
@@ -164,6 +173,11 @@ public final class Subscriptions {
     synchronized Handle register(
             SubscriptionRequest request, @Nullable Inbox shared, Consumer<TwoStepRegistration> onEnd) {
         String filter = request.filterJson();
+        for (ListenerSpec<?> callback : request.callbacks()) {
+            if (callback instanceof DurableCallback<?> stored) {
+                durables.check(request, stored);
+            }
+        }
         request.checkOptions();
         owners.check(request.policy());
         request.callbacks().forEach(callback -> refuseSharedDefaultName(request, keyOf(request, callback)));
@@ -231,6 +245,9 @@ public final class Subscriptions {
                 seat.number(),
                 key.data(),
                 request.role()));
+        if (callback instanceof DurableCallback<?> stored) {
+            handle.durable.add(durables.add(request, stored, key));
+        }
     }
 
     /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */

@@ -48,6 +48,7 @@ import io.belfry.testkit.TestCluster;
 import io.belfry.testkit.TestNode;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.ConsumerCommands;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.EntryMark;
 import io.belfry.topic.state.Push;
@@ -268,7 +269,7 @@ final class Probes {
                 "# bytes",
                 n -> join(topics.push("jobs", many(4, i -> Message.of(x((n + i) / 4))))));
         add(
-                "TopicClient.MAX_WAIT",
+                "TopicChecks.MAX_WAIT",
                 0,
                 "20 seconds",
                 n -> list(ListOptions.defaults().withWaitTime(Duration.ofMillis(n))));
@@ -277,6 +278,11 @@ final class Probes {
                 0,
                 "43200 seconds",
                 n -> list(ListOptions.defaults().withVisibilityTimeout(Duration.ofMillis(n))));
+        add(
+                "MessageCodec.MAX_KEY_LENGTH",
+                0,
+                "# characters",
+                n -> join(topics.push("jobs", Message.of("m").withDeduplicationId(x(n)))));
         add("LongPolls.MAX_WAITING", 0, "# calls", Probes::poll);
         add("BucketRule.MAX_ID_LENGTH", 0, "# characters", n -> bind(BucketBinding.builder(x(n), "jobs")));
         add(
@@ -317,10 +323,41 @@ final class Probes {
                 0,
                 "together #",
                 n -> apply(30, many(n, i -> new DefinitionCommands.Bind("t" + i % 30, new Binding(0, "e" + i, "{}")))));
+        add(
+                "ConsumerCommands.MAX_CONSUMERS_OF_ONE",
+                0,
+                "# consumers",
+                n -> apply(
+                        1, many(n - 1, i -> new ConsumerCommands.Define("c" + i, "t0", 0, EntryMark.START, Map.of()))));
+        add(
+                "ConsumerCommands.MAX_CONSUMERS",
+                0,
+                "together #",
+                n -> apply(
+                        30,
+                        many(
+                                n - 30,
+                                i -> new ConsumerCommands.Define(
+                                        "c" + i, "t" + i % 30, 0, EntryMark.START, Map.of()))));
+        add(
+                "Push.MAX_DEDUPLICATION_IDS",
+                0,
+                "# deduplication ids",
+                n -> apply(
+                        1,
+                        many(
+                                (n + 999) / 1000,
+                                batch -> new Push(
+                                        "t0",
+                                        0,
+                                        many(
+                                                Math.min(1000, n - 1000 * batch),
+                                                i -> MessageCodec.encode(
+                                                        Message.of("m").withDeduplicationId(batch + "-" + i)))))));
         add("Buckets.MAX_BUCKETS", 0, "# buckets", n -> apply(0, many(n, Probes::bucket)));
         add("Buckets.MAX_RULES_OF_ONE", 0, "# bindings", n -> apply(1, rules(n, 1)));
         add("Buckets.MAX_RULES", 0, "together #", n -> apply(1, rules(n, 30)));
-        add("Receive.MAX_RECEIVED_OF_ONE", 0, "# of one topic", n -> apply(1, receives(n, 1)));
+        add("Receive.MAX_RECEIVED_OF_ONE", 0, "# of one consumer", n -> apply(1, receives(n, 1)));
         add("Receive.MAX_RECEIVED", 0, "# of all", n -> apply(3, receives(n, 3)));
         add(
                 "Receive.MAX_FRAGMENTS",

@@ -16,6 +16,7 @@ import io.belfry.node.bucket.BucketRule;
 import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.ConsumerCommands;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.EntryCommands;
 import io.belfry.topic.state.EntryMark;
@@ -109,10 +110,28 @@ public final class SampleCommands {
                 new TreeCommand.Stage(1, 0, Long.MAX_VALUE, piece).encode(),
                 new TreeCommand.Replace(1, 1, true).encode(),
                 new TreeCommand.Open(group).encode(),
-                new PusherCommands.DeadLetter("jobs", 1, 4).encode(),
+                new PusherCommands.SettleEach("jobs", 1, List.of(1L, 2L, 3L, 4L), Total.DROPPED_MAX_RETRIES).encode(),
                 new TreeCommand.Restart(group).encode(),
                 new TreeCommand.Stage(2, 0, Long.MAX_VALUE, piece).encode(),
                 new TreeCommand.Discard(1).encode());
+    }
+
+    /** What uses consumers and keys, on a topic of its own. */
+    public static List<byte[]> ofConsumers() {
+        byte[] keyed =
+                MessageCodec.encode(Message.of("{\"a\":\"b\"}").withKey("k").withDeduplicationId("d"));
+        byte[] next = MessageCodec.encode(Message.of("next").withKey("k"));
+        return List.of(
+                define("usage", settings(Map.of("ReplayPeriod", "5"))),
+                new Push("usage", 0, List.of(keyed, keyed, next)).encode(),
+                new ConsumerCommands.Define(
+                                "audit", "usage", 0, EntryMark.START, Map.of("Filter", "{\"payload\":{\"a\":\"b\"}}"))
+                        .encode(),
+                new Receive("usage", 1, EntryMark.START, -1).encode(),
+                new Receive("usage", 1, EntryMark.START, -1).encode(),
+                new ConsumerCommands.Seek("audit", EntryMark.START).encode(),
+                new DefinitionCommands.Rebind("usage", List.of(new Binding(0, "link.*", "{}"))).encode(),
+                new ConsumerCommands.Delete("usage").encode());
     }
 
     /** What undoes {@link #ofTopics}. */

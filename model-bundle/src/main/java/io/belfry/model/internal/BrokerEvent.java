@@ -162,9 +162,21 @@ public final class BrokerEvent {
         }
     }
 
+    /** The same event, as if it had come from a record of this class on another member. */
+    public BrokerEvent asOfClass(String className) {
+        byte[] bytes = write(EventLimits.MAX, EventHeader.names(eventType(), className))
+                .finish()
+                .bytes();
+        return received(bytes, priority(), guarantee(), sizeEstimate());
+    }
+
     private WireWriter write(EventLimits limits) {
+        return write(limits, kind().wireNames());
+    }
+
+    private WireWriter write(EventLimits limits, byte[] names) {
         WireWriter out = WireWriter.start(limits.maxBytes(), limits.maxDepth());
-        out.header(idHigh, idLow, timeMillis, kind().wireNames());
+        out.header(idHigh, idLow, timeMillis, names);
         Payloads.write(out, (Notification) source);
         new EventOrigin(publisherId(), properties.context(), properties.metadata()).write(out);
         return out;

@@ -74,6 +74,12 @@ public final class EventKey {
         }
     }
 
+    /** The key as a JSON value that has the same {@link #hash} and {@link #text}; null if there is none. */
+    public @Nullable Object json(Map<String, ?> payload) {
+        Object json = pointer.find(payload, 0);
+        return Pointer.MISSING.equals(json) ? null : json;
+    }
+
     /** An application's key as the JSON value that an event would hold. */
     public static @Nullable Object jsonOf(@Nullable Object key) {
         return Payloads.jsonOf(key);

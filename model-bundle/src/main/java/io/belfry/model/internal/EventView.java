@@ -17,6 +17,10 @@ final class EventView<T extends Notification> implements Event<T> {
         this.notification = notification;
     }
 
+    BrokerEvent event() {
+        return event;
+    }
+
     @Override
     public T notification() {
         return notification;

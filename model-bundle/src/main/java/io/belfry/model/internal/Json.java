@@ -21,6 +21,11 @@ public final class Json {
         return JsonReader.parse(text);
     }
 
+    /** The same, and throws an {@link IllegalStateException} once the value takes more memory than given, whatever the heap. */
+    public static @Nullable Object parse(String text, long maxMemory) {
+        return JsonReader.parse(text, maxMemory);
+    }
+
     /**
      * Writes a value as one line, with control characters escaped.
      *

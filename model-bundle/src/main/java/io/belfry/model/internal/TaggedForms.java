@@ -33,7 +33,7 @@ public final class TaggedForms<T> {
         return addOld(tag, form.decoder());
     }
 
-    /** Adds a tag that is only read, since logs of earlier releases have it. */
+    /** Adds a tag that this does not write: one of an earlier release, or a record's second. */
     public TaggedForms<T> addOld(int tag, StoredForm.Decoder<? extends T> decoder) {
         decoders.put(tag, decoder);
         return this;

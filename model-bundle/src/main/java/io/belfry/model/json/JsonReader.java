@@ -100,12 +100,17 @@ public final class JsonReader implements Closeable {
 
     /** Reads a text that is exactly one value. */
     public static @Nullable Object parse(String text) {
-        return parse(text, null);
+        return parse(text, null, Long.MAX_VALUE);
+    }
+
+    /** The same, and throws an {@link IllegalStateException} once the value takes more memory than given, whatever the heap. */
+    public static @Nullable Object parse(String text, long maxMemory) {
+        return parse(text, null, maxMemory);
     }
 
     /** Reads a text that the last item holds, and counts its memory as that item's. */
     public @Nullable Object within(String text) {
-        return parse(text, this);
+        return parse(text, this, Long.MAX_VALUE);
     }
 
     /** Sets a callback for an item that outgrows its memory grant. It gets the bytes needed, and returns at least that or throws. */
@@ -114,12 +119,18 @@ public final class JsonReader implements Closeable {
         granted = 0;
     }
 
-    private static @Nullable Object parse(String text, @Nullable JsonReader outer) {
+    private static @Nullable Object parse(String text, @Nullable JsonReader outer, long maxMemory) {
         Bounds bounds = new Bounds(
                 Integer.MAX_VALUE, "it is too large", MAX_TEXT_DEPTH, "it is nested deeper than " + MAX_TEXT_DEPTH);
         String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
         try (JsonReader reader = new JsonReader(UNSIZED.createParser(new StringReader(bare)), bounds)) {
             if (outer == null) {
+                if (maxMemory < Long.MAX_VALUE) {
+                    reader.granted = maxMemory;
+                    reader.grant = needed -> {
+                        throw new IllegalStateException("The value takes over " + maxMemory + " bytes.");
+                    };
+                }
                 return reader.only();
             }
             reader.granted = outer.granted - outer.memory;

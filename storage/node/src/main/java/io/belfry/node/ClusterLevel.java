@@ -12,6 +12,7 @@ import io.belfry.tree.state.TreeMachine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,6 +31,15 @@ record ClusterLevel(ClusterState cluster, ReplicatedLog log, TreeMachine machine
         if (isCurrent()) {
             return CompletableFuture.completedFuture(0);
         }
+        return obstacle()
+                .<CompletableFuture<?>>map(
+                        why -> CompletableFuture.failedFuture(new DataException(Reason.UNAVAILABLE, why)))
+                .orElseGet(() ->
+                        log.proposeAndApply(new TreeCommand.RaiseLevel(ClusterState.LEVEL).encode(), deadline.get()));
+    }
+
+    /** Names the members that may be unable to follow, if there are any. */
+    Optional<String> obstacle() {
         Map<String, ClusterState.Status> statuses = cluster.statuses();
         List<String> behind = Stream.concat(
                         cluster.membership().members().stream().map(MemberAddress::name), log.voters().stream())
@@ -38,12 +48,9 @@ record ClusterLevel(ClusterState cluster, ReplicatedLog log, TreeMachine machine
                 .distinct()
                 .sorted()
                 .toList();
-        if (!behind.isEmpty()) {
-            return CompletableFuture.failedFuture(new DataException(
-                    Reason.UNAVAILABLE,
-                    "This needs every member to have run this release. Upgrade or start " + String.join(", ", behind)
-                            + "."));
-        }
-        return log.proposeAndApply(new TreeCommand.RaiseLevel(ClusterState.LEVEL).encode(), deadline.get());
+        return behind.isEmpty()
+                ? Optional.empty()
+                : Optional.of("This needs every member to have run this release. Upgrade or start "
+                        + String.join(", ", behind) + ".");
     }
 }

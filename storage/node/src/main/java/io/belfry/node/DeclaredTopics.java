@@ -5,12 +5,14 @@ import io.belfry.api.data.DataPath;
 import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketService;
+import io.belfry.api.queue.ConsumerOptions;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicService;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.SettingsFile;
 import io.belfry.model.internal.SettingsReader;
 import io.belfry.node.bucket.BucketClient;
+import io.belfry.topic.ConsumerDefiner;
 import io.belfry.topic.TopicDefiner;
 import io.belfry.topic.access.TopicChecks;
 import java.util.ArrayList;
@@ -23,7 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The topics, bindings and buckets of a settings file, all checked. */
+/** The topics, consumers, bindings and buckets of a settings file, all checked. */
 public final class DeclaredTopics {
     public static final String PID = "io.belfry.topics";
 
@@ -32,11 +34,14 @@ public final class DeclaredTopics {
 
     private static final Pattern QUOTED_OR_COMMENTED = Pattern.compile("(?s)\".*\"|'.*'|.*\\s(#|;|//).*");
 
+    private record NamedConsumer(String topic, String name, ConsumerOptions options) {}
+
     private record Binding(String topic, String type, NotificationFilter filter) {}
 
     private record Bucket(LogicalDatastoreType store, DataPath path, List<BucketBinding> bindings) {}
 
     private final Map<String, Map<String, String>> topics = new LinkedHashMap<>();
+    private final List<NamedConsumer> consumers = new ArrayList<>();
     private final List<Binding> bindings = new ArrayList<>();
     private final Map<String, Bucket> buckets = new TreeMap<>();
 
@@ -62,6 +67,9 @@ public final class DeclaredTopics {
                 refusing(text -> listIn(text).map(TopicChecks::topic).toList()))) {
             declared.readTopic(in, topic, namesIn(keys, "topic\\." + topic + "\\.(.+)"));
         }
+        namesIn(keys, "consumer\\.([^.]+)\\..+")
+                .forEach(name -> declared.readConsumer(
+                        in, name, namesIn(keys, "consumer\\." + Pattern.quote(name) + "\\.(?!topic$)(.+)")));
         namesIn(keys, "bucket\\.(.+)\\.[^.]+").forEach(name -> declared.readBucket(in, name));
         namesIn(keys, "binding\\.([^.]+)\\..+").forEach(name -> declared.readBinding(in, name));
         in.finish();
@@ -72,6 +80,9 @@ public final class DeclaredTopics {
         topics.forEach((name, attributes) -> {
             var unused = topicService.declare(name, attributes);
         });
+        for (NamedConsumer consumer : consumers) {
+            var unused = topicService.declareConsumer(consumer.topic(), consumer.name(), consumer.options());
+        }
         for (Binding binding : bindings) {
             var unused = topicService.declareBinding(binding.topic(), binding.type(), binding.filter());
         }
@@ -87,6 +98,20 @@ public final class DeclaredTopics {
                 name -> attributes.put(name, in.readUnquoted("topic." + topic + "." + name, "", Function.identity())));
         topics.put(topic, attributes);
         checkPart(in, "topic." + topic, () -> TopicDefiner.check(topic, attributes));
+    }
+
+    private void readConsumer(SettingsReader in, String name, List<String> names) {
+        String prefix = "consumer." + name + ".";
+        String topic = in.require(prefix + "topic", "", text -> among(topics, text, "it is not listed in topics"));
+        Map<String, String> attributes = new TreeMap<>();
+        names.forEach(each -> attributes.put(each, in.readUnquoted(prefix + each, "", Function.identity())));
+        ConsumerOptions options = ConsumerOptions.defaults().withAttributes(attributes);
+        consumers.add(new NamedConsumer(topic, name, options));
+        if (topics.containsKey(name)) {
+            in.refuse("The consumer " + name + " has a topic's name. Choose another.");
+        } else if (!topic.isEmpty()) {
+            checkPart(in, "consumer." + name, () -> ConsumerDefiner.changesOf(topic, name, options));
+        }
     }
 
     private void readBucket(SettingsReader in, String name) {

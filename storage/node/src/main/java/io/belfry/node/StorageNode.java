@@ -242,6 +242,16 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         }
 
         @Override
+        public boolean isAtLevel() {
+            return level.isCurrent();
+        }
+
+        @Override
+        public Optional<String> whyNotAtLevel() {
+            return level.obstacle();
+        }
+
+        @Override
         public CompletableFuture<byte[]> commit(byte[] command, Duration deadline) {
             long end = host.platform().nanoTime() + deadline.toNanos();
             return log.propose(command, deadline)

@@ -3,6 +3,7 @@ package io.belfry.topic;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicConsumer;
 import io.belfry.topic.state.TopicsState;
 import io.belfry.topic.state.Total;
 import java.util.ArrayList;
@@ -10,8 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +31,7 @@ public final class ExpiryTicker {
     private final TopicProposer proposer;
     private final Runnable wake;
     private CompletableFuture<?> tick = CompletableFuture.completedFuture(0);
-    private Map<Long, Long> lost = Map.of();
+    private Map<String, Long> lost = Map.of();
     private long nextWarning;
 
     public ExpiryTicker(TopicProposer proposer, Runnable wake) {
@@ -56,26 +59,35 @@ public final class ExpiryTicker {
         long silence = proposer.machine().millisSinceStamp();
         return state.now() + silence >= state.due()
                 || (silence >= LEASED_TICK_MILLIS
-                        && state.topics().stream()
-                                .map(Topic::consumer)
-                                .anyMatch(consumer ->
-                                        consumer.leased() > 0 || (silence >= IDLE_TICK_MILLIS && !consumer.isEmpty())));
+                        && state.consumers().stream()
+                                .anyMatch(consumer -> consumer.backlog().leased() > 0))
+                || (silence >= IDLE_TICK_MILLIS && state.topics().stream().anyMatch(topic -> topic.bytes() > 0));
     }
 
     private List<String> newLosses(TopicsState state) {
         List<String> warnings = new ArrayList<>();
-        Map<Long, Long> now = new HashMap<>();
+        Map<String, Long> now = new HashMap<>();
         for (Topic topic : state.topics()) {
-            Map<String, Long> losses = new LinkedHashMap<>(TopicStatus.dropsOf(topic));
-            losses.put("retention", topic.total(Total.EXPIRED));
-            losses.values().removeIf(count -> count == 0);
-            long sum = losses.values().stream().mapToLong(Long::longValue).sum();
-            now.put(topic.incarnation(), sum);
-            if (sum > lost.getOrDefault(topic.incarnation(), 0L)) {
-                warnings.add("The topic " + topic.name() + " has lost entries. So far, by reason: " + losses + ".");
+            if (topic.consumers().isEmpty()) {
+                noteLosses("topic " + topic.name(), topic::total, now).ifPresent(warnings::add);
+            }
+            for (TopicConsumer consumer : topic.consumers()) {
+                noteLosses((consumer.isDefault() ? "topic " : "consumer ") + consumer.name(), consumer::total, now)
+                        .ifPresent(warnings::add);
             }
         }
         lost = now;
         return warnings;
+    }
+
+    private Optional<String> noteLosses(String subject, ToLongFunction<Total> totals, Map<String, Long> sums) {
+        Map<String, Long> losses = new LinkedHashMap<>(ConsumerStatus.dropsOf(totals));
+        losses.put("retention", totals.applyAsLong(Total.EXPIRED));
+        losses.values().removeIf(count -> count == 0);
+        long sum = losses.values().stream().mapToLong(Long::longValue).sum();
+        sums.put(subject, sum);
+        return sum == 0 || sum == lost.getOrDefault(subject, 0L)
+                ? Optional.empty()
+                : Optional.of("The " + subject + " has lost entries. So far, by reason: " + losses + ".");
     }
 }

@@ -4,6 +4,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.impl.internal.BrokerServices;
 import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.runtime.internal.RateLimitedLog;
+import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
 import io.belfry.topic.internal.PushedTopics;
@@ -13,7 +14,9 @@ import io.belfry.topic.managed.ManagedConsumers;
 import io.belfry.topic.push.PushSource;
 import io.belfry.topic.reading.EntryReader;
 import io.belfry.topic.reading.LongPolls;
+import io.belfry.topic.reading.TopicReads;
 import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicConsumer;
 import io.belfry.topic.state.TopicsState;
 import java.util.List;
 import java.util.function.Function;
@@ -25,7 +28,10 @@ public final class TopicBroker implements AutoCloseable {
     private final Declarations declarations;
     private final ManagedConsumers consumers;
     private final PushSource pushes;
+    private final PushQueue pushQueue;
+    private final DurableTopics durables;
     private final LongPolls polls;
+    private final TopicReads reads;
     private final BindingSubscriptions bindings;
     private final ExpiryTicker expiry;
     private final PeriodicTask ticker;
@@ -40,11 +46,25 @@ public final class TopicBroker implements AutoCloseable {
         expiry = new ExpiryTicker(proposer, ticker::wake);
         RateLimitedLog warnings = new RateLimitedLog(proposer.platform());
         declarations = new Declarations(proposer, broker.callbacks(), warnings);
-        consumers =
-                new ManagedConsumers(proposer, broker.memory().memory("entries that consumers are handling"), warnings);
+        pushQueue = new PushQueue(proposer, broker.callbacks());
+        reads = new TopicReads(proposer, reader, broker.callbacks(), ticker::wake);
+        consumers = new ManagedConsumers(
+                proposer, pushQueue, broker.memory().memory("entries that consumers are handling"), warnings);
         TopicDefiner definer = new TopicDefiner(proposer, pushes);
         clients = scope -> new TopicClient(
-                proposer, broker.bindings(), reader, definer, bindings, polls, declarations, consumers, scope);
+                proposer,
+                broker.bindings(),
+                reader,
+                definer,
+                new ConsumerDefiner(proposer, pushes, reads),
+                bindings,
+                pushQueue,
+                new LeaseCalls(proposer, reader, polls),
+                reads,
+                declarations,
+                consumers,
+                scope);
+        durables = new DurableTopics(broker, proposer, definer, bindings, declarations, clients::apply);
         proposer.machine().observe(new Waker());
         proposer.log().onLeadershipChange(() -> {
             ticker.wake();
@@ -54,6 +74,7 @@ public final class TopicBroker implements AutoCloseable {
 
     public void start() {
         ticker.start();
+        durables.start();
     }
 
     public TopicService topics(BundleScope scope) {
@@ -86,26 +107,40 @@ public final class TopicBroker implements AutoCloseable {
 
     @Override
     public void close() {
+        durables.close();
         consumers.close();
         declarations.close();
         ticker.close();
         bindings.close();
         polls.close();
+        reads.close();
+        pushQueue.close();
     }
 
     private boolean tick() {
         boolean polled = polls.step();
+        boolean read = reads.step();
         expiry.step();
-        return bindings.step() || polled;
+        durables.step();
+        return bindings.step() || polled || read;
     }
 
     /** Passes the machine's changes to those who wait for them. */
     private final class Waker implements TopicsState.Observer {
         @Override
         public void onEntries(Topic topic) {
-            if (topic.settings().isPushed()) {
+            boolean awaited = reads.isAwaited(topic.name());
+            boolean pushed = false;
+            for (TopicConsumer consumer : topic.consumers()) {
+                pushed |= consumer.settings().isPushed();
+                awaited = awaited
+                        || (polls.isAwaited(consumer.name())
+                                && consumer.backlog().canLease(0));
+            }
+            if (pushed) {
                 pushes.wake();
-            } else if (topic.consumer().visible() > 0 && polls.isAwaited(topic.name())) {
+            }
+            if (awaited) {
                 ticker.wake();
             }
         }

@@ -1,18 +1,23 @@
 package io.belfry.topic;
 
 import io.belfry.api.NotificationFilter;
+import io.belfry.api.Registration;
 import io.belfry.api.queue.ConsumerBuilder;
+import io.belfry.api.queue.ConsumerOptions;
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
-import io.belfry.api.queue.QueueException;
-import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.api.queue.Page;
+import io.belfry.api.queue.StartPoint;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Values;
+import io.belfry.topic.access.AttributeRules;
+import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
@@ -20,43 +25,40 @@ import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.managed.Declarations;
 import io.belfry.topic.managed.ManagedConsumers;
 import io.belfry.topic.reading.EntryReader;
-import io.belfry.topic.reading.LongPolls;
-import io.belfry.topic.reading.Markers;
+import io.belfry.topic.reading.TopicReads;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.EntryCommands;
-import io.belfry.topic.state.EntryMark;
 import io.belfry.topic.state.Push;
-import io.belfry.topic.state.Receive;
 import io.belfry.topic.state.Topic;
 import io.belfry.topic.state.TopicCommand;
 import io.belfry.topic.state.TopicsState;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The topic service of one member, as one bundle sees it. */
-public record TopicClient(
+record TopicClient(
         TopicProposer proposer,
         BindingRouter router,
         EntryReader reader,
         TopicDefiner definitions,
+        ConsumerDefiner consumerDefinitions,
         BindingSubscriptions bindings,
-        LongPolls polls,
+        PushQueue pushQueue,
+        LeaseCalls leases,
+        TopicReads reads,
         Declarations declarations,
         ManagedConsumers consumers,
         BundleScope scope)
         implements TopicService {
-
-    private static final Duration MAX_WAIT = Duration.ofSeconds(20);
-    private static final String VISIBILITY = "A visibility timeout";
 
     @Override
     public CompletionStage<TopicView> create(String topic, Map<String, String> attributes) {
@@ -88,7 +90,9 @@ public record TopicClient(
                 scope,
                 new Declarations.Wish(
                         "the topic " + topic, List.of(creation.encode()), () -> definitions.reconcile(topic, wanted)),
-                null);
+                AttributeRules.merge(Map.of(), wanted).needsLevelTwo()
+                        ? holdUntil(() -> definitions.isInForce(topic, wanted))
+                        : null);
     }
 
     @Override
@@ -128,6 +132,50 @@ public record TopicClient(
     }
 
     @Override
+    public CompletionStage<ConsumerView> createConsumer(String topic, String consumer, ConsumerOptions options) {
+        return TopicProposer.attempt(() -> consumerDefinitions
+                .define(
+                        topic,
+                        consumer,
+                        options.start().orElse(StartPoint.end()),
+                        ConsumerDefiner.changesOf(topic, consumer, options))
+                .thenApply(done -> proposer.machine().read(state -> view(state, consumer))));
+    }
+
+    @Override
+    public CompletionStage<Void> declareConsumer(String topic, String consumer, ConsumerOptions options) {
+        Map<String, String> changes = Declarations.checked(() -> ConsumerDefiner.changesOf(topic, consumer, options));
+        return declarations.add(
+                scope,
+                new Declarations.Wish(
+                        "the consumer " + consumer + " of the topic " + topic,
+                        List.of(),
+                        () -> consumerDefinitions.define(
+                                topic, consumer, options.start().orElse(StartPoint.start()), changes)),
+                holdUntil(() -> consumerDefinitions.exists(consumer)));
+    }
+
+    @Override
+    public CompletionStage<ConsumerView> seek(String consumer, StartPoint point) {
+        return TopicProposer.attempt(() -> consumerDefinitions
+                .seek(TopicChecks.consumer(consumer), point)
+                .thenApply(done -> proposer.machine().read(state -> view(state, consumer))));
+    }
+
+    @Override
+    public CompletionStage<Boolean> deleteConsumer(String consumer) {
+        return TopicProposer.attempt(() -> consumerDefinitions.delete(TopicChecks.consumer(consumer)));
+    }
+
+    @Override
+    public CompletionStage<ConsumerView> consumer(String consumer) {
+        return TopicProposer.attempt(() -> {
+            TopicChecks.consumer(consumer);
+            return proposer.latest(state -> view(state, consumer));
+        });
+    }
+
+    @Override
     public CompletionStage<Void> bind(String topic, String type, NotificationFilter filter) {
         return TopicProposer.attempt(() -> proposer.submit(bindCommand(topic, type, filter))
                 .thenCompose(ids -> bindings.await(topic, ids, type, true)));
@@ -145,24 +193,26 @@ public record TopicClient(
     @Override
     public CompletionStage<String> push(String topic, Message message) {
         return TopicProposer.attempt(() -> append(topic, List.of(message))
-                .thenApply(first -> Topic.idOf(first[0], first[1]).toString()));
+                .thenApply(answer -> Push.idIn(answer, 0).toString()));
     }
 
     @Override
     public CompletionStage<String> push(String topic, Record value) {
-        try {
-            return push(topic, MessageCodec.messageOfJson(Values.bodyOf(value)));
-        } catch (IllegalArgumentException e) {
-            return CompletableFuture.failedFuture(TopicChecks.invalid(String.valueOf(e.getMessage())));
-        }
+        return TopicProposer.attempt(() -> push(topic, messageOf(value)).toCompletableFuture());
+    }
+
+    @Override
+    public CompletionStage<String> push(String topic, String key, Record value) {
+        return TopicProposer.attempt(
+                () -> push(topic, messageOf(value).withKey(key)).toCompletableFuture());
     }
 
     @Override
     public CompletionStage<List<String>> push(String topic, List<Message> messages) {
         int count = messages.size();
         return TopicProposer.attempt(() -> append(topic, messages)
-                .thenApply(first -> IntStream.range(0, count)
-                        .mapToObj(i -> Topic.idOf(first[0], first[1] + i).toString())
+                .thenApply(answer -> IntStream.range(0, count)
+                        .mapToObj(i -> Push.idIn(answer, i).toString())
                         .toList()));
     }
 
@@ -178,29 +228,24 @@ public record TopicClient(
 
     @Override
     public CompletionStage<List<Entry>> list(String topic, int max, ListOptions options) {
-        CompletableFuture<List<Entry>> result = new CompletableFuture<>();
-        var unused = TopicProposer.attempt(() -> {
-                    TopicChecks.topic(topic);
-                    TopicChecks.count("entries", max);
-                    long wait = TopicChecks.millis("A wait", options.waitTime(), MAX_WAIT);
-                    long visibility = options.visibilityTimeout()
-                            .map(time -> TopicChecks.millis(VISIBILITY, time, TopicChecks.MAX_VISIBILITY))
-                            .orElse(-1L);
-                    return options.startMarker()
-                            .map(marker -> markers(topic).thenApply(markers -> markers.read(topic, marker)))
-                            .orElseGet(() -> CompletableFuture.completedFuture(EntryMark.START))
-                            .thenAccept(start -> polls.start(new Receive(topic, max, start, visibility), wait, result));
-                })
-                .whenComplete(
-                        (started, failure) -> Optional.ofNullable(failure).ifPresent(result::completeExceptionally));
-        return result;
+        return leases.list(topic, max, options);
+    }
+
+    @Override
+    public CompletionStage<Page> read(String topic, StartPoint from, int max, Duration wait) {
+        return TopicProposer.attempt(() -> reads.read(
+                TopicChecks.topic(topic),
+                from,
+                max == 0 ? 0 : TopicChecks.count("entries", max),
+                TopicChecks.millis("A wait", wait, TopicChecks.MAX_WAIT)));
     }
 
     @Override
     public CompletionStage<List<Entry>> peek(String topic, int max) {
         return TopicProposer.attempt(() -> {
             TopicChecks.count("entries", max);
-            return latest(topic, (state, found) -> reader.oldest(state, found, max))
+            TopicChecks.topic(topic);
+            return proposer.latest(state -> reader.oldest(state, state.requireConsumer(topic), max))
                     .thenApplyAsync(oldest -> reader.read(oldest, false), reader.thread());
         });
     }
@@ -212,44 +257,17 @@ public record TopicClient(
 
     @Override
     public CompletionStage<Integer> trim(String topic, String startMarker, String endMarker) {
-        return TopicProposer.attempt(() -> markers(topic).thenCompose(markers -> {
-            EntryMark start = markers.readLeased(topic, startMarker);
-            EntryMark end = markers.readLeased(topic, endMarker);
-            if (start.incarnation() != end.incarnation()
-                    || start.receive() != end.receive()
-                    || start.position() > end.position()) {
-                throw new QueueException(
-                        Reason.INVALID_MARKER,
-                        "Both ends of a range must come from one receive, in order. Nothing was deleted.");
-            }
-            return proposer.submit(
-                            new EntryCommands.Trim(topic, List.of(new EntryCommands.Span(start, end.position()))))
-                    .thenApply(counts -> (int) counts[0]);
-        }));
+        return leases.trim(topic, startMarker, endMarker);
     }
 
     @Override
     public List<CompletionStage<Boolean>> trimEach(String topic, List<String> markers) {
-        List<String> all = List.copyOf(markers);
-        var trimming = TopicProposer.attempt(() -> {
-            TopicChecks.count("markers", all.size());
-            return markers(topic).thenApply(known -> trimTogether(topic, known, all));
-        });
-        return IntStream.range(0, all.size())
-                .<CompletionStage<Boolean>>mapToObj(
-                        i -> TopicProposer.attempt(() -> trimming.thenCompose(outcomes -> outcomes.get(i))))
-                .toList();
+        return leases.trimEach(topic, markers);
     }
 
     @Override
     public CompletionStage<Void> changeVisibility(String topic, String marker, Duration timeout) {
-        return TopicProposer.attempt(() -> {
-            long millis = TopicChecks.millis(VISIBILITY, timeout, TopicChecks.MAX_VISIBILITY);
-            return markers(topic)
-                    .thenCompose(markers ->
-                            proposer.submit(new EntryCommands.Extend(topic, markers.readLeased(topic, marker), millis)))
-                    .thenAccept(nothing -> {});
-        });
+        return leases.changeVisibility(topic, marker, timeout);
     }
 
     @Override
@@ -258,32 +276,9 @@ public record TopicClient(
                 .thenApply(count -> count[0]));
     }
 
-    /** Deletes many markers by one command, where a forged one fails alone. */
-    private List<CompletableFuture<Boolean>> trimTogether(String topic, Markers signer, List<String> markers) {
-        List<EntryCommands.Span> spans = new ArrayList<>();
-        List<CompletableFuture<Boolean>> outcomes = new ArrayList<>();
-        // The command is known, and sent, only once every marker has been read.
-        CompletableFuture<TopicCommand> command = new CompletableFuture<>();
-        CompletableFuture<long[]> counts = command.thenCompose(proposer::submit);
-        for (String marker : markers) {
-            try {
-                EntryMark mark = signer.readLeased(topic, marker);
-                int place = spans.size();
-                spans.add(new EntryCommands.Span(mark, mark.position()));
-                outcomes.add(counts.thenApply(deleted -> deleted[place] == 1));
-            } catch (QueueException refusal) {
-                outcomes.add(CompletableFuture.failedFuture(refusal));
-            }
-        }
-        if (!spans.isEmpty()) {
-            command.complete(new EntryCommands.Trim(topic, spans));
-        }
-        return outcomes;
-    }
-
     private CompletableFuture<long[]> append(String topic, List<Message> messages) {
         TopicChecks.count("messages", messages.size());
-        return proposer.submit(new Push(topic, 0, definitions.pushes().admit(TopicChecks.topic(topic), messages)));
+        return pushQueue.submit(new Push(topic, 0, definitions.pushes().admit(TopicChecks.topic(topic), messages)));
     }
 
     private CompletionStage<TopicView> define(String topic, Map<String, String> attributes, boolean mayCreate) {
@@ -297,17 +292,34 @@ public record TopicClient(
         return proposer.latest(state -> reader.apply(state, state.require(topic)));
     }
 
-    /** At once, unless this replica has yet to hear of the topic. */
-    private CompletableFuture<Markers> markers(String topic) {
-        return proposer.machine()
-                .look(state -> Optional.ofNullable(state.find(topic)).map(found -> reader.markers(state)))
-                .map(CompletableFuture::completedFuture)
-                .orElseGet(() -> latest(topic, (state, found) -> reader.markers(state)));
-    }
-
     private TopicView view(TopicsState state, Topic topic) {
         return TopicStatus.of(
                 state, topic, reader, definitions.pushes(), proposer.machine().millisSinceStamp());
+    }
+
+    private ConsumerView view(TopicsState state, String consumer) {
+        return ConsumerStatus.of(
+                state,
+                state.requireConsumer(consumer),
+                reader,
+                proposer.machine().millisSinceStamp());
+    }
+
+    /** What needs level 2 cannot join the queue for the log at once, so this member's pushes and events wait for it in place of that. */
+    private Declarations.@Nullable Hold holdUntil(BooleanSupplier inForce) {
+        if (inForce.getAsBoolean()) {
+            return null;
+        }
+        List<Registration> holds = List.of(router.holdEvents(), pushQueue.hold());
+        return new Declarations.Hold(() -> holds.forEach(Registration::close), inForce);
+    }
+
+    private static Message messageOf(Record value) {
+        try {
+            return MessageCodec.messageOfJson(Values.bodyOf(value));
+        } catch (IllegalArgumentException e) {
+            throw TopicChecks.invalid(String.valueOf(e.getMessage()));
+        }
     }
 
     private DefinitionCommands.Bind bindCommand(String topic, String type, NotificationFilter filter) {

@@ -1,5 +1,6 @@
 package io.belfry.topic;
 
+import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.topic.access.AttributeRules;
 import io.belfry.topic.access.TopicChecks;
@@ -13,6 +14,7 @@ import io.belfry.topic.state.TopicsState;
 import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Creates topics and changes their attributes. It validates the merged attributes, and retries after a concurrent change. */
@@ -27,13 +29,16 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
     /** Completes once this member's replica has it. */
     CompletableFuture<Void> define(String name, Map<String, String> changes, boolean mayCreate) {
         return proposer.latest(state -> known(state, name, changes, mayCreate))
-                .thenCompose(known -> proposer.submitAndApply(command(name, known, changes)))
+                .thenApply(known -> command(name, known, changes))
+                .thenCompose(command -> command.settings().needsLevelTwo()
+                        ? proposer.submitAtLevel(command)
+                        : proposer.submitAndApply(command))
                 .thenCompose(done ->
                         done[0] == 1 ? CompletableFuture.completedFuture(null) : define(name, changes, mayCreate));
     }
 
     /** Like {@link #define}, and writes nothing if the topic is as asked, as it is at each start of an application but the first. */
-    CompletableFuture<Void> reconcile(String name, Map<String, String> changes) {
+    public CompletableFuture<Void> reconcile(String name, Map<String, String> changes) {
         return proposer.latest(state -> known(state, name, changes, true))
                 .thenCompose(known -> AttributeRules.merge(known.attributes(), changes)
                                 .attributes()
@@ -42,11 +47,12 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
                         : define(name, changes, true));
     }
 
-    /** Checks the attributes, and makes the command that creates the topic unless it exists. Its pusher may have yet to start. */
+    /** Checks the attributes, and makes the command that creates the topic unless it exists. Its pusher may have yet to start, and the log may be at level 1. */
     TopicCommand creation(String name, Map<String, String> attributes) {
         check(name, attributes);
         Map<String, String> own = new HashMap<>(attributes);
         own.keySet().removeIf(AttributeRules::isForPusher);
+        own.keySet().removeAll(TopicSettings.OF_LEVEL_TWO);
         return command(name, Known.NOTHING, own);
     }
 
@@ -61,21 +67,42 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
         }
     }
 
-    private static Known known(TopicsState state, String name, Map<String, String> changes, boolean mayCreate) {
-        Topic topic = mayCreate ? state.find(name) : state.require(name);
+    /** Throws unless changes name no dead-letter topic, or one that exists and is not the source. */
+    static void checkDeadLetters(TopicsState state, String source, Map<String, String> changes) {
         String deadLetters = AttributeRules.topicIn(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
-        requireOtherDeadLetters(name, deadLetters);
+        requireOtherDeadLetters(source, deadLetters);
         if (!deadLetters.isEmpty() && state.find(deadLetters) == null) {
             throw TopicChecks.invalid("There is no topic " + TopicChecks.shown(deadLetters)
                     + " to take the dead letters. Create it first.");
         }
+    }
+
+    /** Whether this member's replica has a topic as these changes would leave it. */
+    public boolean isInForce(String name, Map<String, String> changes) {
+        return proposer.machine()
+                .look(state -> Optional.ofNullable(state.find(name)).map(Topic::settings))
+                .filter(old -> isAsAsked(old, changes))
+                .isPresent();
+    }
+
+    private static boolean isAsAsked(TopicSettings old, Map<String, String> changes) {
+        try {
+            return AttributeRules.merge(old.attributes(), changes).equals(old);
+        } catch (QueueException tooMany) {
+            return false;
+        }
+    }
+
+    private static Known known(TopicsState state, String name, Map<String, String> changes, boolean mayCreate) {
+        Topic topic = mayCreate ? state.find(name) : state.require(name);
+        checkDeadLetters(state, name, changes);
         return topic == null
                 ? Known.NOTHING
                 : new Known(
                         topic.incarnation(), topic.version(), topic.settings().attributes());
     }
 
-    private TopicCommand command(String name, Known known, Map<String, String> changes) {
+    private DefinitionCommands.Define command(String name, Known known, Map<String, String> changes) {
         TopicSettings settings = AttributeRules.merge(known.attributes(), changes);
         if (settings.isPushed() && changes.keySet().stream().anyMatch(AttributeRules::isForPusher)) {
             pushes.check(AttributeRules.forPusher(settings));

@@ -1,23 +1,24 @@
 package io.belfry.topic;
 
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicView;
 import io.belfry.topic.access.AttributeRules;
-import io.belfry.topic.consumer.TopicConsumer;
 import io.belfry.topic.push.PushSource;
 import io.belfry.topic.reading.EntryReader;
+import io.belfry.topic.state.Push;
 import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicConsumer;
 import io.belfry.topic.state.TopicSettings;
 import io.belfry.topic.state.TopicsState;
 import io.belfry.topic.state.Total;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** A topic at one moment. */
 record TopicStatus(
@@ -29,6 +30,7 @@ record TopicStatus(
         Duration visibilityTimeout,
         Duration retentionPeriod,
         List<TopicView.Binding> bindings,
+        List<ConsumerView> consumers,
         long visible,
         long leased,
         long bytes,
@@ -45,22 +47,14 @@ record TopicStatus(
 
     static TopicView of(TopicsState state, Topic topic, EntryReader reading, PushSource pushes, long millisSinceStamp) {
         TopicSettings settings = topic.settings();
-        TopicConsumer consumer = topic.consumer();
-        long age = consumer.isEmpty() ? 0 : reading.ageMillis(state, topic, consumer.from(0)) + millisSinceStamp;
-        List<String> problems = new ArrayList<>();
-        reading.problem(topic).ifPresent(problems::add);
-        if (settings.rejects() && consumer.bytes() >= settings.quotaBytes() / 5 * 4) {
-            problems.add("It holds " + 100 * consumer.bytes() / settings.quotaBytes() + "% of its quota of "
-                    + settings.quotaBytes() + " bytes, at which it rejects. Consume its entries, or raise "
-                    + TopicAttributes.QUOTA_BYTES + ".");
-        }
-        if (settings.isPushed()) {
-            pushes.problem().ifPresent(problems::add);
-        }
-        if (!settings.deadLetterTopic().isEmpty() && state.find(settings.deadLetterTopic()) == null) {
-            problems.add("Its dead-letter topic " + settings.deadLetterTopic()
-                    + " has been deleted. Create it again, or clear " + TopicAttributes.DEAD_LETTER_TOPIC + ".");
-        }
+        List<ConsumerView> consumers = topic.consumers().stream()
+                .map(each -> ConsumerStatus.of(state, each, reading, millisSinceStamp))
+                .toList();
+        Optional<ConsumerView> own = consumers.stream()
+                .filter(each -> each.name().equals(topic.name()))
+                .findAny();
+        TopicConsumer counting = topic.defaultConsumer();
+        ToLongFunction<Total> totals = which -> topic.total(which) + (counting == null ? 0 : counting.total(which));
         return new TopicStatus(
                 topic.name(),
                 topic.created(),
@@ -70,26 +64,44 @@ record TopicStatus(
                 Duration.ofMillis(settings.visibilityMillis()),
                 Duration.ofMillis(settings.retentionMillis()),
                 List.copyOf(topic.bindings()),
-                consumer.visible(),
-                consumer.leased(),
-                consumer.bytes(),
-                Duration.ofMillis(age),
+                consumers,
+                own.map(ConsumerView::visible).orElse(0L),
+                own.map(ConsumerView::leased).orElse(0L),
+                topic.bytes(),
+                own.map(ConsumerView::oldestAge).orElse(Duration.ZERO),
                 topic.total(Total.PUSHED),
-                topic.total(Total.DELETED),
-                topic.total(Total.EXPIRED),
-                dropsOf(topic),
-                topic.total(Total.DEAD_LETTERED),
+                totals.applyAsLong(Total.DELETED),
+                totals.applyAsLong(Total.EXPIRED),
+                ConsumerStatus.dropsOf(totals),
+                totals.applyAsLong(Total.DEAD_LETTERED),
                 topic.total(Total.REJECTED),
-                settings.isPushed() ? Optional.of(topic.pusher()) : Optional.empty(),
-                List.copyOf(problems));
+                own.flatMap(ConsumerView::pusher),
+                problemsOf(state, topic, reading, pushes));
     }
 
-    static Map<String, Long> dropsOf(Topic topic) {
-        Map<String, Long> drops = new LinkedHashMap<>();
-        drops.put("quota", topic.total(Total.DROPPED_QUOTA));
-        drops.put("time_to_live", topic.total(Total.DROPPED_TIME_TO_LIVE));
-        drops.put("max_retries", topic.total(Total.DROPPED_MAX_RETRIES));
-        return Collections.unmodifiableMap(drops);
+    private static List<String> problemsOf(TopicsState state, Topic topic, EntryReader reading, PushSource pushes) {
+        List<String> problems = new ArrayList<>();
+        reading.problem(topic).ifPresent(problems::add);
+        long quota = topic.settings().quotaBytes();
+        if (topic.settings().rejects() && topic.bytes() >= quota / 5 * 4) {
+            problems.add("It holds " + 100 * topic.bytes() / quota + "% of its quota of " + quota
+                    + " bytes, at which it rejects. " + Push.remedy(topic));
+        } else if (topic.settings().rejects() && topic.bytes() > 0 && topic.partsFullness() >= 0.8) {
+            problems.add("Scattered entries keep " + Math.round(100 * topic.partsFullness())
+                    + "% of the parts that it may have, at which it rejects. " + Push.remedy(topic));
+        }
+        if (topic.consumers().stream().anyMatch(consumer -> consumer.settings().isPushed())) {
+            pushes.problem().ifPresent(problems::add);
+        }
+        for (TopicConsumer consumer : topic.consumers()) {
+            String deadLetters = consumer.settings().deadLetterTopic();
+            if (!deadLetters.isEmpty() && state.find(deadLetters) == null) {
+                problems.add((consumer.isDefault() ? "Its" : "Its consumer " + consumer.name() + "'s")
+                        + " dead-letter topic " + deadLetters + " has been deleted. Create it again, or clear "
+                        + TopicAttributes.DEAD_LETTER_TOPIC + ".");
+            }
+        }
+        return List.copyOf(problems);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.belfry.events.osgi;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.admin.ProblemSource;
+import io.belfry.api.queue.TopicService;
 import io.belfry.events.EventsServlet;
 import io.belfry.events.EventsSettings;
 import io.belfry.model.internal.SettingsRefusal;
@@ -12,6 +13,7 @@ import io.belfry.web.internal.HttpWhiteboard;
 import java.util.Map;
 import java.util.Optional;
 import javax.servlet.Servlet;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.cm.ConfigurationAdmin;
@@ -20,6 +22,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.metatype.annotations.Designate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +41,9 @@ public final class EventsComponent {
     private final EventsServlet servlet;
     private final ServiceRegistration<Servlet> registration;
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile @Nullable TopicService topics;
+
     @Activate
     public EventsComponent(
             BundleContext context,
@@ -50,6 +56,7 @@ public final class EventsComponent {
                 broker,
                 view,
                 accounts,
+                () -> Optional.ofNullable(topics),
                 new CommandRules(configurations),
                 checked(properties).orElseGet(() -> EventsSettings.parse(Map.of())));
         health = context.registerService(ProblemSource.class, refusal, null);

@@ -1,12 +1,12 @@
 package io.belfry.http.actions;
 
-import io.belfry.api.queue.TopicView;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Parameters;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** One page of topic names. The token holds the last name returned, so topics may come and go between pages. */
+/** One page of names. The token holds the last name returned, so others may come and go between pages. */
 record NamePage(List<String> names, Optional<String> nextToken) {
     private static final String MARK = "after:";
 
@@ -22,10 +22,8 @@ record NamePage(List<String> names, Optional<String> nextToken) {
         return token.substring(MARK.length());
     }
 
-    static NamePage of(List<TopicView> topics, String prefix, String start, int size) {
-        List<String> rest = topics.stream()
-                .map(TopicView::name)
-                .filter(name -> name.startsWith(prefix) && name.compareTo(start) > 0)
+    static NamePage of(Stream<String> names, String prefix, String start, int size) {
+        List<String> rest = names.filter(name -> name.startsWith(prefix) && name.compareTo(start) > 0)
                 .sorted()
                 .toList();
         return rest.size() > size

@@ -68,7 +68,12 @@ final class PublishActions {
             }
         }
         String body = parameters.required("Message");
-        return attributes.isEmpty() ? Message.of(body) : Message.of(body, attributes);
+        Message plain = attributes.isEmpty() ? Message.of(body) : Message.of(body, attributes);
+        Message keyed = parameters.text("MessageGroupId").map(plain::withKey).orElse(plain);
+        return parameters
+                .text("MessageDeduplicationId")
+                .map(keyed::withDeduplicationId)
+                .orElse(keyed);
     }
 
     private static MessageAttribute attributeOf(String name, Parameters entry) {

@@ -4,6 +4,7 @@ import static io.belfry.http.actions.Action.ADMINISTRATOR;
 import static io.belfry.http.actions.Action.ANY_KEY;
 import static io.belfry.http.actions.Action.CONSUMER;
 
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.access.Right;
 import io.belfry.http.wire.ActionResult;
@@ -25,8 +26,8 @@ public final class QueueActions {
 
     /** The SQS actions that Belfry lacks, each with the SNS action to use instead. */
     private static final Map<String, String> ELSEWHERE = Map.of(
-            "CreateQueue", "CreateTopic",
-            "DeleteQueue", "DeleteTopic",
+            "CreateQueue", "CreateTopic or Subscribe",
+            "DeleteQueue", "DeleteTopic or Unsubscribe",
             "SendMessage", "Publish",
             "SendMessageBatch", "PublishBatch",
             "SetQueueAttributes", "SetTopicAttributes");
@@ -56,7 +57,7 @@ public final class QueueActions {
         if (ELSEWHERE.containsKey(name)) {
             throw new AwsFault(
                     AwsError.UNSUPPORTED,
-                    "Belfry has no " + name + ", since each queue belongs to the topic of its name. Use SNS's "
+                    "Belfry has no " + name + ", since each queue is a consumer of a topic. Use SNS's "
                             + ELSEWHERE.get(name) + " on that topic.");
         }
         throw new AwsFault(
@@ -70,8 +71,8 @@ public final class QueueActions {
     }
 
     private CompletionStage<ActionResult> url(QueueCall call) {
-        return topics.meta(Names.queue(call.parameters().required("QueueName")))
-                .thenApply(topic -> reply -> reply.text("QueueUrl", Names.queueUrl(call.origin(), topic.name())));
+        return topics.consumer(Names.queue(call.parameters().required("QueueName")))
+                .thenApply(queue -> reply -> reply.text("QueueUrl", Names.queueUrl(call.origin(), queue.name())));
     }
 
     private CompletionStage<ActionResult> list(QueueCall call) {
@@ -79,7 +80,11 @@ public final class QueueActions {
         int size = call.parameters().number("MaxResults", 1, MAX_PAGE).orElse(MAX_PAGE);
         String start = NamePage.start(call.parameters());
         return topics.topics().thenApply(all -> reply -> {
-            NamePage page = NamePage.of(all, prefix, start, size);
+            NamePage page = NamePage.of(
+                    all.stream().flatMap(topic -> topic.consumers().stream()).map(ConsumerView::name),
+                    prefix,
+                    start,
+                    size);
             List<String> urls = page.names().stream()
                     .map(name -> Names.queueUrl(call.origin(), name))
                     .toList();

@@ -1,8 +1,8 @@
 package io.belfry.http.actions;
 
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
-import io.belfry.api.queue.TopicView;
 import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 
-/** Answers GetQueueAttributes, by describing a topic with SQS's attribute names. */
+/** Answers GetQueueAttributes, by describing a consumer with SQS's attribute names. */
 final class QueueAttributes {
     /** SQS's names. Asking for one that a queue does not have is no error. */
     private static final Set<String> KNOWN = Set.of(
@@ -50,8 +51,8 @@ final class QueueAttributes {
                         AwsError.INVALID_ATTRIBUTE_NAME, "SQS has no attribute " + AwsFault.quote(name) + ".");
             }
         }
-        return topics.meta(call.topic()).thenApply(topic -> {
-            Map<String, String> wanted = all(topic);
+        return topics.consumer(call.topic()).thenApply(queue -> {
+            Map<String, String> wanted = all(queue);
             if (!names.contains("All")) {
                 wanted.keySet().retainAll(names);
             }
@@ -59,20 +60,20 @@ final class QueueAttributes {
         });
     }
 
-    private static Map<String, String> all(TopicView topic) {
+    private static Map<String, String> all(ConsumerView queue) {
         Map<String, String> all = new TreeMap<>();
-        all.put("ApproximateNumberOfMessages", Long.toString(topic.visible()));
-        all.put("ApproximateNumberOfMessagesNotVisible", Long.toString(topic.leased()));
+        all.put("ApproximateNumberOfMessages", Long.toString(queue.visible()));
+        all.put("ApproximateNumberOfMessagesNotVisible", Long.toString(queue.leased()));
         all.put("ApproximateNumberOfMessagesDelayed", "0");
-        all.put("CreatedTimestamp", Long.toString(topic.created().getEpochSecond()));
+        all.put("CreatedTimestamp", Long.toString(queue.created().getEpochSecond()));
         all.put("DelaySeconds", "0");
-        all.put("MaximumMessageSize", Integer.toString(topic.maxEntrySize()));
-        all.put("MessageRetentionPeriod", Long.toString(topic.retentionPeriod().toSeconds()));
-        all.put("QueueArn", Names.queueArn(topic.name()));
+        Stream.of(TopicAttributes.MAX_ENTRY_SIZE, TopicAttributes.RETENTION_PERIOD, TopicAttributes.VISIBILITY_TIMEOUT)
+                .forEach(name -> all.put(name, queue.attributes().getOrDefault(name, "")));
+        all.put("QueueArn", Names.queueArn(queue.name()));
         all.put("ReceiveMessageWaitTimeSeconds", "0");
-        all.put("VisibilityTimeout", Long.toString(topic.visibilityTimeout().toSeconds()));
-        String deadLetters = topic.attributes().getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, "");
-        String receives = topic.attributes().get(TopicAttributes.MAX_RECEIVE_COUNT);
+
+        String deadLetters = queue.attributes().getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, "");
+        String receives = queue.attributes().get(TopicAttributes.MAX_RECEIVE_COUNT);
         if (!deadLetters.isEmpty() && receives != null) {
             Map<String, Object> policy = new TreeMap<>(Map.of(
                     "deadLetterTargetArn", Names.queueArn(deadLetters), "maxReceiveCount", Integer.valueOf(receives)));

@@ -98,6 +98,8 @@ final class ReceiveAction {
         all.put("ApproximateReceiveCount", Integer.toString(entry.receives()));
         entry.firstReceived()
                 .ifPresent(time -> all.put("ApproximateFirstReceiveTimestamp", Long.toString(time.toEpochMilli())));
+        entry.message().key().ifPresent(key -> all.put("MessageGroupId", key));
+        entry.message().deduplicationId().ifPresent(id -> all.put("MessageDeduplicationId", id));
         if (!systemNames.contains("All")) {
             all.keySet().retainAll(systemNames);
         }

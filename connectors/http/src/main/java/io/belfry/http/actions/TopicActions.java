@@ -5,6 +5,7 @@ import static io.belfry.http.actions.Action.ANY_KEY;
 import static io.belfry.http.actions.Action.PUBLISHER;
 
 import io.belfry.api.queue.TopicService;
+import io.belfry.api.queue.TopicView;
 import io.belfry.http.access.Right;
 import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.AwsError;
@@ -31,6 +32,10 @@ public final class TopicActions {
         var publishing = new PublishActions(topics);
         add("Publish", PUBLISHER, publishing::publish);
         add("PublishBatch", PUBLISHER, publishing::publishBatch);
+        var subscribing = new SubscriptionActions(topics);
+        add("Subscribe", ADMINISTRATOR, subscribing::subscribe);
+        add("Unsubscribe", ADMINISTRATOR, subscribing::unsubscribe);
+        add("ListSubscriptionsByTopic", ADMINISTRATOR, subscribing::list);
         add("ListTopics", ANY_KEY, this::list);
         add("CreateTopic", ADMINISTRATOR, this::create);
         add("GetTopicAttributes", ADMINISTRATOR, this::attributes);
@@ -43,10 +48,8 @@ public final class TopicActions {
         if (action == null) {
             throw new AwsFault(
                     AwsError.UNKNOWN_ACTION,
-                    name.equals("Subscribe")
-                            ? "Belfry has no Subscribe. Read the queue of the topic's name, or give the topic a push-endpoint."
-                            : "Belfry has no SNS action " + AwsFault.quote(name) + ". It has "
-                                    + String.join(", ", new TreeSet<>(actions.keySet())) + ".");
+                    "Belfry has no SNS action " + AwsFault.quote(name) + ". It has "
+                            + String.join(", ", new TreeSet<>(actions.keySet())) + ".");
         }
         return action;
     }
@@ -55,7 +58,7 @@ public final class TopicActions {
         actions.put(name, new Action<>(name, rights, effect));
     }
 
-    private CompletionStage<ActionResult> create(Parameters parameters) {
+    static Map<String, String> attributesOf(Parameters parameters) {
         Map<String, String> attributes = new HashMap<>();
         for (Parameters entry : parameters.list("Attributes", "Attributes.entry")) {
             String name = entry.required("key");
@@ -63,7 +66,11 @@ public final class TopicActions {
                 throw AwsFault.invalid("The attribute " + AwsFault.quote(name) + " appears twice.");
             }
         }
-        return topics.create(parameters.required("Name"), attributes)
+        return attributes;
+    }
+
+    private CompletionStage<ActionResult> create(Parameters parameters) {
+        return topics.create(parameters.required("Name"), attributesOf(parameters))
                 .thenApply(topic -> reply -> reply.text("TopicArn", Names.topicArn(topic.name())));
     }
 
@@ -90,14 +97,14 @@ public final class TopicActions {
     private CompletionStage<ActionResult> list(Parameters parameters) {
         String start = NamePage.start(parameters);
         return topics.topics().thenApply(all -> reply -> {
-            NamePage page = NamePage.of(all, "", start, PAGE);
+            NamePage page = NamePage.of(all.stream().map(TopicView::name), "", start, PAGE);
             List<String> arns = page.names().stream().map(Names::topicArn).toList();
             reply.members("Topics", "member", arns, arn -> member -> member.text("TopicArn", arn));
             page.nextToken().ifPresent(token -> reply.text("NextToken", token));
         });
     }
 
-    private static String topicOf(Parameters parameters) {
+    static String topicOf(Parameters parameters) {
         return Names.ofTopicArn(parameters.required("TopicArn"));
     }
 }

@@ -65,7 +65,7 @@ public final class AwsFault extends RuntimeException {
             case NOT_LEASED -> AwsError.NOT_IN_FLIGHT;
             case TOO_LARGE -> AwsError.TOO_LARGE;
             case FULL, LIMIT -> AwsError.OVER_LIMIT;
-            case UNAVAILABLE, UNKNOWN -> AwsError.UNAVAILABLE;
+            case UNAVAILABLE, UNKNOWN, UNSUPPORTED -> AwsError.UNAVAILABLE;
         };
     }
 }

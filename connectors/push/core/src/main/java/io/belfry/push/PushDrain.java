@@ -8,7 +8,6 @@ import io.belfry.api.queue.Message;
 import io.belfry.push.endpoint.PushDestination;
 import io.belfry.spi.push.Pusher;
 import io.belfry.topic.internal.PushedTopics;
-import io.belfry.topic.internal.PushedTopics.Pending;
 import io.belfry.topic.internal.PushedTopics.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
@@ -152,14 +152,13 @@ public final class PushDrain implements AutoCloseable {
                 if (assignment != null) {
                     assignment.stop();
                 }
-                assignment = new Assignment(this, new PushProgress(topics, topic, writer), topic);
+                assignment = new Assignment(this, topics, writer, topic);
                 assignments.put(topic.name(), assignment);
             }
             assignment.update(topic, now, changed);
         }
         gone.forEach((name, assignment) -> {
-            assignment.stop();
-            assignment.pushProgress().close();
+            assignment.close();
             assignments.remove(name);
         });
         applied = now;
@@ -169,9 +168,8 @@ public final class PushDrain implements AutoCloseable {
         Set<PushDestination> needed = new HashSet<>();
         List<Waiting> due = new ArrayList<>();
         for (Assignment assignment : assignments.values()) {
-            assignment.pushProgress().flush();
-            TopicPusher topicPusher = assignment.topicPusher();
-            if (topicPusher != null) {
+            assignment.flush();
+            for (TopicPusher topicPusher : assignment.pushers()) {
                 needed.add(topicPusher.destination());
                 if (topicPusher.isDue(assignment.topic(), now)) {
                     due.add(new Waiting(topicPusher, assignment.topic(), topicPusher.waited(now)));
@@ -204,7 +202,8 @@ public final class PushDrain implements AutoCloseable {
             return !lines.any(destination -> true);
         });
         CompletableFuture<?> confirmed = CompletableFuture.allOf(assignments.values().stream()
-                .map(assignment -> assignment.pushProgress().confirm().toCompletableFuture())
+                .flatMap(Assignment::confirm)
+                .map(CompletionStage::toCompletableFuture)
                 .toArray(CompletableFuture<?>[]::new));
         awaitBriefly(confirmed::isDone);
         List.of(turns, writer, closer).forEach(ExecutorService::shutdown);
@@ -229,10 +228,10 @@ public final class PushDrain implements AutoCloseable {
         }
     }
 
-    List<Pending> read(Topic topic, long after) {
+    PushedTopics.Batch read(Topic topic, PushedTopics.Query query) {
         readers.acquireUninterruptibly();
         try {
-            return topics.read(topic, after, TopicPusher.MAX_RECORDS, TopicPusher.BATCH_BYTES);
+            return topics.read(topic, query);
         } finally {
             readers.release();
         }

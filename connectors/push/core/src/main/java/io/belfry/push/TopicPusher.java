@@ -3,6 +3,7 @@ package io.belfry.push;
 import io.belfry.api.queue.QueueException;
 import io.belfry.push.endpoint.PushDestination;
 import io.belfry.spi.push.EndpointBusyException;
+import io.belfry.topic.internal.PushedTopics;
 import io.belfry.topic.internal.PushedTopics.Pending;
 import io.belfry.topic.internal.PushedTopics.State;
 import io.belfry.topic.internal.PushedTopics.Surrender;
@@ -14,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pushes one topic under one set of attributes, in turns of at most one batch. It holds no thread, link or entry between turns. Its
+ * Pushes one lane of a consumer under one set of attributes, in turns of at most one batch. It holds no thread, link or entry between turns. Its
  * non-volatile fields belong to the turn while it is busy, and otherwise to the drain's thread.
  */
 final class TopicPusher {
@@ -27,7 +28,10 @@ final class TopicPusher {
     private static final Duration LONGEST_ASKED_PAUSE = Duration.ofHours(1);
 
     private final PushDrain drain;
+    private final int lane;
     private final PushProgress pushProgress;
+    private final PushReport report;
+    private final LaneCursor cursor = new LaneCursor();
     private final PushDestination destination;
     private final Retries retries;
 
@@ -35,7 +39,7 @@ final class TopicPusher {
     private boolean stopped;
     private @Nullable TimedLink line;
 
-    private long emptyUpTo;
+    private boolean begun;
     private long lastTurn = System.nanoTime();
     private long sendAt = lastTurn;
     private long expiryAt = lastTurn;
@@ -48,7 +52,15 @@ final class TopicPusher {
     /** How many records to send at once. It is 1 after a failure, so that the next failure is known to be that record's. */
     private int window = 1;
 
-    TopicPusher(PushDrain drain, PushProgress pushProgress, PushDestination destination, Retries retries) {
+    TopicPusher(
+            PushDrain drain,
+            int lane,
+            PushProgress pushProgress,
+            PushReport report,
+            PushDestination destination,
+            Retries retries) {
+        this.lane = lane;
+        this.report = report;
         this.drain = drain;
         this.pushProgress = pushProgress;
         this.destination = destination;
@@ -59,10 +71,17 @@ final class TopicPusher {
         return destination;
     }
 
+    /** A read from an earlier position, as the first is, waits until the log has deleted what was delivered. */
     boolean isDue(Topic topic, long now) {
-        return !busy
-                && topic.newest() > Math.max(pushProgress.done(), emptyUpTo)
-                && (now - sendAt >= 0 || (retries.expires() && now - expiryAt >= 0));
+        if (busy || (now - sendAt < 0 && (!retries.expires() || now - expiryAt < 0))) {
+            return false;
+        }
+        if (cursor.due(now).isPresent()) {
+            return pushProgress.isConfirmed();
+        }
+        return topic.newest().get(lane) > cursor.done()
+                && cursor.mayGoOn()
+                && (begun ? pushProgress.hasRoom() : pushProgress.isConfirmed());
     }
 
     long waited(long now) {
@@ -76,7 +95,14 @@ final class TopicPusher {
     /** Returns the next turn, for a thread that may block. */
     Runnable begin(Topic topic, long now) {
         busy = true;
+        begun = true;
         lastTurn = now;
+        cursor.due(now).ifPresent(rest -> {
+            cursor.wake(rest);
+            failedPosition = rest.position();
+            failures = rest.failures();
+            window = 1;
+        });
         return () -> {
             boolean ended = true;
             try {
@@ -105,20 +131,26 @@ final class TopicPusher {
 
     /** Runs one turn, and returns whether it is over. One that gives up on entries lasts until the log has recorded that. */
     private boolean turn(Topic topic) {
-        List<OutgoingRecord> batch = drain.read(topic, pushProgress.done()).stream()
-                .map(entry -> new OutgoingRecord(topic.name(), entry))
+        PushedTopics.Batch found = drain.read(
+                topic, new PushedTopics.Query(lane, cursor.done(), cursor.restingKeys(), MAX_RECORDS, BATCH_BYTES));
+        cursor.skipTo(found.emptyUpTo());
+        List<OutgoingRecord> batch = found.entries().stream()
+                .map(entry -> new OutgoingRecord(topic.topic(), entry))
                 .toList();
         if (batch.isEmpty()) {
-            emptyUpTo = topic.newest();
-            report(State.PUSHING, "");
+            reportWell();
             return true;
         }
         Pending first = batch.get(0).entry();
         if (retries.outlived(first.age())) {
-            return giveUp(topic, lastOutlived(batch), Surrender.TIME_TO_LIVE);
+            return giveUp(
+                    positionsOf(batch.stream()
+                            .takeWhile(record -> retries.outlived(record.entry().age()))
+                            .toList()),
+                    Surrender.TIME_TO_LIVE);
         }
         if (first.position() == failedPosition && retries.exhausted(failures)) {
-            return giveUp(topic, first.position(), Surrender.MAX_RETRIES);
+            return giveUp(List.of(first.position()), Surrender.MAX_RETRIES);
         }
         long now = System.nanoTime();
         expiryAt = now + Math.max(retries.timeToLive().minus(first.age()).toNanos(), SHORT_PAUSE.toNanos());
@@ -130,13 +162,8 @@ final class TopicPusher {
         return true;
     }
 
-    private long lastOutlived(List<OutgoingRecord> batch) {
-        return batch.stream()
-                .map(OutgoingRecord::entry)
-                .takeWhile(entry -> retries.outlived(entry.age()))
-                .mapToLong(Pending::position)
-                .max()
-                .orElseThrow();
+    private static List<Long> positionsOf(List<OutgoingRecord> records) {
+        return records.stream().map(record -> record.entry().position()).toList();
     }
 
     private void send(List<OutgoingRecord> batch) {
@@ -147,12 +174,14 @@ final class TopicPusher {
             while (hold(taken)
                     && sent < batch.size()
                     && (sent == 0 || (!taken.isCut() && System.nanoTime() - end < 0))) {
-                sent += taken.send(batch.subList(sent, Math.min(sent + window, batch.size())), drain.timeout());
-                pushProgress.delivered(batch.get(sent - 1).entry().position());
+                int confirmed = taken.send(batch.subList(sent, Math.min(sent + window, batch.size())), drain.timeout());
+                pushProgress.delivered(positionsOf(batch.subList(sent, sent + confirmed)));
+                sent += confirmed;
+                cursor.skipTo(batch.get(sent - 1).entry().position());
                 window = Math.min(4 * window, MAX_RECORDS);
                 retrying = false;
                 busyReplies = 0;
-                report(State.PUSHING, "");
+                reportWell();
             }
         } catch (IOException e) {
             taken.cut();
@@ -181,14 +210,23 @@ final class TopicPusher {
         }
         failures = entry.position() == failedPosition ? failures + 1 : 1;
         failedPosition = entry.position();
-        pause(State.RETRYING, error, retries.exhausted(failures) ? Duration.ZERO : retries.pauseAfter(failures));
+        Duration pause = retries.exhausted(failures) ? Duration.ZERO : retries.pauseAfter(failures);
+        if (entry.key() == 0 || pause.isZero()) {
+            pause(State.RETRYING, error, pause);
+            return;
+        }
+        Duration rest = retries.expires()
+                ? Collections.min(List.of(pause, retries.timeToLive().minus(entry.age())))
+                : pause;
+        cursor.rest(new LaneCursor.Rest(entry.key(), entry.position(), failures, System.nanoTime() + rest.toNanos()));
+        report(State.RETRYING, error);
     }
 
-    private boolean giveUp(Topic topic, long position, Surrender why) {
+    private boolean giveUp(List<Long> positions, Surrender why) {
         if (!hold(null)) {
             return true;
         }
-        pushProgress.giveUp(position, why).whenComplete((nothing, failure) -> {
+        pushProgress.giveUp(positions, why).whenComplete((nothing, failure) -> {
             if (failure != null
                     && failure.getCause() instanceof QueueException kept
                     && kept.reason() == QueueException.Reason.FULL) {
@@ -199,13 +237,15 @@ final class TopicPusher {
             } else if (failure != null) {
                 expiryAt = System.nanoTime() + SHORT_PAUSE.toNanos();
                 sendAt = sendAt - expiryAt > 0 ? sendAt : expiryAt;
-            } else if (position >= topic.newest()) {
-                report(State.PUSHING, "");
             }
             busy = false;
             drain.wake();
         });
         return false;
+    }
+
+    private void reportWell() {
+        report(cursor.hasResting() ? State.RETRYING : State.PUSHING, "");
     }
 
     private void pause(State state, String error, Duration pause) {
@@ -221,7 +261,7 @@ final class TopicPusher {
 
     private synchronized void report(State state, String error) {
         if (!stopped) {
-            pushProgress.report(state, error);
+            report.report(lane, state, error);
         }
     }
 }

@@ -124,22 +124,22 @@ class LedgerTest {
         }
 
         @Override
-        public List<Pending> read(Topic topic, long after, int max, int maxBytes) {
+        public Batch read(Topic topic, Query query) {
             if (damaged) {
                 throw new QueueException(QueueException.Reason.UNAVAILABLE, "It is damaged.");
             }
-            return real.read(topic, after, max, maxBytes);
+            return real.read(topic, query);
         }
 
         @Override
-        public CompletionStage<Void> confirm(Topic topic, long position) {
+        public CompletionStage<Void> confirm(Topic topic, List<Long> positions) {
             confirms.incrementAndGet();
-            return write(() -> real.confirm(topic, position));
+            return write(() -> real.confirm(topic, positions));
         }
 
         @Override
-        public CompletionStage<Void> giveUp(Topic topic, long position, Surrender why) {
-            return write(() -> real.giveUp(topic, position, why));
+        public CompletionStage<Void> giveUp(Topic topic, List<Long> positions, Surrender why) {
+            return write(() -> real.giveUp(topic, positions, why));
         }
 
         @Override

@@ -32,7 +32,11 @@ public final class SnapshotTarget implements FuzzTarget {
         for (var batches : List.of(
                 List.of(SampleCommands.ofTrees()),
                 List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees()),
-                List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofLevelTwo()))) {
+                List.of(
+                        SampleCommands.ofTopics(),
+                        SampleCommands.ofTrees(),
+                        SampleCommands.ofLevelTwo(),
+                        SampleCommands.ofConsumers()))) {
             StateMachine machine = SampleCommands.machines(Scratch.emptied(folder));
             var applier = new EntryApplier(machine);
             EntryTarget.apply(EntryTarget.entriesOf(batches), applier);

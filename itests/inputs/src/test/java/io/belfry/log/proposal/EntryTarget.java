@@ -30,7 +30,11 @@ public final class EntryTarget implements FuzzTarget {
         return Stream.of(
                         List.of(SampleCommands.ofTrees()),
                         List.of(SampleCommands.ofTopics()),
-                        List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofLevelTwo()),
+                        List.of(
+                                SampleCommands.ofTopics(),
+                                SampleCommands.ofTrees(),
+                                SampleCommands.ofLevelTwo(),
+                                SampleCommands.ofConsumers()),
                         List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofEndings()))
                 .map(batches -> Pieces.pack(entriesOf(batches)))
                 .toList();

@@ -45,7 +45,7 @@ public final class PartTarget implements FuzzTarget {
         for (byte[] piece : Pieces.of(input)) {
             byte[] payload = Arrays.copyOfRange(piece, Math.min(piece.length, Integer.BYTES), piece.length);
             int length = ByteBuffer.wrap(Arrays.copyOf(piece, Integer.BYTES)).getInt();
-            file.write(new EntryHeader(length, 0, Pieces.checksum(payload)).encode(part, ++part.count));
+            file.write(new EntryHeader(length, 0, Pieces.checksum(payload), 0).encode(part, ++part.count));
             file.write(payload);
         }
         part.length = file.size();

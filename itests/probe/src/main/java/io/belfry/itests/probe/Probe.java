@@ -1,6 +1,7 @@
 package io.belfry.itests.probe;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.ListenerRegistration;
@@ -8,23 +9,29 @@ import io.belfry.api.MessageProperties;
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Priority;
+import io.belfry.api.Registration;
 import io.belfry.api.Selector;
+import io.belfry.api.queue.TopicService;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
 
 /** What the probe's commands act on. */
 @Component(service = Probe.class, immediate = true)
@@ -39,6 +46,10 @@ public final class Probe {
     private final NotificationProviderService broker;
     private final List<ListenerRegistration> registrations = new ArrayList<>();
     private final List<Closeable> files = new ArrayList<>();
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile @Nullable TopicService topics;
+
     private volatile CountDownLatch gate = new CountDownLatch(1);
     private volatile Runnable farewell = () -> {};
 
@@ -76,6 +87,23 @@ public final class Probe {
                 });
         registrations.add(registration);
         return registration;
+    }
+
+    synchronized void consume(String consumer, String path) throws IOException {
+        var file = new FileOutputStream(path, true);
+        Registration running = requireNonNull(topics)
+                .consume(consumer, Numbered.class)
+                .concurrency(200)
+                .toAsync(event -> {
+                    try {
+                        file.write((event.number() + "\n").getBytes(US_ASCII));
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                    return CompletableFuture.completedFuture(event);
+                });
+        files.add(running::close);
+        files.add(file);
     }
 
     void publish(int from, int count) {

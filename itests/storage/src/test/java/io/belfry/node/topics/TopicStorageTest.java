@@ -9,10 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.NotificationFilter;
 import io.belfry.api.queue.BucketBinding;
+import io.belfry.api.queue.ConsumerOptions;
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.api.queue.StartPoint;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import io.belfry.testkit.storage.StorageCluster;
@@ -20,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -174,6 +178,16 @@ class TopicStorageTest {
             }
             assertThat(join(topics.topics())).hasSize(6);
             assertThat(join(cluster.buckets(1).buckets())).hasSize(2);
+
+            assertThat(join(topics.meta("a")).consumers())
+                    .map(ConsumerView::name)
+                    .containsExactly("a");
+            join(topics.createConsumer(
+                    "a", "audit", ConsumerOptions.defaults().withStart(StartPoint.at(Instant.EPOCH))));
+            List<String> stored = bodies(topics.peek("a", 10));
+            cluster.stop(1);
+            cluster.start(1).ready();
+            assertThat(bodies(cluster.topics(1).list("audit", 10))).isNotEmpty().isEqualTo(stored);
         }
     }
 

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -355,11 +356,12 @@ class TopicsTest {
             join(topics.update(name, Map.of("push-endpoint", "http://127.0.0.1:1")));
             PushedTopics.Topic topic = assigned(name);
 
-            assertThat(pushed.read(topic, 1, 10, 1000))
+            assertThat(pushed.read(topic, new PushedTopics.Query(0, 1, Set.of(), 10, 1000))
+                            .entries())
                     .map(entry -> entry.message().body())
                     .containsExactly("b", "c");
-            join(pushed.confirm(topic, 1));
-            join(pushed.giveUp(topic, 2, PushedTopics.Surrender.MAX_RETRIES));
+            join(pushed.confirm(topic, List.of(1L)));
+            join(pushed.giveUp(topic, List.of(2L), PushedTopics.Surrender.MAX_RETRIES));
             join(pushed.report(topic, PushedTopics.State.RETRYING, "refused"));
 
             TopicView view = join(topics.meta(name));

@@ -25,7 +25,7 @@ public final class LaterRules {
     private static final Logger LOG = LoggerFactory.getLogger(LaterRules.class);
     private static final String PID = "org.apache.karaf.command.acl.belfry";
     private static final List<String> FOR_VIEWERS =
-            List.of("topics", "buckets", "keys", "mdsal", "health", "versions", "owners");
+            List.of("topics", "consumers", "buckets", "keys", "mdsal", "health", "versions", "owners");
     private static final List<String> FOR_ADMINS = List.of(
             "topic-create",
             "topic-bind",
@@ -33,6 +33,9 @@ public final class LaterRules {
             "topic-delete",
             "topic-peek",
             "topic-purge",
+            "consumer-create",
+            "consumer-seek",
+            "consumer-delete",
             "bucket-name",
             "bucket-forget",
             "bucket-bind",

@@ -56,7 +56,14 @@ public final class SubscribeCommand extends ListenCommand {
                 "by-key:/",
                 "owner:/"
             })
-    String policy = "local";
+    @Nullable
+    String policy;
+
+    @Option(
+            name = "--durable",
+            description =
+                    "Keep the group's events in a topic, also while it has no instance. It needs --group. The policy is singleton unless it is given")
+    boolean durable;
 
     @Option(name = "--overflow", description = "When the queue is full: wait, drop-oldest or drop-newest")
     @Completion(
@@ -81,9 +88,18 @@ public final class SubscribeCommand extends ListenCommand {
         CommandArguments arguments = arguments();
         SubscriptionBuilder<JsonNotification> builder = subscriptions
                 .builder("console", arguments.type(type))
-                .selector(Selectors.parse(policy))
                 .filter(arguments.filter(filter))
                 .overflow(Words.parse(Overflow.class, "--overflow", overflow));
+        if (policy != null) {
+            builder = builder.selector(Selectors.parse(policy));
+        }
+        if (durable && group == null) {
+            throw new IllegalArgumentException(
+                    "--durable needs --group, by which a later subscription finds the group's events.");
+        }
+        if (durable) {
+            builder = builder.durable();
+        }
         if (group != null) {
             builder = builder.group(group);
         }

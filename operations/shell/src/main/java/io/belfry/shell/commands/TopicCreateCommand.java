@@ -1,13 +1,10 @@
 package io.belfry.shell.commands;
 
-import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
-import io.belfry.shell.input.ShellOptions;
 import java.io.IOException;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
+import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
@@ -28,13 +25,19 @@ import org.jspecify.annotations.Nullable;
                   belfry:topic-create faults
                   belfry:topic-create --visibility-timeout 120 --dead-letter-topic failed faults
                   belfry:topic-create --push-endpoint https://alerts.example/in --attribute cloudevents=true faults""")
-public final class TopicCreateCommand extends TopicCommand {
-    @Option(name = "--attribute", multiValued = true, description = "Any attribute, as KEY=VALUE. Can be repeated")
-    List<Object> attributes = List.of();
+public final class TopicCreateCommand extends AttributesCommand {
+    @Argument(index = 0, name = "NAME", required = true, description = "The topic's name")
+    @Completion(WordCompleter.Topics.class)
+    String topic = "";
 
-    @Option(name = "--visibility-timeout", description = "How many seconds a received message stays hidden")
+    @Option(name = "--replay", description = "How many seconds a message stays though every consumer has taken it")
     @Nullable
-    String visibilityTimeout;
+    String replay;
+
+    @Option(
+            name = "--no-consumer",
+            description = "Leave out the consumer of the topic's name, if only named ones are to read it")
+    boolean noConsumer;
 
     @Option(name = "--retention", description = "How many seconds a message is kept")
     @Nullable
@@ -55,60 +58,21 @@ public final class TopicCreateCommand extends TopicCommand {
     @Nullable
     String quotaMode;
 
-    @Option(name = "--dead-letter-topic", description = "The topic that takes the messages which keep failing")
-    @Completion(WordCompleter.Topics.class)
-    @Nullable
-    String deadLetterTopic;
-
-    @Option(name = "--max-receive-count", description = "How often a message is received before it goes there")
-    @Nullable
-    String maxReceiveCount;
-
-    @Option(
-            name = "--push-endpoint",
-            description = "The URL to push the messages to, or @file, which keeps a password out of the history")
-    @Nullable
-    String pushEndpoint;
-
     @Override
     void run() throws IOException, InterruptedException {
-        Map<String, String> given = ShellOptions.pairs("--attribute", attributes);
-        add(given, TopicAttributes.VISIBILITY_TIMEOUT, visibilityTimeout);
+        Map<String, String> given = givenAttributes();
+        add(given, TopicAttributes.REPLAY_PERIOD, replay);
+        add(given, TopicAttributes.DEFAULT_CONSUMER, noConsumer ? "false" : null);
         add(given, TopicAttributes.RETENTION_PERIOD, retention);
         add(given, TopicAttributes.MAX_ENTRY_SIZE, maxMessageSize);
         add(given, TopicAttributes.QUOTA_BYTES, quota);
         add(given, TopicAttributes.QUOTA_MODE, quotaMode == null ? null : quotaMode.toLowerCase(Locale.ROOT));
-        add(given, TopicAttributes.DEAD_LETTER_TOPIC, deadLetterTopic);
-        add(given, TopicAttributes.MAX_RECEIVE_COUNT, maxReceiveCount);
-        add(
-                given,
-                TopicAttributes.PUSH_ENDPOINT,
-                pushEndpoint == null ? null : arguments().text(pushEndpoint));
-        boolean existed = exists();
+        boolean existed = finds(queues.topics().meta(topic));
         outcomeOf(queues.topics().create(topic, given));
         if (existed && given.isEmpty()) {
             say("The topic " + topic + " exists already.");
         } else {
             say((existed ? "Updated" : "Created") + " the topic " + topic + ".");
-        }
-    }
-
-    private static void add(Map<String, String> given, String name, @Nullable String value) {
-        if (value != null && given.put(name, value) != null) {
-            throw new IllegalArgumentException(name + " is given by its own option and by --attribute. Keep one.");
-        }
-    }
-
-    private boolean exists() throws InterruptedException {
-        try {
-            answerOf(queues.topics().meta(topic));
-            return true;
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof QueueException refusal
-                    && refusal.reason() == QueueException.Reason.NO_SUCH_TOPIC) {
-                return false;
-            }
-            throw e;
         }
     }
 }

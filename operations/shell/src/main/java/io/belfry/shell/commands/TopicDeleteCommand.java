@@ -1,6 +1,10 @@
 package io.belfry.shell.commands;
 
+import io.belfry.api.queue.ConsumerView;
+import io.belfry.model.internal.Text;
+import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
 /** Deletes a topic. */
@@ -8,17 +12,30 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 @Command(
         scope = "belfry",
         name = "topic-delete",
-        description = "Deletes a topic with its messages and bindings.",
+        description = "Deletes a topic with its messages, consumers and bindings.",
         detailedDescription = """
                 At a terminal it asks first; a script is not asked. With --force it never asks, and a missing topic is \
                 no error.
 
                 Example:
                   belfry:topic-delete faults""")
-public final class TopicDeleteCommand extends TopicRemovalCommand {
+public final class TopicDeleteCommand extends RemovalCommand {
+    @Argument(name = "NAME", required = true, description = "The topic's name")
+    @Completion(WordCompleter.Topics.class)
+    String topic = "";
+
     @Override
     void run() throws InterruptedException {
-        confirm("Delete");
+        confirm(() -> queues.topics()
+                .meta(topic)
+                .thenApply(found -> "Delete the topic " + topic + ", which holds "
+                        + Text.messages(found.consumers().stream()
+                                .mapToLong(ConsumerView::lag)
+                                .max()
+                                .orElse(0))
+                        + (found.consumers().size() > 1
+                                ? " for the slowest of its " + found.consumers().size() + " consumers"
+                                : "")));
         if (outcomeOf(queues.topics().delete(topic))) {
             say("Deleted the topic " + topic + ".");
         } else if (force) {

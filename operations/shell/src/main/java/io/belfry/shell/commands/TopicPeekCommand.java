@@ -28,8 +28,11 @@ public final class TopicPeekCommand extends ReportCommand {
     @Option(name = "--max", aliases = "-n", description = "How many, up to 1000; fewer once they hold 4 MiB")
     String max = "10";
 
-    @Argument(name = "NAME", required = true, description = "The topic's name")
-    @Completion(WordCompleter.Topics.class)
+    @Argument(
+            name = "NAME",
+            required = true,
+            description = "The name of a topic, for its default consumer, or of another consumer")
+    @Completion(WordCompleter.Consumers.class)
     String topic = "";
 
     @Override

@@ -1,12 +1,10 @@
 package io.belfry.shell.commands;
 
-import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Text;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Argument;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
                   belfry:topics
                   belfry:topics faults
                   belfry:topics --json""")
-public final class TopicsCommand extends ReportCommand {
+public final class TopicsCommand extends BacklogReportCommand {
     @Argument(name = "NAME", description = "Only this topic, in full")
     @Completion(WordCompleter.Topics.class)
     @Nullable
@@ -44,10 +42,10 @@ public final class TopicsCommand extends ReportCommand {
                 .figure("Visible", TopicView::visible)
                 .figure("Leased", TopicView::leased)
                 .figure("Bytes", TopicView::bytes)
-                .figure("Oldest", this::age)
+                .figure("Oldest", topic -> age(topic.oldestAge(), topic.visible() + topic.leased()))
                 .figure("Dropped", TopicView::dropped)
                 .text("Pusher", topic -> topic.pusher().map(TopicView.Pusher::state));
-        print(table, topic -> QueueJson.of(topic, attributesOf(topic)));
+        print(table, topic -> QueueJson.of(topic, shown(topic.attributes())));
         for (TopicView topic : topics) {
             if (name != null) {
                 describe(topic);
@@ -57,27 +55,6 @@ public final class TopicsCommand extends ReportCommand {
                     .ifPresent(error -> remark("Last push error of " + topic.name() + ": " + error));
             topic.problems().forEach(problem -> remark("Problem of " + topic.name() + ": " + problem));
         }
-    }
-
-    /** Hides an endpoint's path and query, which often hold a token, and the opaque data (part of each record) from non-admins. */
-    private Map<String, String> attributesOf(TopicView topic) {
-        Map<String, String> attributes = new TreeMap<>(topic.attributes());
-        // A session's registry lists only the commands that its user may run.
-        if (session.getRegistry().getCommands().stream()
-                .noneMatch(command ->
-                        command.getScope().equals("belfry") && command.getName().equals("topic-create"))) {
-            attributes.computeIfPresent(
-                    TopicAttributes.PUSH_ENDPOINT, (key, url) -> url.replaceFirst("(?s)(://[^/?#]*)[/?#].+", "$1/..."));
-            attributes.computeIfPresent(TopicAttributes.OPAQUE_DATA, (key, data) -> "...");
-        }
-        return attributes;
-    }
-
-    private String age(TopicView topic) {
-        if (noFormat) {
-            return Long.toString(topic.oldestAge().toMillis());
-        }
-        return topic.visible() + topic.leased() == 0 ? "-" : Text.age(topic.oldestAge());
     }
 
     private void describe(TopicView topic) {
@@ -92,8 +69,14 @@ public final class TopicsCommand extends ReportCommand {
                 + ", dropped " + Text.number(topic.dropped()) + (reasons.isEmpty() ? "" : " (" + reasons + ")")
                 + ", dead-lettered " + Text.number(topic.deadLettered())
                 + ", rejected " + Text.number(topic.rejected()));
+        remark("Consumers: "
+                + (topic.consumers().isEmpty()
+                        ? "none"
+                        : topic.consumers().stream()
+                                .map(consumer -> consumer.name() + " (lag " + Text.number(consumer.lag()) + ")")
+                                .collect(Collectors.joining(", "))));
         remark("Attributes:");
-        attributesOf(topic).forEach((key, value) -> remark("  " + key + " = " + value));
+        shown(topic.attributes()).forEach((key, value) -> remark("  " + key + " = " + value));
         remark(topic.bindings().isEmpty() ? "Bindings to notifications: none" : "Bindings to notifications:");
         for (TopicView.Binding binding : topic.bindings()) {
             String filter = CompiledFilter.toJson(binding.filter());

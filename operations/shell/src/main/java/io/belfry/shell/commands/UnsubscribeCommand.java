@@ -11,7 +11,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
         description = "Ends a subscription that was made on this member's console.",
         detailedDescription = """
                 Its file stays. Events still in its queue are counted as dropped. If it was its group's
-                last instance, the group ends at once, and no publisher waits for another.
+                last instance, the group ends at once, and no publisher waits for another. A durable group goes on until its topic is deleted.
 
                 Example:
                   id = (belfry:subscribe --out audit.jsonl '*')

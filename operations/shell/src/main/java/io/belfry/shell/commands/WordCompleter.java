@@ -85,6 +85,15 @@ abstract class WordCompleter implements Completer {
         }
     }
 
+    /** Completes the names of consumers. */
+    @Service
+    public static final class Consumers extends WordCompleter {
+        @Override
+        Stream<String> words() {
+            return queues.consumerNames();
+        }
+    }
+
     /** Completes the names of the buckets that were given one or have bindings. */
     @Service
     public static final class Buckets extends WordCompleter {

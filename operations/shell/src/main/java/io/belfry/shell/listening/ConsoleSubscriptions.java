@@ -4,6 +4,7 @@ import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.SubscriptionBuilder;
+import io.belfry.api.queue.QueueException;
 import io.belfry.model.internal.GroupNames;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -142,7 +143,11 @@ public final class ConsoleSubscriptions implements AutoCloseable {
             spread = true;
             return registration.id();
         } catch (ExecutionException e) {
-            throw new IllegalStateException("The broker stopped before the cluster knew the subscription.", e);
+            throw new IllegalStateException(
+                    e.getCause() instanceof QueueException refusal
+                            ? refusal.getMessage()
+                            : "The broker stopped before the cluster knew the subscription.",
+                    e);
         } catch (TimeoutException e) {
             throw new IllegalStateException(
                     "Not every member acknowledged the subscription within " + SPREAD_PATIENCE.toSeconds()

@@ -2,6 +2,7 @@ package io.belfry.shell.queue;
 
 import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.BucketView;
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
 import java.util.List;
@@ -39,6 +40,16 @@ public final class ConsoleQueues {
     public Stream<String> topicNames() {
         TopicService service = topics;
         return service == null ? Stream.empty() : promptly(service.topics()).map(TopicView::name);
+    }
+
+    /** The same for consumers. */
+    public Stream<String> consumerNames() {
+        TopicService service = topics;
+        return service == null
+                ? Stream.empty()
+                : promptly(service.topics())
+                        .flatMap(topic -> topic.consumers().stream())
+                        .map(ConsumerView::name);
     }
 
     /** The same for buckets. */

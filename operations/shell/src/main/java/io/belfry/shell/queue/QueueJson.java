@@ -2,6 +2,7 @@ package io.belfry.shell.queue;
 
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketView;
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicView;
@@ -36,8 +37,30 @@ public final class QueueJson {
         row.put("rejected", topic.rejected());
         row.put("attributes", attributes);
         row.put("bindings", topic.bindings().stream().map(QueueJson::of).toList());
+        row.put("consumers", topic.consumers().stream().map(ConsumerView::name).toList());
         row.put("pusher", topic.pusher().map(QueueJson::of).orElse(null));
         row.put("problems", topic.problems());
+        return row;
+    }
+
+    /** A consumer as JSON. */
+    public static Map<String, @Nullable Object> of(ConsumerView consumer, Map<String, String> attributes) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        row.put("name", consumer.name());
+        row.put("topic", consumer.topic());
+        row.put("created", consumer.created().toString());
+        row.put("visible", consumer.visible());
+        row.put("leased", consumer.leased());
+        row.put("lag", consumer.lag());
+        row.put("bytes", consumer.bytes());
+        row.put("oldest_age_millis", consumer.oldestAge().toMillis());
+        row.put("deleted", consumer.deleted());
+        row.put("expired", consumer.expired());
+        row.put("dropped", consumer.dropped());
+        row.put("dropped_by_reason", new TreeMap<>(consumer.droppedByReason()));
+        row.put("dead_lettered", consumer.deadLettered());
+        row.put("attributes", attributes);
+        row.put("pusher", consumer.pusher().map(QueueJson::of).orElse(null));
         return row;
     }
 
@@ -51,6 +74,7 @@ public final class QueueJson {
         row.put("receives", entry.receives());
         row.put("first_received", entry.firstReceived().map(Instant::toString).orElse(null));
         row.put("leased", entry.isLeased());
+        entry.message().key().ifPresent(key -> row.put("key", key));
         row.put("attributes", attributes);
         row.put("body", entry.message().body());
         return row;

@@ -45,6 +45,10 @@ class TopicsTest {
             TopicPeekCommand.class,
             TopicPurgeCommand.class,
             TopicDeleteCommand.class,
+            ConsumersCommand.class,
+            ConsumerCreateCommand.class,
+            ConsumerSeekCommand.class,
+            ConsumerDeleteCommand.class,
             BucketsCommand.class,
             BucketNameCommand.class,
             BucketForgetCommand.class,
@@ -121,6 +125,31 @@ class TopicsTest {
                         "3",
                         "OpaqueData",
                         "a=b c"));
+    }
+
+    @Test
+    void consumersAreMadeMovedListedAndDeleted() throws Exception {
+        console.run("belfry:topic-create --replay 600 --no-consumer work; belfry:topic-bind work t");
+        console.run(
+                "belfry:publish --guarantee at-least-once t '{\"a\":\"x\"}'; belfry:publish --guarantee at-least-once t '{\"a\":\"y\"}'");
+
+        assertThat(console.run("belfry:consumer-create work late"))
+                .isEqualTo("Created the consumer late of the topic work, with 0 messages to read.");
+        console.run(
+                "belfry:consumer-create --from 2001-01-01T00:00:00+01:00 --filter '{\"payload\":{\"a\":\"x\"}}' work picky");
+        assertThat(console.run("belfry:consumer-create --from start work late")).contains("has not moved");
+        assertThat(console.run("belfry:consumer-seek late start")).contains("2 messages");
+
+        assertThat(console.rows("belfry:consumers --json work"))
+                .map(row -> List.of(row.get("name"), row.get("topic"), row.get("visible"), row.get("leased")))
+                .containsExactly(List.of("late", "work", 2, 0), List.of("picky", "work", 1, 0));
+        assertThat(console.run("belfry:topics work")).contains("Consumers: late (lag 2), picky (lag 1)");
+        assertThat(console.atTerminal("xterm", "belfry:consumer-delete late", "y\r"))
+                .contains("has yet to take 2 messages", "Deleted");
+        assertThat(console.run("belfry:consumer-delete --force late")).isEqualTo("There is no consumer late.");
+        console.assertFails("belfry:consumer-delete late", "belfry:consumers");
+        console.assertFails("belfry:consumer-seek picky 2027-01-01", "with its zone");
+        console.assertFails("belfry:consumer-create work faults", "There is a topic faults");
     }
 
     @Test

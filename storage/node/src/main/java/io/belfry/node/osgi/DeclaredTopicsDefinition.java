@@ -6,13 +6,19 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 /** Describes the settings to management tools. {@link io.belfry.node.DeclaredTopics} reads and checks them. */
 @ObjectClassDefinition(
         name = "Belfry's declared topics",
-        description = "For each topic, bucket and binding, these with its name in place of NAME")
+        description = "For each topic, consumer, bucket and binding, these with its name in place of NAME")
 @interface DeclaredTopicsDefinition {
     @AttributeDefinition(required = false, description = "The topics, parted by commas.")
     String topics();
 
     @AttributeDefinition(required = false, description = "One of a topic's attributes.")
     String topic_NAME_ATTRIBUTE();
+
+    @AttributeDefinition(required = false, description = "The topic of a named consumer: one of topics.")
+    String consumer_NAME_topic();
+
+    @AttributeDefinition(required = false, description = "One of that consumer's attributes.")
+    String consumer_NAME_ATTRIBUTE();
 
     @AttributeDefinition(required = false, description = "The tree of a bucket: config or operational.")
     String bucket_NAME_store();

@@ -1,10 +1,13 @@
 package io.belfry.topic.access;
 
+import io.belfry.api.NotificationFilter;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.model.internal.CompiledFilter;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.TopicSettings;
 import java.util.Collections;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -13,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Validates a topic's attributes. Those that the topic does not use itself are left for the pusher to check. */
+/** Validates a topic's or a consumer's attributes. Those that Belfry does not use itself are left for the pusher to check. */
 public final class AttributeRules {
     private static final int MAX_COUNT = 40;
     private static final int MAX_VALUE_LENGTH = 4096;
@@ -35,14 +38,29 @@ public final class AttributeRules {
             TopicAttributes.QUOTA_BYTES, new Range(1024, 1L << 50, 4L << 30),
             TopicAttributes.MAX_RECEIVE_COUNT, new Range(1, 1000, 10));
 
-    private static final Set<String> OWN = Stream.concat(
-                    NUMBERS.keySet().stream(),
-                    Stream.of(
+    private static final Range REPLAY = new Range(0, 31_536_000, 0);
+
+    private static final Set<String> OF_TOPICS = Stream.of(
+                    NUMBERS.keySet(),
+                    TopicSettings.OF_LEVEL_TWO,
+                    Set.of(
                             TopicAttributes.QUOTA_MODE,
                             TopicAttributes.DEAD_LETTER_TOPIC,
                             TopicAttributes.OPAQUE_DATA,
                             PERSISTENT))
+            .flatMap(Set::stream)
             .collect(Collectors.toUnmodifiableSet());
+    private static final Set<String> OF_CONSUMERS = Set.of(
+            TopicAttributes.VISIBILITY_TIMEOUT,
+            TopicAttributes.MAX_RECEIVE_COUNT,
+            TopicAttributes.DEAD_LETTER_TOPIC,
+            TopicAttributes.FILTER);
+    private static final Set<String> OWN =
+            Stream.concat(OF_TOPICS.stream(), OF_CONSUMERS.stream()).collect(Collectors.toUnmodifiableSet());
+
+    /** The defaults that are not written out, since members of earlier releases do not know their attributes. */
+    private static final Map<String, String> UNWRITTEN = Map.of(
+            TopicAttributes.REPLAY_PERIOD, "0", TopicAttributes.DEFAULT_CONSUMER, "true", TopicAttributes.FILTER, "{}");
 
     /** These may be set before there is an endpoint, and stay after it, since SNS sets one attribute a call. */
     private static final Set<String> OF_PUSHERS = Set.of(
@@ -67,34 +85,16 @@ public final class AttributeRules {
 
     /** Lays changes over a topic's attributes, and fills in the defaults. Throws a {@link QueueException}. */
     public static TopicSettings merge(Map<String, String> old, Map<String, String> changes) {
-        Map<String, String> all = new TreeMap<>(old);
-        changes.forEach((name, value) -> {
-            checkForm(name, value);
-            if (value.isEmpty()) {
-                all.remove(name);
-            } else {
-                all.put(name, OWN.contains(name) ? checked(name, value) : value);
-            }
-        });
+        Map<String, String> all = overlay(old, changes, "topic", OF_TOPICS);
         NUMBERS.forEach((name, range) -> all.putIfAbsent(name, Long.toString(range.fallback())));
         all.putIfAbsent(TopicAttributes.QUOTA_MODE, "reject");
         all.put(PERSISTENT, "true");
-        if (all.size() > MAX_COUNT
-                || all.values().stream().mapToInt(String::length).sum() > MAX_TOTAL_LENGTH) {
-            throw TopicChecks.invalid("A topic has at most " + MAX_COUNT + " attributes, of " + MAX_TOTAL_LENGTH
-                    + " characters together.");
-        }
-        for (String name : changes.keySet()) {
-            if (!all.containsKey(TopicAttributes.PUSH_ENDPOINT)
-                    && all.containsKey(name)
-                    && !OWN.contains(name)
-                    && !OF_PUSHERS.contains(name)) {
-                throw TopicChecks.invalid(
-                        "There is no attribute " + name + ". A topic has " + String.join(", ", new TreeSet<>(OWN))
-                                + ", and " + TopicAttributes.PUSH_ENDPOINT + " with the attributes of its pusher.");
-            }
-        }
-        return TopicSettings.of(all);
+        return TopicSettings.of(withinLimits(all, "topic"));
+    }
+
+    /** Lays changes over a named consumer's own attributes. Throws a {@link QueueException}. */
+    public static Map<String, String> mergeForConsumer(Map<String, String> old, Map<String, String> changes) {
+        return withinLimits(overlay(old, changes, "consumer", OF_CONSUMERS), "consumer");
     }
 
     /** The name in an ARN, which is what SNS clients know a topic by; any other text as it is. */
@@ -122,6 +122,49 @@ public final class AttributeRules {
         return Collections.unmodifiableMap(shown);
     }
 
+    private static Map<String, String> overlay(
+            Map<String, String> old, Map<String, String> changes, String kind, Set<String> own) {
+        Map<String, String> all = new TreeMap<>(old);
+        changes.forEach((name, value) -> {
+            checkForm(name, value);
+            if (value.isEmpty()) {
+                all.remove(name);
+            } else {
+                all.put(name, own.contains(name) ? checked(name, value) : value);
+            }
+        });
+        for (String name : changes.keySet()) {
+            boolean forPusher = OF_PUSHERS.contains(name)
+                    || (all.containsKey(TopicAttributes.PUSH_ENDPOINT) && !OWN.contains(name));
+            if (all.containsKey(name) && !own.contains(name) && !forPusher) {
+                throw TopicChecks.invalid("There is no attribute " + name + ". A " + kind + " has "
+                        + String.join(", ", new TreeSet<>(own)) + ", and " + TopicAttributes.PUSH_ENDPOINT
+                        + " with the attributes of its pusher.");
+            }
+        }
+        UNWRITTEN.forEach(all::remove);
+        return all;
+    }
+
+    private static Map<String, String> withinLimits(Map<String, String> all, String kind) {
+        if (all.size() > MAX_COUNT
+                || all.values().stream().mapToInt(String::length).sum() > MAX_TOTAL_LENGTH) {
+            throw TopicChecks.invalid("A " + kind + " has at most " + MAX_COUNT + " attributes, of " + MAX_TOTAL_LENGTH
+                    + " characters together.");
+        }
+        return all;
+    }
+
+    private static String checkedFilter(String json) {
+        try {
+            NotificationFilter filter = CompiledFilter.parse(json);
+            CompiledFilter.compile(filter);
+            return CompiledFilter.toJson(filter);
+        } catch (IllegalArgumentException e) {
+            throw TopicChecks.invalid(String.valueOf(e.getMessage()));
+        }
+    }
+
     /** Checks an attribute's name and text. Errors never quote the value, which may be a password. */
     private static void checkForm(String name, String value) {
         if (!NAME.matcher(name).matches()) {
@@ -136,7 +179,7 @@ public final class AttributeRules {
     }
 
     private static String checked(String name, String value) {
-        Range range = NUMBERS.get(name);
+        Range range = name.equals(TopicAttributes.REPLAY_PERIOD) ? REPLAY : NUMBERS.get(name);
         if (range != null) {
             long number = value.strip().matches("[0-9]{1,18}") ? Long.parseLong(value.strip()) : -1;
             require(
@@ -152,6 +195,19 @@ public final class AttributeRules {
             case PERSISTENT -> require(value.matches("(?i)true|false"), name, value, "true or false");
             case TopicAttributes.DEAD_LETTER_TOPIC -> {
                 return TopicChecks.topic(topicIn(value));
+            }
+            case TopicAttributes.DEFAULT_CONSUMER -> {
+                require(value.matches("(?i)true|false"), name, value, "true or false");
+                return value.toLowerCase(Locale.ROOT);
+            }
+            case TopicAttributes.KEY_POINTER ->
+                require(
+                        value.matches("(?s)\\*|(?!.*~(?![01]))/.*"),
+                        name,
+                        value,
+                        "a JSON Pointer, such as /device, or *");
+            case TopicAttributes.FILTER -> {
+                return checkedFilter(value);
             }
             default -> {}
         }

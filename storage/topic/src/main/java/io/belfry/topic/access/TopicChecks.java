@@ -9,6 +9,7 @@ import java.time.Duration;
 public final class TopicChecks {
     static final int MAX_ENTRIES = 1000;
     public static final Duration MAX_VISIBILITY = Duration.ofHours(12);
+    public static final Duration MAX_WAIT = Duration.ofSeconds(20);
 
     private static final int MAX_TOPIC_LENGTH = 80;
     private static final int MAX_SHOWN = 100;
@@ -16,13 +17,21 @@ public final class TopicChecks {
     private TopicChecks() {}
 
     public static String topic(String name) {
+        return name("topic", name);
+    }
+
+    public static String consumer(String name) {
+        return name("consumer", name);
+    }
+
+    private static String name(String kind, String name) {
         boolean fits = !name.isEmpty() && name.length() <= MAX_TOPIC_LENGTH;
         for (int i = 0; fits && i < name.length(); i++) {
             char c = name.charAt(i);
             fits = c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '_');
         }
         if (!fits) {
-            throw invalid(shown(name) + " is not a topic's name, which has 1 to " + MAX_TOPIC_LENGTH
+            throw invalid(shown(name) + " is not a " + kind + "'s name, which has 1 to " + MAX_TOPIC_LENGTH
                     + " letters, digits, - and _.");
         }
         return name;

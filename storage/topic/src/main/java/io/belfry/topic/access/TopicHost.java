@@ -11,6 +11,12 @@ public interface TopicHost {
     /** Why no data may be added now, if none may. */
     Optional<String> whyNoRoom();
 
+    /** Whether this replica knows that the log may hold every command of this release. */
+    boolean isAtLevel();
+
+    /** Which members keep the log from that level, if any do. */
+    Optional<String> whyNotAtLevel();
+
     /** Completes once the log may hold every command of this release. */
     CompletableFuture<?> reachLevel();
 }

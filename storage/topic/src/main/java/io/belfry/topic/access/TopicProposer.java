@@ -71,12 +71,30 @@ public record TopicProposer(ReplicatedLog log, TopicMachine machine, TopicHost h
         return submit(command, log::proposeAndApply);
     }
 
+    /** Completes once the log takes this release's commands, or fails with the members that keep it from that. */
+    public CompletableFuture<?> reachLevel() {
+        if (host.isAtLevel()) {
+            return CompletableFuture.completedFuture(0);
+        }
+        return barrier().thenCompose(passed -> {
+            Optional<String> why = host.isAtLevel() ? Optional.empty() : host.whyNotAtLevel();
+            return why.isPresent()
+                    ? CompletableFuture.failedFuture(new QueueException(Reason.UNSUPPORTED, why.get()))
+                    : host.reachLevel();
+        });
+    }
+
+    /** Like {@link #submitAndApply}, for a command that needs level 2. */
+    public CompletableFuture<long[]> submitAtLevel(TopicCommand command) {
+        return reachLevel().thenCompose(reached -> submitAndApply(command));
+    }
+
     /** Gives back an entry that nobody has handled. While a member runs an earlier release, its receive counts all the same. */
-    public CompletableFuture<long[]> giveBack(String topic, EntryMark mark) {
+    public CompletableFuture<long[]> giveBack(String consumer, EntryMark mark) {
         return host.reachLevel()
                 .<TopicCommand>handle((reached, failure) -> failure == null
-                        ? new EntryCommands.Return(topic, mark)
-                        : new EntryCommands.Extend(topic, mark, 0))
+                        ? new EntryCommands.Return(consumer, mark)
+                        : new EntryCommands.Extend(consumer, mark, 0))
                 .thenCompose(this::submit);
     }
 

@@ -7,10 +7,8 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.EventFormatException;
-import io.belfry.model.internal.EventLine;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.push.PushSource;
-import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.Push;
 import io.belfry.topic.state.TopicResult;
@@ -41,6 +39,8 @@ final class BindingAppender {
     /** Stays set, since copies of an ended binding may still be queued. */
     private volatile boolean overlapping;
 
+    private volatile EventEntries entries = EventEntries.PLAIN;
+
     BindingAppender(TopicProposer proposer, PushSource pushes, BindingRouter.Tap tap, String topic, long incarnation) {
         this.proposer = proposer;
         this.tap = tap;
@@ -53,7 +53,8 @@ final class BindingAppender {
         return "topic:" + topic + "#" + binding;
     }
 
-    void add(List<Binding> bindings) {
+    void add(List<Binding> bindings, EventEntries form) {
+        entries = form;
         for (Binding binding : bindings) {
             if (!registrations.containsKey(binding.id())) {
                 overlapping = overlapping || !registrations.isEmpty();
@@ -91,7 +92,7 @@ final class BindingAppender {
     private CompletableFuture<?> append(Event<?> event) {
         byte[] command;
         try {
-            Message message = MessageCodec.messageOfJson(EventLine.of(event));
+            Message message = entries.messageOf(event);
             command = new Push(topic, incarnation, pushes.admit(topic, List.of(message))).encode();
         } catch (EventFormatException | QueueException e) {
             return CompletableFuture.failedFuture(e);

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class BindingSubscriptions {
     private static final int MAX_WAITING = 1024;
 
-    private record Wanted(String topic, List<Binding> bindings) {}
+    private record Wanted(String topic, List<Binding> bindings, EventEntries form) {}
 
     /** A call that waits until the reachable members all have some bindings, or all have not. */
     private record Wait(
@@ -129,7 +129,9 @@ public final class BindingSubscriptions {
                 .look(state -> state.topics().stream()
                         .filter(topic -> !topic.bindings().isEmpty())
                         .collect(Collectors.toMap(
-                                Topic::incarnation, topic -> new Wanted(topic.name(), topic.bindings()))));
+                                Topic::incarnation,
+                                topic -> new Wanted(
+                                        topic.name(), topic.bindings(), EventEntries.of(topic.settings())))));
         if (!proposer.log().isReady() || proposer.machine().loads() != loads) {
             stale.set(true);
             return false;
@@ -137,7 +139,7 @@ public final class BindingSubscriptions {
         wanted.forEach((incarnation, each) -> intakes.computeIfAbsent(
                         incarnation,
                         unused -> new BindingAppender(proposer, pushes, router.tap(), each.topic(), incarnation))
-                .add(each.bindings()));
+                .add(each.bindings(), each.form()));
         keepOnly(wanted);
         return true;
     }

@@ -1,29 +1,50 @@
 package io.belfry.topic.consumer;
 
-import static io.belfry.model.internal.StoredForm.INT;
-import static io.belfry.model.internal.StoredForm.LONG;
-
 import io.belfry.model.internal.StoredForm;
 
 /**
  * An entry that has been received, and its last lease, which may have ended.
  *
+ * @param key the hash of its key, or 0
  * @param receive numbers the call that leased it
  * @param end by the log's time
  */
-public record Lease(long position, int storedSize, int receives, long firstWallMillis, long receive, long end) {
-    static final StoredForm<Lease> FORM = StoredForm.fields(Lease.class, LONG, INT, INT, LONG, LONG, LONG);
+public record Lease(
+        long position, long key, int storedSize, int receives, long firstWallMillis, long receive, long end) {
+    /** Version 1 has no key. */
+    static StoredForm<Lease> form(int version) {
+        return new StoredForm<>(
+                in -> new Lease(
+                        in.readLong(),
+                        version == 1 ? 0 : in.readLong(),
+                        in.readInt(),
+                        in.readInt(),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong()),
+                (out, lease) -> {
+                    out.writeLong(lease.position);
+                    if (version > 1) {
+                        out.writeLong(lease.key);
+                    }
+                    out.writeInt(lease.storedSize);
+                    out.writeInt(lease.receives);
+                    out.writeLong(lease.firstWallMillis);
+                    out.writeLong(lease.receive);
+                    out.writeLong(lease.end);
+                });
+    }
 
     Lease renewed(long newReceive, long newEnd) {
         int count = receives == Integer.MAX_VALUE ? receives : receives + 1;
-        return new Lease(position, storedSize, count, firstWallMillis, newReceive, newEnd);
+        return new Lease(position, key, storedSize, count, firstWallMillis, newReceive, newEnd);
     }
 
     Lease endingAt(long newEnd) {
-        return new Lease(position, storedSize, receives, firstWallMillis, receive, newEnd);
+        return new Lease(position, key, storedSize, receives, firstWallMillis, receive, newEnd);
     }
 
     Lease uncounted() {
-        return new Lease(position, storedSize, receives - 1, firstWallMillis, receive, end);
+        return new Lease(position, key, storedSize, receives - 1, firstWallMillis, receive, end);
     }
 }

@@ -6,12 +6,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The topics that have a push endpoint, as an OSGi service. Entries are read without a lease, so a new leader starts at
- * the oldest unconfirmed one. Safe for any thread. Stages fail with a {@code QueueException}.
+ * The consumers that have a push endpoint, as an OSGi service. Entries are read without a lease, so a new leader starts at the
+ * oldest unconfirmed one. They are read in lanes, which can be pushed side by side: each key has one, and lane 0 has the rest. Safe for any thread. Stages fail with a {@code QueueException}.
  */
 @ProviderType
 public interface PushedTopics {
@@ -38,13 +39,15 @@ public interface PushedTopics {
     }
 
     /**
-     * A topic to push.
+     * A consumer to push.
      *
-     * @param incarnation differs from that of any earlier topic of its name
+     * @param name the consumer's
+     * @param topic the name of its topic
+     * @param incarnation differs from that of any earlier consumer of its name, and from its own before a seek
      * @param attributes those that {@link Drain#check} sees, passwords included
-     * @param newest the position of its newest entry ever, or 0
+     * @param newest for each lane, no less than the position of its newest entry. The list grows when the topic gets its first key.
      */
-    record Topic(String name, long incarnation, Map<String, String> attributes, long newest) {
+    record Topic(String name, String topic, long incarnation, Map<String, String> attributes, List<Long> newest) {
         @Override
         public String toString() {
             return name;
@@ -55,9 +58,25 @@ public interface PushedTopics {
      * An entry.
      *
      * @param position rises from 1, with gaps
+     * @param key a hash of its key, or 0
      * @param age as the log counts time
      */
-    record Pending(long position, String id, Message message, Instant pushed, Duration age) {}
+    record Pending(long position, long key, String id, Message message, Instant pushed, Duration age) {}
+
+    /**
+     * Which entries to read.
+     *
+     * @param after a position
+     * @param skippedKeys as in {@link Pending#key}
+     */
+    record Query(int lane, long after, Set<Long> skippedKeys, int max, int maxBytes) {}
+
+    /**
+     * What a read has found.
+     *
+     * @param emptyUpTo the position up to which there is nothing to read, before these entries
+     */
+    record Batch(List<Pending> entries, long emptyUpTo) {}
 
     /** Why an entry is given up. */
     enum Surrender {
@@ -65,7 +84,7 @@ public interface PushedTopics {
         MAX_RETRIES
     }
 
-    /** How a pusher is doing. */
+    /** How a pusher is doing, from good to bad. */
     enum State {
         PUSHING,
         RETRYING,
@@ -80,21 +99,21 @@ public interface PushedTopics {
     List<Topic> assigned();
 
     /**
-     * The entries after a position, from this member's replica, in order: at most {@code max}, and fewer once they hold
+     * A lane's entries, from this member's replica, in order: at most {@code max}, and fewer once they hold
      * {@code maxBytes}. It stops before a damaged entry.
      *
      * @throws io.belfry.api.queue.QueueException if the first is damaged, or the replica is stopped
      */
-    List<Pending> read(Topic topic, long after, int max, int maxBytes);
+    Batch read(Topic topic, Query query);
 
-    /** Deletes the entries up to a position, since the endpoint has them. Doing so twice is harmless. */
-    CompletionStage<Void> confirm(Topic topic, long position);
+    /** Deletes one lane's entries, since the endpoint has them. Those without a key must be the oldest of their lane. Doing so twice is harmless. */
+    CompletionStage<Void> confirm(Topic topic, List<Long> positions);
 
     /**
-     * Moves the entries up to a position to the dead-letter topic or, if none is named, drops them, counted. It fails, and
+     * Moves entries, as in {@link #confirm}, to the dead-letter topic or, if none is named, drops them, counted. It fails, and
      * keeps the rest, while that topic is missing or full. Confirm the earlier ones first. Doing so twice is harmless.
      */
-    CompletionStage<Void> giveUp(Topic topic, long position, Surrender why);
+    CompletionStage<Void> giveUp(Topic topic, List<Long> positions, Surrender why);
 
     /**
      * Sets what every member's views show. It is an entry of the log, so report only changes.

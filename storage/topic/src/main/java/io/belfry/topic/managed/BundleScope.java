@@ -41,12 +41,21 @@ public final class BundleScope implements AutoCloseable {
 
     @Override
     public void close() {
+        end().forEach(Member::awaitEnd);
+    }
+
+    /** Like {@link #close}, without waiting. */
+    public void endAll() {
+        end();
+    }
+
+    private List<Member> end() {
         List<Member> open;
         synchronized (this) {
             closed = true;
             open = List.copyOf(members);
         }
         open.forEach(Member::end);
-        open.forEach(Member::awaitEnd);
+        return open;
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Topics, bindings and buckets that have been declared and are not in force yet. Each takes two steps. Its commands join the queue for
+ * Topics, consumers, bindings and buckets that have been declared and are not in force yet. Each takes two steps. Its commands join the queue for
  * the log at once and with no deadline, so that all that this member does later comes after them. Then the ordinary call is made until it
  * succeeds, which changes what exists already, waits for the other members, and finds what is wrong. Safe for any thread.
  */
@@ -38,7 +38,7 @@ public final class Declarations {
      */
     public record Wish(String subject, List<byte[]> commands, Supplier<CompletionStage<?>> call) {}
 
-    /** Holds events back until this member has a binding, or that has been refused. */
+    /** Holds events or pushes back until this member has what was declared, or that has been refused. */
     public record Hold(Registration events, BooleanSupplier isOver) {}
 
     private final class Pending implements BundleScope.Member {

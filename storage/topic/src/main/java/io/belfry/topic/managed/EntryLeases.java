@@ -5,16 +5,17 @@ import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicService;
 import io.belfry.runtime.internal.MemoryAccount;
+import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.reading.FoundEntry;
-import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicConsumer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** What a managed consumer asks of its topic, and the memory that the entries in its hands take. */
-record EntryLeases(TopicService topics, TopicProposer proposer, MemoryAccount memory, String topic) {
+record EntryLeases(TopicService topics, TopicProposer proposer, PushQueue pushes, MemoryAccount memory, String topic) {
     /** Time to extend it, whatever the topic says. */
     private static final Duration SHORTEST = Duration.ofSeconds(3);
 
@@ -25,12 +26,17 @@ record EntryLeases(TopicService topics, TopicProposer proposer, MemoryAccount me
     /** The topic's visibility timeout, which is how long an entry waits after its consumer's member has died. */
     Duration term() {
         return proposer.machine().look(state -> {
-            Topic known = state.find(topic);
+            TopicConsumer known = state.findConsumer(topic);
             return known == null
                     ? USUAL
                     : Duration.ofMillis(
                             Math.max(SHORTEST.toMillis(), known.settings().visibilityMillis()));
         });
+    }
+
+    /** Whether its consumer may be one that this member is declaring. */
+    boolean isAboutToCome() {
+        return pushes.isHeld() && proposer.machine().look(state -> state.findConsumer(topic) == null);
     }
 
     /** How many of so many entries memory allows for. One consumer's hoard does not stop another that holds nothing. */

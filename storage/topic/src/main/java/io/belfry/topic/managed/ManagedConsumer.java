@@ -41,6 +41,8 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
     private static final int EXTENSIONS_PER_TERM = 3;
 
     private enum State {
+        /** It waits for an earlier entry of its key. */
+        WAITING,
         HANDLING,
         HANDLED,
         /** It is being deleted, or given back. */
@@ -53,17 +55,24 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         final long weight;
         final long since;
 
-        State state = State.HANDLING;
+        State state = State.WAITING;
         boolean extending;
 
-        /** When its lease is to be extended, or it is to be deleted. */
+        /** When its lease is to be extended. */
         long dueAt;
+
+        /** Until when its lease surely lasts. */
+        long leasedUntil;
 
         Held(Entry entry, Duration term, long since) {
             this.since = since;
             this.entry = entry;
             this.term = term;
             this.weight = EntryLeases.weightOf(entry);
+        }
+
+        boolean needsLease() {
+            return state == State.WAITING || state == State.HANDLING;
         }
     }
 
@@ -87,7 +96,10 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
 
     // For the ticker.
     private final Set<Held> held = new LinkedHashSet<>();
+    private final KeyQueues<Held> keys = new KeyQueues<>();
     private int handling;
+    private int deleting;
+    private long deleteAt;
     private @Nullable CompletableFuture<List<Entry>> taking;
     private long takeAt;
 
@@ -106,6 +118,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         this.onEnd = onEnd;
         this.ticker = new PeriodicTask(platform, this::tick);
         this.takeAt = platform.nanoTime();
+        this.deleteAt = takeAt;
     }
 
     void start() {
@@ -162,7 +175,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         }
         delete(now);
         held.stream()
-                .filter(each -> each.state == State.HANDLING && !each.extending && now - each.dueAt >= 0)
+                .filter(each -> each.needsLease() && !each.extending && now - each.dueAt >= 0)
                 .forEach(this::extend);
         if (ended == null) {
             take(now);
@@ -188,13 +201,13 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
     private void take(long now) {
         int room = Math.min(handler.concurrency() - handling, 2 * handler.concurrency() - held.size());
         int wanted = taking == null && now - takeAt >= 0 ? leases.affordable(room, held.isEmpty()) : 0;
-        if (wanted > 0) {
+        if (wanted > 0 && !leases.isAboutToCome()) {
             Duration term = leases.term();
             taking = leases.take(wanted, term);
             when(taking, (entries, failure) -> {
                 taking = null;
                 if (entries != null) {
-                    entries.forEach(entry -> handle(new Held(entry, term, platform.nanoTime())));
+                    entries.forEach(entry -> admit(new Held(entry, term, platform.nanoTime())));
                 } else if (failure != null && endedAt == null) {
                     onTakeFailed(failure);
                 }
@@ -211,22 +224,47 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         }
     }
 
-    private void handle(Held each) {
+    private void admit(Held each) {
         held.add(each);
-        handling++;
         leases.memory().add(each.weight);
         postpone(each);
+        each.leasedUntil = each.dueAt + each.term.toNanos() / EXTENSIONS_PER_TERM;
+        if (keys.admit(each.entry, each)) {
+            handle(each);
+        }
+    }
+
+    /** Starts the entry that has waited for this one, unless another reader may have its key by now. */
+    private void handleNext(Held done) {
+        Held next = keys.next(done.entry);
+        if (next != null && next.leasedUntil - platform.nanoTime() > 0 && held.contains(next)) {
+            handle(next);
+        } else if (next != null) {
+            giveBack(next, Duration.ZERO);
+            giveBackFollowers(next);
+        }
+    }
+
+    private void giveBackFollowers(Held first) {
+        keys.end(first.entry).forEach(each -> giveBack(each, Duration.ZERO));
+    }
+
+    private void handle(Held each) {
+        each.state = State.HANDLING;
+        handling++;
         when(handler.handle(each.entry), (had, failure) -> {
             handling--;
             if (failure != null) {
                 onHandlerFailed(each, failure);
+                giveBackFollowers(each);
             } else if (Boolean.TRUE.equals(had)) {
                 each.state = State.HANDLED;
-                each.dueAt = platform.nanoTime();
                 Problem known = problem;
                 problem = known != null && known.entryId().equals(each.entry.id()) ? null : known;
+                handleNext(each);
             } else {
                 giveBack(each, Duration.ZERO);
+                giveBackFollowers(each);
             }
         });
     }
@@ -265,10 +303,16 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
 
     private void extend(Held each) {
         each.extending = true;
+        long asked = platform.nanoTime();
         when(leases.hide(each.entry, each.term), (nothing, failure) -> {
             each.extending = false;
-            if (each.state != State.HANDLING) {
+            if (!each.needsLease()) {
                 return;
+            }
+            if (failure == null) {
+                each.leasedUntil = asked + each.term.toNanos();
+            } else if (!TopicProposer.isPassing(failure)) {
+                each.leasedUntil = asked;
             }
             if (failure == null || !TopicProposer.isPassing(failure)) {
                 postpone(each);
@@ -284,23 +328,30 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         });
     }
 
+    /** Among keys one call is open at a time, or an entry could stay and come again after a later one of its key has gone. */
     private void delete(long now) {
         List<Held> handled = held.stream()
-                .filter(each -> each.state == State.HANDLED && now - each.dueAt >= 0)
+                .filter(each -> each.state == State.HANDLED)
                 .limit(handler.concurrency())
                 .toList();
-        if (handled.isEmpty()) {
+        if (handled.isEmpty()
+                || now - deleteAt < 0
+                || (deleting > 0
+                        && handled.stream()
+                                .anyMatch(each -> each.entry.message().key().isPresent()))) {
             return;
         }
+        deleting += handled.size();
         List<CompletionStage<Boolean>> outcomes =
                 leases.delete(handled.stream().map(each -> each.entry).toList());
         for (int i = 0; i < handled.size(); i++) {
             Held each = handled.get(i);
             each.state = State.LEAVING;
             when(outcomes.get(i), (deleted, failure) -> {
+                deleting--;
                 if (failure != null && TopicProposer.isPassing(failure)) {
                     each.state = State.HANDLED;
-                    each.dueAt = platform.nanoTime() + RETRY_NANOS / 2;
+                    deleteAt = platform.nanoTime() + RETRY_NANOS / 2;
                 } else {
                     forget(each);
                 }

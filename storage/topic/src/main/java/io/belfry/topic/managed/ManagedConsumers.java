@@ -11,6 +11,7 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.model.internal.Values;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.RateLimitedLog;
+import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import java.util.LinkedHashSet;
@@ -27,13 +28,15 @@ public final class ManagedConsumers {
     private static final int MAX_CONCURRENCY = 1000;
 
     private final TopicProposer proposer;
+    private final PushQueue pushes;
     private final MemoryAccount memory;
     private final RateLimitedLog warnings;
     private final Set<ManagedConsumer> running = new LinkedHashSet<>();
 
     private boolean closed;
 
-    public ManagedConsumers(TopicProposer proposer, MemoryAccount memory, RateLimitedLog warnings) {
+    public ManagedConsumers(TopicProposer proposer, PushQueue pushes, MemoryAccount memory, RateLimitedLog warnings) {
+        this.pushes = pushes;
         this.proposer = proposer;
         this.memory = memory;
         this.warnings = warnings;
@@ -136,7 +139,7 @@ public final class ManagedConsumers {
         private Registration start(boolean blocks, Function<Entry, CompletionStage<?>> call) {
             return ManagedConsumers.this.start(
                     scope,
-                    new EntryLeases(topics, proposer, memory, topic),
+                    new EntryLeases(topics, proposer, pushes, memory, topic),
                     new EntryHandler(proposer.platform(), concurrency, blocks, call));
         }
     }

@@ -7,16 +7,20 @@ import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.access.AttributeRules;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.internal.PushedTopics;
 import io.belfry.topic.internal.PushedTopics.Pending;
 import io.belfry.topic.internal.PushedTopics.State;
 import io.belfry.topic.internal.PushedTopics.Surrender;
 import io.belfry.topic.reading.EntryReader;
 import io.belfry.topic.segment.MessageCodec;
+import io.belfry.topic.state.KeyLanes;
 import io.belfry.topic.state.PusherCommands;
 import io.belfry.topic.state.Topic;
 import io.belfry.topic.state.TopicCommand;
+import io.belfry.topic.state.TopicConsumer;
 import io.belfry.topic.state.Total;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -25,18 +29,24 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what is appended to pushed topics, and hands their entries to the drain. Safe for any thread. */
 public final class PushSource implements PushedTopics {
     private static final int MAX_PUSH_BYTES = 3 << 20;
     private static final int MAX_ERROR_LENGTH = 500;
+
+    /** How many entries of other lanes one read passes over, under the lock. */
+    private static final int SCANNED_AT_ONCE = 16_384;
+
     private static final String NO_DRAIN =
             "This member cannot push. Install belfry-push-http, belfry-push-amqp or belfry-push-kafka on every member.";
 
-    /** The pusher's attributes of each pushed topic, so that an append need not wait for the machine. */
-    private record Pushed(long changes, Map<String, Map<String, String>> attributes) {}
+    /** The attributes of each topic's pushers, so that an append need not wait for the machine. */
+    private record Pushed(long changes, Map<String, List<Map<String, String>>> attributes) {}
 
     private final TopicProposer proposer;
     private final EntryReader reader;
@@ -74,54 +84,60 @@ public final class PushSource implements PushedTopics {
         return !proposer.log().isLeader()
                 ? List.of()
                 : proposer.machine()
-                        .look(state -> state.topics().stream()
-                                .filter(topic -> topic.settings().isPushed())
-                                .map(topic -> new Topic(
-                                        topic.name(),
-                                        topic.incarnation(),
-                                        AttributeRules.forPusher(topic.settings()),
-                                        topic.log().next() - 1))
+                        .look(state -> state.consumers().stream()
+                                .filter(consumer -> consumer.settings().isPushed())
+                                .map(consumer -> new Topic(
+                                        consumer.name(),
+                                        consumer.topic().name(),
+                                        consumer.incarnation(),
+                                        AttributeRules.forPusher(consumer.settings()),
+                                        IntStream.range(
+                                                        0,
+                                                        consumer.topic().log().isKeyed() ? KeyLanes.COUNT : 1)
+                                                .mapToObj(lane -> Math.min(
+                                                        consumer.topic().newestIn(lane), lastFiltered(consumer)))
+                                                .toList()))
                                 .toList());
     }
 
     @Override
-    public List<Pending> read(Topic topic, long after, int max, int maxBytes) {
+    public Batch read(Topic topic, Query query) {
+        long[] scanned = {query.after()};
         EntryReader.Selection<Pending> selection = proposer.machine().read(state -> {
-            var source = state.find(topic.name(), topic.incarnation());
+            TopicConsumer source = state.findConsumer(topic.name(), topic.incarnation());
             if (source == null) {
-                return new EntryReader.Selection<>(topic.name(), topic.incarnation(), List.of());
+                return EntryReader.Selection.<Pending>none();
             }
             long sinceStamp = proposer.machine().millisSinceStamp();
-            return reader.select(state, source, after + 1, max, maxBytes, position -> {
-                Duration age = Duration.ofMillis(reader.ageMillis(state, source, position) + sinceStamp);
-                return stored -> new Pending(position, stored.id().toString(), stored.message(), stored.pushed(), age);
-            });
-        });
-        List<Pending> entries = reader.read(selection, true);
-        if (entries.isEmpty() && !selection.entries().isEmpty()) {
-            proposer.machine()
-                    .read(state -> Optional.ofNullable(state.find(topic.name())).flatMap(reader::problem))
-                    .ifPresent(problem -> {
-                        throw new QueueException(Reason.UNAVAILABLE, problem);
+            LaneScan scan = new LaneScan(source, query);
+            EntryReader.Selection<Pending> found = reader.select(
+                    state, source.topic(), scan::from, query.after() + 1, query.max(), query.maxBytes(), position -> {
+                        Duration age =
+                                Duration.ofMillis(reader.ageMillis(state, source.topic(), position) + sinceStamp);
+                        return stored -> new Pending(
+                                position, stored.key(), stored.id().toString(), stored.message(), stored.pushed(), age);
                     });
-        }
-        return entries;
+            scanned[0] = found.entries().isEmpty()
+                    ? scan.reached
+                    : found.entries().get(0).position() - 1;
+            return found;
+        });
+        return new Batch(reader.readInOrder(selection), scanned[0]);
     }
 
     @Override
-    public CompletionStage<Void> confirm(Topic topic, long position) {
-        return send(new PusherCommands.Settle(topic.name(), topic.incarnation(), position, Total.DELETED));
+    public CompletionStage<Void> confirm(Topic topic, List<Long> positions) {
+        return settle(topic, positions, Total.DELETED);
     }
 
     @Override
-    public CompletionStage<Void> giveUp(Topic topic, long position, Surrender why) {
+    public CompletionStage<Void> giveUp(Topic topic, List<Long> positions, Surrender why) {
         Total fate = why == Surrender.TIME_TO_LIVE ? Total.DROPPED_TIME_TO_LIVE : Total.DROPPED_MAX_RETRIES;
-        boolean hasDeadLetters = proposer.machine()
-                .look(state -> Optional.ofNullable(state.find(topic.name()))
-                        .filter(found -> !found.settings().deadLetterTopic().isEmpty())
-                        .isPresent());
-        if (!hasDeadLetters) {
-            return send(new PusherCommands.Settle(topic.name(), topic.incarnation(), position, fate));
+        if (holds(
+                topic,
+                consumer -> consumer.settings().deadLetterTopic().isEmpty()
+                        || consumer.topic().log().isKeyed())) {
+            return settle(topic, positions, fate);
         }
         return TopicProposer.attempt(() -> proposer.host()
                 .reachLevel()
@@ -131,8 +147,8 @@ public final class PushSource implements PushedTopics {
                             "A record that was given up waits to become a dead letter. "
                                     + TopicProposer.causeOf(failure).getMessage());
                 })
-                .thenCompose(
-                        reached -> send(new PusherCommands.DeadLetter(topic.name(), topic.incarnation(), position))));
+                .thenCompose(reached ->
+                        send(new PusherCommands.SettleEach(topic.name(), topic.incarnation(), positions, fate))));
     }
 
     @Override
@@ -181,11 +197,11 @@ public final class PushSource implements PushedTopics {
     /** Throws a {@link QueueException} for a message that the topic's endpoint could never be sent. */
     private void checkSendable(String topic, List<Message> messages) {
         Drain attached = drain.get();
-        Map<String, String> attributes =
-                attached == null ? null : pushedTopics().get(topic);
-        if (attached != null && attributes != null) {
+        if (attached != null) {
             try {
-                attached.check(attributes, messages);
+                pushedTopics()
+                        .getOrDefault(topic, List.of())
+                        .forEach(attributes -> attached.check(attributes, messages));
             } catch (IllegalArgumentException e) {
                 throw TopicChecks.invalid(
                         "The topic " + topic + " is pushed. " + e.getMessage() + " Nothing was pushed.");
@@ -193,17 +209,19 @@ public final class PushSource implements PushedTopics {
         }
     }
 
-    private Map<String, Map<String, String>> pushedTopics() {
+    private Map<String, List<Map<String, String>>> pushedTopics() {
         Pushed known = pushed;
         if (known.changes() != changes.get()) {
             known = proposer.machine()
                     .look(state -> new Pushed(
                             changes.get(),
-                            state.topics().stream()
-                                    .filter(topic -> topic.settings().isPushed())
-                                    .collect(Collectors.toMap(
-                                            topic -> topic.name(),
-                                            topic -> AttributeRules.forPusher(topic.settings())))));
+                            state.consumers().stream()
+                                    .filter(consumer -> consumer.settings().isPushed())
+                                    .collect(Collectors.groupingBy(
+                                            consumer -> consumer.topic().name(),
+                                            Collectors.mapping(
+                                                    consumer -> AttributeRules.forPusher(consumer.settings()),
+                                                    Collectors.toList())))));
             pushed = known;
         }
         return known.attributes();
@@ -211,5 +229,73 @@ public final class PushSource implements PushedTopics {
 
     private CompletionStage<Void> send(TopicCommand command) {
         return TopicProposer.attempt(() -> proposer.submit(command).thenAccept(nothing -> {}));
+    }
+
+    /** In a topic without keys they are the oldest, so the last one's position says it all, in a command that every release knows. */
+    private CompletionStage<Void> settle(Topic topic, List<Long> positions, Total fate) {
+        return TopicProposer.attempt(() -> {
+            if (holds(
+                    topic,
+                    consumer -> !consumer.topic().log().isKeyed()
+                            && consumer.topic().log().next() > positions.get(positions.size() - 1))) {
+                return send(new PusherCommands.Settle(
+                                topic.name(), topic.incarnation(), positions.get(positions.size() - 1), fate))
+                        .toCompletableFuture();
+            }
+            return proposer.reachLevel()
+                    .thenCompose(reached ->
+                            send(new PusherCommands.SettleEach(topic.name(), topic.incarnation(), positions, fate)));
+        });
+    }
+
+    private boolean holds(Topic topic, Predicate<TopicConsumer> condition) {
+        return proposer.machine()
+                .look(state -> Optional.ofNullable(state.findConsumer(topic.name(), topic.incarnation()))
+                        .filter(condition)
+                        .isPresent());
+    }
+
+    /** The position up to which a consumer's filter has seen every entry. */
+    private static long lastFiltered(TopicConsumer consumer) {
+        return Math.min(consumer.topic().log().next(), consumer.backlog().firstUnfiltered()) - 1;
+    }
+
+    /** One read's way through a backlog. */
+    private static final class LaneScan {
+        private final TopicConsumer source;
+        private final Query query;
+        private int left = SCANNED_AT_ONCE;
+        long reached;
+
+        LaneScan(TopicConsumer source, Query query) {
+            this.source = source;
+            this.query = query;
+        }
+
+        long from(long start) {
+            for (long position = source.backlog().from(start);
+                    position != Backlog.NONE;
+                    position = source.backlog().from(position + 1)) {
+                if (isWanted(position)) {
+                    return position;
+                }
+                if (--left == 0) {
+                    reached = position;
+                    return Backlog.NONE;
+                }
+            }
+            reached = lastFiltered(source);
+            return Backlog.NONE;
+        }
+
+        /** An entry whose key cannot be read is the reader's to report. */
+        private boolean isWanted(long position) {
+            try {
+                long key = source.topic().log().key(position);
+                return KeyLanes.of(key) == query.lane() && !query.skippedKeys().contains(key);
+            } catch (IOException e) {
+                return true;
+            }
+        }
     }
 }

@@ -1,13 +1,15 @@
 package io.belfry.topic.reading;
 
 import io.belfry.api.queue.Entry;
+import io.belfry.api.queue.QueueException;
+import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.consumer.Lease;
-import io.belfry.topic.consumer.TopicConsumer;
 import io.belfry.topic.segment.EntryLocation;
 import io.belfry.topic.segment.StoredEntry;
 import io.belfry.topic.state.EntryMark;
 import io.belfry.topic.state.Receive;
 import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicConsumer;
 import io.belfry.topic.state.TopicMachine;
 import io.belfry.topic.state.TopicsState;
 import java.io.IOException;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +58,11 @@ public final class EntryReader {
     }
 
     /** Entries of one topic that have been looked up, in order. */
-    public record Selection<T>(String topic, long incarnation, List<Wanted<T>> entries) {}
+    public record Selection<T>(String topic, long incarnation, List<Wanted<T>> entries) {
+        public static <T> Selection<T> none() {
+            return new Selection<>("", 0, List.of());
+        }
+    }
 
     public EntryReader(TopicMachine machine, Executor thread) {
         this.machine = machine;
@@ -79,46 +86,58 @@ public final class EntryReader {
     List<Entry> leased(String name, List<Receive.Leased> leased) {
         return read(
                 machine.read(state -> {
-                    Topic topic = state.find(name);
+                    TopicConsumer consumer = state.findConsumer(name);
+                    if (consumer == null) {
+                        return Selection.<Entry>none();
+                    }
+                    Topic topic = consumer.topic();
                     List<Wanted<Entry>> entries = new ArrayList<>(leased.size());
                     for (Receive.Leased each : leased) {
-                        long position = topic == null ? 0 : each.mark().positionIn(topic);
-                        if (topic != null && topic.consumer().leaseOf(position) != null) {
+                        long position = each.mark().positionIn(consumer.incarnation());
+                        if (consumer.backlog().leaseOf(position) != null) {
                             entries.add(lookUp(state, topic, position, entryOf(state, name, each, true)));
                         }
                     }
-                    return new Selection<>(name, topic == null ? 0 : topic.incarnation(), entries);
+                    return new Selection<>(topic.name(), topic.incarnation(), entries);
                 }),
                 false);
     }
 
-    public Selection<Entry> oldest(TopicsState state, Topic topic, int max) {
-        return select(state, topic, 0, max, Receive.MAX_BYTES, position -> {
-            Lease lease = topic.consumer().leaseOf(position);
+    public Selection<Entry> oldest(TopicsState state, TopicConsumer consumer, int max) {
+        Backlog backlog = consumer.backlog();
+        return select(state, consumer.topic(), backlog::from, 0, max, Receive.MAX_BYTES, position -> {
+            Lease lease = backlog.leaseOf(position);
             var found = new Receive.Leased(
-                    new EntryMark(topic.incarnation(), position, 0),
+                    new EntryMark(consumer.incarnation(), position, 0),
                     lease == null ? 0 : lease.receives(),
                     lease == null ? 0 : lease.firstWallMillis());
-            return entryOf(state, topic.name(), found, topic.consumer().isLeased(position));
+            return entryOf(state, consumer.name(), found, backlog.isLeased(position));
         });
     }
 
-    /** Looks up the entries from a position on: at most {@code max}, and fewer once they hold {@code maxBytes}. */
+    /**
+     * Looks up the entries from a position on: at most {@code max}, and fewer once they hold {@code maxBytes}.
+     *
+     * @param wantedFrom gives the first that is wanted from a position on, or {@link Backlog#NONE}
+     */
     public <T> Selection<T> select(
             TopicsState state,
             Topic topic,
+            LongUnaryOperator wantedFrom,
             long from,
             int max,
             int maxBytes,
             LongFunction<Function<StoredEntry, T>> results) {
         List<Wanted<T>> entries = new ArrayList<>();
         long bytes = 0;
-        long position = topic.consumer().from(from);
-        while (position != TopicConsumer.NONE && entries.size() < max && bytes < maxBytes) {
+        for (long position = from;
+                entries.size() < max
+                        && bytes < maxBytes
+                        && (position = wantedFrom.applyAsLong(position)) != Backlog.NONE;
+                position++) {
             Wanted<T> wanted = lookUp(state, topic, position, results.apply(position));
             entries.add(wanted);
             bytes += wanted.storedSize();
-            position = topic.consumer().from(position + 1);
         }
         return new Selection<>(topic.name(), topic.incarnation(), entries);
     }
@@ -140,6 +159,19 @@ public final class EntryReader {
         return Collections.unmodifiableList(results);
     }
 
+    /** Like {@link #read} without gaps, and throws if that cannot get past a damaged entry. */
+    public <T> List<T> readInOrder(Selection<T> selection) {
+        List<T> entries = read(selection, true);
+        if (entries.isEmpty() && !selection.entries().isEmpty()) {
+            machine.read(state ->
+                            Optional.ofNullable(state.find(selection.topic())).flatMap(this::problem))
+                    .ifPresent(problem -> {
+                        throw new QueueException(QueueException.Reason.UNAVAILABLE, problem);
+                    });
+        }
+        return entries;
+    }
+
     /** An entry's age by the log's time, or zero if its segment cannot be read. */
     public long ageMillis(TopicsState state, Topic topic, long position) {
         try {
@@ -153,7 +185,7 @@ public final class EntryReader {
     /** What is wrong with an entry that is still there. */
     public Optional<String> problem(Topic topic) {
         Fault fault = faults.get(topic.incarnation());
-        if (fault != null && (topic.consumer().from(fault.position()) != fault.position() || isHealed(topic, fault))) {
+        if (fault != null && (topic.keptFrom(fault.position()) != fault.position() || isHealed(topic, fault))) {
             faults.remove(topic.incarnation());
             return Optional.empty();
         }
@@ -191,7 +223,7 @@ public final class EntryReader {
 
     private Optional<StoredEntry> readAgain(TopicsState state, Selection<?> selection, long position) {
         Topic topic = state.find(selection.topic(), selection.incarnation());
-        if (topic == null || topic.consumer().from(position) != position) {
+        if (topic == null || topic.keptFrom(position) != position) {
             return Optional.empty();
         }
         try {
@@ -202,8 +234,7 @@ public final class EntryReader {
         }
     }
 
-    private Function<StoredEntry, Entry> entryOf(
-            TopicsState state, String topic, Receive.Leased found, boolean leased) {
+    Function<StoredEntry, Entry> entryOf(TopicsState state, String topic, Receive.Leased found, boolean leased) {
         Markers signer = markers(state);
         return stored -> new FoundEntry(topic, signer, found, stored.id(), stored.message(), stored.pushed(), leased);
     }

@@ -10,7 +10,7 @@ import java.util.UUID;
 
 /** An entry as one call found it. Its marker is signed only when asked for. */
 public record FoundEntry(
-        String topic,
+        String source,
         Markers markers,
         Receive.Leased lease,
         UUID uuid,
@@ -26,7 +26,7 @@ public record FoundEntry(
 
     @Override
     public String marker() {
-        return markers.write(topic, lease.mark());
+        return markers.write(source, lease.mark());
     }
 
     @Override
@@ -46,6 +46,6 @@ public record FoundEntry(
 
     @Override
     public String toString() {
-        return "the entry " + uuid + " of " + topic;
+        return "the entry " + uuid + " of " + source;
     }
 }

@@ -4,9 +4,8 @@ import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.access.TopicProposer;
-import io.belfry.topic.consumer.TopicConsumer;
 import io.belfry.topic.state.Receive;
-import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicConsumer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,13 +25,16 @@ import org.jspecify.annotations.Nullable;
 public final class LongPolls {
     private static final int MAX_WAITING = 10_000;
 
+    /** How long past its wait a call goes on looking behind the entries of keys that are held. */
+    private static final long SEARCH_NANOS = TimeUnit.SECONDS.toNanos(2);
+
     private record Poll(Receive receive, long deadline, CompletableFuture<List<Entry>> result) {
         boolean isOver(long now) {
             return result.isDone() || now - deadline >= 0;
         }
     }
 
-    /** The polls of one topic. */
+    /** The polls of one consumer. */
     private static final class Line {
         final Deque<Poll> waiting = new ArrayDeque<>();
 
@@ -60,15 +62,16 @@ public final class LongPolls {
     }
 
     /** Takes no lock. */
-    public boolean isAwaited(String topic) {
-        return lines.containsKey(topic);
+    public boolean isAwaited(String consumer) {
+        return lines.containsKey(consumer);
     }
 
     /** Tries those that may now succeed, and ends those whose time is up. Returns whether any is left. For one thread. */
     public boolean step() {
         List<Poll> woken = new ArrayList<>();
         synchronized (this) {
-            lines.forEach((topic, line) -> proposer.machine().look(state -> choose(state.find(topic), line, woken)));
+            lines.forEach((consumer, line) ->
+                    proposer.machine().look(state -> choose(state.findConsumer(consumer), line, woken)));
             lines.values().removeIf(line -> line.waiting.isEmpty() && line.asking == 0);
         }
         woken.forEach(poll -> ask(poll, true));
@@ -88,22 +91,22 @@ public final class LongPolls {
                 new Poll(receive, proposer.platform().nanoTime() + TimeUnit.MILLISECONDS.toNanos(waitMillis), result);
         if (waitMillis > 0
                 && proposer.log().isReady()
-                && !proposer.machine().look(state -> mayEnd(state.find(receive.topic()), poll))) {
+                && !proposer.machine().look(state -> mayEnd(state.findConsumer(receive.consumer()), poll))) {
             park(poll, false);
         } else {
             ask(poll, false);
         }
     }
 
-    private Line choose(@Nullable Topic topic, Line line, List<Poll> woken) {
-        long visible = topic == null || topic.settings().isPushed()
+    private Line choose(@Nullable TopicConsumer consumer, Line line, List<Poll> woken) {
+        long visible = consumer == null || consumer.settings().isPushed()
                 ? Long.MAX_VALUE
-                : topic.consumer().visible();
+                : consumer.backlog().visible();
         for (Iterator<Poll> each = line.waiting.iterator(); each.hasNext(); ) {
             Poll poll = each.next();
             if (poll.isOver(proposer.platform().nanoTime())) {
                 callbacks.execute(() -> poll.result().complete(List.of()));
-            } else if (line.asking < visible && mayEnd(topic, poll)) {
+            } else if (line.asking < visible && mayEnd(consumer, poll)) {
                 line.asking += poll.receive().max();
                 woken.add(poll);
             } else {
@@ -116,14 +119,14 @@ public final class LongPolls {
     }
 
     /** Whether asking would give it an entry or an error. */
-    private static boolean mayEnd(@Nullable Topic topic, Poll poll) {
-        return topic == null
-                || topic.settings().isPushed()
-                || topic.consumer().visibleFrom(poll.receive().start().positionIn(topic)) != TopicConsumer.NONE;
+    private static boolean mayEnd(@Nullable TopicConsumer consumer, Poll poll) {
+        return consumer == null
+                || consumer.settings().isPushed()
+                || consumer.backlog().canLease(poll.receive().start().positionIn(consumer.incarnation()));
     }
 
     private void ask(Poll poll, boolean woken) {
-        String topic = poll.receive().topic();
+        String consumer = poll.receive().consumer();
         var unused = proposer.submitAndApply(poll.receive())
                 .thenApply(Receive::leasedIn)
                 .whenComplete((leased, failure) -> {
@@ -133,11 +136,13 @@ public final class LongPolls {
                 })
                 .thenAcceptAsync(
                         leased -> {
-                            if (leased.isEmpty()
-                                    && !poll.isOver(proposer.platform().nanoTime())) {
+                            long now = proposer.platform().nanoTime();
+                            if (leased.isEmpty() && !poll.isOver(now)) {
                                 park(poll, woken);
-                            } else if (!poll.result().complete(reader.leased(topic, leased))) {
-                                giveBack(topic, leased);
+                            } else if (leased.isEmpty() && !poll.isOver(now - SEARCH_NANOS) && isSearching(consumer)) {
+                                ask(poll, false);
+                            } else if (!poll.result().complete(reader.leased(consumer, leased))) {
+                                giveBack(consumer, leased);
                             }
                         },
                         reader.thread())
@@ -147,15 +152,25 @@ public final class LongPolls {
                 });
     }
 
+    /** Whether a receive has run out of steps, and the next would get further. */
+    private boolean isSearching(String name) {
+        return proposer.machine().look(state -> {
+            TopicConsumer consumer = state.findConsumer(name);
+            return consumer != null
+                    && consumer.topic().log().isKeyed()
+                    && consumer.backlog().canLease(0);
+        });
+    }
+
     /** The caller has cancelled meanwhile, so another can have the entries before their leases end. */
-    private void giveBack(String topic, List<Receive.Leased> leased) {
+    private void giveBack(String consumer, List<Receive.Leased> leased) {
         for (Receive.Leased each : leased) {
-            var unused = proposer.giveBack(topic, each.mark());
+            var unused = proposer.giveBack(consumer, each.mark());
         }
     }
 
     private synchronized void answered(Poll poll) {
-        Line line = lines.get(poll.receive().topic());
+        Line line = lines.get(poll.receive().consumer());
         if (line != null) {
             line.asking -= poll.receive().max();
             wake.run();
@@ -168,7 +183,7 @@ public final class LongPolls {
         } else if (count >= MAX_WAITING && !first) {
             refuse(poll, Reason.LIMIT, MAX_WAITING + " calls are already waiting on this member.");
         } else {
-            Deque<Poll> waiting = lines.computeIfAbsent(poll.receive().topic(), unused -> new Line()).waiting;
+            Deque<Poll> waiting = lines.computeIfAbsent(poll.receive().consumer(), unused -> new Line()).waiting;
             if (first) {
                 waiting.addFirst(poll);
             } else {

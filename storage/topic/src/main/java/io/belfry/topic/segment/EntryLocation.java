@@ -41,11 +41,11 @@ public record EntryLocation(Segment segment, Path file, long position, int start
             in.readFully(bytes);
             for (EntryLocation each : run) {
                 int at = each.start - first.start;
-                EntryHeader header = EntryHeader.decode(
-                        each.segment, each.position, Arrays.copyOfRange(bytes, at, at + EntryHeader.BYTES));
-                var entry = new StoredEntry(
-                        Arrays.copyOfRange(bytes, at + EntryHeader.BYTES, at + each.storedSize),
-                        header.payloadChecksum());
+                EntryHeader header = EntryHeader.read(
+                        each.segment,
+                        each.position,
+                        (offset, length) -> Arrays.copyOfRange(bytes, at + offset, at + offset + length));
+                StoredEntry entry = header.with(Arrays.copyOfRange(bytes, at + header.size(), at + each.storedSize));
                 if (entry.isIntact()) {
                     entries.put(each.position, entry);
                 }

@@ -5,17 +5,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.QueueException;
+import io.belfry.model.internal.EventKey;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A message as bytes: a byte for the number of attributes, each of those, and the body in UTF-8. */
+/** A message as bytes: a byte for the number of attributes; its key and deduplication id, if it has either; each attribute; and the body in UTF-8. */
 public final class MessageCodec {
     private static final int MAX_ATTRIBUTES = 10;
+    private static final int MAX_KEY_LENGTH = 128;
+
+    /** Added to the first byte if a key and a deduplication id follow, of which one may be empty. */
+    private static final int KEYED = 64;
+
     private static final int ATTRIBUTE_OVERHEAD = 3 * Integer.BYTES;
     private static final Pattern NAME = Pattern.compile("(?!\\.|.*\\.\\.|.*\\.$)[A-Za-z0-9_.-]{1,256}");
     private static final Pattern TYPE = Pattern.compile("(String|Number|Binary)(\\.[\\x21-\\x7E]{1,249})?");
@@ -33,6 +42,11 @@ public final class MessageCodec {
                     + message.attributes().size() + ".");
         }
         List<byte[]> fields = new ArrayList<>(0);
+        boolean keyed = message.key().isPresent() || message.deduplicationId().isPresent();
+        if (keyed) {
+            fields.add(checkedId("A message's key", message.key()));
+            fields.add(checkedId("A deduplication id", message.deduplicationId()));
+        }
         message.attributes().forEach((name, attribute) -> {
             byte[] value = checkedValue(name, attribute);
             fields.addAll(List.of(name.getBytes(UTF_8), attribute.dataType().getBytes(UTF_8), value));
@@ -43,7 +57,7 @@ public final class MessageCodec {
             size += Integer.BYTES + field.length;
         }
         ByteBuffer out =
-                ByteBuffer.allocate(size).put((byte) message.attributes().size());
+                ByteBuffer.allocate(size).put((byte) (message.attributes().size() + (keyed ? KEYED : 0)));
         fields.forEach(field -> out.putInt(field.length).put(field));
         return out.put(body).array();
     }
@@ -59,12 +73,42 @@ public final class MessageCodec {
 
     /** The size that SQS limits: the body, and each attribute's name, type and value. */
     public static int messageSize(byte[] content) {
-        return content.length - 1 - content[0] * ATTRIBUTE_OVERHEAD;
+        ByteBuffer in = ByteBuffer.wrap(content).position(1);
+        if (isKeyed(content)) {
+            field(in);
+            field(in);
+        }
+        return in.remaining() - content[0] % KEYED * ATTRIBUTE_OVERHEAD;
+    }
+
+    /** Whether it has a key or a deduplication id, which only a log at level 2 takes. */
+    public static boolean isKeyed(byte[] content) {
+        return content[0] >= KEYED;
+    }
+
+    /** Never 0, which stands for no key. */
+    static long keyHash(byte[] content) {
+        byte[] key = isKeyed(content) ? field(ByteBuffer.wrap(content).position(1)) : null;
+        return key == null || key.length == 0 ? 0 : EventKey.hashOf(new String(key, UTF_8)) | Long.MIN_VALUE;
+    }
+
+    /** A digest of its deduplication id, if it has one. */
+    public static @Nullable UUID deduplicationDigest(byte[] content) {
+        if (!isKeyed(content)) {
+            return null;
+        }
+        ByteBuffer in = ByteBuffer.wrap(content).position(1);
+        field(in);
+        byte[] id = field(in);
+        return id.length == 0 ? null : UUID.nameUUIDFromBytes(id);
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // Wrapped whole by the caller.
     static Message decode(ByteBuffer in) {
-        int count = in.get();
+        int first = in.get();
+        int count = first % KEYED;
+        String key = first < KEYED ? "" : new String(field(in), UTF_8);
+        String deduplicationId = first < KEYED ? "" : new String(field(in), UTF_8);
         Map<String, MessageAttribute> attributes = new HashMap<>();
         for (int left = count; left > 0; left--) {
             String name = new String(field(in), UTF_8);
@@ -77,16 +121,18 @@ public final class MessageCodec {
                             : MessageAttribute.of(type, new String(value, UTF_8)));
         }
         String body = new String(in.array(), in.position(), in.remaining(), UTF_8);
-        return count == 0 ? Message.of(body) : Message.of(body, attributes);
+        Message message = count == 0 ? Message.of(body) : Message.of(body, attributes);
+        message = key.isEmpty() ? message : message.withKey(key);
+        return deduplicationId.isEmpty() ? message : message.withDeduplicationId(deduplicationId);
     }
 
     /** Whether the lengths in it lead to a body, as they do in all that {@link #encode} makes. */
     public static boolean isWellFormed(byte[] bytes, int start) {
-        if (start >= bytes.length || bytes[start] < 0 || bytes[start] > MAX_ATTRIBUTES) {
+        if (start >= bytes.length || bytes[start] < 0 || bytes[start] % KEYED > MAX_ATTRIBUTES) {
             return false;
         }
         int at = start + 1;
-        for (int fields = 3 * bytes[start]; fields > 0; fields--) {
+        for (int fields = 3 * (bytes[start] % KEYED) + 2 * (bytes[start] / KEYED); fields > 0; fields--) {
             int room = bytes.length - at - Integer.BYTES;
             int length = room < 0 ? -1 : ByteBuffer.wrap(bytes).getInt(at);
             if (length < 0 || length > room) {
@@ -101,6 +147,16 @@ public final class MessageCodec {
         byte[] field = new byte[in.getInt()];
         in.get(field);
         return field;
+    }
+
+    private static byte[] checkedId(String what, Optional<String> id) {
+        id.ifPresent(text -> {
+            if (text.length() > MAX_KEY_LENGTH) {
+                throw invalid(what + " has at most " + MAX_KEY_LENGTH + " characters, not " + text.length() + ".");
+            }
+            checkText(what, text);
+        });
+        return id.orElse("").getBytes(UTF_8);
     }
 
     private static byte[] checkedValue(String name, MessageAttribute attribute) {

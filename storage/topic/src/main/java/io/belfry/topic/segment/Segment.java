@@ -1,9 +1,5 @@
 package io.belfry.topic.segment;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
-
 /** What the state knows of one file: a run of entries with consecutive positions. */
 final class Segment {
     /** Bounds its index. */
@@ -16,8 +12,10 @@ final class Segment {
     final long opened;
 
     int count;
-    int live;
     int length;
+
+    /** No earlier than the wall time of any of its entries. Those are not in order, since leaders' clocks differ and dead letters keep theirs. */
+    long latestPush = Long.MIN_VALUE;
 
     Segment(long topic, long first, long opened) {
         this.topic = topic;
@@ -25,20 +23,9 @@ final class Segment {
         this.opened = opened;
     }
 
-    static Segment read(long topic, DataInput in) throws IOException {
-        Segment segment = new Segment(topic, in.readLong(), in.readLong());
-        segment.count = in.readInt();
-        segment.live = in.readInt();
-        segment.length = in.readInt();
-        return segment;
-    }
-
-    void write(DataOutput out) throws IOException {
-        out.writeLong(first);
-        out.writeLong(opened);
-        out.writeInt(count);
-        out.writeInt(live);
-        out.writeInt(length);
+    /** The position after its last. */
+    long end() {
+        return first + count;
     }
 
     String name() {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a whole segment by itself, without the state or its lock. */
+/** Checks a whole segment by itself, without the state or its lock. */
 public final class SegmentCheck {
     private static final Pattern NAME = Pattern.compile("([0-9]{1,18})-([0-9]{1,18})\\.part");
 
@@ -30,9 +30,7 @@ public final class SegmentCheck {
             }
             long position = segment.first;
             for (long read = SegmentIndex.PREAMBLE.length; read < length; position++) {
-                EntryHeader header = EntryHeader.decode(
-                        segment, position, Arrays.copyOf(in.readNBytes(EntryHeader.BYTES), EntryHeader.BYTES));
-                StoredEntry payload = new StoredEntry(in.readNBytes(header.length()), header.payloadChecksum());
+                StoredEntry payload = next(in, segment, position);
                 if (!payload.isIntact()) {
                     throw new SegmentDamage(segment, "the checksum of entry " + position + " is wrong");
                 }
@@ -44,5 +42,12 @@ public final class SegmentCheck {
         } catch (IOException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Reads the entry that a stream is at. Its payload may be damaged. */
+    static StoredEntry next(InputStream in, Segment segment, long position) throws IOException {
+        EntryHeader header =
+                EntryHeader.read(segment, position, (offset, length) -> Arrays.copyOf(in.readNBytes(length), length));
+        return header.with(in.readNBytes(header.length()));
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.Executor;
 
 /** The segments of all topics. It keeps the indexes of those in use, within a bound, so a backlog costs no heap. */
 public final class SegmentStore {
-    private static final int MAX_INDEXED_ENTRIES = 500_000;
+    private static final int MAX_INDEXED_ENTRIES = 1_000_000;
 
     /** What an index costs beside its entries, in entries. */
     private static final int INDEX_WEIGHT = 32;
@@ -98,10 +98,11 @@ public final class SegmentStore {
     }
 
     void append(Segment segment, long time, StoredEntry payload) throws IOException {
-        EntryHeader header = new EntryHeader(payload.bytes().length, time, payload.checksum());
+        EntryHeader header = new EntryHeader(payload.bytes().length, time, payload.checksum(), payload.key());
         disk.append(segment, header.encode(segment, segment.first + segment.count));
         disk.append(segment, payload.bytes());
         segment.count++;
+        segment.latestPush = Math.max(segment.latestPush, payload.pushedMillis());
         bytes += payload.storedSize();
         SegmentIndex index = indexes.get(segment);
         if (index != null) {
@@ -141,12 +142,16 @@ public final class SegmentStore {
         return new EntryLocation(segment, disk.written(segment), position, index.start(slot), index.storedSize(slot));
     }
 
+    TimeSearch search(Segment segment, long wallMillis) throws IOException {
+        return new TimeSearch(segment, disk.written(segment), segment.end(), wallMillis);
+    }
+
     /** The payload may be damaged. */
     StoredEntry read(Segment segment, long position) throws IOException {
         int start = indexOf(segment).start((int) (position - segment.first));
-        EntryHeader header = EntryHeader.decode(segment, position, disk.read(segment, start, EntryHeader.BYTES));
-        return new StoredEntry(
-                disk.read(segment, start + EntryHeader.BYTES, header.length()), header.payloadChecksum());
+        EntryHeader header =
+                EntryHeader.read(segment, position, (offset, length) -> disk.read(segment, start + offset, length));
+        return header.with(disk.read(segment, start + header.size(), header.length()));
     }
 
     void delete(Segment segment) throws IOException {

@@ -6,9 +6,13 @@ import java.time.Instant;
 import java.util.UUID;
 import java.util.zip.CRC32C;
 
-/** An entry's bytes, with the checksum that they had when they were first appended. */
+/**
+ * An entry's bytes, with the checksum that they had when they were first appended.
+ *
+ * @param key the hash of its key, or 0
+ */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record StoredEntry(byte[] bytes, int checksum) {
+public record StoredEntry(byte[] bytes, int checksum, long key) {
     private static final int PREFIX_BYTES = 3 * Long.BYTES;
 
     /** Puts the time and the id before an encoded message. */
@@ -19,16 +23,16 @@ public record StoredEntry(byte[] bytes, int checksum) {
                 .putLong(id.getLeastSignificantBits())
                 .put(content)
                 .array();
-        return new StoredEntry(bytes, checksumOf(bytes));
+        return new StoredEntry(bytes, checksumOf(bytes), MessageCodec.keyHash(content));
     }
 
     /** What an encoded message takes in a segment. */
     public static int storedSize(byte[] content) {
-        return EntryHeader.BYTES + PREFIX_BYTES + content.length;
+        return EntryHeader.sizeWith(MessageCodec.keyHash(content)) + PREFIX_BYTES + content.length;
     }
 
     public int storedSize() {
-        return EntryHeader.BYTES + bytes.length;
+        return EntryHeader.sizeWith(key) + bytes.length;
     }
 
     public boolean isIntact() {
@@ -36,7 +40,11 @@ public record StoredEntry(byte[] bytes, int checksum) {
     }
 
     public Instant pushed() {
-        return Instant.ofEpochMilli(ByteBuffer.wrap(bytes).getLong());
+        return Instant.ofEpochMilli(pushedMillis());
+    }
+
+    long pushedMillis() {
+        return ByteBuffer.wrap(bytes).getLong();
     }
 
     public UUID id() {

@@ -9,39 +9,79 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** One topic's segments, in order. Positions start at 1. It counts each segment's live entries, and deletes it with the last. */
+/** One topic's segments, in order. Positions start at 1. A segment is deleted once nobody keeps any of its entries. */
 public final class TopicLog {
     private final long topic;
     private final SegmentStore store;
+    private final LongUnaryOperator keptFrom;
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
     private long next = 1;
     private long diskBytes;
+    private boolean keyed;
 
-    /** Not replicated: the first position of the segment that was last read. */
-    private long reached;
+    /** No earlier than the wall time of any entry whose segment has been deleted. */
+    private long latestDeletedPush = Long.MIN_VALUE;
 
-    public TopicLog(long topic, SegmentStore store) {
+    /** Makes one that asks {@code keptFrom} for the first entry, from a position on, that somebody keeps. */
+    public TopicLog(long topic, SegmentStore store, LongUnaryOperator keptFrom) {
         this.topic = topic;
         this.store = store;
+        this.keptFrom = keptFrom;
     }
 
-    public void restore(DataInput in) throws IOException {
+    /** Version 1 has a count of each segment's live entries, and no wall times. */
+    public void restore(DataInput in, int version) throws IOException {
         next = in.readLong();
         for (int left = in.readInt(); left > 0; left--) {
-            Segment segment = Segment.read(topic, in);
+            Segment segment = new Segment(topic, in.readLong(), in.readLong());
+            segment.count = in.readInt();
+            if (version == 1) {
+                in.readInt();
+            } else {
+                segment.latestPush = in.readLong();
+            }
+            segment.length = in.readInt();
             segments.put(segment.first, segment);
             diskBytes += segment.length;
             store.adopt(segment);
         }
+        if (version > 1) {
+            keyed = in.readBoolean();
+            latestDeletedPush = in.readLong();
+        }
     }
 
-    public void write(DataOutput out) throws IOException {
+    /** Writes version 1 if it is given what counts the live entries between two positions. */
+    public void write(DataOutput out, @Nullable LongBinaryOperator liveBetween) throws IOException {
         out.writeLong(next);
         out.writeInt(segments.size());
         for (Segment segment : segments.values()) {
-            segment.write(out);
+            out.writeLong(segment.first);
+            out.writeLong(segment.opened);
+            out.writeInt(segment.count);
+            if (liveBetween == null) {
+                out.writeLong(segment.latestPush);
+            } else {
+                out.writeInt((int) liveBetween.applyAsLong(segment.first, segment.end()));
+            }
+            out.writeInt(segment.length);
         }
+        if (liveBetween == null) {
+            out.writeBoolean(keyed);
+            out.writeLong(latestDeletedPush);
+        }
+    }
+
+    /** Replaces what it knows of its entries' wall times with one bound, as a replica must that was loaded from version 1. */
+    public void assumePushedBy(long wallMillis) {
+        segments.values().forEach(segment -> segment.latestPush = wallMillis);
+        long stored =
+                segments.values().stream().mapToLong(segment -> segment.count).sum();
+        latestDeletedPush = stored < next - 1 ? wallMillis : Long.MIN_VALUE;
     }
 
     /** The position that the next entry gets. */
@@ -57,6 +97,11 @@ public final class TopicLog {
         return segments.size();
     }
 
+    /** Whether it has ever had an entry with a key. */
+    public boolean isKeyed() {
+        return keyed;
+    }
+
     /** An entry that is larger than a segment gets one to itself. */
     public void append(long time, StoredEntry payload, int maxPartSize) throws IOException {
         Segment tail = segments.isEmpty() ? null : segments.lastEntry().getValue();
@@ -64,16 +109,14 @@ public final class TopicLog {
                 || !isTail(tail)
                 || tail.count == Segment.MAX_ENTRIES
                 || tail.length + payload.storedSize() > maxPartSize) {
-            if (tail != null && tail.live == 0) {
-                delete(tail);
-            }
+            deleteEmptyTail();
             tail = new Segment(topic, next, time);
             store.create(tail);
             segments.put(next, tail);
             diskBytes += tail.length;
         }
         store.append(tail, time, payload);
-        tail.live++;
+        keyed |= payload.key() != 0;
         diskBytes += payload.storedSize();
         next++;
     }
@@ -83,15 +126,68 @@ public final class TopicLog {
         return store.indexOf(segment).storedSize((int) (position - segment.first));
     }
 
+    /** The bytes of the entries from one position to before another. It reads only the segments at the ends. */
+    public long storedSize(long from, long to) throws IOException {
+        long bytes = 0;
+        for (Segment segment : segments.subMap(segmentOf(from).first, to).values()) {
+            bytes += offsetOf(segment, to) - offsetOf(segment, from);
+        }
+        return bytes;
+    }
+
+    /** The hash of an entry's key, or 0. */
+    public long key(long position) throws IOException {
+        if (!keyed) {
+            return 0;
+        }
+        Segment segment = segmentOf(position);
+        return store.indexOf(segment).key((int) (position - segment.first));
+    }
+
+    /** The first entry with a key from a position on, or else the end of that position's segment. */
+    public long nextOfKey(long key, long position) throws IOException {
+        Segment segment = segmentOf(position);
+        return segment.first + store.indexOf(segment).nextOfKey(key, (int) (position - segment.first));
+    }
+
     /** The log's time when an entry came. */
     public long time(long position) throws IOException {
         Segment segment = segmentOf(position);
         return store.indexOf(segment).time((int) (position - segment.first));
     }
 
-    /** No later than {@link #time}, and known without reading. */
+    /** No later than {@link #time} of any entry from a position on, and known without reading. */
     public long earliestTime(long position) {
-        return segmentOf(position).opened;
+        Map.Entry<Long, Segment> segment = segments.floorEntry(position);
+        segment = segment == null ? segments.firstEntry() : segment;
+        return segment == null ? Long.MAX_VALUE : segment.getValue().opened;
+    }
+
+    /** The position from which all entries are on disk, kept or not, and came after a time of the log. */
+    public long storedSince(long time) throws IOException {
+        long position = next;
+        for (Segment segment : segments.descendingMap().values()) {
+            if (segment.end() != position) {
+                break;
+            }
+            position = segment.first
+                    + (segment.opened > time ? 0 : store.indexOf(segment).firstAfter(time));
+        }
+        return position;
+    }
+
+    /** The search of the first segment from a position on that may have an entry pushed at or after a wall time, if any may. */
+    public @Nullable TimeSearch search(long from, long wallMillis) throws IOException {
+        for (Segment segment : segments.tailMap(from).values()) {
+            if (segment.latestPush >= wallMillis) {
+                return store.search(segment, wallMillis);
+            }
+        }
+        return null;
+    }
+
+    public boolean mayHaveDeletedSince(long wallMillis) {
+        return latestDeletedPush >= wallMillis;
     }
 
     /** Where an entry can be read without this object. */
@@ -113,16 +209,23 @@ public final class TopicLog {
         return payload;
     }
 
-    /** An entry has gone. An emptied tail stays, or a topic that keeps up would make a file for each entry. */
+    /** Somebody no longer keeps an entry. An emptied tail stays, or a topic that keeps up would make a file for each entry. */
     public void release(long position) throws IOException {
         Segment segment = segmentOf(position);
-        if (--segment.live == 0 && !isTail(segment)) {
+        if (!isTail(segment) && isEmpty(segment)) {
             delete(segment);
         }
     }
 
+    /** Somebody has given up many entries at once. */
+    public void releaseAll() throws IOException {
+        for (Segment segment : List.copyOf(segments.values())) {
+            release(segment.first);
+        }
+    }
+
     public boolean hasEmptyTail() {
-        return !segments.isEmpty() && segments.lastEntry().getValue().live == 0;
+        return !segments.isEmpty() && isEmpty(segments.lastEntry().getValue());
     }
 
     public void deleteEmptyTail() throws IOException {
@@ -131,18 +234,11 @@ public final class TopicLog {
         }
     }
 
-    public void clear() throws IOException {
-        for (Segment segment : List.copyOf(segments.values())) {
-            delete(segment);
-        }
-    }
-
-    /** Finds an entry's segment, and starts to index the next one, which a reader will need soon. */
+    /** Finds an entry's segment. At its start and its middle it starts to index the next one, which that reader will need soon. */
     private Segment reach(long position) throws IOException {
         Segment segment = segmentOf(position);
-        if (segment.first != reached) {
-            reached = segment.first;
-            Map.Entry<Long, Segment> following = segments.higherEntry(reached);
+        if (position == segment.first || position == segment.first + segment.count / 2) {
+            Map.Entry<Long, Segment> following = segments.higherEntry(segment.first);
             if (following != null && !isTail(following.getValue())) {
                 store.readAhead(following.getValue());
             }
@@ -150,8 +246,21 @@ public final class TopicLog {
         return segment;
     }
 
+    private int offsetOf(Segment segment, long position) throws IOException {
+        if (position >= segment.end()) {
+            return segment.length;
+        }
+        return position <= segment.first
+                ? SegmentIndex.PREAMBLE.length
+                : store.indexOf(segment).start((int) (position - segment.first));
+    }
+
+    private boolean isEmpty(Segment segment) {
+        return keptFrom.applyAsLong(segment.first) >= segment.end();
+    }
+
     private boolean isTail(Segment segment) {
-        return segment.first + segment.count == next;
+        return segment.end() == next;
     }
 
     private Segment segmentOf(long position) {
@@ -161,6 +270,7 @@ public final class TopicLog {
     private void delete(Segment segment) throws IOException {
         segments.remove(segment.first);
         diskBytes -= segment.length;
+        latestDeletedPush = Math.max(latestDeletedPush, segment.latestPush);
         store.delete(segment);
     }
 }

@@ -5,6 +5,7 @@ import io.belfry.api.queue.QueueException.Reason;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that make, change and end topics. */
 public final class DefinitionCommands {
@@ -46,16 +47,36 @@ public final class DefinitionCommands {
             if (old == null ? incarnation != 0 : old.incarnation() != incarnation || old.version() != version) {
                 return TopicResult.of(false);
             }
-            if (old != null) {
-                old.configure(settings);
-            } else if (state.topics().size() < MAX_TOPICS) {
+            check(state, old);
+            if (settings.needsLevelTwo()) {
+                state.useLatestVersion();
+            }
+            if (old == null) {
                 state.create(topic, nonce, secret, settings);
             } else {
-                throw new QueueException(
-                        Reason.LIMIT, "There are already " + MAX_TOPICS + " topics. Delete one first.");
+                state.configure(old, settings);
             }
             state.redefined(state.require(topic));
             return TopicResult.of(true);
+        }
+
+        private void check(TopicsState state, @Nullable Topic old) {
+            TopicConsumer namesake = state.findConsumer(topic);
+            if (old == null && namesake != null) {
+                throw ConsumerCommands.nameTaken(namesake);
+            }
+            if (old == null && state.topics().size() >= MAX_TOPICS) {
+                throw new QueueException(
+                        Reason.LIMIT, "There are already " + MAX_TOPICS + " topics. Delete one first.");
+            }
+            if (namesake != null
+                    && !settings.hasDefaultConsumer()
+                    && !namesake.backlog().isEmpty()) {
+                throw new QueueException(
+                        Reason.INVALID,
+                        "The default consumer of the topic " + topic
+                                + " has yet to take some entries. To give them up, delete that consumer.");
+            }
         }
     }
 
@@ -79,15 +100,7 @@ public final class DefinitionCommands {
                     return new long[] {binding.id()};
                 }
             }
-            int all = state.topics().stream()
-                    .mapToInt(each -> each.bindings().size())
-                    .sum();
-            if (bound.bindings().size() >= MAX_BINDINGS_OF_ONE || all >= MAX_BINDINGS) {
-                throw new QueueException(
-                        Reason.LIMIT,
-                        "A topic has at most " + MAX_BINDINGS_OF_ONE + " bindings, and all topics together "
-                                + MAX_BINDINGS + ". A prefix that ends in * covers many types.");
-            }
+            requireRoom(state, bound, bound.bindings().size() + 1);
             Binding added = new Binding(state.nextId(), wanted.type(), wanted.filterJson());
             bound.bind(
                     Stream.concat(bound.bindings().stream(), Stream.of(added)).toList());
@@ -110,6 +123,35 @@ public final class DefinitionCommands {
                     .toList());
             state.redefined(bound);
             return ended.stream().mapToLong(Binding::id).toArray();
+        }
+    }
+
+    /** Gives a topic these bindings and no others, in one step, and answers their ids. It needs level 2. */
+    public record Rebind(String topic, List<Binding> wanted) implements TopicCommand {
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            Topic bound = state.require(topic);
+            requireRoom(state, bound, wanted.size());
+            bound.bind(wanted.stream()
+                    .map(each -> bound.bindings().stream()
+                            .filter(each::isSameAs)
+                            .findAny()
+                            .orElseGet(() -> new Binding(state.nextId(), each.type(), each.filterJson())))
+                    .toList());
+            state.redefined(bound);
+            return bound.bindings().stream().mapToLong(Binding::id).toArray();
+        }
+    }
+
+    private static void requireRoom(TopicsState state, Topic bound, int bindings) {
+        int others =
+                state.topics().stream().mapToInt(each -> each.bindings().size()).sum()
+                        - bound.bindings().size();
+        if (bindings > MAX_BINDINGS_OF_ONE || others + bindings > MAX_BINDINGS) {
+            throw new QueueException(
+                    Reason.LIMIT,
+                    "A topic has at most " + MAX_BINDINGS_OF_ONE + " bindings, and all topics together " + MAX_BINDINGS
+                            + ". A prefix that ends in * covers many types.");
         }
     }
 }

@@ -7,7 +7,7 @@ import io.belfry.model.internal.StoredForm;
 /**
  * What a marker says.
  *
- * @param incarnation the topic's
+ * @param incarnation the consumer's or, for a place in a topic, the topic's
  * @param receive the call that leased the entry, or 0 for a peek
  */
 public record EntryMark(long incarnation, long position, long receive) {
@@ -16,8 +16,8 @@ public record EntryMark(long incarnation, long position, long receive) {
 
     static final StoredForm<EntryMark> FORM = StoredForm.fields(EntryMark.class, LONG, LONG, LONG);
 
-    /** The position at which to start reading a topic. A mark from an earlier incarnation is before every entry. */
-    public long positionIn(Topic topic) {
-        return incarnation == topic.incarnation() ? position : 0;
+    /** The position at which to start reading a topic or consumer that has this incarnation. A mark from another is before every entry. */
+    public long positionIn(long present) {
+        return incarnation == present ? position : 0;
     }
 }

@@ -3,8 +3,8 @@ package io.belfry.topic.state;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.consumer.Lease;
-import io.belfry.topic.consumer.TopicConsumer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +13,9 @@ import java.util.stream.LongStream;
 /**
  * Leases the oldest visible entries. The answer only names them; the caller reads their bodies from its own replica's segments.
  *
- * @param visibilityMillis negative for the topic's own
+ * @param visibilityMillis negative for the consumer's own
  */
-public record Receive(String topic, int max, EntryMark start, long visibilityMillis) implements TopicCommand {
+public record Receive(String consumer, int max, EntryMark start, long visibilityMillis) implements TopicCommand {
     /** A call stops before an entry that would take it beyond this. */
     public static final int MAX_BYTES = 4 << 20;
 
@@ -41,63 +41,75 @@ public record Receive(String topic, int max, EntryMark start, long visibilityMil
 
     @Override
     public long[] apply(TopicsState state) throws IOException {
-        Topic source = state.require(topic);
+        TopicConsumer source = state.requireConsumer(consumer);
         if (source.settings().isPushed()) {
             throw new QueueException(
                     Reason.INVALID,
-                    "The topic " + topic + " is pushed to an endpoint, and so has no consumers. Clear its "
+                    (source.isDefault() ? "The topic " : "The consumer ") + consumer
+                            + " is pushed to an endpoint, and so cannot be listed. Clear its "
                             + TopicAttributes.PUSH_ENDPOINT + " first.");
         }
+        long from = start.positionIn(source.incarnation());
+        if (from > 0 && source.topic().log().isKeyed()) {
+            throw new QueueException(
+                    Reason.INVALID,
+                    "The topic " + source.topic().name()
+                            + " has had keys, whose order a start marker would break. List from the oldest.");
+        }
         long receive = source.nextReceive();
-        List<Lease> leases = lease(state, source, receive);
-        state.changed(source);
-        if (leases.isEmpty() && source.consumer().visibleFrom(start.positionIn(source)) != TopicConsumer.NONE) {
+        int room = from > 0 && !source.isFiltered() && source.backlog().hasFragments(MAX_FRAGMENTS)
+                ? 0
+                : room(state, source);
+        List<Lease> leases;
+        try (Backlog.Walk walk = source.backlog().walk(receive, from)) {
+            leases = lease(state, source, walk, receive, room);
+        }
+        state.changed(source.topic());
+        if (leases.isEmpty() && room <= 0 && source.backlog().canLease(from)) {
             throw new QueueException(
                     Reason.LIMIT,
                     "Too many entries have been received and not deleted: at most " + MAX_RECEIVED_OF_ONE
-                            + " of one topic, and " + MAX_RECEIVED + " of all; or start markers have left "
+                            + " of one consumer, and " + MAX_RECEIVED + " of all; or start markers have left "
                             + MAX_FRAGMENTS + " gaps. Delete some, or list from the oldest.");
         }
         return answer(source, receive, leases);
     }
 
-    private List<Lease> lease(TopicsState state, Topic source, long receive) throws IOException {
-        TopicConsumer consumer = source.consumer();
+    private List<Lease> lease(TopicsState state, TopicConsumer source, Backlog.Walk walk, long receive, int room)
+            throws IOException {
         long millis = visibilityMillis < 0 ? source.settings().visibilityMillis() : visibilityMillis;
-        long from = start.positionIn(source);
-        int room = consumer.fragments() >= MAX_FRAGMENTS && from > 0 ? 0 : room(state, consumer);
         List<Lease> leases = new ArrayList<>();
         long bytes = 0;
+        int fresh = 0;
         while (leases.size() < max) {
-            long position = room > 0 ? consumer.visibleFrom(from) : consumer.returnedFrom(from);
-            if (position == TopicConsumer.NONE) {
+            long position = walk.next(fresh < room);
+            if (position == Backlog.NONE) {
                 break;
             }
-            from = position + 1;
-            Lease last = consumer.leaseOf(position);
+            Lease last = source.backlog().leaseOf(position);
             if (last != null && state.retire(source, last)) {
                 continue;
             }
-            bytes += last == null ? source.log().storedSize(position) : last.storedSize();
+            bytes += last == null ? source.topic().log().storedSize(position) : last.storedSize();
             if (bytes > MAX_BYTES && !leases.isEmpty()) {
                 break;
             }
-            room -= last == null ? 1 : 0;
-            leases.add(consumer.lease(position, receive, state.clock().wall(), state.now(), millis));
+            fresh += last == null ? 1 : 0;
+            leases.add(source.backlog().lease(position, receive, state.clock().wall(), state.now(), millis));
         }
         return leases;
     }
 
     /** How many more entries may be received for the first time. Each takes heap until it is deleted. */
-    private static int room(TopicsState state, TopicConsumer consumer) {
+    private static int room(TopicsState state, TopicConsumer source) {
         int all = 0;
-        for (Topic each : state.topics()) {
-            all += each.consumer().received();
+        for (TopicConsumer each : state.consumers()) {
+            all += each.backlog().received();
         }
-        return Math.min(MAX_RECEIVED_OF_ONE - consumer.received(), MAX_RECEIVED - all);
+        return Math.min(MAX_RECEIVED_OF_ONE - source.backlog().received(), MAX_RECEIVED - all);
     }
 
-    private static long[] answer(Topic source, long receive, List<Lease> leases) {
+    private static long[] answer(TopicConsumer source, long receive, List<Lease> leases) {
         LongStream.Builder numbers =
                 LongStream.builder().add(source.incarnation()).add(receive);
         int at = 0;

@@ -6,10 +6,7 @@ import static io.belfry.model.internal.StoredForm.TEXT;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.log.internal.StateMachine;
-import io.belfry.model.internal.StoredForm;
 import io.belfry.model.internal.TaggedForms;
-import io.belfry.topic.segment.MessageCodec;
-import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
@@ -24,15 +21,20 @@ public interface TopicCommand extends StateMachine.Image {
             .add(66, DefinitionCommands.Delete.class, TEXT)
             .add(67, DefinitionCommands.Bind.class, TEXT, Binding.FORM)
             .add(68, DefinitionCommands.Unbind.class, TEXT, TEXT)
-            .addDirect(69, Push.class, new StoredForm<>(TopicCommand::readPush, TopicCommand::writePush))
+            .addDirect(69, Push.class, PushForm.FORM)
             .add(70, Receive.class, TEXT, INT, EntryMark.FORM, LONG)
             .add(71, EntryCommands.Trim.class, TEXT, EntryCommands.Span.FORM.list())
             .add(72, EntryCommands.Extend.class, TEXT, EntryMark.FORM, LONG)
             .add(73, EntryCommands.Purge.class, TEXT)
             .add(74, PusherCommands.Settle.class, TEXT, LONG, LONG, Total.FORM)
             .add(75, PusherCommands.Report.class, TEXT, LONG, TEXT, TEXT)
-            .add(80, PusherCommands.DeadLetter.class, TEXT, LONG, LONG)
-            .add(81, EntryCommands.Return.class, TEXT, EntryMark.FORM);
+            .add(80, PusherCommands.SettleEach.class, TEXT, LONG, LONG.list(), Total.FORM)
+            .add(81, EntryCommands.Return.class, TEXT, EntryMark.FORM)
+            .addOld(PushForm.KEYED_TAG, PushForm.FORM.decoder())
+            .add(83, ConsumerCommands.Define.class, TEXT, TEXT, LONG, EntryMark.FORM, TopicSettings.ATTRIBUTES)
+            .add(84, ConsumerCommands.Seek.class, TEXT, EntryMark.FORM)
+            .add(85, ConsumerCommands.Delete.class, TEXT)
+            .add(86, DefinitionCommands.Rebind.class, TEXT, Binding.FORM.list());
 
     @Override
     default void write(DataOutput out) throws IOException {
@@ -53,21 +55,5 @@ public interface TopicCommand extends StateMachine.Image {
 
     default byte[] encode() {
         return toBytes();
-    }
-
-    private static Push readPush(DataInput in) throws IOException {
-        Push push = new Push(in.readUTF(), in.readLong(), TopicsState.BYTES.readAll(in));
-        for (byte[] content : push.contents()) {
-            if (!MessageCodec.isWellFormed(content, 0)) {
-                throw new IOException("a message is not one");
-            }
-        }
-        return push;
-    }
-
-    private static void writePush(DataOutput out, Push push) throws IOException {
-        out.writeUTF(push.topic());
-        out.writeLong(push.guard());
-        TopicsState.BYTES.writeAll(out, push.contents());
     }
 }

@@ -12,6 +12,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class TopicsState {
     static final StoredForm<byte[]> BYTES = StoredForm.bytes(ReplicatedLog.MAX_COMMAND_BYTES);
 
-    private static final int VERSION = 1;
+    private static final int LATEST_VERSION = 2;
 
     /** Told of changes on the thread that applies them. No method blocks. */
     public interface Observer {
         /** A topic's entries or leases may have changed. */
         default void onEntries(Topic topic) {}
 
-        /** Topics, their settings or their bindings have changed. */
+        /** Topics, their consumers, settings or bindings have changed. */
         default void onTopics() {}
 
         default void onDeleted(String topic) {}
@@ -38,43 +39,53 @@ public final class TopicsState {
     }
 
     private final SegmentStore store;
-    private final StoredForm<Topic> topicForm;
+
     private final List<Observer> observers;
     private final Map<String, Topic> topics = new TreeMap<>();
 
+    private final Map<String, TopicConsumer> consumers = new HashMap<>();
     private final LogClock clock = new LogClock();
 
     private byte[] secret = {};
     private long lastId;
+
+    /** The version of its snapshots, as in {@link TopicForm}. */
+    private int version = 1;
 
     /** Not replicated: sweeping early changes nothing. */
     private long due = Long.MAX_VALUE;
 
     TopicsState(SegmentStore store, List<Observer> observers) {
         this.store = store;
-        this.topicForm = new StoredForm<>(in -> Topic.read(in, store), (out, topic) -> topic.write(out));
+
         this.observers = observers;
     }
 
     void restore(DataInput in) throws IOException {
-        int version = in.readByte();
-        if (version != VERSION) {
+        version = in.readByte();
+        if (version < 1 || version > LATEST_VERSION) {
             throw StateMachine.refusal("Its topics were written by a later release. Upgrade this member.");
         }
         clock.restore(in);
         secret = BYTES.read(in);
         lastId = in.readLong();
-        topicForm.readAll(in).forEach(topic -> topics.put(topic.name(), topic));
+        for (Topic topic : topicForm().readAll(in)) {
+            topics.put(topic.name(), topic);
+            topic.consumers().forEach(consumer -> consumers.put(consumer.name(), consumer));
+            if (version == 1) {
+                topic.log().assumePushedBy(clock.wall());
+            }
+        }
 
         due = 0;
     }
 
     void write(DataOutput out) throws IOException {
-        out.writeByte(VERSION);
+        out.writeByte(version);
         clock.write(out);
         BYTES.write(out, secret);
         out.writeLong(lastId);
-        topicForm.writeAll(out, topics.values());
+        topicForm().writeAll(out, topics.values());
     }
 
     public Collection<Topic> topics() {
@@ -94,9 +105,41 @@ public final class TopicsState {
     public Topic require(String name) {
         Topic topic = topics.get(name);
         if (topic == null) {
-            throw new QueueException(Reason.NO_SUCH_TOPIC, "There is no topic " + name + ".");
+            TopicConsumer consumer = consumers.get(name);
+            throw new QueueException(
+                    Reason.NO_SUCH_TOPIC,
+                    "There is no topic " + name
+                            + (consumer == null
+                                    ? "."
+                                    : ", which is a consumer of the topic "
+                                            + consumer.topic().name() + "."));
         }
         return topic;
+    }
+
+    /** In no order. */
+    public Collection<TopicConsumer> consumers() {
+        return consumers.values();
+    }
+
+    public @Nullable TopicConsumer findConsumer(String name) {
+        return consumers.get(name);
+    }
+
+    /** Null if that consumer has been deleted or moved. */
+    public @Nullable TopicConsumer findConsumer(String name, long incarnation) {
+        TopicConsumer consumer = consumers.get(name);
+        return consumer != null && consumer.incarnation() == incarnation ? consumer : null;
+    }
+
+    public TopicConsumer requireConsumer(String name) {
+        TopicConsumer consumer = consumers.get(name);
+        if (consumer == null) {
+            require(name);
+            throw new QueueException(
+                    Reason.NO_SUCH_TOPIC, "The topic " + name + " has no default consumer. Name one of its consumers.");
+        }
+        return consumer;
     }
 
     /** What signs markers. Empty until the first topic is made, and the same ever after. */
@@ -126,17 +169,52 @@ public final class TopicsState {
         return ++lastId;
     }
 
-    void create(String name, long nonce, byte[] firstSecret, TopicSettings settings) {
+    /** From now on a snapshot has version 2. Every replica first forgets what one that was loaded from version 1 does not know. */
+    void useLatestVersion() {
+        if (version < LATEST_VERSION) {
+            version = LATEST_VERSION;
+            topics.values().forEach(topic -> topic.log().assumePushedBy(clock.wall()));
+        }
+    }
+
+    void create(String name, long nonce, byte[] firstSecret, TopicSettings settings) throws IOException {
         if (secret.length == 0) {
             secret = firstSecret;
         }
-        topics.put(name, new Topic(name, nextId(), nonce, clock.wall(), settings, store));
+        Topic topic = new Topic(name, nextId(), nonce, clock.wall(), settings, store);
+        topics.put(name, topic);
+        if (settings.hasDefaultConsumer()) {
+            start(new TopicConsumer(topic, name, topic.incarnation(), clock.wall()), 0);
+        }
+    }
+
+    /** Also adds or removes its default consumer, as the settings say. */
+    void configure(Topic topic, TopicSettings settings) throws IOException {
+        TopicConsumer own = topic.defaultConsumer();
+        if (own != null && !settings.hasDefaultConsumer()) {
+            remove(own);
+        }
+        if (own == null && settings.hasDefaultConsumer()) {
+            start(new TopicConsumer(topic, topic.name(), nextId(), clock.wall()), 0);
+        }
+        topic.configure(settings);
+    }
+
+    void start(TopicConsumer consumer, long position) throws IOException {
+        consumers.put(consumer.name(), consumer);
+        consumer.topic().start(consumer, position);
+    }
+
+    void remove(TopicConsumer consumer) throws IOException {
+        consumers.remove(consumer.name());
+        consumer.topic().remove(consumer);
     }
 
     boolean delete(String name) throws IOException {
         Topic topic = topics.remove(name);
         if (topic != null) {
-            topic.purge();
+            topic.consumers().forEach(consumer -> consumers.remove(consumer.name()));
+            topic.clear();
             observers.forEach(observer -> observer.onDeleted(name));
             observers.forEach(Observer::onTopics);
         }
@@ -169,37 +247,45 @@ public final class TopicsState {
     }
 
     /** Makes a leased entry visible, or a dead letter. */
-    void endLease(Topic topic, Lease lease) throws IOException {
-        if (!retire(topic, lease)) {
-            topic.consumer().giveBack(lease.position());
+    void endLease(TopicConsumer consumer, Lease lease) throws IOException {
+        if (!retire(consumer, lease)) {
+            consumer.backlog().giveBack(lease.position());
         }
     }
 
     /** Moves an entry to the dead-letter topic if it has reached the maximum receive count. Returns whether it moved. */
-    boolean retire(Topic topic, Lease lease) throws IOException {
-        return lease.receives() >= topic.settings().maxReceives() && deadLetter(topic, lease.position());
+    boolean retire(TopicConsumer consumer, Lease lease) throws IOException {
+        return lease.receives() >= consumer.settings().maxReceives() && deadLetter(consumer, lease.position());
     }
 
     /** Moves an entry as it is, unless the dead-letter topic is missing or has no room. */
-    boolean deadLetter(Topic topic, long position) throws IOException {
-        Topic target = topics.get(topic.settings().deadLetterTopic());
-        if (target == null || target.equals(topic)) {
+    boolean deadLetter(TopicConsumer consumer, long position) throws IOException {
+        Topic source = consumer.topic();
+        Topic target = topics.get(consumer.settings().deadLetterTopic());
+        if (target == null || target.equals(source)) {
             return false;
         }
-        int size = topic.log().storedSize(position);
+        int size = source.log().storedSize(position);
         if (size > target.settings().quotaBytes() || target.refuses(size)) {
             return false;
         }
-        target.append(topic.log().read(position), now());
-        topic.remove(position, Total.DEAD_LETTERED);
+        target.append(source.log().read(position), now());
+        consumer.remove(position, Total.DEAD_LETTERED);
         changed(target);
         return true;
     }
 
     private void sweep(Topic topic) throws IOException {
         topic.expire(now());
-        for (Lease lease; (lease = topic.consumer().firstLeaseToEnd()) != null && lease.end() <= now(); ) {
-            endLease(topic, lease);
+        for (TopicConsumer consumer : topic.consumers()) {
+            for (Lease lease; (lease = consumer.backlog().firstLeaseToEnd()) != null && lease.end() <= now(); ) {
+                endLease(consumer, lease);
+            }
         }
+    }
+
+    private StoredForm<Topic> topicForm() {
+        TopicForm form = new TopicForm(store, version);
+        return new StoredForm<>(form::read, form::write);
     }
 }

@@ -2,8 +2,9 @@ package io.belfry.topic.state;
 
 import io.belfry.model.internal.StoredForm;
 import java.util.List;
+import java.util.Map;
 
-/** What a topic counts. The order is part of the format. */
+/** What a topic or a consumer counts. The order is part of the format. */
 public enum Total {
     PUSHED,
     DELETED,
@@ -15,4 +16,5 @@ public enum Total {
     DROPPED_MAX_RETRIES;
 
     static final StoredForm<Total> FORM = StoredForm.oneOf(List.of(values()));
+    static final StoredForm<Map<Total, Long>> COUNTS = FORM.mappedTo(StoredForm.LONG);
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.QueueException;
 import io.belfry.log.internal.LeaderTime;
-import io.belfry.topic.consumer.TopicConsumer;
+import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.segment.MessageCodec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -196,9 +196,9 @@ class TopicPropertyTest {
 
     private void compare(String name, TopicModel model) throws IOException {
         Topic topic = journal.machine().look(state -> state.require(name));
-        TopicConsumer consumer = topic.consumer();
+        Backlog consumer = topic.defaultConsumer().backlog();
         List<Object> found = new ArrayList<>();
-        for (long position = consumer.from(0); position != TopicConsumer.NONE; position = consumer.from(position + 1)) {
+        for (long position = consumer.from(0); position != Backlog.NONE; position = consumer.from(position + 1)) {
             found.add(List.of(
                     position,
                     consumer.isLeased(position),
@@ -209,12 +209,14 @@ class TopicPropertyTest {
                         .map(item -> List.of(item.position, item.isLeased(), item.body))
                         .toList());
         assertThat(consumer.bytes()).isEqualTo(model.bytes());
-        model.totals.forEach((total, count) -> assertThat(topic.total(total)).isEqualTo(count));
+        model.totals.forEach((total, count) -> assertThat(
+                        topic.total(total) + topic.defaultConsumer().total(total))
+                .isEqualTo(count));
         assertThat(topic.total(Total.PUSHED))
                 .isEqualTo(consumer.visible()
                         + consumer.leased()
                         + Stream.of(Total.DELETED, Total.EXPIRED, Total.DROPPED_QUOTA, Total.DEAD_LETTERED)
-                                .mapToLong(topic::total)
+                                .mapToLong(topic.defaultConsumer()::total)
                                 .sum());
     }
 }

@@ -86,6 +86,7 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
         new ChainChecker(history, lifetimes, order, findings).check();
         new LeaseChecker(history, findings).check();
         new TopicChecker(history, order, drained, findings).check();
+        new LedgerChecker(history, drained, findings).check();
         new ReplicaChecker(history, order, findings).check();
     }
 }

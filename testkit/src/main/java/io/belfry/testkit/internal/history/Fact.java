@@ -1,7 +1,8 @@
 package io.belfry.testkit.internal.history;
 
 /** One thing that was done or seen. */
-public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact, OwnerFact, DataFact, QueueFact {
+public sealed interface Fact
+        permits Fact.Call, Fact.Answer, RunFact, SignalFact, OwnerFact, DataFact, QueueFact, LedgerFact {
     /** An operation is about to begin. Its id is positive, unique in the history, and grows in each client. */
     sealed interface Call extends Fact
             permits SignalFact.Subscribe,
@@ -12,7 +13,8 @@ public sealed interface Fact permits Fact.Call, Fact.Answer, RunFact, SignalFact
                     DataFact.Watch,
                     QueueFact.Enqueue,
                     QueueFact.Lease,
-                    QueueFact.Trim {
+                    QueueFact.Trim,
+                    LedgerFact.Append {
         long id();
     }
 

@@ -41,7 +41,7 @@ public final class Refusals {
             reason = refusal.reason().name();
         }
         return switch (reason) {
-            case "CONFLICT", "UNAVAILABLE", "REFUSED", "FULL" -> Optional.of(CallOutcome.FAILED);
+            case "CONFLICT", "UNAVAILABLE", "REFUSED", "FULL", "UNSUPPORTED" -> Optional.of(CallOutcome.FAILED);
             // A listener that has failed may still have had its effect.
             case "UNKNOWN", "FAILED", "ABSENT" -> Optional.of(CallOutcome.UNKNOWN);
             default -> Optional.empty();

@@ -17,6 +17,7 @@ import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.TestTopic;
 import io.belfry.testkit.internal.log.SimulatedGroup;
+import io.belfry.testkit.internal.workload.Ledger;
 import io.belfry.testkit.internal.workload.Messages;
 import io.belfry.testkit.internal.workload.Refusals;
 import io.belfry.testkit.internal.workload.Registers;
@@ -53,18 +54,25 @@ public final class StorageSimulation {
     public record Summary(long leaders, Map<String, Long> facts) {}
 
     private record Member(
-            StorageNode node, Journal journal, Registers registers, Messages messages, TopicReader reader) {}
+            StorageNode node,
+            Journal journal,
+            Registers registers,
+            Messages messages,
+            TopicReader reader,
+            Ledger ledger) {}
 
     private final VirtualWorld world;
     private final Random random;
     private final Path base;
     private final boolean stragglers;
+    private final boolean withLedger;
     private final TestHosts hosts;
     private final SimulatedGroup group;
     private final HistoryRecorder recorder;
     private final Map<String, Member> members = new TreeMap<>();
 
-    private StorageSimulation(long seed, Path base) {
+    private StorageSimulation(long seed, Path base, boolean withLedger) {
+        this.withLedger = withLedger;
         this.base = base;
         stragglers = seed % 2 == 1;
         world = new VirtualWorld(seed);
@@ -84,14 +92,18 @@ public final class StorageSimulation {
      * @throws AssertionError if a promise was broken; it names the seed
      */
     public static Summary run(long seed) throws IOException {
+        return run(seed, false);
+    }
+
+    static Summary run(long seed, boolean withLedger) throws IOException {
         Path base = Files.createTempDirectory("belfry-simulation");
-        StorageSimulation simulation = new StorageSimulation(seed, base);
+        StorageSimulation simulation = new StorageSimulation(seed, base, withLedger);
         try {
             return simulation.play();
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
-                    "Seed " + seed + " of storage failed; replay it with bin/simulate --seed " + seed + "\n"
-                            + e.getMessage(),
+                    "Seed " + seed + " of " + (withLedger ? "consumers" : "storage")
+                            + " failed; replay it with bin/simulate --seed " + seed + "\n" + e.getMessage(),
                     e);
         } finally {
             simulation.hosts.close();
@@ -159,14 +171,16 @@ public final class StorageSimulation {
     }
 
     private void work(Member member) {
-        CompletionStage<?> call = switch (random.nextInt(10)) {
-            case 0, 1, 2 -> member.registers().commit();
-            case 3, 4 -> member.registers().read();
-            case 5 -> member.messages().send(TestTopic.JOBS);
-            case 6 -> member.messages().store();
-            case 7 -> member.messages().raiseAlarm();
-            default -> member.reader().work();
-        };
+        CompletionStage<?> call = withLedger && random.nextInt(4) > 0
+                ? member.ledger().work()
+                : switch (random.nextInt(10)) {
+                    case 0, 1, 2 -> member.registers().commit();
+                    case 3, 4 -> member.registers().read();
+                    case 5 -> member.messages().send(TestTopic.JOBS);
+                    case 6 -> member.messages().store();
+                    case 7 -> member.messages().raiseAlarm();
+                    default -> member.reader().work();
+                };
         var unused = call.whenComplete((result, failure) -> {
             if (failure != null && Refusals.outcomeOf(failure).isEmpty()) {
                 member.journal().note(new RunFact.Surprise("a call ended in " + Refusals.causeOf(failure)));
@@ -218,7 +232,8 @@ public final class StorageSimulation {
             Arrays.stream(TestTopic.values())
                     .forEach(turn -> hosts.await("a receive", member.reader().drain()));
             boolean empty = hosts.await("the topics", member.node().topics().topics()).stream()
-                    .allMatch(topic -> topic.visible() + topic.leased() == 0);
+                    .flatMap(topic -> topic.consumers().stream())
+                    .allMatch(consumer -> consumer.lag() == 0);
             hosts.pass(Duration.ofMillis(empty ? 0 : 1000));
             return empty;
         });
@@ -243,7 +258,8 @@ public final class StorageSimulation {
                         journal,
                         new Registers(node.data("test"), journal, random),
                         new Messages(node.topics(), host.client(), journal, () -> false),
-                        new TopicReader(node.topics(), journal, random)));
+                        new TopicReader(node.topics(), journal, random),
+                        withLedger ? new Ledger(node.topics(), host.client(), journal, random) : null));
     }
 
     private void end(TestHost host, boolean cleanly) {

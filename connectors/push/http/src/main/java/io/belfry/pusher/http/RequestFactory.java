@@ -33,6 +33,7 @@ record RequestFactory(Endpoint endpoint, boolean cloudEvents) {
                 .ifPresent(login -> post.addHeader("Authorization", "Basic " + base64(login.getBytes(UTF_8))));
         post.addHeader("Belfry-Id", record.id());
         post.addHeader("Belfry-Topic", record.topic());
+        record.message().key().ifPresent(key -> post.addHeader("Belfry-Key", encode(key)));
         attributeHeaders(record.message()).forEach(post::addHeader);
         if (cloudEvents) {
             CloudEvent.of(record).forEach((name, value) -> post.addHeader("ce-" + name, encode(value)));

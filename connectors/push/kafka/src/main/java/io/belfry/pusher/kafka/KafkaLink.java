@@ -6,9 +6,14 @@ import io.belfry.spi.push.PushRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.common.errors.InvalidMetadataException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -18,7 +23,7 @@ import org.apache.kafka.common.requests.MetadataRequest;
 import org.apache.kafka.common.requests.MetadataResponse;
 import org.apache.kafka.common.requests.ProduceResponse;
 
-/** Sends one batch at a time to the leader of its partition. */
+/** Sends one batch at a time to the leader of its partition, which is chosen by the records' keys. */
 final class KafkaLink implements Link {
     private static final int MAX_SESSIONS = 8;
     private static final int MAX_LEADERS = 1_024;
@@ -38,7 +43,9 @@ final class KafkaLink implements Link {
 
     private final KafkaAccess access;
     private final Map<BrokerAddress, BrokerConnection> sessions = new LinkedHashMap<>(16, 0.75f, true);
-    private final Map<String, BrokerAddress> leaders = new LinkedHashMap<>();
+
+    /** The leader of each of a topic's partitions, where it has one. */
+    private final Map<String, List<Optional<BrokerAddress>>> leaders = new LinkedHashMap<>();
 
     KafkaLink(KafkaAccess access) {
         this.access = access;
@@ -70,19 +77,36 @@ final class KafkaLink implements Link {
         return append(records);
     }
 
+    /** After a failure the partitions that had their records get them again, still in order. */
     private int append(List<PushRecord> records) throws IOException, InterruptedException {
         String topic = records.get(0).topic();
+        List<PushRecord> left = records;
         int count = records.size();
-        for (int search = 0; ; ) {
-            Errors error = leaders.containsKey(topic) ? Errors.NONE : findLeader(topic);
-            BrokerAddress leader = leaders.get(topic);
-            if (leader != null) {
-                error = produce(session(leader), records.subList(0, count));
+        for (int search = 0; !left.isEmpty(); ) {
+            Errors error = leaders.containsKey(topic) ? Errors.NONE : findLeaders(topic);
+            List<Optional<BrokerAddress>> partitions = leaders.get(topic);
+            List<PushRecord> batch = List.of();
+            if (partitions != null) {
+                int partition = ProduceBatch.partitionOf(left.get(0), partitions.size());
+                batch = left.stream()
+                        .filter(record -> ProduceBatch.partitionOf(record, partitions.size()) == partition)
+                        .limit(count)
+                        .toList();
+                Optional<BrokerAddress> leader = partitions.get(partition);
+                error = leader.isEmpty()
+                        ? Errors.LEADER_NOT_AVAILABLE
+                        : produce(session(leader.get()), partition, batch);
             }
             if (error == Errors.NONE) {
-                return count;
-            } else if (count > 1 && (error == Errors.MESSAGE_TOO_LARGE || error == Errors.RECORD_LIST_TOO_LARGE)) {
-                count /= 2;
+                if (batch.equals(records.subList(0, batch.size())) && count < records.size()) {
+                    return batch.size();
+                }
+                Set<PushRecord> sent = Collections.newSetFromMap(new IdentityHashMap<>());
+                sent.addAll(batch);
+                left = left.stream().filter(record -> !sent.contains(record)).toList();
+            } else if (batch.size() > 1
+                    && (error == Errors.MESSAGE_TOO_LARGE || error == Errors.RECORD_LIST_TOO_LARGE)) {
+                count = batch.size() / 2;
             } else if (error.exception() instanceof InvalidMetadataException && search < SEARCHES) {
                 leaders.remove(topic);
                 Thread.sleep((long) FIRST_PAUSE_MILLIS << search++);
@@ -93,23 +117,24 @@ final class KafkaLink implements Link {
                         : new RecordRefused(refusal);
             }
         }
+        return records.size();
     }
 
-    private Errors produce(BrokerConnection leader, List<PushRecord> records) throws IOException {
+    private Errors produce(BrokerConnection leader, int partition, List<PushRecord> records) throws IOException {
         if (!access.acknowledged()) {
-            leader.send(ProduceBatch.of(records, false));
+            leader.send(ProduceBatch.of(partition, records, false));
             // Once this is answered the broker has read the batch, so the next cannot overtake it on another link.
             leader.greet();
             return Errors.NONE;
         }
-        return leader.call(ProduceBatch.of(records, true), ProduceResponse.class).data().responses().stream()
+        return leader.call(ProduceBatch.of(partition, records, true), ProduceResponse.class).data().responses().stream()
                 .flatMap(topic -> topic.partitionResponses().stream())
-                .map(partition -> Errors.forCode(partition.errorCode()))
+                .map(answer -> Errors.forCode(answer.errorCode()))
                 .findFirst()
                 .orElse(Errors.UNKNOWN_SERVER_ERROR);
     }
 
-    private Errors findLeader(String topic) throws IOException {
+    private Errors findLeaders(String topic) throws IOException {
         MetadataResponseData cluster = anySession()
                 .call(new MetadataRequest.Builder(List.of(topic), true), MetadataResponse.class)
                 .data();
@@ -120,12 +145,17 @@ final class KafkaLink implements Link {
         if (leaders.size() >= MAX_LEADERS) {
             leaders.clear();
         }
-        found.partitions().stream()
-                .filter(partition -> partition.partitionIndex() == ProduceBatch.PARTITION)
-                .findFirst()
-                .map(partition -> cluster.brokers().find(partition.leaderId()))
-                .ifPresent(leader -> leaders.put(topic, new BrokerAddress(leader.host(), leader.port())));
-        return leaders.containsKey(topic) ? Errors.NONE : Errors.LEADER_NOT_AVAILABLE;
+        if (found.partitions().isEmpty()) {
+            return Errors.LEADER_NOT_AVAILABLE;
+        }
+        leaders.put(
+                topic,
+                found.partitions().stream()
+                        .sorted(Comparator.comparingInt(partition -> partition.partitionIndex()))
+                        .map(partition -> Optional.ofNullable(cluster.brokers().find(partition.leaderId()))
+                                .map(leader -> new BrokerAddress(leader.host(), leader.port())))
+                        .toList());
+        return Errors.NONE;
     }
 
     /** The failure that is reported is the first broker's, which is the one in the URL. */

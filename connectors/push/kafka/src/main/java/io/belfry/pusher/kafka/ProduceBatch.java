@@ -14,11 +14,10 @@ import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.common.requests.ProduceRequest;
+import org.apache.kafka.common.utils.Utils;
 
 /** Records as one batch for one partition, which a broker appends whole or not at all. */
 final class ProduceBatch {
-    /** Kafka keeps order only within a partition, and this one stays when a topic gets more. */
-    static final int PARTITION = 0;
 
     private static final short FIRST_VERSION = 3;
     private static final short LAST_VERSION_WITH_NAMES = 12;
@@ -26,7 +25,15 @@ final class ProduceBatch {
 
     private ProduceBatch() {}
 
-    static ProduceRequest.Builder of(List<PushRecord> records, boolean acknowledged) {
+    /** As Kafka's own producer chooses it for a key. Records without one keep their order in the first, which stays when a topic gets more. */
+    static int partitionOf(PushRecord record, int partitions) {
+        return record.message()
+                .key()
+                .map(key -> Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % partitions)
+                .orElse(0);
+    }
+
+    static ProduceRequest.Builder of(int partition, List<PushRecord> records, boolean acknowledged) {
         long now = System.currentTimeMillis();
         SimpleRecord[] encoded = records.stream()
                 .map(record -> encode(record.message(), record.contentType(), record.id(), now))
@@ -38,7 +45,7 @@ final class ProduceBatch {
                 .add(new ProduceRequestData.TopicProduceData()
                         .setName(records.get(0).topic())
                         .setPartitionData(List.of(new ProduceRequestData.PartitionProduceData()
-                                .setIndex(PARTITION)
+                                .setIndex(partition)
                                 .setRecords(MemoryRecords.withRecords(Compression.NONE, encoded)))));
         return new ProduceRequest.Builder(FIRST_VERSION, LAST_VERSION_WITH_NAMES, data);
     }
@@ -59,6 +66,10 @@ final class ProduceBatch {
         // Consumers read the last header of a name, so no attribute can pose as these.
         headers.add(new RecordHeader("content-type", contentType.getBytes(UTF_8)));
         headers.add(new RecordHeader("belfry-id", id.getBytes(UTF_8)));
-        return new SimpleRecord(now, null, message.body().getBytes(UTF_8), headers.toArray(Header[]::new));
+        return new SimpleRecord(
+                now,
+                message.key().map(key -> key.getBytes(UTF_8)).orElse(null),
+                message.body().getBytes(UTF_8),
+                headers.toArray(Header[]::new));
     }
 }

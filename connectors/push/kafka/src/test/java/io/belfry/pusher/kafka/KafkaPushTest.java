@@ -16,15 +16,19 @@ import io.belfry.push.TestCertificate;
 import io.belfry.testkit.storage.StorageCluster;
 import java.lang.management.ManagementFactory;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.management.ObjectName;
 import javax.net.ServerSocketFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -96,6 +100,32 @@ class KafkaPushTest {
         assertThat(kafka.bodies(topic)).isEqualTo(numbers(0, 100));
         assertThat(pushing.view(topic).dropped()).isOne();
         pushing.awaitState(topic, "pushing", "MESSAGE_TOO_LARGE");
+    }
+
+    @Test
+    void aKeyIsKafkasAndChoosesThePartitionThatItsProducerWould() throws Exception {
+        String topic = pushing.create(kafka.url());
+        try (Admin admin = kafka.admin()) {
+            admin.createTopics(List.of(new NewTopic(topic, 3, (short) 1))).all().get();
+        }
+        List<Message> sent = IntStream.range(0, 600)
+                .mapToObj(n -> Message.of(Integer.toString(n)).withKey("k" + n % 60))
+                .toList();
+
+        join(pushing.topics().push(topic, sent));
+        pushing.awaitConfirmed(topic, 600);
+
+        List<ConsumerRecord<String, String>> records = IntStream.range(0, 3)
+                .mapToObj(number -> kafka.records(topic, number))
+                .flatMap(List::stream)
+                .toList();
+        assertThat(records)
+                .allMatch(record -> record.partition()
+                        == BuiltInPartitioner.partitionForKey(record.key().getBytes(StandardCharsets.UTF_8), 3));
+        assertThat(records.stream()
+                        .map(record -> Message.of(record.value()).withKey(record.key()))
+                        .collect(Collectors.groupingBy(Message::key)))
+                .isEqualTo(sent.stream().collect(Collectors.groupingBy(Message::key)));
     }
 
     @Test

@@ -111,8 +111,12 @@ public final class TestKafka implements AutoCloseable {
 
     /** All that the first partition of a topic holds, as Kafka's own consumer reads it. */
     public List<ConsumerRecord<String, String>> records(String topic) {
+        return records(topic, 0);
+    }
+
+    List<ConsumerRecord<String, String>> records(String topic, int number) {
         try (var consumer = new KafkaConsumer<>(client(), new StringDeserializer(), new StringDeserializer())) {
-            TopicPartition partition = new TopicPartition(topic, 0);
+            TopicPartition partition = new TopicPartition(topic, number);
             consumer.assign(List.of(partition));
             consumer.seek(partition, 0);
             long end = consumer.endOffsets(List.of(partition)).get(partition);

@@ -10,6 +10,7 @@ import io.belfry.testkit.internal.history.JournalFile;
 import io.belfry.testkit.internal.history.Phase;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.TestTopic;
+import io.belfry.testkit.internal.workload.Ledger;
 import io.belfry.testkit.internal.workload.Messages;
 import io.belfry.testkit.internal.workload.OwnerClient;
 import io.belfry.testkit.internal.workload.Registers;
@@ -79,6 +80,7 @@ public final class Client {
         pace.every(Phase.WORK, 2000, messages::raiseAlarm);
         pace.every(Phase.WORK, 2000, messages::store);
         pace.every(Phase.WORK, 700, consumer::work);
+        pace.every(Phase.WORK, 1000, new Ledger(topics, broker, journal, new Random())::work);
         pace.every(Phase.CALM, 100, signaller::publish);
         pace.every(Phase.DRAIN, 300, consumer::drain);
         pace.every(Phase.DRAIN, 500, messages::noteTotals);

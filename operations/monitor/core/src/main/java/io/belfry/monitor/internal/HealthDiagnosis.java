@@ -10,6 +10,7 @@ import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.admin.Trouble.Kind;
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicView;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,11 +66,16 @@ public final class HealthDiagnosis {
         return subscription.account().flatMap(HealthDiagnosis::of);
     }
 
-    /** Whether a topic's endpoint fails to take what is pushed. */
-    public static boolean isPushFailing(TopicView topic) {
-        return topic.pusher()
+    /** Whether a consumer's endpoint fails to take what is pushed. */
+    public static boolean isPushFailing(ConsumerView consumer) {
+        return consumer.pusher()
                 .filter(pusher -> FAILING_PUSHER.contains(pusher.state()))
                 .isPresent();
+    }
+
+    /** Whether that of any of a topic's consumers does. */
+    public static boolean isPushFailing(TopicView topic) {
+        return topic.consumers().stream().anyMatch(HealthDiagnosis::isPushFailing);
     }
 
     /**
@@ -234,13 +240,21 @@ public final class HealthDiagnosis {
     private void examine(TopicView topic) {
         String name = topic.name();
         topic.problems().forEach(problem -> here(Kind.TOPIC, name, "The topic " + name + ": " + problem, ""));
-        if (isPushFailing(topic)) {
-            TopicView.Pusher pusher = topic.pusher().orElseThrow();
-            here(
-                    Kind.PUSH,
-                    name,
-                    "The pusher of the topic " + name + " is " + pusher.state() + ".",
-                    pusher.lastError().map(error -> "Its last error: " + error).orElse(""));
+        for (ConsumerView consumer : topic.consumers()) {
+            if (isPushFailing(consumer)) {
+                TopicView.Pusher pusher = consumer.pusher().orElseThrow();
+                here(
+                        Kind.PUSH,
+                        consumer.name(),
+                        "The pusher of the "
+                                + (consumer.name().equals(name)
+                                        ? "topic " + name + " is " + pusher.state() + "."
+                                        : "consumer " + consumer.name() + " of the topic " + name + " is "
+                                                + pusher.state() + ", with a lag of " + consumer.lag() + " entries."),
+                        pusher.lastError()
+                                .map(error -> "Its last error: " + error)
+                                .orElse(""));
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.ListenerRegistration;
 import io.belfry.api.admin.Counter;
+import io.belfry.api.queue.ConsumerOptions;
 import io.belfry.api.queue.Message;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,6 +72,19 @@ class MetricsTest extends MonitorFixture {
                 "belfry_topics_unnamed{member=\"node-1\"} 3.0",
                 "belfry_topic_visible{member=\"node-1\",topic=\"(other)\"} 3.0",
                 "belfry_topic_pushed_total{member=\"node-1\",topic=\"t0\"} 1.0");
+    }
+
+    @Test
+    void eachConsumersLagIsShownAndHealthNamesTheOneThatFillsItsTopic() {
+        join(cluster.topics(1).create("usage", Map.of("QuotaBytes", "1024")));
+        join(cluster.topics(1).createConsumer("usage", "billing", ConsumerOptions.defaults()));
+        join(cluster.topics(1).push("usage", Message.of("x".repeat(900))));
+        join(cluster.topics(1).purge("usage"));
+
+        awaitLines(
+                "belfry_consumer_lag{consumer=\"billing\",member=\"node-1\",topic=\"usage\"} 1.0",
+                "belfry_consumer_lag{consumer=\"usage\",member=\"node-1\",topic=\"usage\"} 0.0");
+        assertThat(get("/belfry/health").body()).contains("Its consumer billing holds it there, with a lag of 1");
     }
 
     @Test

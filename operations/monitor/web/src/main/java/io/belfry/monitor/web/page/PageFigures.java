@@ -8,6 +8,7 @@ import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.admin.Trouble;
+import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.AdminJson;
 import io.belfry.model.internal.Words;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** The JSON that the page polls. It holds totals, from which the page works out rates, and no payload or attribute. */
 public final class PageFigures {
     static final int MAX_ROWS = 100;
+
+    /** How many named consumers a topic shows: those in trouble, and then those furthest behind. */
+    private static final int CONSUMER_ROWS = 10;
 
     private PageFigures() {}
 
@@ -146,7 +150,34 @@ public final class PageFigures {
                 .with("ageMillis", topic.oldestAge().toMillis())
                 .with("pushed", topic.pushed())
                 .with("lost", topic.dropped() + topic.expired())
+                .withFirst(
+                        CONSUMER_ROWS,
+                        "consumers",
+                        topic.consumers().stream()
+                                .filter(consumer -> !consumer.name().equals(topic.name()))
+                                .sorted(Comparator.comparing(
+                                                (ConsumerView consumer) -> !HealthDiagnosis.isPushFailing(consumer))
+                                        .thenComparingLong(consumer -> -consumer.bytes()))
+                                .toList(),
+                        PageFigures::consumer)
+                .with(
+                        "hasOwnConsumer",
+                        topic.consumers().stream()
+                                .anyMatch(consumer -> consumer.name().equals(topic.name())))
                 .with("pusher", topic.pusher().map(TopicView.Pusher::state))
+                .json();
+    }
+
+    private static Object consumer(ConsumerView consumer) {
+        return new JsonObjectBuilder()
+                .with("name", consumer.name())
+                .with("troubled", HealthDiagnosis.isPushFailing(consumer))
+                .with("visible", consumer.visible())
+                .with("leased", consumer.leased())
+                .with("bytes", consumer.bytes())
+                .with("ageMillis", consumer.oldestAge().toMillis())
+                .with("lost", consumer.dropped() + consumer.expired())
+                .with("pusher", consumer.pusher().map(TopicView.Pusher::state))
                 .json();
     }
 

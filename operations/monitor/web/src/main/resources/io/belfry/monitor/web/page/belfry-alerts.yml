@@ -58,6 +58,21 @@ groups:
         annotations:
           summary: "The topic {{ $labels.topic }} loses entries, for the reason {{ $labels.reason }}"
 
+      - alert: BelfryConsumerAgeing
+        expr: max by (job, topic, consumer) (belfry_consumer_oldest_age_seconds) > 900 unless on (job, consumer) label_replace(belfry_topic_bytes, "consumer", "$1", "topic", "(.*)")
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The consumer {{ $labels.consumer }} of the topic {{ $labels.topic }} is over 15 minutes behind"
+
+      - alert: BelfryConsumerLosingEntries
+        expr: max by (job, topic, consumer) (increase(belfry_consumer_dropped_total[5m])) > 0 unless on (job, consumer) label_replace(belfry_topic_bytes, "consumer", "$1", "topic", "(.*)")
+        labels:
+          severity: warning
+        annotations:
+          summary: "The consumer {{ $labels.consumer }} of the topic {{ $labels.topic }} loses entries"
+
       - alert: BelfryPushFailing
         expr: max by (job, topic) (belfry_topic_push_failing) > 0
         for: 5m

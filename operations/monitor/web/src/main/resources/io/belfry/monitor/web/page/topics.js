@@ -1,7 +1,7 @@
 import { h } from './dom.js';
 import { NONE, age, badge, bytes, count, figure, losses, more, note, plot, rate, table } from './parts.js';
 
-const HEADINGS = ['Topic', 'Drained by', '>Depth', '>Oldest', '>Leased', '>Size', '>In/s', '>Dropped or expired'];
+const HEADINGS = ['Topic or consumer', 'Drained by', '>Lag', '>Oldest', '>Leased', '>Size', '>In/s', '>Dropped or expired'];
 const WITHOUT = {
   read: 'There is no topic. belfry:topic-create makes one.',
   'not-installed': 'The feature belfry-queue is not installed.',
@@ -16,23 +16,34 @@ export function topics(status, history) {
     return note(WITHOUT[status.topicsState]);
   }
   return [
-    table(HEADINGS, h('tbody', {}, status.topics.map(topic => row(topic, history)))),
+    table(HEADINGS, h('tbody', {}, status.topics.flatMap(topic => rows(topic, history)))),
     more(status.topics, status.topicsTotal, 'topic'),
   ];
 }
 
-function row(topic, history) {
+/** A topic's row shows its default consumer, and each named one has a row below it. */
+function rows(topic, history) {
+  const hidden = topic.consumersTotal - topic.consumers.length;
+  return [
+    row(topic, history),
+    ...topic.consumers.map(consumer => row(consumer, history, topic.name)),
+    ...(hidden > 0 ? [h('tr', { key: `${topic.name} more` }, h('td', { class: 'quiet consumer', colspan: HEADINGS.length }, `and ${count(hidden)} more, which belfry:consumers lists`))] : []),
+  ];
+}
+
+function row(topic, history, parent) {
   const { name, pusher, troubled } = topic;
+  const readers = parent || topic.hasOwnConsumer ? 'readers' : 'its consumers';
   const depth = topic.visible + topic.leased;
   const plotted = (picture, text) => figure(picture, h('span', { class: 'beside' }, text));
-  const drain = pusher ? badge(troubled ? 'bad' : 'good', `pusher: ${pusher}`) : h('span', { class: 'quiet' }, 'consumers');
+  const drain = pusher ? badge(troubled ? 'bad' : 'good', `pusher: ${pusher}`) : h('span', { class: 'quiet' }, readers);
   return h('tr', { key: name, class: troubled && 'troubled' },
-    h('th', { scope: 'row' }, name),
+    h('th', { scope: 'row', class: parent && 'consumer', title: parent && `A consumer of ${parent}` }, name),
     h('td', {}, drain, troubled && !pusher && badge('bad', 'has a problem')),
     plotted(plot(history.points(['depth', name], depth), 'calm', count), count(depth)),
     plotted(plot(history.points(['age', name], topic.ageMillis), 'aged', age, 10_000), depth > 0 ? age(topic.ageMillis) : NONE),
     figure(count(topic.leased)),
     figure(bytes(topic.bytes)),
-    figure(rate(history.rate(['pushed', name], topic.pushed))),
+    figure(parent ? NONE : rate(history.rate(['pushed', name], topic.pushed))),
     losses(topic.lost, history.rate(['lost', name], topic.lost)));
 }

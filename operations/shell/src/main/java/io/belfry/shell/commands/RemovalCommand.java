@@ -1,26 +1,25 @@
 package io.belfry.shell.commands;
 
-import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.Text;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.apache.karaf.shell.api.action.Option;
 
-/** A command that destroys a topic's messages. */
-abstract class TopicRemovalCommand extends TopicCommand {
+/** A command that destroys messages. */
+abstract class RemovalCommand extends BelfryCommand {
     @Option(name = "--force", aliases = "-f", description = "Do not ask at a terminal")
     boolean force;
 
     /** Asks a person, and throws unless the answer is yes. A script is not asked: its next line would be the answer. */
-    final void confirm(String verb) throws InterruptedException {
+    final void confirm(Supplier<CompletionStage<String>> question) throws InterruptedException {
         if (force || !isInteractive()) {
             return;
         }
-        TopicView found = answerOf(queues.topics().meta(topic));
-        String answer = ask(verb + " the topic " + topic + ", which holds "
-                + Text.messages(found.visible() + found.leased()) + "? (yes/no) ");
+        String answer = ask(answerOf(question.get()) + "? (yes/no) ");
         if (!Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {
             throw new IllegalStateException("The answer was not yes, so nothing was changed.");
         }

@@ -1,0 +1,52 @@
+package io.belfry.events.osgi;
+
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpOutput;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.osgi.framework.BundleContext;
+
+/**
+ * Keeps a browser reading a topic through a restart. An {@code EventSource} connects again after a lost connection, but gives up
+ * for good at any status but 200; and Jetty answers 404 while it runs without the routes. So such an answer becomes a lost connection.
+ */
+final class EventSourceGuard implements HttpConfiguration.Customizer {
+    /** Apart from the activator, which must load without Jetty. */
+    static void register(BundleContext context) {
+        context.registerService(HttpConfiguration.Customizer.class, new EventSourceGuard(), null);
+    }
+
+    @Override
+    public void customize(Connector connector, HttpConfiguration configuration, Request request) {
+        if (String.valueOf(request.getRequestURI()).startsWith("/belfry/topics/")
+                && "text/event-stream".equals(request.getHeader("Accept"))) {
+            HttpOutput output = request.getResponse().getHttpOutput();
+            output.setInterceptor(new Cutter(request.getResponse(), output.getInterceptor()));
+        }
+    }
+
+    private record Cutter(Response response, HttpOutput.Interceptor next) implements HttpOutput.Interceptor {
+        @Override
+        public void write(ByteBuffer content, boolean last, Callback callback) {
+            // The routes' own 404, for a topic that does not exist, is JSON and is meant to last.
+            if (response.getStatus() == 503
+                    || (response.getStatus() == 404 && !"application/json".equals(response.getContentType()))) {
+                response.getHttpChannel().getEndPoint().close();
+            }
+            next.write(content, last, callback);
+        }
+
+        @Override
+        public HttpOutput.Interceptor getNextInterceptor() {
+            return next;
+        }
+
+        @Override
+        public boolean isOptimizedForDirectBuffers() {
+            return next.isOptimizedForDirectBuffers();
+        }
+    }
+}

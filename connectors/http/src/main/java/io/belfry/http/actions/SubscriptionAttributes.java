@@ -1,0 +1,96 @@
+package io.belfry.http.actions;
+
+import io.belfry.api.queue.TopicAttributes;
+import io.belfry.http.wire.AwsFault;
+import io.belfry.model.internal.Json;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Turns the attributes of an SNS subscription into a consumer's. What would mean something else here is refused. */
+final class SubscriptionAttributes {
+    private SubscriptionAttributes() {}
+
+    /** Those that SNS does not have pass as they are. */
+    static Map<String, String> ofConsumer(Map<String, String> given) {
+        Map<String, String> attributes = new HashMap<>(given);
+        String raw = attributes.remove("RawMessageDelivery");
+        if (raw != null && !raw.equalsIgnoreCase("true")) {
+            throw AwsFault.invalid(
+                    "Belfry delivers every message as it was published, so RawMessageDelivery can only be true.");
+        }
+        String scope = Objects.requireNonNullElse(attributes.remove("FilterPolicyScope"), "MessageAttributes");
+        if (!scope.equals("MessageAttributes") && !scope.equals("MessageBody")) {
+            throw AwsFault.invalid("FilterPolicyScope is MessageAttributes or MessageBody.");
+        }
+        String policy = attributes.remove("FilterPolicy");
+        if (policy != null) {
+            put(
+                    attributes,
+                    TopicAttributes.FILTER,
+                    filterOf(objectOf("FilterPolicy", policy), scope.equals("MessageBody") ? "payload" : "metadata"));
+        }
+        String redrive = attributes.remove("RedrivePolicy");
+        if (redrive != null) {
+            if (!(objectOf("RedrivePolicy", redrive).get("deadLetterTargetArn") instanceof String target)) {
+                throw AwsFault.invalid("RedrivePolicy needs a deadLetterTargetArn.");
+            }
+            put(attributes, TopicAttributes.DEAD_LETTER_TOPIC, target);
+        }
+        return attributes;
+    }
+
+    private static void put(Map<String, String> attributes, String name, String value) {
+        if (attributes.put(name, value) != null) {
+            throw AwsFault.invalid(name + " is given both as itself and by SNS's name. Keep one.");
+        }
+    }
+
+    private static String filterOf(Map<?, ?> policy, String field) {
+        Map<String, String> patterns = new LinkedHashMap<>();
+        policy.forEach((name, conditions) -> {
+            if (!(conditions instanceof List<?> any)
+                    || any.isEmpty()
+                    || String.valueOf(name).startsWith("/")) {
+                throw unsupported();
+            }
+            patterns.put(
+                    String.valueOf(name),
+                    any.stream().map(SubscriptionAttributes::patternOf).collect(Collectors.joining("|")));
+        });
+        return Json.write(Map.of(field, patterns));
+    }
+
+    private static String patternOf(Object condition) {
+        if (condition instanceof String text) {
+            return Pattern.quote(text) + "\\z";
+        }
+        if (condition instanceof Map<?, ?> operator
+                && operator.size() == 1
+                && operator.get("prefix") instanceof String prefix) {
+            return Pattern.quote(prefix);
+        }
+        throw unsupported();
+    }
+
+    private static Map<?, ?> objectOf(String name, String json) {
+        try {
+            if (Json.parse(json) instanceof Map<?, ?> object) {
+                return object;
+            }
+        } catch (IllegalArgumentException e) {
+            throw AwsFault.invalid(name + " is not JSON: " + e.getMessage());
+        }
+        throw AwsFault.invalid(name + " must be a JSON object.");
+    }
+
+    private static AwsFault unsupported() {
+        return AwsFault.invalid(
+                "A FilterPolicy here has a list for each name, of strings and of {\"prefix\": ...}. For anything else, give the attribute "
+                        + TopicAttributes.FILTER + ".");
+    }
+}
