@@ -96,11 +96,12 @@ class ConsumersIT {
             node(1).exec("probe:publish --at-least-once 0 " + DURABLE_EVENTS);
             node(1).kill();
             assertThat(heard).isEmptyFile();
-            node(3).exec(subscribe);
+            String instance = node(3).exec(subscribe).strip();
             eventually()
                     .untilAsserted(
                             () -> assertThat(numbersIn(Files.readString(heard))).hasSize(DURABLE_EVENTS));
             assertThat(byKey(numbersIn(Files.readString(heard)))).isEqualTo(byKey(numbers(0, DURABLE_EVENTS)));
+            node(3).exec("belfry:unsubscribe " + instance);
 
             node(2).exec("probe:publish --at-least-once " + DURABLE_EVENTS + " 100");
             SharedNodes.restart(1);

@@ -8,15 +8,31 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.util.tracker.ServiceTracker;
 
 /**
  * Keeps a browser reading a topic through a restart. An {@code EventSource} connects again after a lost connection, but gives up
  * for good at any status but 200; and Jetty answers 404 while it runs without the routes. So such an answer becomes a lost connection.
  */
 final class EventSourceGuard implements HttpConfiguration.Customizer {
-    /** Apart from the activator, which must load without Jetty. */
-    static void register(BundleContext context) {
-        context.registerService(HttpConfiguration.Customizer.class, new EventSourceGuard(), null);
+    private static final String SERVER = "org.ops4j.pax.web.service.spi.ServerControllerFactory";
+
+    /** Keeps one registered while Pax Web's Jetty bundle runs, which fails to start if it finds one before. */
+    static void follow(BundleContext context) {
+        EventSourceGuard guard = new EventSourceGuard();
+        new ServiceTracker<Object, ServiceRegistration<?>>(context, SERVER, null) {
+            @Override
+            public ServiceRegistration<?> addingService(ServiceReference<Object> server) {
+                return context.registerService(HttpConfiguration.Customizer.class, guard, null);
+            }
+
+            @Override
+            public void removedService(ServiceReference<Object> server, ServiceRegistration<?> registration) {
+                registration.unregister();
+            }
+        }.open();
     }
 
     @Override

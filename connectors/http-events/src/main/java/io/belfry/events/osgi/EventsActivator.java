@@ -5,7 +5,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.namespace.PackageNamespace;
 import org.osgi.framework.wiring.BundleWiring;
 
-/** Registers the {@link EventSourceGuard}. The bundle's start level is below the web server's, so that is there for as long as the server is. */
+/** Starts the {@link EventSourceGuard}, which ends with the bundle. The bundle's start level is below the web server's, so that is there for as long as the server is. */
 public final class EventsActivator implements BundleActivator {
     @Override
     public void start(BundleContext context) {
@@ -18,7 +18,7 @@ public final class EventsActivator implements BundleActivator {
                         .anyMatch(wire -> "org.eclipse.jetty.server"
                                 .equals(wire.getCapability().getAttributes().get(PackageNamespace.PACKAGE_NAMESPACE)));
         if (hasJetty) {
-            EventSourceGuard.register(context);
+            EventSourceGuard.follow(context);
         }
     }
 
