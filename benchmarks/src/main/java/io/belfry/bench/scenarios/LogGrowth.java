@@ -5,6 +5,7 @@ import io.belfry.bench.harness.LogSystem;
 import io.belfry.bench.harness.MeasuredJvm;
 import io.belfry.bench.roles.LogRole;
 import io.belfry.model.internal.Words;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -32,8 +33,9 @@ public record LogGrowth(Kind kind, List<NamedSystem<LogSystem>> namedSystems) im
 
     @Override
     public Run start(Class<? extends LogSystem> system, Launcher launcher, Duration warmUp) {
+        Path folder = launcher.folder();
         MeasuredJvm jvm = launcher.launch("node", LogRole.class);
-        jvm.ask("start", system, launcher.folder());
+        jvm.ask("start", system, folder);
         Run run = switch (kind) {
             case MANY_CONSUMERS -> length -> compare(jvm, "append", 1, 10, length, "10 / 1", "appends/s with 10");
             case SEEK -> {
