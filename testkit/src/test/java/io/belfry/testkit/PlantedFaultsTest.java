@@ -3,6 +3,7 @@ package io.belfry.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.testkit.internal.simulation.ApplicationSimulation;
+import io.belfry.testkit.internal.simulation.ConsumerSimulation;
 import io.belfry.testkit.internal.simulation.OwnerSimulation;
 import io.belfry.testkit.internal.simulation.Simulation;
 import io.belfry.testkit.internal.simulation.StorageSimulation;
@@ -223,6 +224,33 @@ class PlantedFaultsTest {
                 "write(transaction, place,",
                 "write(new Transaction(broker), place,");
         assertCaught(verdict -> verdict.contains("duplicate"));
+    }
+
+    @Test
+    void aKeyThatIsLeasedWhileItIsHeldIsCaught() throws Exception {
+        simulation = ConsumerSimulation.class;
+        plant(
+                STORAGE.formatted("topic", "consumer/KeyLines"),
+                "return line.held == 0 || line.receive == open;",
+                "return true;");
+
+        assertCaught(verdict -> verdict.contains("Out of order"));
+    }
+
+    @Test
+    void aDeduplicationIdThatASnapshotForgetsIsCaught() throws Exception {
+        simulation = ConsumerSimulation.class;
+        plant(STORAGE.formatted("topic", "state/RecentIds"), "ids = FORM.read(in);", "FORM.read(in);");
+
+        assertCaught(verdict -> verdict.contains("Appended twice"));
+    }
+
+    @Test
+    void aDurableEventThatIsDeletedThoughNoInstanceHadItIsCaught() throws Exception {
+        simulation = ConsumerSimulation.class;
+        plant(IMPL + "subscribing/DurableInstances.java", "if (confirmed) {", "if (true) {");
+
+        assertCaught(verdict -> verdict.contains("DURABLE"));
     }
 
     private void plantInStorage(String module, String type, String... changes) throws IOException {

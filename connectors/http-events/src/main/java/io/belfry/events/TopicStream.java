@@ -74,8 +74,8 @@ final class TopicStream {
             begun = true;
             exchange.beginStream();
             StringBuilder text = new StringBuilder("retry: 1000\n");
-            notice(text, "subscribed", Map.of("topic", topic), place.marker());
-            noteGap(text, place);
+            notice(text, "subscribed", Map.of("topic", topic), place.followsGap() ? null : place.marker());
+            noteGap(text, place, place.marker());
             send(text, place.marker());
         });
     }
@@ -103,7 +103,7 @@ final class TopicStream {
 
     private void write(Page page, Instant asked) {
         StringBuilder text = new StringBuilder();
-        noteGap(text, page);
+        noteGap(text, page, page.entries().isEmpty() ? page.marker() : null);
         List<Entry> entries = page.entries().stream()
                 .takeWhile(entry -> !entry.pushed().isAfter(stop))
                 .toList();
@@ -158,7 +158,7 @@ final class TopicStream {
         }
     }
 
-    private static void noteGap(StringBuilder text, Page page) {
+    private static void noteGap(StringBuilder text, Page page, @Nullable String id) {
         if (page.followsGap()) {
             notice(
                     text,
@@ -166,7 +166,7 @@ final class TopicStream {
                     Map.of(
                             "reason",
                             "Entries that were asked for have left the topic. What follows is the next that it has."),
-                    null);
+                    id);
         }
     }
 

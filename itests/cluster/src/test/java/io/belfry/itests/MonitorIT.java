@@ -55,7 +55,7 @@ class MonitorIT {
         ProbeListener.on(1, "audit", "all");
         ProbeListener.blockedOn(2, "path-repair", "all");
         subscribe(2, MARKUP);
-        node(1).exec("belfry:topic-create watched");
+        node(1).exec("belfry:topic-create watched; belfry:consumer-create watched its-auditor");
         String claimer = node(2).exec("belfry:subscribe --out " + quote(folder.resolve("flows"))
                         + " --group console-flows --policy owner:/id flow")
                 .strip();
@@ -88,7 +88,7 @@ class MonitorIT {
             assertThat(page.text("#troubles")).contains("node-3 is unreachable", "path-repair on node-2");
             assertThat(page.text("#drawing .member.bad")).contains("node-3", "unreachable");
             assertThat(page.texts("#groups tbody").get(0)).contains("path-repair", "blocked on node-2");
-            assertThat(page.text("#topics")).contains("watched");
+            assertThat(page.texts("#topics tbody th")).containsSequence("watched", "its-auditor");
         });
         assertThat(get(1, "metrics").body())
                 .contains(

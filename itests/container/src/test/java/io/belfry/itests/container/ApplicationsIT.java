@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.Conditions;
 import io.belfry.api.JsonCodec;
+import io.belfry.api.JsonNotification;
 import io.belfry.api.Notification;
 import io.belfry.api.NotificationListener;
 import io.belfry.api.ValueType;
@@ -112,6 +113,25 @@ public class ApplicationsIT {
         Eventually.holds(() -> assertThat(conditions()).hasSize(1));
         admin.awaitCommands("belfry", "shards");
         Eventually.holds(() -> assertThat(admin.run("belfry:shards --json")).contains("\"ready\":true"));
+    }
+
+    @Test
+    public void aDurableWhiteboardListenerHearsWhatCameWhileItWasAway() throws Exception {
+        List<Object> heard = new CopyOnWriteArrayList<>();
+        NotificationListener<JsonNotification> listener =
+                event -> heard.add(event.payload().get("n"));
+        var properties = FrameworkUtil.asDictionary(
+                Map.of(Whiteboard.TYPE, "kept", Whiteboard.GROUP, "keeper", Whiteboard.DURABLE, "true"));
+        var service = context.registerService(NotificationListener.class, listener, properties);
+        admin.run("belfry:publish --guarantee at-least-once kept '{\"n\":1}'");
+        Eventually.holds(() -> assertThat(heard).containsExactly(1));
+
+        service.unregister();
+        admin.run("belfry:publish --guarantee at-least-once kept '{\"n\":2}'");
+        service = context.registerService(NotificationListener.class, listener, properties);
+
+        Eventually.holds(() -> assertThat(heard).containsExactly(1, 2));
+        service.unregister();
     }
 
     @Test

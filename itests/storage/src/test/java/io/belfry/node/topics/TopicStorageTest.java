@@ -86,6 +86,27 @@ class TopicStorageTest {
     }
 
     @Test
+    void norAreTheLaterMessagesOfItsKey() throws IOException {
+        try (StorageCluster cluster = StorageCluster.up(folder, 1, EAGER)) {
+            join(cluster.topics(1).create("t", Map.of()));
+            join(cluster.topics(1)
+                    .push(
+                            "t",
+                            List.of(
+                                    Message.of("first").withKey("a"),
+                                    Message.of("second").withKey("a"),
+                                    Message.of("other").withKey("b"),
+                                    Message.of("x".repeat(20_000)).withKey("a"))));
+            eventually()
+                    .until(() -> cluster.shard(1).snapshotIndex() > 0
+                            && !cluster.parts(1).isEmpty());
+            flip(cluster, "second", 0);
+
+            assertThat(bodies(cluster.topics(1).list("t", 10))).containsExactly("first", "other");
+        }
+    }
+
+    @Test
     void aDamagedHeaderStopsTheReplicaThatWouldHaveToGuess() throws IOException {
         try (StorageCluster cluster = filled()) {
             flip(cluster, "second", -40);

@@ -16,9 +16,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -36,6 +38,9 @@ import org.slf4j.LoggerFactory;
 public final class EntryReader {
     private static final Logger LOG = LoggerFactory.getLogger(EntryReader.class);
 
+    /** No key has this hash. */
+    private static final long UNKNOWN_KEY = 1;
+
     private record Fault(long position, String words) {}
 
     /** The latest read failure of each topic, by the topic's incarnation. */
@@ -48,10 +53,12 @@ public final class EntryReader {
     /**
      * An entry that has been looked up.
      *
+     * @param key the hash of its key, or 0
      * @param location null if its segment is damaged
      * @param result makes what the caller gets, from the entry's bytes
      */
-    public record Wanted<T>(long position, @Nullable EntryLocation location, Function<StoredEntry, T> result) {
+    public record Wanted<T>(
+            long position, long key, @Nullable EntryLocation location, Function<StoredEntry, T> result) {
         public int storedSize() {
             return location == null ? 0 : location.storedSize();
         }
@@ -142,19 +149,24 @@ public final class EntryReader {
         return new Selection<>(topic.name(), topic.incarnation(), entries);
     }
 
-    /** Not under the lock. It leaves out an entry that is damaged or has gone, and with {@code gapless} all that follow one. */
+    /** Not under the lock. It leaves out an entry that is damaged or has gone, the later ones of its key, and with {@code gapless} all later ones. */
     public <T> List<T> read(Selection<T> selection, boolean gapless) {
         Map<Long, StoredEntry> stored = EntryLocation.readAll(selection.entries().stream()
                 .flatMap(each -> Stream.ofNullable(each.location()))
                 .toList());
         List<T> results = new ArrayList<>(stored.size());
+        Set<Long> brokenKeys = new HashSet<>();
         for (Wanted<T> wanted : selection.entries()) {
             Optional<StoredEntry> entry = Optional.ofNullable(stored.remove(wanted.position()))
                     .or(() -> machine.read(state -> readAgain(state, selection, wanted.position())));
             if (entry.isEmpty() && gapless) {
                 break;
             }
-            entry.map(wanted.result()).ifPresent(results::add);
+            if (entry.isEmpty()) {
+                brokenKeys.add(wanted.key());
+            } else if (wanted.key() == 0 || !(brokenKeys.contains(wanted.key()) || brokenKeys.contains(UNKNOWN_KEY))) {
+                results.add(wanted.result().apply(entry.get()));
+            }
         }
         return Collections.unmodifiableList(results);
     }
@@ -214,10 +226,10 @@ public final class EntryReader {
 
     private <T> Wanted<T> lookUp(TopicsState state, Topic topic, long position, Function<StoredEntry, T> result) {
         try {
-            return new Wanted<>(position, topic.log().locate(position), result);
+            return new Wanted<>(position, topic.log().key(position), topic.log().locate(position), result);
         } catch (IOException e) {
             note(state, topic, position, e);
-            return new Wanted<>(position, null, result);
+            return new Wanted<>(position, UNKNOWN_KEY, null, result);
         }
     }
 

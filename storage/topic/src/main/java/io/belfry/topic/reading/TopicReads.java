@@ -256,7 +256,7 @@ public final class TopicReads {
     private static QueueException unreadable(IOException cause) {
         return new QueueException(
                 Reason.UNAVAILABLE,
-                "This member could not read a part of the topic, which has gone or is damaged. Try again, or try another. "
+                "This member could not read a part of the topic, which is damaged. Try another.  "
                         + cause.getMessage());
     }
 }

@@ -4,6 +4,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** A search for a time in one segment, which any thread can make without the state or its lock. */
@@ -18,6 +19,8 @@ public record TimeSearch(Segment segment, Path file, long end, long wallMillis) 
                     return position;
                 }
             }
+            return end;
+        } catch (NoSuchFileException deletedMeanwhile) {
             return end;
         }
     }

@@ -5,6 +5,7 @@ import io.belfry.testkit.internal.history.DataFact;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.HistoryLine;
+import io.belfry.testkit.internal.history.LedgerFact;
 import io.belfry.testkit.internal.history.Operation;
 import io.belfry.testkit.internal.history.OwnerFact;
 import io.belfry.testkit.internal.history.QueueFact;
@@ -60,6 +61,8 @@ public record ClusterProgress(History history, List<String> hosts) {
                 .forEach(issue -> seen.add(owning(issue.call().policy())));
         successes(QueueFact.Trim.class)
                 .forEach(trim -> seen.add(trimming(trim.call().topic())));
+        history.lines(LedgerFact.Took.class)
+                .forEach(line -> seen.add(taking(line.fact().reader())));
         successes(DataFact.Read.class).forEach(read -> seen.add("a read"));
         successes(DataFact.Commit.class)
                 .filter(commit -> !commit.call().read().isEmpty())
@@ -68,6 +71,7 @@ public record ClusterProgress(History history, List<String> hosts) {
                         awaited().stream(),
                         Stream.of("a read", "a transaction that reads"),
                         OwnerClient.POLICIES.stream().map(ClusterProgress::owning),
+                        Stream.of(LedgerFact.Reader.values()).map(ClusterProgress::taking),
                         watches.isEmpty() ? Stream.of("a change") : watches.values().stream(),
                         Stream.of(TestTopic.values())
                                 .filter(topic -> topic != TestTopic.HOOKS)
@@ -127,5 +131,9 @@ public record ClusterProgress(History history, List<String> hosts) {
 
     private static String owning(String policy) {
         return "an owner under " + policy + " confirm an event";
+    }
+
+    private static String taking(LedgerFact.Reader reader) {
+        return "the ledger's reader " + reader + " take a message";
     }
 }
