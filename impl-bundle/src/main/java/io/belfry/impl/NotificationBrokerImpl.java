@@ -115,7 +115,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         handovers = new HandoverCoordinator(self, facilities, this::settings, registry, routes, pendingPublishes);
         publisher = new EventPublisher(self, facilities, this::settings, routes, pendingPublishes, callbacks);
         storedEvents = new StoredEventSender(facilities, routes, publisher, pendingPublishes);
-        durables = new DurableInstances(registry, routes, storedEvents);
+        durables = new DurableInstances(registry, routes, queues, storedEvents);
         subscriptions = new Subscriptions(
                 links,
                 facilities,
@@ -194,7 +194,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
                         facilities, routes, localInstances, storedEvents, pendingPublishes, handovers.owners(), client),
                 new BrokerBindingRouter(registry, routes, client, view()),
                 handovers.owners()::useLeases,
-                durables::use,
+                durables,
                 holders::account,
                 callbacks,
                 diskCallbacks);

@@ -16,6 +16,8 @@ import io.belfry.api.Receipt;
 import io.belfry.api.Selector;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
+import io.belfry.api.queue.Message;
+import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,13 +26,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @WithCluster(simulated = true)
@@ -168,6 +173,86 @@ class DurableTest {
         assertThat(byKey(heard)).isEqualTo(byKey(sent));
     }
 
+    @ParameterizedTest
+    @CsvSource({"singleton,by-key:/device", "by-key:/device,round-robin", "by-key:/device,least-loaded"})
+    void underAPolicyThatItsOrderServesNoEventOvertakesTheBacklog(String first, String second) {
+        ListenerRegistration old = durable(1).selector(Selectors.parse(first)).to(heard::add);
+        cluster.await(old.spread());
+        old.close();
+        List<FanStopped> sent = new ArrayList<>(publish(1, 0, 900));
+
+        cluster.await(
+                durable(2).selector(Selectors.parse(second)).to(heard::add).spread());
+        sent.addAll(publish(1, 900, 30));
+
+        cluster.await("every event", () -> heard.size() >= sent.size());
+        assertThat(byKey(heard)).isEqualTo(byKey(sent));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"by-key:/device,singleton", "by-key:/device,by-key:/number", "round-robin,by-key:/device"})
+    void aPolicyThatNeedsAnotherOrderIsRefused(String first, String second) {
+        ListenerRegistration old = durable(1).selector(Selectors.parse(first)).to(heard::add);
+        cluster.await(old.spread());
+        cluster.settle();
+
+        assertThatThrownBy(() -> durable(2).selector(Selectors.parse(second)).to(heard::add))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("this policy needs another");
+        publish(2, 0, 1);
+        cluster.await("the event", () -> heard.size() == 1);
+    }
+
+    @Test
+    void ofTwoOrdersThatAreAskedForAtOnceOneIsRefused() {
+        var stages = Stream.of(byDevice(1), durable(2).selector(Selectors.byKey("/number")))
+                .map(builder -> builder.to(heard::add).spread().toCompletableFuture())
+                .toList();
+
+        cluster.await("both answers", () -> stages.stream().allMatch(CompletableFuture::isDone));
+        assertThat(stages)
+                .filteredOn(CompletableFuture::isCompletedExceptionally)
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"600,1", "3,600"})
+    void unclaimedKeysKeepNoClaimedOneWaiting(int keys, int eventsOfEach) {
+        ListenerRegistration instance =
+                durable(1).selector(Selectors.parse("owner:/device")).to(heard::add);
+        cluster.await(instance.claim(List.of("mine")));
+        cluster.await(instance.spread());
+        List<FanStopped> sent = publish(
+                2,
+                IntStream.range(0, keys * eventsOfEach)
+                        .mapToObj(n -> new FanStopped("u" + n / eventsOfEach, n))
+                        .toList());
+
+        List<FanStopped> mine = publish(2, List.of(new FanStopped("mine", 0)));
+        cluster.pass(Duration.ofSeconds(10));
+
+        assertThat(heard).isEqualTo(mine);
+        heard.clear();
+        cluster.await(
+                instance.claim(sent.stream().map(FanStopped::device).distinct().toList()));
+        cluster.await("every event", () -> heard.size() >= sent.size());
+        assertThat(byKey(heard)).isEqualTo(byKey(sent));
+    }
+
+    @Test
+    void healthSaysWhyAnEntryIsNotHeard() {
+        cluster.await(durable(1)
+                .selector(Selectors.parse("owner:/device"))
+                .to(heard::add)
+                .spread());
+        TopicService topics = cluster.node(1).topics();
+        cluster.await(topics.push(cluster.await(topics.topics()).get(0).name(), Message.of("junk")));
+
+        cluster.pass(Duration.ofSeconds(10));
+
+        assertThat(cluster.node(1).problems()).singleElement().asString().contains("It is not an event.");
+    }
+
     @Test
     void theLatestSubscriptionsFilterIsTheGroups() {
         ListenerRegistration old = durable(1)
@@ -187,18 +272,28 @@ class DurableTest {
     }
 
     @Test
-    void deletingItsConsumerEndsAGroupUnlessAnInstanceRuns() {
+    void aGroupsTopicIsNeitherDeletedUnderAnInstanceNorChangedByHand() {
         ListenerRegistration instance = durable(1).to(heard::add);
         cluster.await(instance.spread());
         TopicService topics = cluster.node(2).topics();
         String name = cluster.await(topics.topics()).get(0).name();
 
-        cluster.await(topics.deleteConsumer(name));
-        cluster.pass(Duration.ofSeconds(2));
+        for (CompletionStage<?> deletion : List.of(topics.deleteConsumer(name), topics.delete(name))) {
+            assertThatThrownBy(() -> cluster.await(deletion)).hasMessageContaining("still has an instance");
+        }
+        for (CompletionStage<?> change : List.of(
+                topics.unbind(name, "fan.stopped"),
+                topics.bind(name, "other", NotificationFilter.any()),
+                topics.update(name, Map.of(TopicAttributes.KEY_POINTER, "/number")),
+                topics.update(name, Map.of(TopicAttributes.DURABLE_GROUP, "")),
+                topics.update(name, Map.of(TopicAttributes.DEFAULT_CONSUMER, "false")))) {
+            assertThatThrownBy(() -> cluster.await(change)).hasMessageContaining("is a durable group's");
+        }
         publish(2, 0, 1);
         cluster.await("the event", () -> heard.size() == 1);
 
         instance.close();
+        cluster.settle();
         cluster.await(topics.deleteConsumer(name));
         cluster.pass(Duration.ofSeconds(2));
         assertThat(cluster.await(topics.topics())).isEmpty();
@@ -253,9 +348,14 @@ class DurableTest {
     }
 
     private List<FanStopped> publish(int node, int from, int count) {
-        List<FanStopped> events = IntStream.range(from, from + count)
-                .mapToObj(n -> new FanStopped("core-" + n % 10, n))
-                .toList();
+        return publish(
+                node,
+                IntStream.range(from, from + count)
+                        .mapToObj(n -> new FanStopped("core-" + n % 10, n))
+                        .toList());
+    }
+
+    private List<FanStopped> publish(int node, List<FanStopped> events) {
         events.stream()
                 .map(event -> cluster.node(node).broker().publish(event, CONFIRMED))
                 .toList()

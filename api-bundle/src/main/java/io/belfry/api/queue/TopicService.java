@@ -77,7 +77,7 @@ public interface TopicService {
     /** Moves a consumer. It then has the topic's entries from there on, whether or not it has had them, and no others. Its leases end. */
     CompletionStage<ConsumerView> seek(String consumer, StartPoint point);
 
-    /** Deletes a consumer with what it has yet to take, and tells whether there was one. That of a durable group takes its topic with it. */
+    /** Deletes a consumer with what it has yet to take, and tells whether there was one. That of a durable group takes its topic with it, and is refused while the group has an instance. */
     CompletionStage<Boolean> deleteConsumer(String consumer);
 
     /** A consumer's settings and lag. {@link TopicView#consumers} has all of a topic's. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What the broker offers to storage, as an OSGi service.
  *
  * @param leases takes storage's leases as it starts, and null as it stops
- * @param durables the same for the topics of durable groups
+ *
  * @param callbacks where applications' stages are completed
  * @param diskCallbacks the same for stages whose values are read from disk first, which must hold up no other
  */
@@ -18,7 +18,7 @@ public record BrokerServices(
         ChangeRouter changes,
         BindingRouter bindings,
         Consumer<@Nullable LeaseStore> leases,
-        Consumer<@Nullable DurableStore> durables,
+        DurableStore.Groups durables,
         MemoryAccounts memory,
         Executor callbacks,
         Executor diskCallbacks) {}

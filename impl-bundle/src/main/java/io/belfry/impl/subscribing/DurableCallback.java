@@ -43,7 +43,11 @@ record DurableCallback<T extends Notification>(TypedCallback<T> listener, Notifi
 
     @Override
     public List<String> types() {
-        return List.of("durable:" + listener.types().get(0));
+        return List.of(typeOf(listener.types().get(0)));
+    }
+
+    static String typeOf(String eventType) {
+        return "durable:" + eventType;
     }
 
     @Override

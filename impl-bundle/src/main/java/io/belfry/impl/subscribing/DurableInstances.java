@@ -1,5 +1,6 @@
 package io.belfry.impl.subscribing;
 
+import io.belfry.api.JsonNotification;
 import io.belfry.api.Overflow;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;
 import io.belfry.impl.internal.ClusterState;
@@ -7,8 +8,12 @@ import io.belfry.impl.internal.DurableStore;
 import io.belfry.impl.publishing.StoredEventSender;
 import io.belfry.impl.routing.Group;
 import io.belfry.impl.routing.GroupKey;
+import io.belfry.impl.routing.GroupQueues;
+import io.belfry.impl.routing.OwnerQueue;
+import io.belfry.impl.routing.Ownership;
 import io.belfry.impl.routing.Policy;
 import io.belfry.impl.routing.RoutingUpdater;
+import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.EventKey;
 import java.util.LinkedHashSet;
@@ -16,21 +21,25 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** This member's instances of durable groups, each of which reads its group's topic while storage runs. Safe for any thread. */
-public final class DurableInstances {
+public final class DurableInstances implements DurableStore.Groups {
     private static final Logger LOG = LoggerFactory.getLogger(DurableInstances.class);
 
     private final GlobalSubscriptionRegistry registry;
     private final RoutingUpdater routes;
+    private final GroupQueues queues;
     private final StoredEventSender sender;
     private final Set<Instance> instances = new LinkedHashSet<>();
     private @Nullable DurableStore store;
 
-    public DurableInstances(GlobalSubscriptionRegistry registry, RoutingUpdater routes, StoredEventSender sender) {
+    public DurableInstances(
+            GlobalSubscriptionRegistry registry, RoutingUpdater routes, GroupQueues queues, StoredEventSender sender) {
+        this.queues = queues;
         this.registry = registry;
         this.routes = routes;
         this.sender = sender;
@@ -40,6 +49,7 @@ public final class DurableInstances {
         private final DurableStore.Group group;
         private final GroupKey key;
         private final CompletableFuture<Void> declared = new CompletableFuture<>();
+        private final AtomicInteger unclaimed = new AtomicInteger();
         private DurableStore.@Nullable Reading reading;
 
         private Instance(DurableStore.Group group, GroupKey key) {
@@ -78,32 +88,59 @@ public final class DurableInstances {
 
         private CompletionStage<?> relay(String line, String className) {
             CompletableFuture<Void> heard = new CompletableFuture<>();
+            if (isUnclaimed(line, className)) {
+                var unused = heard.whenComplete((done, failure) -> unclaimed.decrementAndGet());
+                // The others go back to the topic, so that claimed keys always find room.
+                if (unclaimed.incrementAndGet() > DurableStore.RELAYED / 2) {
+                    heard.completeExceptionally(failureOf(line, className));
+                    return heard;
+                }
+            }
             send(line, className, heard);
             return heard;
+        }
+
+        private boolean isUnclaimed(String line, String className) {
+            OwnerQueue owners = queues.ownersOf(key);
+            if (owners == null || owners.current().policy().kind() != Policy.Kind.OWNER) {
+                return false;
+            }
+            Ownership now = owners.current();
+            BrokerEvent event =
+                    sender.budgetedOf(envelopeOf(line, className, now.policy())).event();
+            return now.claimerOf(now.policy().claimKey(event)) == null;
+        }
+
+        private DurableStore.RelayException failureOf(String line, String className) {
+            return new DurableStore.RelayException("No instance of the durable group " + key.name()
+                    + (isUnclaimed(line, className)
+                            ? " has claimed its key."
+                            : " has handled it. The log of the member that had it says why."));
         }
 
         /** An event that came back because the group's instances have changed goes again at once, and is no failure. */
         private void send(String line, String className, CompletableFuture<Void> heard) {
             Group present = routes.table().group(key);
-            String pointer = present == null ? "" : pointerOf(present.policy());
-            sender.send(
-                    key,
-                    DurableCallback.envelopeOf(line, className, pointer.startsWith("/") ? EventKey.at(pointer) : null),
-                    confirmed -> {
-                        if (confirmed) {
-                            heard.complete(null);
-                        } else if (!Objects.equals(present, routes.table().group(key))) {
-                            send(line, className, heard);
-                        } else {
-                            heard.completeExceptionally(
-                                    new IllegalStateException("No instance of the durable group " + key.name()
-                                            + " has handled the event. The log of the member that had it says why."));
-                        }
-                    });
+            sender.send(key, envelopeOf(line, className, present == null ? null : present.policy()), confirmed -> {
+                if (confirmed) {
+                    heard.complete(null);
+                } else if (!Objects.equals(present, routes.table().group(key))) {
+                    send(line, className, heard);
+                } else {
+                    heard.completeExceptionally(failureOf(line, className));
+                }
+            });
         }
     }
 
-    /** Takes storage's topics as it starts, and null as it stops. */
+    @Override
+    public boolean hasInstance(String name, String type) {
+        return routes.table()
+                .instancesOf(new GroupKey(name, DurableCallback.typeOf(type), true, false))
+                .anyMatch(instance -> !instance.isVacant() && instance.isReachable());
+    }
+
+    @Override
     public synchronized void use(@Nullable DurableStore next) {
         store = next;
         for (Instance instance : instances) {
@@ -152,6 +189,15 @@ public final class DurableInstances {
         instance.read(store);
         instances.add(instance);
         return instance;
+    }
+
+    private static JsonNotification envelopeOf(String line, String className, @Nullable Policy policy) {
+        String pointer = policy == null ? "" : pointerOf(policy);
+        try {
+            return DurableCallback.envelopeOf(line, className, pointer.startsWith("/") ? EventKey.at(pointer) : null);
+        } catch (IllegalArgumentException e) {
+            throw new DurableStore.RelayException("It is not an event.");
+        }
     }
 
     /** What keeps a group's events in order: their key, or one key for all under a policy with one active instance. */

@@ -13,6 +13,7 @@ import io.belfry.impl.routing.Group;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.EventKey;
 import io.belfry.topic.access.AttributeRules;
+import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
 import io.belfry.topic.binding.EventEntries;
@@ -20,6 +21,8 @@ import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.managed.Declarations;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.DefinitionCommands;
+import io.belfry.topic.state.Topic;
+import io.belfry.topic.state.TopicsState;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -38,8 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A topic for each durable group, and on each member with an instance a consumer that relays its entries. Safe for any thread. */
 final class DurableTopics implements DurableStore {
-    /** How many entries one instance's member relays at once. */
-    private static final int RELAYED = 256;
 
     /** How long entries wait after the member that was relaying them has died. */
     private static final String LEASE_SECONDS = "5";
@@ -80,31 +81,48 @@ final class DurableTopics implements DurableStore {
     }
 
     void start() {
-        broker.durables().accept(this);
+        broker.durables().use(this);
     }
 
     @Override
     public Reading read(Group group, Relay relay) {
         Instance instance = new Instance(group, relay);
+        if (proposer.log().isReady()) {
+            Declarations.checked(() -> proposer.machine().look(instance::attributesIn));
+        }
         instance.declare();
         instances.add(instance);
         return instance;
     }
 
-    /** Makes a topic anew that was deleted under a running instance. */
+    /** Throws if a topic is that of a durable group which has an instance, whose events would go unheard. */
+    void requireUnused(String topic) {
+        Optional<String> used = proposer.machine()
+                .look(state -> Optional.ofNullable(state.find(topic))
+                        .flatMap(found -> Optional.ofNullable(
+                                        found.settings().attributes().get(TopicAttributes.DURABLE_GROUP))
+                                .filter(name -> found.bindings().stream()
+                                        .anyMatch(binding -> broker.durables().hasInstance(name, binding.type())))));
+        if (used.isPresent()) {
+            throw TopicChecks.invalid("The durable group " + TopicChecks.shown(used.get())
+                    + " still has an instance. Close its subscriptions first.");
+        }
+    }
+
+    /** Makes a topic anew that a member deleted which did not know of this instance. */
     void step() {
         List.copyOf(instances).forEach(Instance::review);
     }
 
     void close() {
-        broker.durables().accept(null);
+        broker.durables().use(null);
     }
 
     private final class Instance implements Reading {
         private final Group group;
         private final Relay relay;
         private final String topic;
-        private final Map<String, String> attributes;
+
         private final List<Binding> wanted;
         private final BundleScope scope;
         private final CompletableFuture<Void> declared = new CompletableFuture<>();
@@ -120,18 +138,38 @@ final class DurableTopics implements DurableStore {
             this.group = group;
             this.relay = relay;
             topic = topicOf(group);
-            attributes = Map.of(
-                    TopicAttributes.DURABLE_GROUP,
-                    group.name(),
-                    TopicAttributes.KEY_POINTER,
-                    group.keyPointer(),
-                    TopicAttributes.VISIBILITY_TIMEOUT,
-                    LEASE_SECONDS);
+
             wanted = group.types().stream()
                     .map(type -> new Binding(0, type, CompiledFilter.toJson(group.filter())))
                     .toList();
             scope = new BundleScope(group.bundle());
-            Declarations.checked(() -> AttributeRules.merge(Map.of(), attributes));
+            Declarations.checked(() -> AttributeRules.merge(Map.of(), attributes(group.keyPointer())));
+        }
+
+        /** A topic keeps the order that it was made with, since entries under new keys would overtake those under old ones. */
+        Map<String, String> attributesIn(TopicsState state) {
+            Topic old = state.find(topic);
+            String needed = group.keyPointer();
+            String kept = old == null || !old.settings().isDurableGroup()
+                    ? needed
+                    : old.settings().keyPointer();
+            if (!needed.isEmpty() && !needed.equals(kept) && !kept.equals(EventEntries.SAME_KEY)) {
+                throw TopicChecks.invalid("The durable group " + TopicChecks.shown(group.name()) + " keeps its events "
+                        + (kept.isEmpty() ? "in no order" : "in order by " + TopicChecks.shown(kept))
+                        + ", and this policy needs another. Use the policy that it was made with, or a new group. To make it anew, let it drain, close its instances and run belfry:consumer-delete "
+                        + topic + ".");
+            }
+            return attributes(kept);
+        }
+
+        private Map<String, String> attributes(String keyPointer) {
+            return Map.of(
+                    TopicAttributes.DURABLE_GROUP,
+                    group.name(),
+                    TopicAttributes.KEY_POINTER,
+                    keyPointer,
+                    TopicAttributes.VISIBILITY_TIMEOUT,
+                    LEASE_SECONDS);
         }
 
         @Override
@@ -173,7 +211,8 @@ final class DurableTopics implements DurableStore {
         }
 
         private CompletionStage<?> call() {
-            return definer.reconcile(topic, attributes)
+            return proposer.latest(this::attributesIn)
+                    .thenCompose(attributes -> definer.reconcile(topic, attributes))
                     .thenCompose(defined -> proposer.submitAtLevel(new DefinitionCommands.Rebind(topic, wanted)))
                     .thenCompose(ids -> {
                         startRelaying();

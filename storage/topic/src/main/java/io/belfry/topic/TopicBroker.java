@@ -63,6 +63,7 @@ public final class TopicBroker implements AutoCloseable {
                 reads,
                 declarations,
                 consumers,
+                this::checkDeletion,
                 scope);
         durables = new DurableTopics(broker, proposer, definer, bindings, declarations, clients::apply);
         proposer.machine().observe(new Waker());
@@ -115,6 +116,10 @@ public final class TopicBroker implements AutoCloseable {
         polls.close();
         reads.close();
         pushQueue.close();
+    }
+
+    private void checkDeletion(String name) {
+        durables.requireUnused(name);
     }
 
     private boolean tick() {

@@ -41,6 +41,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,7 @@ record TopicClient(
         TopicReads reads,
         Declarations declarations,
         ManagedConsumers consumers,
+        Consumer<String> deletionCheck,
         BundleScope scope)
         implements TopicService {
 
@@ -116,8 +118,10 @@ record TopicClient(
 
     @Override
     public CompletionStage<Boolean> delete(String topic) {
-        return TopicProposer.attempt(() -> proposer.submit(new DefinitionCommands.Delete(TopicChecks.topic(topic)))
-                .thenApply(was -> was[0] == 1));
+        return TopicProposer.attempt(() -> {
+            deletionCheck.accept(TopicChecks.topic(topic));
+            return proposer.submit(new DefinitionCommands.Delete(topic)).thenApply(was -> was[0] == 1);
+        });
     }
 
     @Override
@@ -164,7 +168,10 @@ record TopicClient(
 
     @Override
     public CompletionStage<Boolean> deleteConsumer(String consumer) {
-        return TopicProposer.attempt(() -> consumerDefinitions.delete(TopicChecks.consumer(consumer)));
+        return TopicProposer.attempt(() -> {
+            deletionCheck.accept(TopicChecks.consumer(consumer));
+            return consumerDefinitions.delete(consumer);
+        });
     }
 
     @Override

@@ -105,7 +105,10 @@ abstract class BelfryCommand implements Action {
         }
         return message
                 + switch (refusal.reason()) {
-                    case NO_SUCH_TOPIC -> " belfry:topics lists the topics, and belfry:topic-create makes one.";
+                    case NO_SUCH_TOPIC ->
+                        message.contains("consumer")
+                                ? " belfry:consumers lists the consumers."
+                                : " belfry:topics lists the topics, and belfry:topic-create makes one.";
                     case NO_SUCH_BUCKET -> " belfry:bucket-name makes a path a bucket.";
                     case UNAVAILABLE, UNKNOWN -> " See belfry:shards.";
                     default -> "";

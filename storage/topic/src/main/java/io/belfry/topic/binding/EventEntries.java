@@ -3,7 +3,6 @@ package io.belfry.topic.binding;
 import io.belfry.api.Event;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
-import io.belfry.api.queue.TopicAttributes;
 import io.belfry.model.internal.EventKey;
 import io.belfry.model.internal.EventLine;
 import io.belfry.topic.segment.MessageCodec;
@@ -24,11 +23,13 @@ public record EventEntries(@Nullable EventKey key, boolean sameKey, boolean with
 
     static final EventEntries PLAIN = new EventEntries(null, false, false);
 
-    private static final String SAME_KEY = "*";
+    /** The pointer that gives all entries one key. */
+    public static final String SAME_KEY = "*";
+
     private static final Pattern FIT_FOR_A_KEY = Pattern.compile("[ -~]{1,128}");
 
     static EventEntries of(TopicSettings settings) {
-        String pointer = settings.attributes().getOrDefault(TopicAttributes.KEY_POINTER, "");
+        String pointer = settings.keyPointer();
         return new EventEntries(
                 pointer.startsWith("/") ? EventKey.at(pointer) : null,
                 pointer.equals(SAME_KEY),

@@ -37,7 +37,16 @@ final class KeyQueues<T> {
         return next;
     }
 
-    /** Takes out all that wait behind an entry. */
+    /** Takes out all that wait behind an entry, which is still being handled. */
+    List<T> takeBehind(Entry first) {
+        return first.message()
+                .key()
+                .map(key -> behind.replace(key, new ArrayDeque<>(0)))
+                .map(List::copyOf)
+                .orElse(List.of());
+    }
+
+    /** Like {@link #takeBehind}, for an entry that is being handled no more. */
     List<T> end(Entry first) {
         return first.message().key().map(behind::remove).map(List::copyOf).orElse(List.of());
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.api.Registration;
 import io.belfry.api.queue.Entry;
+import io.belfry.impl.internal.DurableStore;
 import io.belfry.model.internal.MisfitException;
 import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.runtime.internal.Platform;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ManagedConsumer implements Registration, BundleScope.Member {
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long SLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long CLOSE_WAIT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** A stopped bundle may never complete its stage, so from then on the lease runs out. */
@@ -56,6 +58,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         final long since;
 
         State state = State.WAITING;
+        long handledSince;
         boolean extending;
 
         /** When its lease is to be extended. */
@@ -178,6 +181,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
                 .filter(each -> each.needsLease() && !each.extending && now - each.dueAt >= 0)
                 .forEach(this::extend);
         if (ended == null) {
+            makeRoom(now);
             take(now);
         } else if (taking != null) {
             taking.cancel(false);
@@ -195,6 +199,17 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
                         + HANDLING_UNTIL_REPORTED.toMinutes()
                         + " minutes. No other consumer gets it until that ends, or the bundle stops.");
         return false;
+    }
+
+    /** Gives back what waits behind slow entries, if that keeps other keys from the handler. */
+    private void makeRoom(long now) {
+        if (handling < handler.concurrency() && held.size() >= 2 * handler.concurrency()) {
+            held.stream()
+                    .filter(each -> each.state == State.HANDLING && now - each.handledSince >= SLOW_NANOS)
+                    .flatMap(slow -> keys.takeBehind(slow.entry).stream())
+                    .toList()
+                    .forEach(each -> giveBack(each, Duration.ZERO));
+        }
     }
 
     /** Entries that wait to be deleted count too, or they would pile up while there is no leader. */
@@ -251,6 +266,7 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
 
     private void handle(Held each) {
         each.state = State.HANDLING;
+        each.handledSince = platform.nanoTime();
         handling++;
         when(handler.handle(each.entry), (had, failure) -> {
             handling--;
@@ -280,10 +296,13 @@ final class ManagedConsumer implements Registration, BundleScope.Member {
         giveBack(each, pause);
         String lead =
                 subject + " has failed the entry " + each.entry.id() + ", on its receive number " + receives + ". ";
-        String cause = failure instanceof MisfitException misfit
+        String known = failure instanceof MisfitException misfit
                 ? misfit.withoutContent()
+                : failure instanceof DurableStore.RelayException ? failure.getMessage() : null;
+        String cause = known != null
+                ? known
                 : "Its handler threw " + failure.getClass().getName() + ".";
-        warnings.warn(subject, lead + cause, failure instanceof MisfitException ? null : failure);
+        warnings.warn(subject, lead + cause, known != null ? null : failure);
         if (receives >= RECEIVES_UNTIL_REPORTED) {
             problem = new Problem(
                     lead + cause + " It is tried until it succeeds, or goes to the topic's DeadLetterTopic.",

@@ -56,7 +56,7 @@ public final class Markers {
             }
         }
         throw new QueueException(
-                Reason.INVALID_MARKER, TopicChecks.shown(marker) + " is not a marker of the topic " + topic + ".");
+                Reason.INVALID_MARKER, TopicChecks.shown(marker) + " is not a marker of " + topic + ".");
     }
 
     /** Like {@link #read}, for one that names a lease. */

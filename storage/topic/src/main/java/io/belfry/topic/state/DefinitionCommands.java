@@ -61,6 +61,13 @@ public final class DefinitionCommands {
         }
 
         private void check(TopicsState state, @Nullable Topic old) {
+            if (old != null
+                    && old.settings().isDurableGroup()
+                    && !(settings.isDurableGroup()
+                            && settings.hasDefaultConsumer()
+                            && settings.keyPointer().equals(old.settings().keyPointer()))) {
+                throw ofDurableGroup(topic, "its group, its keys and its default consumer");
+            }
             TopicConsumer namesake = state.findConsumer(topic);
             if (old == null && namesake != null) {
                 throw ConsumerCommands.nameTaken(namesake);
@@ -94,7 +101,7 @@ public final class DefinitionCommands {
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
-            Topic bound = state.require(topic);
+            Topic bound = requireBindable(state, topic);
             for (Binding binding : bound.bindings()) {
                 if (binding.isSameAs(wanted)) {
                     return new long[] {binding.id()};
@@ -114,7 +121,7 @@ public final class DefinitionCommands {
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
-            Topic bound = state.require(topic);
+            Topic bound = requireBindable(state, topic);
             List<Binding> ended = bound.bindings().stream()
                     .filter(binding -> binding.type().equals(type))
                     .toList();
@@ -141,6 +148,19 @@ public final class DefinitionCommands {
             state.redefined(bound);
             return bound.bindings().stream().mapToLong(Binding::id).toArray();
         }
+    }
+
+    private static Topic requireBindable(TopicsState state, String name) {
+        Topic topic = state.require(name);
+        if (topic.settings().isDurableGroup()) {
+            throw ofDurableGroup(name, "its bindings");
+        }
+        return topic;
+    }
+
+    private static QueueException ofDurableGroup(String topic, String what) {
+        return new QueueException(
+                Reason.INVALID, "The topic " + topic + " is a durable group's, so " + what + " cannot be changed.");
     }
 
     private static void requireRoom(TopicsState state, Topic bound, int bindings) {

@@ -82,6 +82,11 @@ public record TopicSettings(
         return attributes.containsKey(TopicAttributes.DURABLE_GROUP);
     }
 
+    /** Empty if its bindings give entries no key. */
+    public String keyPointer() {
+        return attributes.getOrDefault(TopicAttributes.KEY_POINTER, "");
+    }
+
     boolean hasDefaultConsumer() {
         return !attributes.containsKey(TopicAttributes.DEFAULT_CONSUMER);
     }
