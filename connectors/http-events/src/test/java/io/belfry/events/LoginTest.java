@@ -29,12 +29,13 @@ class LoginTest extends EventsFixture {
                 "Bearer abc");
 
         for (EventsRoute route : EventsRoute.values()) {
-            assertThat(send(bare(route.method, route.path, BodyPublishers.noBody()))
+            assertThat(send(bare(route.method, route.path.replace("{name}", "faults"), BodyPublishers.noBody()))
                             .headers()
                             .firstValue("WWW-Authenticate"))
                     .hasValue("Basic realm=\"karaf\", charset=\"UTF-8\"");
             for (String login : wrong) {
-                assertThat(send(request(route.method, route.path).setHeader("Authorization", login))
+                assertThat(send(request(route.method, route.path.replace("{name}", "faults"))
+                                        .setHeader("Authorization", login))
                                 .status())
                         .as(login)
                         .isEqualTo(401);

@@ -176,6 +176,9 @@ class SignatureTest {
             sns, GetTopicAttributes, administer
             sns, SetTopicAttributes, administer
             sns, DeleteTopic, administer
+            sns, Subscribe, administer
+            sns, Unsubscribe, administer
+            sns, ListSubscriptionsByTopic, administer
             s3, PUT, administer
             s3, GET, administer
             s3, DELETE, administer
