@@ -43,7 +43,8 @@ class KarIT {
     @Test
     void everyCommandHasAnAclRuleAndEveryRuleACommand() throws IOException, ClassNotFoundException {
         List<String> commands = new ArrayList<>(commandsOfTheBridge());
-        for (String entry : bundleEntries("io/belfry/.*\\.class")) {
+        // The guard's classes cannot be loaded without Jetty.
+        for (String entry : bundleEntries("io/belfry/(?!.*/EventSourceGuard).*\\.class")) {
             String name = entry.replace(".class", "").replace('/', '.');
             Command command =
                     Class.forName(name, false, getClass().getClassLoader()).getAnnotation(Command.class);
@@ -69,6 +70,7 @@ class KarIT {
                         "belfry:stats",
                         "belfry:shards",
                         "belfry:topics",
+                        "belfry:consumers",
                         "belfry:buckets",
                         "belfry:keys",
                         "belfry:health",

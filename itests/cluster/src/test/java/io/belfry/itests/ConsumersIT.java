@@ -55,10 +55,9 @@ class ConsumersIT {
     @AfterEach
     void deleteTopics() {
         SharedNodes.restart(1, 2, 3);
-        node(1).json("belfry:consumers --json")
+        node(1).json("belfry:topics --json")
                 .valueStream()
-                .map(consumer -> consumer.path("topic").asText())
-                .distinct()
+                .map(topic -> topic.path("name").asText())
                 .filter(topic -> topic.matches("usage|durable-.*"))
                 .forEach(topic -> node(1).exec("belfry:topic-delete --force " + topic));
     }

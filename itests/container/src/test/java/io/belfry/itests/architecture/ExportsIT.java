@@ -32,10 +32,12 @@ class ExportsIT {
     }
 
     @Test
-    void noImportIsOptionalOrDynamic() throws IOException {
+    void noImportIsDynamicAndOnlyJettyIsOptional() throws IOException {
+        // Karaf can serve HTTP with Tomcat or Undertow too.
         assertThat(clausesOf("Import-Package"))
                 .isNotEmpty()
-                .noneMatch(clause -> "optional".equals(clause.getDirective("resolution")));
+                .filteredOn(clause -> "optional".equals(clause.getDirective("resolution")))
+                .allMatch(clause -> clause.getName().startsWith("org.eclipse.jetty."));
         assertThat(clausesOf("DynamicImport-Package")).isEmpty();
     }
 
