@@ -5,7 +5,7 @@
 
   <groupId>io.belfry</groupId>
   <artifactId>belfry-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Belfry</name>

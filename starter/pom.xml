@@ -11,7 +11,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <belfry.version>0.1.0-SNAPSHOT</belfry.version>
+    <belfry.version>0.2.0</belfry.version>
     <karaf.version>4.4.10</karaf.version>
     <slf4j.version>1.7.36</slf4j.version>
   </properties>
