@@ -33,6 +33,7 @@
     <module>testkit</module>
     <module>itests/storage</module>
     <module>providers/akka</module>
+    <module>providers/pekko</module>
     <module>providers/hazelcast</module>
     <module>providers/amqp</module>
     <module>connectors/http</module>
@@ -127,6 +128,11 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>belfry-provider-akka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>belfry-provider-pekko</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -90,6 +90,11 @@
       </dependency>
       <dependency>
         <groupId>io.belfry</groupId>
+        <artifactId>belfry-provider-pekko</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
         <artifactId>belfry-provider-hazelcast</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -111,6 +111,11 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>belfry-provider-pekko</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>belfry-provider-hazelcast</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -292,9 +297,12 @@
   </build>
 
   <profiles>
-    <!-- The descriptor alone. -->
+    <!-- The descriptor alone, unless kar.phase is set to package. -->
     <profile>
       <id>lean</id>
+      <properties>
+        <kar.phase>none</kar.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -307,11 +315,11 @@
               </execution>
               <execution>
                 <id>karaf-features</id>
-                <phase>none</phase>
+                <phase>${kar.phase}</phase>
               </execution>
               <execution>
                 <id>kar</id>
-                <phase>none</phase>
+                <phase>${kar.phase}</phase>
               </execution>
             </executions>
           </plugin>

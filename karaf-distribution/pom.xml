@@ -98,6 +98,7 @@
           </bootFeatures>
           <installedFeatures>
             <feature>management</feature>
+            <feature>belfry-pekko</feature>
             <feature>belfry-hazelcast</feature>
             <feature>belfry-amqp</feature>
             <feature>belfry-http</feature>

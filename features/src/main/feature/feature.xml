@@ -89,6 +89,11 @@ keys-rotate = admin
     <bundle start-level="69">mvn:io.belfry/belfry-provider-akka/${project.version}</bundle>
   </feature>
 
+  <feature name="belfry-pekko" version="${project.version}" description="Belfry, clustered over Apache Pekko">
+    <feature version="${project.version}">belfry</feature>
+    <bundle start-level="69">mvn:io.belfry/belfry-provider-pekko/${project.version}</bundle>
+  </feature>
+
   <feature name="belfry-hazelcast" version="${project.version}" description="Belfry, clustered over Hazelcast">
     <feature version="${project.version}">belfry</feature>
     <bundle start-level="69">mvn:io.belfry/belfry-provider-hazelcast/${project.version}</bundle>

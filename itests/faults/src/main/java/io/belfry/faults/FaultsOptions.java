@@ -38,7 +38,7 @@ final class FaultsOptions {
     @Option(
             names = "--provider",
             paramLabel = "P",
-            description = "akka or hazelcast (by default akka for odd seeds, hazelcast for even ones)")
+            description = "akka, pekko or hazelcast (by default akka for odd seeds, hazelcast for even ones)")
     Optional<String> provider = Optional.empty();
 
     @Option(names = "--parallel", paramLabel = "N", description = "How many runs at a time (1 by default)")

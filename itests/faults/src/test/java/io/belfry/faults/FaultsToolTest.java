@@ -29,7 +29,7 @@ class FaultsToolTest {
         --seeds 5-2               | The last of --seeds must be a number from 5
         --minutes 0               | --minutes must be a number above 0
         --minutes                 | for option '--minutes'
-        --provider amqp           | Use akka or hazelcast
+        --provider amqp           | Use akka, pekko or hazelcast
         --faults freeze,flood     | --faults has no "flood". Use all, or some of kill-one,
         --soak --planted all      | only one of
         now                       | index 0: 'now'

@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 public enum Provider {
     /** The distribution's own. */
     AKKA,
+    /** Apache Pekko. */
+    PEKKO,
     /** Embedded Hazelcast. */
     HAZELCAST;
 
@@ -15,7 +17,7 @@ public enum Provider {
         return Stream.of(values())
                 .filter(provider -> provider.word().equalsIgnoreCase(word))
                 .findFirst()
-                .orElseThrow(() -> new UsageException("--provider is \"" + word + "\". Use akka or hazelcast."));
+                .orElseThrow(() -> new UsageException("--provider is \"" + word + "\". Use akka, pekko or hazelcast."));
     }
 
     /** Its name on the command line and in {@code belfry:members}. */

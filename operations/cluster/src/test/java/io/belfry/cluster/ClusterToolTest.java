@@ -32,7 +32,7 @@ class ClusterToolTest {
             up --nodes 0            | 2 | --nodes must be a number from 1 to 10
             up --nodes=many         | 2 | but is "many"
             up --nodes              | 2 | for option '--nodes'
-            up --provider pigeon    | 2 | Use akka or hazelcast
+            up --provider pigeon    | 2 | Use akka, pekko or hazelcast
             up now                  | 2 | index 1: 'now'
             exec 1                  | 2 | Missing required parameter
             exec 1 echo hello       | 2 | Put it in quotes
