@@ -50,6 +50,20 @@ public interface ListenerRegistration extends Registration {
     CompletionStage<Void> release(Collection<String> keys);
 
     /**
+     * Changes the policy and the filter in one step. Each event is judged by either the old or the new ones, and what is queued
+     * or on its way is still heard, so none is lost or repeated. The instance keeps its age, and under the same {@code owner}
+     * policy its claims, but gets a new {@link #id}.
+     *
+     * @return a stage that completes as that of {@link #spread} does
+     * @throws IllegalArgumentException if {@link SubscriptionBuilder} would refuse them
+     * @throws IllegalStateException if the registration has ended, or is not that of one plain listener: it is durable or
+     *     asynchronous, hears data changes or handovers, or either policy is custom or {@code exclusive}
+     */
+    default CompletionStage<Void> change(Selector selector, NotificationFilter filter) {
+        throw new IllegalStateException("This listener's policy cannot be changed. Close it, and listen anew.");
+    }
+
+    /**
      * Closes it for good. After {@link #close} a sharing group that has lost its last instance is waited for, since an
      * update of its bundle may be under way. After this it has ended at once, and nothing more is kept for it, unless it is {@linkplain SubscriptionBuilder#durable durable}.
      */

@@ -55,4 +55,10 @@ public interface NotificationProviderService extends NotificationService {
 
     /** Follows whether any subscription in the cluster matches a type's name. */
     Registration registerInterestListener(String type, InterestListener listener);
+
+    /**
+     * Holds keys for every subscription on this member, present or later, whose policy is {@link Selectors#owner} with a pointer
+     * that ends in the given field. So {@code node-id} serves {@code owner:/node-id} and {@code owner:/keys/node-id}.
+     */
+    MemberClaims memberClaims(String field);
 }

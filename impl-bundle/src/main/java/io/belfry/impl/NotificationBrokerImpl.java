@@ -223,9 +223,9 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         refusedSettings = Optional.of(why);
     }
 
-    /** Confirms nothing until it is given settings, since it has only the defaults and may belong to a cluster. */
-    public void awaitSettings() {
-        registry.settingsChanged("This member's settings were refused. See belfry:members.");
+    /** Confirms nothing until it is given settings, since it may belong to a cluster that it does not know of. */
+    public void awaitSettings(String why) {
+        registry.settingsChanged(why);
     }
 
     /** Says whether the container has topics. If so, nothing is confirmed without their bindings. */
@@ -328,6 +328,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
             if (ticks % TICKS_PER_GOSSIP == 0) {
                 registry.gossip();
                 keyring.tick();
+                subscriptions.memberClaims().tick();
                 survey.everySecond();
             }
             if (ticks % TICKS_PER_DROP_LOG == 0) {

@@ -22,7 +22,7 @@ record BucketReplicas(
         Function<GossipMessage, byte[]> encoder) {
     void handle(GossipPeer from, GossipMessage gossip, long now) {
         if (gossip instanceof GossipMessage.Added added) {
-            onDelta(from, added.version(), () -> from.bucket.add(added.entry()));
+            onDelta(from, added.version(), () -> from.bucket.add(added.entry(), now));
         } else if (gossip instanceof GossipMessage.Removed removed) {
             onDelta(from, removed.version(), () -> from.bucket.remove(removed.number(), removed.forGood(), now));
         } else if (gossip instanceof GossipMessage.Claimed claimed) {

@@ -139,8 +139,16 @@ public final class GlobalSubscriptionRegistry {
             throw new IllegalStateException("This member has reached its limit of " + MAX_OWN + " subscriptions, or of "
                     + SubscriptionBucket.MAX_BYTES + " bytes for their names and filters. Close some.");
         }
-        own.add(entry);
+        own.add(entry, platform.nanoTime());
         replicas.tellAll(new GossipMessage.Added(own.version(), entry));
+        return own.version();
+    }
+
+    /** Adds the successor of a subscription, with that one's age and seat. The removal is for members of earlier releases. */
+    public synchronized long replace(long number, SubscriptionEntry successor) {
+        add(successor);
+        own.remove(number, true, platform.nanoTime());
+        replicas.tellAll(new GossipMessage.Removed(own.version(), number, true));
         return own.version();
     }
 
@@ -156,6 +164,15 @@ public final class GlobalSubscriptionRegistry {
     public synchronized CompletionStage<Void> claim(long number, Collection<String> keys) {
         claims.claim(number, keys, platform.currentTimeMillis());
         return spread(own.version());
+    }
+
+    /** Those of the keys that no instance of a subscription's group claims. */
+    public synchronized List<String> unclaimed(long number, Collection<String> keys) {
+        return own.contains(number)
+                ? keys.stream()
+                        .filter(key -> !listener.isClaimed(own.entry(number), key))
+                        .toList()
+                : List.of();
     }
 
     /** Tells the cluster that a subscription holds its group's lease, unless it has already. */

@@ -1,6 +1,5 @@
 package io.belfry.impl.gossip;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,7 +30,7 @@ record OwnClaims(
         long count = sum(BucketClaims::size);
         long weight = sum(BucketClaims::weight);
         for (String key : keys) {
-            check(key);
+            SubscriptionEntry.checkClaimable(key);
             if (!own.claims().of(number).containsKey(key) && !listener.isClaimed(own.entry(number), key)) {
                 count++;
                 weight += BucketClaims.weightOf(key);
@@ -79,16 +78,5 @@ record OwnClaims(
     private Stream<BucketClaims> all() {
         return Stream.concat(Stream.of(own), peers.stream().map(peer -> peer.bucket))
                 .map(SubscriptionBucket::claims);
-    }
-
-    private static void check(String key) {
-        if (!SubscriptionEntry.isClaimable(key)) {
-            throw new IllegalArgumentException(
-                    "A claim's key has 1 to " + BucketClaims.MAX_KEY_BYTES + " bytes of UTF-8, but one has "
-                            + key.getBytes(StandardCharsets.UTF_8).length + ". Nothing was claimed.");
-        }
-        if (!StandardCharsets.UTF_8.newEncoder().canEncode(key)) {
-            throw new IllegalArgumentException("A claim's key holds half of a surrogate pair. Nothing was claimed.");
-        }
     }
 }

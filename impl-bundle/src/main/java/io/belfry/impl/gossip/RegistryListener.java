@@ -17,6 +17,9 @@ public interface RegistryListener {
     /** A subscription has ended for good. */
     void unsubscribed(String member, SubscriptionEntry entry);
 
+    /** A subscription has a successor with another policy or filter, and still takes the events that were routed to it. */
+    void replaced(String member, SubscriptionEntry entry, long now);
+
     /** A subscription claims a key. The highest stamp wins. */
     void claimed(String member, SubscriptionEntry entry, String key, long stamp);
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.dispatcher.internal.link.MemberLink;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -77,9 +78,18 @@ final class SubscriptionBucket {
         return new GossipMessage.Snapshot(stamp(), List.copyOf(entries.values()), closed, claims.all(), now);
     }
 
-    void add(SubscriptionEntry entry) {
+    /** An entry that {@linkplain SubscriptionEntry#succeeds succeeds} another takes its place in the same step. */
+    void add(SubscriptionEntry entry, long now) {
         version++;
+        SubscriptionEntry earlier = entry.since() > latestSince
+                ? null
+                : entries.values().stream().filter(entry::succeeds).findAny().orElse(null);
         put(entry);
+        if (earlier != null) {
+            passClaims(earlier, entry);
+            take(earlier.number());
+            listener.replaced(member, earlier, now);
+        }
         listener.commit();
     }
 
@@ -110,13 +120,33 @@ final class SubscriptionBucket {
         version = newVersion;
         Set<Long> gone = new LinkedHashSet<>(entries.keySet());
         newEntries.forEach(entry -> gone.remove(entry.number()));
-        gone.forEach(number -> listener.closed(member, requireNonNull(take(number)), since));
+        Map<Long, SubscriptionEntry> byAge = new HashMap<>();
+        newEntries.forEach(entry -> byAge.put(entry.since(), entry));
+        for (long number : gone) {
+            SubscriptionEntry entry = requireNonNull(take(number));
+            if (byAge.getOrDefault(entry.since(), entry).succeeds(entry)) {
+                listener.replaced(member, entry, since);
+            } else {
+                listener.closed(member, entry, since);
+            }
+        }
         newEntries.forEach(this::put);
         listener.commit();
         for (long number : List.copyOf(claims.all().keySet())) {
             keepClaims(number, newClaims.getOrDefault(number, Map.of()).keySet());
         }
         newClaims.forEach((number, stamps) -> stamps.forEach((key, stamp) -> putClaim(number, key, stamp)));
+    }
+
+    /** Has the successor outbid each claim, so that no key is unclaimed in between. Every member comes to the same stamps. */
+    private void passClaims(SubscriptionEntry from, SubscriptionEntry to) {
+        if (from.policy().equals(to.policy()) && !claims.of(from.number()).isEmpty()) {
+            listener.commit();
+            new LinkedHashMap<>(claims.of(from.number())).forEach((key, stamp) -> {
+                putClaim(to.number(), key, stamp + 1);
+                removeClaim(from.number(), key);
+            });
+        }
     }
 
     private void putClaim(long number, String key, long stamp) {

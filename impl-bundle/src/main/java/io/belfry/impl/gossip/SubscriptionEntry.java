@@ -59,8 +59,30 @@ public record SubscriptionEntry(
         return !key.isEmpty() && key.getBytes(StandardCharsets.UTF_8).length <= BucketClaims.MAX_KEY_BYTES;
     }
 
+    /** Throws an {@link IllegalArgumentException} if a key cannot be claimed. */
+    public static void checkClaimable(String key) {
+        if (!isClaimable(key)) {
+            throw new IllegalArgumentException(
+                    "A claim's key has 1 to " + BucketClaims.MAX_KEY_BYTES + " bytes of UTF-8, but one has "
+                            + key.getBytes(StandardCharsets.UTF_8).length + ". Nothing was claimed.");
+        }
+        if (!StandardCharsets.UTF_8.newEncoder().canEncode(key)) {
+            throw new IllegalArgumentException("A claim's key holds half of a surrogate pair. Nothing was claimed.");
+        }
+    }
+
     public String type() {
         return types.get(0);
+    }
+
+    /** The entry that takes this one's place when its policy or filter changes. */
+    public SubscriptionEntry successor(long newNumber, String newPolicy, String newFilter) {
+        return new SubscriptionEntry(newNumber, group, types, newPolicy, newFilter, shape, since, seat, data, role);
+    }
+
+    /** Whether it is a changed form of an earlier entry of its member. No other two have the same age. */
+    boolean succeeds(SubscriptionEntry earlier) {
+        return since == earlier.since && number > earlier.number && seat == earlier.seat && group.equals(earlier.group);
     }
 
     /** Encodes it for a block of its own, to which a later release can add fields. */

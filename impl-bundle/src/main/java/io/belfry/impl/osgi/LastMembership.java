@@ -44,6 +44,18 @@ record LastMembership(Path file) {
                         + ". Restore the file. To leave the cluster on purpose, list only this member in members.");
     }
 
+    /** Throws if members that the container lists would make this another member, as after its own list was lost. */
+    void checkName(Settings filled) {
+        List<String> names = read();
+        if (names.size() == 2) {
+            SettingsReader.check(
+                    filled.members().isEmpty() || filled.memberName().equals(names.get(1)),
+                    "They lack members, and the container's cluster would turn " + names.get(1) + " into "
+                            + filled.memberName()
+                            + ". Restore the file. To take that name on purpose, first list only this member in members.");
+        }
+    }
+
     void note(Settings accepted) {
         try {
             if (accepted.others().isEmpty()) {

@@ -100,14 +100,19 @@ final class RunningBroker implements AutoCloseable {
         }
     }
 
+    void closeToStorage() {
+        if (storage != null) {
+            storage.unregister();
+            storage = null;
+        }
+    }
+
     /** The services go first, so that applications can still publish as they stop. */
     @Override
     public void close() {
         context.removeBundleListener(topicsWatch);
         ready.close();
-        if (storage != null) {
-            storage.unregister();
-        }
+        closeToStorage();
         services.forEach(ServiceRegistration::unregister);
         whiteboard.close();
         broker.close();

@@ -35,6 +35,9 @@ public final class RoutingUpdater implements RegistryListener {
     private Coverage coverage = routing.coverage();
     private final AbsentInstances absent = new AbsentInstances();
     private final List<GroupInstance> removed = new ArrayList<>();
+    /** Instances with a successor, whose outlets stay open for the publishers that wait at them, each since its replacement. */
+    private final Map<GroupInstance, Long> replaced = new LinkedHashMap<>();
+
     private final Set<GroupKey> touched = new LinkedHashSet<>();
     private Set<String> usable = Set.of();
     private Map<Long, List<String>> outbid = new LinkedHashMap<>();
@@ -91,6 +94,13 @@ public final class RoutingUpdater implements RegistryListener {
         if (draft.group(key) == null) {
             absent.removeClosed(key, instance -> true);
         }
+    }
+
+    @Override
+    public void replaced(String member, SubscriptionEntry entry, long now) {
+        GroupInstance instance = remove(member, entry);
+        removed.remove(instance);
+        replaced.put(instance, now);
     }
 
     @Override
@@ -155,6 +165,13 @@ public final class RoutingUpdater implements RegistryListener {
     @Override
     public void expire(long closedBefore, long heardOfBefore) {
         absent.removeIf(each -> each.since() - (each.closed() ? closedBefore : heardOfBefore) <= 0);
+        replaced.entrySet().removeIf(each -> {
+            boolean over = each.getValue() - closedBefore <= 0;
+            if (over) {
+                each.getKey().close();
+            }
+            return over;
+        });
     }
 
     @Override

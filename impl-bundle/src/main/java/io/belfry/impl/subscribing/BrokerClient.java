@@ -3,6 +3,7 @@ package io.belfry.impl.subscribing;
 import io.belfry.api.InterestListener;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.ListenerRegistration;
+import io.belfry.api.MemberClaims;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
 import io.belfry.api.NotificationProviderService;
@@ -97,6 +98,11 @@ public final class BrokerClient implements NotificationProviderService, AutoClos
     public Registration registerInterestListener(String type, InterestListener listener) {
         checkName(type);
         return enrol(() -> interests.watch(EventKind.named(type), listener, this::forget));
+    }
+
+    @Override
+    public MemberClaims memberClaims(String field) {
+        return enrol(() -> subscriptions.memberClaims().open(field, this::forget));
     }
 
     @Override

@@ -66,15 +66,7 @@ final class SubscriptionBuilderImpl<T extends Notification> implements Subscript
 
     @Override
     public SubscriptionBuilder<T> selector(Selector newSelector) {
-        if (newSelector.equals(Selectors.leader())) {
-            throw new IllegalArgumentException(
-                    "The policy leader is for data changes only. For notifications, use singleton.");
-        }
-        if (newSelector.equals(Selectors.byKey())) {
-            throw new IllegalArgumentException(
-                    "For notifications, by-key needs a JSON Pointer, as in by-key:/switchId.");
-        }
-        selector = newSelector;
+        selector = SubscriptionRequest.checkSelector(newSelector);
         return this;
     }
 

@@ -19,6 +19,7 @@ import io.belfry.model.internal.EventObserver;
 import io.belfry.model.internal.EventReader;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +88,42 @@ record SubscriptionRequest(
                     "A group's name has 1 to " + MAX_GROUP_LENGTH + " characters, and no control character.");
         }
         return name;
+    }
+
+    static Selector checkSelector(Selector selector) {
+        refuseIf(
+                selector.equals(Selectors.leader()),
+                "The policy leader is for data changes only. For notifications, use singleton.");
+        refuseIf(
+                selector.equals(Selectors.byKey()),
+                "For notifications, by-key needs a JSON Pointer, as in by-key:/switchId.");
+        return selector;
+    }
+
+    /** The same with another policy and filter. It throws if the subscription has state that could not pass to its successor. */
+    SubscriptionRequest changedTo(Selector newSelector, NotificationFilter newFilter) {
+        var next = new SubscriptionRequest(
+                bundle,
+                group,
+                checkSelector(newSelector),
+                newFilter,
+                overflow,
+                capacity,
+                concurrency,
+                latestBy,
+                owners,
+                listener,
+                callbacks,
+                data);
+        boolean plain = !data && concurrency == 0 && callbacks.size() == 1 && owners.equals(OwnerListeners.NONE);
+        if (!plain
+                || Stream.of(this, next)
+                        .map(each -> each.policy().kind())
+                        .anyMatch(kind -> kind == Policy.Kind.CUSTOM || kind == Policy.Kind.EXCLUSIVE)) {
+            throw new IllegalStateException(
+                    "Only a plain listener can be changed: not a durable or asynchronous one, one with several methods or with handover callbacks, nor from or to exclusive or a custom selector. Subscribe anew, and then close this one.");
+        }
+        return next;
     }
 
     private static boolean isUnprintable(int codePoint) {

@@ -1,7 +1,11 @@
 package io.belfry.impl.subscribing;
 
+import static java.util.Objects.requireNonNull;
+
 import io.belfry.api.Listener;
 import io.belfry.api.ListenerRegistration;
+import io.belfry.api.NotificationFilter;
+import io.belfry.api.Selector;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.link.LinkTable;
 import io.belfry.impl.delivery.AsyncOptions;
@@ -23,11 +27,15 @@ import io.belfry.impl.settings.Settings;
 import io.belfry.runtime.internal.Facilities;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +52,7 @@ public final class Subscriptions {
     private final LocalOwners owners;
     private final DurableInstances durables;
     private final InstanceNumbers seats = new InstanceNumbers();
+    private final MemberClaimTable memberClaims;
     private long lastNumber;
 
     public Subscriptions(
@@ -65,21 +74,29 @@ public final class Subscriptions {
         this.registry = registry;
         this.routes = routes;
         this.publisher = publisher;
+        this.memberClaims = new MemberClaimTable(registry, facilities);
     }
 
     /** One listener's subscriptions, which share its inbox. */
     final class Handle extends TwoStepRegistration implements ListenerRegistration {
         private final String group;
-        private final Policy policy;
-        private final List<Long> numbers = new ArrayList<>(1);
+        private volatile Policy policy;
+        private final List<Long> numbers = new CopyOnWriteArrayList<>();
+        /** The subscriptions that a change has replaced, and that still finish their events. */
+        private final List<Long> retiring = new ArrayList<>(0);
+
         private final List<Inbox> inboxes = new ArrayList<>(1);
-        private final List<KeyedOwner> keyed = new ArrayList<>(0);
+        private final Map<Long, KeyedOwner> keyed = new LinkedHashMap<>(0);
         private final List<DurableInstances.Instance> durable = new ArrayList<>(0);
 
         /** Each is freed once, however often the handle is closed. */
         private final Queue<InstanceNumbers.Seat> taken = new ConcurrentLinkedQueue<>();
 
-        private long version;
+        /** What it was made or last changed with. Null once it has ended, so that it does not keep the listener. */
+        private @Nullable SubscriptionRequest request;
+
+        private @Nullable SubscriptionEntry first;
+        private volatile long version;
         private volatile boolean forGood;
 
         private Handle(String group, Policy policy, Consumer<TwoStepRegistration> onEnd) {
@@ -118,6 +135,12 @@ public final class Subscriptions {
         }
 
         @Override
+        public CompletionStage<Void> change(Selector selector, NotificationFilter filter) {
+            replace(this, selector, filter);
+            return spread();
+        }
+
+        @Override
         public void unsubscribe() {
             forGood = true;
             close();
@@ -126,19 +149,24 @@ public final class Subscriptions {
         /** Leaves the registry first, so that the events which closing returns to their publishers are not routed here again. */
         @Override
         void end() {
+            synchronized (Subscriptions.this) {
+                request = null;
+            }
             durable.forEach(DurableInstances.Instance::end);
+            numbers.forEach(memberClaims::remove);
             numbers.forEach(number -> registry.remove(number, forGood));
             for (InstanceNumbers.Seat seat; (seat = taken.poll()) != null; ) {
                 seats.free(seat);
             }
             numbers.forEach(localInstances::close);
+            retiring.forEach(localInstances::close);
             inboxes.forEach(Inbox::close);
-            keyed.forEach(KeyedOwner::close);
+            keyed.values().forEach(KeyedOwner::close);
         }
 
         @Override
         void afterEnd() {
-            keyed.forEach(KeyedOwner::silence);
+            keyed.values().forEach(KeyedOwner::silence);
         }
 
         @Override
@@ -159,6 +187,10 @@ public final class Subscriptions {
             inboxes.add(inbox);
             return inbox;
         }
+    }
+
+    public MemberClaimTable memberClaims() {
+        return memberClaims;
     }
 
     /** An inbox that outlives the subscriptions that share it. */
@@ -182,6 +214,7 @@ public final class Subscriptions {
         owners.check(request.policy());
         request.callbacks().forEach(callback -> refuseSharedDefaultName(request, keyOf(request, callback)));
         Handle handle = new Handle(request.groupName(), request.policy(), onEnd);
+        handle.request = shared == null ? request : null;
         try {
             Inbox inbox = shared == null ? handle.newInbox(request.toldOfMisses(), request.async()) : shared;
             request.callbacks().forEach(callback -> add(handle, inbox, request, filter, callback));
@@ -196,58 +229,131 @@ public final class Subscriptions {
 
     private void add(Handle handle, Inbox inbox, SubscriptionRequest request, String filter, ListenerSpec<?> callback) {
         long number = ++lastNumber;
-        String id = SubscriptionEntry.idOf(links.self().member(), number);
         GroupKey key = keyOf(request, callback);
-        Policy policy = request.policy();
         Settings now = settings.get();
         int capacity = request.capacity() == 0 ? now.queueCapacity() : request.capacity();
         QueueShape shape = QueueShape.of(
                 capacity,
                 (int) Math.min(now.queueMaxBytes(), facilities.memory().maxQueueBytes()),
                 request.overflow());
-
-        Recipient<?> recipient = callback;
-        if (policy.hasOwners()) {
-            KeyedOwner owner = owners.add(key, number, policy, inbox, request.owners());
-            handle.keyed.add(owner);
-            recipient = new OwnedRecipient<>(callback, owner);
-        }
-        Subscription subscription = new Subscription(
-                id, shape, policy.watchesLoad(), request.latestBy(), inbox, recipient, facilities, links::memberCount);
-        LocalInstance localInstance = new LocalInstance(subscription, null, null);
-        if (policy.kind() == Policy.Kind.CUSTOM) {
-            Recipient<?> forwarding = publisher.relay(key, number, request.selector(), callback.reader());
-            Subscription relay = new Subscription(
-                    id,
-                    GroupInstance.relayShape(shape),
-                    false,
-                    null,
-                    handle.newInbox(null, null),
-                    forwarding,
-                    facilities,
-                    links::memberCount);
-            localInstance = new LocalInstance(
-                    subscription, new LocalInstance.OwnSelector(request.selector(), callback.reader()), relay);
-        }
         handle.numbers.add(number);
-        localInstances.add(number, localInstance);
+        localInstances.add(number, instance(handle, inbox, request, callback, number, shape));
         InstanceNumbers.Seat seat = seats.take(key);
         handle.taken.add(seat);
         long since = registry.nextSince(facilities.platform().currentTimeMillis());
-        handle.version = registry.add(new SubscriptionEntry(
+        SubscriptionEntry entry = new SubscriptionEntry(
                 number,
                 key.name(),
                 callback.types(),
-                policy.word(),
+                request.policy().word(),
                 filter,
                 shape,
                 since,
                 seat.number(),
                 key.data(),
-                request.role()));
+                request.role());
+        handle.first = entry;
+        handle.version = registry.add(entry);
+        memberClaims.add(number, request.policy());
         if (callback instanceof DurableCallback<?> stored) {
             handle.durable.add(durables.add(request, stored, key));
         }
+    }
+
+    /** The successor shares the inbox, so the listener is still called by one thread, and hears the queued events first. */
+    private synchronized void replace(Handle handle, Selector selector, NotificationFilter filter) {
+        if (handle.request == null) {
+            throw new IllegalStateException("The subscription has ended, so nothing was changed.");
+        }
+        SubscriptionRequest request = handle.request.changedTo(selector, filter);
+        String filterJson = request.filterJson();
+        request.checkOptions();
+        owners.check(request.policy());
+        SubscriptionEntry old = requireNonNull(handle.first);
+
+        long number = ++lastNumber;
+        localInstances.add(
+                number,
+                instance(
+                        handle,
+                        handle.inboxes.get(0),
+                        request,
+                        request.callbacks().get(0),
+                        number,
+                        old.shape()));
+        SubscriptionEntry entry = old.successor(number, request.policy().word(), filterJson);
+        try {
+            handle.version = registry.replace(old.number(), entry);
+        } catch (IllegalStateException e) {
+            retire(handle, number);
+            throw e;
+        }
+        handle.first = entry;
+        handle.request = request;
+        handle.policy = request.policy();
+        handle.numbers.set(0, number);
+        memberClaims.remove(old.number());
+        memberClaims.add(number, request.policy());
+        handle.retiring.add(old.number());
+        retireLater(handle, old.number());
+    }
+
+    /** Publishers keep their way to a replaced subscription open for the absence limit. */
+    private void retireLater(Handle handle, long number) {
+        facilities
+                .platform()
+                .schedule(
+                        () -> retire(handle, number),
+                        settings.get().absenceLimit().toNanos());
+    }
+
+    private synchronized void retire(Handle handle, long number) {
+        LocalInstance old = localInstances.get(number);
+        if (handle.request == null || old == null) {
+            return;
+        }
+        if (old.subscription().backlog() > 0) {
+            retireLater(handle, number);
+            return;
+        }
+        handle.retiring.remove(number);
+        localInstances.close(number);
+        Optional.ofNullable(handle.keyed.remove(number)).ifPresent(KeyedOwner::close);
+    }
+
+    private LocalInstance instance(
+            Handle handle,
+            Inbox inbox,
+            SubscriptionRequest request,
+            ListenerSpec<?> callback,
+            long number,
+            QueueShape shape) {
+        String id = SubscriptionEntry.idOf(links.self().member(), number);
+        GroupKey key = keyOf(request, callback);
+        Policy policy = request.policy();
+        Recipient<?> recipient = callback;
+        if (policy.hasOwners()) {
+            KeyedOwner owner = owners.add(key, number, policy, inbox, request.owners());
+            handle.keyed.put(number, owner);
+            recipient = new OwnedRecipient<>(callback, owner);
+        }
+        Subscription subscription = new Subscription(
+                id, shape, policy.watchesLoad(), request.latestBy(), inbox, recipient, facilities, links::memberCount);
+        if (policy.kind() != Policy.Kind.CUSTOM) {
+            return new LocalInstance(subscription, null, null);
+        }
+        Recipient<?> forwarding = publisher.relay(key, number, request.selector(), callback.reader());
+        Subscription relay = new Subscription(
+                id,
+                GroupInstance.relayShape(shape),
+                false,
+                null,
+                handle.newInbox(null, null),
+                forwarding,
+                facilities,
+                links::memberCount);
+        return new LocalInstance(
+                subscription, new LocalInstance.OwnSelector(request.selector(), callback.reader()), relay);
     }
 
     /** Two listeners that merely come from one class would otherwise split the events, or follow each other's policy. */

@@ -11,7 +11,7 @@ public final class SettingsFile {
 
     /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
     private static final Pattern CONTAINER_KEY =
-            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*");
+            Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*|\\$\\d+\\.target");
 
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028\\u2029]");
 

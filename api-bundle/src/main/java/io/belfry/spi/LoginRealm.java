@@ -1,0 +1,17 @@
+package io.belfry.spi;
+
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Further logins for Belfry's routes, beside those of Karaf's realm. Register it as an OSGi service. */
+@ConsumerType
+@FunctionalInterface
+public interface LoginRealm {
+    /**
+     * Checks a login. It is called on several threads, and may block.
+     *
+     * @return whether the user holds a role, by the name that Karaf's ACL rules give it; nothing if the login is refused
+     */
+    Optional<Predicate<String>> login(String user, String password);
+}
