@@ -2,6 +2,7 @@ package io.belfry.web.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.belfry.spi.LoginRealm;
 import java.nio.charset.StandardCharsets;
 import java.security.Principal;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.security.auth.Subject;
 import javax.security.auth.callback.Callback;
@@ -31,6 +33,10 @@ final class Authorizer {
     private static final Logger LOG = LoggerFactory.getLogger(Authorizer.class);
     private static final String REALM = "karaf";
     private static final String BASIC = "Basic ";
+    /** OpenDaylight ships with it, where it is meant for SSH alone. */
+    private static final String STOCK_LOGIN = "karaf:karaf";
+
+    private final LoginRealm otherRealms = new RegisteredRealms();
 
     private final Function<String, Optional<String>> rules;
 
@@ -44,13 +50,13 @@ final class Authorizer {
         if (!commands.isEmpty() && isFromAnotherSite(request)) {
             throw new HttpRefusal(403, "A page of another origin may not send this request.");
         }
-        Set<Principal> principals = login(request);
-        if (ownRole.filter(role -> holds(principals, role)).isPresent()) {
+        Predicate<String> holds = login(request).or("*"::equals);
+        if (ownRole.filter(holds).isPresent()) {
             return;
         }
         commands.forEach(command -> {
             List<String> roles = rolesFor(command);
-            if (roles.stream().noneMatch(role -> holds(principals, role))) {
+            if (roles.stream().noneMatch(holds)) {
                 throw new HttpRefusal(
                         403,
                         "This needs a role that may run belfry:" + command + ": "
@@ -69,22 +75,33 @@ final class Authorizer {
         return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"));
     }
 
-    private static Set<Principal> login(HttpServletRequest request) {
+    private Predicate<String> login(HttpServletRequest request) {
         String credentials = credentialsIn(request.getHeader("Authorization"));
         int colon = credentials.indexOf(':');
         if (colon < 1) {
             throw challenge("This needs a Karaf login, by HTTP Basic authentication.");
         }
+        if (credentials.equals(STOCK_LOGIN)) {
+            throw challenge(
+                    "Karaf's stock login opens none of Belfry's routes. Change its password in etc/users.properties.");
+        }
+        String user = credentials.substring(0, colon);
+        String secret = credentials.substring(colon + 1);
+        return loginToKaraf(request, user, secret)
+                .or(() -> otherRealms.login(user, secret))
+                .orElseThrow(() -> challenge("The realm " + REALM + " refused this user or password."));
+    }
+
+    private static Optional<Predicate<String>> loginToKaraf(HttpServletRequest request, String user, String secret) {
         Subject subject = new Subject();
         subject.getPrincipals().add(new ClientPrincipal("http", request.getRemoteAddr()));
         try {
             new LoginContext(REALM, subject, callbacks -> {
                         for (Callback callback : callbacks) {
                             if (callback instanceof NameCallback name) {
-                                name.setName(credentials.substring(0, colon));
+                                name.setName(user);
                             } else if (callback instanceof PasswordCallback password) {
-                                password.setPassword(
-                                        credentials.substring(colon + 1).toCharArray());
+                                password.setPassword(secret.toCharArray());
                             } else {
                                 throw new UnsupportedCallbackException(callback);
                             }
@@ -93,9 +110,9 @@ final class Authorizer {
                     .login();
         } catch (LoginException | SecurityException e) {
             LOG.debug("A login from {} was refused", request.getRemoteAddr(), e);
-            throw challenge("The realm " + REALM + " refused this user or password.");
+            return Optional.empty();
         }
-        return subject.getPrincipals();
+        return Optional.of(role -> holds(subject.getPrincipals(), role));
     }
 
     private static String credentialsIn(@Nullable String header) {
@@ -128,11 +145,10 @@ final class Authorizer {
                 .toList();
     }
 
-    /** Karaf's three ways to write a role: a star, a name, or a principal's class and name. */
+    /** Karaf writes a role as a name, or as a principal's class and name. */
     private static boolean holds(Set<Principal> principals, String role) {
-        return role.equals("*")
-                || principals.stream()
-                        .anyMatch(principal -> (principal instanceof RolePrincipal && role.equals(principal.getName()))
-                                || role.equals(principal.getClass().getName() + ":" + principal.getName()));
+        return principals.stream()
+                .anyMatch(principal -> (principal instanceof RolePrincipal && role.equals(principal.getName()))
+                        || role.equals(principal.getClass().getName() + ":" + principal.getName()));
     }
 }

@@ -40,7 +40,7 @@ class ArchitectureTest {
         "topic, api model runtime log.internal impl.internal",
         "node, api spi model runtime log.internal tree topic impl.internal",
         "http, api model runtime web",
-        "web, model",
+        "web, spi model",
         "events, api model runtime web",
         "push, api spi model topic.internal",
         "pusher.http, api spi model",

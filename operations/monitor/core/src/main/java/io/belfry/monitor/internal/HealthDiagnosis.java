@@ -3,6 +3,7 @@ package io.belfry.monitor.internal;
 import io.belfry.api.admin.AbsentGroup;
 import io.belfry.api.admin.Account;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.Connector;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.OwnersView;
@@ -83,7 +84,9 @@ public final class HealthDiagnosis {
      * take every member out of a load balancer.
      */
     static boolean isReady(Parts parts) {
-        return parts.broker().filter(HealthDiagnosis::hasJoined).isPresent() && parts.areShardsReady();
+        return parts.broker().filter(HealthDiagnosis::hasJoined).isPresent()
+                && parts.areShardsReady()
+                && parts.connectors().allMatch(Connector::isReady);
     }
 
     /** Whether it has a provider or is alone by design. One whose settings were refused at start only looks alone, and does not count. */

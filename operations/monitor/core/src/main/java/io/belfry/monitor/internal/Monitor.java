@@ -1,6 +1,7 @@
 package io.belfry.monitor.internal;
 
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.Connector;
 import io.belfry.api.admin.HealthService;
 import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.Trouble;
@@ -90,6 +91,7 @@ public final class Monitor implements HealthService {
                     parts.others().stream()
                             .flatMap(part -> part.problems().stream())
                             .toList(),
+                    parts.connectors().map(Connector::counters).toList(),
                     members,
                     reports.join(),
                     silent,

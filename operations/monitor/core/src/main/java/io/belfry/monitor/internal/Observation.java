@@ -29,6 +29,7 @@ public record Observation(
         Optional<String> provider,
         List<String> problems,
         List<String> partsProblems,
+        List<Map<String, Map<String, Long>>> connectorCounters,
         List<MemberView> members,
         Map<String, MemberReport> reports,
         Set<String> silent,

@@ -1,12 +1,14 @@
 package io.belfry.monitor.internal;
 
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.Connector;
 import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.admin.ShardView;
 import io.belfry.api.queue.TopicService;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What runs on this member at one moment.
@@ -22,6 +24,10 @@ public record Parts(
         List<ProblemSource> others) {
     boolean lacksShard() {
         return hasData && shards.get().isEmpty();
+    }
+
+    Stream<Connector> connectors() {
+        return others.stream().filter(Connector.class::isInstance).map(Connector.class::cast);
     }
 
     /** Whether each replica that should run has a leader and has caught up. */

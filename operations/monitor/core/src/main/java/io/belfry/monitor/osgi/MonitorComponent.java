@@ -72,6 +72,6 @@ public final class MonitorComponent {
                 admin == null ? List::of : admin::shards,
                 Optional.ofNullable(topics),
                 hasData,
-                others);
+                Stream.concat(others.stream(), MissingConnector.allIn(context)).toList());
     }
 }

@@ -9,6 +9,7 @@ import io.belfry.api.NotificationListener;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Registration;
 import io.belfry.api.Selectors;
+import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicView;
 import io.belfry.monitor.internal.Monitor;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.security.auth.login.AppConfigurationEntry;
 import javax.security.auth.login.AppConfigurationEntry.LoginModuleControlFlag;
 import javax.security.auth.login.Configuration;
@@ -61,6 +63,7 @@ abstract class MonitorFixture {
     final Map<String, String> rules = new ConcurrentHashMap<>(Map.of("explain", "admin"));
 
     final List<Registration> registrations = new ArrayList<>();
+    final List<ProblemSource> parts = new CopyOnWriteArrayList<>();
     volatile boolean brokerRuns = true;
     private MonitorServlet servlet;
     private Server jetty;
@@ -69,7 +72,7 @@ abstract class MonitorFixture {
     static void startCluster(@TempDir Path folder) throws Exception {
         Path users = Files.writeString(
                 folder.resolve("users.properties"),
-                "ops = secret,admin,viewer\nguest = look,viewer\nprometheus = scrape,belfry-metrics\n");
+                "ops = secret,admin,viewer\nguest = look,viewer\nprometheus = scrape,belfry-metrics\nkaraf = karaf,admin,viewer\n");
         Configuration.setConfiguration(new Configuration() {
             @Override
             public AppConfigurationEntry[] getAppConfigurationEntry(String realm) {
@@ -97,7 +100,7 @@ abstract class MonitorFixture {
                 () -> List.of(cluster.shard(1)),
                 Optional.of(cluster.topics(1)),
                 true,
-                List.of()));
+                List.copyOf(parts)));
         servlet = new MonitorServlet(monitor, command -> Optional.of(rules.getOrDefault(command, "viewer")));
         jetty = new Server();
         var connector = new ServerConnector(jetty, 1, 1);

@@ -18,6 +18,15 @@ public final class Metrics {
         MemberMetrics.collect(seen, samples);
         groups.collect(seen, samples);
         topics.collect(seen.topics(), samples);
+        seen.connectorCounters()
+                .forEach(
+                        types -> types.forEach(
+                                (type, outcomes) -> outcomes.forEach(
+                                        (outcome, count) -> samples.row("type", type, "outcome", outcome)
+                                                .add(
+                                                        "connector_events_total",
+                                                        count,
+                                                        "Events that a connector, such as the bridge to MD-SAL, has carried or lost."))));
         var text = new ByteArrayOutputStream();
         try {
             PrometheusTextFormatWriter.create().write(text, samples.snapshots());
