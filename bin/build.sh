@@ -28,14 +28,15 @@ show_modules() {
 }
 
 
-# Builds modules and what they need, with no checks, tests or archives. The further arguments name the products.
+# Builds modules and what they need, with no checks, tests or archives, unless build_option asks for one.
+# The further arguments name the products.
 build() {
   local modules=$1 log
   shift
   command -v mvn >/dev/null || fail "Belfry has to be built first, and mvn is not on the PATH. Install Maven."
   echo "Building Belfry. The first build also downloads its libraries..." >&2
   log=$(mktemp)
-  if ! (cd "$root" && mvn --batch-mode --no-transfer-progress -Dunchecked -Plean --also-make --projects "$modules" package) \
+  if ! (cd "$root" && mvn --batch-mode --no-transfer-progress -Dunchecked -Plean ${build_option-} --also-make --projects "$modules" package) \
     </dev/null 2>&1 | tee "$log" | show_modules >&2; then
     tail -n 40 "$log" >&2
     fail "The build failed. All of its output is in $log"

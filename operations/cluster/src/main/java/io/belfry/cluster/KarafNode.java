@@ -194,7 +194,8 @@ public final class KarafNode {
         Polling.holdsWithin(Duration.ofSeconds(3), () -> !process.isAlive());
     }
 
-    int port(Port port) {
+    /** One of its ten ports. */
+    public int port(Port port) {
         return port.of(plan.basePort(), number);
     }
 
@@ -213,7 +214,8 @@ public final class KarafNode {
                                 markOption,
                                 "-D" + Agent.HOST + "=" + site.addressOf(number),
                                 "-D" + Agent.PORT + "=" + port(Port.AGENT),
-                                "-Xmx256m -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 -Djava.security.manager=allow",
+                                "-Xmx" + site.heap(),
+                                "-XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 -Djava.security.manager=allow",
                                 String.join(" ", javaOptions)));
         run(launcher);
         Polling.holdsWithin(
@@ -275,7 +277,7 @@ public final class KarafNode {
     }
 
     private ClusterException down() {
-        return new ClusterException(name() + " is not running. Start it with: bin/cluster start " + number);
+        return new ClusterException(name() + " is not running. Start it with: " + site.tool() + " start " + number);
     }
 
     private String mark() {

@@ -42,10 +42,16 @@ public final class LocalCluster {
         this(folder, javaOptions, Site.LOOPBACK);
     }
 
-    private LocalCluster(Path folder, List<String> javaOptions, Site site) {
+    /** The same, on another site. */
+    public LocalCluster(Path folder, List<String> javaOptions, Site site) {
         this.site = site;
         this.folder = folder.toAbsolutePath().normalize();
         this.javaOptions = List.copyOf(javaOptions);
+    }
+
+    /** The same cluster, as another site would furnish it. */
+    public LocalCluster on(Site other) {
+        return new LocalCluster(folder, javaOptions, other);
     }
 
     /** Names a cluster whose nodes end when this process does, even if it is killed. */
@@ -86,8 +92,8 @@ public final class LocalCluster {
     /** All of its nodes, running or not. */
     public List<KarafNode> nodes() {
         return nodes(ClusterLayout.read(folder)
-                .orElseThrow(() ->
-                        new ClusterException("There is no cluster in " + folder + ". Make one with: bin/cluster up")));
+                .orElseThrow(() -> new ClusterException(
+                        "There is no cluster in " + folder + ". Make one with: " + site.tool() + " up")));
     }
 
     /** One node, by its number from 1. */
@@ -128,7 +134,7 @@ public final class LocalCluster {
             launch(nodes);
         });
         try {
-            Readiness.await(nodes, nodes);
+            Readiness.await(nodes, nodes, site);
         } catch (ClusterException e) {
             nodes.forEach(KarafNode::kill);
             throw e;
@@ -138,7 +144,7 @@ public final class LocalCluster {
     /** Starts those of the nodes that do not run, and returns once all that answer see each other. */
     public void start(List<KarafNode> nodes) {
         boot(nodes);
-        Readiness.await(nodes, nodes());
+        Readiness.await(nodes, nodes(), site);
     }
 
     /** Starts the JVMs of those of the nodes that do not run, and does not wait for Karaf. */
@@ -196,8 +202,8 @@ public final class LocalCluster {
 
     private void requireVacant(ClusterLayout plan) {
         if (exists() && nodes().stream().anyMatch(KarafNode::isRunning)) {
-            throw new ClusterException("The cluster in " + folder
-                    + " is already up. See bin/cluster status, or end it with bin/cluster down.");
+            throw new ClusterException("The cluster in " + folder + " is already up. See " + site.tool()
+                    + " status, or end it with " + site.tool() + " down.");
         }
         List<Path> ours = madeFolders();
         Stream.concat(
@@ -205,9 +211,8 @@ public final class LocalCluster {
                         nodes(plan).stream().map(KarafNode::folder))
                 .filter(path -> Files.exists(path, NOFOLLOW_LINKS) && !ours.contains(path))
                 .forEach(path -> {
-                    throw new ClusterException(
-                            path
-                                    + " is in the way, and bin/cluster did not make it. Move it, or set BELFRY_CLUSTER_DIR to another folder.");
+                    throw new ClusterException(path + " is in the way, and " + site.tool()
+                            + " did not make it. Move it, or set BELFRY_CLUSTER_DIR to another folder.");
                 });
         for (int node = 1; node <= plan.nodes(); node++) {
             requireFreePorts(

@@ -6,12 +6,14 @@ import java.net.ServerSocket;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a node listens on, as offsets into its ten ports. Offset 4 is reserved. */
-enum Port {
+/** What a node listens on, as offsets into its ten ports.  */
+public enum Port {
     MEMBER(0),
     HAZELCAST(1),
     SHARD(2),
     HTTP(3),
+    /** RESTCONF's own server, in OpenDaylight. */
+    RESTCONF(4),
     SSH(5),
     AGENT(6),
     RMI_REGISTRY(7),
@@ -38,7 +40,8 @@ enum Port {
                 .findFirst();
     }
 
-    private static boolean isTaken(int port) {
+    /** Whether something listens on a loopback port. */
+    public static boolean isTaken(int port) {
         try (var probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return false;
         } catch (IOException e) {

@@ -9,27 +9,42 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Decides when nodes that were started are one cluster with the others that run. */
 final class Readiness {
-    private static final Duration LIMIT = Duration.ofMinutes(3);
+    private static final Duration STALL = Duration.ofMinutes(3);
     private static final Duration ANSWER = Duration.ofSeconds(5);
 
     private final List<KarafNode> started;
     private final List<KarafNode> all;
+    private final Site site;
     private String obstacle = "";
 
-    private Readiness(List<KarafNode> started, List<KarafNode> all) {
+    private Readiness(List<KarafNode> started, List<KarafNode> all, Site site) {
+        this.site = site;
         this.started = started;
         this.all = all;
     }
 
-    /** Returns once the started nodes, and every other node that answers, all see each other, the shard is ready and HTTP answers. */
-    static void await(List<KarafNode> started, List<KarafNode> all) {
-        var readiness = new Readiness(started, all);
-        if (!Polling.holdsWithin(LIMIT, readiness::isReached)) {
-            throw new ClusterException("The nodes are not one cluster after " + LIMIT.toMinutes() + " minutes: "
-                    + readiness.obstacle + "\nSee " + started.get(0).log() + " and the other nodes' logs.");
+    /**
+     * Returns once the started nodes, and every other node that answers, all see each other, the shard is ready and HTTP answers.
+     * It waits for as long as they make progress, however slow the machine is.
+     */
+    static void await(List<KarafNode> started, List<KarafNode> all, Site site) {
+        var readiness = new Readiness(started, all, site);
+        var progress = new StartProgress(started.stream().map(KarafNode::log).toList());
+        var reached = new AtomicBoolean();
+        while (!reached.get()) {
+            boolean moves = Polling.holdsWithin(STALL, () -> {
+                reached.set(readiness.isReached());
+                return reached.get() || progress.hasAdvanced(readiness.obstacle);
+            });
+            if (!moves) {
+                throw new ClusterException("The nodes are not one cluster, and have made no progress for "
+                        + STALL.toMinutes() + " minutes: " + readiness.obstacle + "\nSee "
+                        + started.get(0).log() + " and the other nodes' logs.");
+            }
         }
     }
 
@@ -39,6 +54,12 @@ final class Readiness {
                 throw new ClusterException(node.name() + " ended while starting. See "
                         + node.folder().resolve("console.log") + " and " + node.log());
             }
+        }
+        Optional<String> ofSite =
+                started.stream().flatMap(node -> site.obstacle(node).stream()).findFirst();
+        if (ofSite.isPresent() || !site.bootsBelfry(started.get(0))) {
+            obstacle = ofSite.orElse("");
+            return ofSite.isEmpty();
         }
         Map<String, JsonNode> views = new LinkedHashMap<>();
         for (KarafNode node : all) {

@@ -3,6 +3,7 @@ package io.belfry.cluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Where a cluster's nodes run, and what they get besides the distribution. */
 public interface Site {
@@ -21,4 +22,24 @@ public interface Site {
 
     /** Changes the nodes' files, and their copy of the distribution, before {@code up} starts them. */
     default void furnish(Path distribution, List<KarafNode> nodes) throws IOException {}
+
+    /** The script that drives its clusters, for messages. */
+    default String tool() {
+        return "bin/cluster";
+    }
+
+    /** The size of a node's heap, as for {@code -Xmx}. */
+    default String heap() {
+        return "256m";
+    }
+
+    /** Whether the node starts with Belfry in it, so that its members are waited for. */
+    default boolean bootsBelfry(KarafNode node) {
+        return true;
+    }
+
+    /** What else a node that starts is still waited for, if anything. */
+    default Optional<String> obstacle(KarafNode node) {
+        return Optional.empty();
+    }
 }

@@ -6,13 +6,14 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What {@code bin/cluster status} prints. */
-final class StatusTable {
+public final class StatusTable {
     private static final String ROW = "%-8s %-8s %-8s %-6s %-6s %s%n";
     private static final Duration ANSWER = Duration.ofSeconds(3);
 
     private StatusTable() {}
 
-    static String of(List<KarafNode> nodes) {
+    /** One row for each node. */
+    public static String of(List<KarafNode> nodes) {
         var table = new StringBuilder(ROW.formatted("Node", "State", "Pid", "Port", "SSH", "Sees"));
         for (KarafNode node : nodes) {
             Optional<String> pid = node.process().map(process -> Long.toString(process.pid()));

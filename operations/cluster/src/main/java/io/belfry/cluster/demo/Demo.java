@@ -1,8 +1,10 @@
 package io.belfry.cluster.demo;
 
 import io.belfry.cluster.ClusterException;
+import io.belfry.cluster.KarafNode;
 import io.belfry.cluster.LocalCluster;
 import io.belfry.cluster.Provider;
+import io.belfry.cluster.Site;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -27,28 +29,51 @@ public final class Demo {
     public static void run(
             Path distribution, int usersBasePort, Provider provider, List<String> javaOptions, PrintStream out)
             throws IOException {
+        out.println("Making keys, and starting three Karaf nodes on " + provider.word() + "...");
+        int basePort = usersBasePort + PORT_OFFSET;
+        onOwnNodes(
+                Site.LOOPBACK,
+                distribution,
+                LocalCluster.isFree(basePort, NODES) ? basePort : LocalCluster.freeBasePort(NODES),
+                provider,
+                javaOptions,
+                nodes -> new Tour(nodes, out).run(),
+                out);
+    }
+
+    /** What is shown on the nodes. It throws a {@link ClusterException} if something does not hold. */
+    public interface Show {
+        /** Runs it. */
+        void run(List<KarafNode> nodes) throws IOException;
+    }
+
+    /** Runs any show on three nodes of a site. */
+    public static void onOwnNodes(
+            Site site,
+            Path distribution,
+            int basePort,
+            Provider provider,
+            List<String> javaOptions,
+            Show show,
+            PrintStream out)
+            throws IOException {
         Path folder = Files.createTempDirectory("belfry-demo");
         LocalCluster cluster = LocalCluster.endingWithThisProcess(
                 folder,
                 Stream.concat(Stream.of(LocalCluster.SHORT_LIVED), javaOptions.stream())
-                        .toList());
+                        .toList(),
+                site);
         var onInterrupt = new Thread(() -> {
             cluster.abandon();
             cluster.wipe();
         });
         Runtime.getRuntime().addShutdownHook(onInterrupt);
-        int basePort = usersBasePort + PORT_OFFSET;
         try {
-            out.println("Making keys, and starting three Karaf nodes on " + provider.word() + "...");
-            cluster.up(
-                    distribution,
-                    NODES,
-                    LocalCluster.isFree(basePort, NODES) ? basePort : LocalCluster.freeBasePort(NODES),
-                    provider,
-                    true);
-            new Tour(cluster.nodes(), out).run();
+            cluster.up(distribution, NODES, basePort, provider, true);
+            show.run(cluster.nodes());
             cluster.wipe();
-            out.println("\nAll of it held. The nodes are stopped; bin/cluster up gives you three to play with.");
+            out.println(
+                    "\nAll of it held. The nodes are stopped; " + site.tool() + " up gives you three to play with.");
         } catch (ClusterException e) {
             cluster.abandon();
             if (!withdraw(onInterrupt)) {
