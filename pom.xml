@@ -73,12 +73,14 @@
     <skipped.tests>long | ci</skipped.tests>
     <excludedGroups>${skipped.tests}</excludedGroups>
 
+    <aaa.version>0.22.3</aaa.version>
     <!-- 2.6 is Akka's last line under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <amqp-client.version>5.38.0</amqp-client.version>
     <aws-sdk.version>2.59.7</aws-sdk.version>
     <bnd.version>7.4.0</bnd.version>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <controller.version>12.0.3</controller.version>
     <errorprone.version>2.42.0</errorprone.version>
     <hazelcast.version>5.7.0</hazelcast.version>
     <jackson.version>2.23.0</jackson.version>
@@ -593,6 +595,8 @@
       </activation>
       <modules>
         <module>connectors/mdsal</module>
+        <module>connectors/odl</module>
+        <module>connectors/aaa</module>
         <module>features/mdsal</module>
         <module>itests/mdsal</module>
       </modules>

@@ -12,7 +12,7 @@
 
   <artifactId>belfry-mdsal</artifactId>
   <name>Belfry :: MD-SAL</name>
-  <description>The bridge to OpenDaylight's notifications</description>
+  <description>The bridge to OpenDaylight's notifications, datastore and devices</description>
 
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
@@ -51,6 +51,10 @@
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
     </dependency>
     <dependency>
@@ -72,6 +76,12 @@
     <dependency>
       <groupId>org.opendaylight.mdsal</groupId>
       <artifactId>mdsal-dom-broker</artifactId>
+      <version>${mdsal.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.mdsal</groupId>
+      <artifactId>mdsal-dom-inmemory-datastore</artifactId>
       <version>${mdsal.version}</version>
       <scope>test</scope>
     </dependency>

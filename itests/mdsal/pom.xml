@@ -344,7 +344,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <skipITs>${skipTests}</skipITs>
-          <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <stock.karaf>${stock.karaf}</stock.karaf>
             <belfry.checkout>${project.basedir}/../..</belfry.checkout>

@@ -1,12 +1,13 @@
 package io.belfry.mdsal;
 
 import io.belfry.api.NotificationProviderService;
+import io.belfry.api.admin.BrokerView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +20,7 @@ import org.opendaylight.mdsal.dom.api.DOMNotificationService;
 import org.opendaylight.mdsal.dom.api.DOMSchemaService;
 import org.opendaylight.yangtools.concepts.Registration;
 import org.opendaylight.yangtools.yang.model.api.EffectiveModelContext;
+import org.opendaylight.yangtools.yang.model.api.stmt.SchemaNodeIdentifier.Absolute;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,22 +44,29 @@ public final class Bridge implements AutoCloseable {
     private final BridgeSides sides;
     private final AtomicReference<@Nullable EffectiveModelContext> newModels = new AtomicReference<>();
     private final List<Registration> watches = new ArrayList<>();
-    private final Map<TypeName, BridgedType> bridgedTypes = new TreeMap<>();
+    private final Map<TypeName, BridgedType> bridgedTypes = new ConcurrentSkipListMap<>();
     private volatile BridgeSettings settings = BridgeSettings.parse(Map.of());
     private volatile Optional<String> refusal = Optional.empty();
-    private @Nullable BridgePlan plan;
+    private volatile @Nullable BridgePlan plan;
+    private @Nullable ControllerBridge controller;
+    private boolean ready;
     private List<String> problems = List.of();
 
     /** Starts without rules. */
     public Bridge(
-            String member,
+            BrokerView view,
             NotificationProviderService broker,
             DOMSchemaService schemas,
             DOMNotificationService notifications,
             DOMNotificationPublishService publisher) {
         var demand = Optional.ofNullable(publisher.extension(DOMNotificationPublishDemandExtension.class));
         sides = new BridgeSides(
-                member, broker, notifications, publisher, demand.flatMap(unused -> ListenerDemand.of(notifications)));
+                view,
+                broker,
+                notifications,
+                publisher,
+                demand.flatMap(unused -> ListenerDemand.of(notifications)),
+                new PolicyListeners(notifications, this::withholds));
         demand.ifPresent(extension -> watches.add(extension.registerDemandListener(unused -> changed())));
         watches.add(schemas.registerSchemaContextListener(context -> {
             newModels.set(context);
@@ -79,11 +88,52 @@ public final class Bridge implements AutoCloseable {
         }
     }
 
+    /** Takes a whole controller's services as they come, and null as they go. */
+    public synchronized void use(@Nullable ControllerServices services) {
+        if (controller != null) {
+            controller.close();
+        }
+        controller =
+                services == null || reviews.isShutdown() ? null : new ControllerBridge(sides, services, this::changed);
+        ready = false;
+        changed();
+    }
+
+    /** The notification service whose listeners hear only what a rule's policy gives this member. */
+    public DOMNotificationService policyListeners() {
+        return sides.policyListeners();
+    }
+
+    /** Whether it has come to carry what its rules name. That then holds while listeners, rules and other members come and go. */
+    public synchronized boolean isReady() {
+        if (!ready && sides.view().uncertainty().isEmpty()) {
+            review();
+            ready = plan != null
+                    && refusal.isEmpty()
+                    && (controller != null || !settings.needsController())
+                    && bridgedTypes.values().stream()
+                            .map(BridgedType::row)
+                            .noneMatch(row -> row.in() == BridgeReport.State.JOINING);
+        }
+        return ready;
+    }
+
     /** Returns the state and counters of each bridged type, and the current problems. */
     public synchronized BridgeReport report() {
+        Optional<ControllerBridge> whole = Optional.ofNullable(controller);
         return new BridgeReport(
-                bridgedTypes.values().stream().map(BridgedType::row).toList(),
-                Stream.concat(refusal.stream(), problems.stream()).toList());
+                Stream.concat(
+                                bridgedTypes.values().stream().map(BridgedType::row),
+                                whole.stream().flatMap(ControllerBridge::rows))
+                        .toList(),
+                whole.map(ControllerBridge::claims).orElse(List.of()),
+                Stream.of(
+                                refusal.stream(),
+                                problems.stream(),
+                                bridgedTypes.values().stream().flatMap(type -> type.problem().stream()),
+                                whole.stream().flatMap(ControllerBridge::problems))
+                        .flatMap(each -> each)
+                        .toList());
     }
 
     @Override
@@ -98,7 +148,21 @@ public final class Bridge implements AutoCloseable {
                 }
             });
             bridgedTypes.clear();
+            use(null);
         }
+    }
+
+    private boolean withholds(Absolute path) {
+        BridgePlan current = plan;
+        BridgedType type = current == null
+                        || current.models()
+                                .context()
+                                .findModule(path.lastNodeIdentifier().getModule())
+                                .isEmpty()
+                ? null
+                : bridgedTypes.get(
+                        TypeName.of(path.lastNodeIdentifier(), current.models().context()));
+        return type != null && type.withholds(path);
     }
 
     private void changed() {
@@ -123,6 +187,15 @@ public final class Bridge implements AutoCloseable {
                 found.add(type + " cannot be bridged: " + BridgeReport.inert(e.toString()));
             }
         });
+        if (controller == null && current.settings().needsController()) {
+            found.add(
+                    "The rules with a path or devices wait for OpenDaylight's datastore, from the feature odl-mdsal-broker.");
+        }
+        try {
+            Optional.ofNullable(controller).ifPresent(whole -> whole.follow(current));
+        } catch (RuntimeException e) {
+            found.add("The datastore and the devices cannot be followed: " + BridgeReport.inert(e.toString()));
+        }
         found.stream().filter(problem -> !problems.contains(problem)).forEach(problem -> LOG.warn("{}", problem));
         problems = found;
     }
@@ -130,14 +203,16 @@ public final class Bridge implements AutoCloseable {
     /** Returns null until there are models. */
     private @Nullable BridgePlan replan() {
         EffectiveModelContext context = newModels.getAndSet(null);
-        Models models = context != null ? new Models(context) : plan == null ? null : plan.models();
+        BridgePlan current = plan;
+        Models models = context != null ? new Models(context) : current == null ? null : current.models();
         BridgeSettings latest = settings;
         if (models != null
-                && (plan == null || context != null || !plan.settings().equals(latest))) {
-            plan = BridgePlan.of(latest, models);
-            retire(plan);
+                && (current == null || context != null || !current.settings().equals(latest))) {
+            current = BridgePlan.of(latest, models);
+            plan = current;
+            retire(current);
         }
-        return plan;
+        return current;
     }
 
     /** A type whose model has gone keeps its counters for as long as a rule covers it. */

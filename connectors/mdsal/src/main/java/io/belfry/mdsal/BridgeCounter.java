@@ -19,5 +19,9 @@ public enum BridgeCounter {
     /** Events that this member was chosen for as its last listener left, or that MD-SAL did not deliver. */
     UNDELIVERED,
     /** Events that Belfry dropped on their way here. */
-    MISSED
+    MISSED,
+    /** Times that a rule's subscribers were told of a gap, and then the present state. */
+    GAPS,
+    /** Changes that went without their data. */
+    TRUNCATED
 }

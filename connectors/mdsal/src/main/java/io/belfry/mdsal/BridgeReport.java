@@ -11,9 +11,10 @@ import java.util.stream.Collectors;
 /**
  * What this member bridges.
  *
+ * @param claims the ids of the devices that this controller holds
  * @param problems what needs an operator, one sentence each
  */
-public record BridgeReport(List<Row> rows, List<String> problems) {
+public record BridgeReport(List<Row> rows, List<String> claims, List<String> problems) {
     /** How one direction of a type stands. */
     public enum State {
         /** Its rule leaves this direction out. */
@@ -22,8 +23,10 @@ public record BridgeReport(List<Row> rows, List<String> problems) {
         NO_MODEL,
         /** Out: nobody in the cluster subscribes. In: nobody here listens. */
         IDLE,
-        /** In: some members have yet to learn of the subscription. */
+        /** In: some members have yet to learn of the subscription. Out: the datastore or the members have yet to answer. */
         JOINING,
+        /** Another controller publishes these changes. */
+        STANDBY,
         /** Events cross. */
         ACTIVE
     }

@@ -4,6 +4,7 @@ import io.belfry.api.Registration;
 import io.belfry.mdsal.BridgeReport.State;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +45,11 @@ final class BridgedType {
         // members.
         boolean wanted =
                 revisions.isEmpty() ? !rule.shares() : revisions.stream().anyMatch(this::isHeard);
-        if (inbound != null && !(rule.comesIn() && wanted && inbound.serves(rule))) {
+        if (inbound != null && !(rule.comesIn() && wanted)) {
             closeInbound();
         }
         if (inbound != null) {
-            inbound.follow(revisions, maxBacklogBytes);
+            inbound.follow(rule, revisions, maxBacklogBytes);
         } else if (rule.comesIn() && wanted) {
             inbound = new Inbound(type, sides, typeAccount, sender, rule, this::isHeard, revisions, maxBacklogBytes);
         }
@@ -70,6 +71,22 @@ final class BridgedType {
 
     boolean hasCounted() {
         return !typeAccount.isEmpty();
+    }
+
+    /** For any thread. */
+    boolean withholds(Absolute path) {
+        Outbound open = outbound.get(path);
+        return open != null && open.withholds();
+    }
+
+    /** Says so if a listener on this member defeats the rule's policy. */
+    Optional<String> problem() {
+        return outbound.values().stream().anyMatch(Outbound::isBypassed)
+                ? Optional.of("Rule " + rule.name() + " does not keep "
+                        + BridgeReport.inert(rule.policy().toString()) + " for " + type
+                        + ": a listener on this member hears what is published here straight from MD-SAL."
+                        + " Give it the notification service with type=belfry, or use the policy one or all.")
+                : Optional.empty();
     }
 
     BridgeReport.Row row() {

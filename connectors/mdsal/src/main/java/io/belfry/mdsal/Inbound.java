@@ -32,10 +32,11 @@ final class Inbound implements EventListener<JsonNotification> {
     private final BridgeSides sides;
     private final TypeAccount typeAccount;
     private final TypeSender sender;
-    private final BridgeRule rule;
+
     private final Predicate<YangCodec> isHeard;
     private final ListenerRegistration registration;
-    private final CompletableFuture<Void> spread;
+    private volatile BridgeRule rule;
+    private volatile CompletableFuture<Void> spread;
     private volatile List<YangCodec> revisions;
     private volatile int maxBacklogBytes;
     private volatile boolean closed;
@@ -67,14 +68,14 @@ final class Inbound implements EventListener<JsonNotification> {
         spread = registration.spread().toCompletableFuture();
     }
 
-    /** Whether a rule asks for the same subscription. */
-    boolean serves(BridgeRule other) {
-        return rule.policy().equals(other.policy()) && rule.filter().equals(other.filter());
-    }
-
-    void follow(List<YangCodec> revisions, int maxBacklogBytes) {
+    /** A new policy or filter changes the subscription, and does not replace it, so that no event falls in between. */
+    void follow(BridgeRule next, List<YangCodec> revisions, int maxBacklogBytes) {
         this.revisions = revisions;
         this.maxBacklogBytes = maxBacklogBytes;
+        if (!rule.policy().equals(next.policy()) || !rule.filter().equals(next.filter())) {
+            spread = registration.change(next.policy(), next.filter()).toCompletableFuture();
+        }
+        rule = next;
     }
 
     boolean hasSpread() {
@@ -95,7 +96,11 @@ final class Inbound implements EventListener<JsonNotification> {
             return;
         }
         try {
-            republish(event, revisionFor(event, origin));
+            republish(
+                    event,
+                    revisionFor(event, origin),
+                    origin.filter(from -> from.heard() && from.member().equals(sides.member()))
+                            .isPresent());
         } catch (BridgeFailure e) {
             // Counts each event once, although Belfry retries an at-least-once event.
             if (!event.id().equals(lastFailed)) {
@@ -119,7 +124,10 @@ final class Inbound implements EventListener<JsonNotification> {
     }
 
     private boolean hasDelivered(MdsalOrigin origin) {
-        return rule.shares() ? origin.heard() : origin.member().equals(sides.member());
+        if (origin.member().equals(sides.member())) {
+            return !origin.withheld() && (origin.heard() || !rule.shares());
+        }
+        return origin.heard() && rule.shares() && !rule.gathers();
     }
 
     /** Of the revisions that have listeners, the publisher's, or else the newest. */
@@ -138,11 +146,16 @@ final class Inbound implements EventListener<JsonNotification> {
                 .orElse(among.getFirst());
     }
 
-    private void republish(Event<?> event, YangCodec codec) {
+    private void republish(Event<?> event, YangCodec codec, boolean heardDirectly) {
         requireListener(event, codec);
         String payload = Json.write(event.payload());
         Instant time = EventTime.parse(event.metadata().get(EventTime.KEY)).orElseGet(Instant::now);
         var notification = new Republished(codec.path(), codec.decode(payload), time);
+        if (heardDirectly) {
+            sides.policyListeners().deliver(notification);
+            typeAccount.count(BridgeCounter.REPUBLISHED, 1);
+            return;
+        }
         boolean confirms = event.guarantee() == Guarantee.AT_LEAST_ONCE;
         try {
             Future<?> delivery = put(notification);

@@ -28,7 +28,7 @@ final class Models {
                 .map(NotificationDefinition::getQName)
                 .sorted(Comparator.reverseOrder())
                 .forEach(name -> revisions
-                        .computeIfAbsent(typeOf(name), unused -> new ArrayList<>())
+                        .computeIfAbsent(TypeName.of(name, context), unused -> new ArrayList<>())
                         .add(name));
         searchData(context.getChildNodes());
     }
@@ -67,7 +67,7 @@ final class Models {
     private void searchData(Collection<? extends DataSchemaNode> nodes) {
         for (DataSchemaNode node : nodes) {
             if (node instanceof NotificationNodeContainer owner) {
-                owner.getNotifications().forEach(inside -> insideData.add(typeOf(inside.getQName())));
+                owner.getNotifications().forEach(inside -> insideData.add(TypeName.of(inside.getQName(), context)));
             }
             if (node instanceof DataNodeContainer parent) {
                 searchData(parent.getChildNodes());
@@ -75,9 +75,5 @@ final class Models {
                 searchData(choice.getCases());
             }
         }
-    }
-
-    private TypeName typeOf(QName name) {
-        return new TypeName(context.findModule(name.getModule()).orElseThrow().getName(), name.getLocalName());
     }
 }

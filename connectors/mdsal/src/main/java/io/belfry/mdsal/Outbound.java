@@ -2,12 +2,9 @@ package io.belfry.mdsal;
 
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
-import io.belfry.api.PublishException;
-import io.belfry.api.Receipt;
+import io.belfry.api.Selectors;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
-import org.jspecify.annotations.Nullable;
 import org.opendaylight.mdsal.dom.api.DOMEvent;
 import org.opendaylight.mdsal.dom.api.DOMNotification;
 import org.opendaylight.mdsal.dom.api.DOMNotificationListener;
@@ -25,6 +22,7 @@ final class Outbound implements DOMNotificationListener {
     private final Registration registration;
     private volatile BridgeRule rule;
     private volatile YangCodec codec;
+    private volatile boolean bypassed;
 
     Outbound(
             TypeName type,
@@ -58,32 +56,52 @@ final class Outbound implements DOMNotificationListener {
             sender.relax(passing);
             return;
         }
-        boolean heard = sides.audience()
-                .map(audience -> audience.listeners(codec.path()) > 1)
-                .orElse(rule.comesIn());
-        if (!sender.add(() -> send(notification, heard))) {
+        var origin = new MdsalOrigin(
+                sides.member(),
+                isHeardDirectly(),
+                sides.policyListeners().count(codec.path()) > 0 && withholds(),
+                codec.revision());
+        bypassed = origin.heard();
+        if (!sender.add(() -> send(notification, origin))) {
             typeAccount.count(
                     new BridgeFailure(BridgeCounter.UNSENT, "The bridge stopped before a " + type + " could go out"));
         }
     }
 
-    private void send(DOMNotification notification, boolean heard) {
-        try {
-            var event = JsonNotification.of(type.toString(), codec.encode(notification.getBody()));
-            var unused = sides.broker()
-                    .publish(event, properties(notification, heard))
-                    .whenComplete(this::settle);
-        } catch (BridgeFailure e) {
-            typeAccount.count(e);
-        } catch (RuntimeException e) {
-            typeAccount.count(
-                    new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
-        }
+    /** Whether this member has a listener that MD-SAL calls directly, whatever the policy. */
+    boolean isHeardDirectly() {
+        int gated = sides.policyListeners().count(codec.path());
+        return sides.audience()
+                .map(audience -> audience.listeners(codec.path()) > 1 + gated)
+                .orElse(rule.comesIn() && gated == 0);
     }
 
-    private MessageProperties properties(DOMNotification notification, boolean heard) {
+    /** Whether the listeners that follow the policy wait for Belfry's choice. Work that is shared out stays where it is heard anyway. */
+    boolean withholds() {
+        return rule.comesIn() && rule.shares() && (rule.gathers() || !isHeardDirectly());
+    }
+
+    /** Whether a listener here has heard a notification that the policy had yet to give to a member. */
+    boolean isBypassed() {
+        return bypassed
+                && rule.comesIn()
+                && rule.shares()
+                && !rule.policy().equals(Selectors.one())
+                && isHeardDirectly();
+    }
+
+    private void send(DOMNotification notification, MdsalOrigin origin) {
+        typeAccount.send(
+                type.toString(),
+                () -> sides.broker()
+                        .publish(
+                                JsonNotification.of(type.toString(), codec.encode(notification.getBody())),
+                                properties(notification, origin)));
+    }
+
+    private MessageProperties properties(DOMNotification notification, MdsalOrigin origin) {
         Map<String, Object> metadata = new HashMap<>();
-        metadata.put(MdsalOrigin.KEY, new MdsalOrigin(sides.member(), heard, codec.revision()).toJson());
+        metadata.put(MdsalOrigin.KEY, origin.toJson());
         if (notification instanceof DOMEvent event && event.getEventInstant() != null) {
             metadata.put(EventTime.KEY, event.getEventInstant().toString());
         }
@@ -92,32 +110,5 @@ final class Outbound implements DOMNotificationListener {
                 .guarantee(rule.guarantee())
                 .metadata(metadata)
                 .build();
-    }
-
-    private void settle(@Nullable Receipt receipt, @Nullable Throwable failure) {
-        if (receipt == null) {
-            typeAccount.count(new BridgeFailure(
-                    BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
-        } else {
-            typeAccount.count(BridgeCounter.DROPPED, (long) receipt.dropped() + receipt.unreachable());
-            typeAccount.count(BridgeCounter.SENT, 1);
-        }
-    }
-
-    /** A receipt's message repeats what listeners threw, which may quote the payload. */
-    private static String withoutContent(@Nullable Throwable failure) {
-        return switch (failure) {
-            case null -> "no cause is known";
-            case CompletionException wrapper -> withoutContent(wrapper.getCause());
-            case PublishException receipt ->
-                switch (receipt.reason()) {
-                    case REFUSED -> "the broker had no room for it, or has stopped";
-                    case UNENCODABLE -> "it is too large or too deep";
-                    case FAILED -> String.join(", ", receipt.unconfirmed()) + " could not take it";
-                    case UNKNOWN -> String.join(", ", receipt.unconfirmed()) + " did not confirm it in time";
-                    case ABSENT -> "a group that wants it is out of reach, or this node cannot know who listens";
-                };
-            default -> failure.getClass().getName();
-        };
     }
 }

@@ -1,10 +1,18 @@
 package io.belfry.mdsal;
 
+import io.belfry.api.Guarantee;
+import io.belfry.api.Priority;
+import io.belfry.api.PublishException;
+import io.belfry.api.Receipt;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,5 +57,51 @@ final class TypeAccount {
 
     synchronized Optional<String> lastError() {
         return lastError;
+    }
+
+    /** Counts what becomes of an event that is made and published now. */
+    void send(String type, Supplier<CompletionStage<Receipt>> publishing) {
+        try {
+            var unused = publishing.get().whenComplete((receipt, failure) -> settle(type, receipt, failure));
+        } catch (BridgeFailure e) {
+            count(e);
+        } catch (RuntimeException e) {
+            count(new BridgeFailure(BridgeCounter.UNSENT, type + " could not be published: " + withoutContent(e)));
+        }
+    }
+
+    void settle(String type, @Nullable Receipt receipt, @Nullable Throwable failure) {
+        if (receipt == null) {
+            count(new BridgeFailure(
+                    BridgeCounter.UNSENT, "The receipt of a " + type + " failed: " + withoutContent(failure)));
+        } else {
+            count(BridgeCounter.DROPPED, (long) receipt.dropped() + receipt.unreachable());
+            count(BridgeCounter.SENT, 1);
+        }
+    }
+
+    /** The row of a rule whose events only go out. */
+    BridgeReport.Row outgoingRow(
+            String type, String rule, BridgeReport.State out, Priority priority, Guarantee guarantee, int waiting) {
+        return new BridgeReport.Row(
+                type, rule, out, BridgeReport.State.OFF, "all", priority, guarantee, waiting, counts(), lastError());
+    }
+
+    /** A receipt's message repeats what listeners threw, which may quote the payload. */
+    static String withoutContent(@Nullable Throwable failure) {
+        return switch (failure) {
+            case null -> "no cause is known";
+            case CompletionException wrapper -> withoutContent(wrapper.getCause());
+            case PublishException receipt ->
+                switch (receipt.reason()) {
+                    case REFUSED -> "the broker had no room for it, or has stopped";
+                    case UNENCODABLE -> "it is too large or too deep";
+                    case FAILED -> String.join(", ", receipt.unconfirmed()) + " could not take it";
+                    case UNKNOWN -> String.join(", ", receipt.unconfirmed()) + " did not confirm it in time";
+                    case ABSENT ->
+                        "a group that wants it is out of reach or has not claimed its key, or this node cannot know who listens";
+                };
+            default -> failure.getClass().getName();
+        };
     }
 }

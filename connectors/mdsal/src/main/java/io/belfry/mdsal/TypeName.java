@@ -2,6 +2,8 @@ package io.belfry.mdsal;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.opendaylight.yangtools.yang.common.QName;
+import org.opendaylight.yangtools.yang.model.api.EffectiveModelContext;
 
 /** A notification as {@code module:name}, or all of a module's as {@code module:*}. */
 record TypeName(String module, String name) implements Comparable<TypeName> {
@@ -17,6 +19,10 @@ record TypeName(String module, String name) implements Comparable<TypeName> {
                     + (text.contains("@") ? " Leave the revision out." : ""));
         }
         return new TypeName(parts.group(1), parts.group(2) == null ? ANY : parts.group(2));
+    }
+
+    static TypeName of(QName name, EffectiveModelContext models) {
+        return new TypeName(models.findModule(name.getModule()).orElseThrow().getName(), name.getLocalName());
     }
 
     boolean isWholeModule() {

@@ -52,6 +52,19 @@ class BridgeSettingsTest {
             rule.a.direction  | in                    | rule.a.priority has no effect while the direction is in
             rule.a.guarantee  | exactly-once          | rule.a.guarantee: It cannot be "exactly-once"
             rule.a.type       | fans                  | There is no setting "rule.a.type"
+            rule.a.policy     | exclusive             | the bridge cannot keep exclusive
+            rule.a.policy     | owner:/tray           | must end in /node-id
+            rule.a.omit       | note                  | rule.a.omit has no effect in a rule with neither a path nor devices
+            rule.a.path       | /fans:shelf           | rule.a.types has no effect in a rule with a path
+            rule.b.store      | operational           | rule.b.path is missing
+            rule.b.store      | running               | Use one of config, operational
+            rule.b.path       | /shelf/tray           | The first node needs its module
+            rule.b.path       | /fans:shelf/tray[id=1] | neither module:name nor list=key
+            rule.b.path       | /fans:shelf/tray=1*   | neither * nor a whole value
+            rule.b.path       | /fans:shelf/tray=%zz  | rule.b.path:
+            rule.b.path       | /fans:shelf?content=config | A path has no query
+            rule.b.devices    | *-1                   | is not a node id, or a prefix
+            rule.b.devices    | edge-1 # the first    | "#" is not a node id
             backlog.max.bytes | 8M                    | backlog.max.bytes: It cannot be "8M"
             """)
     void everyFaultIsNamed(String key, String value, String fault) {

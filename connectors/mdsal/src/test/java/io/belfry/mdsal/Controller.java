@@ -43,11 +43,16 @@ final class Controller implements DOMSchemaService {
         router = new DOMNotificationRouter(queueDepth);
         notifications = new RouterDOMNotificationService(router);
         publisher = new RouterDOMPublishNotificationService(router);
-        bridge = new Bridge(node.name(), node.broker(), this, wrapping.apply(notifications), publisher);
+        bridge = new Bridge(node.view(), node.broker(), this, wrapping.apply(notifications), publisher);
     }
 
     Registration listen() {
         return listen(Fans.NAME, heard::add);
+    }
+
+    /** Listens through the service that follows the policy. */
+    Registration listenByPolicy(DOMNotificationListener listener) {
+        return bridge.policyListeners().registerNotificationListener(listener, Absolute.of(Fans.NAME));
     }
 
     Registration listen(QName type, DOMNotificationListener listener) {

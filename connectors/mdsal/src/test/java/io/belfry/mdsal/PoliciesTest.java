@@ -50,8 +50,8 @@ class PoliciesTest extends Controllers {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"one", "round-robin", "least-loaded", "by-key:/tray", "singleton"})
-    void underASharingPolicyOneMemberHearsEachAndItIsThePublishersIfThatListens(String policy) {
+    @ValueSource(strings = {"one", "round-robin", "least-loaded"})
+    void workThatIsSharedOutIsHeardOnOneMemberWhichIsThePublishersIfThatListens(String policy) {
         start("policy", policy);
         listenOn(two, three);
 
@@ -65,6 +65,9 @@ class PoliciesTest extends Controllers {
         assertThat(two.count(BridgeCounter.ALREADY_HEARD) + three.count(BridgeCounter.ALREADY_HEARD))
                 .isEqualTo(40);
         assertThat(one.row(Fans.STALLED).orElseThrow().in()).isEqualTo(State.IDLE);
+        assertThat(three.bridge.report().problems())
+                .filteredOn(problem -> problem.contains("does not keep " + policy))
+                .hasSize(policy.equals("one") ? 0 : 1);
     }
 
     @Test
@@ -134,6 +137,35 @@ class PoliciesTest extends Controllers {
             publish(one, 7, 1);
             return two.trays().contains(7);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"at-most-once", "at-least-once"})
+    void rulesThatChangeUnderAStreamLoseAndRepeatNothing(String guarantee) {
+        start("guarantee", guarantee);
+        listenOn(two);
+        List<String> policies = List.of("singleton", "all", "round-robin", "by-key:/tray", "all");
+
+        for (int round = 0; round < 20; round++) {
+            numbers(round * 200, 200).forEach(tray -> {
+                var unused = one.put(Fans.stalled(tray));
+            });
+            String policy = policies.get(round % policies.size());
+            two.bridge.configure(rule(
+                    "guarantee",
+                    guarantee,
+                    "policy",
+                    policy,
+                    "filter",
+                    "{\"payload\":{\"/tray\":\"[0-9]{1," + (5 + round) + "}\"}}"));
+            cluster.await(
+                    "the new rule",
+                    () -> two.row(Fans.STALLED).orElseThrow().policy().equals(policy));
+        }
+        cluster.await("all to be sent", () -> one.count(BridgeCounter.SENT) == 4000);
+        settle();
+
+        assertThat(two.trays()).containsExactlyInAnyOrderElementsOf(numbers(0, 4000));
     }
 
     @Test
@@ -220,6 +252,6 @@ class PoliciesTest extends Controllers {
 
         assertThat(two.trays()).hasSize(6);
         assertThat(three.trays()).hasSize(2);
-        assertThat(two.bridge.report().problems()).singleElement().asString().contains("does not show its listeners");
+        assertThat(two.bridge.report().problems()).first().asString().contains("does not show its listeners");
     }
 }

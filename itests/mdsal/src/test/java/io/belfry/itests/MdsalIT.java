@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.belfry.cluster.HttpAccess;
 import io.belfry.cluster.KarafNode;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,6 +149,59 @@ class MdsalIT {
     }
 
     @Test
+    void anUnchangedApplicationThatIsPointedToThePolicysServiceHearsOnlyWhereItIsChosen() {
+        String target = "config:property-set -p io.belfry.itests.odl.Application notifications.target ";
+        String policy = "config:property-set -p io.belfry.mdsal rule.packets.policy ";
+        try {
+            onEach(NODES.all(), node -> {
+                node.exec(policy + "singleton; " + target + "'(type=belfry)'");
+                awaitState(node, PACKET, "policy", "singleton");
+                eventually()
+                        .until(() -> node.exec("service:list io.belfry.itests.odl.Application")
+                                .contains("(type=belfry)"));
+                awaitApplication(node);
+            });
+            listen("packet", PACKET, two);
+            listen("packet", PACKET, one, three);
+
+            one.exec("odl:app publish packet 0 10");
+            awaitHeard(numbers(0, 10), two);
+            two.exec("odl:app publish packet 10 10");
+            awaitHeard(numbers(0, 20), two);
+
+            assertThat(List.of(one, three)).flatMap(MdsalIT::heard).isEmpty();
+            assertThat(one.exec("belfry:mdsal")).doesNotContain("does not keep");
+        } finally {
+            onEach(NODES.all(), node -> {
+                node.exec(policy + "all; " + target + "'(!(type=belfry))'");
+                awaitState(node, PACKET, "policy", "all");
+                eventually()
+                        .until(() -> node.exec("service:list io.belfry.itests.odl.Application")
+                                .contains("(!(type=belfry))"));
+                awaitApplication(node);
+            });
+        }
+    }
+
+    @Test
+    void aNodeIsNotReadyWhileItsBridgeDoesNotRun() throws IOException {
+        eventually().until(() -> readiness(three) == 200);
+
+        three.exec("bundle:stop io.belfry.mdsal");
+        int stopped = readiness(three);
+        three.exec("bundle:start io.belfry.mdsal");
+
+        assertThat(stopped).isEqualTo(503);
+        eventually().until(() -> readiness(three) == 200);
+    }
+
+    private static int readiness(KarafNode node) throws IOException {
+        return ((HttpURLConnection)
+                        node.http().endpoint().resolve("/belfry/ready").toURL().openConnection(Proxy.NO_PROXY))
+                .getResponseCode();
+    }
+
+    @Test
     void aModelThatIsInstalledLaterIsFollowedAndItsEmptyLeafAndEventTimeAreKept() {
         String install = "bundle:install --start " + quote(StockControllers.LATE_MODEL.toUri());
         onEach(List.of(one, two), node -> {
@@ -196,7 +251,7 @@ class MdsalIT {
 
         try {
             Files.readAllLines(StockControllers.MANUAL).stream()
-                    .filter(line -> line.startsWith("    belfry:"))
+                    .filter(line -> line.startsWith("    belfry:") && line.contains("packet"))
                     .forEach(line -> one.exec(line.strip().replace(" packets", " samples")));
 
             assertThat(receive("samples")).hasSize(1);

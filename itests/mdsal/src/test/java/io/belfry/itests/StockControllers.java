@@ -24,8 +24,7 @@ import java.util.stream.Stream;
  */
 final class StockControllers {
     private static final Path HOME = Path.of(System.getProperty("stock.karaf"));
-    private static final Path CHECKOUT =
-            Path.of(System.getProperty("belfry.checkout")).normalize();
+    static final Path CHECKOUT = Path.of(System.getProperty("belfry.checkout")).normalize();
     private static final String VERSION = System.getProperty("belfry.version");
 
     static final Path APPLICATION = HOME.resolveSibling("belfry-itests-mdsal.jar");

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 @Command(
         scope = "belfry",
         name = "mdsal",
-        description = "Shows which YANG notifications this member bridges, with their counters and problems.",
+        description =
+                "Shows which notifications, changes and devices this member bridges, with their counters and problems.",
         detailedDescription = """
                 Examples:
                   belfry:mdsal
@@ -40,7 +41,8 @@ public final class MdsalCommand implements Action {
             BridgeCounter.NO_MODEL,
             BridgeCounter.MISFIT,
             BridgeCounter.UNDELIVERED,
-            BridgeCounter.MISSED);
+            BridgeCounter.MISSED,
+            BridgeCounter.TRUNCATED);
 
     @Reference
     BridgeComponent bridge;
@@ -57,6 +59,7 @@ public final class MdsalCommand implements Action {
         if (json) {
             Map<String, Object> all = new LinkedHashMap<>();
             all.put("types", report.rows().stream().map(MdsalCommand::toJson).toList());
+            all.put("claims", report.claims());
             all.put("problems", report.problems());
             System.out.println(BridgeReport.inert(Json.write(all)));
             return null;
@@ -75,6 +78,14 @@ public final class MdsalCommand implements Action {
             table.print(System.out);
         }
         PrintStream remarks = noFormat ? System.err : System.out;
+        if (!report.claims().isEmpty()) {
+            remarks.println("Held here: "
+                    + report.claims().stream()
+                            .limit(10)
+                            .map(BridgeReport::inert)
+                            .collect(Collectors.joining(", "))
+                    + (report.claims().size() > 10 ? " and " + (report.claims().size() - 10) + " more" : ""));
+        }
         report.rows().forEach(row -> row.lastError().ifPresent(error -> remarks.println("Last error: " + error)));
         report.problems().forEach(problem -> remarks.println("Problem: " + problem));
         return null;

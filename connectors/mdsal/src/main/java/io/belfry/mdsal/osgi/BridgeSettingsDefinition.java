@@ -7,7 +7,7 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 @ObjectClassDefinition(
         name = "Belfry's bridge to MD-SAL",
         description =
-                "Each rule has rule.NAME.types, and may have .direction, .policy, .filter, .priority and .guarantee")
+                "Each rule has rule.NAME.types for notifications, rule.NAME.path for datastore changes, or rule.NAME.devices")
 @interface BridgeSettingsDefinition {
     @AttributeDefinition(
             description =

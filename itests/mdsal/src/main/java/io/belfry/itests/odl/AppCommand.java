@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Drives the application. */
 @Service
-@Command(scope = "odl", name = "app", description = "listen KIND, publish KIND FROM COUNT, heard or reset.")
+@Command(
+        scope = "odl",
+        name = "app",
+        description = "listen KIND, publish KIND FROM COUNT, await KIND COUNT, heard or reset.")
 public final class AppCommand implements Action {
     @Reference
     private Application application;
@@ -36,6 +39,11 @@ public final class AppCommand implements Action {
                 }
             }
             case "heard" -> application.heard().forEach(System.out::println);
+            case "await" -> {
+                while (application.heard().size() < from) {
+                    Thread.sleep(10);
+                }
+            }
             case "reset" -> application.reset();
             default -> throw new IllegalArgumentException("There is no verb " + verb + ".");
         }

@@ -4,7 +4,8 @@ import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.opendaylight.mdsal.binding.api.NotificationPublishService;
 import org.opendaylight.mdsal.binding.api.NotificationService;
 import org.opendaylight.mdsal.dom.api.DOMEvent;
@@ -28,11 +29,11 @@ public final class Application {
     private final DOMNotificationService dom;
     private final DOMNotificationPublishService domPublisher;
     private final List<Registration> listeners = new ArrayList<>();
-    private final List<String> heard = new CopyOnWriteArrayList<>();
+    private final Queue<String> heard = new LinkedBlockingQueue<>();
 
     @Activate
     public Application(
-            @Reference NotificationService binding,
+            @Reference(name = "notifications") NotificationService binding,
             @Reference NotificationPublishService bindingPublisher,
             @Reference DOMNotificationService dom,
             @Reference DOMNotificationPublishService domPublisher) {
@@ -77,7 +78,7 @@ public final class Application {
         }
     }
 
-    List<String> heard() {
+    Queue<String> heard() {
         return heard;
     }
 
