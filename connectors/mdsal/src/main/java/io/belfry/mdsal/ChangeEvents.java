@@ -70,7 +70,10 @@ record ChangeEvents(ChangeRule rule, WatchedPath path, BrokerView view, TypeAcco
     private int addData(Map<String, Object> payload, NormalizedNode node) {
         String why;
         try {
-            Map<String, @Nullable Object> data = rule.omitted().removeFrom(path.encode(node));
+            boolean withinSecret =
+                    rule.path().steps().stream().anyMatch(step -> rule.omitted().covers(step.name()));
+            Map<String, @Nullable Object> data =
+                    withinSecret ? Map.of() : rule.omitted().removeFrom(path.encode(node));
             payload.put("data", data);
             int bytes = Json.write(payload).getBytes(StandardCharsets.UTF_8).length;
             if (bytes + ENVELOPE_BYTES <= view.maxEventBytes() && depthOf(payload) < view.maxEventDepth()) {

@@ -1,5 +1,6 @@
 package io.belfry.mdsal;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
@@ -68,7 +69,12 @@ record DataPattern(List<Step> steps) {
         var unused = decode(key);
     }
 
-    private static String decode(String key) {
+    /** Karaf reads a settings file as Latin-1, so any other letter would arrive garbled, and match nothing. */
+    static String decode(String key) {
+        if (!US_ASCII.newEncoder().canEncode(key)) {
+            throw new IllegalArgumentException(
+                    "It has a character beyond ASCII, perhaps an invisible one. Write those as in a URL, such as %C3%A9.");
+        }
         return URLDecoder.decode(key.replace("+", "%2B"), UTF_8);
     }
 }

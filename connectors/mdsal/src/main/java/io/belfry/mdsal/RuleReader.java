@@ -114,12 +114,13 @@ final class RuleReader {
                 name,
                 setOf(
                         key + "devices",
-                        id -> checked(id, id.matches("[^*\"'#]*\\*?"), "a node id, or a prefix that ends in *")),
+                        id -> DataPattern.decode(
+                                checked(id, id.matches("[^*\"'#]*\\*?"), "a node id, or a prefix that ends in *"))),
                 setOf(key + "types", TypeName::parse),
                 take(
                         key + "stream",
                         "",
-                        stream -> checked(stream, stream.matches("[^\\s\"'#]+"), "a stream's name, or none")
+                        stream -> checked(stream, stream.matches("[!-~&&[^\"'#]]+"), "a stream's name, or none")
                                 .replaceFirst("(?i)^none$", DeviceRule.NO_STREAM)),
                 priority(key),
                 guarantee(key, Guarantee.AT_LEAST_ONCE),

@@ -65,6 +65,8 @@ class BridgeSettingsTest {
             rule.b.path       | /fans:shelf?content=config | A path has no query
             rule.b.devices    | *-1                   | is not a node id, or a prefix
             rule.b.devices    | edge-1 # the first    | "#" is not a node id
+            rule.b.devices    | café                  | beyond ASCII
+            rule.b.path       | /fans:shelf/tray=é    | beyond ASCII
             backlog.max.bytes | 8M                    | backlog.max.bytes: It cannot be "8M"
             """)
     void everyFaultIsNamed(String key, String value, String fault) {

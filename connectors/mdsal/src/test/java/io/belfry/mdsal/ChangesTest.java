@@ -57,7 +57,7 @@ class ChangesTest extends WholeControllers {
             topology/node/port=*,2/up/                                     |                           | {'network-topology:up':true}
             topology/node/netconf-node-topology:netconf-node/login-password |                           | {}
             topology/node/netconf-node-topology:netconf-node/login-password | keep=login-password       | {'netconf-node-topology:login-password':{'username':'u'}}
-            topology/node/netconf-node-topology:netconf-node/login-password/password |                  | {}
+            topology/node/netconf-node-topology:netconf-node/login-password/username |                  | {}
             topology/node/netconf-node-topology:netconf-node               | omit=host                 | {'netconf-node-topology:netconf-node':{}}
             """)
     void aPathMayEndAtAnyKindOfNode(String path, String option, String data) {

@@ -12,6 +12,7 @@ import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.impl.internal.ChangeRouter;
 import io.belfry.impl.internal.OwnerListeners;
+import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Policy;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.EventKey;
@@ -193,5 +194,9 @@ record SubscriptionRequest(
         }
         CompiledFilter.compile(filter);
         return CompiledFilter.toJson(filter);
+    }
+
+    GroupKey keyOf(ListenerSpec<?> callback) {
+        return new GroupKey(groupName(), callback.types().get(0), data, role() == SubscriptionEntry.Role.OBSERVER);
     }
 }
