@@ -28,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -177,6 +178,28 @@ class OwnersTest extends ClusterFixture {
                 .isNotEmpty()
                 .allSatisfy(key ->
                         assertThat(about(key)).containsExactly("a gains", "b gains", "b has 1", "b has 2", "a loses"));
+    }
+
+    @Test
+    void aMemberThatIsShownAsReachableAgainIsAlreadyChosenForItsKeys() {
+        runOnThreads(2);
+        spread(jobs(2, Selectors.singleton()).to(job -> {}));
+        spread(jobs(1, Selectors.singleton()).to(job -> {}));
+        BooleanSupplier shown = () -> cluster.node(1).view().members().get(1).isReachable();
+
+        for (int round = 0; round < 30; round++) {
+            cluster.partition(2);
+            cluster.await("the partition", () -> !shown.getAsBoolean());
+            var chosen = CompletableFuture.supplyAsync(() -> {
+                while (!shown.getAsBoolean()) {
+                    Thread.onSpinWait();
+                }
+                return chosenFor(0).subscription().member();
+            });
+            cluster.heal();
+
+            assertThat(cluster.await(chosen)).isEqualTo("node-2");
+        }
     }
 
     @Test

@@ -213,7 +213,7 @@ public record BrokerOverview(
                 name,
                 Optional.ofNullable(address),
                 local,
-                local || (link != null && link.isUsable() && registry.isSynced(name)),
+                local || (link != null && link.isUsable() && registry.isRoutedTo(name)),
                 local || heard ? Optional.of(String.format("%016x", incarnation)) : Optional.empty(),
                 registry.subscriptionsOf(name));
     }

@@ -226,10 +226,10 @@ public final class GlobalSubscriptionRegistry {
         return spreading.of(version, replicas.knownEverywhere());
     }
 
-    /** Whether a member's subscriptions are known here. */
-    public synchronized boolean isSynced(String member) {
+    /** Whether a member's subscriptions are known here, and routing has heard that its link is usable, which it does a moment late. */
+    public synchronized boolean isRoutedTo(String member) {
         GossipPeer peer = peers.get(member);
-        return peer != null && peer.synced;
+        return peer != null && peer.synced && peer.usable;
     }
 
     public synchronized int subscriptionsOf(String member) {
