@@ -4,7 +4,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Further logins for Belfry's routes, beside those of Karaf's realm. Register it as an OSGi service. */
+/**
+ * Further logins for Belfry's routes, beside those of Karaf's realm. Register it as an OSGi service. While an installed
+ * bundle declares this service and has yet to register it, the member is not ready, and answers unknown logins with 503.
+ */
 @ConsumerType
 @FunctionalInterface
 public interface LoginRealm {

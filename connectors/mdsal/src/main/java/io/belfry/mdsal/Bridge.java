@@ -110,7 +110,7 @@ public final class Bridge implements AutoCloseable {
             review();
             ready = plan != null
                     && refusal.isEmpty()
-                    && (controller != null || !settings.needsController())
+                    && (controller == null ? !settings.needsController() : !controller.isStarting())
                     && bridgedTypes.values().stream()
                             .map(BridgedType::row)
                             .noneMatch(row -> row.in() == BridgeReport.State.JOINING);

@@ -29,6 +29,7 @@ import org.slf4j.LoggerFactory;
 final class ChangeFeed implements ControllerCluster.Duty {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeFeed.class);
     private static final long POLL_MILLIS = 200;
+    private static final Duration REPLICA_WAIT = Duration.ofMinutes(2);
     /** Long, so that a topic without a leader, or a slow subscriber, costs waiting and not a gap. */
     static final Duration DEADLINE = Duration.ofMinutes(10);
     /** How long a successor waits for this controller's last events, which must not overtake its state. */
@@ -42,6 +43,7 @@ final class ChangeFeed implements ControllerCluster.Duty {
     private final MissedChanges missed;
     private final DOMDataTreeIdentifier watched;
     private final AtomicInteger unconfirmed = new AtomicInteger();
+    private final long started = System.nanoTime();
     private final Thread thread =
             Thread.ofPlatform().daemon().name("belfry-mdsal-changes").unstarted(this::run);
     private volatile ChangeEvents events;
@@ -95,6 +97,11 @@ final class ChangeFeed implements ControllerCluster.Duty {
 
     State state() {
         return state;
+    }
+
+    /** Whether it is about to stand for its rule. A controller without a replica of the shard never does, and is not waited for. */
+    boolean isStarting() {
+        return state == State.JOINING && System.nanoTime() - started < REPLICA_WAIT.toNanos();
     }
 
     int waiting() {

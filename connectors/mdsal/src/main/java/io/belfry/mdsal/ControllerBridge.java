@@ -53,6 +53,10 @@ final class ControllerBridge {
         return devices.heldIds();
     }
 
+    boolean isStarting() {
+        return feeds.values().stream().anyMatch(ChangeFeed::isStarting);
+    }
+
     void close() {
         feeds.values().forEach(ChangeFeed::close);
         devices.close();

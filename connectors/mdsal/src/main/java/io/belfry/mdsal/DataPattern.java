@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 record DataPattern(List<Step> steps) {
     private static final String NAME = "[A-Za-z_][A-Za-z0-9_.-]*";
     private static final Pattern STEP = Pattern.compile("(?:(" + NAME + "):)?(" + NAME + ")(?:=(.*))?");
+    private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
     /** What a path starts with when it is copied from a request. */
     private static final Pattern URL_START = Pattern.compile("^(https?://[^/]+)?/?(rests|restconf)/data/");
 
@@ -73,7 +74,11 @@ record DataPattern(List<Step> steps) {
     static String decode(String key) {
         if (!US_ASCII.newEncoder().canEncode(key)) {
             throw new IllegalArgumentException(
-                    "It has a character beyond ASCII, perhaps an invisible one. Write those as in a URL, such as %C3%A9.");
+                    "It has a character beyond ASCII, perhaps an invisible one. Escape its UTF-8 with percent signs, as in a URL.");
+        }
+        if (BAD_ESCAPE.matcher(key).find()) {
+            throw new IllegalArgumentException(
+                    "It has a percent sign without two hexadecimal digits. Write that sign itself as %25.");
         }
         return URLDecoder.decode(key.replace("+", "%2B"), UTF_8);
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record OmittedFields(Set<String> omitted, Set<String> kept) {
     private static final Pattern SECRET = Pattern.compile(
-            "(?i).*(pass[-_]?(word|wd|phrase)|secret|(private|symmetric|shared|auth|authentication|priv|api|md5)[-_]?key|key[-_]?string).*|(.*[-_])?(psk|token)");
+            "(?i).*(pass[-_]?(word|wd|phrase)|secret|(private|symmetric|shared|auth|authentication|priv|api|md5|access|master|session|encrypt|encryption)[-_]?key|key[-_]?string|keystore[-_]?file|pair-value).*|(.*[-_])?(psk|token|salt)");
 
     /** Returns a copy of an object of RFC 7951 without them, at any depth. */
     Map<String, @Nullable Object> removeFrom(Map<?, ?> object) {

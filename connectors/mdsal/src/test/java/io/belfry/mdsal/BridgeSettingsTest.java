@@ -61,7 +61,7 @@ class BridgeSettingsTest {
             rule.b.path       | /shelf/tray           | The first node needs its module
             rule.b.path       | /fans:shelf/tray[id=1] | neither module:name nor list=key
             rule.b.path       | /fans:shelf/tray=1*   | neither * nor a whole value
-            rule.b.path       | /fans:shelf/tray=%zz  | rule.b.path:
+            rule.b.path       | /fans:shelf/tray=%zz  | Write that sign itself as %25
             rule.b.path       | /fans:shelf?content=config | A path has no query
             rule.b.devices    | *-1                   | is not a node id, or a prefix
             rule.b.devices    | edge-1 # the first    | "#" is not a node id

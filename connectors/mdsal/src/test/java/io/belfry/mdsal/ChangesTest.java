@@ -206,11 +206,9 @@ class ChangesTest extends WholeControllers {
     }
 
     private void listenEverywhere() {
-        cluster.await(
-                "all to stand",
-                () -> all.stream()
-                        .noneMatch(
-                                controller -> controller.row(TYPE).orElseThrow().out() == State.JOINING));
+        assertThat(all)
+                .as("ready controllers")
+                .noneMatch(controller -> controller.row(TYPE).orElseThrow().out() == State.JOINING);
         subscribe(three, TYPE, Selectors.all(), event -> heard.add(event.payload()));
         awaitLast("synced");
     }

@@ -26,6 +26,11 @@ class OmittedFieldsTest {
                 "auth-key",
                 "key-string",
                 "psk",
+                "encrypt-key",
+                "encrypt-salt",
+                "salt",
+                "keystoreFile",
+                "pair-value",
                 "access-token"
             })
     void aSecretIsLeftOutAtAnyDepth(String name) {

@@ -2,6 +2,7 @@ package io.belfry.impl.osgi;
 
 import io.belfry.impl.settings.Settings;
 import io.belfry.model.internal.SettingsFile;
+import io.belfry.model.osgi.internal.DeclaredServices;
 import io.belfry.spi.DistributedPubSubProxy;
 import io.belfry.spi.MemberSource;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -149,7 +151,10 @@ public final class BrokerComponent {
 
     /** Keeps a broker that lists no members from acting as a cluster of one while its container has yet to list them. */
     private boolean awaitsSource(Settings settings) {
-        Optional<String> source = ContainerMembers.expectedFrom(context);
+        Optional<String> source = Stream.of(context.getBundles())
+                .filter(bundle -> DeclaredServices.declares(bundle, MemberSource.class))
+                .map(Bundle::getSymbolicName)
+                .findAny();
         if (source.isEmpty()
                 || (running != null && !running.broker().settings().others().isEmpty())) {
             return false;
@@ -166,7 +171,8 @@ public final class BrokerComponent {
     private void onBundleEvent(BundleEvent event) {
         if (event.getType() == BundleEvent.UNINSTALLED
                 ? awaited
-                : event.getType() == BundleEvent.INSTALLED && ContainerMembers.declaresSource(event.getBundle())) {
+                : event.getType() == BundleEvent.INSTALLED
+                        && DeclaredServices.declares(event.getBundle(), MemberSource.class)) {
             reconfigure();
         }
     }

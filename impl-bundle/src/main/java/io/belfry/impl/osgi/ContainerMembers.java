@@ -7,13 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.wiring.BundleRevision;
 
 /**
  * What a {@link MemberSource} last said.
@@ -32,21 +27,6 @@ record ContainerMembers(String self, String members) {
                         : members.entrySet().stream()
                                 .map(member -> member.getKey() + "=" + textOf(member.getValue()))
                                 .collect(Collectors.joining(", ")));
-    }
-
-    /** The name of an installed bundle that declares a source, whether or not it has started. */
-    static Optional<String> expectedFrom(BundleContext context) {
-        return Stream.of(context.getBundles())
-                .filter(ContainerMembers::declaresSource)
-                .map(Bundle::getSymbolicName)
-                .findAny();
-    }
-
-    static boolean declaresSource(Bundle bundle) {
-        return Stream.ofNullable(bundle.adapt(BundleRevision.class))
-                .flatMap(revision -> revision.getDeclaredCapabilities("osgi.service").stream())
-                .anyMatch(service -> String.valueOf(service.getAttributes().get("objectClass"))
-                        .contains(MemberSource.class.getName()));
     }
 
     /** The settings with these members, and with the keys in their usual folder unless others are named. */

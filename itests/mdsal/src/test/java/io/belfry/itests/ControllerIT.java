@@ -90,6 +90,20 @@ class ControllerIT {
     }
 
     @Test
+    @Order(2)
+    void whileAaaDoesNotRunAMemberIsNotReadyAndDoesNotCallItsLoginsWrong() {
+        KarafNode node = CLUSTER.node(2);
+        var http = new Restconf(node);
+
+        node.exec("bundle:stop io.belfry.aaa");
+        List<Integer> without = List.of(http.status("/belfry/ready"), http.status("/belfry/status.json"));
+        node.exec("bundle:start io.belfry.aaa");
+
+        assertThat(without).containsOnly(503);
+        eventually().until(() -> http.status("/belfry/ready") == 200 && http.status("/belfry/status.json") == 200);
+    }
+
+    @Test
     void anUnchangedBindingAwareApplicationHearsAnotherControllersNotifications() throws IOException {
         String bundles;
         try (Stream<Path> models = Files.list(StockControllers.LATE_MODEL.getParent())) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.belfry.cluster.agent.Agent;
-import io.belfry.cluster.agent.AgentMessage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -93,7 +92,7 @@ public final class KarafNode {
                 "us-east-1",
                 ClusterLayout.KEY_ID,
                 plan.secret(),
-                AgentMessage.USER,
+                site.httpUser(),
                 plan.password());
     }
 

@@ -1,5 +1,6 @@
 package io.belfry.cluster;
 
+import io.belfry.cluster.agent.AgentMessage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,5 +42,10 @@ public interface Site {
     /** What else a node that starts is still waited for, if anything. */
     default Optional<String> obstacle(KarafNode node) {
         return Optional.empty();
+    }
+
+    /** Who logs in over HTTP, with the cluster's password. */
+    default String httpUser() {
+        return AgentMessage.USER;
     }
 }

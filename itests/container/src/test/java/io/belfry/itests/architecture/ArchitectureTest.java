@@ -47,7 +47,7 @@ class ArchitectureTest {
         "pusher.amqp, api spi",
         "pusher.kafka, api spi",
         "shell, api model",
-        "monitor, api model web",
+        "monitor, api spi model web",
         "examples, api",
         "testkit, api spi model runtime dispatcher impl log tree topic node"
     })

@@ -51,6 +51,11 @@ public record ControllerSite(Path checkout, String version, boolean withBelfry) 
     }
 
     @Override
+    public String httpUser() {
+        return Restconf.USER;
+    }
+
+    @Override
     public boolean bootsBelfry(KarafNode node) {
         try {
             return Files.readString(node.folder().resolve("etc").resolve(FEATURES))

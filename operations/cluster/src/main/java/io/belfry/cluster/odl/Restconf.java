@@ -19,7 +19,7 @@ public record Restconf(KarafNode node) {
     /** The path of the NETCONF devices. */
     public static final String DEVICES = "/rests/data/network-topology:network-topology/topology=topology-netconf";
 
-    private static final String USER = "admin";
+    static final String USER = "admin";
     private static final String STOCK_PASSWORD = "admin";
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)

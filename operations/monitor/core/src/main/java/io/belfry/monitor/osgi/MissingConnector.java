@@ -1,23 +1,20 @@
 package io.belfry.monitor.osgi;
 
 import io.belfry.api.admin.Connector;
+import io.belfry.model.osgi.internal.DeclaredServices;
+import io.belfry.spi.LoginRealm;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.Constants;
-import org.osgi.framework.ServiceReference;
-import org.osgi.framework.wiring.BundleRevision;
 
-/** Stands for a connector that an installed bundle declares, and has not registered. */
+/** Stands for a connector, or a realm of logins, that an installed bundle declares, and has not registered. */
 record MissingConnector(String bundle) implements Connector {
-    private static final String SERVICE = Connector.class.getName();
 
     static Stream<Connector> allIn(BundleContext context) {
-        return Stream.of(context.getBundles())
-                .filter(bundle -> declaresOne(bundle) && !hasRegisteredOne(bundle))
-                .map(bundle -> new MissingConnector(bundle.getSymbolicName()));
+        return Stream.of(Connector.class, LoginRealm.class)
+                .flatMap(service -> DeclaredServices.missing(context, service).stream())
+                .map(MissingConnector::new);
     }
 
     @Override
@@ -32,22 +29,7 @@ record MissingConnector(String bundle) implements Connector {
 
     @Override
     public List<String> problems() {
-        return List.of("The connector " + bundle
+        return List.of("The bundle " + bundle
                 + " is installed, but does not run yet. bundle:diag and scr:list show what it lacks.");
-    }
-
-    private static boolean declaresOne(Bundle bundle) {
-        return Stream.ofNullable(bundle.adapt(BundleRevision.class))
-                .flatMap(revision -> revision.getDeclaredCapabilities("osgi.service").stream())
-                .anyMatch(service -> String.valueOf(service.getAttributes().get(Constants.OBJECTCLASS))
-                        .contains(SERVICE));
-    }
-
-    private static boolean hasRegisteredOne(Bundle bundle) {
-        ServiceReference<?>[] services = bundle.getState() == Bundle.ACTIVE ? bundle.getRegisteredServices() : null;
-        return services != null
-                && Stream.of(services)
-                        .anyMatch(service -> List.of((String[]) service.getProperty(Constants.OBJECTCLASS))
-                                .contains(SERVICE));
     }
 }
