@@ -2,16 +2,12 @@ package io.belfry.monitor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.api.admin.Connector;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The routes on a node that is part of a controller. */
 class ConnectorsTest extends MonitorFixture {
-    private record Bridge(boolean isReady, Map<String, Map<String, Long>> counters, List<String> problems)
-            implements Connector {}
-
     @Test
     void aMemberIsNotReadyBeforeItsConnectorsAre() {
         parts.add(new Bridge(true, Map.of(), List.of()));

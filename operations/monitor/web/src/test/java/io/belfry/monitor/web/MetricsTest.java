@@ -104,6 +104,7 @@ class MetricsTest extends MonitorFixture {
         listen("holding", event -> gate.join());
         publish();
         failToPush();
+        parts.add(new Bridge(true, Map.of("fans:stalled", Map.of("sent", 3L)), List.of()));
         awaitLines(
                 "belfry_group_dropped_total{group=\"throwing\",member=\"node-1\",reason=\"listener-failed\",type=\"t\"} 1.0",
                 "belfry_topic_push_failing{member=\"node-1\",topic=\"hook\"} 1.0",

@@ -9,6 +9,7 @@ import io.belfry.api.NotificationListener;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Registration;
 import io.belfry.api.Selectors;
+import io.belfry.api.admin.Connector;
 import io.belfry.api.admin.ProblemSource;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicView;
@@ -55,6 +56,9 @@ abstract class MonitorFixture {
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
+
+    record Bridge(boolean isReady, Map<String, Map<String, Long>> counters, List<String> problems)
+            implements Connector {}
 
     static StorageCluster cluster;
     static NotificationProviderService broker;
