@@ -26,6 +26,7 @@ import io.belfry.api.data.LogicalDatastoreType;
 import io.belfry.api.data.PathPattern;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -45,7 +46,6 @@ import java.util.concurrent.FutureTask;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import javax.management.ObjectName;
@@ -527,10 +527,8 @@ public class StockKarafIT {
         awaitMembers("\"provider\":\"akka\"");
         admin.run("config:edit io.belfry.http; config:property-set key.walk.secret " + CANARY.repeat(2)
                 + "; config:property-set key.walk.rights consume; config:update");
-        // By a move, since File Install can read the file while config:property-set is writing it.
         Path push = Path.of(System.getProperty("karaf.etc"), "io.belfry.push.cfg");
-        String allowed = "allowed.endpoints = 127.0.0.1:" + web().port() + "\n";
-        Files.move(Files.writeString(push.resolveSibling("draft"), allowed), push, StandardCopyOption.ATOMIC_MOVE);
+        replace(push, "allowed.endpoints = 127.0.0.1:" + web().port() + "\n");
         String endpoint = "http://user:" + CANARY + "@127.0.0.1:" + web().port() + "/hook?token=" + CANARY;
         Eventually.holds(() -> admin.run("belfry:topic-create --push-endpoint '" + endpoint
                 + "' --attribute 'OpaqueData=" + CANARY + "' pushed"));
@@ -552,14 +550,17 @@ public class StockKarafIT {
     }
 
     private void grant(List<String> commands, String role) throws Exception {
-        admin.run("config:edit org.apache.karaf.command.acl.belfry; "
-                + commands.stream()
-                        .map(command -> "config:property-set " + command + " " + role + "; ")
-                        .collect(Collectors.joining())
-                + "config:update");
+        Path acl = Path.of(System.getProperty("karaf.etc"), "org.apache.karaf.command.acl.belfry.cfg");
+        String rule = "(?m)^\\s*(" + String.join("|", commands) + ")\\s*=.*$";
+        replace(acl, Files.readString(acl).replaceAll(rule, "$1 = " + role));
         ConsoleSession viewer = new ConsoleSession(context, "viewer");
         Eventually.holds(() -> assertThat(viewer.commands().contains("belfry:" + commands.get(0)))
                 .isEqualTo(role.equals("viewer")));
+    }
+
+    /** By a move, since File Install can read a file while {@code config:update} is writing it, and then takes it for empty. */
+    private static void replace(Path file, String text) throws IOException {
+        Files.move(Files.writeString(file.resolveSibling("draft"), text), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private Web web() {
