@@ -18,7 +18,9 @@ final class SubscriptionAccount {
 
     private final AtomicLong delivered = new AtomicLong();
     private final AtomicInteger slowMarks = new AtomicInteger();
-    private final Map<Counter, Long> dropped = new EnumMap<>(Counter.class);
+
+    /** Empty and shared until the first drop, since a map with room for every counter is a twentieth of a subscription. */
+    private Map<Counter, Long> dropped = Map.of();
 
     void enter(BudgetedEvent budgeted) {
         entered.addAndGet(pack(budgeted));
@@ -44,6 +46,7 @@ final class SubscriptionAccount {
     }
 
     synchronized void countDropped(Counter reason, long count) {
+        dropped = dropped.isEmpty() ? new EnumMap<>(Counter.class) : dropped;
         dropped.merge(reason, count, Long::sum);
     }
 
