@@ -6,24 +6,29 @@ import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
 import io.belfry.bench.harness.LogSystem;
 import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.harness.ShardedSystem;
 import io.belfry.bench.harness.SharedSystem;
 import io.belfry.bench.scenarios.Bystander;
 import io.belfry.bench.scenarios.ColdDrain;
 import io.belfry.bench.scenarios.CommitFlood;
 import io.belfry.bench.scenarios.Crowd;
+import io.belfry.bench.scenarios.EntryCost;
 import io.belfry.bench.scenarios.FifoFlood;
 import io.belfry.bench.scenarios.Gossip;
 import io.belfry.bench.scenarios.IdleCluster;
+import io.belfry.bench.scenarios.IdleShards;
 import io.belfry.bench.scenarios.KeyedFlood;
 import io.belfry.bench.scenarios.LargeGroup;
 import io.belfry.bench.scenarios.Latency;
 import io.belfry.bench.scenarios.LocalFlood;
 import io.belfry.bench.scenarios.LogGrowth;
 import io.belfry.bench.scenarios.ManyClaims;
+import io.belfry.bench.scenarios.ManyTopics;
 import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.RemoteFlood;
 import io.belfry.bench.scenarios.Scenario;
 import io.belfry.bench.scenarios.Sidecar;
+import io.belfry.bench.scenarios.SlowDisk;
 import io.belfry.bench.scenarios.SqsLoad;
 import io.belfry.bench.scenarios.UrgentUnderFlood;
 import io.belfry.bench.systems.AkkaBatched;
@@ -37,6 +42,7 @@ import io.belfry.bench.systems.BelfryLocal;
 import io.belfry.bench.systems.BelfryLog;
 import io.belfry.bench.systems.BelfryOwner;
 import io.belfry.bench.systems.BelfryReliable;
+import io.belfry.bench.systems.BelfryShards;
 import io.belfry.bench.systems.BelfryShared;
 import io.belfry.bench.systems.BelfryTopics;
 import io.belfry.bench.systems.DisruptorRing;
@@ -83,6 +89,9 @@ final class Catalogue {
             List.of(new NamedSystem<>("belfry", BelfryShared.class));
 
     private static final List<NamedSystem<LogSystem>> LOG = List.of(new NamedSystem<>("belfry", BelfryLog.class));
+
+    private static final List<NamedSystem<ShardedSystem>> SHARDED =
+            List.of(new NamedSystem<>("belfry", BelfryShards.class));
 
     static final List<Scenario<?>> SCENARIOS = List.of(
             new LocalFlood(1, LOCAL),
@@ -136,6 +145,13 @@ final class Catalogue {
             new LogGrowth(LogGrowth.Kind.BACKLOG_HEAP, LOG),
             new Bystander(SHARED),
             new ColdDrain(SHARED),
+            new EntryCost(3, SHARDED),
+            new EntryCost(5, SHARDED),
+            new SlowDisk(List.of(
+                    new NamedSystem<>("belfry", BelfryShards.class, NamedSystem.Kind.BELFRY, SlowDisk.slowSyncs()))),
+            new ManyTopics(1, SHARDED),
+            new ManyTopics(5, SHARDED),
+            new IdleShards(SHARDED),
             new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-akka", BelfryAkka.class))),
             new UrgentUnderFlood(List.of(new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class))),
             new Gossip(10, 1_000),

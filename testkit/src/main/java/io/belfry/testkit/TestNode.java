@@ -4,6 +4,7 @@ import io.belfry.api.JsonCodec;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.admin.BrokerView;
 import io.belfry.api.data.DataBroker;
+import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.TopicService;
 import io.belfry.model.internal.Values;
@@ -46,6 +47,11 @@ public final class TestNode {
     /** Its buckets. */
     public BucketService buckets() {
         return cluster.storage().of(host).buckets();
+    }
+
+    /** Its view of the shards, with which a test can make, move and drain them. The default shard's voters cannot be changed. */
+    public ShardAdmin shards() {
+        return cluster.storage().of(host).node();
     }
 
     /** The codec, with the cluster's {@linkplain TestCluster#addValueType value types}. */

@@ -7,6 +7,7 @@ import io.belfry.log.disk.ReplicaFolder;
 import io.belfry.node.DataSettings;
 import io.belfry.node.StorageNode;
 import io.belfry.testkit.internal.log.SimulatedGroup;
+import io.belfry.testkit.internal.log.SimulatedShards;
 import io.belfry.testkit.internal.world.TestHost;
 import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.World;
@@ -29,13 +30,13 @@ final class TestStorage implements TestHosts.Activity {
     record Services(StorageNode node, DataBroker data, TopicService topics, BucketService buckets) {}
 
     private final Map<String, ?> settings;
-    private final SimulatedGroup group;
+    private final SimulatedShards shards;
     private final Path folder;
     private final Map<String, Services> running = new ConcurrentSkipListMap<>();
 
     TestStorage(World world, TestHosts hosts, Map<String, ?> settings) {
         this.settings = settings;
-        this.group = new SimulatedGroup(world, hosts);
+        this.shards = new SimulatedShards(world, hosts);
         try {
             folder = Files.createTempDirectory("belfry-test");
         } catch (IOException e) {
@@ -52,11 +53,11 @@ final class TestStorage implements TestHosts.Activity {
     }
 
     Optional<String> leader() {
-        return group.leader();
+        return shards.home().leader();
     }
 
     boolean isCaughtUp() {
-        return group.isCaughtUp();
+        return shards.groups().stream().allMatch(SimulatedGroup::isCaughtUp);
     }
 
     void start(TestHost host) {
@@ -64,7 +65,7 @@ final class TestStorage implements TestHosts.Activity {
         StorageNode node = StorageNode.start(
                 host.broker().services(),
                 DataSettings.parse(settings, folder.resolve(host.name())),
-                group.hostOn(host.platform()));
+                shards.hostOn(host));
         BundleScope scope = new BundleScope("test");
         running.put(host.name(), new Services(node, node.data("test"), node.topics(scope), node.buckets(scope)));
     }
@@ -81,22 +82,22 @@ final class TestStorage implements TestHosts.Activity {
     void crash(TestHost host) {
         StorageNode node = of(host).node();
         running.remove(host.name());
-        host.crash(() -> group.crash(host.name()));
+        host.crash(() -> shards.crash(host.name()));
         node.close();
     }
 
     /** A member without a majority can finish nothing, and so is not waited for. */
     @Override
     public boolean isIdle() {
-        return group.isCaughtUp()
+        return isCaughtUp()
                 && running.entrySet().stream()
-                        .allMatch(each -> !group.hasMajority(each.getKey())
+                        .allMatch(each -> !shards.home().hasMajority(each.getKey())
                                 || each.getValue().node().isIdle());
     }
 
     @Override
     public long progress() {
-        return group.length();
+        return shards.groups().stream().mapToLong(SimulatedGroup::length).sum();
     }
 
     void deleteFiles() {

@@ -302,14 +302,16 @@ class DurableTest {
     @Test
     void whileItsTopicCannotBeMadeOnlyItsOwnEventsFail() {
         TopicService topics = cluster.node(1).topics();
-        cluster.await(CompletableFuture.allOf(IntStream.range(0, 1000)
-                .mapToObj(n -> topics.create("t" + n, Map.of()).toCompletableFuture())
-                .toArray(CompletableFuture<?>[]::new)));
+        for (int from = 0; from < 20_000; from += 1000) {
+            cluster.await(CompletableFuture.allOf(IntStream.range(from, from + 1000)
+                    .mapToObj(n -> topics.create("t" + n, Map.of()).toCompletableFuture())
+                    .toArray(CompletableFuture<?>[]::new)));
+        }
 
         ListenerRegistration instance = durable(1).to(heard::add);
 
         assertThatThrownBy(() -> publish(1, 0, 1)).hasMessageContaining("has no topic yet");
-        assertThatThrownBy(() -> cluster.await(instance.spread())).hasMessageContaining("already 1000 topics");
+        assertThatThrownBy(() -> cluster.await(instance.spread())).hasMessageContaining("already 20000 topics");
         cluster.await(cluster.node(1).broker().publish(JsonNotification.of("other", Map.of()), CONFIRMED));
         cluster.await(topics.delete("t0"));
         cluster.pass(Duration.ofSeconds(10));

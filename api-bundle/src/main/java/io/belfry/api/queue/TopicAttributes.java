@@ -47,6 +47,15 @@ public final class TopicAttributes {
     /** The durable group whose events the topic keeps. Belfry sets it. */
     public static final String DURABLE_GROUP = "DurableGroup";
 
+    /** The shard that a new topic, or its first partition, goes to. By default the one with the fewest topics. It cannot be changed. */
+    public static final String SHARD = "Shard";
+
+    /**
+     * Over how many shards a new topic spreads its entries, by their keys: 1, the default, to 32. Shards that are
+     * missing are made. It cannot be changed, and the quota holds for each partition.
+     */
+    public static final String PARTITIONS = "Partitions";
+
     /** A named consumer's {@linkplain ConsumerOptions#withFilter filter}, as JSON. */
     public static final String FILTER = "Filter";
 

@@ -111,7 +111,7 @@ public interface TopicService {
     /** Like {@link #push(String, Record)}, with a {@linkplain Message#withKey key}. */
     CompletionStage<String> push(String topic, String key, Record value);
 
-    /** Appends up to 1,000 messages of 3 MiB together, all or none, and gives their ids. */
+    /** Appends up to 1,000 messages of 3 MiB together, all or none in each partition, and gives their ids. */
     CompletionStage<List<String>> push(String topic, List<Message> messages);
 
     /**

@@ -22,6 +22,15 @@ public interface TopicView {
     /** When it was created, by the leader's clock. */
     Instant created();
 
+    /** The shards that have its entries, one for each partition. Its figures are the sums over those. */
+    List<String> shards();
+
+    /**
+     * Whether its figures are known. It is false only among {@link TopicService#topics}, for a topic with a shard that
+     * did not answer; the figures then leave that shard out.
+     */
+    boolean isAvailable();
+
     /** Its {@link TopicAttributes attributes} by name, defaults included. Passwords are left out. */
     Map<String, String> attributes();
 

@@ -12,6 +12,7 @@ public enum Effort {
     COMMIT(pace(1, 7, 1.5), pace(3, 20, 6)),
     HTTP(pace(1, 25, 3), pace(3, 60, 9)),
     CROWD(pace(1, 2, 1.5), pace(3, 5, 6)),
+    SHARDS(pace(1, 20, 9), pace(1, 60, 24)),
     SIMULATION(pace(1, 20, 1.5), pace(1, 400, 6)),
     IDLE(pace(1, 45, 15), pace(1, 60, 60));
 
@@ -25,7 +26,7 @@ public enum Effort {
 
     /** Whether {@code --quick} has scenarios of this kind without being asked. */
     boolean isQuick() {
-        return this != CROWD && this != SIMULATION && this != IDLE;
+        return this != CROWD && this != SHARDS && this != SIMULATION && this != IDLE;
     }
 
     public RunLength pace(boolean isQuick) {

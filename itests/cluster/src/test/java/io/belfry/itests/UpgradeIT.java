@@ -106,8 +106,20 @@ class UpgradeIT {
                 .isPositive();
         assertThat(first.exec("belfry:data-import --replace " + quote(FOLDER.resolve("trees.jsonl"))))
                 .contains("Imported");
+        addShard();
         System.out.println("Upgraded with " + published.size() + " events confirmed and " + committed.size()
                 + " commits acknowledged.");
+    }
+
+    /** The topics of the earlier release stay where they are. */
+    private void addShard() {
+        cluster.node(1).exec("belfry:shard-create added");
+        cluster.node(2).exec("belfry:topic-create --shard added later; belfry:topic-push later mark-0-1");
+        assertThat(marksIn(Stream.of(cluster.node(3).exec("belfry:topic-peek --json later"))))
+                .containsExactly("mark-0-1");
+        assertThat(cluster.node(3).json("belfry:topics --json"))
+                .allSatisfy(topic -> assertThat(topic.required("shards").get(0).asText())
+                        .isEqualTo(topic.required("name").asText().equals("later") ? "added" : "default"));
     }
 
     private void work(KarafNode node) {

@@ -9,7 +9,6 @@ import io.belfry.faults.rig.PlantedBug;
 import io.belfry.faults.rig.Prerequisite;
 import io.belfry.faults.rig.Sandbox;
 import io.belfry.faults.rig.Setup;
-import io.belfry.faults.rig.TrialCluster;
 import io.belfry.faults.trial.Fault;
 import io.belfry.faults.trial.TrialSpec;
 import java.io.IOException;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the trials that one command line asks for, several at a time, and prints their results. */
 final class Campaign {
-    private static final int PORTS_PER_TRIAL = 10 * TrialCluster.NODES.size();
+    private static final int PORTS_PER_NODE = 10;
     private static final int SHOWN_OF_A_KIND = 3;
 
     private record Result(String name, RunFigures figures, boolean asExpected) {}
@@ -58,9 +57,9 @@ final class Campaign {
     boolean run() throws IOException, InterruptedException {
         int base = Optional.ofNullable(System.getenv("BELFRY_BASE_PORT"))
                 .map(text -> UsageException.unlessNumber("BELFRY_BASE_PORT", text, 1024, 65_000))
-                .orElseGet(() -> LocalCluster.freeBasePort(options.parallel() * TrialCluster.NODES.size()));
+                .orElseGet(() -> LocalCluster.freeBasePort(options.parallel() * options.nodes()));
         for (int slot = 0; slot < options.parallel(); slot++) {
-            basePorts.add(base + slot * PORTS_PER_TRIAL);
+            basePorts.add(base + slot * PORTS_PER_NODE * options.nodes());
         }
         List<Result> results = runAll(trials());
         List<String> unexpected = Stream.concat(
@@ -141,10 +140,12 @@ final class Campaign {
         Set<Prerequisite> means = soak ? Set.of() : sandbox.means();
         int basePort = basePorts.remove();
         try {
-            Setup setup = new Setup(checkout, newFolder(name), seed, provider, basePort, means, soak, plant);
+            Setup setup =
+                    new Setup(checkout, newFolder(name), seed, provider, options.nodes(), basePort, means, soak, plant);
             TrialSpec spec = new TrialSpec(setup, options.seconds(), faults);
-            out.println(prefix + "Starting three nodes on " + provider.word() + " for seed " + seed
-                    + (plant == null ? "" : ", with the bug " + plant.word()) + ". A * marks the leader.");
+            out.println(prefix + "Starting " + (options.nodes() == 3 ? "three" : "five") + " nodes on "
+                    + provider.word() + " for seed " + seed + (plant == null ? "" : ", with the bug " + plant.word())
+                    + ". A * marks the leader.");
             RunFigures figures = new TrialProcess(spec, sandbox.entry()).run(line -> out.println(prefix + line));
             account(spec, figures, prefix);
             return new Result(

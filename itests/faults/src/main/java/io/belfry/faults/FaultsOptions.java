@@ -41,6 +41,12 @@ final class FaultsOptions {
             description = "akka, pekko or hazelcast (by default akka for odd seeds, hazelcast for even ones)")
     Optional<String> provider = Optional.empty();
 
+    @Option(
+            names = "--nodes",
+            paramLabel = "N",
+            description = "3, the default, or 5, which have shards whose replicas move")
+    String nodes = "3";
+
     @Option(names = "--parallel", paramLabel = "N", description = "How many runs at a time (1 by default)")
     String parallel = "1";
 
@@ -72,7 +78,7 @@ final class FaultsOptions {
         if (soak ? faults.isPresent() || planted.isPresent() : faults.isPresent() && planted.isPresent()) {
             throw new UsageException("Give only one of --soak, --faults and --planted.");
         }
-        var unused = List.of(seeds(), seconds(), providerOf(0), parallel(), faults(), plants());
+        var unused = List.of(seeds(), seconds(), providerOf(0), nodes(), parallel(), faults(), plants());
         return this;
     }
 
@@ -92,8 +98,23 @@ final class FaultsOptions {
     }
 
     /** The faults named by {@code --faults}, or else all. */
+    int nodes() {
+        if (!nodes.matches("[35]")) {
+            throw new UsageException("--nodes must be 3 or 5, but is \"" + nodes + "\".");
+        }
+        return Integer.parseInt(nodes);
+    }
+
+    /** The faults named by {@code --faults}, or else all that so many nodes allow. */
     List<Fault> faults() {
-        return faults(faults.orElse("all"));
+        String names = faults.orElse("all");
+        List<Fault> possible = faults(names).stream()
+                .filter(fault -> nodes() > 3 || !fault.needsShards())
+                .toList();
+        if (!names.equals("all") && !possible.equals(faults(names))) {
+            throw new UsageException("Replicas move only among more than three nodes. Add --nodes 5.");
+        }
+        return possible;
     }
 
     /** The bugs named by {@code --planted}, each tried with every seed. Empty means that Belfry runs unchanged. */

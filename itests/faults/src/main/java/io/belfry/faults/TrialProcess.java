@@ -7,7 +7,6 @@ import io.belfry.cluster.Folders;
 import io.belfry.cluster.LocalCluster;
 import io.belfry.faults.report.RunFigures;
 import io.belfry.faults.rig.Setup;
-import io.belfry.faults.rig.TrialCluster;
 import io.belfry.faults.trial.Trial;
 import io.belfry.faults.trial.TrialSpec;
 import java.io.BufferedReader;
@@ -63,7 +62,7 @@ record TrialProcess(TrialSpec spec, List<String> sandbox) {
             process.onExit().join();
             new LocalCluster(setup.cluster(), List.of()).abandon();
             Folders.delete(setup.cluster().resolve("karaf"));
-            for (int node : TrialCluster.NODES) {
+            for (int node : setup.nodes()) {
                 Folders.delete(setup.cluster().resolve("node-" + node + "/data/cache"));
             }
             if (!failed) {

@@ -23,7 +23,7 @@ import io.belfry.log.proposal.EntryTarget;
 import io.belfry.provider.akka.SignalTarget;
 import io.belfry.provider.hazelcast.GreetingTarget;
 import io.belfry.push.endpoint.EndpointTarget;
-import io.belfry.topic.reading.HandleTarget;
+import io.belfry.topic.routing.HandleTarget;
 import io.belfry.topic.segment.PartTarget;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

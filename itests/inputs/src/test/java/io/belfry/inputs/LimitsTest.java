@@ -31,7 +31,7 @@ class LimitsTest {
         TopicPusher.MAX_RECORDS LinkTable.MAX_MEMBERS CertificateIssuer.MAX_MEMBERS MemberList.MAX_PORT ValueException.MAX_PATH
         Names.MAX_LENGTH LinkNotice.MAX_DETAIL ObjectChange.MAX_DESCRIPTION_CHARS ProposalQueue.MAX_BATCH_BYTES
         ProposalQueue.MAX_BATCH_REQUESTS Packer.MAX_LEAD_BYTES Segment.MAX_ENTRIES SegmentStore.MAX_INDEXED_ENTRIES
-        PathCompleter.MAX_CANDIDATES DeltaCodec.MAX_BYTES PushSource.MAX_ERROR_LENGTH BatchReceipts.MAX_NAMED
+        PathCompleter.MAX_CANDIDATES DeltaCodec.MAX_BYTES ShardPushes.MAX_ERROR_LENGTH BatchReceipts.MAX_NAMED
         LinkReceiver.MAX_CHANNELS LinkReceiver.MAX_DEADLINE_MILLIS ReceiveAction.MAX_VISIBILITY ReceiveAction.MAX_WAIT
          TreeResult.MAX_MESSAGE TopicResult.MAX_MESSAGE DetachedException.MAX_CAUSES RoutingTable.MAX_ROUTES SealedSession.MAX_REFUSALS_SHOWN SecretRedactor.MAX_CAUSES
         SecretRedactor.MAX_CHARS ResendLog.MAX_SEGMENTS LinkSender.MAX_FRAME_BYTES ClientSessions.MAX_SESSIONS

@@ -46,8 +46,11 @@ import io.belfry.shell.input.CommandArguments;
 import io.belfry.spi.push.Pusher;
 import io.belfry.testkit.TestCluster;
 import io.belfry.testkit.TestNode;
+import io.belfry.topic.catalogue.PlacementWish;
+import io.belfry.topic.catalogue.StorageMembers;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.CatalogueCommands;
 import io.belfry.topic.state.ConsumerCommands;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.EntryMark;
@@ -55,6 +58,7 @@ import io.belfry.topic.state.Push;
 import io.belfry.topic.state.Receive;
 import io.belfry.topic.state.TopicCommand;
 import io.belfry.topic.state.TopicResult;
+import io.belfry.topic.state.TopicSettings;
 import io.belfry.tree.change.WatchScope;
 import io.belfry.tree.state.TreeMachine;
 import io.belfry.tree.state.WatchGroup;
@@ -93,6 +97,7 @@ final class Probes {
 
     static final Map<String, Probe> ALL = new HashMap<>();
 
+    private static final StorageMembers ALONE = new StorageMembers(List.of("a"), List.of("a"), 1);
     private static final Path FOLDER = Scratch.folder();
 
     static {
@@ -312,7 +317,45 @@ final class Probes {
                                 .encode()));
             }
         });
-        add("DefinitionCommands.MAX_TOPICS", 0, "# topics", n -> apply(n, List.of()));
+        add("DefinitionCommands.MAX_TOPICS", 0, "# topics", n -> apply(0, created(n, SampleCommands.SETTINGS)));
+        add(
+                "ShardCatalogue.MAX_SHARDS",
+                0,
+                "# shards",
+                n -> apply(0, many(n, i -> new CatalogueCommands.CreateShard("s" + i, List.of(), ALONE))));
+        add(
+                "PlacementWish.MAX_PARTITIONS",
+                0,
+                "#",
+                n -> onSimulatedMember(node -> node.topics()
+                        .create("t", Map.of("Partitions", Integer.toString(n)))
+                        .toCompletableFuture()
+                        .getNow(null)));
+        add(
+                "TopicIndexes.MAX_DEFINITION_CHARS",
+                1 << 20,
+                "# characters",
+                n -> apply(0, created(n / 4000, SampleCommands.settings(Map.of("OpaqueData", x(4000))))));
+        add(
+                "TopicIndexes.MAX_PLACED_DEFINITION_CHARS",
+                20_000,
+                "# characters",
+                n -> apply(
+                        0,
+                        Stream.concat(
+                                        Stream.of(new DefinitionCommands.Create(
+                                                "t",
+                                                1,
+                                                new byte[32],
+                                                SampleCommands.SETTINGS,
+                                                new PlacementWish("", 2),
+                                                ALONE)),
+                                        many(
+                                                100,
+                                                i -> new DefinitionCommands.Bind(
+                                                        "t", new Binding(0, "e" + i, x(n / 100))))
+                                                .stream())
+                                .toList()));
         add(
                 "DefinitionCommands.MAX_BINDINGS_OF_ONE",
                 0,
@@ -328,17 +371,21 @@ final class Probes {
                 0,
                 "# consumers",
                 n -> apply(
-                        1, many(n - 1, i -> new ConsumerCommands.Define("c" + i, "t0", 0, EntryMark.START, Map.of()))));
+                        1,
+                        many(
+                                n - 1,
+                                i -> new ConsumerCommands.Define(
+                                        "c" + i, "t0", 0, List.of(EntryMark.START), Map.of()))));
         add(
                 "ConsumerCommands.MAX_CONSUMERS",
                 0,
                 "together #",
                 n -> apply(
-                        30,
+                        300,
                         many(
-                                n - 30,
+                                n - 300,
                                 i -> new ConsumerCommands.Define(
-                                        "c" + i, "t" + i % 30, 0, EntryMark.START, Map.of()))));
+                                        "c" + i, "t" + i % 300, 0, List.of(EntryMark.START), Map.of()))));
         add(
                 "Push.MAX_DEDUPLICATION_IDS",
                 0,
@@ -602,6 +649,12 @@ final class Probes {
         } finally {
             machines.files().close();
         }
+    }
+
+    private static List<DefinitionCommands.Create> created(int topics, TopicSettings settings) {
+        return many(
+                topics,
+                i -> new DefinitionCommands.Create("t" + i, 1, new byte[32], settings, PlacementWish.NONE, ALONE));
     }
 
     private static StateMachine.Image bucket(int number) {

@@ -14,8 +14,11 @@ import io.belfry.node.bucket.Bucket;
 import io.belfry.node.bucket.BucketCommands;
 import io.belfry.node.bucket.BucketRule;
 import io.belfry.runtime.internal.ThreadPlatform;
+import io.belfry.topic.catalogue.PlacementWish;
+import io.belfry.topic.catalogue.StorageMembers;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
+import io.belfry.topic.state.CatalogueCommands;
 import io.belfry.topic.state.ConsumerCommands;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.EntryCommands;
@@ -125,13 +128,35 @@ public final class SampleCommands {
                 define("usage", settings(Map.of("ReplayPeriod", "5"))),
                 new Push("usage", 0, List.of(keyed, keyed, next)).encode(),
                 new ConsumerCommands.Define(
-                                "audit", "usage", 0, EntryMark.START, Map.of("Filter", "{\"payload\":{\"a\":\"b\"}}"))
+                                "audit",
+                                "usage",
+                                0,
+                                List.of(EntryMark.START),
+                                Map.of("Filter", "{\"payload\":{\"a\":\"b\"}}"))
                         .encode(),
                 new Receive("usage", 1, EntryMark.START, -1).encode(),
                 new Receive("usage", 1, EntryMark.START, -1).encode(),
-                new ConsumerCommands.Seek("audit", EntryMark.START).encode(),
+                new ConsumerCommands.Seek("audit", List.of(EntryMark.START)).encode(),
                 new DefinitionCommands.Rebind("usage", List.of(new Binding(0, "link.*", "{}"))).encode(),
                 new ConsumerCommands.Delete("usage").encode());
+    }
+
+    /** What places a topic on other shards, and moves their replicas. */
+    public static List<byte[]> ofShards() {
+        var members = new StorageMembers(List.of("a", "b", "c", "d"), List.of("a", "b", "c", "d"), 7);
+        return List.of(
+                new CatalogueCommands.CreateShard("fast", List.of("a", "b", "c"), members).encode(),
+                new CatalogueCommands.Plan(members).encode(),
+                new DefinitionCommands.Create("wide", 1, new byte[32], SETTINGS, new PlacementWish("fast", 2), members)
+                        .encode(),
+                new ConsumerCommands.Define("both", "wide", 0, List.of(EntryMark.START, EntryMark.START), Map.of())
+                        .encode(),
+                new CatalogueCommands.MoveReplica("fast", "a", "d", members).encode(),
+                new CatalogueCommands.Drain("b", true, members).encode(),
+                new CatalogueCommands.Enlist("b", members).encode(),
+                new CatalogueCommands.Resize("shard-1", "d", true, members).encode(),
+                new DefinitionCommands.Delete("wide").encode(),
+                new CatalogueCommands.DeleteShard("fast").encode());
     }
 
     /** What undoes {@link #ofTopics}. */
@@ -153,7 +178,7 @@ public final class SampleCommands {
                 .encode();
     }
 
-    private static TopicSettings settings(Map<String, String> changes) {
+    static TopicSettings settings(Map<String, String> changes) {
         Map<String, String> all = new HashMap<>(Map.of(
                 "VisibilityTimeout", "30",
                 "MessageRetentionPeriod", "60",

@@ -27,9 +27,9 @@ class LoadingTest {
             members.await(
                     "a snapshot",
                     () -> replicas.get(1).propose("x".repeat(4000)).join().length > 0
-                            && replicas.get(0).log().view(List.of()).snapshotIndex() > 0);
+                            && replicas.get(0).log().status(List.of()).snapshotIndex() > 0);
             UUID cluster = UUID.fromString(
-                    replicas.get(0).log().view(List.of()).clusterId().orElseThrow());
+                    replicas.get(0).log().status(List.of()).clusterId().orElseThrow());
             members.stop(replicas.get(0));
             var loading = new CompletableFuture<Void>();
             var loaded = new CompletableFuture<Void>();

@@ -13,7 +13,7 @@ import io.belfry.runtime.internal.MemoryBudget;
 import io.belfry.spi.MemberAddress;
 import io.belfry.testkit.internal.contract.LoopbackMember;
 import io.belfry.testkit.internal.contract.LoopbackPlan;
-import io.belfry.testkit.internal.log.SimulatedGroup;
+import io.belfry.testkit.internal.log.SimulatedShards;
 import io.belfry.testkit.internal.world.RealWorld;
 import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.VirtualWorld;
@@ -21,9 +21,11 @@ import io.belfry.testkit.internal.world.World;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -47,6 +49,7 @@ final class LogMembers implements AutoCloseable {
     private final List<LogHost> logHosts;
     private final List<MemberAddress> seats;
     private final List<Replica> open = new ArrayList<>();
+    private final Set<String> founded = new HashSet<>();
 
     LogMembers(Path base, boolean simulated) {
         World world = simulated ? new VirtualWorld(1) : new RealWorld();
@@ -55,9 +58,9 @@ final class LogMembers implements AutoCloseable {
         seats = hosts.all().stream()
                 .<MemberAddress>map(host -> LoopbackMember.vacant(host.name()))
                 .toList();
-        SimulatedGroup group = simulated ? new SimulatedGroup(world, hosts) : null;
+        SimulatedShards shards = simulated ? new SimulatedShards(world, hosts) : null;
         logHosts = hosts.all().stream()
-                .map(host -> simulated ? group.hostOn(host.platform()) : new RaftHost())
+                .map(host -> simulated ? shards.hostOn(host) : new RaftHost())
                 .toList();
     }
 
@@ -68,6 +71,7 @@ final class LogMembers implements AutoCloseable {
         await(
                 "every replica to be ready",
                 () -> replicas.stream().allMatch(each -> each.log().isReady()));
+        founded.add(shard);
         return replicas;
     }
 
@@ -91,7 +95,10 @@ final class LogMembers implements AutoCloseable {
                 seats,
                 Optional.of(new LoopbackPlan("belfry", seat, seats)),
                 List.of(),
-                16 << 10);
+                16 << 10,
+                shard.equals(LogSettings.DEFAULT_SHARD)
+                        ? Optional.empty()
+                        : Optional.of(new LogSettings.Placement(1, founded.contains(shard))));
 
         Executor callbacks = hosts.all().get(member).platform().listeners();
         var replica = new Replica(

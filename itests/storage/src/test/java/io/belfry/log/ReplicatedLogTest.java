@@ -4,9 +4,9 @@ import static io.belfry.log.LogMembers.LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException.Reason;
 import io.belfry.log.LogMembers.Replica;
+import io.belfry.log.internal.ReplicaStatus;
 import io.belfry.log.internal.ReplicatedLog;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,14 +53,14 @@ class ReplicatedLogTest {
         }
         members.await(replicas.get(0).log().proposeAndApply("last".getBytes(UTF_8), LONG));
         assertThat(replicas.get(0).machine().words).endsWith("last");
-        ShardView before = replicas.get(0).log().view(List.of());
+        ReplicaStatus before = replicas.get(0).log().status(List.of());
 
         for (int round = 0; round < 30; round++) {
             members.await(replicas.get(round % 3).log().readBarrier(LONG));
         }
 
         // A new leader writes an entry, and reads that it cannot answer yet may too.
-        ShardView after = replicas.get(0).log().view(List.of());
+        ReplicaStatus after = replicas.get(0).log().status(List.of());
         assertThat(after.appliedIndex() == before.appliedIndex() || after.term() > before.term())
                 .as("%s, then %s", before, after)
                 .isTrue();

@@ -3,9 +3,9 @@ package io.belfry.log;
 import static io.belfry.log.LogMembers.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.api.admin.ShardView;
 import io.belfry.log.LogMembers.Replica;
 import io.belfry.log.disk.ReplicaFolder;
+import io.belfry.log.internal.ReplicaStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,15 +31,15 @@ class TwoGroupsTest {
         members.await(first.get(0).propose("a"));
         members.await(second.get(0).propose("b"));
         Replica leader = members.leaderOf(first);
-        ShardView before = leader.log().view(List.of());
+        ReplicaStatus before = leader.log().status(List.of());
 
         second.forEach(members::stop);
         members.await(leader.propose("c"));
         second = members.openAll("orders");
         members.await(leader.propose("d"));
 
-        assertThat(leader.log().view(List.of()).term()).as("no election").isEqualTo(before.term());
-        assertThat(second.get(0).log().view(List.of()).clusterId()).isNotEqualTo(before.clusterId());
+        assertThat(leader.log().status(List.of()).term()).as("no election").isEqualTo(before.term());
+        assertThat(second.get(0).log().status(List.of()).clusterId()).isNotEqualTo(before.clusterId());
         for (int member = 0; member < 3; member++) {
             members.await(first.get(member).log().readBarrier(LONG));
             assertThat(first.get(member).machine().words).containsExactly("a", "c", "d");
@@ -58,12 +58,12 @@ class TwoGroupsTest {
         Replica emptied = members.open(0, "orders");
         members.await(
                 "it to ask the others",
-                () -> !emptied.log().view(List.of()).problems().isEmpty()
-                        || emptied.log().view(List.of()).clusterId().isPresent());
-        assertThat(emptied.log().view(List.of()).problems())
+                () -> !emptied.log().status(List.of()).problems().isEmpty()
+                        || emptied.log().status(List.of()).clusterId().isPresent());
+        assertThat(emptied.log().status(List.of()).problems())
                 .singleElement()
                 .asString()
-                .contains("waits for node-2, node-3");
+                .contains("nor has any that answers");
 
         members.open(1, "orders");
         members.open(2, "orders");

@@ -13,6 +13,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -135,6 +137,21 @@ public record StoredForm<T>(Decoder<T> decoder, Encoder<T> encoder) {
 
     public StoredForm<List<T>> list() {
         return new StoredForm<>(this::readAll, this::writeAll);
+    }
+
+    /** A flag, and the value if that is set. */
+    public StoredForm<Optional<T>> optional() {
+        return new StoredForm<>(in -> in.readBoolean() ? Optional.of(read(in)) : Optional.empty(), (out, value) -> {
+            out.writeBoolean(value.isPresent());
+            if (value.isPresent()) {
+                write(out, value.get());
+            }
+        });
+    }
+
+    /** The form of another type, which is stored as this one. */
+    public <V> StoredForm<V> via(Function<T, V> from, Function<V, T> to) {
+        return new StoredForm<>(in -> from.apply(read(in)), (out, value) -> write(out, to.apply(value)));
     }
 
     /** A list of keys in this form, each before its value. */

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The data broker's settings, all checked. */
@@ -70,6 +71,7 @@ public record DataSettings(
                 membership.members(),
                 membership.plan(),
                 firstVoters,
-                snapshotBytes);
+                snapshotBytes,
+                Optional.empty());
     }
 }

@@ -32,6 +32,7 @@ final class DiskSpace {
     private final LogHost host;
     private final Supplier<DataSettings> settings;
     private volatile Reading last;
+    private volatile Map<String, ClusterState.Status> statuses = Map.of();
     private volatile List<String> fullMajority = List.of();
 
     DiskSpace(ClusterState cluster, ReplicatedLog log, LogHost host, Supplier<DataSettings> settings) {
@@ -46,28 +47,41 @@ final class DiskSpace {
     boolean share() {
         Reading now = read();
         cluster.reportDisk(now.isNearlyFull());
-        Map<String, ClusterState.Status> statuses = cluster.statuses();
-        List<String> voters = log.voters();
-        List<String> full = voters.stream()
-                .filter(voter -> statuses.containsKey(voter)
-                        && requireNonNull(statuses.get(voter)).diskNearlyFull())
-                .toList();
-        long roomy = voters.stream().filter(statuses::containsKey).count() - full.size();
-        fullMajority = 2 * roomy > voters.size() ? List.of() : full;
+        statuses = cluster.statuses();
+        fullMajority = fullMajorityOf(log.voters());
         return now.free() < 4 * now.reserve();
     }
 
-    /** Why nothing may be added: this member's disk is nearly full, or a majority needs one that is. */
+    /** Why nothing may be added to the default shard: this member's disk is nearly full, or a majority needs one that is. */
     Optional<String> refusal() {
+        return refusal(true, fullMajority);
+    }
+
+    /** The same for a shard on these members. */
+    Optional<String> refusalOn(List<String> replicas) {
+        return refusal(replicas.contains(cluster.membership().memberName()), fullMajorityOf(replicas));
+    }
+
+    private Optional<String> refusal(boolean heldHere, List<String> others) {
         Reading now = read();
-        List<String> others = fullMajority;
-        if (now.isNearlyFull()) {
+        if (heldHere && now.isNearlyFull()) {
             return Optional.of(describe(now) + " Consume or delete entries, or free some room.");
         }
         return others.isEmpty()
                 ? Optional.empty()
                 : Optional.of("The disk of " + String.join(" and of ", others)
                         + " is nearly full. Consume or delete entries, or free some room there.");
+    }
+
+    /** The voters whose disks are nearly full, if the others that can be reached are no majority. */
+    private List<String> fullMajorityOf(List<String> voters) {
+        Map<String, ClusterState.Status> known = statuses;
+        List<String> full = voters.stream()
+                .filter(voter -> known.containsKey(voter)
+                        && requireNonNull(known.get(voter)).diskNearlyFull())
+                .toList();
+        long roomy = voters.stream().filter(known::containsKey).count() - full.size();
+        return 2 * roomy > voters.size() ? List.of() : full;
     }
 
     Optional<String> problem() {

@@ -1,8 +1,6 @@
 package io.belfry.node;
 
 import io.belfry.api.admin.ShardView;
-import io.belfry.api.data.DataException;
-import io.belfry.api.data.DataException.Reason;
 import io.belfry.api.data.DataImport;
 import io.belfry.api.data.QuotaCheck;
 import io.belfry.api.data.ShardAdmin;
@@ -16,11 +14,16 @@ import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.log.internal.raft.RaftHost;
 import io.belfry.node.bucket.BucketClient;
 import io.belfry.node.bucket.RecordingTicker;
+import io.belfry.node.shard.PlacedShards;
+import io.belfry.node.shard.ShardContext;
+import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.runtime.internal.Platform;
 import io.belfry.topic.TopicBroker;
 import io.belfry.topic.access.TopicHost;
 import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.catalogue.PlacementWish;
+import io.belfry.topic.catalogue.StorageMembers;
 import io.belfry.topic.internal.PushedTopics;
 import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.state.TopicMachine;
@@ -38,7 +41,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** One member's storage: its replica of the shard, with the trees, topics and buckets that the shard holds. Safe for any thread. */
+/** One member's storage: its replica of the default shard, with the trees, topics and buckets, and its part in the other shards. Safe for any thread. */
 public final class StorageNode implements ShardAdmin, AutoCloseable {
     private final ClusterState cluster;
     private final LogHost host;
@@ -47,12 +50,15 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
     private final ClusterLevel level;
     private final DiskSpace disk;
     private final TreeBroker trees;
+    private final MemberCensus census;
+    private final PlacedShards placed;
     private final TopicBroker topics;
     private final TopicProposer proposer;
     private final BundleScope ownScope = new BundleScope("io.belfry");
     private final RecordingTicker recording;
     private final PeriodicTask upkeep;
     private volatile DataSettings settings;
+    private volatile LogSettings logSettings;
     private volatile Optional<String> refusedSettings = Optional.empty();
 
     // For the upkeep alone.
@@ -67,16 +73,19 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         machine = ShardMachine.of(
                 new TreeMachine(() -> KeptTrees.room(broker.memory(), hosting.treesQuota())),
                 new TopicMachine(platform));
-        log = host.open(
-                initial.forShard(cluster.membership()),
-                machine,
-                broker.callbacks(),
-                broker.memory().memory("commits and entries that wait for the shard"));
+        MemoryAccount waiting = broker.memory().memory("commits and entries that wait for the shard");
+        logSettings = initial.forShard(cluster.membership());
+        log = host.open(logSettings, machine, broker.callbacks(), waiting);
         level = new ClusterLevel(cluster, log, machine.trees(), hosting::commitDeadline);
         disk = new DiskSpace(cluster, log, host, () -> settings);
         trees = new TreeBroker(new TreeContext(broker, log, machine.trees(), platform), hosting);
         proposer = new TopicProposer(log, machine.topics(), hosting, platform);
-        topics = new TopicBroker(broker, proposer);
+        census = new MemberCensus(cluster, log, level, platform);
+        placed = new PlacedShards(
+                new ShardContext(proposer, host, () -> logSettings, broker.callbacks(), waiting),
+                new PlacedHosting(),
+                access -> new TopicBroker(broker, proposer, access));
+        topics = placed.topics();
 
         recording = new RecordingTicker(log, machine.buckets(), platform);
         upkeep = new PeriodicTask(platform, this::keepUp);
@@ -93,6 +102,7 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         node.log.onLeadershipChange(node.upkeep::wake);
         node.trees.start();
         node.topics.start();
+        node.placed.start();
         node.recording.start();
         node.upkeep.start();
         node.log.start();
@@ -161,19 +171,39 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         List<String> problems = new ArrayList<>(trees.problems());
         refusedSettings.ifPresent(problems::add);
         disk.problem().ifPresent(problems::add);
-        ShardView view = log.view(problems);
+        List<ShardView> views = placed.views(problems);
         topics.settle();
-        return List.of(view);
+        return views;
     }
 
     @Override
     public CompletionStage<Void> addVoter(String name, String member) {
-        return setVoter(name, member, true);
+        return placed.operations().setVoter(name, member, true);
     }
 
     @Override
     public CompletionStage<Void> removeVoter(String name, String member) {
-        return setVoter(name, member, false);
+        return placed.operations().setVoter(name, member, false);
+    }
+
+    @Override
+    public CompletionStage<Void> createShard(String name, List<String> members) {
+        return placed.operations().create(name, members);
+    }
+
+    @Override
+    public CompletionStage<Boolean> deleteShard(String name) {
+        return placed.operations().delete(name);
+    }
+
+    @Override
+    public CompletionStage<Void> moveReplica(String name, String from, String to) {
+        return placed.operations().move(name, from, to);
+    }
+
+    @Override
+    public CompletionStage<Void> drain(String member) {
+        return placed.operations().drain(member);
     }
 
     @Override
@@ -193,20 +223,15 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         topics.close();
         recording.close();
         upkeep.close();
+        placed.close();
         log.close();
         host.close();
         cluster.reportDisk(false);
     }
 
-    private CompletionStage<Void> setVoter(String name, String member, boolean votes) {
-        return name.equals(LogSettings.DEFAULT_SHARD)
-                ? log.setVoter(member, votes)
-                : CompletableFuture.failedFuture(new DataException(
-                        Reason.INVALID, "There is no shard " + name + ", only " + LogSettings.DEFAULT_SHARD + "."));
-    }
-
     private boolean keepUp() {
-        log.configure(settings.forShard(cluster.membership()));
+        logSettings = settings.forShard(cluster.membership());
+        log.configure(logSettings);
         // A blank member may yet join a cluster, and must not found a shard for this.
         if (!level.isCurrent() && raising.isDone() && log.isLeader() && log.isReady() && !log.isBlank()) {
             raising = level.reach();
@@ -215,7 +240,7 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
     }
 
     /** What the trees and the topics get from this node. */
-    private final class Hosting implements TreeHost, TopicHost {
+    private class Hosting implements TreeHost, TopicHost {
         @Override
         public Duration commitDeadline() {
             return settings.commitDeadline();
@@ -234,6 +259,21 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
         @Override
         public Optional<String> whyNoRoom() {
             return disk.refusal();
+        }
+
+        @Override
+        public Optional<String> whyNoRoom(String shard) {
+            return shard.equals(LogSettings.DEFAULT_SHARD) ? disk.refusal() : disk.refusalOn(placed.replicasOf(shard));
+        }
+
+        @Override
+        public Optional<StorageMembers> members() {
+            return census.members();
+        }
+
+        @Override
+        public boolean isMeetingMembers(PlacementWish wish) {
+            return census.isMeetingMembers(wish, !placed.isEmpty());
         }
 
         @Override
@@ -269,6 +309,19 @@ public final class StorageNode implements ShardAdmin, AutoCloseable {
                             && machine.buckets().isRecording(TreeResult.revisionOf(result)))
                     .thenCompose(
                             goesOn -> goesOn ? awaitRecords(result, end) : CompletableFuture.completedFuture(result));
+        }
+    }
+
+    /** Only a cluster at this release's level has placed shards, whatever this member's replica of the default one shows now. */
+    private final class PlacedHosting extends Hosting {
+        @Override
+        public boolean isAtLevel() {
+            return true;
+        }
+
+        @Override
+        public CompletableFuture<?> reachLevel() {
+            return CompletableFuture.completedFuture(0);
         }
     }
 }

@@ -9,7 +9,8 @@ import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.push.PushSource;
-import io.belfry.topic.reading.TopicReads;
+import io.belfry.topic.routing.TopicReads;
+import io.belfry.topic.routing.TopicRouter;
 import io.belfry.topic.state.ConsumerCommands;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.Topic;
@@ -18,10 +19,11 @@ import io.belfry.topic.state.TopicSettings;
 import io.belfry.topic.state.TopicsState;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Creates, changes, moves and deletes consumers. Each stage completes once this member's replica shows the change. */
-public record ConsumerDefiner(TopicProposer proposer, PushSource pushes, TopicReads reads) {
+public record ConsumerDefiner(TopicRouter router, PushSource pushes, TopicReads reads) {
     /** How many steps of its filter a call waits for, so that a consumer of a small topic is exact when it returns. */
     private static final int FILTER_STEPS = 100;
 
@@ -43,52 +45,69 @@ public record ConsumerDefiner(TopicProposer proposer, PushSource pushes, TopicRe
 
     /** Writes nothing if the consumer is as asked. */
     CompletableFuture<Void> define(String topic, String consumer, StartPoint start, Map<String, String> changes) {
-        return proposer.latest(state -> known(state, topic, consumer, changes)).thenCompose(known -> {
-            Map<String, String> attributes = AttributeRules.mergeForConsumer(known.attributes(), changes);
-            if (known.version() != 0 && attributes.equals(known.attributes())) {
-                return CompletableFuture.completedFuture(null);
-            }
-            TopicSettings settings = known.ofTopic().forConsumer(attributes);
-            if (settings.isPushed() && changes.keySet().stream().anyMatch(AttributeRules::isForPusher)) {
-                pushes.check(AttributeRules.forPusher(settings));
-            }
-            return reads.placeOf(topic, start)
-                    .thenCompose(place -> proposer.submitAtLevel(
-                            new ConsumerCommands.Define(consumer, topic, known.version(), place, attributes)))
-                    .thenCompose(done -> done[0] == 1
-                            ? awaitFilter(consumer, FILTER_STEPS)
-                            : define(topic, consumer, start, changes));
-        });
+        return proposer()
+                .latest(state -> known(state, topic, consumer, changes))
+                .thenCompose(known -> {
+                    Map<String, String> attributes = AttributeRules.mergeForConsumer(known.attributes(), changes);
+                    if (known.version() != 0 && attributes.equals(known.attributes())) {
+                        return CompletableFuture.completedFuture(null);
+                    }
+                    TopicSettings settings = known.ofTopic().forConsumer(attributes);
+                    if (settings.isPushed() && changes.keySet().stream().anyMatch(AttributeRules::isForPusher)) {
+                        pushes.check(AttributeRules.forPusher(settings));
+                    }
+                    return reads.placeOf(topic, start)
+                            .thenCompose(place -> proposer()
+                                    .submitAtLevel(new ConsumerCommands.Define(
+                                            consumer, topic, known.version(), place, attributes)))
+                            .thenCompose(done -> done[0] == 1
+                                    ? awaitChange(topic, consumer)
+                                    : define(topic, consumer, start, changes));
+                });
     }
 
     /** Whether this member's replica has the consumer. */
     boolean exists(String consumer) {
-        return proposer.machine().look(state -> state.findConsumer(consumer) != null);
+        return proposer().machine().look(state -> state.findConsumer(consumer) != null);
     }
 
     CompletableFuture<Void> seek(String consumer, StartPoint point) {
-        return proposer.latest(state -> state.requireConsumer(consumer).topic().name())
-                .thenCompose(topic -> reads.placeOf(topic, point))
-                .thenCompose(place -> proposer.submitAtLevel(new ConsumerCommands.Seek(consumer, place)))
-                .thenCompose(moved -> awaitFilter(consumer, FILTER_STEPS));
+        return proposer()
+                .latest(state -> state.requireConsumer(consumer).topic().name())
+                .thenCompose(topic -> reads.placeOf(topic, point)
+                        .thenCompose(place -> proposer().submitAtLevel(new ConsumerCommands.Seek(consumer, place)))
+                        .thenCompose(moved -> awaitChange(topic, consumer)));
     }
 
     CompletableFuture<Boolean> delete(String consumer) {
-        return proposer.latest(state -> state.findConsumer(consumer) != null)
-                .thenCompose(exists -> exists
-                        ? proposer.submitAtLevel(new ConsumerCommands.Delete(consumer))
-                                .thenApply(was -> was[0] == 1)
-                        : CompletableFuture.completedFuture(false));
+        return proposer()
+                .latest(state -> Optional.ofNullable(state.findConsumer(consumer))
+                        .map(found -> found.topic().name()))
+                .thenCompose(topic -> topic.isEmpty()
+                        ? CompletableFuture.completedFuture(false)
+                        : proposer()
+                                .submitAtLevel(new ConsumerCommands.Delete(consumer))
+                                .thenCompose(
+                                        was -> router.awaitChange(topic.get()).thenApply(followed -> was[0] == 1)));
+    }
+
+    private TopicProposer proposer() {
+        return router.proposer();
+    }
+
+    private CompletableFuture<Void> awaitChange(String topic, String consumer) {
+        return router.awaitChange(topic).thenCompose(followed -> awaitFilter(consumer, FILTER_STEPS));
     }
 
     /** The change stands whatever comes of this, and the leader's ticks do the rest. */
     private CompletableFuture<Void> awaitFilter(String name, int steps) {
-        boolean behind = proposer.machine().look(state -> {
+        boolean behind = proposer().machine().look(state -> {
             TopicConsumer consumer = state.findConsumer(name);
             return consumer != null && consumer.backlog().firstUnfiltered() != Backlog.NONE;
         });
         return behind && steps > 0
-                ? proposer.submitAndApply(new DefinitionCommands.Tick())
+                ? proposer()
+                        .submitAndApply(new DefinitionCommands.Tick())
                         .thenCompose(ticked -> awaitFilter(name, steps - 1))
                         .exceptionally(failure -> null)
                 : CompletableFuture.completedFuture(null);

@@ -2,9 +2,9 @@ package io.belfry.topic;
 
 import io.belfry.api.queue.TopicService;
 import io.belfry.impl.internal.BrokerServices;
+import io.belfry.log.internal.LogSettings;
 import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.runtime.internal.RateLimitedLog;
-import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
 import io.belfry.topic.internal.PushedTopics;
@@ -12,12 +12,16 @@ import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.managed.Declarations;
 import io.belfry.topic.managed.ManagedConsumers;
 import io.belfry.topic.push.PushSource;
-import io.belfry.topic.reading.EntryReader;
-import io.belfry.topic.reading.LongPolls;
-import io.belfry.topic.reading.TopicReads;
-import io.belfry.topic.state.Topic;
-import io.belfry.topic.state.TopicConsumer;
+import io.belfry.topic.relay.DefinitionRelay;
+import io.belfry.topic.replica.TopicReplica;
+import io.belfry.topic.routing.LongPolls;
+import io.belfry.topic.routing.PushQueue;
+import io.belfry.topic.routing.ShardAccess;
+import io.belfry.topic.routing.TopicReads;
+import io.belfry.topic.routing.TopicRouter;
+import io.belfry.topic.routing.TopicViews;
 import io.belfry.topic.state.TopicsState;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,33 +37,41 @@ public final class TopicBroker implements AutoCloseable {
     private final LongPolls polls;
     private final TopicReads reads;
     private final BindingSubscriptions bindings;
-    private final ExpiryTicker expiry;
+    private final BrokerServices broker;
+    private final TopicRouter router;
+    private final ShardTopics home;
+    private final DefinitionRelay definitions;
     private final PeriodicTask ticker;
 
-    /** To be made before the log starts. */
-    public TopicBroker(BrokerServices broker, TopicProposer proposer) {
+    /** Takes the default shard's proposer, before its log starts. */
+    public TopicBroker(BrokerServices broker, TopicProposer proposer, ShardAccess shards) {
+        this.broker = broker;
         ticker = new PeriodicTask(proposer.platform(), this::tick);
-        EntryReader reader = new EntryReader(proposer.machine(), broker.diskCallbacks());
-        pushes = new PushSource(proposer, reader);
-        bindings = new BindingSubscriptions(proposer, pushes, broker.bindings(), broker.callbacks(), ticker::wake);
-        polls = new LongPolls(proposer, reader, broker.callbacks(), ticker::wake);
-        expiry = new ExpiryTicker(proposer, ticker::wake);
+        TopicReplica replica = replicaOn(proposer, PeriodicTask.IDLE);
+        router = new TopicRouter(replica, shards);
+        pushes = new PushSource(proposer);
+        home = new ShardTopics(LogSettings.DEFAULT_SHARD, replica, router, pushes);
+        definitions = new DefinitionRelay(router);
+        pushQueue = new PushQueue(router, broker.callbacks());
+        bindings = new BindingSubscriptions(
+                proposer, pushes, pushQueue, broker.bindings(), broker.callbacks(), ticker::wake);
+        polls = new LongPolls(router, broker.callbacks(), ticker::wake);
         RateLimitedLog warnings = new RateLimitedLog(proposer.platform());
         declarations = new Declarations(proposer, broker.callbacks(), warnings);
-        pushQueue = new PushQueue(proposer, broker.callbacks());
-        reads = new TopicReads(proposer, reader, broker.callbacks(), ticker::wake);
+        reads = new TopicReads(router, broker.callbacks(), ticker::wake);
         consumers = new ManagedConsumers(
-                proposer, pushQueue, broker.memory().memory("entries that consumers are handling"), warnings);
-        TopicDefiner definer = new TopicDefiner(proposer, pushes);
+                router, pushQueue, broker.memory().memory("entries that consumers are handling"), warnings);
+        TopicViews views = new TopicViews(router, pushes);
+        TopicDefiner definer = new TopicDefiner(router, pushes, views);
         clients = scope -> new TopicClient(
-                proposer,
+                router,
                 broker.bindings(),
-                reader,
+                views,
                 definer,
-                new ConsumerDefiner(proposer, pushes, reads),
+                new ConsumerDefiner(router, pushes, reads),
                 bindings,
                 pushQueue,
-                new LeaseCalls(proposer, reader, polls),
+                new LeaseCalls(router, polls),
                 reads,
                 declarations,
                 consumers,
@@ -67,15 +79,25 @@ public final class TopicBroker implements AutoCloseable {
                 scope);
         durables = new DurableTopics(broker, proposer, definer, bindings, declarations, clients::apply);
         proposer.machine().observe(new Waker());
-        proposer.log().onLeadershipChange(() -> {
-            ticker.wake();
-            pushes.wake();
-        });
+        proposer.machine().observe(definitions);
+        proposer.log().onLeadershipChange(ticker::wake);
     }
 
     public void start() {
+        home.start();
+        definitions.start();
         ticker.start();
         durables.start();
+    }
+
+    /** What runs on the default shard's replica. */
+    public ShardTopics home() {
+        return home;
+    }
+
+    /** Makes what runs on a replica of a placed shard, before its log starts. The caller starts and closes it. */
+    public ShardTopics attach(String shard, TopicProposer proposer, Duration idle) {
+        return new ShardTopics(shard, replicaOn(proposer, idle), router, pushes);
     }
 
     public TopicService topics(BundleScope scope) {
@@ -116,6 +138,12 @@ public final class TopicBroker implements AutoCloseable {
         polls.close();
         reads.close();
         pushQueue.close();
+        definitions.close();
+        home.close();
+    }
+
+    private TopicReplica replicaOn(TopicProposer proposer, Duration idle) {
+        return new TopicReplica(proposer, idle, broker.callbacks(), broker.diskCallbacks());
     }
 
     private void checkDeletion(String name) {
@@ -125,7 +153,7 @@ public final class TopicBroker implements AutoCloseable {
     private boolean tick() {
         boolean polled = polls.step();
         boolean read = reads.step();
-        expiry.step();
+
         durables.step();
         return bindings.step() || polled || read;
     }
@@ -133,21 +161,8 @@ public final class TopicBroker implements AutoCloseable {
     /** Passes the machine's changes to those who wait for them. */
     private final class Waker implements TopicsState.Observer {
         @Override
-        public void onEntries(Topic topic) {
-            boolean awaited = reads.isAwaited(topic.name());
-            boolean pushed = false;
-            for (TopicConsumer consumer : topic.consumers()) {
-                pushed |= consumer.settings().isPushed();
-                awaited = awaited
-                        || (polls.isAwaited(consumer.name())
-                                && consumer.backlog().canLease(0));
-            }
-            if (pushed) {
-                pushes.wake();
-            }
-            if (awaited) {
-                ticker.wake();
-            }
+        public void onRerouted(String topic) {
+            pushQueue.wake();
         }
 
         @Override

@@ -17,39 +17,36 @@ import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Values;
 import io.belfry.topic.access.AttributeRules;
-import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.binding.BindingSubscriptions;
 import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.managed.Declarations;
 import io.belfry.topic.managed.ManagedConsumers;
-import io.belfry.topic.reading.EntryReader;
-import io.belfry.topic.reading.TopicReads;
+import io.belfry.topic.routing.PartitionedPush;
+import io.belfry.topic.routing.PushQueue;
+import io.belfry.topic.routing.TopicReads;
+import io.belfry.topic.routing.TopicRouter;
+import io.belfry.topic.routing.TopicViews;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.DefinitionCommands;
-import io.belfry.topic.state.EntryCommands;
-import io.belfry.topic.state.Push;
-import io.belfry.topic.state.Topic;
 import io.belfry.topic.state.TopicCommand;
-import io.belfry.topic.state.TopicsState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The topic service of one member, as one bundle sees it. */
 record TopicClient(
-        TopicProposer proposer,
-        BindingRouter router,
-        EntryReader reader,
+        TopicRouter router,
+        BindingRouter events,
+        TopicViews views,
         TopicDefiner definitions,
         ConsumerDefiner consumerDefinitions,
         BindingSubscriptions bindings,
@@ -87,11 +84,11 @@ record TopicClient(
     @Override
     public CompletionStage<Void> declare(String topic, Map<String, String> attributes) {
         Map<String, String> wanted = Map.copyOf(attributes);
-        TopicCommand creation = Declarations.checked(() -> definitions.creation(TopicChecks.topic(topic), wanted));
+        var creation = Declarations.checked(() -> definitions.creation(TopicChecks.topic(topic), wanted));
         return declarations.add(
                 scope,
                 new Declarations.Wish(
-                        "the topic " + topic, List.of(creation.encode()), () -> definitions.reconcile(topic, wanted)),
+                        "the topic " + topic, List.of(creation), () -> definitions.reconcile(topic, wanted)),
                 AttributeRules.merge(Map.of(), wanted).needsLevelTwo()
                         ? holdUntil(() -> definitions.isInForce(topic, wanted))
                         : null);
@@ -104,11 +101,11 @@ record TopicClient(
                 scope,
                 new Declarations.Wish(
                         "a binding of the topic " + topic + " to " + type,
-                        List.of(bind.encode()),
+                        Declarations.fixed(bind.encode()),
                         () -> bind(topic, type, filter)),
                 bindings.follows(topic, bind.wanted())
                         ? null
-                        : new Declarations.Hold(router.holdEvents(), () -> bindings.follows(topic, bind.wanted())));
+                        : new Declarations.Hold(events.holdEvents(), () -> bindings.follows(topic, bind.wanted())));
     }
 
     @Override
@@ -120,19 +117,18 @@ record TopicClient(
     public CompletionStage<Boolean> delete(String topic) {
         return TopicProposer.attempt(() -> {
             deletionCheck.accept(TopicChecks.topic(topic));
-            return proposer.submit(new DefinitionCommands.Delete(topic)).thenApply(was -> was[0] == 1);
+            return change(topic, new DefinitionCommands.Delete(topic)).thenApply(was -> was[0] == 1);
         });
     }
 
     @Override
     public CompletionStage<TopicView> meta(String topic) {
-        return TopicProposer.attempt(() -> latest(topic, this::view));
+        return TopicProposer.attempt(() -> views.ofTopic(TopicChecks.topic(topic)));
     }
 
     @Override
     public CompletionStage<List<TopicView>> topics() {
-        return TopicProposer.attempt(() -> proposer.latest(state ->
-                state.topics().stream().map(topic -> view(state, topic)).toList()));
+        return TopicProposer.attempt(views::all);
     }
 
     @Override
@@ -143,7 +139,7 @@ record TopicClient(
                         consumer,
                         options.start().orElse(StartPoint.end()),
                         ConsumerDefiner.changesOf(topic, consumer, options))
-                .thenApply(done -> proposer.machine().read(state -> view(state, consumer))));
+                .thenCompose(done -> views.ofChangedConsumer(consumer)));
     }
 
     @Override
@@ -163,7 +159,7 @@ record TopicClient(
     public CompletionStage<ConsumerView> seek(String consumer, StartPoint point) {
         return TopicProposer.attempt(() -> consumerDefinitions
                 .seek(TopicChecks.consumer(consumer), point)
-                .thenApply(done -> proposer.machine().read(state -> view(state, consumer))));
+                .thenCompose(done -> views.ofChangedConsumer(consumer)));
     }
 
     @Override
@@ -176,15 +172,12 @@ record TopicClient(
 
     @Override
     public CompletionStage<ConsumerView> consumer(String consumer) {
-        return TopicProposer.attempt(() -> {
-            TopicChecks.consumer(consumer);
-            return proposer.latest(state -> view(state, consumer));
-        });
+        return TopicProposer.attempt(() -> views.ofConsumer(TopicChecks.consumer(consumer)));
     }
 
     @Override
     public CompletionStage<Void> bind(String topic, String type, NotificationFilter filter) {
-        return TopicProposer.attempt(() -> proposer.submit(bindCommand(topic, type, filter))
+        return TopicProposer.attempt(() -> change(topic, bindCommand(topic, type, filter))
                 .thenCompose(ids -> bindings.await(topic, ids, type, true)));
     }
 
@@ -192,15 +185,15 @@ record TopicClient(
     public CompletionStage<Integer> unbind(String topic, String type) {
         return TopicProposer.attempt(() -> {
             checkBinding(type, NotificationFilter.any());
-            return proposer.submit(new DefinitionCommands.Unbind(TopicChecks.topic(topic), type))
+            return change(topic, new DefinitionCommands.Unbind(TopicChecks.topic(topic), type))
                     .thenCompose(ids -> bindings.await(topic, ids, type, false).thenApply(everywhere -> ids.length));
         });
     }
 
     @Override
     public CompletionStage<String> push(String topic, Message message) {
-        return TopicProposer.attempt(() -> append(topic, List.of(message))
-                .thenApply(answer -> Push.idIn(answer, 0).toString()));
+        return TopicProposer.attempt(() ->
+                append(topic, List.of(message)).thenApply(ids -> ids.get(0).toString()));
     }
 
     @Override
@@ -216,11 +209,8 @@ record TopicClient(
 
     @Override
     public CompletionStage<List<String>> push(String topic, List<Message> messages) {
-        int count = messages.size();
         return TopicProposer.attempt(() -> append(topic, messages)
-                .thenApply(answer -> IntStream.range(0, count)
-                        .mapToObj(i -> Push.idIn(answer, i).toString())
-                        .toList()));
+                .thenApply(ids -> ids.stream().map(UUID::toString).toList()));
     }
 
     @Override
@@ -251,9 +241,7 @@ record TopicClient(
     public CompletionStage<List<Entry>> peek(String topic, int max) {
         return TopicProposer.attempt(() -> {
             TopicChecks.count("entries", max);
-            TopicChecks.topic(topic);
-            return proposer.latest(state -> reader.oldest(state, state.requireConsumer(topic), max))
-                    .thenApplyAsync(oldest -> reader.read(oldest, false), reader.thread());
+            return reads.peek(TopicChecks.topic(topic), max);
         });
     }
 
@@ -279,37 +267,25 @@ record TopicClient(
 
     @Override
     public CompletionStage<Long> purge(String topic) {
-        return TopicProposer.attempt(() -> proposer.submit(new EntryCommands.Purge(TopicChecks.topic(topic)))
-                .thenApply(count -> count[0]));
+        return leases.purge(topic);
     }
 
-    private CompletableFuture<long[]> append(String topic, List<Message> messages) {
+    private CompletableFuture<List<UUID>> append(String topic, List<Message> messages) {
         TopicChecks.count("messages", messages.size());
-        return pushQueue.submit(new Push(topic, 0, definitions.pushes().admit(TopicChecks.topic(topic), messages)));
+        return pushQueue.submit(
+                new PartitionedPush(topic, 0, definitions.pushes().admit(TopicChecks.topic(topic), messages), false));
     }
 
     private CompletionStage<TopicView> define(String topic, Map<String, String> attributes, boolean mayCreate) {
         return TopicProposer.attempt(() -> definitions
                 .define(TopicChecks.topic(topic), attributes, mayCreate)
-                .thenApply(done -> proposer.machine().read(state -> view(state, state.require(topic)))));
+                .thenCompose(done -> views.ofChangedTopic(topic)));
     }
 
-    private <T> CompletableFuture<T> latest(String topic, BiFunction<TopicsState, Topic, T> reader) {
-        TopicChecks.topic(topic);
-        return proposer.latest(state -> reader.apply(state, state.require(topic)));
-    }
-
-    private TopicView view(TopicsState state, Topic topic) {
-        return TopicStatus.of(
-                state, topic, reader, definitions.pushes(), proposer.machine().millisSinceStamp());
-    }
-
-    private ConsumerView view(TopicsState state, String consumer) {
-        return ConsumerStatus.of(
-                state,
-                state.requireConsumer(consumer),
-                reader,
-                proposer.machine().millisSinceStamp());
+    private CompletableFuture<long[]> change(String topic, TopicCommand command) {
+        return router.proposer()
+                .submitAndApply(command)
+                .thenCompose(answer -> router.awaitChange(topic).thenApply(followed -> answer));
     }
 
     /** What needs level 2 cannot join the queue for the log at once, so this member's pushes and events wait for it in place of that. */
@@ -317,7 +293,7 @@ record TopicClient(
         if (inForce.getAsBoolean()) {
             return null;
         }
-        List<Registration> holds = List.of(router.holdEvents(), pushQueue.hold());
+        List<Registration> holds = List.of(events.holdEvents(), pushQueue.hold());
         return new Declarations.Hold(() -> holds.forEach(Registration::close), inForce);
     }
 
@@ -337,7 +313,7 @@ record TopicClient(
 
     private void checkBinding(String type, NotificationFilter filter) {
         try {
-            router.checkType(type);
+            events.checkType(type);
             CompiledFilter.compile(filter);
         } catch (IllegalArgumentException e) {
             throw TopicChecks.invalid(String.valueOf(e.getMessage()));

@@ -5,7 +5,10 @@ import io.belfry.api.queue.TopicAttributes;
 import io.belfry.topic.access.AttributeRules;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.catalogue.PlacementWish;
 import io.belfry.topic.push.PushSource;
+import io.belfry.topic.routing.TopicRouter;
+import io.belfry.topic.routing.TopicViews;
 import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.Topic;
 import io.belfry.topic.state.TopicCommand;
@@ -16,30 +19,36 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Creates topics and changes their attributes. It validates the merged attributes, and retries after a concurrent change. */
-public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
+public record TopicDefiner(TopicRouter router, PushSource pushes, TopicViews views) {
     private static final int SECRET_BYTES = 32;
     private static final SecureRandom RANDOM = new SecureRandom();
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    private record Known(long incarnation, long version, Map<String, String> attributes) {
-        static final Known NOTHING = new Known(0, 0, Map.of());
+    private record Known(long incarnation, long version, Map<String, String> attributes, boolean isPlaced) {
+        static final Known NOTHING = new Known(0, 0, Map.of(), false);
     }
 
-    /** Completes once this member's replica has it. */
+    /** Completes once this member's replica and the topic's shards have it. */
     CompletableFuture<Void> define(String name, Map<String, String> changes, boolean mayCreate) {
-        return proposer.latest(state -> known(state, name, changes, mayCreate))
-                .thenApply(known -> command(name, known, changes))
-                .thenCompose(command -> command.settings().needsLevelTwo()
-                        ? proposer.submitAtLevel(command)
-                        : proposer.submitAndApply(command))
-                .thenCompose(done ->
-                        done[0] == 1 ? CompletableFuture.completedFuture(null) : define(name, changes, mayCreate));
+        return proposer()
+                .latest(state -> known(state, name, changes, mayCreate))
+                .thenCompose(known -> {
+                    TopicSettings settings = settingsOf(known, changes);
+                    return known.equals(Known.NOTHING)
+                            ? create(name, settings, PlacementWish.of(changes))
+                            : update(name, known, settings);
+                })
+                .thenCompose(done -> done[0] == 1 ? router.awaitChange(name) : define(name, changes, mayCreate));
     }
 
     /** Like {@link #define}, and writes nothing if the topic is as asked, as it is at each start of an application but the first. */
     public CompletableFuture<Void> reconcile(String name, Map<String, String> changes) {
-        return proposer.latest(state -> known(state, name, changes, true))
+        return proposer()
+                .latest(state -> known(state, name, changes, true))
                 .thenCompose(known -> AttributeRules.merge(known.attributes(), changes)
                                 .attributes()
                                 .equals(known.attributes())
@@ -47,13 +56,24 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
                         : define(name, changes, true));
     }
 
-    /** Checks the attributes, and makes the command that creates the topic unless it exists. Its pusher may have yet to start, and the log may be at level 1. */
-    TopicCommand creation(String name, Map<String, String> attributes) {
+    /**
+     * Checks the attributes, and gives the choice of the command that creates the topic unless it exists. Its pusher may
+     * have yet to start, and the log may be at level 1. If that cannot place it as asked, the command does nothing.
+     */
+    Supplier<Optional<byte[]>> creation(String name, Map<String, String> attributes) {
         check(name, attributes);
+        PlacementWish wish = PlacementWish.of(attributes);
         Map<String, String> own = new HashMap<>(attributes);
         own.keySet().removeIf(AttributeRules::isForPusher);
+        TopicSettings whole = AttributeRules.merge(Map.of(), own);
         own.keySet().removeAll(TopicSettings.OF_LEVEL_TWO);
-        return command(name, Known.NOTHING, own);
+        TopicCommand atLevelOne = wish.needsShards()
+                ? new DefinitionCommands.Tick()
+                : definition(name, Known.NOTHING, AttributeRules.merge(Map.of(), own));
+        return () -> proposer().machine().route(name) == null
+                        && proposer().host().isMeetingMembers(wish)
+                ? Optional.empty()
+                : Optional.of(placing(name, whole, wish).orElse(atLevelOne).encode());
     }
 
     /** Throws a {@link io.belfry.api.queue.QueueException} if no topic could be created so. */
@@ -79,7 +99,8 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
 
     /** Whether this member's replica has a topic as these changes would leave it. */
     public boolean isInForce(String name, Map<String, String> changes) {
-        return proposer.machine()
+        return proposer()
+                .machine()
                 .look(state -> Optional.ofNullable(state.find(name)).map(Topic::settings))
                 .filter(old -> isAsAsked(old, changes))
                 .isPresent();
@@ -96,20 +117,73 @@ public record TopicDefiner(TopicProposer proposer, PushSource pushes) {
     private static Known known(TopicsState state, String name, Map<String, String> changes, boolean mayCreate) {
         Topic topic = mayCreate ? state.find(name) : state.require(name);
         checkDeadLetters(state, name, changes);
-        return topic == null
-                ? Known.NOTHING
-                : new Known(
-                        topic.incarnation(), topic.version(), topic.settings().attributes());
+        if (topic == null) {
+            return Known.NOTHING;
+        }
+        AttributeRules.merge(topic.settings().attributes(), changes);
+        PlacementWish.of(changes).requireMetBy(name, topic.shards());
+        return new Known(topic.incarnation(), topic.version(), topic.settings().attributes(), topic.isPlaced());
     }
 
-    private DefinitionCommands.Define command(String name, Known known, Map<String, String> changes) {
+    private TopicProposer proposer() {
+        return router.proposer();
+    }
+
+    private TopicSettings settingsOf(Known known, Map<String, String> changes) {
         TopicSettings settings = AttributeRules.merge(known.attributes(), changes);
         if (settings.isPushed() && changes.keySet().stream().anyMatch(AttributeRules::isForPusher)) {
             pushes.check(AttributeRules.forPusher(settings));
         }
+        return settings;
+    }
+
+    private CompletableFuture<long[]> create(String name, TopicSettings settings, PlacementWish wish) {
+        if (proposer().host().isMeetingMembers(wish)) {
+            CompletableFuture<Void> pause = new CompletableFuture<>();
+            proposer().platform().schedule(() -> pause.complete(null), PAUSE_NANOS);
+            return pause.thenComposeAsync(
+                    over -> create(name, settings, wish), proposer().platform().listeners());
+        }
+        CompletableFuture<?> ready = settings.needsLevelTwo() || wish.needsShards()
+                ? proposer().reachLevel()
+                : CompletableFuture.completedFuture(0);
+        return ready.thenCompose(reached -> proposer()
+                .submitAndApply(
+                        placing(name, settings, wish).orElseGet(() -> definition(name, Known.NOTHING, settings))));
+    }
+
+    /** Only its shards know whether a placed topic's default consumer, which this may leave out, still has entries. */
+    private CompletableFuture<long[]> update(String name, Known known, TopicSettings settings) {
+        TopicCommand command = definition(name, known, settings);
+        if (known.isPlaced()
+                && !settings.hasDefaultConsumer()
+                && TopicSettings.of(known.attributes()).hasDefaultConsumer()) {
+            return views.ofConsumer(name)
+                    .thenCompose(own -> own.lag() > 0
+                            ? CompletableFuture.failedFuture(DefinitionCommands.stillNeeded(name))
+                            : proposer().submitAtLevel(command));
+        }
+        return settings.needsLevelTwo()
+                ? proposer().submitAtLevel(command)
+                : proposer().submitAndApply(command);
+    }
+
+    private Optional<TopicCommand> placing(String name, TopicSettings settings, PlacementWish wish) {
+        return proposer()
+                .host()
+                .members()
+                .map(members ->
+                        new DefinitionCommands.Create(name, RANDOM.nextLong(), secret(), settings, wish, members));
+    }
+
+    private static TopicCommand definition(String name, Known known, TopicSettings settings) {
+        return new DefinitionCommands.Define(
+                name, known.incarnation(), known.version(), RANDOM.nextLong(), secret(), settings);
+    }
+
+    private static byte[] secret() {
         byte[] secret = new byte[SECRET_BYTES];
         RANDOM.nextBytes(secret);
-        return new DefinitionCommands.Define(
-                name, known.incarnation(), known.version(), RANDOM.nextLong(), secret, settings);
+        return secret;
     }
 }

@@ -147,13 +147,14 @@ public final class PushDrain implements AutoCloseable {
         boolean changed = !now.equals(applied);
         Map<String, Assignment> gone = new HashMap<>(assignments);
         for (Topic topic : assigned) {
-            Assignment assignment = gone.remove(topic.name());
+            String name = topic.shard() + "/" + topic.name();
+            Assignment assignment = gone.remove(name);
             if (assignment == null || assignment.topic().incarnation() != topic.incarnation()) {
                 if (assignment != null) {
                     assignment.stop();
                 }
                 assignment = new Assignment(this, topics, writer, topic);
-                assignments.put(topic.name(), assignment);
+                assignments.put(name, assignment);
             }
             assignment.update(topic, now, changed);
         }

@@ -6,6 +6,11 @@ import java.util.List;
 /** The network between the nodes. Its rules drop packets as they arrive, so a sender gets no error. */
 public final class NetworkRules {
     private final Namespaces namespaces = new Namespaces();
+    private final List<Integer> nodes;
+
+    NetworkRules(List<Integer> nodes) {
+        this.nodes = nodes;
+    }
 
     /** The receiver hears nothing of the sender. */
     public void cut(int sender, int receiver) {
@@ -17,13 +22,13 @@ public final class NetworkRules {
     }
 
     public void heal() {
-        TrialCluster.NODES.forEach(node -> nft(node, "flush chain inet belfry arriving"));
+        nodes.forEach(node -> nft(node, "flush chain inet belfry arriving"));
     }
 
     void lay() {
         namespaces.openHere();
-        namespaces.connect(TrialCluster.NODES.size());
-        for (int node : TrialCluster.NODES) {
+        namespaces.connect(nodes.size());
+        for (int node : nodes) {
             nft(node, "add table inet belfry; add chain inet belfry arriving { type filter hook input priority 0; }");
         }
     }

@@ -92,6 +92,7 @@ record NodeCustomizer(Setup setup, NetworkRules networkRules, Clocks clocks) imp
         node.set(client, "history", node.folder().relativize(setup.history()));
         node.set(client, "host", node.number());
         node.set(client, "seed", setup.seed());
+        node.set(client, "partitions", setup.size() > 3 ? 3 : 1);
         node.set(client, "epoch", System.currentTimeMillis() - System.nanoTime() / 1_000_000);
         if (setup.soak()) {
             node.set(client, "soak", true);

@@ -2,7 +2,9 @@ package io.belfry.faults.rig;
 
 import io.belfry.cluster.Provider;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checkout the project's folder
  * @param folder the trial's own
+ * @param size how many nodes there are
  * @param soak whether this is a soak: the nodes also serve HTTP, and their clients create churn and measure resource use
  */
 public record Setup(
@@ -17,10 +20,16 @@ public record Setup(
         Path folder,
         long seed,
         Provider provider,
+        int size,
         int basePort,
         Set<Prerequisite> means,
         boolean soak,
         @Nullable PlantedBug plant) {
+    /** The nodes' numbers. */
+    public List<Integer> nodes() {
+        return IntStream.rangeClosed(1, size).boxed().toList();
+    }
+
     public Path history() {
         return folder.resolve("history");
     }

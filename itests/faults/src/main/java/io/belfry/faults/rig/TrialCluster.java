@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A trial's cluster, with the client on each node. For one thread. */
 public final class TrialCluster {
-    public static final List<Integer> NODES = List.of(1, 2, 3);
 
     /** The symbolic name of the bundle that holds the client. */
     public static final String CLIENT = "io.belfry.itests.probe";
@@ -43,7 +42,9 @@ public final class TrialCluster {
     public TrialCluster(Setup setup) {
         this.setup = setup;
         site = new NodeCustomizer(
-                setup, new NetworkRules(), new Clocks(setup.cluster().resolve("clocks")));
+                setup,
+                new NetworkRules(setup.nodes()),
+                new Clocks(setup.cluster().resolve("clocks")));
         List<String> options = new ArrayList<>(CHEAP);
         if (setup.soak()) {
             options.add(THOROUGH);
@@ -57,13 +58,13 @@ public final class TrialCluster {
         }
         cluster.up(
                 setup.checkout().resolve("karaf-distribution/target/assembly"),
-                NODES.size(),
+                setup.nodes().size(),
                 setup.basePort(),
                 setup.provider());
         nodes = cluster.nodes();
         nodes.forEach(node -> members.add(node.name()));
-        NODES.forEach(this::noteProcess);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> NODES.forEach(this::tidyAfter)));
+        setup.nodes().forEach(this::noteProcess);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> setup.nodes().forEach(this::tidyAfter)));
     }
 
     public void createTopics(URI endpoint) {
@@ -74,6 +75,8 @@ public final class TrialCluster {
                     + topic.word());
         }
         node.exec("belfry:topic-bind " + TestTopic.ALARMS.word() + " " + TestTopic.ALARMS.word());
+        node.exec("belfry:topic-create --max-receive-count 1 --dead-letter-topic " + TestTopic.LETTERS.word() + " "
+                + TestTopic.SPOILED);
         String bucket = TestTopic.CHANGES.word();
         node.exec("belfry:bucket-name " + bucket + " config /" + bucket);
         node.exec("belfry:bucket-bind " + bucket + " " + TestTopic.CHANGES.word());
@@ -120,7 +123,7 @@ public final class TrialCluster {
     public void rename(int node, String member) throws IOException {
         members.set(node - 1, member);
         site.admit(node(node), member);
-        List<String> list = NODES.stream()
+        List<String> list = setup.nodes().stream()
                 .map(each -> member(each) + "=" + node(each).address())
                 .toList();
         for (KarafNode each : nodes) {
@@ -179,8 +182,8 @@ public final class TrialCluster {
     /** Kills the nodes, and leaves their replicas as plain folders. */
     public void dismantle() throws IOException {
         if (!nodes.isEmpty()) {
-            kill(NODES);
-            for (int node : setup.has(Prerequisite.DISKS) ? NODES : List.<Integer>of()) {
+            kill(setup.nodes());
+            for (int node : setup.has(Prerequisite.DISKS) ? setup.nodes() : List.<Integer>of()) {
                 disk(node).preserve();
             }
         }

@@ -32,8 +32,6 @@ import java.util.stream.Collectors;
 
 /** Tells the clients when to work, and learns from their journals how the cluster stands. For one thread. */
 final class ClientCoordinator {
-    static final List<String> HOSTS =
-            TrialCluster.NODES.stream().map(ClientCoordinator::host).toList();
 
     /** Generous, since it only ends a trial that has failed. */
     private static final Duration PATIENCE = Duration.ofMinutes(3);
@@ -42,6 +40,7 @@ final class ClientCoordinator {
     private static final int CALM_EVENTS = 30;
 
     final TrialCluster trialCluster;
+    final List<String> hosts;
     private final Path folder;
     private final Journal journal;
     private final JournalFolder journals;
@@ -51,6 +50,9 @@ final class ClientCoordinator {
 
     ClientCoordinator(TrialCluster trialCluster) throws IOException {
         this.trialCluster = trialCluster;
+        hosts = trialCluster.setup().nodes().stream()
+                .map(ClientCoordinator::host)
+                .toList();
         folder = Files.createDirectories(trialCluster.setup().history());
         journal = new JournalFile(folder, HistoryLine.CONDUCTOR, 0);
         journals = new JournalFolder(folder);
@@ -77,7 +79,7 @@ final class ClientCoordinator {
     int leader() {
         return history().lines(RunFact.Standing.class).stream()
                 .filter(line -> line.fact().leads())
-                .map(line -> HOSTS.indexOf(line.host()) + 1)
+                .map(line -> hosts.indexOf(line.host()) + 1)
                 .reduce(1, (earlier, later) -> later);
     }
 
@@ -134,11 +136,11 @@ final class ClientCoordinator {
     long awaitWhole(long moment) {
         await(
                 moment,
-                history -> new ClusterProgress(history, HOSTS)
+                history -> new ClusterProgress(history, hosts)
                         .awaited().stream()
                                 .map(what -> "No progress: still waiting for " + what)
                                 .toList());
-        return new ClusterProgress(since(moment), HOSTS).wholeAt();
+        return new ClusterProgress(since(moment), hosts).wholeAt();
     }
 
     /**
@@ -153,7 +155,7 @@ final class ClientCoordinator {
             await(from, history -> {
                 Map<String, Long> published = history.lines(SignalFact.Publish.class).stream()
                         .collect(Collectors.groupingBy(HistoryLine::host, Collectors.counting()));
-                return HOSTS.stream()
+                return hosts.stream()
                         .filter(host -> published.getOrDefault(host, 0L) < CALM_EVENTS)
                         .map(host -> "No progress: " + host + " does not publish")
                         .toList();
@@ -209,7 +211,7 @@ final class ClientCoordinator {
     private void awaitSurveys() {
         long moment = System.nanoTime();
         await(moment, history -> {
-            List<String> silent = new ArrayList<>(HOSTS);
+            List<String> silent = new ArrayList<>(hosts);
             history.lines(RunFact.Surveyed.class).stream()
                     .filter(line -> line.fact().since() > moment)
                     .forEach(line -> silent.remove(line.host()));

@@ -1,7 +1,6 @@
 package io.belfry.faults.trial;
 
 import io.belfry.faults.rig.LoopDisk;
-import io.belfry.faults.rig.TrialCluster;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.RunFact;
@@ -21,21 +20,21 @@ record DiskFaults(InjectedFault injected) {
      * majority had synced it is lost, even if the sync would have followed at once.
      */
     void cutPower() throws IOException {
-        List<Integer> majority = List.of(injected.victim, injected.others.get(0));
-        injected.strike(TrialCluster.NODES, "with the syncs of " + injected.names(majority) + " held");
+        List<Integer> majority = injected.victimFirst().subList(0, injected.all.size() / 2 + 1);
+        injected.strike(injected.all, "with the syncs of " + injected.names(majority) + " held");
         for (int node : majority) {
             injected.trialCluster.holdSyncs(node);
         }
         injected.pass(2000, 4000);
-        injected.kill(TrialCluster.NODES);
-        for (int node : TrialCluster.NODES) {
+        injected.kill(injected.all);
+        for (int node : injected.all) {
             injected.trialCluster.disk(node).losePower();
         }
-        for (int node : TrialCluster.NODES) {
+        for (int node : injected.all) {
             injected.trialCluster.disk(node).regainPower();
         }
         injected.coordinator.awaitCommitOrAbstention(injected.start(majority));
-        injected.start(List.of(injected.others.get(1)));
+        injected.start(injected.victimFirst().subList(majority.size(), injected.all.size()));
     }
 
     void fill() throws IOException {

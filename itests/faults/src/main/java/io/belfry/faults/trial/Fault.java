@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public enum Fault {
     KILL_ONE(injected -> new ProcessFaults(injected).kill(1)),
     KILL_TWO(injected -> new ProcessFaults(injected).kill(2)),
-    KILL_ALL(injected -> new ProcessFaults(injected).kill(3)),
+    KILL_ALL(injected -> new ProcessFaults(injected).kill(injected.all.size())),
     FREEZE(injected -> new ProcessFaults(injected).freeze()),
     ROLLING_RESTART(injected -> new ProcessFaults(injected).restartInTurn()),
     WIPE(injected -> new ProcessFaults(injected).wipe()),
@@ -36,7 +36,10 @@ public enum Fault {
     FLIP_LOG(injected -> new DiskFaults(injected).flip(FileCorrupter::isSegment)),
     FLIP_SNAPSHOT(injected -> new DiskFaults(injected).flip(FileCorrupter::isSnapshot)),
     FLIP_PART(injected -> new DiskFaults(injected).flip(FileCorrupter::isPartOfTheVault)),
-    CLOCK_JUMP(injected -> new ProcessFaults(injected).jumpClock());
+    CLOCK_JUMP(injected -> new ProcessFaults(injected).jumpClock()),
+    MOVE(injected -> new ShardFaults(injected).move()),
+    BROKEN_MOVE(injected -> new ShardFaults(injected).breakMove()),
+    DRAIN(injected -> new ShardFaults(injected).drain());
 
     @SuppressWarnings("ImmutableEnumChecker") // The scripts capture nothing.
     private final InjectedFault.Script script;
@@ -59,6 +62,10 @@ public enum Fault {
         };
     }
 
+    public boolean needsShards() {
+        return this == MOVE || this == BROKEN_MOVE || this == DRAIN;
+    }
+
     /** Whether it can last while another is injected. */
     boolean isBackdrop() {
         return switch (this) {
@@ -76,6 +83,12 @@ public enum Fault {
     }
 
     InjectedFault prepare(ClientCoordinator coordinator, Random random, @Nullable InjectedFault meanwhile) {
-        return new InjectedFault(word(), script, coordinator, random, meanwhile);
+        return new InjectedFault(
+                word(),
+                script,
+                coordinator,
+                random,
+                meanwhile,
+                node -> this != FLIP_PART || coordinator.trialCluster.disk(node).has(FileCorrupter::isPartOfTheVault));
     }
 }

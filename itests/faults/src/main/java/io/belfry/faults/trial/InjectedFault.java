@@ -7,9 +7,12 @@ import io.belfry.testkit.internal.history.RunFact;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One injected fault: the nodes that it hits, its random source, and when it ends. */
@@ -26,8 +29,10 @@ final class InjectedFault {
     /** The leader half of the time, and else a follower. */
     final int victim;
 
-    /** The two other nodes. */
+    /** The other nodes, in any order. */
     final List<Integer> others;
+
+    final List<Integer> all;
 
     private final String fault;
     private final Script script;
@@ -36,13 +41,14 @@ final class InjectedFault {
     private String account = "";
     private long healedAt;
 
-    /** Chooses the victim. If {@code meanwhile} is given, that fault is injected while this one lasts. */
+    /** Chooses the victim, among the eligible nodes if there are any. If {@code meanwhile} is given, that fault is injected while this one lasts. */
     InjectedFault(
             String fault,
             Script script,
             ClientCoordinator coordinator,
             Random random,
-            @Nullable InjectedFault meanwhile) {
+            @Nullable InjectedFault meanwhile,
+            IntPredicate eligible) {
         this.fault = fault;
         this.script = script;
         this.trialCluster = coordinator.trialCluster;
@@ -50,11 +56,18 @@ final class InjectedFault {
         this.random = random;
         this.meanwhile = meanwhile;
         leader = coordinator.leader();
-        List<Integer> nodes = new ArrayList<>(TrialCluster.NODES);
+        all = trialCluster.setup().nodes();
+        List<Integer> nodes = new ArrayList<>(all);
         nodes.remove(Integer.valueOf(leader));
-        nodes.add(0, leader);
-        victim = nodes.remove(Math.max(0, random.nextInt(4) - 1));
-        others = random.nextBoolean() ? List.copyOf(nodes) : List.of(nodes.get(1), nodes.get(0));
+        int drawn = random.nextBoolean() ? leader : nodes.get(random.nextInt(nodes.size()));
+        nodes.add(leader);
+        Collections.shuffle(nodes, random);
+        victim = Stream.concat(Stream.of(drawn), nodes.stream())
+                .filter(eligible::test)
+                .findFirst()
+                .orElse(drawn);
+        nodes.remove(Integer.valueOf(victim));
+        others = List.copyOf(nodes);
     }
 
     /** Returns once the fault has been injected, and has ended. */
@@ -66,7 +79,7 @@ final class InjectedFault {
 
     void strike(List<Integer> nodes, String how) {
 
-        account = fault + " " + (nodes.equals(TrialCluster.NODES) ? "all" : names(nodes));
+        account = fault + " " + (nodes.equals(all) ? "all" : names(nodes));
         remark(how);
         coordinator
                 .journal()
@@ -75,7 +88,7 @@ final class InjectedFault {
     }
 
     List<Integer> victimFirst() {
-        return List.of(victim, others.get(0), others.get(1));
+        return Stream.concat(Stream.of(victim), others.stream()).toList();
     }
 
     String names(List<Integer> nodes) {

@@ -1,6 +1,5 @@
 package io.belfry.faults.trial;
 
-import io.belfry.faults.rig.TrialCluster;
 import java.io.IOException;
 import java.util.List;
 
@@ -8,10 +7,10 @@ import java.util.List;
 record NetworkFaults(InjectedFault injected) {
     void partition() throws IOException {
         boolean all = injected.random.nextInt(4) == 0;
-        injected.strike(all ? TrialCluster.NODES : List.of(injected.victim), "");
+        injected.strike(all ? injected.all : List.of(injected.victim), "");
         isolateVictim();
-        if (all) {
-            part(injected.others.get(0), injected.others.get(1));
+        for (int one : all ? injected.others : List.<Integer>of()) {
+            injected.others.stream().filter(other -> other > one).forEach(other -> part(one, other));
         }
         holdAndHeal();
     }
@@ -25,7 +24,7 @@ record NetworkFaults(InjectedFault injected) {
         holdAndHeal();
     }
 
-    /** Two nodes reach only the third. */
+    /** Two nodes reach only the others. */
     void bridge() throws IOException {
         injected.strike(List.of(injected.victim, injected.others.get(0)), "");
         part(injected.victim, injected.others.get(0));
@@ -46,9 +45,9 @@ record NetworkFaults(InjectedFault injected) {
 
     void losePackets() throws IOException {
         int percent = injected.random.nextInt(10, 41);
-        injected.strike(TrialCluster.NODES, percent + "%");
-        for (int sender : TrialCluster.NODES) {
-            TrialCluster.NODES.stream()
+        injected.strike(injected.all, percent + "%");
+        for (int sender : injected.all) {
+            injected.all.stream()
                     .filter(receiver -> receiver != sender)
                     .forEach(receiver -> injected.trialCluster.networkRules().lose(sender, receiver, percent));
         }

@@ -13,12 +13,12 @@ record ProcessFaults(InjectedFault injected) {
 
     /** Kills the victim and, for a higher count, others with it. */
     void kill(int count) {
-        List<Integer> nodes = count == TrialCluster.NODES.size()
-                ? TrialCluster.NODES
+        List<Integer> nodes = count == injected.all.size()
+                ? injected.all
                 : injected.victimFirst().subList(0, count);
         injected.strike(nodes, "");
         injected.kill(nodes);
-        if (count < TrialCluster.NODES.size()) {
+        if (count < injected.all.size()) {
             injected.pass(0, 8000);
         }
         injected.start(nodes);
@@ -32,7 +32,7 @@ record ProcessFaults(InjectedFault injected) {
     }
 
     void restartInTurn() {
-        injected.strike(TrialCluster.NODES, "");
+        injected.strike(injected.all, "");
         for (int node : injected.others) {
             injected.stop(node);
             injected.coordinator.awaitWhole(injected.start(List.of(node)));
@@ -64,7 +64,7 @@ record ProcessFaults(InjectedFault injected) {
     }
 
     void updateBundle() {
-        List<Integer> nodes = injected.random.nextBoolean() ? TrialCluster.NODES : List.of(injected.victim);
+        List<Integer> nodes = injected.random.nextBoolean() ? injected.all : List.of(injected.victim);
         injected.strike(nodes, "");
         nodes.forEach(node -> injected.trialCluster.node(node).exec("bundle:update " + TrialCluster.CLIENT));
     }
@@ -74,7 +74,7 @@ record ProcessFaults(InjectedFault injected) {
         Provider own = injected.trialCluster.setup().provider();
         Provider other = own == Provider.AKKA ? Provider.HAZELCAST : Provider.AKKA;
         String bundle = "io.belfry.provider." + own.word();
-        injected.strike(TrialCluster.NODES, "to " + other.word() + " and back");
+        injected.strike(injected.all, "to " + other.word() + " and back");
         onEach("feature:install " + other.feature() + "; bundle:stop " + bundle);
         injected.coordinator.awaitWhole(System.nanoTime());
         injected.pass(1000, 3000);

@@ -78,7 +78,8 @@ final class Soak {
             }
             injected.start(node);
         };
-        rounds.survive(new InjectedFault(kill ? "kill-one" : "restart", restart, coordinator, new Random(0), null));
+        rounds.survive(new InjectedFault(
+                kill ? "kill-one" : "restart", restart, coordinator, new Random(0), null, any -> true));
         coordinator.work();
     }
 

@@ -1,7 +1,6 @@
 package io.belfry.faults.trial;
 
 import io.belfry.cluster.NodeConsole;
-import io.belfry.faults.rig.TrialCluster;
 import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.TestTopic;
 import java.util.List;
@@ -25,7 +24,7 @@ record TopicFaults(InjectedFault injected) {
 
     /** Every topic gets the smallest quota, in the default mode, until a client has been refused. */
     void fill() {
-        injected.strike(TrialCluster.NODES, "");
+        injected.strike(injected.all, "");
         long start = System.nanoTime();
         setQuotas("1024");
         injected.coordinator.awaitFact(

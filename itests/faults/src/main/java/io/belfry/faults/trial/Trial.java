@@ -60,7 +60,7 @@ public final class Trial {
             trialCluster.up();
             try (var endpoint = new WebhookReceiver(trialCluster.conductorAddress(), coordinator.journal())) {
                 trialCluster.createTopics(endpoint.uri());
-                TrialCluster.NODES.forEach(trialCluster::installClient);
+                spec.setup().nodes().forEach(trialCluster::installClient);
                 play();
             }
         } catch (BrokenPromise e) {
@@ -91,7 +91,7 @@ public final class Trial {
         coordinator.drain();
         drained = true;
         coordinator.rest(true);
-        List<String> vacuities = new ClusterProgress(coordinator.history(), ClientCoordinator.HOSTS).vacuities();
+        List<String> vacuities = new ClusterProgress(coordinator.history(), coordinator.hosts).vacuities();
         if (!vacuities.isEmpty()) {
             throw new BrokenPromise(vacuities);
         }
@@ -109,7 +109,6 @@ public final class Trial {
         String title =
                 "Seed " + spec.setup().seed() + " on " + spec.setup().provider().word();
         Files.writeString(
-                spec.timeline(),
-                new Timeline(history, ClientCoordinator.HOSTS).draw(title + ". " + figures.headline()));
+                spec.timeline(), new Timeline(history, coordinator.hosts).draw(title + ". " + figures.headline()));
     }
 }

@@ -36,7 +36,8 @@ public final class SnapshotTarget implements FuzzTarget {
                         SampleCommands.ofTopics(),
                         SampleCommands.ofTrees(),
                         SampleCommands.ofLevelTwo(),
-                        SampleCommands.ofConsumers()))) {
+                        SampleCommands.ofConsumers(),
+                        SampleCommands.ofShards()))) {
             StateMachine machine = SampleCommands.machines(Scratch.emptied(folder));
             var applier = new EntryApplier(machine);
             EntryTarget.apply(EntryTarget.entriesOf(batches), applier);

@@ -34,7 +34,8 @@ public final class EntryTarget implements FuzzTarget {
                                 SampleCommands.ofTopics(),
                                 SampleCommands.ofTrees(),
                                 SampleCommands.ofLevelTwo(),
-                                SampleCommands.ofConsumers()),
+                                SampleCommands.ofConsumers(),
+                                SampleCommands.ofShards()),
                         List.of(SampleCommands.ofTopics(), SampleCommands.ofTrees(), SampleCommands.ofEndings()))
                 .map(batches -> Pieces.pack(entriesOf(batches)))
                 .toList();
@@ -79,7 +80,7 @@ public final class EntryTarget implements FuzzTarget {
             List<byte[]> results = applier.apply(new ByteArrayInputStream(entry));
             assertArrayEquals(
                     results.toArray(),
-                    CommandBatch.Answer.decode(new ByteArrayInputStream(new CommandBatch.Answer(1, results).encode()))
+                    CommandBatch.Answer.decode(new CommandBatch.Answer(1, results).encode())
                             .results()
                             .toArray());
         }

@@ -50,7 +50,7 @@ public final class PartTarget implements FuzzTarget {
         }
         part.length = file.size();
         Files.write(folder.resolve(part.name()), file.toByteArray());
-        var store = new SegmentStore(Runnable::run);
+        var store = new SegmentStore(Runnable::run, () -> 1);
         store.open(folder);
         try {
             boolean intact = true;

@@ -83,11 +83,12 @@ class EnrolmentTest {
                 seats,
                 Optional.of(new LoopbackPlan("belfry", seat, seats)),
                 List.of(),
-                1 << 20);
+                1 << 20,
+                Optional.empty());
         supervisors.put(
                 name,
                 new ReplicaSupervisor(
-                        new RatisServer(),
+                        new RatisServer(platform),
                         settings,
                         new TreeMachine(),
                         new AppliedIndex(() -> {}),

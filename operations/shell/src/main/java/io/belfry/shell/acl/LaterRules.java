@@ -45,7 +45,11 @@ public final class LaterRules {
             "keys-rotate",
             "claim",
             "release",
-            "claims");
+            "claims",
+            "shard-create",
+            "shard-delete",
+            "shard-move",
+            "shard-drain");
 
     @Activate
     public LaterRules(@Reference ConfigurationAdmin admin) throws IOException, InvalidSyntaxException {

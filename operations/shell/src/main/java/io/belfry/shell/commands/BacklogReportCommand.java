@@ -1,8 +1,10 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.api.queue.TopicView;
 import io.belfry.model.internal.Text;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -27,5 +29,13 @@ abstract class BacklogReportCommand extends ReportCommand {
             return Long.toString(oldest.toMillis());
         }
         return entries == 0 ? "-" : Text.age(oldest);
+    }
+
+    final void remarkOnUnavailable(List<TopicView> topics) {
+        long count = topics.stream().filter(topic -> !topic.isAvailable()).count();
+        if (count > 0) {
+            remark("The figures of " + count + (count == 1 ? " topic" : " topics")
+                    + " are not known, since a shard does not answer. See belfry:shards.");
+        }
     }
 }

@@ -4,6 +4,10 @@ import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicView;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -33,16 +37,25 @@ public final class ConsumersCommand extends BacklogReportCommand {
                 : List.of(answerOf(queues.topics().meta(topic)));
         List<ConsumerView> consumers =
                 topics.stream().flatMap(each -> each.consumers().stream()).toList();
+        Set<String> unknown = topics.stream()
+                .filter(each -> !each.isAvailable())
+                .map(TopicView::name)
+                .collect(Collectors.toSet());
+        UnaryOperator<Function<ConsumerView, Object>> known =
+                figure -> consumer -> unknown.contains(consumer.topic()) ? "?" : figure.apply(consumer);
         var table = table(consumers)
                 .text("Consumer", ConsumerView::name)
                 .text("Topic", ConsumerView::topic)
-                .figure("Visible", ConsumerView::visible)
-                .figure("Leased", ConsumerView::leased)
-                .figure("Bytes", ConsumerView::bytes)
-                .figure("Oldest", consumer -> age(consumer.oldestAge(), consumer.lag()))
-                .figure("Lost", consumer -> consumer.dropped() + consumer.expired())
+                .figure("Visible", known.apply(ConsumerView::visible))
+                .figure("Leased", known.apply(ConsumerView::leased))
+                .figure("Bytes", known.apply(ConsumerView::bytes))
+                .figure("Oldest", known.apply(consumer -> age(consumer.oldestAge(), consumer.lag())))
+                .figure("Lost", known.apply(consumer -> consumer.dropped() + consumer.expired()))
                 .text("Pusher", consumer -> consumer.pusher().map(TopicView.Pusher::state));
-        print(table, consumer -> QueueJson.of(consumer, shown(consumer.attributes())));
+        print(
+                table,
+                consumer -> QueueJson.of(consumer, shown(consumer.attributes()), !unknown.contains(consumer.topic())));
+        remarkOnUnavailable(topics);
         for (ConsumerView consumer : consumers) {
             consumer.pusher()
                     .flatMap(TopicView.Pusher::lastError)

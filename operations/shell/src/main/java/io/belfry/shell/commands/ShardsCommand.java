@@ -1,14 +1,16 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.admin.ShardView;
+import io.belfry.model.internal.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the shard as this member's replica sees it. */
+/** Shows the shards as this member sees them. */
 @Service
 @Command(
         scope = "belfry",
@@ -27,11 +29,44 @@ public final class ShardsCommand extends ReportCommand {
                 .text("Leader", ShardView::leader)
                 .text("Voters", ShardView::voters)
                 .text("Without a vote", ShardView::nonVoters)
-                .text("This replica", shard -> shard.isStopped() ? "stopped" : shard.isReady() ? "ready" : "waiting")
+                .text("This replica", ShardsCommand::replicaOf)
                 .figure("Revision", ShardView::revision)
-                .figure("Term", ShardView::term);
+                .figure("Term", ShardView::term)
+                .figure("Topics", ShardView::topics)
+                .figure("Bytes", ShardView::bytes);
         print(table, ShardsCommand::toJson);
-        shards.forEach(shard -> shard.problems().forEach(problem -> remark("Problem: " + problem)));
+        for (ShardView shard : shards) {
+            describeMove(shard).ifPresent(this::remark);
+            shard.problems()
+                    .forEach(problem ->
+                            remark("Problem" + (shards.size() > 1 ? " of " + shard.name() : "") + ": " + problem));
+        }
+    }
+
+    static Optional<String> describeMove(ShardView shard) {
+        return shard.move()
+                .map(move -> "The shard " + shard.name() + " is moving"
+                        + (move.from().isEmpty() ? "" : " from " + String.join(", ", move.from()))
+                        + (move.to().isEmpty() ? "" : " to " + String.join(", ", move.to()))
+                        + (shard.leader().isEmpty()
+                                ? ", and waits for a leader."
+                                : ": " + Text.number(move.copiedBytes()) + " of " + Text.number(shard.bytes())
+                                        + " bytes are there."));
+    }
+
+    private static String replicaOf(ShardView shard) {
+        if (!shard.hasReplica()) {
+            return "-";
+        }
+        return shard.isStopped() ? "stopped" : shard.isReady() ? "ready" : "waiting";
+    }
+
+    private static Map<String, Object> toJson(ShardView.Move move) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        row.put("from", move.from());
+        row.put("to", move.to());
+        row.put("copied_bytes", move.copiedBytes());
+        return row;
     }
 
     private static Map<String, @Nullable Object> toJson(ShardView shard) {
@@ -47,6 +82,11 @@ public final class ShardsCommand extends ReportCommand {
         row.put("applied_index", shard.appliedIndex());
         row.put("snapshot_index", shard.snapshotIndex());
         row.put("cluster_id", shard.clusterId().orElse(null));
+        row.put("has_replica", shard.hasReplica());
+        row.put("topics", shard.topics());
+        row.put("bytes", shard.bytes());
+        row.put("waiting_records", shard.waitingRecords());
+        row.put("move", shard.move().map(ShardsCommand::toJson).orElse(null));
         row.put("problems", shard.problems());
         return row;
     }

@@ -39,6 +39,15 @@ public final class TopicCreateCommand extends AttributesCommand {
             description = "Leave out the consumer of the topic's name, if only named ones are to read it")
     boolean noConsumer;
 
+    @Option(name = "--shard", description = "The shard of a new topic. By default the one with the fewest topics")
+    @Completion(WordCompleter.Shards.class)
+    @Nullable
+    String shard;
+
+    @Option(name = "--partitions", description = "Over how many shards a new topic spreads its messages, by their keys")
+    @Nullable
+    String partitions;
+
     @Option(name = "--retention", description = "How many seconds a message is kept")
     @Nullable
     String retention;
@@ -63,6 +72,8 @@ public final class TopicCreateCommand extends AttributesCommand {
         Map<String, String> given = givenAttributes();
         add(given, TopicAttributes.REPLAY_PERIOD, replay);
         add(given, TopicAttributes.DEFAULT_CONSUMER, noConsumer ? "false" : null);
+        add(given, TopicAttributes.SHARD, shard);
+        add(given, TopicAttributes.PARTITIONS, partitions);
         add(given, TopicAttributes.RETENTION_PERIOD, retention);
         add(given, TopicAttributes.MAX_ENTRY_SIZE, maxMessageSize);
         add(given, TopicAttributes.QUOTA_BYTES, quota);

@@ -1,7 +1,9 @@
 package io.belfry.shell.commands;
 
 import io.belfry.api.queue.ConsumerView;
+import io.belfry.api.queue.QueueException;
 import io.belfry.model.internal.Text;
+import java.util.concurrent.CompletableFuture;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -35,7 +37,11 @@ public final class TopicDeleteCommand extends RemovalCommand {
                                 .orElse(0))
                         + (found.consumers().size() > 1
                                 ? " for the slowest of its " + found.consumers().size() + " consumers"
-                                : "")));
+                                : ""))
+                .exceptionallyCompose(failure -> isUnavailable(failure)
+                        ? CompletableFuture.completedStage(
+                                "Delete the topic " + topic + ", whose shard does not say what it holds")
+                        : CompletableFuture.failedStage(failure)));
         if (outcomeOf(queues.topics().delete(topic))) {
             say("Deleted the topic " + topic + ".");
         } else if (force) {
@@ -43,5 +49,10 @@ public final class TopicDeleteCommand extends RemovalCommand {
         } else {
             throw new IllegalArgumentException("There is no topic " + topic + ". belfry:topics lists them.");
         }
+    }
+
+    private static boolean isUnavailable(Throwable failure) {
+        return failure.getCause() instanceof QueueException refusal
+                && refusal.reason() == QueueException.Reason.UNAVAILABLE;
     }
 }

@@ -6,6 +6,7 @@ import io.belfry.model.internal.Text;
 import io.belfry.shell.queue.QueueJson;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -39,13 +40,17 @@ public final class TopicsCommand extends BacklogReportCommand {
                 : List.of(answerOf(queues.topics().meta(name)));
         var table = table(topics)
                 .text("Topic", TopicView::name)
-                .figure("Visible", TopicView::visible)
-                .figure("Leased", TopicView::leased)
-                .figure("Bytes", TopicView::bytes)
-                .figure("Oldest", topic -> age(topic.oldestAge(), topic.visible() + topic.leased()))
-                .figure("Dropped", TopicView::dropped)
+                .figure("Visible", known(TopicView::visible))
+                .figure("Leased", known(TopicView::leased))
+                .figure("Bytes", known(TopicView::bytes))
+                .figure("Oldest", known(topic -> age(topic.oldestAge(), topic.visible() + topic.leased())))
+                .figure("Dropped", known(TopicView::dropped))
                 .text("Pusher", topic -> topic.pusher().map(TopicView.Pusher::state));
+        if (topics.stream().anyMatch(topic -> !topic.shards().equals(List.of("default")))) {
+            table.text("Shards", TopicView::shards);
+        }
         print(table, topic -> QueueJson.of(topic, shown(topic.attributes())));
+        remarkOnUnavailable(topics);
         for (TopicView topic : topics) {
             if (name != null) {
                 describe(topic);
@@ -55,6 +60,10 @@ public final class TopicsCommand extends BacklogReportCommand {
                     .ifPresent(error -> remark("Last push error of " + topic.name() + ": " + error));
             topic.problems().forEach(problem -> remark("Problem of " + topic.name() + ": " + problem));
         }
+    }
+
+    private static Function<TopicView, Object> known(Function<TopicView, Object> figure) {
+        return topic -> topic.isAvailable() ? figure.apply(topic) : "?";
     }
 
     private void describe(TopicView topic) {

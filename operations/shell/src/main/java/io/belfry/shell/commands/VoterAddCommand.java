@@ -15,7 +15,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 public final class VoterAddCommand extends VoterCommand {
     @Override
     void run() throws InterruptedException {
-        outcomeOf(data.admin().addVoter(shard, member));
+        follow(data.admin().addVoter(shard, member), movesOf(member));
         say(member + " now votes.");
     }
 }

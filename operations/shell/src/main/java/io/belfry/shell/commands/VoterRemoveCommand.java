@@ -8,14 +8,15 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 @Command(
         scope = "belfry",
         name = "voter-remove",
-        description = "Takes a member's vote in the shard. While it is listed, it goes on following.",
+        description =
+                "Takes a member's vote in default, and moves its other replicas away; or takes its replica of one shard.",
         detailedDescription = """
                 Example:
                   belfry:voter-remove node-3""")
 public final class VoterRemoveCommand extends VoterCommand {
     @Override
     void run() throws InterruptedException {
-        outcomeOf(data.admin().removeVoter(shard, member));
+        follow(data.admin().removeVoter(shard, member), movesOf(member));
         say(member + " no longer votes.");
     }
 }

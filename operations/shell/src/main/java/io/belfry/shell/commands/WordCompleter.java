@@ -6,6 +6,7 @@ import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.queue.BucketBinding;
 import io.belfry.api.queue.BucketView;
 import io.belfry.model.internal.Text;
+import io.belfry.shell.data.ConsoleData;
 import io.belfry.shell.listening.ConsoleSubscriptions;
 import io.belfry.shell.queue.ConsoleQueues;
 import java.util.List;
@@ -27,6 +28,9 @@ abstract class WordCompleter implements Completer {
 
     @Reference
     ConsoleQueues queues;
+
+    @Reference
+    ConsoleData data;
 
     abstract Stream<String> words();
 
@@ -73,6 +77,15 @@ abstract class WordCompleter implements Completer {
         @Override
         Stream<String> words() {
             return subscriptions.ids().stream().sorted();
+        }
+    }
+
+    /** Completes the shards' names. */
+    @Service
+    public static final class Shards extends WordCompleter {
+        @Override
+        Stream<String> words() {
+            return data.shardNames();
         }
     }
 

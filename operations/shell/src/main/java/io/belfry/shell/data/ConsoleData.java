@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -81,6 +82,13 @@ public final class ConsoleData {
         return present(admin);
     }
 
+    /** For a completer: none if there is no data broker. */
+    public Stream<String> shardNames() {
+        return Stream.ofNullable(admin)
+                .flatMap(service -> service.shards().stream())
+                .map(ShardView::name);
+    }
+
     /**
      * Subscribes a file, and returns the id once the subscription is in force. If the shard is still not ready after ten seconds, it
      * says so and returns early; the subscription stays.
@@ -90,7 +98,7 @@ public final class ConsoleData {
         long start = System.nanoTime();
         String id = subscriptions.toFile(file, lines -> builder.to(event -> lines.append(lineOf(event))), () -> {
             boolean leaderless = System.nanoTime() - start > LEADERLESS_PATIENCE.toNanos()
-                    && !admin().shards().stream().allMatch(ShardView::isReady);
+                    && !admin().shards().get(0).isReady();
             if (leaderless) {
                 notes.accept("The shard is not ready here. The watch begins when it is; see belfry:shards.");
             }

@@ -4,6 +4,7 @@ import io.belfry.model.internal.Text;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * Says how far a long job has come, and nothing about a short one. A terminal gets one line that is rewritten and
@@ -30,12 +31,17 @@ public final class ProgressPrinter implements AutoCloseable {
 
     /** Reports that a step has got through some events, which are {@code done} parts of {@code total}. */
     public void report(String step, long events, long done, long total) {
+        report(() -> step + ": " + Math.min(100, 100 * done / Math.max(1, total)) + "%, " + Text.events(events));
+    }
+
+    /** Reports in any words, which are asked for only when a line is due. */
+    public void report(Supplier<String> words) {
         long now = nanoTime.getAsLong();
         if (now - last < (terminal ? TERMINAL_PACE : SCRIPT_PACE).toNanos()) {
             return;
         }
         last = now;
-        String line = step + ": " + Math.min(100, 100 * done / Math.max(1, total)) + "%, " + Text.events(events);
+        String line = words.get();
         if (terminal) {
             err.print(ERASE_LINE + line);
             shown = true;

@@ -24,6 +24,8 @@ public final class QueueJson {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         row.put("name", topic.name());
         row.put("created", topic.created().toString());
+        row.put("shards", topic.shards());
+        row.put("available", topic.isAvailable());
         row.put("visible", topic.visible());
         row.put("leased", topic.leased());
         row.put("bytes", topic.bytes());
@@ -44,11 +46,13 @@ public final class QueueJson {
     }
 
     /** A consumer as JSON. */
-    public static Map<String, @Nullable Object> of(ConsumerView consumer, Map<String, String> attributes) {
+    public static Map<String, @Nullable Object> of(
+            ConsumerView consumer, Map<String, String> attributes, boolean available) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         row.put("name", consumer.name());
         row.put("topic", consumer.topic());
         row.put("created", consumer.created().toString());
+        row.put("available", available);
         row.put("visible", consumer.visible());
         row.put("leased", consumer.leased());
         row.put("lag", consumer.lag());

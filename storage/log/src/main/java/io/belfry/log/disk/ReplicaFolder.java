@@ -1,6 +1,7 @@
 package io.belfry.log.disk;
 
 import io.belfry.log.internal.ReplicaFailure;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -176,6 +177,25 @@ public record ReplicaFolder(Path path) {
             }
         }
         Files.deleteIfExists(file);
+    }
+
+    /** The bytes of a file or of all in a folder, which may change meanwhile. */
+    public static long sizeOf(File file) {
+        File[] entries = file.listFiles();
+        return entries == null
+                ? file.length()
+                : Stream.of(entries).mapToLong(ReplicaFolder::sizeOf).sum();
+    }
+
+    /** Removes the replica. What a crash leaves of it is still known as that replica, and abstains. */
+    public void discard() throws IOException {
+        markAbstaining();
+        for (Path entry : list(path)) {
+            if (!entry.endsWith(IDENTITY) && !entry.endsWith(ABSTAINING)) {
+                delete(entry);
+            }
+        }
+        delete(path);
     }
 
     /** Writes a file or, where the system allows that, a folder through to the disk. */

@@ -1,10 +1,12 @@
 package io.belfry.log.internal;
 
+import io.belfry.runtime.internal.PeriodicTask;
 import io.belfry.spi.ClusterKeys;
 import io.belfry.spi.ClusterPlan;
 import io.belfry.spi.MemberAddress;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +18,7 @@ import java.util.Optional;
  * @param plan absent if the list of members leaves this one out
  * @param firstVoters who votes when the shard is founded; with none, the first five members by name
  * @param snapshotBytes how much of the log makes a snapshot due
+ * @param placement absent for the default shard, which every member holds and which finds its own id
  */
 public record LogSettings(
         String shard,
@@ -26,7 +29,8 @@ public record LogSettings(
         List<MemberAddress> members,
         Optional<ClusterPlan> plan,
         List<String> firstVoters,
-        int snapshotBytes) {
+        int snapshotBytes,
+        Optional<Placement> placement) {
     /** The shard that every member has. */
     public static final String DEFAULT_SHARD = "default";
 
@@ -34,6 +38,36 @@ public record LogSettings(
     public static final int PORT_OFFSET = 2;
 
     private static final int DEFAULT_VOTERS = 5;
+
+    private static final Duration PLACED_IDLE = Duration.ofSeconds(2);
+
+    /**
+     * What the catalogue says of a shard.
+     *
+     * @param id differs from that of an earlier shard of its name
+     * @param founded whether it has had a leader. Until then it has no data, so each first voter may start it empty.
+     */
+    public record Placement(long id, boolean founded) {}
+
+    /** The settings of another shard's replica, which lives beside this one. */
+    public LogSettings beside(String other, List<String> voters, Placement placed) {
+        return new LogSettings(
+                other,
+                folder.resolveSibling(other),
+                usualFolder.resolveSibling(other),
+                clusterName,
+                memberName,
+                members,
+                plan,
+                voters,
+                snapshotBytes,
+                Optional.of(placed));
+    }
+
+    /** How long the replica's tasks pause while idle. A member may hold a hundred placed shards, so theirs pause longer. */
+    public Duration idlePause() {
+        return placement.isPresent() ? PLACED_IDLE : PeriodicTask.IDLE;
+    }
 
     /** The other listed members. */
     public List<String> others() {

@@ -1,16 +1,16 @@
 package io.belfry.log.internal;
 
-import io.belfry.api.admin.ShardView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * This member's part in one shard: a log that a majority keeps, and that every replica applies to its {@link StateMachine}.
  * Safe for any thread. Stages fail with a {@link DataException}, whose reason says whether a command may still take effect.
  */
-public interface ReplicatedLog extends AutoCloseable {
+public interface ReplicatedLog extends CommandQueue {
     int MAX_COMMAND_BYTES = 4 << 20;
 
     /** Starts in the background. */
@@ -18,15 +18,6 @@ public interface ReplicatedLog extends AutoCloseable {
 
     /** Takes settings that name the same shard and member. */
     void configure(LogSettings settings);
-
-    /** Has a command applied once, after this member's earlier ones. Waits only while too many are queued. */
-    CompletableFuture<byte[]> propose(byte[] command, Duration deadline);
-
-    /**
-     * Like {@link #propose}, for a command of which one call may cause thousands. These keep their order among themselves,
-     * and all other proposals go first.
-     */
-    CompletableFuture<byte[]> proposeBulk(byte[] command, Duration deadline);
 
     /** Like {@link #propose}, and completes only once the machine here has applied the command too. */
     CompletableFuture<byte[]> proposeAndApply(byte[] command, Duration deadline);
@@ -37,8 +28,17 @@ public interface ReplicatedLog extends AutoCloseable {
      */
     CompletableFuture<byte[]> proposeIdempotent(byte[] command);
 
-    /** Like {@link #proposeIdempotent}, for a command that users have asked for. It founds a blank shard. */
-    CompletableFuture<byte[]> proposeDeclaration(byte[] command);
+    /**
+     * Like {@link #proposeIdempotent}, for a command that users have asked for, so it founds a blank shard. The command is
+     * chosen once there is a leader. It keeps its place in the queue, and later ones wait while {@code choice} gives none.
+     */
+    CompletableFuture<byte[]> proposeDeclaration(Supplier<Optional<byte[]>> choice);
+
+    /** Takes a batch of a {@link CommandQueue.Route} to the leader, once. After a failure it may be committed or not. */
+    CompletableFuture<byte[]> appendBatch(byte[] batch);
+
+    /** The leader that this replica follows, or itself. */
+    Optional<String> leader();
 
     /** Completes once the machine here has applied all that was committed, anywhere, before this call. */
     CompletableFuture<?> readBarrier(Duration deadline);
@@ -59,13 +59,16 @@ public interface ReplicatedLog extends AutoCloseable {
     Optional<String> whyUnreadable();
 
     /** The shard's status for operators, including the caller's own {@code problems}. */
-    ShardView view(List<String> problems);
+    ReplicaStatus status(List<String> problems);
 
     /** The members that vote, as far as this replica knows. */
     List<String> voters();
 
     /** Gives a member a vote, or takes it. */
     CompletableFuture<Void> setVoter(String member, boolean votes);
+
+    /** As the leader: has another voter lead. The stage says whether it does. */
+    CompletableFuture<Boolean> transferLeadership(String member);
 
     /** Fails what is open, and returns once its files are released. */
     @Override

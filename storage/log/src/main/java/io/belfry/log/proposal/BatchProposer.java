@@ -32,13 +32,14 @@ final class BatchProposer {
         }
     }
 
-    private final BatchingLog log;
+    private final Consensus log;
     private final ProposalQueue queue;
     private final AppliedIndex applied;
     private final Platform platform;
     private final UUID session;
     private final SerialTask task;
 
+    /** Why the last attempt failed, as a sentence and a space, or nothing if it succeeded. */
     private volatile String lastFailure = "";
 
     // For the task alone.
@@ -50,7 +51,7 @@ final class BatchProposer {
     private long retryAt;
     private long readIndexFrom;
 
-    BatchProposer(BatchingLog log, ProposalQueue queue, AppliedIndex applied, Platform platform, UUID session) {
+    BatchProposer(Consensus log, ProposalQueue queue, AppliedIndex applied, Platform platform, UUID session) {
         this.log = log;
         this.queue = queue;
         this.applied = applied;
@@ -66,9 +67,10 @@ final class BatchProposer {
         task.signal();
     }
 
-    /** Why the last attempt failed, as a sentence and a space, or nothing if it succeeded. */
-    String lastFailure() {
-        return lastFailure;
+    /** Why a proposal has not ended by its deadline. */
+    String whyUnanswered(String shard) {
+        return "No majority of the voters of the shard " + shard + " answered by the deadline. " + lastFailure
+                + "See belfry:shards.";
     }
 
     private void step() {
@@ -97,14 +99,21 @@ final class BatchProposer {
         } else if (log.leader().isPresent()) {
             // Nothing is sent without a leader, so a proposal that times out is known not to be committed.
             batch = batch == null ? takeBatch() : batch;
-            send(batch, now);
+            if (batch != null) {
+                send(batch, now);
+            }
         }
     }
 
-    private Batch takeBatch() {
+    /** Null if the first proposal has yet to choose its command. */
+    private @Nullable Batch takeBatch() {
+        queue.unchosen().forEach(Proposal::choose);
         List<Proposal> commands = new ArrayList<>();
         List<Proposal> barriers = new ArrayList<>(0);
         queue.takeBatch().forEach(each -> (each.kind() == Proposal.Kind.BARRIER ? barriers : commands).add(each));
+        if (commands.isEmpty() && barriers.isEmpty()) {
+            return null;
+        }
         List<byte[]> bytes = commands.stream().map(Proposal::command).toList();
         return new Batch(commands, barriers, new CommandBatch(session, ++sequence, bytes).encode());
     }
@@ -147,7 +156,9 @@ final class BatchProposer {
                 command.succeed();
             }
         }
-        applied.await(answer.index(), sent.barriers());
+        if (!sent.barriers().isEmpty() || applied.get() >= 0) {
+            applied.await(answer.index(), sent.barriers());
+        }
         endBatch();
     }
 

@@ -1,5 +1,6 @@
 package io.belfry.log.proposal;
 
+import io.belfry.log.internal.LogSettings;
 import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.PeriodicTask;
@@ -12,15 +13,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The base of a replicated log: queues proposals, sends them in batches and enforces deadlines. A subclass adds the consensus. */
-public abstract class BatchingLog implements ReplicatedLog {
+public abstract class BatchingLog implements ReplicatedLog, Consensus {
     private static final Duration CATCH_UP = Duration.ofMinutes(1);
     private static final String STOPPED = "The shard has stopped.";
 
     private record Leadership(Optional<String> leader, boolean leads, boolean ready, boolean blank) {}
 
+    private final String shard;
     private final Platform platform;
     private final Executor callbacks;
     private final ProposalQueue queue;
@@ -37,29 +40,16 @@ public abstract class BatchingLog implements ReplicatedLog {
 
     /** Creates a log. {@code session} must be unique across all members and all their restarts. */
     @SuppressWarnings("this-escape") // Nothing runs before start.
-    protected BatchingLog(Platform platform, Executor callbacks, MemoryAccount memory, UUID session) {
+    protected BatchingLog(
+            LogSettings settings, Platform platform, Executor callbacks, MemoryAccount memory, UUID session) {
+        this.shard = settings.shard();
         this.platform = platform;
         this.callbacks = callbacks;
         this.queue = new ProposalQueue(memory, platform);
-        this.ticking = new PeriodicTask(platform, this::tick);
+        this.ticking = new PeriodicTask(platform, settings.idlePause(), this::tick);
         this.applied = new AppliedIndex(ticking::wake);
         this.proposer = new BatchProposer(this, queue, applied, platform, session);
     }
-
-    /** The leader that this replica follows, or itself. */
-    protected abstract Optional<String> leader();
-
-    /**
-     * Has the leader commit a batch and apply it. After a failure it may be committed or not. This never blocks or throws, and
-     * the stage is cancelled if it takes too long.
-     */
-    protected abstract CompletableFuture<CommandBatch.Answer> append(byte[] batch);
-
-    /** Like {@link #append}, but only asks for the commit index. The leader answers once a majority has confirmed that it leads. */
-    protected abstract CompletableFuture<CommandBatch.Answer> readIndex();
-
-    /** Asks a {@linkplain #isBlank blank} member to found its shard. */
-    protected abstract void found();
 
     /** Whether the replica has failed, so that waiting for it is in vain. */
     protected abstract boolean hasFailed();
@@ -93,8 +83,13 @@ public abstract class BatchingLog implements ReplicatedLog {
     }
 
     @Override
-    public final CompletableFuture<byte[]> proposeDeclaration(byte[] command) {
-        return enqueue(Proposal.Kind.DECLARATION, command, Duration.ZERO);
+    public final CompletableFuture<byte[]> proposeDeclaration(Supplier<Optional<byte[]>> choice) {
+        return enqueue(Proposal.chosenLater(choice, callbacks));
+    }
+
+    @Override
+    public final CompletableFuture<byte[]> appendBatch(byte[] batch) {
+        return append(batch).thenApply(CommandBatch.Answer::encode);
     }
 
     @Override
@@ -109,7 +104,7 @@ public abstract class BatchingLog implements ReplicatedLog {
 
     @Override
     public final boolean isReady() {
-        return isBlank() || (applied.isCaughtUp() && leader().isPresent());
+        return !closed && (isBlank() || (applied.isCaughtUp() && leader().isPresent()));
     }
 
     @Override
@@ -151,10 +146,7 @@ public abstract class BatchingLog implements ReplicatedLog {
         boolean failed = hasFailed();
         Predicate<Proposal> due = each -> each.nanosLeft(now) <= 0 || (failed && !each.isIdempotent());
         Optional<String> obstacle = obstacle();
-        queue.fail(
-                due,
-                obstacle.orElseGet(() -> "No majority of the voters answered by the deadline. " + proposer.lastFailure()
-                        + "See belfry:shards."));
+        queue.fail(due, obstacle.orElseGet(() -> proposer.whyUnanswered(shard)));
         applied.fail(
                 due,
                 obstacle.orElse(
@@ -171,14 +163,14 @@ public abstract class BatchingLog implements ReplicatedLog {
         }
         long before = appliedBefore;
         appliedBefore = applied.get();
-        return !present.ready() || appliedBefore != before;
+        return !present.ready() || appliedBefore != before || queue.isBusy();
     }
 
     private CompletableFuture<byte[]> enqueue(Proposal.Kind kind, byte[] command, Duration deadline) {
-        if (command.length > MAX_COMMAND_BYTES) {
-            throw new IllegalArgumentException("A command has at most " + MAX_COMMAND_BYTES + " bytes.");
-        }
-        Proposal proposal = new Proposal(kind, command, platform.nanoTime() + deadline.toNanos(), callbacks);
+        return enqueue(new Proposal(kind, command, platform.nanoTime() + deadline.toNanos(), callbacks));
+    }
+
+    private CompletableFuture<byte[]> enqueue(Proposal proposal) {
         queue.add(proposal);
         proposer.wake();
         return proposal.result();

@@ -1,9 +1,10 @@
 package io.belfry.log.proposal;
 
+import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
@@ -19,9 +20,13 @@ public record CommandBatch(UUID session, long sequence, List<byte[]> commands) {
 
     /** The leader's answer to a batch: its index in the log, and the result of each command. */
     public record Answer(long index, List<byte[]> results) {
-        public static Answer decode(InputStream bytes) throws IOException {
-            DataInput in = new DataInputStream(bytes);
-            return new Answer(in.readLong(), Blocks.read(in));
+        public static Answer decode(byte[] bytes) {
+            DataInput in = new DataInputStream(new ByteArrayInputStream(bytes));
+            try {
+                return new Answer(in.readLong(), Blocks.read(in));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
 
         public byte[] encode() {

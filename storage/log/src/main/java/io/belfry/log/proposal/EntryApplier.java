@@ -2,12 +2,14 @@ package io.belfry.log.proposal;
 
 import io.belfry.log.internal.LeaderTime;
 import io.belfry.log.internal.StateMachine;
+import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 
 /** Applies the log's entries to a machine, each batch once. An entry is a batch, which the leader's time may precede. For one thread at a time. */
 public final class EntryApplier {
@@ -15,6 +17,7 @@ public final class EntryApplier {
 
     private final StateMachine machine;
     private final ClientSessions sessions = new ClientSessions();
+    private final EntryFragments fragments = new EntryFragments();
 
     public EntryApplier(StateMachine machine) {
         this.machine = machine;
@@ -32,15 +35,25 @@ public final class EntryApplier {
                 : new byte[0];
     }
 
-    /** Returns the results of the entry's commands, or none if its sender has given it up. */
+    /** Returns the results of the entry's commands, or none if its sender has given it up or more of it is to come. */
     public List<byte[]> apply(InputStream entry) throws IOException {
-        DataInput in = new DataInputStream(entry);
+        DataInputStream in = new DataInputStream(entry);
         int version = in.readByte();
+        if (version == EntryFragments.TAG) {
+            Optional<byte[]> whole = fragments.add(in);
+            return whole.isPresent() ? apply(new ByteArrayInputStream(whole.get())) : List.of();
+        }
+        fragments.passOver();
         if (version == TIMED) {
             machine.advance(new LeaderTime(in.readLong(), in.readLong(), in.readLong()));
             version = in.readByte();
         }
         return sessions.applyOnce(CommandBatch.decode(version, in), machine);
+    }
+
+    /** Whether an image would hold all of the state now. */
+    public boolean canCapture() {
+        return !fragments.isAwaitingMore() && machine.canCapture();
     }
 
     public StateMachine.Image capture() {
@@ -53,6 +66,7 @@ public final class EntryApplier {
     }
 
     public void restore(DataInput in) throws IOException {
+        fragments.forget();
         sessions.restore(in);
         machine.restore(in);
     }

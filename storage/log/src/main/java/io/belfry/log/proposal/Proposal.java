@@ -2,9 +2,13 @@ package io.belfry.log.proposal;
 
 import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
+import io.belfry.log.internal.ReplicatedLog;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A command or read barrier that waits for the log. Safe for any thread; the first outcome stands. */
 final class Proposal {
@@ -25,7 +29,12 @@ final class Proposal {
     }
 
     private final Kind kind;
-    private final byte[] command;
+    private final int weight;
+    private volatile byte[] command;
+
+    /** Null once the command is known. */
+    private volatile @Nullable Supplier<Optional<byte[]>> choice;
+
     private final long deadline;
     private final Executor callbacks;
     private final CompletableFuture<byte[]> result = new CompletableFuture<>();
@@ -35,10 +44,33 @@ final class Proposal {
     private volatile byte[] answer = {};
 
     Proposal(Kind kind, byte[] command, long deadline, Executor callbacks) {
+        if (command.length > ReplicatedLog.MAX_COMMAND_BYTES) {
+            throw new IllegalArgumentException("A command has at most " + ReplicatedLog.MAX_COMMAND_BYTES + " bytes.");
+        }
         this.kind = kind;
+        this.weight = command.length + OVERHEAD_BYTES;
         this.command = command;
         this.deadline = deadline;
         this.callbacks = callbacks;
+    }
+
+    /** A declaration whose command is not known yet. */
+    static Proposal chosenLater(Supplier<Optional<byte[]>> choice, Executor callbacks) {
+        Proposal declaration = new Proposal(Kind.DECLARATION, new byte[0], 0, callbacks);
+        declaration.choice = choice;
+        return declaration;
+    }
+
+    boolean isChosen() {
+        return choice == null;
+    }
+
+    /** Not under the queue's lock, since the choice may take others. */
+    void choose() {
+        Optional.ofNullable(choice).flatMap(Supplier::get).ifPresent(chosen -> {
+            command = chosen;
+            choice = null;
+        });
     }
 
     Kind kind() {
@@ -50,7 +82,7 @@ final class Proposal {
     }
 
     int weight() {
-        return command.length + OVERHEAD_BYTES;
+        return weight;
     }
 
     CompletableFuture<byte[]> result() {

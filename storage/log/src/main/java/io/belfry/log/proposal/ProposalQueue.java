@@ -81,6 +81,19 @@ final class ProposalQueue {
         return usual.waiting.isEmpty() && bulk.waiting.isEmpty();
     }
 
+    /** Whether any waits or is under way. */
+    synchronized boolean isBusy() {
+        return !isEmpty() || !underWay.isEmpty();
+    }
+
+    /** Those that the next batch could take, once they have their commands. */
+    synchronized List<Proposal> unchosen() {
+        return usual.waiting.stream()
+                .limit(MAX_BATCH_REQUESTS)
+                .filter(request -> !request.isChosen())
+                .toList();
+    }
+
     /** For a blank shard: completes the barriers ahead of the first waiting command. Returns whether a command waits. */
     synchronized boolean passBarriers() {
         for (Iterator<Proposal> each = usual.waiting.iterator(); each.hasNext(); ) {
@@ -159,7 +172,10 @@ final class ProposalQueue {
     /** Returns the batch's size in bytes. */
     private static int take(Lane lane, int maxRequests, int sizeBefore, List<Proposal> batch) {
         int size = sizeBefore;
-        while (!lane.waiting.isEmpty() && size < MAX_BATCH_BYTES && batch.size() < maxRequests) {
+        while (!lane.waiting.isEmpty()
+                && lane.waiting.getFirst().isChosen()
+                && size < MAX_BATCH_BYTES
+                && batch.size() < maxRequests) {
             Proposal request = lane.waiting.remove();
             request.markSent();
             size += request.command().length;

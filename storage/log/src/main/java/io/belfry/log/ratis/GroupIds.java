@@ -3,24 +3,23 @@ package io.belfry.log.ratis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.log.internal.LogSettings;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.ratis.protocol.RaftGroupId;
 
 /**
  * Tells from a Raft group's id which shard it is. The id of the default shard is a random UUID. Any other starts with the first half of
- * the UUID of its name, and ends at random.
+ * the UUID of its name, and ends with its id in the catalogue.
  */
 public final class GroupIds {
     private static final int NAME_BASED = 3;
 
     private GroupIds() {}
 
-    /** For a shard that is being founded. */
-    public static UUID fresh(String shard) {
-        UUID random = UUID.randomUUID();
-        return shard.equals(LogSettings.DEFAULT_SHARD)
-                ? random
-                : new UUID(keyOf(shard).getUuid().getMostSignificantBits(), random.getLeastSignificantBits());
+    /** The id of a shard that the catalogue has placed. Empty for the default shard. */
+    public static Optional<UUID> placed(LogSettings settings) {
+        return settings.placement()
+                .map(placement -> new UUID(keyOf(settings.shard()).getUuid().getMostSignificantBits(), placement.id()));
     }
 
     /** A key for a shard that is the same in every cluster. */

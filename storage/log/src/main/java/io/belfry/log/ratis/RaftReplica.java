@@ -15,8 +15,6 @@ import java.util.stream.IntStream;
 import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.LeaderElectionManagementRequest;
-import org.apache.ratis.protocol.Message;
-import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
@@ -212,14 +210,17 @@ public final class RaftReplica implements AutoCloseable {
 
     /** Completes once the batch is committed and the leader has applied it. After a failure, it may be or not. */
     public CompletableFuture<CommandBatch.Answer> append(byte[] batch) {
-        return askLeader(RaftClientRequest.writeRequestType(), UnsafeByteOperations.unsafeWrap(batch));
+        return askLeader(true, UnsafeByteOperations.unsafeWrap(batch));
     }
 
-    /** Asks the leader for the read index, as a stale read, which Ratis passes straight to {@link RatisStateMachine#queryStale}. */
+    /** Asks the leader for the read index. */
     public CompletableFuture<CommandBatch.Answer> readIndex() {
-        return askLeader(
-                RaftClientRequest.staleReadRequestType(0),
-                held().map(LeaderReadIndex::question).orElse(ByteString.EMPTY));
+        return askLeader(false, held().map(LeaderReadIndex::question).orElse(ByteString.EMPTY));
+    }
+
+    /** Takes what another replica asks of its leader. */
+    CompletableFuture<CommandBatch.Answer> submit(boolean writes, ByteString content) {
+        return requests().map(requests -> requests.submit(writes, content)).orElseGet(RaftReplica::noLeader);
     }
 
     /** Asks the leader for a change. One that takes long goes on after the exception. */
@@ -296,24 +297,18 @@ public final class RaftReplica implements AutoCloseable {
         }
     }
 
-    private CompletableFuture<CommandBatch.Answer> askLeader(RaftClientRequest.Type type, ByteString content) {
-        return calls.start(
-                () -> {
-                    RaftClientRequest request = RaftClientRequest.newBuilder()
-                            .setClientId(peers.client())
-                            .setCallId(peers.nextCall())
-                            .setServerId(RaftPeerId.valueOf(requireLeader()))
-                            .setGroupId(requireGroup())
-                            .setType(type)
-                            .setMessage(Message.valueOf(content))
-                            .build();
-                    // The server would pass it through a pool of its own, which may never answer once it has closed.
-                    return isSelf(request) && division instanceof RaftClientAsynchronousProtocol own
-                            ? own.submitClientRequestAsync(request)
-                            : peers.stream(request);
-                },
-                reply -> CommandBatch.Answer.decode(
-                        checked(reply).getMessage().getContent().newInput()));
+    private CompletableFuture<CommandBatch.Answer> askLeader(boolean writes, ByteString content) {
+        return requests()
+                .flatMap(requests -> leader().map(leader -> requests.ask(leader, writes, content)))
+                .orElseGet(RaftReplica::noLeader);
+    }
+
+    private Optional<LeaderRequests> requests() {
+        return held().map(held -> new LeaderRequests(host, peers, calls, held, machine));
+    }
+
+    private static CompletableFuture<CommandBatch.Answer> noLeader() {
+        return CompletableFuture.failedFuture(new IOException("the shard has no leader"));
     }
 
     private String requireLeader() throws IOException {
@@ -336,7 +331,7 @@ public final class RaftReplica implements AutoCloseable {
         return request.getServerId().equals(server().getId());
     }
 
-    private static RaftClientReply checked(RaftClientReply reply) throws IOException {
+    static RaftClientReply checked(RaftClientReply reply) throws IOException {
         if (!reply.isSuccess()) {
             throw new IOException(String.valueOf(reply.getException()), reply.getException());
         }

@@ -11,6 +11,7 @@ import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.AppliedIndex;
 import io.belfry.log.proposal.CommandBatch;
 import io.belfry.log.proposal.EntryApplier;
+import io.belfry.log.proposal.EntryFragments;
 import io.belfry.runtime.internal.Platform;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,6 +48,7 @@ public final class RatisStateMachine extends BaseStateMachine {
     private final Platform platform;
     private final Runnable onChange;
     private final boolean alone;
+    private final boolean placed;
     private final LeaderReadIndex readIndex;
     private final Heartbeats heartbeats;
     private final ReplicaSnapshots snapshots;
@@ -70,6 +72,7 @@ public final class RatisStateMachine extends BaseStateMachine {
         this.machine = machine;
 
         this.alone = settings.isAlone();
+        this.placed = settings.placement().isPresent();
         this.applied = applied;
         this.platform = platform;
         this.onChange = onChange;
@@ -114,6 +117,9 @@ public final class RatisStateMachine extends BaseStateMachine {
     @Override
     public void initialize(RaftServer server, RaftGroupId group, RaftStorage files) throws IOException {
         super.initialize(server, group, files);
+        if (server.getProperties() instanceof GroupProperties properties) {
+            properties.loadOnThisThread();
+        }
         division = server.getDivision(group);
         snapshots.storage().init(files);
         reinitialize();
@@ -139,12 +145,17 @@ public final class RatisStateMachine extends BaseStateMachine {
     @Override
     public TransactionContext startTransaction(RaftClientRequest request) throws IOException {
         ByteString batch = request.getMessage().getContent();
-        byte[] prefix = applier.prefixFor(batch.newInput(), LeaderTime.now(run, platform));
+        byte[] prefix =
+                !batch.isEmpty() && batch.byteAt(0) == EntryFragments.TAG && placed ? new byte[0] : prefixFor(batch);
         return TransactionContext.newBuilder()
                 .setStateMachine(this)
                 .setClientRequest(request)
                 .setLogData(ByteString.copyFrom(prefix).concat(batch))
                 .build();
+    }
+
+    byte[] prefixFor(ByteString batch) throws IOException {
+        return applier.prefixFor(batch.newInput(), LeaderTime.now(run, platform));
     }
 
     /** Answers with the read index, if this member leads. */

@@ -3,9 +3,11 @@ package io.belfry.log.ratis;
 import io.belfry.log.internal.LogSettings;
 import io.belfry.log.internal.ReplicaFailure;
 import io.belfry.log.internal.ReplicatedLog;
+import io.belfry.log.proposal.EntryFragments;
 import io.belfry.spi.ClusterKeys;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.client.RaftClientConfigKeys;
@@ -41,8 +43,8 @@ final class RatisTuning {
 
     private RatisTuning() {}
 
-    static RaftProperties client() {
-        RaftProperties properties = new RaftProperties();
+    static GroupProperties client() {
+        GroupProperties properties = new GroupProperties();
         RaftClientConfigKeys.Rpc.setRequestTimeout(properties, CALL);
         GrpcConfigKeys.setMessageSizeMax(properties, bytes(2 * MAX_ENTRY_BYTES));
         return properties;
@@ -50,23 +52,24 @@ final class RatisTuning {
 
     /** One configuration serves Ratis's three services, which share the port, and all of its clients. */
     static Parameters tls(LogSettings settings) throws ReplicaFailure {
-        ClusterKeys keys = settings.keys().orElse(null);
-        if (keys == null) {
-            return new Parameters();
-        }
-        if (!OpenSsl.isAvailable()) {
+        Parameters parameters = new Parameters();
+        tlsConfig(settings).ifPresent(config -> GrpcConfigKeys.TLS.setConf(parameters, config));
+        return parameters;
+    }
+
+    static Optional<GrpcTlsConfig> tlsConfig(LogSettings settings) throws ReplicaFailure {
+        Optional<ClusterKeys> keys = settings.keys();
+        if (keys.isPresent() && !OpenSsl.isAvailable()) {
             throw new ReplicaFailure(
                     "With keys it needs the native TLS library that Ratis carries, which does not load ("
                             + OpenSsl.unavailabilityCause().getMessage()
                             + "). Check that the JVM's temporary folder is not mounted noexec.");
         }
-        Parameters parameters = new Parameters();
-        GrpcConfigKeys.TLS.setConf(parameters, new GrpcTlsConfig(keys.keyManager(), keys.trustManager(), true));
-        return parameters;
+        return keys.map(own -> new GrpcTlsConfig(own.keyManager(), own.trustManager(), true));
     }
 
-    static RaftProperties server(LogSettings settings, @Nullable InetSocketAddress socket) {
-        RaftProperties properties = client();
+    static GroupProperties server(LogSettings settings, @Nullable InetSocketAddress socket) {
+        GroupProperties properties = client();
         // Ratis would start every group that it finds there, unchecked.
         RaftServerConfigKeys.setStorageDir(
                 properties, List.of(settings.folder().resolve("no-such-folder").toFile()));
@@ -84,10 +87,14 @@ final class RatisTuning {
     }
 
     /** Ratis has no settings for one group, but reads these from its server's as it adds one. */
-    static void prepareGroup(RaftProperties properties, LogSettings settings, boolean anyAbstains) {
+    static void prepareGroup(GroupProperties properties, LogSettings settings, boolean anyAbstains) {
         RaftServerConfigKeys.setStorageDir(properties, List.of(settings.folder().toFile()));
         // Only whole segments are purged.
-        int segmentBytes = Math.min(4 * MIB, settings.snapshotBytes() / 4);
+        int segmentBytes = Math.min(settings.placement().isPresent() ? MIB : 4 * MIB, settings.snapshotBytes() / 4);
+        RaftProperties ofLog = properties.forNextGroup();
+        if (settings.placement().isPresent()) {
+            smallLog(ofLog);
+        }
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, bytes(segmentBytes));
         RaftServerConfigKeys.Log.setPreallocatedSize(properties, bytes(Math.min(MIB, segmentBytes)));
         // An early first election is safe, since the pre-vote keeps it from deposing a leader. But a replica that
@@ -121,6 +128,14 @@ final class RatisTuning {
         // The leader sleeps for the first pause after every append, also without an error.
         RaftServerConfigKeys.Log.Appender.setRetryPolicy(properties, "1us,1, 20ms,5, 500ms,2000000000");
         GrpcConfigKeys.Server.setLeaderOutstandingAppendsMax(properties, 4);
+    }
+
+    /** A member may hold a hundred of these. */
+    private static void smallLog(RaftProperties properties) {
+        RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, bytes(EntryFragments.BYTES + 4096));
+        RaftServerConfigKeys.Log.setWriteBufferSize(properties, bytes(EntryFragments.BYTES + 8192));
+        RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 1);
+        RaftServerConfigKeys.Log.setSegmentCacheSizeMax(properties, bytes(4 * MIB));
     }
 
     private static void snapshots(RaftProperties properties) {

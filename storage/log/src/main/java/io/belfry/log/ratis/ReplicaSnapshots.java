@@ -167,6 +167,14 @@ public final class ReplicaSnapshots {
         }
     }
 
+    /** How much has come of a leader's snapshot, or 0 if none is on its way. */
+    public long receivedBytes() {
+        return isReceiving() && replica.getGroupId() != null
+                ? ReplicaFolder.sizeOf(
+                        folder.transfers(replica.getGroupId().getUuid()).toFile())
+                : 0;
+    }
+
     public TransferCheck check() {
         return check;
     }
@@ -183,7 +191,7 @@ public final class ReplicaSnapshots {
         long loadsBefore = -1;
         try {
             synchronized (replica) {
-                if (replica.isRetired() || !machine.canCapture()) {
+                if (replica.isRetired() || !applier.canCapture()) {
                     return;
                 }
                 loadsBefore = loads;

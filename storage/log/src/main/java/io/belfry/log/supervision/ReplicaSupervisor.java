@@ -9,6 +9,7 @@ import io.belfry.log.internal.LogSettings;
 import io.belfry.log.internal.ReplicaFailure;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.AppliedIndex;
+import io.belfry.log.ratis.GroupIds;
 import io.belfry.log.ratis.PeerClient;
 import io.belfry.log.ratis.RaftReplica;
 import io.belfry.log.ratis.RatisServer;
@@ -83,8 +84,11 @@ public final class ReplicaSupervisor {
         this.peers = new PeerClient(settings);
     }
 
-    public void configure(LogSettings settings) {
+    /** Returns whether they differ from the last. */
+    public boolean configure(LogSettings settings) {
+        boolean changed = !settings.equals(wanted);
         wanted = settings;
+        return changed;
     }
 
     LogSettings settings() {
@@ -177,13 +181,16 @@ public final class ReplicaSupervisor {
             search(running);
             pause = SEARCH_NANOS;
         } else {
-            if (running.leader().isEmpty()
-                    || !peers.settings().others().stream().allMatch(running.membership()::contains)) {
+            if (isOnEveryMember()
+                    && (running.leader().isEmpty()
+                            || !peers.settings().others().stream().allMatch(running.membership()::contains))) {
                 checkBelonging(running.group().get(), running.membership().size());
             }
             running.abstention().review(running, applied.isCaughtUp());
             if (running.isLeader()) {
                 handOverIfDamaged(running);
+            }
+            if (running.isLeader() && isOnEveryMember()) {
                 enrolment.round(running);
             }
             pause = running.abstention().isActive() ? SEARCH_NANOS : pause;
@@ -202,8 +209,10 @@ public final class ReplicaSupervisor {
 
         if (identity != null) {
             checkOwner(identity, settings);
-            folder.checkNotForeign(settings.others());
-            checkBelonging(RaftGroupId.valueOf(identity.cluster()), 0);
+            if (isOnEveryMember()) {
+                folder.checkNotForeign(settings.others());
+                checkBelonging(RaftGroupId.valueOf(identity.cluster()), 0);
+            }
             folder.inspect(identity, settings.isAlone());
             settleIn(settings, true);
         }
@@ -212,7 +221,7 @@ public final class ReplicaSupervisor {
             machine.reset();
             applied.reset();
         }
-        boolean isNew = identity == null && settings.isAlone();
+        boolean isNew = identity == null && settings.isAlone() && isOnEveryMember();
         if (isNew && !foundingWanted) {
             enter(State.BLANK, "");
         } else {
@@ -280,6 +289,11 @@ public final class ReplicaSupervisor {
         }
     }
 
+    /** Any other shard has its id and its members from the catalogue, and need not ask who else has it. */
+    private boolean isOnEveryMember() {
+        return wanted.placement().isEmpty();
+    }
+
     private void checkBelonging(RaftGroupId own, int ownMembers) throws IOException {
         LogSettings settings = peers.settings();
         Optional<String> how = new ShardDiscovery(peers).foreignness(own, ownMembers);
@@ -293,6 +307,11 @@ public final class ReplicaSupervisor {
         if (!identity.clusterName().equals(settings.clusterName())) {
             throw ReplicaFailure.foreign(
                     settings.folder(), "it was written under the cluster.name " + identity.clusterName());
+        }
+        if (GroupIds.placed(settings)
+                .filter(id -> !id.equals(identity.cluster()))
+                .isPresent()) {
+            throw ReplicaFailure.foreign(settings.folder(), "it is of another shard of that name");
         }
         if (!identity.member().equals(settings.memberName())) {
             throw new ReplicaFailure(settings.folder() + " holds the data of the member " + identity.member()

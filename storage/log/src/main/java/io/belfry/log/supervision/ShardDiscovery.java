@@ -18,7 +18,7 @@ import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a member without data comes by the shard, and how one with data notices that it is in the wrong cluster. A shard is
+ * How a member without data comes by the shard, and how one with data notices that it is in the wrong cluster. The default shard is
  * founded only when every first voter says that it holds none: a mere majority could be two new disks, beside a member
  * that has all the data and is away.
  */
@@ -36,10 +36,15 @@ record ShardDiscovery(PeerClient peers) {
 
     Finding next() {
         LogSettings settings = peers.settings();
+        Optional<UUID> placed = GroupIds.placed(settings);
+        if (settings.placement().filter(placement -> !placement.founded()).isPresent()) {
+            return new Finding(identity(placed.orElseThrow(), settings.founders()), true, "");
+        }
         var setAside = new FormerFolder(settings.usualFolder()).setAsideBy(settings.folder());
         Map<String, List<RaftGroupId>> holdings = peers.holdings(settings.others());
         Optional<RaftGroupId> shard = holdings.values().stream()
                 .flatMap(List::stream)
+                .filter(group -> placed.isEmpty() || placed.get().equals(group.getUuid()))
                 .filter(group -> setAside.isEmpty() || setAside.get().cluster().equals(group.getUuid()))
                 .max(Comparator.comparingLong(group -> holders(holdings, group)));
         if (shard.isPresent()) {
@@ -48,12 +53,16 @@ record ShardDiscovery(PeerClient peers) {
         if (setAside.isPresent()) {
             return Finding.waitFor(setAside.get().advice(settings.folder()));
         }
+        if (placed.isPresent()) {
+            return Finding.waitFor(
+                    "This member has none of the shard's data, and nor has any that answers. Start one that has, or restore a backup.");
+        }
         List<String> founders = settings.founders();
         List<String> silent = founders.stream()
                 .filter(name -> !name.equals(settings.memberName()) && !holdings.containsKey(name))
                 .toList();
         if (silent.isEmpty() && founders.get(0).equals(settings.memberName())) {
-            return new Finding(identity(GroupIds.fresh(settings.shard()), founders), true, "");
+            return new Finding(identity(UUID.randomUUID(), founders), true, "");
         }
         return Finding.waitFor("This member has no data yet. A new shard needs all of its first voters, and waits for "
                 + String.join(", ", silent.isEmpty() ? founders.subList(0, 1) : silent) + ".");

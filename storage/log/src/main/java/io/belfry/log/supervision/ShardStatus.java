@@ -1,7 +1,8 @@
 package io.belfry.log.supervision;
 
-import io.belfry.api.admin.ShardView;
 import io.belfry.log.internal.LogSettings;
+import io.belfry.log.internal.ReplicaStatus;
+import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.AppliedIndex;
 import io.belfry.log.ratis.RaftMembership;
 import io.belfry.log.ratis.RaftReplica;
@@ -10,23 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.ratis.statemachine.SnapshotInfo;
 
-/** A shard as an operator sees it. */
-public record ShardStatus(
-        String name,
-        Optional<String> clusterId,
-        Optional<String> leader,
-        List<String> voters,
-        List<String> nonVoters,
-        boolean isReady,
-        boolean isStopped,
-        long revision,
-        long term,
-        long appliedIndex,
-        long snapshotIndex,
-        List<String> problems)
-        implements ShardView {
-    public static ShardStatus of(
-            ReplicaSupervisor supervisor, AppliedIndex progress, long revision, List<String> ownersProblems) {
+/** Gathers a replica's status for operators. */
+public final class ShardStatus {
+    private ShardStatus() {}
+
+    public static ReplicaStatus of(
+            ReplicaSupervisor supervisor, AppliedIndex progress, StateMachine machine, List<String> ownersProblems) {
         LogSettings settings = supervisor.settings();
         RaftReplica replica = supervisor.replica().orElse(null);
         List<String> problems = new ArrayList<>();
@@ -35,8 +25,7 @@ public record ShardStatus(
         if (replica == null) {
             List<String> voters =
                     supervisor.state() == ReplicaSupervisor.State.BLANK ? List.of(settings.memberName()) : List.of();
-            return new ShardStatus(
-                    settings.shard(),
+            return new ReplicaStatus(
                     Optional.empty(),
                     voters.stream().findAny(),
                     voters,
@@ -47,6 +36,7 @@ public record ShardStatus(
                     0,
                     -1,
                     -1,
+                    0,
                     List.copyOf(problems));
         }
         replica.abstention().problem().ifPresent(problems::add);
@@ -58,18 +48,18 @@ public record ShardStatus(
                         "The voter " + voter + " is not in the setting members. List it, or run belfry:voter-remove."));
         Optional<String> leader = replica.leader();
         SnapshotInfo snapshot = replica.machine().getLatestSnapshot();
-        return new ShardStatus(
-                settings.shard(),
+        return new ReplicaStatus(
                 replica.group().map(group -> group.getUuid().toString()),
                 leader,
                 members.voters(),
                 members.nonVoters(),
                 leader.isPresent() && progress.isCaughtUp(),
                 false,
-                revision,
+                machine.revision(),
                 replica.term(),
                 progress.get(),
                 snapshot == null ? -1 : snapshot.getIndex(),
+                Math.max(machine.files().bytes(), replica.snapshots().receivedBytes()),
                 List.copyOf(problems));
     }
 }

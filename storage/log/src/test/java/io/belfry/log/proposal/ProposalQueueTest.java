@@ -48,7 +48,8 @@ class ProposalQueueTest {
 
     @Test
     void aRequestHasGivenItsRoomBackWhenItsStageCompletes() {
-        Proposal filling = add(Proposal.Kind.COMMAND, 16 << 20);
+        IntStream.range(0, 3).forEach(number -> add(Proposal.Kind.COMMAND, (4 << 20) - 512));
+        Proposal filling = add(Proposal.Kind.COMMAND, (4 << 20) - 512);
         var next = filling.result().thenApply(result -> add(Proposal.Kind.BARRIER, 0));
 
         filling.succeed();

@@ -51,7 +51,16 @@ class RatisStateMachineTest {
                 getClass().getClassLoader(), new Class<?>[] {RaftServer.class}, (proxy, method, arguments) -> null);
         replica = new RatisStateMachine(
                 new LogSettings(
-                        "default", base, base, "belfry", "node-1", List.of(), Optional.empty(), List.of(), 1 << 20),
+                        "default",
+                        base,
+                        base,
+                        "belfry",
+                        "node-1",
+                        List.of(),
+                        Optional.empty(),
+                        List.of(),
+                        1 << 20,
+                        Optional.empty()),
                 new EchoMachine(),
                 new AppliedIndex(() -> {}),
                 platform,

@@ -43,7 +43,7 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine, Declar
                 scope,
                 new Declarations.Wish(
                         "the bucket " + bucket,
-                        Declarations.checked(() -> List.of(
+                        Declarations.checked(() -> Declarations.fixed(
                                 naming(bucket, store, path).toBytes(),
                                 binding(bucket, wanted, false).toBytes())),
                         () -> name(bucket, store, path).thenCompose(named -> bind(bucket, wanted, false))),

@@ -44,7 +44,12 @@ final class BucketRecording {
         this.targets = bucket.rules().stream()
                 .map(rule -> {
                     Topic topic = state.require(rule.binding().topic());
-                    return new Target(rule, topic, topic.settings().opaqueData());
+                    try {
+                        return new Target(
+                                rule, state.inletOf(topic), topic.settings().opaqueData());
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
                 })
                 .toList();
     }
@@ -97,7 +102,7 @@ final class BucketRecording {
     int step(TopicsState state) {
         make(unrecorded.next(), targets, (topic, content) -> {
             try {
-                if (topic.equals(state.find(topic.name()))) {
+                if (state.find(topic.name(), topic.incarnation()) != null) {
                     topic.append(content, wallMillis, state.now());
                     state.changed(topic);
                 }

@@ -4,6 +4,7 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.topic.catalogue.PlacementWish;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.TopicSettings;
 import java.util.Collections;
@@ -38,11 +39,14 @@ public final class AttributeRules {
             TopicAttributes.QUOTA_BYTES, new Range(1024, 1L << 50, 4L << 30),
             TopicAttributes.MAX_RECEIVE_COUNT, new Range(1, 1000, 10));
 
-    private static final Range REPLAY = new Range(0, 31_536_000, 0);
+    private static final Map<String, Range> UNWRITTEN_NUMBERS = Map.of(
+            TopicAttributes.REPLAY_PERIOD, new Range(0, 31_536_000, 0),
+            TopicAttributes.PARTITIONS, new Range(1, PlacementWish.MAX_PARTITIONS, 1));
 
     private static final Set<String> OF_TOPICS = Stream.of(
                     NUMBERS.keySet(),
                     TopicSettings.OF_LEVEL_TWO,
+                    PlacementWish.ATTRIBUTES,
                     Set.of(
                             TopicAttributes.QUOTA_MODE,
                             TopicAttributes.DEAD_LETTER_TOPIC,
@@ -89,6 +93,7 @@ public final class AttributeRules {
         NUMBERS.forEach((name, range) -> all.putIfAbsent(name, Long.toString(range.fallback())));
         all.putIfAbsent(TopicAttributes.QUOTA_MODE, "reject");
         all.put(PERSISTENT, "true");
+        all.keySet().removeAll(PlacementWish.ATTRIBUTES);
         return TopicSettings.of(withinLimits(all, "topic"));
     }
 
@@ -179,7 +184,7 @@ public final class AttributeRules {
     }
 
     private static String checked(String name, String value) {
-        Range range = name.equals(TopicAttributes.REPLAY_PERIOD) ? REPLAY : NUMBERS.get(name);
+        Range range = NUMBERS.getOrDefault(name, UNWRITTEN_NUMBERS.get(name));
         if (range != null) {
             long number = value.strip().matches("[0-9]{1,18}") ? Long.parseLong(value.strip()) : -1;
             require(
@@ -196,6 +201,7 @@ public final class AttributeRules {
             case TopicAttributes.DEAD_LETTER_TOPIC -> {
                 return TopicChecks.topic(topicIn(value));
             }
+            case TopicAttributes.SHARD -> TopicChecks.shard(value);
             case TopicAttributes.DEFAULT_CONSUMER -> {
                 require(value.matches("(?i)true|false"), name, value, "true or false");
                 return value.toLowerCase(Locale.ROOT);

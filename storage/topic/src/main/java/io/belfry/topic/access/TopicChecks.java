@@ -24,6 +24,10 @@ public final class TopicChecks {
         return name("consumer", name);
     }
 
+    public static String shard(String name) {
+        return name("shard", name);
+    }
+
     private static String name(String kind, String name) {
         boolean fits = !name.isEmpty() && name.length() <= MAX_TOPIC_LENGTH;
         for (int i = 0; fits && i < name.length(); i++) {

@@ -1,5 +1,7 @@
 package io.belfry.topic.access;
 
+import io.belfry.topic.catalogue.PlacementWish;
+import io.belfry.topic.catalogue.StorageMembers;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -8,8 +10,17 @@ import java.util.concurrent.CompletableFuture;
 public interface TopicHost {
     Duration commitDeadline();
 
-    /** Why no data may be added now, if none may. */
-    Optional<String> whyNoRoom();
+    /** Why no data may be added to a shard now, if none may. */
+    Optional<String> whyNoRoom(String shard);
+
+    /** The members for a new topic's shards. Empty while some member may not know of shards. */
+    Optional<StorageMembers> members();
+
+    /**
+     * Whether a new topic should wait a moment, since this member is about to learn of the others. It would else go to
+     * the default shard of a cluster that has only just started.
+     */
+    boolean isMeetingMembers(PlacementWish wish);
 
     /** Whether this replica knows that the log may hold every command of this release. */
     boolean isAtLevel();

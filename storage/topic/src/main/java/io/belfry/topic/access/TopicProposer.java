@@ -5,8 +5,6 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.runtime.internal.Platform;
-import io.belfry.topic.state.EntryCommands;
-import io.belfry.topic.state.EntryMark;
 import io.belfry.topic.state.TopicCommand;
 import io.belfry.topic.state.TopicMachine;
 import io.belfry.topic.state.TopicResult;
@@ -28,17 +26,22 @@ public record TopicProposer(ReplicatedLog log, TopicMachine machine, TopicHost h
     public static <T> CompletableFuture<T> attempt(Supplier<CompletableFuture<T>> call) {
         CompletableFuture<T> outcome = new CompletableFuture<>();
         try {
-            var unused = call.get().whenComplete((value, failure) -> {
-                if (failure == null) {
-                    outcome.complete(value);
-                } else {
-                    outcome.completeExceptionally(causeOf(failure));
-                }
-            });
+            pass(call.get(), outcome);
         } catch (QueueException refusal) {
             outcome.completeExceptionally(refusal);
         }
         return outcome;
+    }
+
+    /** Has one stage end as another does. */
+    public static <T> void pass(CompletableFuture<T> from, CompletableFuture<T> to) {
+        var unused = from.whenComplete((value, failure) -> {
+            if (failure == null) {
+                to.complete(value);
+            } else {
+                to.completeExceptionally(causeOf(failure));
+            }
+        });
     }
 
     public static Throwable causeOf(Throwable failure) {
@@ -87,15 +90,6 @@ public record TopicProposer(ReplicatedLog log, TopicMachine machine, TopicHost h
     /** Like {@link #submitAndApply}, for a command that needs level 2. */
     public CompletableFuture<long[]> submitAtLevel(TopicCommand command) {
         return reachLevel().thenCompose(reached -> submitAndApply(command));
-    }
-
-    /** Gives back an entry that nobody has handled. While a member runs an earlier release, its receive counts all the same. */
-    public CompletableFuture<long[]> giveBack(String consumer, EntryMark mark) {
-        return host.reachLevel()
-                .<TopicCommand>handle((reached, failure) -> failure == null
-                        ? new EntryCommands.Return(consumer, mark)
-                        : new EntryCommands.Extend(consumer, mark, 0))
-                .thenCompose(this::submit);
     }
 
     /**

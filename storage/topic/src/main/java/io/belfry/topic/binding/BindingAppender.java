@@ -2,13 +2,14 @@ package io.belfry.topic.binding;
 
 import io.belfry.api.Event;
 import io.belfry.api.Registration;
-import io.belfry.api.queue.Message;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.model.internal.EventFormatException;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.push.PushSource;
+import io.belfry.topic.routing.PartitionedPush;
+import io.belfry.topic.routing.PushQueue;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.Push;
 import io.belfry.topic.state.TopicResult;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One topic's bindings on this member. An event that several of them pass is appended once. */
 final class BindingAppender {
@@ -29,6 +31,10 @@ final class BindingAppender {
     private final TopicProposer proposer;
     private final BindingRouter.Tap tap;
     private final PushSource pushes;
+
+    /** Null for a topic on the default shard, which has had it for as long as this member has had its bindings. */
+    private final @Nullable PushQueue queue;
+
     private final String topic;
     private final long incarnation;
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
@@ -41,10 +47,17 @@ final class BindingAppender {
 
     private volatile EventEntries entries = EventEntries.PLAIN;
 
-    BindingAppender(TopicProposer proposer, PushSource pushes, BindingRouter.Tap tap, String topic, long incarnation) {
+    BindingAppender(
+            TopicProposer proposer,
+            PushSource pushes,
+            @Nullable PushQueue queue,
+            BindingRouter.Tap tap,
+            String topic,
+            long incarnation) {
         this.proposer = proposer;
         this.tap = tap;
         this.pushes = pushes;
+        this.queue = queue;
         this.topic = topic;
         this.incarnation = incarnation;
     }
@@ -90,21 +103,20 @@ final class BindingAppender {
 
     /** Proposes one event. The log batches concurrent proposals into one entry, so no batching is needed here. */
     private CompletableFuture<?> append(Event<?> event) {
-        byte[] command;
         try {
-            Message message = entries.messageOf(event);
-            command = new Push(topic, incarnation, pushes.admit(topic, List.of(message))).encode();
+            List<byte[]> contents = pushes.admit(topic, List.of(entries.messageOf(event)));
+            CompletableFuture<?> appending = queue == null
+                    ? proposer.log()
+                            .proposeBulk(
+                                    new Push(topic, incarnation, contents).encode(),
+                                    proposer.host().commitDeadline())
+                            .thenApply(TopicResult::numbersOf)
+                    : queue.submit(new PartitionedPush(topic, incarnation, contents, true));
+            return appending.exceptionallyCompose(failure -> CompletableFuture.failedFuture(
+                    TopicProposer.isPassing(failure) ? unconfirmed(TopicProposer.causeOf(failure)) : failure));
         } catch (EventFormatException | QueueException e) {
             return CompletableFuture.failedFuture(e);
         }
-        return proposer.log()
-                .proposeBulk(command, proposer.host().commitDeadline())
-                .handle((result, failure) -> {
-                    if (failure != null) {
-                        throw unconfirmed(failure);
-                    }
-                    return TopicResult.numbersOf(result);
-                });
     }
 
     private RuntimeException unconfirmed(Throwable failure) {

@@ -5,6 +5,7 @@ import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.impl.internal.BindingRouter;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.push.PushSource;
+import io.belfry.topic.routing.PushQueue;
 import io.belfry.topic.state.Binding;
 import io.belfry.topic.state.Topic;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 public final class BindingSubscriptions {
     private static final int MAX_WAITING = 1024;
 
-    private record Wanted(String topic, List<Binding> bindings, EventEntries form) {}
+    private record Wanted(String topic, boolean isPlaced, List<Binding> bindings, EventEntries form) {}
 
     /** A call that waits until the reachable members all have some bindings, or all have not. */
     private record Wait(
@@ -33,6 +34,7 @@ public final class BindingSubscriptions {
 
     private final TopicProposer proposer;
     private final PushSource pushes;
+    private final PushQueue queue;
     private final BindingRouter router;
     private final Executor callbacks;
     private final Runnable wake;
@@ -47,9 +49,15 @@ public final class BindingSubscriptions {
 
     /** Makes one that calls {@code wake} to have {@link #step} run soon. */
     public BindingSubscriptions(
-            TopicProposer proposer, PushSource pushes, BindingRouter router, Executor callbacks, Runnable wake) {
+            TopicProposer proposer,
+            PushSource pushes,
+            PushQueue queue,
+            BindingRouter router,
+            Executor callbacks,
+            Runnable wake) {
         this.callbacks = callbacks;
         this.pushes = pushes;
+        this.queue = queue;
         this.wake = wake;
         this.proposer = proposer;
         this.router = router;
@@ -126,19 +134,27 @@ public final class BindingSubscriptions {
     private boolean follow() {
         long loads = proposer.machine().loads();
         Map<Long, Wanted> wanted = proposer.machine()
-                .look(state -> state.topics().stream()
-                        .filter(topic -> !topic.bindings().isEmpty())
+                .look(state -> state.indexes().bound().stream()
                         .collect(Collectors.toMap(
                                 Topic::incarnation,
                                 topic -> new Wanted(
-                                        topic.name(), topic.bindings(), EventEntries.of(topic.settings())))));
+                                        topic.name(),
+                                        topic.isPlaced(),
+                                        topic.bindings(),
+                                        EventEntries.of(topic.settings())))));
         if (!proposer.log().isReady() || proposer.machine().loads() != loads) {
             stale.set(true);
             return false;
         }
         wanted.forEach((incarnation, each) -> intakes.computeIfAbsent(
                         incarnation,
-                        unused -> new BindingAppender(proposer, pushes, router.tap(), each.topic(), incarnation))
+                        unused -> new BindingAppender(
+                                proposer,
+                                pushes,
+                                each.isPlaced() ? queue : null,
+                                router.tap(),
+                                each.topic(),
+                                incarnation))
                 .add(each.bindings(), each.form()));
         keepOnly(wanted);
         return true;

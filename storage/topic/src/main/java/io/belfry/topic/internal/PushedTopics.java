@@ -43,11 +43,18 @@ public interface PushedTopics {
      *
      * @param name the consumer's
      * @param topic the name of its topic
+     * @param shard that of the partition. A member that leads several of a topic's has one of these for each.
      * @param incarnation differs from that of any earlier consumer of its name, and from its own before a seek
      * @param attributes those that {@link Drain#check} sees, passwords included
      * @param newest for each lane, no less than the position of its newest entry. The list grows when the topic gets its first key.
      */
-    record Topic(String name, String topic, long incarnation, Map<String, String> attributes, List<Long> newest) {
+    record Topic(
+            String name,
+            String topic,
+            String shard,
+            long incarnation,
+            Map<String, String> attributes,
+            List<Long> newest) {
         @Override
         public String toString() {
             return name;
@@ -95,7 +102,7 @@ public interface PushedTopics {
     /** Sets the one drain. Without one, no topic can be given an endpoint through this member. */
     Registration attach(Drain drain);
 
-    /** What this member should push now: nothing unless it leads.  */
+    /** What this member should push now: what is on the shards that it leads. */
     List<Topic> assigned();
 
     /**

@@ -7,6 +7,7 @@ import io.belfry.runtime.internal.RateLimitedLog;
 import io.belfry.topic.access.TopicProposer;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -34,9 +35,9 @@ public final class Declarations {
      * Something to declare.
      *
      * @param subject such as "the topic faults"
-     * @param commands each may be applied twice
+     * @param commands each is chosen when its turn has come, and may be applied twice
      */
-    public record Wish(String subject, List<byte[]> commands, Supplier<CompletionStage<?>> call) {}
+    public record Wish(String subject, List<Supplier<Optional<byte[]>>> commands, Supplier<CompletionStage<?>> call) {}
 
     /** Holds events or pushes back until this member has what was declared, or that has been refused. */
     public record Hold(Registration events, BooleanSupplier isOver) {}
@@ -88,6 +89,13 @@ public final class Declarations {
         this.callbacks = callbacks;
         this.warnings = warnings;
         this.ticker = new PeriodicTask(proposer.platform(), this::tick);
+    }
+
+    /** Commands that need no choice. */
+    public static List<Supplier<Optional<byte[]>>> fixed(byte[]... commands) {
+        return Stream.of(commands)
+                .<Supplier<Optional<byte[]>>>map(command -> () -> Optional.of(command))
+                .toList();
     }
 
     /** Runs the checks of a declaration, which must not hide their refusal in a stage that nobody looks at. */

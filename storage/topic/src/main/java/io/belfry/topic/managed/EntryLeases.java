@@ -5,9 +5,9 @@ import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.TopicService;
 import io.belfry.runtime.internal.MemoryAccount;
-import io.belfry.topic.access.PushQueue;
-import io.belfry.topic.access.TopicProposer;
-import io.belfry.topic.reading.FoundEntry;
+import io.belfry.topic.routing.Markers;
+import io.belfry.topic.routing.PushQueue;
+import io.belfry.topic.routing.TopicRouter;
 import io.belfry.topic.state.TopicConsumer;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** What a managed consumer asks of its topic, and the memory that the entries in its hands take. */
-record EntryLeases(TopicService topics, TopicProposer proposer, PushQueue pushes, MemoryAccount memory, String topic) {
+record EntryLeases(TopicService topics, TopicRouter router, PushQueue pushes, MemoryAccount memory, String topic) {
     /** Time to extend it, whatever the topic says. */
     private static final Duration SHORTEST = Duration.ofSeconds(3);
 
@@ -25,7 +25,7 @@ record EntryLeases(TopicService topics, TopicProposer proposer, PushQueue pushes
 
     /** The topic's visibility timeout, which is how long an entry waits after its consumer's member has died. */
     Duration term() {
-        return proposer.machine().look(state -> {
+        return router.proposer().machine().look(state -> {
             TopicConsumer known = state.findConsumer(topic);
             return known == null
                     ? USUAL
@@ -36,7 +36,7 @@ record EntryLeases(TopicService topics, TopicProposer proposer, PushQueue pushes
 
     /** Whether its consumer may be one that this member is declaring. */
     boolean isAboutToCome() {
-        return pushes.isHeld() && proposer.machine().look(state -> state.findConsumer(topic) == null);
+        return pushes.isHeld() && router.proposer().machine().look(state -> state.findConsumer(topic) == null);
     }
 
     /** How many of so many entries memory allows for. One consumer's hoard does not stop another that holds nothing. */
@@ -57,7 +57,10 @@ record EntryLeases(TopicService topics, TopicProposer proposer, PushQueue pushes
 
     /** As if it had not been received. */
     CompletableFuture<?> undo(Entry entry) {
-        return proposer.giveBack(topic, ((FoundEntry) entry).lease().mark());
+        return router.onConsumer(topic, routed -> {
+            Markers.Signed signed = routed.markers().readLeased(topic, entry.marker());
+            return router.giveBack(routed.shardOf(signed), topic, signed.mark());
+        });
     }
 
     List<CompletionStage<Boolean>> delete(List<Entry> entries) {

@@ -11,9 +11,9 @@ import io.belfry.api.queue.TopicService;
 import io.belfry.model.internal.Values;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.RateLimitedLog;
-import io.belfry.topic.access.PushQueue;
 import io.belfry.topic.access.TopicChecks;
-import io.belfry.topic.access.TopicProposer;
+import io.belfry.topic.routing.PushQueue;
+import io.belfry.topic.routing.TopicRouter;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +27,7 @@ public final class ManagedConsumers {
     private static final int MAX_CONSUMERS = 1000;
     private static final int MAX_CONCURRENCY = 1000;
 
-    private final TopicProposer proposer;
+    private final TopicRouter router;
     private final PushQueue pushes;
     private final MemoryAccount memory;
     private final RateLimitedLog warnings;
@@ -35,9 +35,9 @@ public final class ManagedConsumers {
 
     private boolean closed;
 
-    public ManagedConsumers(TopicProposer proposer, PushQueue pushes, MemoryAccount memory, RateLimitedLog warnings) {
+    public ManagedConsumers(TopicRouter router, PushQueue pushes, MemoryAccount memory, RateLimitedLog warnings) {
         this.pushes = pushes;
-        this.proposer = proposer;
+        this.router = router;
         this.memory = memory;
         this.warnings = warnings;
     }
@@ -83,8 +83,8 @@ public final class ManagedConsumers {
                     (closed ? "The topics have stopped" : "This member already runs " + MAX_CONSUMERS + " consumers")
                             + ", so nothing was started.");
         }
-        ManagedConsumer consumer =
-                new ManagedConsumer(scope.bundle(), leases, handler, proposer.platform(), warnings, ended -> {
+        ManagedConsumer consumer = new ManagedConsumer(
+                scope.bundle(), leases, handler, router.proposer().platform(), warnings, ended -> {
                     scope.remove(ended);
                     synchronized (this) {
                         running.remove(ended);
@@ -139,8 +139,8 @@ public final class ManagedConsumers {
         private Registration start(boolean blocks, Function<Entry, CompletionStage<?>> call) {
             return ManagedConsumers.this.start(
                     scope,
-                    new EntryLeases(topics, proposer, pushes, memory, topic),
-                    new EntryHandler(proposer.platform(), concurrency, blocks, call));
+                    new EntryLeases(topics, router, pushes, memory, topic),
+                    new EntryHandler(router.proposer().platform(), concurrency, blocks, call));
         }
     }
 }

@@ -7,40 +7,25 @@ import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.topic.access.AttributeRules;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
-import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.internal.PushedTopics;
-import io.belfry.topic.internal.PushedTopics.Pending;
 import io.belfry.topic.internal.PushedTopics.State;
 import io.belfry.topic.internal.PushedTopics.Surrender;
-import io.belfry.topic.reading.EntryReader;
 import io.belfry.topic.segment.MessageCodec;
-import io.belfry.topic.state.KeyLanes;
-import io.belfry.topic.state.PusherCommands;
 import io.belfry.topic.state.Topic;
-import io.belfry.topic.state.TopicCommand;
-import io.belfry.topic.state.TopicConsumer;
-import io.belfry.topic.state.Total;
-import java.io.IOException;
-import java.time.Duration;
+import io.belfry.topic.state.TopicRoute;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks what is appended to pushed topics, and hands their entries to the drain. Safe for any thread. */
+/** Checks what is appended to pushed topics, and hands the entries of this member's replicas to the drain. Safe for any thread. */
 public final class PushSource implements PushedTopics {
     private static final int MAX_PUSH_BYTES = 3 << 20;
-    private static final int MAX_ERROR_LENGTH = 500;
-
-    /** How many entries of other lanes one read passes over, under the lock. */
-    private static final int SCANNED_AT_ONCE = 16_384;
 
     private static final String NO_DRAIN =
             "This member cannot push. Install belfry-push-http, belfry-push-amqp or belfry-push-kafka on every member.";
@@ -49,14 +34,20 @@ public final class PushSource implements PushedTopics {
     private record Pushed(long changes, Map<String, List<Map<String, String>>> attributes) {}
 
     private final TopicProposer proposer;
-    private final EntryReader reader;
+    private final Map<String, ShardPushes> replicas = new ConcurrentSkipListMap<>();
     private final AtomicReference<@Nullable Drain> drain = new AtomicReference<>();
     private final AtomicLong changes = new AtomicLong();
     private volatile Pushed pushed = new Pushed(-1, Map.of());
 
-    public PushSource(TopicProposer proposer, EntryReader reader) {
+    /** Takes the proposer of the default shard, which has every topic's definition. */
+    public PushSource(TopicProposer proposer) {
         this.proposer = proposer;
-        this.reader = reader;
+    }
+
+    /** Has a replica's topics pushed while it leads, until the result is closed. */
+    public Registration add(ShardPushes replica) {
+        replicas.put(replica.shard(), replica);
+        return () -> replicas.remove(replica.shard(), replica);
     }
 
     /** Takes no lock. */
@@ -81,83 +72,32 @@ public final class PushSource implements PushedTopics {
 
     @Override
     public List<Topic> assigned() {
-        return !proposer.log().isLeader()
-                ? List.of()
-                : proposer.machine()
-                        .look(state -> state.consumers().stream()
-                                .filter(consumer -> consumer.settings().isPushed())
-                                .map(consumer -> new Topic(
-                                        consumer.name(),
-                                        consumer.topic().name(),
-                                        consumer.incarnation(),
-                                        AttributeRules.forPusher(consumer.settings()),
-                                        IntStream.range(
-                                                        0,
-                                                        consumer.topic().log().isKeyed() ? KeyLanes.COUNT : 1)
-                                                .mapToObj(lane -> Math.min(
-                                                        consumer.topic().newestIn(lane), lastFiltered(consumer)))
-                                                .toList()))
-                                .toList());
+        return replicas.values().stream()
+                .flatMap(replica -> replica.assigned().stream())
+                .toList();
     }
 
     @Override
     public Batch read(Topic topic, Query query) {
-        long[] scanned = {query.after()};
-        EntryReader.Selection<Pending> selection = proposer.machine().read(state -> {
-            TopicConsumer source = state.findConsumer(topic.name(), topic.incarnation());
-            if (source == null) {
-                return EntryReader.Selection.<Pending>none();
-            }
-            long sinceStamp = proposer.machine().millisSinceStamp();
-            LaneScan scan = new LaneScan(source, query);
-            EntryReader.Selection<Pending> found = reader.select(
-                    state, source.topic(), scan::from, query.after() + 1, query.max(), query.maxBytes(), position -> {
-                        Duration age =
-                                Duration.ofMillis(reader.ageMillis(state, source.topic(), position) + sinceStamp);
-                        return stored -> new Pending(
-                                position, stored.key(), stored.id().toString(), stored.message(), stored.pushed(), age);
-                    });
-            scanned[0] = found.entries().isEmpty()
-                    ? scan.reached
-                    : found.entries().get(0).position() - 1;
-            return found;
-        });
-        return new Batch(reader.readInOrder(selection), scanned[0]);
+        return replicaOf(topic).read(topic, query);
     }
 
     @Override
     public CompletionStage<Void> confirm(Topic topic, List<Long> positions) {
-        return settle(topic, positions, Total.DELETED);
+        return TopicProposer.attempt(
+                () -> replicaOf(topic).confirm(topic, positions).toCompletableFuture());
     }
 
     @Override
     public CompletionStage<Void> giveUp(Topic topic, List<Long> positions, Surrender why) {
-        Total fate = why == Surrender.TIME_TO_LIVE ? Total.DROPPED_TIME_TO_LIVE : Total.DROPPED_MAX_RETRIES;
-        if (holds(
-                topic,
-                consumer -> consumer.settings().deadLetterTopic().isEmpty()
-                        || consumer.topic().log().isKeyed())) {
-            return settle(topic, positions, fate);
-        }
-        return TopicProposer.attempt(() -> proposer.host()
-                .reachLevel()
-                .exceptionally(failure -> {
-                    throw new QueueException(
-                            Reason.FULL,
-                            "A record that was given up waits to become a dead letter. "
-                                    + TopicProposer.causeOf(failure).getMessage());
-                })
-                .thenCompose(reached ->
-                        send(new PusherCommands.SettleEach(topic.name(), topic.incarnation(), positions, fate))));
+        return TopicProposer.attempt(
+                () -> replicaOf(topic).giveUp(topic, positions, why).toCompletableFuture());
     }
 
     @Override
     public CompletionStage<Void> report(Topic topic, State state, String error) {
-        return send(new PusherCommands.Report(
-                topic.name(),
-                topic.incarnation(),
-                state.name().toLowerCase(Locale.ROOT),
-                error.substring(0, Math.min(error.length(), MAX_ERROR_LENGTH))));
+        return TopicProposer.attempt(
+                () -> replicaOf(topic).report(topic, state, error).toCompletableFuture());
     }
 
     /** Encodes messages that can be stored and, if the topic is pushed, sent on. Throws a {@link QueueException}. */
@@ -169,9 +109,12 @@ public final class PushSource implements PushedTopics {
                     Reason.TOO_LARGE,
                     "One push takes at most " + MAX_PUSH_BYTES + " bytes, not " + bytes + ". Nothing was pushed.");
         }
-        proposer.host().whyNoRoom().ifPresent(why -> {
-            throw new QueueException(Reason.FULL, why + " Nothing was pushed.");
-        });
+        TopicRoute route = proposer.machine().route(topic);
+        for (String shard : route == null ? TopicRoute.UNPLACED : route.shards()) {
+            proposer.host().whyNoRoom(shard).ifPresent(why -> {
+                throw new QueueException(Reason.FULL, why + " Nothing was pushed.");
+            });
+        }
         checkSendable(topic, messages);
         return contents;
     }
@@ -215,7 +158,8 @@ public final class PushSource implements PushedTopics {
             known = proposer.machine()
                     .look(state -> new Pushed(
                             changes.get(),
-                            state.consumers().stream()
+                            state.indexes().pushed().stream()
+                                    .flatMap(topic -> topic.consumers().stream())
                                     .filter(consumer -> consumer.settings().isPushed())
                                     .collect(Collectors.groupingBy(
                                             consumer -> consumer.topic().name(),
@@ -227,75 +171,12 @@ public final class PushSource implements PushedTopics {
         return known.attributes();
     }
 
-    private CompletionStage<Void> send(TopicCommand command) {
-        return TopicProposer.attempt(() -> proposer.submit(command).thenAccept(nothing -> {}));
-    }
-
-    /** In a topic without keys they are the oldest, so the last one's position says it all, in a command that every release knows. */
-    private CompletionStage<Void> settle(Topic topic, List<Long> positions, Total fate) {
-        return TopicProposer.attempt(() -> {
-            if (holds(
-                    topic,
-                    consumer -> !consumer.topic().log().isKeyed()
-                            && consumer.topic().log().next() > positions.get(positions.size() - 1))) {
-                return send(new PusherCommands.Settle(
-                                topic.name(), topic.incarnation(), positions.get(positions.size() - 1), fate))
-                        .toCompletableFuture();
-            }
-            return proposer.reachLevel()
-                    .thenCompose(reached ->
-                            send(new PusherCommands.SettleEach(topic.name(), topic.incarnation(), positions, fate)));
-        });
-    }
-
-    private boolean holds(Topic topic, Predicate<TopicConsumer> condition) {
-        return proposer.machine()
-                .look(state -> Optional.ofNullable(state.findConsumer(topic.name(), topic.incarnation()))
-                        .filter(condition)
-                        .isPresent());
-    }
-
-    /** The position up to which a consumer's filter has seen every entry. */
-    private static long lastFiltered(TopicConsumer consumer) {
-        return Math.min(consumer.topic().log().next(), consumer.backlog().firstUnfiltered()) - 1;
-    }
-
-    /** One read's way through a backlog. */
-    private static final class LaneScan {
-        private final TopicConsumer source;
-        private final Query query;
-        private int left = SCANNED_AT_ONCE;
-        long reached;
-
-        LaneScan(TopicConsumer source, Query query) {
-            this.source = source;
-            this.query = query;
+    private ShardPushes replicaOf(Topic topic) {
+        ShardPushes replica = replicas.get(topic.shard());
+        if (replica == null) {
+            throw new QueueException(
+                    Reason.UNAVAILABLE, "This member no longer holds the shard " + topic.shard() + ".");
         }
-
-        long from(long start) {
-            for (long position = source.backlog().from(start);
-                    position != Backlog.NONE;
-                    position = source.backlog().from(position + 1)) {
-                if (isWanted(position)) {
-                    return position;
-                }
-                if (--left == 0) {
-                    reached = position;
-                    return Backlog.NONE;
-                }
-            }
-            reached = lastFiltered(source);
-            return Backlog.NONE;
-        }
-
-        /** An entry whose key cannot be read is the reader's to report. */
-        private boolean isWanted(long position) {
-            try {
-                long key = source.topic().log().key(position);
-                return KeyLanes.of(key) == query.lane() && !query.skippedKeys().contains(key);
-            } catch (IOException e) {
-                return true;
-            }
-        }
+        return replica;
     }
 }

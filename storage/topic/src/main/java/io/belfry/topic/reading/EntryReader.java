@@ -1,6 +1,5 @@
 package io.belfry.topic.reading;
 
-import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.QueueException;
 import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.consumer.Lease;
@@ -48,7 +47,6 @@ public final class EntryReader {
 
     private final TopicMachine machine;
     private final Executor thread;
-    private @Nullable Markers markers;
 
     /**
      * An entry that has been looked up.
@@ -81,28 +79,20 @@ public final class EntryReader {
         return thread;
     }
 
-    /** The signer of markers. It needs the shard's secret, which exists only once a topic has been created. */
-    public Markers markers(TopicsState state) {
-        if (markers == null || !markers.uses(state.secret())) {
-            markers = new Markers(state.secret());
-        }
-        return markers;
-    }
-
     /** Those of the leased entries that have not gone since. */
-    List<Entry> leased(String name, List<Receive.Leased> leased) {
+    public List<ReadEntry> leased(String name, List<Receive.Leased> leased) {
         return read(
                 machine.read(state -> {
                     TopicConsumer consumer = state.findConsumer(name);
                     if (consumer == null) {
-                        return Selection.<Entry>none();
+                        return Selection.<ReadEntry>none();
                     }
                     Topic topic = consumer.topic();
-                    List<Wanted<Entry>> entries = new ArrayList<>(leased.size());
+                    List<Wanted<ReadEntry>> entries = new ArrayList<>(leased.size());
                     for (Receive.Leased each : leased) {
                         long position = each.mark().positionIn(consumer.incarnation());
                         if (consumer.backlog().leaseOf(position) != null) {
-                            entries.add(lookUp(state, topic, position, entryOf(state, name, each, true)));
+                            entries.add(lookUp(state, topic, position, stored -> new ReadEntry(each, stored, true)));
                         }
                     }
                     return new Selection<>(topic.name(), topic.incarnation(), entries);
@@ -110,7 +100,7 @@ public final class EntryReader {
                 false);
     }
 
-    public Selection<Entry> oldest(TopicsState state, TopicConsumer consumer, int max) {
+    public Selection<ReadEntry> oldest(TopicsState state, TopicConsumer consumer, int max) {
         Backlog backlog = consumer.backlog();
         return select(state, consumer.topic(), backlog::from, 0, max, Receive.MAX_BYTES, position -> {
             Lease lease = backlog.leaseOf(position);
@@ -118,7 +108,8 @@ public final class EntryReader {
                     new EntryMark(consumer.incarnation(), position, 0),
                     lease == null ? 0 : lease.receives(),
                     lease == null ? 0 : lease.firstWallMillis());
-            return entryOf(state, consumer.name(), found, backlog.isLeased(position));
+            boolean leased = backlog.isLeased(position);
+            return stored -> new ReadEntry(found, stored, leased);
         });
     }
 
@@ -175,8 +166,8 @@ public final class EntryReader {
     public <T> List<T> readInOrder(Selection<T> selection) {
         List<T> entries = read(selection, true);
         if (entries.isEmpty() && !selection.entries().isEmpty()) {
-            machine.read(state ->
-                            Optional.ofNullable(state.find(selection.topic())).flatMap(this::problem))
+            machine.read(state -> Optional.ofNullable(state.find(selection.topic(), selection.incarnation()))
+                            .flatMap(this::problem))
                     .ifPresent(problem -> {
                         throw new QueueException(QueueException.Reason.UNAVAILABLE, problem);
                     });
@@ -212,7 +203,11 @@ public final class EntryReader {
         }
     }
 
+    /** A replica that is stopped has its own word on that. */
     private void note(TopicsState state, Topic topic, long position, IOException cause) {
+        if (!state.hasFiles()) {
+            return;
+        }
         String words =
                 "This member cannot serve an entry of the topic " + topic.name() + ", since " + cause.getMessage()
                         + ". Other members can. To get a sound copy, move this member's data folder away; if it is alone, let"
@@ -220,7 +215,9 @@ public final class EntryReader {
         if (faults.put(topic.incarnation(), new Fault(position, words)) == null) {
             LOG.error("{}", words);
             faults.keySet()
-                    .retainAll(state.topics().stream().map(Topic::incarnation).collect(Collectors.toSet()));
+                    .retainAll(Stream.concat(state.topics().stream(), state.outboxes().all().stream())
+                            .map(Topic::incarnation)
+                            .collect(Collectors.toSet()));
         }
     }
 
@@ -244,10 +241,5 @@ public final class EntryReader {
             note(state, topic, position, e);
             return Optional.empty();
         }
-    }
-
-    Function<StoredEntry, Entry> entryOf(TopicsState state, String topic, Receive.Leased found, boolean leased) {
-        Markers signer = markers(state);
-        return stored -> new FoundEntry(topic, signer, found, stored.id(), stored.message(), stored.pushed(), leased);
     }
 }

@@ -87,8 +87,12 @@ public final class MessageCodec {
     }
 
     /** Never 0, which stands for no key. */
-    static long keyHash(byte[] content) {
-        byte[] key = isKeyed(content) ? field(ByteBuffer.wrap(content).position(1)) : null;
+    public static long keyHash(byte[] content) {
+        return keyHash(content, 0);
+    }
+
+    static long keyHash(byte[] bytes, int start) {
+        byte[] key = bytes[start] >= KEYED ? field(ByteBuffer.wrap(bytes).position(start + 1)) : null;
         return key == null || key.length == 0 ? 0 : EventKey.hashOf(new String(key, UTF_8)) | Long.MIN_VALUE;
     }
 

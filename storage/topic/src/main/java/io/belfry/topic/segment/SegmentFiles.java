@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,20 +31,27 @@ final class SegmentFiles {
     private static final int WINDOW_BYTES = 32 << 10;
 
     private final Map<Segment, RandomAccessFile> open = new LinkedHashMap<>(16, 0.75f, true);
+    private final IntSupplier stores;
     private @Nullable Path folder;
 
     /** While files are retained: those to remove afterwards. */
     private @Nullable List<Path> doomed;
 
-    private final byte[] buffer = new byte[BUFFER_BYTES];
+    /** It grows with need, as the window does, so that an idle shard has neither. */
+    private byte[] buffer = {};
+
     private @Nullable Segment buffered;
     private int bufferStart;
     private int bufferLength;
 
-    private final byte[] window = new byte[WINDOW_BYTES];
+    private byte[] window = {};
     private @Nullable Segment windowed;
     private int windowStart;
     private int windowLength;
+
+    SegmentFiles(IntSupplier stores) {
+        this.stores = stores;
+    }
 
     void open(Path path) {
         folder = path;
@@ -80,6 +88,9 @@ final class SegmentFiles {
             bufferStart = segment.length;
             bufferLength = 0;
         }
+        if (bufferLength + bytes.length > buffer.length) {
+            buffer = Arrays.copyOf(buffer, Math.min(BUFFER_BYTES, 2 * (bufferLength + bytes.length)));
+        }
         System.arraycopy(bytes, 0, buffer, bufferLength, bytes.length);
         bufferLength += bytes.length;
         segment.length += bytes.length;
@@ -106,6 +117,7 @@ final class SegmentFiles {
             }
             if (!segment.equals(windowed) || start < windowStart || start + length > windowStart + windowLength) {
                 windowed = null;
+                window = window.length == 0 ? new byte[WINDOW_BYTES] : window;
                 windowStart = start;
                 windowLength = Math.min(WINDOW_BYTES, (isBuffered ? bufferStart : segment.length) - start);
                 fileAt(segment, start).readFully(window, 0, windowLength);
@@ -172,7 +184,8 @@ final class SegmentFiles {
                 .toList();
         if (siblings.size() == OPEN_OF_ONE_TOPIC) {
             closeQuietly(requireNonNull(open.remove(siblings.get(0))));
-        } else if (open.size() == MAX_OPEN) {
+        } else if (open.size()
+                >= Math.max(2 * OPEN_OF_ONE_TOPIC, Math.min(MAX_OPEN, 8 * MAX_OPEN / stores.getAsInt()))) {
             closeQuietly(requireNonNull(open.remove(open.keySet().iterator().next())));
         }
     }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.IntSupplier;
 
 /** The segments of all topics. It keeps the indexes of those in use, within a bound, so a backlog costs no heap. */
 public final class SegmentStore {
@@ -19,7 +20,8 @@ public final class SegmentStore {
 
     private static final int READ_AHEAD = 8;
 
-    private final SegmentFiles disk = new SegmentFiles();
+    private final SegmentFiles disk;
+    private final IntSupplier stores;
     private final Map<Segment, SegmentIndex> indexes = new LinkedHashMap<>(16, 0.75f, true);
     private final Set<Segment> segments = new HashSet<>();
     private final Executor readers;
@@ -31,8 +33,10 @@ public final class SegmentStore {
     private long bytes;
     private long deletedBytes;
 
-    /** Makes one that reads ahead on these threads. */
-    public SegmentStore(Executor readers) {
+    /** Makes one that reads ahead on these threads, and is one of so many {@code stores} on its member. */
+    public SegmentStore(Executor readers, IntSupplier stores) {
+        this.stores = stores;
+        this.disk = new SegmentFiles(stores);
         this.readers = readers;
     }
 
@@ -170,7 +174,8 @@ public final class SegmentStore {
     }
 
     private void shed() {
-        while (indexed > MAX_INDEXED_ENTRIES) {
+        // Two always stay, or a reader and a writer would each have the other's index read again.
+        while (indexed > MAX_INDEXED_ENTRIES / stores.getAsInt() && indexes.size() > 2) {
             forgetIndex(indexes.keySet().iterator().next());
         }
     }

@@ -1,6 +1,7 @@
 package io.belfry.topic.segment;
 
 import io.belfry.api.queue.Message;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.UUID;
@@ -24,6 +25,14 @@ public record StoredEntry(byte[] bytes, int checksum, long key) {
                 .put(content)
                 .array();
         return new StoredEntry(bytes, checksumOf(bytes), MessageCodec.keyHash(content));
+    }
+
+    /** From the {@link #bytes} of one on another shard or member. */
+    public static StoredEntry parse(byte[] bytes) throws IOException {
+        if (!MessageCodec.isWellFormed(bytes, PREFIX_BYTES)) {
+            throw new IOException("an entry is not one");
+        }
+        return new StoredEntry(bytes, checksumOf(bytes), MessageCodec.keyHash(bytes, PREFIX_BYTES));
     }
 
     /** What an encoded message takes in a segment. */

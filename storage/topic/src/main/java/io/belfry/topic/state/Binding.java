@@ -17,7 +17,8 @@ public record Binding(long id, String type, String filterJson) implements TopicV
     private static final StoredForm<String> JSON = new StoredForm<>(
             in -> new String(TopicsState.BYTES.read(in), UTF_8),
             (out, json) -> TopicsState.BYTES.write(out, json.getBytes(UTF_8)));
-    static final StoredForm<Binding> FORM = StoredForm.fields(Binding.class, StoredForm.LONG, StoredForm.TEXT, JSON);
+    public static final StoredForm<Binding> FORM =
+            StoredForm.fields(Binding.class, StoredForm.LONG, StoredForm.TEXT, JSON);
 
     @Override
     public NotificationFilter filter() {
@@ -27,5 +28,9 @@ public record Binding(long id, String type, String filterJson) implements TopicV
     /** Whether it passes the same events, whatever its id. */
     public boolean isSameAs(Binding other) {
         return type.equals(other.type) && filterJson.equals(other.filterJson);
+    }
+
+    public long chars() {
+        return (long) type.length() + filterJson.length();
     }
 }

@@ -3,13 +3,14 @@ package io.belfry.topic.state;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that make, move and end consumers. They need level 2. */
 public final class ConsumerCommands {
     private static final int MAX_CONSUMERS_OF_ONE = 100;
-    private static final int MAX_CONSUMERS = 2000;
+    private static final int MAX_CONSUMERS = 24_000;
 
     private ConsumerCommands() {}
 
@@ -17,9 +18,10 @@ public final class ConsumerCommands {
      * Sets all of a named consumer's own attributes, unless it has changed since the sender read them. It answers whether it did.
      *
      * @param version 0 to create it
-     * @param start where a new one starts
+     * @param starts where a new one starts in each partition; a single one holds for all
      */
-    public record Define(String consumer, String topic, long version, EntryMark start, Map<String, String> attributes)
+    public record Define(
+            String consumer, String topic, long version, List<EntryMark> starts, Map<String, String> attributes)
             implements TopicCommand {
         @Override
         public long[] apply(TopicsState state) throws IOException {
@@ -29,7 +31,7 @@ public final class ConsumerCommands {
             if (version != (old == null ? 0 : old.version())) {
                 return TopicResult.of(false);
             }
-            state.useLatestVersion();
+            state.useLevelTwo();
             TopicConsumer defined = old == null
                     ? new TopicConsumer(
                             source, consumer, state.nextId(), state.clock().wall())
@@ -37,7 +39,7 @@ public final class ConsumerCommands {
             defined.configure(attributes);
             defined.version = state.nextId();
             if (old == null) {
-                state.start(defined, start.positionIn(source.incarnation()));
+                state.start(defined, defined.beginAt(starts));
             }
             state.redefined(source);
             return TopicResult.of(true);
@@ -66,6 +68,11 @@ public final class ConsumerCommands {
                         "A topic has at most " + MAX_CONSUMERS_OF_ONE + " consumers, and all topics together "
                                 + MAX_CONSUMERS + ". Delete one first.");
             }
+            state.indexes()
+                    .requireRoom(
+                            source,
+                            TopicIndexes.charsOf(attributes)
+                                    - (old == null ? 0 : TopicIndexes.charsOf(old.attributes())));
             try {
                 TopicConsumer.check(source, attributes);
             } catch (IllegalArgumentException e) {
@@ -75,13 +82,13 @@ public final class ConsumerCommands {
     }
 
     /** Moves a consumer. Its new incarnation voids its markers, and what its pusher has yet to confirm. */
-    public record Seek(String consumer, EntryMark to) implements TopicCommand {
+    public record Seek(String consumer, List<EntryMark> to) implements TopicCommand {
         @Override
         public long[] apply(TopicsState state) throws IOException {
             TopicConsumer moved = state.requireConsumer(consumer);
-            state.useLatestVersion();
+            state.useLevelTwo();
             moved.incarnation = state.nextId();
-            moved.seek(to.positionIn(moved.topic().incarnation()));
+            moved.seek(moved.beginAt(to));
             state.redefined(moved.topic());
             return TopicResult.NOTHING;
         }
@@ -99,7 +106,7 @@ public final class ConsumerCommands {
             if (ended.isDefault() && topic.settings().isDurableGroup()) {
                 return TopicResult.of(state.delete(topic.name()));
             }
-            state.useLatestVersion();
+            state.useLevelTwo();
             if (ended.isDefault()) {
                 state.configure(topic, topic.settings().withoutDefaultConsumer());
             } else {

@@ -2,6 +2,10 @@ package io.belfry.topic.state;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.topic.catalogue.PlacementWish;
+import io.belfry.topic.catalogue.Shard;
+import io.belfry.topic.catalogue.ShardPlanner;
+import io.belfry.topic.catalogue.StorageMembers;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands that make, change and end topics. */
 public final class DefinitionCommands {
-    private static final int MAX_TOPICS = 1000;
+    static final int TOPICS_AT_LEVEL_ONE = 1000;
+
+    private static final int MAX_TOPICS = 20_000;
     private static final int MAX_BINDINGS_OF_ONE = 100;
     private static final int MAX_BINDINGS = 2000;
 
@@ -49,10 +55,10 @@ public final class DefinitionCommands {
             }
             check(state, old);
             if (settings.needsLevelTwo()) {
-                state.useLatestVersion();
+                state.useLevelTwo();
             }
             if (old == null) {
-                state.create(topic, nonce, secret, settings);
+                state.create(topic, nonce, secret, settings, TopicRoute.UNPLACED);
             } else {
                 state.configure(old, settings);
             }
@@ -68,22 +74,70 @@ public final class DefinitionCommands {
                             && settings.keyPointer().equals(old.settings().keyPointer()))) {
                 throw ofDurableGroup(topic, "its group, its keys and its default consumer");
             }
-            TopicConsumer namesake = state.findConsumer(topic);
-            if (old == null && namesake != null) {
-                throw ConsumerCommands.nameTaken(namesake);
+            if (old == null) {
+                checkNew(state, topic, TOPICS_AT_LEVEL_ONE);
+                return;
             }
-            if (old == null && state.topics().size() >= MAX_TOPICS) {
+            state.indexes()
+                    .requireRoom(
+                            old,
+                            TopicIndexes.charsOf(settings.attributes())
+                                    - TopicIndexes.charsOf(old.settings().attributes()));
+            TopicConsumer namesake = old.defaultConsumer();
+            // Its shards may be taking entries meanwhile, which nobody would then keep.
+            if (namesake != null
+                    && !settings.hasDefaultConsumer()
+                    && old.isPlaced()
+                    && old.consumers().size() == 1
+                    && settings.replayMillis() == 0) {
                 throw new QueueException(
-                        Reason.LIMIT, "There are already " + MAX_TOPICS + " topics. Delete one first.");
+                        Reason.INVALID,
+                        "The default consumer of the topic " + topic
+                                + " is its only one. Create another first or, to give its entries up, delete it.");
             }
             if (namesake != null
                     && !settings.hasDefaultConsumer()
                     && !namesake.backlog().isEmpty()) {
-                throw new QueueException(
-                        Reason.INVALID,
-                        "The default consumer of the topic " + topic
-                                + " has yet to take some entries. To give them up, delete that consumer.");
+                throw stillNeeded(topic);
             }
+        }
+    }
+
+    /**
+     * Makes a topic on the shards that the catalogue chooses, unless it exists. It answers whether it did, and needs level 2.
+     *
+     * @param secret counts only for the first topic
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Create(
+            String topic, long nonce, byte[] secret, TopicSettings settings, PlacementWish wish, StorageMembers members)
+            implements TopicCommand {
+        @Override
+        public boolean mayBeFirst() {
+            return true;
+        }
+
+        @Override
+        public long[] apply(TopicsState state) throws IOException {
+            if (state.find(topic) != null) {
+                return TopicResult.of(false);
+            }
+            checkNew(state, topic, MAX_TOPICS);
+            state.indexes().requireRoom(null, TopicIndexes.charsOf(settings.attributes()));
+            List<Shard> before = List.copyOf(state.catalogue().shards());
+            List<String> shards;
+            try {
+                shards = new ShardPlanner(state.catalogue(), members).place(wish);
+            } finally {
+                if (!before.equals(List.copyOf(state.catalogue().shards()))) {
+                    state.recatalogued();
+                }
+            }
+            if (settings.needsLevelTwo()) {
+                state.useLevelTwo();
+            }
+            state.redefined(state.create(topic, nonce, secret, settings, shards));
+            return TopicResult.of(true);
         }
     }
 
@@ -108,6 +162,7 @@ public final class DefinitionCommands {
                 }
             }
             requireRoom(state, bound, bound.bindings().size() + 1);
+            state.indexes().requireRoom(bound, wanted.chars());
             Binding added = new Binding(state.nextId(), wanted.type(), wanted.filterJson());
             bound.bind(
                     Stream.concat(bound.bindings().stream(), Stream.of(added)).toList());
@@ -139,6 +194,13 @@ public final class DefinitionCommands {
         public long[] apply(TopicsState state) throws IOException {
             Topic bound = state.require(topic);
             requireRoom(state, bound, wanted.size());
+            state.indexes()
+                    .requireRoom(
+                            bound,
+                            wanted.stream().mapToLong(Binding::chars).sum()
+                                    - bound.bindings().stream()
+                                            .mapToLong(Binding::chars)
+                                            .sum());
             bound.bind(wanted.stream()
                     .map(each -> bound.bindings().stream()
                             .filter(each::isSameAs)
@@ -147,6 +209,31 @@ public final class DefinitionCommands {
                     .toList());
             state.redefined(bound);
             return bound.bindings().stream().mapToLong(Binding::id).toArray();
+        }
+    }
+
+    public static QueueException stillNeeded(String topic) {
+        return new QueueException(
+                Reason.INVALID,
+                "The default consumer of the topic " + topic
+                        + " has yet to take some entries. To give them up, delete that consumer.");
+    }
+
+    /** While a shard still has an earlier topic of that name, a member that lags could push to that and be told that it is kept. */
+    private static void checkNew(TopicsState state, String topic, int maxTopics) {
+        TopicConsumer namesake = state.findConsumer(topic);
+        if (namesake != null) {
+            throw ConsumerCommands.nameTaken(namesake);
+        }
+        if (state.topics().size() >= maxTopics) {
+            throw new QueueException(Reason.LIMIT, "There are already " + maxTopics + " topics. Delete one first.");
+        }
+        List<String> behind = state.catalogue().behind(topic);
+        if (!behind.isEmpty()) {
+            throw new QueueException(
+                    Reason.UNAVAILABLE,
+                    "The shard " + behind.get(0) + " has yet to delete the earlier topic " + topic
+                            + ". Wait until it has a leader, or delete that shard.");
         }
     }
 
@@ -164,9 +251,10 @@ public final class DefinitionCommands {
     }
 
     private static void requireRoom(TopicsState state, Topic bound, int bindings) {
-        int others =
-                state.topics().stream().mapToInt(each -> each.bindings().size()).sum()
-                        - bound.bindings().size();
+        int others = state.indexes().bound().stream()
+                        .mapToInt(each -> each.bindings().size())
+                        .sum()
+                - bound.bindings().size();
         if (bindings > MAX_BINDINGS_OF_ONE || others + bindings > MAX_BINDINGS) {
             throw new QueueException(
                     Reason.LIMIT,

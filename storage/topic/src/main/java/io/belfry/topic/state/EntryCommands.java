@@ -80,7 +80,9 @@ public final class EntryCommands {
 
         @Override
         public long[] apply(TopicsState state) throws IOException {
-            return new long[] {state.requireConsumer(consumer).purge()};
+            TopicConsumer purged = state.requireConsumer(consumer);
+            purged.topic().requireHeld();
+            return new long[] {purged.purge()};
         }
     }
 

@@ -51,7 +51,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
 
     @Override
     public long[] apply(TopicsState state) throws IOException {
-        Topic target = state.require(topic);
+        Topic target = state.require(topic).requireHeld();
         if (guard != 0
                 && guard != target.incarnation()
                 && target.bindings().stream().noneMatch(binding -> binding.id() == guard)) {
@@ -85,12 +85,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
         if (stored > 0 && target.refuses(stored)) {
             throw refuse(target, Reason.FULL, fullness(target));
         }
-        if (!newIds.isEmpty()
-                && newIds.size()
-                                + state.topics().stream()
-                                        .mapToInt(each -> each.recentIds().size())
-                                        .sum()
-                        > MAX_DEDUPLICATION_IDS) {
+        if (!newIds.isEmpty() && newIds.size() + state.indexes().deduplicationIds() > MAX_DEDUPLICATION_IDS) {
             throw refuse(
                     target,
                     Reason.LIMIT,
@@ -108,6 +103,10 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
     /** Who holds a topic near its quota, and what to do about it. */
     public static String remedy(Topic topic) {
         String raise = "raise " + TopicAttributes.QUOTA_BYTES + ".";
+        if (topic.isOutbox()) {
+            return "So much waits to be relayed to it, since it is full or its shard has no leader. See belfry:shards, or "
+                    + raise;
+        }
         boolean byBytes = (double) topic.bytes() / topic.settings().quotaBytes() >= topic.partsFullness();
         Backlog largest = Collections.max(
                 topic.backlogs(),
@@ -128,7 +127,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
     private long[] append(TopicsState state, Topic target) throws IOException {
         boolean keyed = isKeyed();
         if (keyed) {
-            state.useLatestVersion();
+            state.useLevelTwo();
         }
         long[] answer = new long[keyed ? 1 + contents.size() : 2];
         answer[0] = target.nonce();
@@ -141,6 +140,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
                 target.append(contents.get(i), state.clock().wall(), state.now());
                 if (id != null) {
                     target.recentIds().add(id, position, state.now());
+                    state.indexes().onDeduplicationId(target);
                 }
             }
             if (keyed) {

@@ -3,6 +3,7 @@ package io.belfry.topic.state;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.model.internal.StoredForm;
 import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.consumer.Lease;
 import java.io.IOException;
@@ -25,12 +26,15 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
     private static final int NUMBERS_PER_RUN = 4;
 
     /** One entry of an answer. */
-    public record Leased(EntryMark mark, int receives, long firstWallMillis) {}
+    public record Leased(EntryMark mark, int receives, long firstWallMillis) {
+        public static final StoredForm<Leased> FORM =
+                StoredForm.fields(Leased.class, EntryMark.FORM, StoredForm.INT, StoredForm.LONG);
+    }
 
     /** Reads the answer: the incarnation, the receive, and runs of a position, a count, the receives and the first's time. */
     public static List<Leased> leasedIn(long[] answer) {
         List<Leased> all = new ArrayList<>();
-        for (int at = 2; at < answer.length; at += NUMBERS_PER_RUN) {
+        for (int at = 2; at + NUMBERS_PER_RUN <= answer.length; at += NUMBERS_PER_RUN) {
             for (long position = answer[at]; position < answer[at] + answer[at + 1]; position++) {
                 all.add(new Leased(
                         new EntryMark(answer[0], position, answer[1]), (int) answer[at + 2], answer[at + 3]));
@@ -39,9 +43,15 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
         return all;
     }
 
+    /** Whether it ran out of steps among the keys that are held, so that the next would get further. One more number says so. */
+    public static boolean isUnfinished(long[] answer) {
+        return answer.length == 3;
+    }
+
     @Override
     public long[] apply(TopicsState state) throws IOException {
         TopicConsumer source = state.requireConsumer(consumer);
+        source.topic().requireHeld();
         if (source.settings().isPushed()) {
             throw new QueueException(
                     Reason.INVALID,
@@ -64,6 +74,7 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
         try (Backlog.Walk walk = source.backlog().walk(receive, from)) {
             leases = lease(state, source, walk, receive, room);
         }
+        state.indexes().onReceive(source);
         state.changed(source.topic());
         if (leases.isEmpty() && room <= 0 && source.backlog().canLease(from)) {
             throw new QueueException(
@@ -103,7 +114,7 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
     /** How many more entries may be received for the first time. Each takes heap until it is deleted. */
     private static int room(TopicsState state, TopicConsumer source) {
         int all = 0;
-        for (TopicConsumer each : state.consumers()) {
+        for (TopicConsumer each : state.indexes().receiving()) {
             all += each.backlog().received();
         }
         return Math.min(MAX_RECEIVED_OF_ONE - source.backlog().received(), MAX_RECEIVED - all);
@@ -121,6 +132,11 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
             }
             numbers.add(first.position()).add(count).add(first.receives()).add(first.firstWallMillis());
             at += count;
+        }
+        if (leases.isEmpty()
+                && source.topic().log().isKeyed()
+                && source.backlog().canLease(0)) {
+            numbers.add(1);
         }
         return numbers.build().toArray();
     }

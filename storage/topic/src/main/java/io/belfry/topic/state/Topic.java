@@ -2,6 +2,8 @@ package io.belfry.topic.state;
 
 import static io.belfry.topic.consumer.Backlog.NONE;
 
+import io.belfry.api.queue.QueueException;
+import io.belfry.log.internal.LogSettings;
 import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.consumer.Lease;
 import io.belfry.topic.segment.SegmentStore;
@@ -14,6 +16,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +65,17 @@ public final class Topic {
     final Map<Total, Long> totals = new EnumMap<>(Total.class);
     long version = 1;
     long lastAppend;
+    List<String> shards = TopicRoute.UNPLACED;
+
+    /** The last entry that it has from each other shard's outbox. */
+    final Map<String, RelayCommands.Sequence> relayed = new TreeMap<>();
+
+    // These follow from the rest.
+    boolean isOutbox;
+    long definitionChars;
+
+    /** No later than {@link #due}. */
+    long dueAt;
 
     Topic(
             String name,
@@ -97,6 +111,34 @@ public final class Topic {
 
     public Instant created() {
         return Instant.ofEpochMilli(createdWallMillis);
+    }
+
+    /** Where its entries are, one shard for each partition. */
+    public List<String> shards() {
+        return shards;
+    }
+
+    /** Whether some of its entries are on other shards, which then need its definition. */
+    public boolean isPlaced() {
+        return !shards.equals(TopicRoute.UNPLACED);
+    }
+
+    /** Whether this shard has entries of it, and not just its definition. */
+    public boolean isHeld() {
+        return shards.contains(LogSettings.DEFAULT_SHARD);
+    }
+
+    /** Refuses the call of a member that still knows an earlier topic of this name. */
+    public Topic requireHeld() {
+        if (!isHeld()) {
+            throw new QueueException(
+                    QueueException.Reason.NO_SUCH_TOPIC, "The topic " + name + " has been made anew on another shard.");
+        }
+        return this;
+    }
+
+    public boolean isOutbox() {
+        return isOutbox;
     }
 
     public TopicSettings settings() {

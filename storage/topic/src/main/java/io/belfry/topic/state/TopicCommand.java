@@ -1,5 +1,6 @@
 package io.belfry.topic.state;
 
+import static io.belfry.model.internal.StoredForm.FLAG;
 import static io.belfry.model.internal.StoredForm.INT;
 import static io.belfry.model.internal.StoredForm.LONG;
 import static io.belfry.model.internal.StoredForm.TEXT;
@@ -7,6 +8,8 @@ import static io.belfry.model.internal.StoredForm.TEXT;
 import io.belfry.api.queue.QueueException;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.model.internal.TaggedForms;
+import io.belfry.topic.catalogue.PlacementWish;
+import io.belfry.topic.catalogue.StorageMembers;
 import java.io.DataOutput;
 import java.io.IOException;
 
@@ -31,10 +34,49 @@ public interface TopicCommand extends StateMachine.Image {
             .add(80, PusherCommands.SettleEach.class, TEXT, LONG, LONG.list(), Total.FORM)
             .add(81, EntryCommands.Return.class, TEXT, EntryMark.FORM)
             .addOld(PushForm.KEYED_TAG, PushForm.FORM.decoder())
-            .add(83, ConsumerCommands.Define.class, TEXT, TEXT, LONG, EntryMark.FORM, TopicSettings.ATTRIBUTES)
-            .add(84, ConsumerCommands.Seek.class, TEXT, EntryMark.FORM)
+            .add(83, ConsumerCommands.Define.class, TEXT, TEXT, LONG, EntryMark.PLACES, TopicSettings.ATTRIBUTES)
+            .add(84, ConsumerCommands.Seek.class, TEXT, EntryMark.PLACES)
             .add(85, ConsumerCommands.Delete.class, TEXT)
-            .add(86, DefinitionCommands.Rebind.class, TEXT, Binding.FORM.list());
+            .add(86, DefinitionCommands.Rebind.class, TEXT, Binding.FORM.list())
+            .add(
+                    87,
+                    DefinitionCommands.Create.class,
+                    TEXT,
+                    LONG,
+                    TopicsState.BYTES,
+                    TopicSettings.FORM,
+                    PlacementWish.FORM,
+                    StorageMembers.FORM)
+            .add(88, CatalogueCommands.Plan.class, StorageMembers.FORM)
+            .add(89, CatalogueCommands.CreateShard.class, TEXT, TEXT.list(), StorageMembers.FORM)
+            .add(90, CatalogueCommands.DeleteShard.class, TEXT)
+            .add(91, CatalogueCommands.MoveReplica.class, TEXT, TEXT, TEXT, StorageMembers.FORM)
+            .add(92, CatalogueCommands.Drain.class, TEXT, FLAG, StorageMembers.FORM)
+            .add(93, CatalogueCommands.Enlist.class, TEXT, StorageMembers.FORM)
+            .add(94, CatalogueCommands.SettleVoters.class, TEXT, LONG, TEXT.list())
+            .add(
+                    95,
+                    SyncCommands.Sync.class,
+                    LONG,
+                    LONG,
+                    LONG,
+                    FLAG,
+                    LONG.list(),
+                    TEXT.list(),
+                    TopicDefinition.FORM.list())
+            .add(96, SyncCommands.Synced.class, TEXT, LONG, LONG, LONG, LONG, FLAG)
+            .add(97, SyncCommands.Resync.class, TEXT, LONG, LONG)
+            .add(
+                    98,
+                    RelayCommands.Deliver.class,
+                    TEXT,
+                    TEXT,
+                    RelayCommands.Sequence.FORM,
+                    LONG,
+                    LONG,
+                    RelayCommands.ENTRY.list())
+            .add(99, RelayCommands.Delivered.class, TEXT, LONG, LONG)
+            .add(100, CatalogueCommands.Resize.class, TEXT, TEXT, FLAG, StorageMembers.FORM);
 
     @Override
     default void write(DataOutput out) throws IOException {

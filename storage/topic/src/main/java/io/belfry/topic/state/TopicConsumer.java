@@ -3,6 +3,7 @@ package io.belfry.topic.state;
 import static io.belfry.topic.consumer.Backlog.NONE;
 
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.log.internal.LogSettings;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.segment.StoredEntry;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ public final class TopicConsumer {
     long version;
     long lastReceive;
     PusherReport pusher = PusherReport.STARTING;
+
+    /** Where this incarnation begins in each partition of a placed topic. A single one holds for all. */
+    List<Long> starts = List.of(0L);
 
     private Map<String, String> attributes = Map.of();
     private TopicSettings settings;
@@ -99,6 +104,25 @@ public final class TopicConsumer {
 
     public long total(Total which) {
         return totals.getOrDefault(which, 0L);
+    }
+
+    /** The number of the last receive. */
+    public long lastReceive() {
+        return lastReceive;
+    }
+
+    /** Notes where it is to begin, and returns the position in this shard's own partition. */
+    long beginAt(List<EntryMark> marks) {
+        if (!topic.isPlaced()) {
+            return marks.get(0).positionIn(topic.incarnation());
+        }
+        starts =
+                marks.stream().map(mark -> mark.positionIn(topic.incarnation())).toList();
+        return startOn(LogSettings.DEFAULT_SHARD);
+    }
+
+    long startOn(String shard) {
+        return starts.get(Math.max(0, Math.min(starts.size() - 1, topic.shards().indexOf(shard))));
     }
 
     boolean isFiltered() {

@@ -2,18 +2,23 @@ package io.belfry.topic.state;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.model.internal.StoredForm;
 import io.belfry.topic.segment.SegmentStore;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /**
  * A topic in a snapshot. Version 1 has room for the default consumer alone. It is written until the shard uses anything that needs
- * more, so that a member of an earlier release can load it.
+ * more, so that a member of an earlier release can load it. Version 3 adds what shards need.
  */
 record TopicForm(SegmentStore store, int version) {
+    private static final StoredForm<Map<String, RelayCommands.Sequence>> RELAYED =
+            StoredForm.TEXT.mappedTo(RelayCommands.Sequence.FORM);
+
     Topic read(DataInput in) throws IOException {
         Topic topic = new Topic(
                 in.readUTF(), in.readLong(), in.readLong(), in.readLong(), TopicSettings.FORM.read(in), store);
@@ -30,6 +35,14 @@ record TopicForm(SegmentStore store, int version) {
         topic.recentIds().restore(in);
         for (int left = in.readInt(); left > 0; left--) {
             topic.add(readConsumer(in, topic));
+        }
+        if (version > 2) {
+            List<String> shards = StoredForm.TEXT.readAll(in);
+            topic.shards = shards.equals(TopicRoute.UNPLACED) ? TopicRoute.UNPLACED : shards;
+            topic.relayed.putAll(RELAYED.read(in));
+            for (TopicConsumer consumer : topic.consumers()) {
+                consumer.starts = StoredForm.LONG.readAll(in);
+            }
         }
         return topic;
     }
@@ -55,6 +68,13 @@ record TopicForm(SegmentStore store, int version) {
         out.writeInt(topic.consumers().size());
         for (TopicConsumer consumer : topic.consumers()) {
             writeConsumer(out, consumer);
+        }
+        if (version > 2) {
+            StoredForm.TEXT.writeAll(out, topic.shards);
+            RELAYED.write(out, topic.relayed);
+            for (TopicConsumer consumer : topic.consumers()) {
+                StoredForm.LONG.writeAll(out, consumer.starts);
+            }
         }
     }
 

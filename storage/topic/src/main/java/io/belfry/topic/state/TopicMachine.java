@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the topics' commands, and lets any thread look at the state between two of them. */
 public final class TopicMachine implements StateMachine, StateFiles {
@@ -29,15 +31,20 @@ public final class TopicMachine implements StateMachine, StateFiles {
     private final Platform platform;
     private final SegmentStore store;
     private final List<TopicsState.Observer> observers = new CopyOnWriteArrayList<>();
-    private TopicsState state;
+    private volatile TopicsState state;
     private long stampedAt;
     private boolean stamped;
     private volatile long loads;
     private volatile boolean hasTopics;
 
     public TopicMachine(Platform platform) {
+        this(platform, () -> 1);
+    }
+
+    /** Makes one of so many on a member, which share the room for indexes and open files. */
+    public TopicMachine(Platform platform, IntSupplier machines) {
         this.platform = platform;
-        store = new SegmentStore(platform.listeners());
+        store = new SegmentStore(platform.listeners(), machines);
         state = new TopicsState(store, observers);
         stampedAt = platform.nanoTime();
     }
@@ -73,6 +80,11 @@ public final class TopicMachine implements StateMachine, StateFiles {
     public byte[] apply(byte[] bytes) throws IOException {
         TopicCommand command = TopicCommand.FORMS.decode(bytes);
         return change(target -> answer(command, target));
+    }
+
+    /** Where a topic's entries are, as far as this replica knows. It takes no lock. */
+    public @Nullable TopicRoute route(String topic) {
+        return state.indexes().route(topic);
     }
 
     public boolean hasTopics() {
@@ -142,6 +154,7 @@ public final class TopicMachine implements StateMachine, StateFiles {
     public synchronized void open(Path folder) {
         store.open(folder);
         observers.forEach(TopicsState.Observer::onTopics);
+        observers.forEach(TopicsState.Observer::onCatalogue);
     }
 
     @Override

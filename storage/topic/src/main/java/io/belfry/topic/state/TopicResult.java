@@ -19,7 +19,8 @@ public final class TopicResult {
             Reason.NOT_LEASED,
             Reason.TOO_LARGE,
             Reason.FULL,
-            Reason.LIMIT);
+            Reason.LIMIT,
+            Reason.UNAVAILABLE);
 
     private TopicResult() {}
 

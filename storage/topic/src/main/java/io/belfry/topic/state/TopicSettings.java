@@ -87,7 +87,7 @@ public record TopicSettings(
         return attributes.getOrDefault(TopicAttributes.KEY_POINTER, "");
     }
 
-    boolean hasDefaultConsumer() {
+    public boolean hasDefaultConsumer() {
         return !attributes.containsKey(TopicAttributes.DEFAULT_CONSUMER);
     }
 

@@ -3,9 +3,11 @@ package io.belfry.topic.state;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
 import io.belfry.log.internal.LeaderTime;
+import io.belfry.log.internal.LogSettings;
 import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.model.internal.StoredForm;
+import io.belfry.topic.catalogue.ShardCatalogue;
 import io.belfry.topic.consumer.Lease;
 import io.belfry.topic.segment.SegmentStore;
 import java.io.DataInput;
@@ -15,6 +17,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class TopicsState {
     static final StoredForm<byte[]> BYTES = StoredForm.bytes(ReplicatedLog.MAX_COMMAND_BYTES);
 
-    private static final int LATEST_VERSION = 2;
+    private static final int LATEST_VERSION = 3;
+
+    /** A placed shard has its topics' ids from the catalogue, so it numbers its outboxes from here. */
+    private static final long OWN_IDS = 100_000_000_000_000_000L;
 
     /** Told of changes on the thread that applies them. No method blocks. */
     public interface Observer {
@@ -34,6 +40,12 @@ public final class TopicsState {
 
         default void onDeleted(String topic) {}
 
+        /** A topic's shards have taken its definition or its deletion, or are to take it again. */
+        default void onRerouted(String topic) {}
+
+        /** Shards have come or gone, or their replicas should. */
+        default void onCatalogue() {}
+
         /** A tick is being applied. The observer may append entries as part of it. */
         default void onTick() {}
     }
@@ -41,10 +53,16 @@ public final class TopicsState {
     private final SegmentStore store;
 
     private final List<Observer> observers;
-    private final Map<String, Topic> topics = new TreeMap<>();
+    private final NavigableMap<String, Topic> topics = new TreeMap<>();
 
     private final Map<String, TopicConsumer> consumers = new HashMap<>();
     private final LogClock clock = new LogClock();
+    private final TopicIndexes indexes = new TopicIndexes();
+    private final ShardCatalogue catalogue = new ShardCatalogue();
+    private final Outboxes outboxes = new Outboxes(this);
+
+    /** On a placed shard: the token of the last definitions that it has taken. */
+    private long syncToken;
 
     private byte[] secret = {};
     private long lastId;
@@ -76,6 +94,16 @@ public final class TopicsState {
                 topic.log().assumePushedBy(clock.wall());
             }
         }
+        if (version > 2) {
+            syncToken = in.readLong();
+            catalogue.restore(in);
+            topicForm().readAll(in).forEach(outboxes::add);
+        }
+        for (Topic topic : topics.values()) {
+            catalogue.count(topic.shards(), 1);
+            indexes.put(topic);
+            indexes.put(routeOf(topic));
+        }
 
         due = 0;
     }
@@ -86,20 +114,53 @@ public final class TopicsState {
         BYTES.write(out, secret);
         out.writeLong(lastId);
         topicForm().writeAll(out, topics.values());
+        if (version > 2) {
+            out.writeLong(syncToken);
+            catalogue.write(out);
+            topicForm().writeAll(out, outboxes.all());
+        }
     }
 
     public Collection<Topic> topics() {
         return topics.values();
     }
 
+    public Collection<Topic> topicsAfter(String name) {
+        return topics.tailMap(name, false).values();
+    }
+
     public @Nullable Topic find(String name) {
         return topics.get(name);
     }
 
-    /** Null if that topic has been deleted, even if another has its name now. */
+    /** A topic or an outbox. Null if that has been deleted, even if another has its name now. */
     public @Nullable Topic find(String name, long incarnation) {
         Topic topic = topics.get(name);
+        topic = topic != null && topic.incarnation() == incarnation ? topic : outboxes.find(name);
         return topic != null && topic.incarnation() == incarnation ? topic : null;
+    }
+
+    /** Whether its segments can be read, which they cannot while the replica is stopped or being loaded. */
+    public boolean hasFiles() {
+        return store.isOpen();
+    }
+
+    public TopicIndexes indexes() {
+        return indexes;
+    }
+
+    /** Empty on a placed shard. */
+    public ShardCatalogue catalogue() {
+        return catalogue;
+    }
+
+    public Outboxes outboxes() {
+        return outboxes;
+    }
+
+    /** Where this shard appends what it makes for a topic that it defines: the topic, or else its outbox. */
+    public Topic inletOf(Topic topic) throws IOException {
+        return topic.isHeld() ? topic : outboxes.open(topic.name(), topic);
     }
 
     public Topic require(String name) {
@@ -169,23 +230,61 @@ public final class TopicsState {
         return ++lastId;
     }
 
-    /** From now on a snapshot has version 2. Every replica first forgets what one that was loaded from version 1 does not know. */
-    void useLatestVersion() {
-        if (version < LATEST_VERSION) {
-            version = LATEST_VERSION;
+    /** From now on a snapshot has version 2 at least. Every replica first forgets what one that was loaded from version 1 does not know. */
+    void useLevelTwo() {
+        if (version == 1) {
+            version = 2;
             topics.values().forEach(topic -> topic.log().assumePushedBy(clock.wall()));
         }
     }
 
-    void create(String name, long nonce, byte[] firstSecret, TopicSettings settings) throws IOException {
+    void useShards() {
+        useLevelTwo();
+        version = LATEST_VERSION;
+    }
+
+    long syncToken() {
+        return syncToken;
+    }
+
+    /** This is a placed shard, which takes some definitions. */
+    void followCatalogue(long token) {
+        useShards();
+        syncToken = token;
+        lastId = Math.max(lastId, OWN_IDS);
+    }
+
+    /** To be called after every change of the catalogue's shards. */
+    void recatalogued() {
+        if (!catalogue.isEmpty()) {
+            useShards();
+            observers.forEach(Observer::onCatalogue);
+        }
+    }
+
+    SegmentStore store() {
+        return store;
+    }
+
+    Topic create(String name, long nonce, byte[] firstSecret, TopicSettings settings, List<String> shards)
+            throws IOException {
         if (secret.length == 0) {
             secret = firstSecret;
         }
-        Topic topic = new Topic(name, nextId(), nonce, clock.wall(), settings, store);
-        topics.put(name, topic);
+        Topic topic = add(name, nextId(), nonce, clock.wall(), settings, shards);
         if (settings.hasDefaultConsumer()) {
             start(new TopicConsumer(topic, name, topic.incarnation(), clock.wall()), 0);
         }
+        return topic;
+    }
+
+    /** Adds a topic that has no consumer yet. */
+    Topic add(String name, long incarnation, long nonce, long created, TopicSettings settings, List<String> shards) {
+        Topic topic = new Topic(name, incarnation, nonce, created, settings, store);
+        topic.shards = shards.equals(TopicRoute.UNPLACED) ? TopicRoute.UNPLACED : shards;
+        topics.put(name, topic);
+        catalogue.count(shards, 1);
+        return topic;
     }
 
     /** Also adds or removes its default consumer, as the settings say. */
@@ -215,6 +314,12 @@ public final class TopicsState {
         if (topic != null) {
             topic.consumers().forEach(consumer -> consumers.remove(consumer.name()));
             topic.clear();
+            indexes.remove(topic);
+            catalogue.count(topic.shards(), -1);
+            if (topic.isPlaced()) {
+                outboxes.delete(name);
+                feed(topic);
+            }
             observers.forEach(observer -> observer.onDeleted(name));
             observers.forEach(Observer::onTopics);
         }
@@ -225,23 +330,31 @@ public final class TopicsState {
         clock.advance(stamp);
         if (clock.now() >= due) {
             due = Long.MAX_VALUE;
-            for (Topic topic : topics.values()) {
-                if (topic.due(now()) <= now()) {
-                    sweep(topic);
-                    observers.forEach(observer -> observer.onEntries(topic));
-                }
-                due = Math.min(due, topic.due(now()));
-            }
+            sweepIfDue(topics.values());
+            sweepIfDue(outboxes.all());
         }
     }
 
     /** To be called after every change of a topic's entries. */
     public void changed(Topic topic) throws IOException {
-        due = Math.min(due, topic.due(now()));
+        topic.dueAt = topic.due(now());
+        due = Math.min(due, topic.dueAt);
         observers.forEach(observer -> observer.onEntries(topic));
     }
 
+    /** A topic's shards have taken its definition, or no longer have it. */
+    void reroute(String name) {
+        Topic topic = topics.get(name);
+        if (topic != null) {
+            indexes.put(routeOf(topic));
+        }
+        observers.forEach(observer -> observer.onRerouted(name));
+    }
+
     void redefined(Topic topic) throws IOException {
+        feed(topic);
+        indexes.put(topic);
+        indexes.put(routeOf(topic));
         changed(topic);
         observers.forEach(Observer::onTopics);
     }
@@ -261,7 +374,7 @@ public final class TopicsState {
     /** Moves an entry as it is, unless the dead-letter topic is missing or has no room. */
     boolean deadLetter(TopicConsumer consumer, long position) throws IOException {
         Topic source = consumer.topic();
-        Topic target = topics.get(consumer.settings().deadLetterTopic());
+        Topic target = deadLetterInletOf(consumer);
         if (target == null || target.equals(source)) {
             return false;
         }
@@ -273,6 +386,49 @@ public final class TopicsState {
         consumer.remove(position, Total.DEAD_LETTERED);
         changed(target);
         return true;
+    }
+
+    /** A placed shard cannot know of topics elsewhere, so there a dead letter waits in its outbox while its topic is missing. */
+    private @Nullable Topic deadLetterInletOf(TopicConsumer consumer) throws IOException {
+        String name = consumer.settings().deadLetterTopic();
+        Topic topic = topics.get(name);
+        if (topic != null) {
+            return inletOf(topic);
+        }
+        return isPlacedShard() && !name.isEmpty() && outboxes.hasRoomFor(name)
+                ? outboxes.open(name, consumer.topic())
+                : null;
+    }
+
+    private boolean isPlacedShard() {
+        return lastId >= OWN_IDS;
+    }
+
+    private void feed(Topic topic) {
+        topic.shards().stream()
+                .filter(shard -> !shard.equals(LogSettings.DEFAULT_SHARD))
+                .forEach(shard -> catalogue.feedOf(shard).add(topic.name()));
+    }
+
+    private TopicRoute routeOf(Topic topic) {
+        return new TopicRoute(
+                topic.name(),
+                topic.incarnation(),
+                topic.shards(),
+                topic.isPlaced() ? catalogue.behind(topic.name(), topic.shards()) : List.of());
+    }
+
+    private void sweepIfDue(Collection<Topic> all) throws IOException {
+        for (Topic topic : all) {
+            if (topic.dueAt <= now()) {
+                if (topic.due(now()) <= now()) {
+                    sweep(topic);
+                    observers.forEach(observer -> observer.onEntries(topic));
+                }
+                topic.dueAt = topic.due(now());
+            }
+            due = Math.min(due, topic.dueAt);
+        }
     }
 
     private void sweep(Topic topic) throws IOException {

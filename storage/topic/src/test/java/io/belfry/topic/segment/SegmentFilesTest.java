@@ -17,7 +17,7 @@ class SegmentFilesTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aBacklogOfManyPartsKeepsFewFilesOpen(@TempDir Path folder) throws IOException {
-        var disk = new SegmentFiles();
+        var disk = new SegmentFiles(() -> 1);
         disk.open(folder);
         List<Segment> parts = IntStream.range(0, 20)
                 .mapToObj(first -> new Segment(1, first, 0))

@@ -114,7 +114,7 @@ class ConsumerPropertyTest {
             for (int i = 0; i < 20; i++) {
                 apply(new Push("work", 0, batch));
             }
-            apply(new ConsumerCommands.Define("red", "work", 0, EntryMark.START, attributesOf("red")));
+            apply(new ConsumerCommands.Define("red", "work", 0, List.of(EntryMark.START), attributesOf("red")));
             assertThat(consumer("red").backlog().firstUnfiltered()).isBetween(1000L, 5000L);
 
             journal.snapshot();
@@ -249,8 +249,8 @@ class ConsumerPropertyTest {
         Reader old = readers.put(name, moved);
         apply(
                 old == null
-                        ? new ConsumerCommands.Define(name, "work", 0, place, attributesOf(name))
-                        : new ConsumerCommands.Seek(name, place));
+                        ? new ConsumerCommands.Define(name, "work", 0, List.of(place), attributesOf(name))
+                        : new ConsumerCommands.Seek(name, List.of(place)));
         for (EntryMark mark : old == null ? List.<EntryMark>of() : old.marks) {
             assertThat(trim(name, mark)).isFalse();
         }

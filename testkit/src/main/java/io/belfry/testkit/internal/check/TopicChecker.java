@@ -2,6 +2,7 @@ package io.belfry.testkit.internal.check;
 
 import static java.util.Objects.requireNonNull;
 
+import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
@@ -111,13 +112,23 @@ record TopicChecker(History history, CommitOrder order, boolean drained, Finding
             }
             String stream = topic == TestTopic.CHANGES ? "" : send.start().client();
             Arrival older = lastToStart.get(stream);
-            if (older != null && arrival.before < older.after) {
+            if (older != null && arrival.before < older.after && !mayHaveBeenGivenBack(topic, older, arrival, sent)) {
                 findings.broken("Out of order: " + topic.word() + " gave " + send + " before message " + older.message);
             }
             if (older == null || arrival.after > older.after) {
                 lastToStart.put(stream, arrival);
             }
         }
+    }
+
+    /** Whether a list that could not read what it had leased may have hidden the older message while the later one came out. */
+    private boolean mayHaveBeenGivenBack(TestTopic topic, Arrival older, Arrival later, Map<Long, Operation<?>> sent) {
+        long sentAt = requireNonNull(sent.get(older.message)).beganAt();
+        return history.operations(Lease.class).values().stream()
+                .filter(lease ->
+                        lease.call().topic() == topic && lease.beganAt() < later.before && lease.endedAt() > sentAt)
+                .flatMap(lease -> lease.answer(Fact.Undone.class).stream())
+                .anyMatch(undone -> undone.why().contains("are given back"));
     }
 
     private void checkAccount(Totals totals, Map<Long, Operation<?>> sent, List<Arrival> out, long owed) {

@@ -16,7 +16,12 @@ public enum TestTopic {
     /** Fed by a bucket, with a record for each commit. */
     CHANGES,
     /** Pushed to an HTTP endpoint. */
-    HOOKS;
+    HOOKS,
+    /** Fed with the dead letters of the topic {@link #SPOILED}. */
+    LETTERS;
+
+    /** The topic whose entries are received once, and never deleted. */
+    public static final String SPOILED = "spoiled";
 
     private static final Pattern BODY = Pattern.compile("[a-z]+~([0-9]{1,18})~[0-9a-z]*~");
 

@@ -2,19 +2,14 @@ package io.belfry.testkit.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.belfry.log.internal.LogHost;
+import io.belfry.api.data.DataException;
 import io.belfry.log.internal.LogSettings;
-import io.belfry.log.internal.ReplicatedLog;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.CommandBatch;
-import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.Platform;
 import io.belfry.testkit.internal.world.Network;
-import io.belfry.testkit.internal.world.TestHost;
-import io.belfry.testkit.internal.world.TestHosts;
 import io.belfry.testkit.internal.world.World;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,10 +21,10 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SimulatedGroup {
     private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-    private static final long LATE_NANOS = TimeUnit.SECONDS.toNanos(8);
 
     /** What stands for the entry with which a leader begins its term. */
     private static final byte[] NO_OP = {};
@@ -50,63 +44,25 @@ public final class SimulatedGroup {
     private final Platform clock;
     private final Random random;
     private final Network network;
-    private final List<String> voters;
+    private final SimulatedConditions conditions;
+    private volatile List<String> voters;
     private final Map<String, SimulatedLog> running = new TreeMap<>();
     private final Map<String, SimulatedDisk> disks = new ConcurrentHashMap<>();
     private final List<byte[]> committed = new ArrayList<>();
     private final Queue<Uncommitted> uncommitted = new ArrayDeque<>();
     private @Nullable SimulatedLog leader;
+    private final List<String> discardedVoters = new ArrayList<>();
     private long term;
     private String straggler = "";
     private Duration lag = Duration.ZERO;
-    private volatile double loss;
-    private volatile long delayNanos = TimeUnit.MILLISECONDS.toNanos(1);
 
-    public SimulatedGroup(World world, TestHosts hosts) {
+    SimulatedGroup(World world, Network network, SimulatedConditions conditions, List<String> voters) {
         this.clock = world.platform();
         this.random = world.random();
-        this.network = hosts.network();
-        this.voters = hosts.all().stream().map(TestHost::name).toList();
-        round();
-    }
-
-    /** What one run of a member opens its log on. */
-    public LogHost hostOn(Platform platform) {
-        return new LogHost() {
-            @Override
-            public ReplicatedLog open(
-                    LogSettings settings, StateMachine machine, Executor callbacks, MemoryAccount memory) {
-                SimulatedDisk disk =
-                        disks.computeIfAbsent(settings.memberName(), unused -> new SimulatedDisk(settings.folder()));
-                return new SimulatedLog(SimulatedGroup.this, settings, machine, disk, platform, callbacks, memory);
-            }
-
-            @Override
-            public Optional<String> whyDataIsLeftBehind(LogSettings settings) {
-                return Optional.empty();
-            }
-
-            @Override
-            public DiskUsage measure(Path folder) {
-                return new DiskUsage(0, 0);
-            }
-
-            @Override
-            public Platform platform() {
-                return platform;
-            }
-
-            @Override
-            public void close() {
-                // The threads are the member's.
-            }
-        };
-    }
-
-    /** Sets the share of replies that are lost and of calls that come seconds late, and the longest delay of other messages. */
-    public void setConditions(double share, Duration delay) {
-        loss = share;
-        delayNanos = Math.max(1, delay.toNanos());
+        this.network = network;
+        this.conditions = conditions;
+        this.voters = voters;
+        schedule(this::round, 0);
     }
 
     /** Makes one member learn of commits late while its own calls go through, as with a slow disk. Any other keeps up again. */
@@ -120,12 +76,14 @@ public final class SimulatedGroup {
         leader = null;
     }
 
-    /** Has a member's replica start over from its disk, while its process goes on. */
+    /** Has a member's replica, if it runs one, start over from its disk while its process goes on. */
     public synchronized void reload(String member) {
-        SimulatedLog log = requireNonNull(running.get(member));
-        leave(log);
-        log.load();
-        join(log);
+        SimulatedLog log = running.get(member);
+        if (log != null) {
+            leave(log);
+            log.load();
+            join(log);
+        }
     }
 
     /** How many leaders there have been. */
@@ -141,7 +99,7 @@ public final class SimulatedGroup {
     /** Whether each member that has a majority is ready, with all that has been committed. */
     public synchronized boolean isCaughtUp() {
         return running.values().stream()
-                .filter(this::hasMajority)
+                .filter(log -> voters.contains(log.member()) && hasMajority(log))
                 .allMatch(log -> leader().isPresent() && log.isReady() && log.hasApplied(committed.size() - 1L));
     }
 
@@ -156,12 +114,82 @@ public final class SimulatedGroup {
     }
 
     /** Ends a member's replica as a crash does, before the services on top of it have closed. */
-    public void crash(String member) {
+    void crash(String member) {
         SimulatedLog log;
         synchronized (this) {
             log = running.get(member);
         }
-        requireNonNull(log).close();
+        if (log != null) {
+            log.close();
+        }
+    }
+
+    SimulatedDisk diskOf(LogSettings settings) {
+        return disks.computeIfAbsent(settings.memberName(), unused -> new SimulatedDisk(settings.folder()));
+    }
+
+    boolean hasDisk(String member) {
+        return disks.containsKey(member);
+    }
+
+    /** The committed entries are kept here, so a voter's lost disk would go unnoticed but for this list. */
+    synchronized void discard(String member) {
+        if (disks.remove(member) != null && voters.contains(member)) {
+            discardedVoters.add(member);
+        }
+    }
+
+    /** The members that have removed their replica while they voted. */
+    public synchronized List<String> discardedVoters() {
+        return List.copyOf(discardedVoters);
+    }
+
+    /** It takes a leader with a majority before and after, and a new voter that runs. The reply may be lost. */
+    CompletableFuture<Void> setVoter(SimulatedLog from, String member, boolean votes) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        schedule(
+                () -> {
+                    List<String> before = voters;
+                    SimulatedLog joining = running.get(member);
+                    boolean possible = from.equals(leader)
+                            && hasMajority(from)
+                            && (!votes || (joining != null && connects(from, joining)));
+                    voters = Stream.concat(
+                                    before.stream().filter(voter -> !voter.equals(member)),
+                                    votes ? Stream.of(member) : Stream.empty())
+                            .sorted()
+                            .toList();
+                    if (!possible || !hasMajority(from)) {
+                        voters = before;
+                        done.completeExceptionally(
+                                new DataException(DataException.Reason.UNAVAILABLE, "The voters cannot change now."));
+                    } else if (conditions.losesReply()) {
+                        done.completeExceptionally(new DataException(
+                                DataException.Reason.UNKNOWN, "The change has not ended, and may yet."));
+                    } else {
+                        done.complete(null);
+                    }
+                },
+                conditions.delayOfCall() + random.nextLong(ROUND_NANOS));
+        return done;
+    }
+
+    CompletableFuture<Boolean> transferLeadership(SimulatedLog from, String member) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        later(() -> {
+            SimulatedLog heir = running.get(member);
+            boolean possible = from.equals(leader)
+                    && heir != null
+                    && voters.contains(member)
+                    && connects(from, heir)
+                    && hasMajority(heir);
+            if (possible) {
+                elect(requireNonNull(heir));
+                replicate();
+            }
+            done.complete(possible);
+        });
+        return done;
     }
 
     Random random() {
@@ -213,13 +241,13 @@ public final class SimulatedGroup {
                 atLeader.accept(
                         target,
                         reply -> later(() -> {
-                            if (connects(from, target) && random.nextDouble() >= loss) {
+                            if (connects(from, target) && !conditions.losesReply()) {
                                 answer.complete(reply);
                             }
                         }));
             }
         };
-        schedule(arrival, random.nextLong(random.nextDouble() < loss ? LATE_NANOS : delayNanos));
+        schedule(arrival, conditions.delayOfCall());
         return answer;
     }
 
@@ -243,12 +271,13 @@ public final class SimulatedGroup {
                 if (office != null
                         && office.equals(leader)
                         && follower.equals(running.get(follower.member()))
+                        && voters.contains(follower.member())
                         && connects(office, follower)) {
                     follower.follow(office, index);
                 }
             };
             boolean lags = follower.member().equals(straggler) && !follower.equals(office);
-            schedule(arrival, random.nextLong(delayNanos) + (lags ? lag.toNanos() : 0));
+            schedule(arrival, conditions.delay() + (lags ? lag.toNanos() : 0));
         }
     }
 
@@ -256,8 +285,11 @@ public final class SimulatedGroup {
         if (leader != null && !hasMajority(leader) && random.nextInt(5) == 0) {
             leader = null;
         }
-        List<SimulatedLog> candidates =
-                running.values().stream().filter(this::hasMajority).toList();
+        List<SimulatedLog> candidates = leader != null
+                ? List.of()
+                : running.values().stream()
+                        .filter(log -> voters.contains(log.member()) && hasMajority(log))
+                        .toList();
         if (leader == null && !candidates.isEmpty() && random.nextBoolean()) {
             elect(candidates.get(random.nextInt(candidates.size())));
         }
@@ -279,11 +311,12 @@ public final class SimulatedGroup {
     }
 
     private boolean hasMajority(SimulatedLog log) {
-        return 2
-                        * running.values().stream()
-                                .filter(other -> connects(log, other))
-                                .count()
-                > voters.size();
+        int reached = 0;
+        for (String voter : voters) {
+            SimulatedLog other = running.get(voter);
+            reached += other != null && connects(log, other) ? 1 : 0;
+        }
+        return 2 * reached > voters.size();
     }
 
     private boolean connects(SimulatedLog one, SimulatedLog other) {
@@ -291,7 +324,7 @@ public final class SimulatedGroup {
     }
 
     private void later(Runnable step) {
-        schedule(step, random.nextLong(delayNanos));
+        schedule(step, conditions.delay());
     }
 
     private void schedule(Runnable step, long nanos) {
@@ -302,5 +335,12 @@ public final class SimulatedGroup {
                     }
                 },
                 nanos);
+    }
+
+    /** The machines of the replicas that run, by member. Only to be read. */
+    public synchronized Map<String, StateMachine> machines() {
+        Map<String, StateMachine> machines = new TreeMap<>();
+        running.forEach((member, log) -> machines.put(member, log.machine()));
+        return machines;
     }
 }

@@ -1,14 +1,13 @@
 package io.belfry.testkit.internal.log;
 
-import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException;
 import io.belfry.log.internal.LeaderTime;
 import io.belfry.log.internal.LogSettings;
+import io.belfry.log.internal.ReplicaStatus;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.BatchingLog;
 import io.belfry.log.proposal.CommandBatch;
 import io.belfry.log.proposal.EntryApplier;
-import io.belfry.log.supervision.ShardStatus;
 import io.belfry.runtime.internal.MemoryAccount;
 import io.belfry.runtime.internal.Platform;
 import java.io.ByteArrayInputStream;
@@ -35,6 +34,7 @@ final class SimulatedLog extends BatchingLog {
     private final long run;
     private EntryApplier applier;
     private volatile Optional<String> leader = Optional.empty();
+    private volatile long term;
     private long heardAt;
 
     SimulatedLog(
@@ -46,6 +46,7 @@ final class SimulatedLog extends BatchingLog {
             Executor callbacks,
             MemoryAccount memory) {
         super(
+                settings,
                 platform,
                 callbacks,
                 memory,
@@ -84,21 +85,21 @@ final class SimulatedLog extends BatchingLog {
     }
 
     @Override
-    public ShardView view(List<String> problems) {
+    public ReplicaStatus status(List<String> problems) {
         SimulatedDisk.Snapshot taken = disk.snapshot;
         long snapshot = taken == null ? -1 : taken.index();
-        return new ShardStatus(
-                settings.shard(),
-                Optional.empty(),
+        return new ReplicaStatus(
+                settings.placement().map(placement -> settings.shard()),
                 leader,
                 voters(),
                 List.of(),
                 isReady(),
                 false,
                 machine.revision(),
-                group.term(),
+                term,
                 applied().get(),
                 snapshot,
+                machine.files().bytes(),
                 problems);
     }
 
@@ -109,8 +110,15 @@ final class SimulatedLog extends BatchingLog {
 
     @Override
     public CompletableFuture<Void> setVoter(String member, boolean votes) {
-        return CompletableFuture.failedFuture(
-                new DataException(DataException.Reason.INVALID, "Every member of a simulated shard votes."));
+        return settings.placement().isPresent()
+                ? group.setVoter(this, member, votes).thenRunAsync(() -> {}, platform.listeners())
+                : CompletableFuture.failedFuture(new DataException(
+                        DataException.Reason.INVALID, "Every member of a simulated default shard votes."));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> transferLeadership(String member) {
+        return group.transferLeadership(this, member);
     }
 
     @Override
@@ -123,22 +131,22 @@ final class SimulatedLog extends BatchingLog {
     }
 
     @Override
-    protected Optional<String> leader() {
+    public Optional<String> leader() {
         return leader;
     }
 
     @Override
-    protected CompletableFuture<CommandBatch.Answer> append(byte[] batch) {
+    public CompletableFuture<CommandBatch.Answer> append(byte[] batch) {
         return group.append(this, batch);
     }
 
     @Override
-    protected CompletableFuture<CommandBatch.Answer> readIndex() {
+    public CompletableFuture<CommandBatch.Answer> readIndex() {
         return group.readIndex(this);
     }
 
     @Override
-    protected void found() {
+    public void found() {
         throw new IllegalStateException("A simulated shard is never blank.");
     }
 
@@ -154,6 +162,10 @@ final class SimulatedLog extends BatchingLog {
 
     String member() {
         return settings.memberName();
+    }
+
+    StateMachine machine() {
+        return machine;
     }
 
     boolean hasApplied(long index) {
@@ -179,6 +191,7 @@ final class SimulatedLog extends BatchingLog {
         }
         applyUpTo(committed);
         heardAt = platform.nanoTime();
+        term = group.term();
         believe(Optional.of(office.member()));
     }
 
@@ -209,7 +222,7 @@ final class SimulatedLog extends BatchingLog {
                 results = entry.length == 0 ? List.of() : applier.apply(new ByteArrayInputStream(entry));
                 disk.applied = Math.max(disk.applied, index);
                 applied().advance(index);
-                if (group.random().nextInt(ENTRIES_PER_SNAPSHOT) == 0 && machine.canCapture()) {
+                if (group.random().nextInt(ENTRIES_PER_SNAPSHOT) == 0 && applier.canCapture()) {
                     disk.takeSnapshot(index, applier, machine.files());
                 }
             }

@@ -41,7 +41,8 @@ public final class Ledger {
     private final Journal journal;
     private final Random random;
 
-    public Ledger(TopicService topics, NotificationProviderService broker, Journal journal, Random random) {
+    public Ledger(
+            TopicService topics, NotificationProviderService broker, Journal journal, Random random, int partitions) {
         this.topics = topics;
         this.broker = broker;
         this.journal = journal;
@@ -49,6 +50,8 @@ public final class Ledger {
         var unusedTopic = topics.declare(
                 TOPIC,
                 Map.of(
+                        TopicAttributes.PARTITIONS,
+                        Integer.toString(partitions),
                         TopicAttributes.REPLAY_PERIOD,
                         "5",
                         TopicAttributes.VISIBILITY_TIMEOUT,

@@ -4,6 +4,7 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.queue.Entry;
+import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicService;
 import io.belfry.api.queue.TopicView;
@@ -11,6 +12,7 @@ import io.belfry.testkit.internal.history.Fact;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.QueueFact;
 import io.belfry.testkit.internal.history.TestTopic;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -39,12 +41,20 @@ public final class Messages {
     public CompletionStage<?> send(TestTopic topic) {
         long id = journal.begin(call -> new QueueFact.Enqueue(call, topic));
         return Refusals.noted(
-                journal, id, topics.push(topic.word(), Message.of(topic.body(id))), entry -> new Fact.Done(id));
+                journal,
+                id,
+                topics.push(topic == TestTopic.LETTERS ? TestTopic.SPOILED : topic.word(), Message.of(topic.body(id))),
+                entry -> new Fact.Done(id));
     }
 
     /** Sends a message to the vault topic, unless it is close to holding more than one inspection can read. */
     public CompletionStage<?> store() {
         return stored < MAX_PEEK * 3 / 4 ? send(TestTopic.VAULT) : CompletableFuture.completedFuture(null);
+    }
+
+    /** Receives entries and leaves them visible, so that the next receive makes dead letters of them, in their order. */
+    public CompletionStage<?> spoil() {
+        return topics.list(TestTopic.SPOILED, MAX_PEEK, ListOptions.defaults().withVisibilityTimeout(Duration.ZERO));
     }
 
     public CompletionStage<?> raiseAlarm() {
@@ -60,7 +70,7 @@ public final class Messages {
         return topics.topics().thenAccept(views -> {
             for (TestTopic topic : TestTopic.values()) {
                 views.stream()
-                        .filter(view -> view.name().equals(topic.word()))
+                        .filter(view -> view.name().equals(topic.word()) && view.isAvailable())
                         .forEach(view -> journal.note(totals(topic, view)));
             }
         });

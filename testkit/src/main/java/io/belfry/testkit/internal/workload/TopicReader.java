@@ -24,9 +24,10 @@ import java.util.stream.IntStream;
 public final class TopicReader {
     private static final Duration LEASE = Duration.ofSeconds(6);
     private static final ListOptions OPTIONS = ListOptions.defaults().withVisibilityTimeout(LEASE);
-    private static final List<TestTopic> WORKED = List.of(TestTopic.JOBS, TestTopic.ALARMS, TestTopic.CHANGES);
+    private static final List<TestTopic> WORKED =
+            List.of(TestTopic.JOBS, TestTopic.ALARMS, TestTopic.CHANGES, TestTopic.LETTERS);
     private static final List<TestTopic> DRAINED =
-            List.of(TestTopic.JOBS, TestTopic.ALARMS, TestTopic.CHANGES, TestTopic.VAULT);
+            List.of(TestTopic.JOBS, TestTopic.ALARMS, TestTopic.CHANGES, TestTopic.LETTERS, TestTopic.VAULT);
     private static final Pattern REVISION = Pattern.compile("\"versionId\":\"([0-9]+)\"");
     private static final int ABANDON_ONE_IN = 25;
 

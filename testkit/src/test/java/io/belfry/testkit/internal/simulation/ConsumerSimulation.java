@@ -8,6 +8,6 @@ public final class ConsumerSimulation {
 
     /** Runs one seed, and throws an {@link AssertionError} that names it if a promise was broken. */
     public static StorageSimulation.Summary run(long seed) throws IOException {
-        return StorageSimulation.run(seed, true);
+        return StorageSimulation.run(seed, StorageSimulation.Focus.CONSUMERS);
     }
 }

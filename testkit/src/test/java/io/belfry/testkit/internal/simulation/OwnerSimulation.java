@@ -14,7 +14,7 @@ import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.OwnerFact;
 import io.belfry.testkit.internal.history.RunFact;
-import io.belfry.testkit.internal.log.SimulatedGroup;
+import io.belfry.testkit.internal.log.SimulatedShards;
 import io.belfry.testkit.internal.workload.OwnerClient;
 import io.belfry.testkit.internal.world.Network;
 import io.belfry.testkit.internal.world.NetworkConditions;
@@ -48,7 +48,7 @@ public final class OwnerSimulation {
     private final Random random;
     private final Path base;
     private final TestHosts hosts;
-    private final SimulatedGroup group;
+    private final SimulatedShards shards;
     private final HistoryRecorder recorder;
     private final Map<String, Member> members = new TreeMap<>();
     private final List<BrokerView> brokers = new ArrayList<>();
@@ -76,7 +76,7 @@ public final class OwnerSimulation {
                         2000,
                         "absence.limit.millis",
                         ABSENCE_LIMIT.toMillis()));
-        group = new SimulatedGroup(world, hosts);
+        shards = new SimulatedShards(world, hosts);
     }
 
     /**
@@ -250,9 +250,7 @@ public final class OwnerSimulation {
 
     private void started(TestHost host) {
         StorageNode node = StorageNode.start(
-                host.broker().services(),
-                DataSettings.parse(Map.of(), base.resolve(host.name())),
-                group.hostOn(host.platform()));
+                host.broker().services(), DataSettings.parse(Map.of(), base.resolve(host.name())), shards.hostOn(host));
         Journal journal = recorder.journalOn(host);
         BrokerView view = host.broker().view();
         brokers.add(view);

@@ -17,6 +17,7 @@ import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.RunFact;
 import io.belfry.testkit.internal.history.TestTopic;
 import io.belfry.testkit.internal.log.SimulatedGroup;
+import io.belfry.testkit.internal.log.SimulatedShards;
 import io.belfry.testkit.internal.workload.Ledger;
 import io.belfry.testkit.internal.workload.Messages;
 import io.belfry.testkit.internal.workload.Refusals;
@@ -30,8 +31,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
@@ -39,7 +42,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 
 /**
- * Runs real trees, topics and buckets on a {@link SimulatedGroup}, through faults that a seed chooses; heals them; and checks the
+ * Runs real trees, topics and buckets on {@link SimulatedShards}, through faults that a seed chooses; heals them; and checks the
  * history, with the clients and the checkers of {@code bin/faults}. The same seed gives the same run.
  */
 public final class StorageSimulation {
@@ -53,6 +56,13 @@ public final class StorageSimulation {
     /** What a run did: its leaders, and how often each kind of fact was noted, or each failure. */
     public record Summary(long leaders, Map<String, Long> facts) {}
 
+    /** What most of a run's work is. */
+    enum Focus {
+        STORAGE,
+        CONSUMERS,
+        SHARDS
+    }
+
     private record Member(
             StorageNode node,
             Journal journal,
@@ -65,14 +75,15 @@ public final class StorageSimulation {
     private final Random random;
     private final Path base;
     private final boolean stragglers;
-    private final boolean withLedger;
+    private final Focus focus;
+    private final ShardOperator operator;
     private final TestHosts hosts;
-    private final SimulatedGroup group;
+    private final SimulatedShards shards;
     private final HistoryRecorder recorder;
     private final Map<String, Member> members = new TreeMap<>();
 
-    private StorageSimulation(long seed, Path base, boolean withLedger) {
-        this.withLedger = withLedger;
+    private StorageSimulation(long seed, Path base, Focus focus) {
+        this.focus = focus;
         this.base = base;
         stragglers = seed % 2 == 1;
         world = new VirtualWorld(seed);
@@ -81,9 +92,10 @@ public final class StorageSimulation {
         recorder = new HistoryRecorder(world.platform());
         hosts = new TestHosts(
                 world,
-                random.nextInt(5) == 0 ? 5 : 3,
+                focus == Focus.SHARDS ? random.nextInt(4, 6) : random.nextInt(5) == 0 ? 5 : 3,
                 Map.of("receipt.deadline.millis", 6000, "absence.limit.millis", 6000));
-        group = new SimulatedGroup(world, hosts);
+        shards = new SimulatedShards(world, hosts);
+        operator = new ShardOperator(hosts, shards, random);
     }
 
     /**
@@ -92,17 +104,17 @@ public final class StorageSimulation {
      * @throws AssertionError if a promise was broken; it names the seed
      */
     public static Summary run(long seed) throws IOException {
-        return run(seed, false);
+        return run(seed, Focus.STORAGE);
     }
 
-    static Summary run(long seed, boolean withLedger) throws IOException {
+    static Summary run(long seed, Focus focus) throws IOException {
         Path base = Files.createTempDirectory("belfry-simulation");
-        StorageSimulation simulation = new StorageSimulation(seed, base, withLedger);
+        StorageSimulation simulation = new StorageSimulation(seed, base, focus);
         try {
             return simulation.play();
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
-                    "Seed " + seed + " of " + (withLedger ? "consumers" : "storage")
+                    "Seed " + seed + " of " + focus.name().toLowerCase(Locale.ROOT)
                             + " failed; replay it with bin/simulate --seed " + seed + "\n" + e.getMessage(),
                     e);
         } finally {
@@ -120,6 +132,10 @@ public final class StorageSimulation {
             if (random.nextInt(8) == 0) {
                 fault();
             }
+            if (focus == Focus.SHARDS && random.nextInt(5) == 0) {
+                Member member = anyMember();
+                watch(member, operator.act(member.node()));
+            }
             work(anyMember());
             hosts.pass(Duration.ofMillis(random.nextInt(random.nextInt(12) == 0 ? 1500 : 20)));
         }
@@ -134,15 +150,17 @@ public final class StorageSimulation {
             member.registers().noteReplica();
         }
         History history = recorder.history();
-        List<String> faults = HistoryVerdict.onStorage(history);
+
+        List<String> faults = new ArrayList<>(HistoryVerdict.onStorage(history));
+        faults.addAll(operator.check(members.values().stream().map(Member::node).toList()));
         if (!faults.isEmpty()) {
             throw new AssertionError(String.join("\n", faults.subList(0, Math.min(10, faults.size()))));
         }
+        Map<String, Long> facts = history.lines().stream()
+                .collect(Collectors.groupingBy(line -> kindOf(line.fact()), TreeMap::new, Collectors.counting()));
+        facts.putAll(operator.counts());
         return new Summary(
-                group.term(),
-                history.lines().stream()
-                        .collect(Collectors.groupingBy(
-                                line -> kindOf(line.fact()), TreeMap::new, Collectors.counting())));
+                shards.groups().stream().mapToLong(SimulatedGroup::term).sum(), facts);
     }
 
     private void prepare(StorageNode node) {
@@ -158,6 +176,16 @@ public final class StorageSimulation {
                                             TopicAttributes.MAX_ENTRY_SIZE,
                                             "2048")));
         }
+        hosts.await(
+                "a source of dead letters",
+                node.topics()
+                        .create(
+                                TestTopic.SPOILED,
+                                Map.of(
+                                        TopicAttributes.DEAD_LETTER_TOPIC,
+                                        TestTopic.LETTERS.word(),
+                                        TopicAttributes.MAX_RECEIVE_COUNT,
+                                        "1")));
         String changes = TestTopic.CHANGES.word();
         hosts.await(
                 "a binding",
@@ -171,16 +199,22 @@ public final class StorageSimulation {
     }
 
     private void work(Member member) {
-        CompletionStage<?> call = withLedger && random.nextInt(4) > 0
+        CompletionStage<?> call = focus != Focus.STORAGE && random.nextInt(4) > (focus == Focus.SHARDS ? 2 : 0)
                 ? member.ledger().work()
-                : switch (random.nextInt(10)) {
+                : switch (random.nextInt(14)) {
                     case 0, 1, 2 -> member.registers().commit();
                     case 3, 4 -> member.registers().read();
                     case 5 -> member.messages().send(TestTopic.JOBS);
                     case 6 -> member.messages().store();
                     case 7 -> member.messages().raiseAlarm();
+                    case 8, 9 -> member.messages().send(TestTopic.LETTERS);
+                    case 10, 11 -> member.messages().spoil();
                     default -> member.reader().work();
                 };
+        watch(member, call);
+    }
+
+    private static void watch(Member member, CompletionStage<?> call) {
         var unused = call.whenComplete((result, failure) -> {
             if (failure != null && Refusals.outcomeOf(failure).isEmpty()) {
                 member.journal().note(new RunFact.Surprise("a call ended in " + Refusals.causeOf(failure)));
@@ -195,6 +229,7 @@ public final class StorageSimulation {
             return;
         }
         Network network = hosts.network();
+        SimulatedGroup group = oneOf(shards.groups());
         switch (random.nextInt(stragglers ? 13 : 11)) {
             case 0 -> network.cut(host.name(), oneOf(hosts.all()).name());
             case 1 ->
@@ -209,8 +244,8 @@ public final class StorageSimulation {
             case 4 -> group.depose();
             case 5 -> group.reload(host.name());
             case 6, 7 -> {
-                group.setConditions(
-                        random.nextBoolean() ? 0 : random.nextDouble(0.2), Duration.ofMillis(random.nextInt(80)));
+                shards.conditions()
+                        .set(random.nextBoolean() ? 0 : random.nextDouble(0.2), Duration.ofMillis(random.nextInt(80)));
                 world.delayListeners(Duration.ofMillis(random.nextInt(3) == 0 ? 30 : 0));
             }
             case 11, 12 -> group.setStraggler(host.name(), Duration.ofMillis(random.nextInt(1500)));
@@ -221,19 +256,23 @@ public final class StorageSimulation {
     private void heal() {
         hosts.network().heal();
         hosts.all().stream().filter(host -> !host.isRunning()).forEach(this::start);
-        group.setConditions(0, Duration.ofMillis(1));
-        group.setStraggler(hosts.all().get(0).name(), Duration.ZERO);
+        shards.conditions().set(0, Duration.ofMillis(1));
+        shards.groups().forEach(group -> group.setStraggler("", Duration.ZERO));
         world.delayListeners(Duration.ZERO);
         hosts.pass(CALM);
+        operator.awaitRest(anyMember().node());
     }
 
     private void drain(Member member) {
         hosts.await(() -> "the topics to be emptied", () -> {
+            hosts.await("a receive", member.messages().spoil());
             Arrays.stream(TestTopic.values())
                     .forEach(turn -> hosts.await("a receive", member.reader().drain()));
-            boolean empty = hosts.await("the topics", member.node().topics().topics()).stream()
-                    .flatMap(topic -> topic.consumers().stream())
-                    .allMatch(consumer -> consumer.lag() == 0);
+            boolean empty = operator.hasRelayedAll()
+                    && hosts.await("the topics", member.node().topics().topics()).stream()
+                            .allMatch(topic -> topic.isAvailable()
+                                    && topic.consumers().stream().allMatch(consumer -> consumer.lag() == 0))
+                    && operator.hasRelayedAll();
             hosts.pass(Duration.ofMillis(empty ? 0 : 1000));
             return empty;
         });
@@ -246,9 +285,7 @@ public final class StorageSimulation {
 
     private void startStorage(TestHost host) {
         StorageNode node = StorageNode.start(
-                host.broker().services(),
-                DataSettings.parse(SETTINGS, base.resolve(host.name())),
-                group.hostOn(host.platform()));
+                host.broker().services(), DataSettings.parse(SETTINGS, base.resolve(host.name())), shards.hostOn(host));
         Journal journal = recorder.journalOn(host);
         journal.note(new RunFact.Started(host.name() + recorder.now(), recorder.now()));
         members.put(
@@ -259,7 +296,10 @@ public final class StorageSimulation {
                         new Registers(node.data("test"), journal, random),
                         new Messages(node.topics(), host.client(), journal, () -> false),
                         new TopicReader(node.topics(), journal, random),
-                        withLedger ? new Ledger(node.topics(), host.client(), journal, random) : null));
+                        focus == Focus.STORAGE
+                                ? null
+                                : new Ledger(
+                                        node.topics(), host.client(), journal, random, focus == Focus.SHARDS ? 3 : 1)));
     }
 
     private void end(TestHost host, boolean cleanly) {
@@ -269,7 +309,7 @@ public final class StorageSimulation {
             node.close();
             host.stop();
         } else {
-            host.crash();
+            host.crash(() -> shards.crash(host.name()));
             node.close();
         }
     }

@@ -37,6 +37,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class Client {
     private final Journal journal;
     private final SignalClient signaller;
+    private final ReplicaMonitor monitor;
     private final Registers registers;
     private final Messages messages;
     private final ActivityScheduler pace;
@@ -61,7 +62,7 @@ public final class Client {
         signaller = new SignalClient(broker, view, journal, random, System.nanoTime() - uptime);
         Signals signals = new Signals(signaller, new Random());
         Owners owners = new Owners(new OwnerClient(broker, view, journal, random, token -> {}), new Random());
-        ReplicaMonitor monitor = new ReplicaMonitor(view, shards, journal, number(settings, "epoch"));
+        monitor = new ReplicaMonitor(view, shards, journal, number(settings, "epoch"));
         registers = new Registers(data, journal, random);
         messages = new Messages(topics, broker, journal, monitor::isReady);
         TopicReader consumer = new TopicReader(topics, journal, random);
@@ -80,7 +81,10 @@ public final class Client {
         pace.every(Phase.WORK, 2000, messages::raiseAlarm);
         pace.every(Phase.WORK, 2000, messages::store);
         pace.every(Phase.WORK, 700, consumer::work);
-        pace.every(Phase.WORK, 1000, new Ledger(topics, broker, journal, new Random())::work);
+        pace.every(Phase.WORK, 1000, new Ledger(topics, broker, journal, new Random(), (int)
+                number(settings, "partitions"))::work);
+        pace.every(Phase.WORK, 2000, () -> messages.send(TestTopic.LETTERS));
+        pace.every(Phase.WORK, 1500, messages::spoil);
         pace.every(Phase.CALM, 100, signaller::publish);
         pace.every(Phase.DRAIN, 300, consumer::drain);
         pace.every(Phase.DRAIN, 500, messages::noteTotals);
@@ -97,12 +101,17 @@ public final class Client {
         pace.stop();
     }
 
+    /** It waits for this node's replicas, so that the next fault does not find one still catching up. */
     private CompletionStage<?> survey() {
+        if (!monitor.isReady()) {
+            return CompletableFuture.completedFuture(0);
+        }
         long since = System.nanoTime();
         if (soak) {
             journal.note(ResourceGauge.weigh());
         }
-        return messages.noteTotals()
+        return messages.spoil()
+                .thenCompose(spoiled -> messages.noteTotals())
                 .thenRun(registers::noteReplica)
                 .thenCompose(done -> CompletableFuture.allOf(
                         messages.inspect().toCompletableFuture(),

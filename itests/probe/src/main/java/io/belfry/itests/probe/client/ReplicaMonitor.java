@@ -5,7 +5,9 @@ import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.ShardAdmin;
 import io.belfry.testkit.internal.history.Journal;
 import io.belfry.testkit.internal.history.RunFact.Standing;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Records each change of this node's replica state and clock offset in the journal. */
@@ -27,16 +29,27 @@ final class ReplicaMonitor {
     }
 
     boolean isReady() {
-        return shards.shards().get(0).isReady();
+        return areReady(shards.shards());
+    }
+
+    /** Whether this node has every replica that it should, each has caught up, and none moves. */
+    private boolean areReady(List<ShardView> all) {
+        return all.stream()
+                .allMatch(shard -> shard.isReady()
+                        && shard.move().isEmpty()
+                        && (shard.hasReplica() || !shard.voters().contains(view.memberName())));
     }
 
     void look() {
-        ShardView shard = shards.shards().get(0);
+        List<ShardView> all = shards.shards();
         long offMillis = System.currentTimeMillis() - System.nanoTime() / 1_000_000 - epoch;
         Standing now = new Standing(
-                shard.leader().equals(Optional.of(view.memberName())),
-                shard.isReady(),
-                shard.isStopped() ? String.join(" ", shard.problems()) : "",
+                all.get(0).leader().equals(Optional.of(view.memberName())),
+                areReady(all),
+                all.stream()
+                        .filter(ShardView::isStopped)
+                        .flatMap(shard -> shard.problems().stream())
+                        .collect(Collectors.joining(" ")),
                 Math.round(offMillis / HOUR_MILLIS));
         if (!now.equals(last)) {
             last = now;

@@ -85,7 +85,7 @@ public final class HealthDiagnosis {
      */
     static boolean isReady(Parts parts) {
         return parts.broker().filter(HealthDiagnosis::hasJoined).isPresent()
-                && parts.areShardsReady()
+                && parts.isDefaultShardReady()
                 && parts.connectors().allMatch(Connector::isReady);
     }
 
@@ -186,7 +186,8 @@ public final class HealthDiagnosis {
                     "Of " + seen.members().size() + " members only "
                             + shard.voters().get(0) + " votes in the shard " + name
                             + ", so a commit is on one disk when it is acknowledged.",
-                    "Give others a vote with belfry:voter-add.");
+                    "Give others a vote with belfry:voter-add"
+                            + (name.equals("default") ? "." : " --shard " + name + "."));
         }
         if (shard.leader().isEmpty()) {
             here(
@@ -195,8 +196,9 @@ public final class HealthDiagnosis {
                     "The shard " + name + " has no leader.",
                     shard.voters().isEmpty()
                             ? "See belfry:shards."
-                            : "Nothing commits until a majority of " + String.join(", ", shard.voters()) + " is up.");
-        } else if (!shard.isReady()) {
+                            : (name.equals("default") ? "Nothing commits" : "Its topics are unavailable")
+                                    + " until a majority of " + String.join(", ", shard.voters()) + " is up.");
+        } else if (!shard.isReady() && shard.move().isEmpty()) {
             here(Kind.SHARD, name, seen.member() + " is catching up with the shard " + name + ".", "");
         }
     }

@@ -106,9 +106,9 @@ public final class Monitor implements HealthService {
         });
     }
 
-    /** Reads the topics, unless a shard is not ready: the read would then wait many seconds, and add nothing to the shard's trouble. */
+    /** Reads the topics, unless the default shard is not ready: the read would then wait many seconds, and add nothing to the shard's trouble. */
     private static CompletableFuture<Topics> topicsOf(Parts parts) {
-        if (!parts.areShardsReady()) {
+        if (!parts.isDefaultShardReady()) {
             return CompletableFuture.completedFuture(Topics.none(Topics.State.NOT_READY));
         }
         return parts.topics()

@@ -30,8 +30,8 @@ public record Parts(
         return others.stream().filter(Connector.class::isInstance).map(Connector.class::cast);
     }
 
-    /** Whether each replica that should run has a leader and has caught up. */
-    boolean areShardsReady() {
-        return !lacksShard() && shards.get().stream().allMatch(ShardView::isReady);
+    /** Whether the default shard's replica, if one should run, has a leader and has caught up. Any other shard concerns only its own topics. */
+    boolean isDefaultShardReady() {
+        return shards.get().stream().findFirst().map(ShardView::isReady).orElse(!hasData);
     }
 }

@@ -1,9 +1,9 @@
 package io.belfry.log.internal.raft;
 
-import io.belfry.api.admin.ShardView;
 import io.belfry.api.data.DataException;
 import io.belfry.api.data.DataException.Reason;
 import io.belfry.log.internal.LogSettings;
+import io.belfry.log.internal.ReplicaStatus;
 import io.belfry.log.internal.StateMachine;
 import io.belfry.log.proposal.BatchingLog;
 import io.belfry.log.proposal.CommandBatch;
@@ -56,12 +56,12 @@ final class RaftReplicatedLog extends BatchingLog {
             Platform platform,
             Executor callbacks,
             MemoryAccount memory) {
-        super(platform, callbacks, memory, UUID.randomUUID());
+        super(settings, platform, callbacks, memory, UUID.randomUUID());
         this.machine = machine;
         this.platform = platform;
         this.callbacks = callbacks;
-        this.supervising = new PeriodicTask(platform, this::supervise);
-        this.snapshotting = new PeriodicTask(platform, this::takeSnapshots);
+        this.supervising = new PeriodicTask(platform, settings.idlePause(), this::supervise);
+        this.snapshotting = new PeriodicTask(platform, settings.idlePause(), this::takeSnapshots);
         this.supervisor = new ReplicaSupervisor(server, settings, machine, applied(), platform, () -> {
             changed();
             supervising.wake();
@@ -77,7 +77,9 @@ final class RaftReplicatedLog extends BatchingLog {
 
     @Override
     public void configure(LogSettings settings) {
-        supervisor.configure(settings);
+        if (supervisor.configure(settings)) {
+            supervising.wake();
+        }
     }
 
     @Override
@@ -94,8 +96,8 @@ final class RaftReplicatedLog extends BatchingLog {
     }
 
     @Override
-    public ShardView view(List<String> problems) {
-        return ShardStatus.of(supervisor, applied(), machine.revision(), problems);
+    public ReplicaStatus status(List<String> problems) {
+        return ShardStatus.of(supervisor, applied(), machine, problems);
     }
 
     @Override
@@ -136,6 +138,24 @@ final class RaftReplicatedLog extends BatchingLog {
     }
 
     @Override
+    public CompletableFuture<Boolean> transferLeadership(String member) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        supervisor
+                                .replica()
+                                .orElseThrow(() -> new IOException("the replica is not running"))
+                                .stepDown(member);
+                        return true;
+                    } catch (IOException e) {
+                        LOG.debug("{} has not taken over.", member, e);
+                        return false;
+                    }
+                },
+                platform.listeners());
+    }
+
+    @Override
     public void close() {
         super.close();
         supervising.close();
@@ -149,22 +169,22 @@ final class RaftReplicatedLog extends BatchingLog {
     }
 
     @Override
-    protected Optional<String> leader() {
+    public Optional<String> leader() {
         return supervisor.replica().flatMap(RaftReplica::leader);
     }
 
     @Override
-    protected CompletableFuture<CommandBatch.Answer> append(byte[] batch) {
+    public CompletableFuture<CommandBatch.Answer> append(byte[] batch) {
         return supervisor.replica().map(replica -> replica.append(batch)).orElseGet(RaftReplicatedLog::notRunning);
     }
 
     @Override
-    protected CompletableFuture<CommandBatch.Answer> readIndex() {
+    public CompletableFuture<CommandBatch.Answer> readIndex() {
         return supervisor.replica().map(RaftReplica::readIndex).orElseGet(RaftReplicatedLog::notRunning);
     }
 
     @Override
-    protected void found() {
+    public void found() {
         supervisor.wantFounding();
         supervising.wake();
     }
@@ -205,7 +225,11 @@ final class RaftReplicatedLog extends BatchingLog {
                 supervisor.step();
             }
         }
-        return !isReady();
+        return !isReady()
+                || supervisor
+                        .replica()
+                        .filter(replica -> replica.abstention().isActive())
+                        .isPresent();
     }
 
     private boolean takeSnapshots() {

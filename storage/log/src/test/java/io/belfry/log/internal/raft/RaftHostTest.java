@@ -22,7 +22,16 @@ class RaftHostTest {
     @Test
     void aChangeOfVotersHasEndedOnceTheShardIsClosed(@TempDir Path folder) {
         var alone = new LogSettings(
-                "default", folder, folder, "belfry", "node-1", List.of(), Optional.empty(), List.of(), 1 << 20);
+                "default",
+                folder,
+                folder,
+                "belfry",
+                "node-1",
+                List.of(),
+                Optional.empty(),
+                List.of(),
+                1 << 20,
+                Optional.empty());
         for (int i = 0; i < 200; i++) {
             ReplicatedLog shard =
                     host.open(alone, new EchoMachine(), Runnable::run, new MemoryAccount(new MemoryBudget()));

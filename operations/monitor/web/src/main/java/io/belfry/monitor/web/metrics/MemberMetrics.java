@@ -73,12 +73,20 @@ final class MemberMetrics {
     private static void collect(ShardView shard, String self, Samples.Row row) {
         row.flag("shard_has_leader", shard.leader().isPresent(), "1 while a leader is known");
         row.flag("shard_is_leader", shard.leader().filter(self::equals).isPresent(), "1 while this member leads");
-        row.flag("shard_ready", shard.isReady(), "1 while this replica can serve");
+        row.flag("shard_ready", shard.isReady(), "1 while this member can serve it");
         row.flag("shard_stopped", shard.isStopped(), "1 while a problem stops this replica");
         row.add("shard_voters", shard.voters().size(), "How many members vote");
         row.add("shard_term", shard.term(), "Raft's term, which each election raises");
         row.add("shard_revision", shard.revision(), "The last commit applied here");
         row.add("shard_applied_index", shard.appliedIndex(), "The last log entry applied here");
+        row.flag("shard_has_replica", shard.hasReplica(), "1 while this member holds a replica");
+        row.flag("shard_moving", shard.move().isPresent(), "1 while replicas come or go");
+        row.add("shard_topics", shard.topics(), "Topics and partitions on it");
+        row.add("shard_bytes", shard.bytes(), "What their entries take on each replica's disk");
+        row.add(
+                "shard_waiting_records",
+                shard.waitingRecords(),
+                "Bucket records and dead letters that wait for other shards");
     }
 
     private static void collect(List<Trouble> troubles, Samples samples) {

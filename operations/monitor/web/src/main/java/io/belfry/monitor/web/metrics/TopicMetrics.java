@@ -29,7 +29,9 @@ final class TopicMetrics {
                         "consumers_unnamed",
                         consumerSeats.begin(consumers.stream().map(TopicMetrics::labelsOf)),
                         "Consumers that are summed as (other)");
-        consumers.forEach(consumer -> collect(consumer, samples));
+        topics.all()
+                .forEach(topic ->
+                        topic.consumers().forEach(consumer -> collect(consumer, topic.isAvailable(), samples)));
         consumerSeats.end(samples);
     }
 
@@ -37,13 +39,15 @@ final class TopicMetrics {
         return List.of("topic", consumer.topic(), "consumer", consumer.name());
     }
 
-    private void collect(ConsumerView consumer, Samples samples) {
+    private void collect(ConsumerView consumer, boolean available, Samples samples) {
         List<String> seat = consumerSeats.seatOf(labelsOf(consumer));
-        Samples.Row row = samples.row(seat.toArray(String[]::new));
-        row.add("consumer_lag", consumer.lag(), "Entries that it has yet to delete");
-        row.add("consumer_leased", consumer.leased(), "Those of them that a reader holds");
-        row.add("consumer_bytes", consumer.bytes(), "What they take of the topic's quota");
-        row.raise("consumer_oldest_age_seconds", consumer.oldestAge().toMillis() / 1000.0, "The age of the oldest");
+        if (available) {
+            Samples.Row row = samples.row(seat.toArray(String[]::new));
+            row.add("consumer_lag", consumer.lag(), "Entries that it has yet to delete");
+            row.add("consumer_leased", consumer.leased(), "Those of them that a reader holds");
+            row.add("consumer_bytes", consumer.bytes(), "What they take of the topic's quota");
+            row.raise("consumer_oldest_age_seconds", consumer.oldestAge().toMillis() / 1000.0, "The age of the oldest");
+        }
         SeriesLimiter.Totals totals = consumerSeats.totalsOf(consumer.name() + " " + consumer.created(), seat);
         totals.count("consumer_deleted_total", consumer.deleted(), "Entries that it has consumed or purged");
         totals.count(
@@ -56,15 +60,18 @@ final class TopicMetrics {
 
     private void collect(TopicView topic, Samples samples) {
         List<String> seat = seats.seatOf(List.of("topic", topic.name()));
-        Samples.Row row = samples.row(seat.toArray(String[]::new));
-        row.add("topic_visible", topic.visible(), "Entries that can be listed now");
-        row.add("topic_leased", topic.leased(), "Entries that a consumer holds");
-        row.add("topic_bytes", topic.bytes(), "What the entries take on each member's disk");
-        row.raise("topic_oldest_age_seconds", topic.oldestAge().toMillis() / 1000.0, "The age of the oldest entry");
-        row.flag(
-                "topic_push_failing",
-                HealthDiagnosis.isPushFailing(topic),
-                "1 while a pusher of its consumers retries or is blocked");
+        // Its counters keep their last values meanwhile.
+        if (topic.isAvailable()) {
+            Samples.Row row = samples.row(seat.toArray(String[]::new));
+            row.add("topic_visible", topic.visible(), "Entries that can be listed now");
+            row.add("topic_leased", topic.leased(), "Entries that a consumer holds");
+            row.add("topic_bytes", topic.bytes(), "What the entries take, on one replica of each partition");
+            row.raise("topic_oldest_age_seconds", topic.oldestAge().toMillis() / 1000.0, "The age of the oldest entry");
+            row.flag(
+                    "topic_push_failing",
+                    HealthDiagnosis.isPushFailing(topic),
+                    "1 while a pusher of its consumers retries or is blocked");
+        }
         // One that was deleted and made again between two scrapes counts from nothing.
         SeriesLimiter.Totals totals = seats.totalsOf(topic.name() + " " + topic.created(), seat);
         totals.count("topic_pushed_total", topic.pushed(), "Entries appended");

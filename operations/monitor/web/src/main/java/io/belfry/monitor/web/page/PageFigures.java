@@ -137,6 +137,18 @@ public final class PageFigures {
                 .with("term", shard.term())
                 .with("appliedIndex", shard.appliedIndex())
                 .with("snapshotIndex", shard.snapshotIndex())
+                .with("hasReplica", shard.hasReplica())
+                .with("topics", shard.topics())
+                .with("bytes", shard.bytes())
+                .with("waitingRecords", shard.waitingRecords())
+                .with(
+                        "move",
+                        shard.move()
+                                .map(move -> new JsonObjectBuilder()
+                                        .with("from", move.from())
+                                        .with("to", move.to())
+                                        .with("copiedBytes", move.copiedBytes())
+                                        .json()))
                 .json();
     }
 
@@ -144,6 +156,8 @@ public final class PageFigures {
         return new JsonObjectBuilder()
                 .with("name", topic.name())
                 .with("troubled", isTroubled(topic))
+                .with("available", topic.isAvailable())
+                .with("shards", topic.shards())
                 .with("visible", topic.visible())
                 .with("leased", topic.leased())
                 .with("bytes", topic.bytes())
@@ -182,6 +196,6 @@ public final class PageFigures {
     }
 
     private static boolean isTroubled(TopicView topic) {
-        return !topic.problems().isEmpty() || HealthDiagnosis.isPushFailing(topic);
+        return !topic.isAvailable() || !topic.problems().isEmpty() || HealthDiagnosis.isPushFailing(topic);
     }
 }

@@ -89,7 +89,7 @@ function arrow(flow, places, labelled) {
 function card(member, { x, y }, status, history) {
   const { tone, word } = stateOf(member, status);
   const name = member.name.length > LONGEST_NAME ? `…${member.name.slice(1 - LONGEST_NAME)}` : member.name;
-  const leads = status.shards.some(shard => shard.leader === member.name);
+  const leads = status.shards[0]?.leader === member.name;
   const tags = [member.name === status.member && 'this member', leads && member.answered && 'leader'].filter(Boolean);
   const line = tone === 'good' ? `publishes ${rate(history.rate(['published', member.name], member.published))}/s` : word;
   return h('g', { key: member.name, class: `member ${tone}`, transform: `translate(${x - CARD.width / 2} ${y - CARD.height / 2})` },

@@ -10,7 +10,7 @@ import { memory } from './memory.js';
 import { ask, repeat } from './node.js';
 import { owners } from './owners.js';
 import { badge, some } from './parts.js';
-import { shards } from './shard.js';
+import { defaultShard, shards } from './shard.js';
 import { topics } from './topics.js';
 
 // The figures may wait two seconds for another member, so a pulse of its own tells sooner that this one has frozen.
@@ -35,7 +35,9 @@ function showFigures() {
   render(byId('troubles'), troubles());
   render(byId('drawing'), drawing(status, history, byId('drawing').clientWidth));
   render(byId('members'), members(status, history));
-  render(byId('shard'), shards(status, history));
+  render(byId('shard'), defaultShard(status, history));
+  byId('shards-card').hidden = status.shards.length < 2;
+  render(byId('shards'), status.shards.length < 2 ? [] : shards(status, history));
   render(byId('groups'), groups(status, history, byId('filter').value, folds));
   render(byId('owners'), owners(status));
   render(byId('topics'), topics(status, history));

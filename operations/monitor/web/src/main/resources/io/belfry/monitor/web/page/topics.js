@@ -23,6 +23,10 @@ export function topics(status, history) {
 
 /** A topic's row shows its default consumer, and each named one has a row below it. */
 function rows(topic, history) {
+  if (!topic.available) {
+    const cause = `its shard does not answer (${topic.shards.join(', ')})`;
+    return [h('tr', { key: topic.name, class: 'troubled' }, h('th', { scope: 'row' }, topic.name), h('td', { colspan: HEADINGS.length - 1 }, badge('bad', 'unavailable'), h('span', { class: 'quiet' }, ` ${cause}`)))];
+  }
   const hidden = topic.consumersTotal - topic.consumers.length;
   return [
     row(topic, history),
@@ -38,7 +42,7 @@ function row(topic, history, parent) {
   const plotted = (picture, text) => figure(picture, h('span', { class: 'beside' }, text));
   const drain = pusher ? badge(troubled ? 'bad' : 'good', `pusher: ${pusher}`) : h('span', { class: 'quiet' }, readers);
   return h('tr', { key: name, class: troubled && 'troubled' },
-    h('th', { scope: 'row', class: parent && 'consumer', title: parent && `A consumer of ${parent}` }, name),
+    h('th', { scope: 'row', class: parent && 'consumer', title: parent ? `A consumer of ${parent}` : `On ${topic.shards.join(', ')}` }, name),
     h('td', {}, drain, troubled && !pusher && badge('bad', 'has a problem')),
     plotted(plot(history.points(['depth', name], depth), 'calm', count), count(depth)),
     plotted(plot(history.points(['age', name], topic.ageMillis), 'aged', age, 10_000), depth > 0 ? age(topic.ageMillis) : NONE),

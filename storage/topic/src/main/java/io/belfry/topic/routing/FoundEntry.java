@@ -1,23 +1,31 @@
-package io.belfry.topic.reading;
+package io.belfry.topic.routing;
 
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.Message;
 import io.belfry.model.internal.Values;
+import io.belfry.topic.reading.ReadEntry;
+import io.belfry.topic.segment.StoredEntry;
 import io.belfry.topic.state.Receive;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** An entry as one call found it. Its marker is signed only when asked for. */
-public record FoundEntry(
+record FoundEntry(
         String source,
-        Markers markers,
+        Supplier<String> signer,
         Receive.Leased lease,
         UUID uuid,
         Message message,
         Instant pushed,
         boolean isLeased)
         implements Entry {
+    static Entry of(String source, ReadEntry read, Supplier<String> signer) {
+        StoredEntry stored = read.stored();
+        return new FoundEntry(
+                source, signer, read.lease(), stored.id(), stored.message(), stored.pushed(), read.isLeased());
+    }
 
     @Override
     public String id() {
@@ -26,7 +34,7 @@ public record FoundEntry(
 
     @Override
     public String marker() {
-        return markers.write(source, lease.mark());
+        return signer.get();
     }
 
     @Override

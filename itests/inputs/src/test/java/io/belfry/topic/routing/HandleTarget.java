@@ -1,4 +1,4 @@
-package io.belfry.topic.reading;
+package io.belfry.topic.routing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -28,7 +28,7 @@ public final class HandleTarget implements FuzzTarget {
     public boolean accepts(byte[] input) {
         ByteBuffer in = ByteBuffer.wrap(Arrays.copyOf(input, Math.max(input.length, MARK_BYTES)));
         var mark = new EntryMark(in.getLong(), in.getLong(), in.getLong());
-        String real = markers.write("jobs", mark);
+        String real = markers.write("jobs", 0, mark);
         var handle = new StringBuilder(real);
         while (in.remaining() >= 2) {
             int change = in.get() & 0xFF;
@@ -41,7 +41,7 @@ public final class HandleTarget implements FuzzTarget {
         // The fuzzer sees what is compared, and so can come by a real one.
         String text = new String(input, UTF_8);
         EntryMark guessed = read("jobs", text);
-        assertTrue(guessed == null || text.equals(markers.write("jobs", guessed)));
+        assertTrue(guessed == null || text.equals(markers.write("jobs", 0, guessed)));
         boolean same = real.contentEquals(handle);
         assertEquals(same ? mark : null, read("jobs", handle.toString()));
         return same;
@@ -49,7 +49,7 @@ public final class HandleTarget implements FuzzTarget {
 
     private EntryMark read(String topic, String handle) {
         try {
-            return markers.read(topic, handle);
+            return markers.read(topic, handle).mark();
         } catch (QueueException e) {
             assertEquals(QueueException.Reason.INVALID_MARKER, e.reason());
             return null;

@@ -1,4 +1,4 @@
-package io.belfry.topic;
+package io.belfry.topic.replica;
 
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.state.DefinitionCommands;
@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** On the leader: logs a tick when a lease or an entry is due to expire, and warns of entries that were lost. For one thread. */
-public final class ExpiryTicker {
+final class ExpiryTicker {
     private static final Logger LOG = LoggerFactory.getLogger(ExpiryTicker.class);
 
     /** The tick interval while entries are leased. Time since the last tick is lost with the leader, which extends leases and retention. */
@@ -34,13 +34,14 @@ public final class ExpiryTicker {
     private Map<String, Long> lost = Map.of();
     private long nextWarning;
 
-    public ExpiryTicker(TopicProposer proposer, Runnable wake) {
+    ExpiryTicker(TopicProposer proposer, Runnable wake) {
         this.wake = wake;
         this.proposer = proposer;
         this.nextWarning = proposer.platform().nanoTime();
     }
 
-    public void step() {
+    /** Returns whether a tick may soon be due. */
+    boolean step() {
         boolean leads = proposer.log().isLeader();
         if (leads && tick.isDone() && proposer.machine().look(this::isTickDue)) {
             tick = proposer.log().proposeIdempotent(new DefinitionCommands.Tick().encode());
@@ -53,13 +54,17 @@ public final class ExpiryTicker {
                 warnings.forEach(warning -> LOG.warn("{}", warning));
             }
         }
+        return leads
+                && proposer.machine()
+                        .look(state -> state.indexes().receiving().stream()
+                                .anyMatch(consumer -> consumer.backlog().leased() > 0));
     }
 
     private boolean isTickDue(TopicsState state) {
         long silence = proposer.machine().millisSinceStamp();
         return state.now() + silence >= state.due()
                 || (silence >= LEASED_TICK_MILLIS
-                        && state.consumers().stream()
+                        && state.indexes().receiving().stream()
                                 .anyMatch(consumer -> consumer.backlog().leased() > 0))
                 || (silence >= IDLE_TICK_MILLIS && state.topics().stream().anyMatch(topic -> topic.bytes() > 0));
     }
