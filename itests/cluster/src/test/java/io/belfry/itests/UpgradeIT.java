@@ -114,7 +114,8 @@ class UpgradeIT {
     /** The topics of the earlier release stay where they are. */
     private void addShard() {
         cluster.node(1).exec("belfry:shard-create added");
-        cluster.node(2).exec("belfry:topic-create --shard added later; belfry:topic-push later mark-0-1");
+        cluster.node(2).exec("belfry:topic-create --shard added later; belfry:topic-bind later after");
+        cluster.node(1).exec("belfry:publish --guarantee at-least-once after '{\"mark\":\"mark-0-1\"}'");
         assertThat(marksIn(Stream.of(cluster.node(3).exec("belfry:topic-peek --json later"))))
                 .containsExactly("mark-0-1");
         assertThat(cluster.node(3).json("belfry:topics --json"))

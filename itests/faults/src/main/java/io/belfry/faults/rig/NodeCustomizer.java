@@ -92,6 +92,8 @@ record NodeCustomizer(Setup setup, NetworkRules networkRules, Clocks clocks) imp
         node.set(client, "history", node.folder().relativize(setup.history()));
         node.set(client, "host", node.number());
         node.set(client, "seed", setup.seed());
+        // Each event goes to more members, so five at the pace of three would leave two cores no time for faults.
+        node.set(client, "slowness", setup.size() > 3 ? 2 : 1);
         node.set(client, "partitions", setup.size() > 3 ? 3 : 1);
         node.set(client, "epoch", System.currentTimeMillis() - System.nanoTime() / 1_000_000);
         if (setup.soak()) {

@@ -25,13 +25,16 @@ final class ActivityScheduler {
     private final Path folder;
     private final Journal journal;
     private final Random random;
+    private final int slowness;
     private final List<Activity> activities = new ArrayList<>();
     private final List<Runnable> duties = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private volatile Phase phase = Phase.REST;
 
-    ActivityScheduler(Path folder, Journal journal, Random random) {
+    /** The pauses of all work are multiplied by {@code slowness}. */
+    ActivityScheduler(Path folder, Journal journal, Random random, int slowness) {
+        this.slowness = slowness;
         this.folder = folder;
         this.journal = journal;
         this.random = random;
@@ -43,13 +46,13 @@ final class ActivityScheduler {
     }
 
     void every(Phase when, int millis, Supplier<CompletionStage<?>> step) {
-        Activity activity = add(millis, step);
+        Activity activity = add(when == Phase.WORK ? millis * slowness : millis, step);
         always(() -> activity.stepIf(when));
     }
 
     /** For work that may block. */
     void onItsOwnThread(int millis, Supplier<CompletionStage<?>> step) {
-        Activity activity = add(millis, step);
+        Activity activity = add(millis * slowness, step);
         threads.add(new Thread(() -> repeat(() -> activity.stepIf(Phase.WORK)), "probe-publisher"));
     }
 

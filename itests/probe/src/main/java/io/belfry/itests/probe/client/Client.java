@@ -67,7 +67,7 @@ public final class Client {
         messages = new Messages(topics, broker, journal, monitor::isReady);
         TopicReader consumer = new TopicReader(topics, journal, random);
 
-        pace = new ActivityScheduler(folder, journal, random);
+        pace = new ActivityScheduler(folder, journal, random, (int) number(settings, "slowness"));
         pace.always(monitor::look);
         pace.always(owners::look);
         pace.always(messages::inspectOnce);
