@@ -33,6 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -300,6 +301,7 @@ class DurableTest {
     }
 
     @Test
+    @Tag("ci")
     void whileItsTopicCannotBeMadeOnlyItsOwnEventsFail() {
         TopicService topics = cluster.node(1).topics();
         for (int from = 0; from < 20_000; from += 1000) {

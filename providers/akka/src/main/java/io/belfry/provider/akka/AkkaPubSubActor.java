@@ -213,6 +213,10 @@ final class AkkaPubSubActor extends AbstractActorWithTimers {
             }
         } else if (move instanceof Islands.GiveWay giveWay) {
             startAnew(giveWay.member() + " is in a cluster that formed apart from its own");
+        } else if (move instanceof Islands.Retry) {
+            // Not for the operator: it also happens while all others are simply down.
+            LOG.debug("Member {} has got into no cluster, and tries a new actor system", name);
+            getContext().stop(getSelf());
         }
     }
 

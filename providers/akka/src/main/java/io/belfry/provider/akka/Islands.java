@@ -24,6 +24,12 @@ final class Islands {
     /** End this actor system, so that the next can join the island of the named member. */
     record GiveWay(String member) implements Move {}
 
+    /** End this actor system, which has got into no cluster. */
+    record Retry() implements Move {}
+
+    /** A new actor system mends whatever of Artery's has stalled without a word, as after a first handshake that was very slow. */
+    static final int PATIENCE_TICKS = Ticks.inSeconds(45);
+
     /** After the first answer, how long the other listed members get to give theirs. */
     static final int LISTEN_TICKS = 3;
 
@@ -34,6 +40,7 @@ final class Islands {
             Comparator.comparing(Greeting::rank).thenComparingLong(Greeting::uid);
 
     private int listened;
+    private int waited;
     private Map<Long, Integer> ticksApart = Map.of();
 
     /**
@@ -47,6 +54,11 @@ final class Islands {
     }
 
     private Move enter(Greeting self, List<Greeting> heard, boolean heardAll) {
+        boolean listsNobody = heardAll && heard.isEmpty();
+        waited = listsNobody ? 0 : waited + 1;
+        if (waited > PATIENCE_TICKS) {
+            return new Retry();
+        }
         // A node that hears nobody founds nothing, so it can later join anyone without a new actor system.
         listened = heard.isEmpty() ? 0 : listened + 1;
         if (heard.isEmpty() || (!heardAll && listened <= LISTEN_TICKS)) {

@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IslandsTest {
     private static final Islands.Move STAY = new Islands.Stay();
@@ -31,6 +33,23 @@ class IslandsTest {
             assertThat(islands.next(node(1), heard, false)).isEqualTo(STAY);
         }
         assertThat(islands.next(node(1), heard, false)).isEqualTo(new Islands.Join(3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNodeThatGetsIntoNoClusterTriesANewActorSystem(boolean hearsOne) {
+        List<Greeting> heard = hearsOne ? List.of(node(2, 2L)) : List.of();
+        for (int tick = 0; tick < Islands.PATIENCE_TICKS; tick++) {
+            assertThat(islands.next(node(1), heard, false)).isNotEqualTo(new Islands.Retry());
+        }
+        assertThat(islands.next(node(1), heard, false)).isEqualTo(new Islands.Retry());
+    }
+
+    @Test
+    void aNodeThatListsNobodyKeepsItsActorSystem() {
+        for (int tick = 0; tick <= Islands.PATIENCE_TICKS; tick++) {
+            assertThat(islands.next(node(1), List.of(), true)).isEqualTo(STAY);
+        }
     }
 
     @Test
