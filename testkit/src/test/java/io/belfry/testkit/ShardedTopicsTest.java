@@ -73,6 +73,34 @@ class ShardedTopicsTest {
     }
 
     @Test
+    void aShardWithFewerReplicasTakesOnlyTopicsThatNameIt() {
+        start(5);
+        cluster.await(cluster.node(1).shards().createShard("pair", List.of("node-1", "node-2")));
+
+        for (int n = 0; n < 12; n++) {
+            assertThat(create("t" + n, Map.of("Partitions", "5")).shards()).doesNotContain("pair");
+        }
+        assertThat(create("named", Map.of("Shard", "pair")).shards()).containsExactly("pair");
+    }
+
+    @Test
+    void aDrainedMemberGetsOnlyWhatIsMovedToIt() {
+        start(5);
+        create("t", Map.of());
+        cluster.await(cluster.node(1).shards().drain("node-5"));
+        ShardView moved = shards().get(1);
+
+        cluster.await(cluster.node(1)
+                .shards()
+                .moveReplica(moved.name(), moved.voters().get(0), "node-5"));
+        cluster.pass(Duration.ofMinutes(1));
+
+        assertThat(shards().stream().skip(1).filter(shard -> shard.voters().contains("node-5")))
+                .extracting(ShardView::name)
+                .containsExactly(moved.name());
+    }
+
+    @Test
     void partitionsKeepEachKeysOrderForConsumersAndReaders() {
         start(5);
         assertThat(create("t", Map.of("Partitions", "4")).shards()).hasSize(4).doesNotHaveDuplicates();

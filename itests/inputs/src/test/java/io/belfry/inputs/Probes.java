@@ -323,14 +323,11 @@ final class Probes {
                 0,
                 "# shards",
                 n -> apply(0, many(n, i -> new CatalogueCommands.CreateShard("s" + i, List.of(), ALONE))));
-        add(
-                "PlacementWish.MAX_PARTITIONS",
-                0,
-                "#",
-                n -> onSimulatedMember(node -> node.topics()
-                        .create("t", Map.of("Partitions", Integer.toString(n)))
-                        .toCompletableFuture()
-                        .getNow(null)));
+        add("PlacementWish.MAX_PARTITIONS", 0, "#", n -> {
+            try (TestCluster cluster = TestCluster.simulated(1, 1, Map.of())) {
+                cluster.await(cluster.node(1).topics().create("t", Map.of("Partitions", Integer.toString(n))));
+            }
+        });
         add(
                 "TopicIndexes.MAX_DEFINITION_CHARS",
                 1 << 20,

@@ -91,7 +91,7 @@ record ShardOverview(
                     .filter(member -> !directory.answers(member))
                     .forEach(member -> problems.add("Its move waits for " + member
                             + ", which does not answer. Start that, or run belfry:shard-move " + shard.name() + " "
-                            + member + " with another member."));
+                            + member + " OTHER-MEMBER."));
         }
         return new ShardOverview(
                 shard.name(),

@@ -47,7 +47,6 @@ public record ShardPlanner(ShardCatalogue catalogue, StorageMembers members) {
                 wanted.isEmpty() ? REPLICAS : wanted.size(),
                 !wanted.isEmpty(),
                 members.nonce());
-        wanted.forEach(member -> catalogue.setDrained(member, false));
     }
 
     /** The shards for a new topic's partitions, the least loaded of those that have a majority. It makes those that are missing. */
@@ -61,14 +60,13 @@ public record ShardPlanner(ShardCatalogue catalogue, StorageMembers members) {
                             : catalogue.require(wish.shard()).name());
         }
         int count = Math.max(1, wish.partitions());
-        List<String> live = catalogue.shards().stream()
+        List<String> live = fullSized()
                 .filter(shard -> shard.hasMajorityAmong(members.reachable()))
                 .map(Shard::name)
                 .toList();
         // A member that has just started reaches nobody, and so cannot tell.
         boolean blind = 2 * members.reachable().size() <= members.all().size();
-        List<String> usable =
-                blind ? catalogue.shards().stream().map(Shard::name).toList() : live;
+        List<String> usable = blind ? fullSized().map(Shard::name).toList() : live;
         boolean withDefault = !members.isLarge() || (usable.isEmpty() && count == 1);
         chosen.addAll(
                 Stream.concat(withDefault ? Stream.of(LogSettings.DEFAULT_SHARD) : Stream.empty(), usable.stream())
@@ -96,7 +94,7 @@ public record ShardPlanner(ShardCatalogue catalogue, StorageMembers members) {
             throw invalid("The shard " + name + " is on " + String.join(", ", shard.replicas())
                     + ". Move it from one of those to another member.");
         }
-        catalogue.setDrained(to, false);
+
         catalogue.replace(shard.on(exchanged(shard, from, Optional.of(to))).pinnedAt(shard.size()));
     }
 
@@ -105,7 +103,6 @@ public record ShardPlanner(ShardCatalogue catalogue, StorageMembers members) {
         Shard shard = requireFounded(catalogue.require(name));
         if (holds) {
             requireMember(member);
-            catalogue.setDrained(member, false);
         }
         List<String> replicas = exchanged(shard, member, Optional.of(member).filter(added -> holds));
         if (replicas.isEmpty()) {
@@ -144,7 +141,13 @@ public record ShardPlanner(ShardCatalogue catalogue, StorageMembers members) {
         int candidates = candidates().size();
         return members.isLarge()
                 && candidates >= REPLICAS
-                && catalogue.shards().size() < Math.min(candidates, ShardCatalogue.MAX_SHARDS);
+                && fullSized().count() < candidates
+                && catalogue.shards().size() < ShardCatalogue.MAX_SHARDS;
+    }
+
+    /** A shard that an operator has given fewer replicas takes only the topics that name it. */
+    private Stream<Shard> fullSized() {
+        return catalogue.shards().stream().filter(shard -> shard.size() >= REPLICAS);
     }
 
     private Optional<String> addition(Shard shard) {

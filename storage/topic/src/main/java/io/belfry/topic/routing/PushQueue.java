@@ -181,10 +181,10 @@ public final class PushQueue implements AutoCloseable {
     }
 
     private static String whyLate(@Nullable TopicRoute route) {
-        return "The shard "
+        return "This member did not hear from a leader of the shard "
                 + (route == null || route.isSynced()
                         ? "default"
-                        : route.behind().get(0)) + " had no leader in time.";
+                        : route.behind().get(0)) + " in time.";
     }
 
     /** Returns false if it has to wait. */

@@ -233,7 +233,7 @@ public final class DefinitionCommands {
             throw new QueueException(
                     Reason.UNAVAILABLE,
                     "The shard " + behind.get(0) + " has yet to delete the earlier topic " + topic
-                            + ". Wait until it has a leader, or delete that shard.");
+                            + ". Wait until it has a leader, or choose another name.");
         }
     }
 
