@@ -47,8 +47,11 @@ public final class ShardRole implements Role {
                 System.gc();
                 return List.of(
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
-                        1024 * ofProcess("status", "VmRSS"),
-                        ofProcess("status", "Threads"));
+                        1024 * ofProcess("VmRSS"),
+                        ofProcess("Threads"),
+                        ManagementFactory.getMemoryMXBean()
+                                .getNonHeapMemoryUsage()
+                                .getCommitted());
             }
             case "totals" -> {
                 return List.of(
@@ -58,8 +61,7 @@ public final class ShardRole implements Role {
                                 .info()
                                 .totalCpuDuration()
                                 .orElseThrow()
-                                .toNanos(),
-                        ofProcess("io", "write_bytes"));
+                                .toNanos());
             }
             default -> throw command.unknown();
         }
@@ -103,8 +105,8 @@ public final class ShardRole implements Role {
         open.forEach(stage -> stage.toCompletableFuture().join());
     }
 
-    private static long ofProcess(String file, String field) {
-        Path path = Path.of("/proc/self", file);
+    private static long ofProcess(String field) {
+        Path path = Path.of("/proc/self/status");
         return BenchMachine.field(path, field)
                 .map(text -> Long.parseLong(text.replaceAll("[^0-9]", "")))
                 .orElseThrow(() -> new RunFailure("This scenario needs Linux's " + path + "."));

@@ -45,6 +45,7 @@ public record EntryCost(int nodes, List<NamedSystem<ShardedSystem>> namedSystems
         Run run = length -> {
             List<ShardMembers.Totals> before = members.totals();
             long sentBefore = loopbackBytes();
+            long writtenBefore = writtenBytes();
             long start = System.nanoTime();
             do {
                 push(members);
@@ -64,13 +65,7 @@ public record EntryCost(int nodes, List<NamedSystem<ShardedSystem>> namedSystems
                                             .sum()
                                     / 1e3
                                     / each),
-                    new Figure(
-                            name(),
-                            "bytes written/entry",
-                            spent.stream()
-                                            .mapToDouble(ShardMembers.Totals::writtenBytes)
-                                            .sum()
-                                    / each),
+                    new Figure(name(), "bytes written/entry", (writtenBytes() - writtenBefore) / each),
                     new Figure(name(), "bytes sent/entry", (loopbackBytes() - sentBefore) / each),
                     new Figure(name(), "% of entries on a disk, least", 100 * shares.getMin()),
                     new Figure(name(), "% of entries on a disk, most", 100 * shares.getMax()),
@@ -95,11 +90,22 @@ public record EntryCost(int nodes, List<NamedSystem<ShardedSystem>> namedSystems
 
     /** Of the whole machine, so nothing else may run. */
     private static long loopbackBytes() {
-        Path counter = Path.of("/sys/class/net/lo/statistics/tx_bytes");
+        return counter("/sys/class/net/lo/statistics/tx_bytes", "");
+    }
+
+    /** Of the whole machine too. A process's own count takes a whole folio for each byte that it changes there. */
+    private static long writtenBytes() {
+        return 1024 * counter("/proc/vmstat", "pgpgout ");
+    }
+
+    private static long counter(String file, String prefix) {
         try {
-            return Long.parseLong(Files.readString(counter).strip());
+            return Files.readAllLines(Path.of(file)).stream()
+                    .filter(line -> line.startsWith(prefix))
+                    .mapToLong(line -> Long.parseLong(line.substring(prefix.length())))
+                    .sum();
         } catch (IOException e) {
-            throw new RunFailure("This scenario needs Linux's " + counter + ".", e);
+            throw new RunFailure("This scenario needs Linux's " + file + ".", e);
         }
     }
 }

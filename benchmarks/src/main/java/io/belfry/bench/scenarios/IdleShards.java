@@ -5,6 +5,7 @@ import io.belfry.bench.harness.ShardedSystem;
 import io.belfry.bench.harness.Waiting;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -27,30 +28,30 @@ public record IdleShards(List<NamedSystem<ShardedSystem>> namedSystems) implemen
         ShardMembers members = ShardMembers.start(system, launcher, 3);
         members.first().ask("topics", SHARDS, SHARDS + 1);
         members.first().ask("use", SHARDS, SHARDS + 1);
-        Waiting.pass(warmUp.dividedBy(4));
-        double[] percentBefore = percentOfCore(members, warmUp.dividedBy(4));
+        // As long before as after: an idle JVM goes on compiling for minutes, which would count in the shards' favour.
+        Duration settling = warmUp.multipliedBy(3);
+        Waiting.pass(settling);
+        double[] percentBefore = percentOfCore(members, warmUp.dividedBy(2));
         List<List<Double>> memoryBefore = memory(members);
         for (int shard = 0; shard < SHARDS; shard++) {
             members.first().ask("shard", "s" + shard);
             members.first().ask("topic", shard, "s" + shard);
         }
         members.first().ask("use", 0, SHARDS);
-        Waiting.pass(warmUp);
+        Waiting.pass(settling);
         return length -> {
             double[] percent = percentOfCore(members, length);
             List<List<Double>> memory = memory(members);
-            IntToDoubleFunction heap = member ->
-                    (memory.get(member).get(0) - memoryBefore.get(member).get(0)) / 1e6;
-            IntToDoubleFunction rest = member ->
-                    (memory.get(member).get(1) - memoryBefore.get(member).get(1)) / 1e6;
+            IntFunction<IntToDoubleFunction> growth = figure -> member ->
+                    memory.get(member).get(figure) - memoryBefore.get(member).get(figure);
+            IntFunction<IntToDoubleFunction> megabytes =
+                    figure -> member -> growth.apply(figure).applyAsDouble(member) / 1e6;
             return List.of(
                     worst("more % of a core", member -> percent[member] - percentBefore[member]),
-                    worst("more MB of live heap", heap),
-                    worst("more MB resident beside the heap", rest),
-                    worst(
-                            "more threads",
-                            member -> memory.get(member).get(2)
-                                    - memoryBefore.get(member).get(2)));
+                    worst("more MB of live heap", megabytes.apply(0)),
+                    worst("more MB resident beside the heap", megabytes.apply(1)),
+                    worst("of those, MB of classes and compiled code", megabytes.apply(3)),
+                    worst("more threads", growth.apply(2)));
         };
     }
 

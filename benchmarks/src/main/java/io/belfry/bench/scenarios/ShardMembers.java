@@ -13,13 +13,9 @@ import java.util.stream.IntStream;
 /** The JVMs of a cluster, each with a {@link ShardRole}. */
 record ShardMembers(List<MeasuredJvm> all) {
     /** What one member has done since it started or, as a difference, in a while. */
-    record Totals(double pushed, double taken, double processorNanos, double writtenBytes) {
+    record Totals(double pushed, double taken, double processorNanos) {
         Totals minus(Totals earlier) {
-            return new Totals(
-                    pushed - earlier.pushed,
-                    taken - earlier.taken,
-                    processorNanos - earlier.processorNanos,
-                    writtenBytes - earlier.writtenBytes);
+            return new Totals(pushed - earlier.pushed, taken - earlier.taken, processorNanos - earlier.processorNanos);
         }
     }
 
@@ -41,7 +37,7 @@ record ShardMembers(List<MeasuredJvm> all) {
     List<Totals> totals() {
         return all.stream()
                 .map(jvm -> jvm.ask("totals"))
-                .map(numbers -> new Totals(numbers.get(0), numbers.get(1), numbers.get(2), numbers.get(3)))
+                .map(numbers -> new Totals(numbers.get(0), numbers.get(1), numbers.get(2)))
                 .toList();
     }
 
