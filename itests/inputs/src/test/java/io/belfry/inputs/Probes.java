@@ -97,7 +97,7 @@ final class Probes {
 
     static final Map<String, Probe> ALL = new HashMap<>();
 
-    private static final StorageMembers ALONE = new StorageMembers(List.of("a"), List.of("a"), 1);
+    private static final StorageMembers ALONE = new StorageMembers(List.of("a"), List.of("a"), List.of("a"), 1);
     private static final Path FOLDER = Scratch.folder();
 
     static {

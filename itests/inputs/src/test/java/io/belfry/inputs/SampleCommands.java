@@ -143,7 +143,8 @@ public final class SampleCommands {
 
     /** What places a topic on other shards, and moves their replicas. */
     public static List<byte[]> ofShards() {
-        var members = new StorageMembers(List.of("a", "b", "c", "d"), List.of("a", "b", "c", "d"), 7);
+        var members = new StorageMembers(
+                List.of("a", "b", "c", "d"), List.of("a", "b", "c", "d"), List.of("a", "b", "c", "d"), 7);
         return List.of(
                 new CatalogueCommands.CreateShard("fast", List.of("a", "b", "c"), members).encode(),
                 new CatalogueCommands.Plan(members).encode(),

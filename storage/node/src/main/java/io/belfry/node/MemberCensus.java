@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says which members can hold replicas: the listed ones that follow the default shard. Safe for any thread. */
@@ -40,6 +41,7 @@ final class MemberCensus {
         List<String> all = joined();
         Set<String> reachable = cluster.statuses().keySet();
         return Optional.of(new StorageMembers(
+                Stream.concat(listed().stream(), all.stream()).distinct().toList(),
                 all,
                 all.stream().filter(reachable::contains).toList(),
                 platform.nanoTime() ^ Long.reverse(platform.currentTimeMillis())));

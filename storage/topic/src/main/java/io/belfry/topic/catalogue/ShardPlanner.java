@@ -154,10 +154,10 @@ public record ShardPlanner(ShardCatalogue catalogue, StorageMembers members) {
         return shard.isSettled() && shard.replicas().size() < shard.size() ? successor(shard) : Optional.empty();
     }
 
-    /** The members that have left. A later one of that name starts afresh. */
+    /** The members that are off the list. A later one of that name starts afresh. */
     private List<String> forgotten() {
         return Stream.concat(catalogue.drained().stream(), catalogue.filled().stream())
-                .filter(member -> !members.all().contains(member) && replicasOn(member) == 0)
+                .filter(member -> !members.listed().contains(member) && replicasOn(member) == 0)
                 .toList();
     }
 
