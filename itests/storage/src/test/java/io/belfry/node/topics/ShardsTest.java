@@ -6,6 +6,7 @@ import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.api.admin.ShardView;
+import io.belfry.api.data.ShardAdmin;
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.TopicService;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -100,6 +102,43 @@ class ShardsTest {
             eventually().until(() -> Files.notExists(cluster.folder(1).resolveSibling("s")));
             assertThat(join(cluster.topics(1).trim("t", held.marker()))).isTrue();
             assertThat(take(cluster.topics(4), "t", all.size() - 1)).isEqualTo(all.subList(1, all.size()));
+        }
+    }
+
+    /** Its replicas restart while their server runs on, with its connections, for the other shards. */
+    @Test
+    @Tag("ci")
+    void aLeaderThatLosesItsVoteUnderLoadGivesUpItsShardsAndGoesOnReading() {
+        try (StorageCluster cluster = StorageCluster.up(folder, 4)) {
+            join(cluster.topics(1).create("t", Map.of("Shard", "default")));
+            IntStream.rangeClosed(1, 4).forEach(n -> join(cluster.topics(n).create("t" + n, Map.of())));
+            AtomicBoolean busy = new AtomicBoolean(true);
+            IntStream.rangeClosed(1, 4).forEach(n -> keepPushing(cluster.topics(n), busy));
+            try {
+                for (int round = 0; round < 2; round++) {
+                    int leader = cluster.leader();
+                    ShardAdmin other = cluster.replica(leader % 4 + 1);
+
+                    join(other.removeVoter("default", "node-" + leader));
+
+                    eventually()
+                            .ignoreExceptions()
+                            .until(() -> join(cluster.topics(leader).meta("t")).bytes() > 0);
+                    assertThat(placed(cluster, leader)).noneMatch(ShardView::hasReplica);
+                    eventually()
+                            .ignoreExceptions()
+                            .untilAsserted(() -> join(other.addVoter("default", "node-" + leader)));
+                }
+            } finally {
+                busy.set(false);
+            }
+        }
+    }
+
+    private static void keepPushing(TopicService topics, AtomicBoolean busy) {
+        if (busy.get()) {
+            var unused =
+                    topics.push("t", Message.of("load")).whenCompleteAsync((id, failure) -> keepPushing(topics, busy));
         }
     }
 

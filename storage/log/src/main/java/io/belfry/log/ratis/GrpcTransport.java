@@ -10,7 +10,7 @@ import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppender;
 
 /**
- * Ratis's gRPC transport, extended only to register each log appender with {@link Heartbeats}, so that it can trigger heartbeats.
+ * Ratis's gRPC transport, with a {@link SteadyAppender} for each follower, on which {@link Heartbeats} can trigger heartbeats.
  * Ratis instantiates it by class name.
  */
 public final class GrpcTransport implements RpcType {
@@ -24,7 +24,7 @@ public final class GrpcTransport implements RpcType {
         return new GrpcFactory(parameters) {
             @Override
             public LogAppender newLogAppender(RaftServer.Division leader, LeaderState state, FollowerInfo follower) {
-                LogAppender appender = super.newLogAppender(leader, state, follower);
+                LogAppender appender = new SteadyAppender(leader, state, follower);
                 ((RatisStateMachine) leader.getStateMachine()).heartbeats().add(appender);
                 return appender;
             }

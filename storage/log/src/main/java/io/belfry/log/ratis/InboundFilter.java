@@ -1,12 +1,16 @@
 package io.belfry.log.ratis;
 
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.GroupListRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.thirdparty.io.grpc.ForwardingServerCallListener;
 import org.apache.ratis.thirdparty.io.grpc.Metadata;
 import org.apache.ratis.thirdparty.io.grpc.ServerCall;
@@ -62,6 +66,25 @@ record InboundFilter(Function<RaftGroupId, @Nullable RaftReplica> replicas) impl
             Optional<RaftReplica> loaded = replicaFor(chunk.getServerRequest()).filter(RaftReplica::isListed);
             loaded.ifPresent(replica -> replica.snapshots().onSnapshotChunk());
             return loaded.isPresent();
+        }
+        if (message instanceof AppendEntriesRequestProto append && append.getEntriesCount() > 0) {
+            long last = append.getEntries(append.getEntriesCount() - 1).getIndex();
+            return replicaFor(append.getServerRequest())
+                    .flatMap(RaftReplica::log)
+                    .map(log -> awaitSync(log, last))
+                    .orElse(true);
+        }
+        return true;
+    }
+
+    /** Ratis confirms a repeated request at once if its log has the entries, even while they are being synced. */
+    static boolean awaitSync(RaftLog log, long index) {
+        long end = System.nanoTime() + RatisTuning.CALL.toLong(TimeUnit.NANOSECONDS);
+        while (log.isOpened() && index > log.getFlushIndex() && index < log.getNextIndex()) {
+            if (System.nanoTime() - end >= 0) {
+                return false;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
         }
         return true;
     }

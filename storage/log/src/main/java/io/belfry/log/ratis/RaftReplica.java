@@ -24,6 +24,7 @@ import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.jspecify.annotations.Nullable;
@@ -153,6 +154,10 @@ public final class RaftReplica implements AutoCloseable {
         return held().map(held -> RaftMembership.of(held.getRaftConf())).orElse(RaftMembership.EMPTY);
     }
 
+    Optional<RaftLog> log() {
+        return held().map(RaftServer.Division::getRaftLog);
+    }
+
     public long term() {
         return held().map(held -> held.getInfo().getCurrentTerm()).orElse(0L);
     }
@@ -254,15 +259,22 @@ public final class RaftReplica implements AutoCloseable {
 
     /** As the leader: transfers leadership to {@code heir} or, if that is null, steps down so that an election follows. */
     public void stepDown(@Nullable String heir) throws IOException {
+        transferLeadership(server().getId().toString(), heir);
+    }
+
+    /** Like {@link #stepDown}, on any member. */
+    public void transferLeadership(String leader, @Nullable String heir) throws IOException {
         long timeout = RatisTuning.CALL.toLong(TimeUnit.MILLISECONDS);
         var request = new TransferLeadershipRequest(
                 peers.client(),
-                server().getId(),
+                RaftPeerId.valueOf(leader),
                 requireGroup(),
                 peers.nextCall(),
                 heir == null ? null : RaftPeerId.valueOf(heir),
                 timeout);
-        checked(calls.await(() -> server().transferLeadershipAsync(request)));
+        checked(calls.await(() -> isSelf(request)
+                ? server().transferLeadershipAsync(request)
+                : CompletableFuture.completedFuture(peers.send(request))));
     }
 
     /** Has Ratis take over the replica's draft, and purge the log behind it. */

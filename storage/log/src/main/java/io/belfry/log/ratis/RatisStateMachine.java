@@ -169,7 +169,10 @@ public final class RatisStateMachine extends BaseStateMachine {
     @Override
     public synchronized CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
         if (retired) {
-            return CompletableFuture.failedFuture(new IOException("The replica has stopped."));
+            // Ratis goes through all committed entries before it closes, and logs each failure with its trace.
+            return transaction.getClientRequest() == null
+                    ? CompletableFuture.completedFuture(Message.EMPTY)
+                    : CompletableFuture.failedFuture(new IOException("The replica has stopped."));
         }
         LogEntryProto entry = transaction.getLogEntry();
         ByteString data = entry.getStateMachineLogEntry().getLogData();

@@ -117,6 +117,9 @@ final class RatisTuning {
     private static void log(RaftProperties properties) {
         // Noting each commit in the log would cost a second sync. AppliedMark does that job.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+        // With it, a follower confirms a request unwritten if a shorter one with the same first entry is still being
+        // written.
+        RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
         RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
         RaftServerConfigKeys.Log.setSegmentCacheSizeMax(properties, bytes(16 * MIB));
         RaftServerConfigKeys.Log.setQueueByteLimit(properties, bytes(16 * MIB));
@@ -124,6 +127,8 @@ final class RatisTuning {
         RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
         RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, bytes(MAX_ENTRY_BYTES));
+        // A follower must sync and answer each request within CALL, however small its entries are.
+        RaftServerConfigKeys.Log.Appender.setBufferElementLimit(properties, 1024);
         RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
         // The leader sleeps for the first pause after every append, also without an error.
         RaftServerConfigKeys.Log.Appender.setRetryPolicy(properties, "1us,1, 20ms,5, 500ms,2000000000");

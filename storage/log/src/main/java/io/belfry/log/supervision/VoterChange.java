@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Adds or removes a voter at an operator's request, retrying through elections and restarts. */
 public record VoterChange(ReplicaSupervisor supervisor, String member, boolean votes) {
+    private static final Logger LOG = LoggerFactory.getLogger(VoterChange.class);
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Duration ELECTION = Duration.ofSeconds(10);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -53,11 +56,26 @@ public record VoterChange(ReplicaSupervisor supervisor, String member, boolean v
             return;
         }
         RaftMembership without = members.without(member);
+        if (replica.leader().filter(member::equals).isPresent()) {
+            handOver(replica, without.voters());
+        }
         if (members.contains(member)) {
             replica.changeMembers(members, without);
         }
         if (votes) {
             replica.changeMembers(without, without.withVoter(member));
+        }
+    }
+
+    /** A leader that removes itself closes its replica while it holds Ratis's lock, and other calls to that member wait meanwhile. */
+    private void handOver(RaftReplica replica, List<String> heirs) {
+        for (String heir : heirs) {
+            try {
+                replica.transferLeadership(member, heir);
+                return;
+            } catch (IOException e) {
+                LOG.debug("{} has not taken over from {}.", heir, member, e);
+            }
         }
     }
 
