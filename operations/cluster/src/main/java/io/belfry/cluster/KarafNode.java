@@ -217,10 +217,12 @@ public final class KarafNode {
                                 "-XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 -Djava.security.manager=allow",
                                 String.join(" ", javaOptions)));
         run(launcher);
+        // A script before the JVM can have the same arguments, and shows none at the moment that it hands over.
         Polling.holdsWithin(
                 LOGIN,
                 () -> recorded()
-                        .map(process -> commandLine(process).contains(markOption))
+                        .map(process -> process.info().command().orElse("").endsWith("/java")
+                                && commandLine(process).contains(markOption))
                         .orElse(true));
     }
 

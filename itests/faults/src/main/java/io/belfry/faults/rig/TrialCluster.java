@@ -6,9 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.belfry.cluster.ClusterException;
 import io.belfry.cluster.KarafNode;
 import io.belfry.cluster.LocalCluster;
+import io.belfry.cluster.Polling;
 import io.belfry.testkit.internal.history.TestTopic;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -175,7 +177,8 @@ public final class TrialCluster {
     /** The nodes that have ended, though nobody stopped them. */
     public List<KarafNode> casualties() {
         return nodes.stream()
-                .filter(node -> !down.contains(node.number()) && !node.isRunning())
+                .filter(node ->
+                        !down.contains(node.number()) && !Polling.holdsWithin(Duration.ofSeconds(1), node::isRunning))
                 .toList();
     }
 
