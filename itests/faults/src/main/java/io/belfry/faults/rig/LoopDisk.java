@@ -43,9 +43,15 @@ public final class LoopDisk {
         }
     }
 
-    /** Removes the replica's data, as an operator does when it is damaged. */
+    /** Removes all replicas of a node that is down. */
     public void moveAway() throws IOException {
         Folders.delete(Files.move(data, mountPoint.resolve("away"), StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    /** Removes only the replica that a file is of, since the node's other replicas run. */
+    public void moveAwayReplicaOf(Path file) throws IOException {
+        Path replica = data.resolve(data.relativize(file).getName(0));
+        Folders.delete(Files.move(replica, mountPoint.resolve("away"), StandardCopyOption.ATOMIC_MOVE));
     }
 
     /** Leaves about so many bytes free. */

@@ -119,7 +119,7 @@ record DiskFaults(InjectedFault injected) {
                 fact -> isStop(fact) || fact instanceof QueueFact.Inspected);
         if (injected.coordinator.since(start).lines().stream().anyMatch(line -> isComplaint(line.fact()))) {
             injected.remark("reported");
-            moveAway(isPart);
+            moveAway(file, isPart);
         } else if (mayHeal) {
             injected.remark("not reported");
         } else {
@@ -128,12 +128,12 @@ record DiskFaults(InjectedFault injected) {
     }
 
     /** Removes the damaged replica, as the manual advises. One with a bad part still runs, so its node is stopped first. */
-    private void moveAway(boolean runs) throws IOException {
+    private void moveAway(Path file, boolean runs) throws IOException {
         if (runs) {
             injected.stop(injected.victim);
             injected.coordinator.awaitCommit();
         }
-        disk().moveAway();
+        disk().moveAwayReplicaOf(file);
         if (runs) {
             injected.start(List.of(injected.victim));
         }

@@ -21,6 +21,7 @@ import io.belfry.api.data.PathPattern;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -120,6 +121,19 @@ class MembershipTest {
         members.stop(1);
         assertThat(members.put(2, "/left", 1)).isEqualTo(4);
         assertThat((String) members.get(3, "/old")).hasSize(20_000);
+    }
+
+    @Test
+    @Tag("ci")
+    void aReplicaWhoseFolderIsMovedAwayWhileItRunsGetsItsDataAgain() throws IOException {
+        members = new Members(base, 3, Map.of()).up();
+        members.put(3, "/ours", 1);
+
+        members.moveAway(3);
+
+        eventually().until(() -> Files.exists(members.folder(3).resolve("replica.properties")));
+        members.ready();
+        assertThat(members.get(3, "/")).isEqualTo(json("{'ours':1}"));
     }
 
     @Test

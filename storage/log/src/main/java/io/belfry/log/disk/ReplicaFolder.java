@@ -34,6 +34,13 @@ public record ReplicaFolder(Path path) {
         return Files.exists(folder.resolve(IDENTITY));
     }
 
+    /** Throws if the folder was moved away under its replica, which Ratis would go on with, or set up anew with an empty log. */
+    public void checkStillThere() throws ReplicaFailure {
+        if (Files.notExists(path.resolve(IDENTITY))) {
+            throw new ReplicaFailure("Its files in " + path + " were removed while it ran.");
+        }
+    }
+
     /** Nothing if this member has never held the shard. */
     public Optional<ReplicaIdentity> identity() throws IOException {
         Path file = path.resolve(IDENTITY);

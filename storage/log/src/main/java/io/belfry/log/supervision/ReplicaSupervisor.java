@@ -181,6 +181,7 @@ public final class ReplicaSupervisor {
             search(running);
             pause = SEARCH_NANOS;
         } else {
+            new ReplicaFolder(peers.settings().folder()).checkStillThere();
             if (isOnEveryMember()
                     && (running.leader().isEmpty()
                             || !peers.settings().others().stream().allMatch(running.membership()::contains))) {
@@ -232,6 +233,9 @@ public final class ReplicaSupervisor {
                     new RatisStateMachine(settings, machine, applied, platform, onChange),
                     platform.listeners());
             replica = started;
+            if (identity != null) {
+                folder.checkStillThere();
+            }
             if (isNew) {
                 search(started);
             } else {
