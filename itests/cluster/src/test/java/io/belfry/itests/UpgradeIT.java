@@ -13,6 +13,7 @@ import io.belfry.cluster.LocalCluster;
 import io.belfry.cluster.Provider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ class UpgradeIT {
                         .hasMessageContaining("Upgrade or start node-3");
             }
             node.stop();
-            Folders.delete(node.folder().resolve("data/cache"));
+            bootPresentRelease(node);
             cluster.start(List.of(node));
             subscribe(node);
             awaitMoreWork();
@@ -109,6 +110,25 @@ class UpgradeIT {
         addShard();
         System.out.println("Upgraded with " + published.size() + " events confirmed and " + committed.size()
                 + " commits acknowledged.");
+    }
+
+    private static void bootPresentRelease(KarafNode node) throws IOException {
+        String features = "etc/org.apache.karaf.features.cfg";
+        Pattern repository = Pattern.compile("mvn:io.belfry/belfry-features/[^/]+");
+        String present = repository
+                .matcher(Files.readString(PRESENT.resolve(features)))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+        Path own = node.folder().resolve(features);
+        Files.writeString(
+                own,
+                repository
+                        .matcher(Files.readString(own))
+                        .replaceAll(present)
+                        .replaceAll("( belfry-[a-z-]+)/[0-9][\\w.]*", "$1"));
+        Folders.delete(node.folder().resolve("data/cache"));
     }
 
     /** The topics of the earlier release stay where they are. */
