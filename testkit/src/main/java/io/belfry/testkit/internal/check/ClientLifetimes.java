@@ -26,6 +26,11 @@ final class ClientLifetimes {
             this.bornAfter = bornAfter;
         }
 
+        /** Not its host's name once another member has replaced the first there. */
+        String member() {
+            return id.replaceFirst("-[0-9a-f]+$", "");
+        }
+
         boolean isRunning() {
             return endingAt == NEVER;
         }

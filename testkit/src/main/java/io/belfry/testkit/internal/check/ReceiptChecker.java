@@ -22,7 +22,7 @@ record ReceiptChecker(Notifications notifications, Findings findings) {
         if (instance.spreadAt() > Math.min(event.at(), instance.closingAt)
                 || !isKnown(instance, event)
                 || isForgotten(instance, event)
-                || receipt.missed().contains(instance.broker.host)) {
+                || receipt.missed().contains(instance.broker.member())) {
             return;
         }
         boolean shares = instance.application.picksOne();

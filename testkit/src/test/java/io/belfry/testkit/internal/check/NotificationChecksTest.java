@@ -86,6 +86,16 @@ class NotificationChecksTest {
     }
 
     @Test
+    void aReceiptExcusesAMemberByItsOwnNameAndNotByItsHosts() {
+        story.b(new RunFact.Started("bx-1f", 0)).b(instance(1, "audit"));
+        story.a(publish(10, AT_LEAST_ONCE), loneReceipt(10, "bx"));
+        assertThat(receipts()).isEmpty();
+
+        story.a(publish(11, AT_LEAST_ONCE), loneReceipt(11, "b"));
+        assertThat(receipts()).containsExactly("Confirmed without an open instance");
+    }
+
+    @Test
     void aSharingGroupThatHasJustClosedIsOwedTheEventUnlessTheReceiptSaysThatItEnded() {
         story.b(instance(1, "turns")).b(new Closing(1), new Closed(1));
         story.a(publish(10, AT_LEAST_ONCE), loneReceipt(10, "turns"));
