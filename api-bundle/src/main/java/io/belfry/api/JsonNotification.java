@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * type name, and the other way round. Immutable.
  */
 public final class JsonNotification implements Notification {
+    /** The one member of a payload that was published as a JSON array. Files, streams and topics show the array itself. */
+    public static final String ITEMS = "@items";
+
     private static final int MAX_TYPE_LENGTH = 512;
 
     private final String eventType;

@@ -97,7 +97,7 @@ public final class Selectors {
     }
 
     /**
-     * Returns the policy for a console word, in any letter case: {@code local}, {@code all}, {@code one},
+     * Returns the policy for a console word, in any letter case and with {@code _} or {@code -}: {@code local}, {@code all}, {@code one},
      * {@code round-robin}, {@code least-loaded}, {@code singleton}, {@code exclusive}, {@code by-key:/pointer},
      * {@code owner:/pointer}, {@code by-key} or {@code leader}.
      *
@@ -105,13 +105,14 @@ public final class Selectors {
      */
     public static Selector parse(String word) {
         String bare = word.strip();
+        String hyphenated = bare.replace('_', '-');
         for (String prefix : List.of(BY_KEY, OWNER)) {
-            if (bare.regionMatches(true, 0, prefix, 0, prefix.length())) {
+            if (hyphenated.regionMatches(true, 0, prefix, 0, prefix.length())) {
                 return keyed(prefix, bare.substring(prefix.length()));
             }
         }
         return Stream.of(LOCAL, ALL, ONE, ROUND_ROBIN, LEAST_LOADED, SINGLETON, EXCLUSIVE, LEADER, BY_NODE)
-                .filter(selector -> selector.toString().equalsIgnoreCase(bare))
+                .filter(selector -> selector.toString().equalsIgnoreCase(hyphenated))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("\"" + word + "\" is not a policy. Use local, all, "
                         + "one, round-robin, least-loaded, singleton, exclusive, by-key:/pointer or owner:/pointer;"

@@ -10,6 +10,9 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface SubscriptionBuilder<T extends Notification> {
+    /** The largest {@link #capacity}. */
+    int MAX_CAPACITY = 1 << 22;
+
     /**
      * Names the group, in 1 to 512 characters. Subscriptions with the same name and type, on any member, are the
      * instances that a policy chooses among. The default is the bundle's symbolic name and the listener's class.

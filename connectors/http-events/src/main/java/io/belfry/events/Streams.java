@@ -148,13 +148,13 @@ final class Streams implements AutoCloseable {
         String type = query.text("type")
                 .orElseThrow(() -> new HttpRefusal(
                         400, "The parameter type is missing. Give a type's name, or a prefix that ends in *."));
-        SubscriptionBuilder<JsonNotification> builder = broker.subscribe(type)
+        SubscriptionBuilder<JsonNotification> builder = broker.subscribe(Words.oneType("type", type))
                 .group(query.text("group").orElseGet(() -> GroupNames.unique("http")))
                 .selector(query.text("policy").map(Selectors::parse).orElse(Selectors.local()))
                 .filter(query.text("filter").map(CompiledFilter::parse).orElse(NotificationFilter.any()))
                 .overflow(query.word("overflow", Overflow.class).orElse(Overflow.WAIT));
         return query.text("capacity")
-                .map(digits -> builder.capacity(Words.positive("capacity", digits)))
+                .map(digits -> builder.capacity(Words.positive("capacity", digits, SubscriptionBuilder.MAX_CAPACITY)))
                 .orElse(builder);
     }
 }

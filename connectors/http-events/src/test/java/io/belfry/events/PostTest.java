@@ -129,8 +129,8 @@ class PostTest extends EventsFixture {
     @Test
     void aFaultAnywhereInTheBodyIsNamedWithItsLineAndNothingIsPublished() {
         Map.of(
-                        "{\"event_type\":\"t\",\"payload\":[]}",
-                        "\"payload\" must be an object, found an array",
+                        "{\"event_type\":\"t\",\"payload\":7}",
+                        "\"payload\" must be an object or an array, found",
                         "{\"event_type\":\"t\",\"payload\":{",
                         "column",
                         "{\"event_type\":\"t\",\"payload\":{\"a\":\"" + "x".repeat(70_000) + "\"}}",

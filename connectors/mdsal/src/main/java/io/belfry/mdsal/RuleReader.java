@@ -50,7 +50,8 @@ final class RuleReader {
     private final List<String> faults = new ArrayList<>();
 
     RuleReader(Map<String, ?> properties) {
-        SettingsFile.keys(properties).forEach(key -> unread.put(key, properties.get(key)));
+        Map<String, ?> written = SettingsFile.read(properties);
+SettingsFile.keys(written).forEach(key -> unread.put(key, written.get(key)));
     }
 
     BridgeSettings settings() {

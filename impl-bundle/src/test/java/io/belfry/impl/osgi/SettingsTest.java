@@ -45,13 +45,6 @@ class SettingsTest {
     }
 
     @Test
-    void aFileWithAByteOrderMarkOrInUtf16IsRefusedAsSuch() {
-        assertThat(List.of("\u00EF\u00BB\u00BF#", "m\0e\0m\0"))
-                .allSatisfy(name -> assertThatThrownBy(() -> Settings.parse(Map.of(name, "")))
-                        .hasMessageContaining("Save it as UTF-8"));
-    }
-
-    @Test
     void aMemberListIsReadHoweverItIsSpacedOrTyped() {
         Stream<Object> spellings = Stream.of(
                 "a=127.0.0.1:2550,b=[::1]:2560",

@@ -4,27 +4,19 @@ import io.belfry.api.Priority;
 import io.belfry.model.json.Excerpt;
 import io.belfry.model.json.Pointer;
 import io.belfry.model.json.ValueException;
-import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The forms that an event has in a file: an oslo object, or an RFC 8040 notification. Refuses with a {@link ValueException}. */
 public final class EventForms {
-    private static final String RESTCONF = "ietf-restconf:notification";
     private static final String OSLO_MESSAGE = "oslo.message";
     private static final String CONTEXT_PREFIX = "_context_";
-    private static final Set<String> TIME_NAMES = Set.of("eventTime", "event-time");
-    private static final Pattern YANG_NAME = Pattern.compile("[A-Za-z_][\\w.-]*:[A-Za-z_][\\w.-]*");
-    private static final Pattern DATE_AND_TIME =
-            Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:?\\d\\d)");
 
     /** An event's fields, whichever form they came in. */
     public record Parts(
@@ -40,9 +32,10 @@ public final class EventForms {
     /** Reads an event in either form. The parser is for the JSON text inside an {@code oslo.message} envelope. */
     public static Parts read(@Nullable Object json, Function<String, @Nullable Object> parser) {
         Map<String, @Nullable Object> event = object("an event", json);
-        if (event.containsKey(RESTCONF)) {
-            allowOnly(event, RESTCONF, Set.of(RESTCONF));
-            return restconf(object(Excerpt.of(RESTCONF), event.get(RESTCONF)));
+        for (String envelope : YangEnvelope.NAMES) {
+            if (event.containsKey(envelope)) {
+                return YangEnvelope.read(event, envelope);
+            }
         }
         if (event.containsKey(OSLO_MESSAGE)) {
             allowOnly(event, OSLO_MESSAGE, Set.of(OSLO_MESSAGE, "oslo.version"));
@@ -77,7 +70,8 @@ public final class EventForms {
                     if (!name.startsWith(CONTEXT_PREFIX)) {
                         throw new ValueException(
                                 Excerpt.of(name) + " is not a field of an event. Use event_type, payload, "
-                                        + "publisher_id, priority, context and metadata, or " + RESTCONF + " alone");
+                                        + "publisher_id, priority, context and metadata, or " + YangEnvelope.RESTCONF
+                                        + " alone");
                     }
                     merge(context, "context", name.substring(CONTEXT_PREFIX.length()), value);
                 }
@@ -89,7 +83,14 @@ public final class EventForms {
                 Optional.ofNullable(event.get("priority")).map(word -> priority(string("priority", word))),
                 context,
                 metadata,
-                object("\"payload\"", event.getOrDefault("payload", Pointer.MISSING)));
+                payload(event.getOrDefault("payload", Pointer.MISSING)));
+    }
+
+    private static Map<String, @Nullable Object> payload(@Nullable Object json) {
+        if (!ListPayload.isPayload(json)) {
+            throw new ValueException("\"payload\" must be an object or an array, found " + Excerpt.of(json));
+        }
+        return ListPayload.wrap(json);
     }
 
     private static Priority priority(String word) {
@@ -103,39 +104,7 @@ public final class EventForms {
         };
     }
 
-    private static Parts restconf(Map<String, @Nullable Object> notification) {
-        List<String> times =
-                notification.keySet().stream().filter(TIME_NAMES::contains).toList();
-        List<String> bodies = notification.keySet().stream()
-                .filter(name -> !TIME_NAMES.contains(name))
-                .toList();
-        for (String name : bodies) {
-            if (!YANG_NAME.matcher(name).matches()) {
-                throw new ValueException(Excerpt.of(name) + " is neither eventTime nor a notification's module:name");
-            }
-        }
-        if (times.size() != 1) {
-            throw new ValueException("a notification must have one eventTime, found " + times.size());
-        }
-        if (bodies.size() != 1) {
-            throw new ValueException("a notification must have one module:name member, found " + bodies.size());
-        }
-        String time = string(times.get(0), notification.get(times.get(0)));
-        if (!DATE_AND_TIME.matcher(time).matches()) {
-            throw new ValueException(
-                    Excerpt.of(times.get(0)) + " must be a time like 2030-01-31T08:00:00Z, found " + Excerpt.of(time));
-        }
-        String type = bodies.get(0);
-        return new Parts(
-                type,
-                Optional.empty(),
-                Optional.empty(),
-                Collections.emptyMap(),
-                Collections.singletonMap("timestamp", time),
-                object(Excerpt.of(type), notification.get(type)));
-    }
-
-    private static void allowOnly(Map<String, @Nullable Object> event, String form, Set<String> names) {
+    static void allowOnly(Map<String, @Nullable Object> event, String form, Set<String> names) {
         for (String name : event.keySet()) {
             if (!names.contains(name)) {
                 throw new ValueException(Excerpt.of(name) + " cannot stand beside " + Excerpt.of(form));
@@ -158,14 +127,14 @@ public final class EventForms {
     }
 
     @SuppressWarnings("unchecked") // Every map from the JSON reader has string keys.
-    private static Map<String, @Nullable Object> object(String what, @Nullable Object value) {
+    static Map<String, @Nullable Object> object(String what, @Nullable Object value) {
         if (!(value instanceof Map)) {
             throw new ValueException(what + " must be an object, found " + Excerpt.of(value));
         }
         return (Map<String, @Nullable Object>) value;
     }
 
-    private static String string(String name, @Nullable Object value) {
+    static String string(String name, @Nullable Object value) {
         if (!(value instanceof String text)) {
             throw new ValueException(Excerpt.of(name) + " must be a string, found " + Excerpt.of(value));
         }

@@ -5,6 +5,7 @@ import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Priority;
+import io.belfry.model.file.ListPayload;
 import io.belfry.model.json.JsonWriter;
 import io.belfry.model.json.ValueException;
 import java.util.LinkedHashMap;
@@ -42,7 +43,7 @@ public final class EventLine {
         line.put("priority", Words.of(e.priority()));
         line.put("context", e.context());
         line.put("metadata", e.metadata());
-        line.put("payload", e.payload());
+        line.put("payload", ListPayload.unwrap(e.payload()));
         return line;
     }
 
@@ -56,7 +57,7 @@ public final class EventLine {
     public static @Nullable BrokerEvent read(@Nullable Object json) {
         if (!(json instanceof Map<?, ?> line
                 && line.get("event_type") instanceof String type
-                && line.get("payload") instanceof Map<?, ?>)) {
+                && ListPayload.isPayload(line.get("payload")))) {
             return null;
         }
         try {
@@ -73,7 +74,7 @@ public final class EventLine {
                     .metadata(membersOf(line.get("metadata")))
                     .build();
             return BrokerEvent.of(
-                    JsonNotification.of(type, membersOf(line.get("payload"))),
+                    JsonNotification.of(type, ListPayload.wrap(line.get("payload"))),
                     properties,
                     line.get("publisher_id") instanceof String publisher ? publisher : "",
                     id.getMostSignificantBits(),

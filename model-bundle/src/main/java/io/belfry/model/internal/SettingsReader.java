@@ -1,26 +1,27 @@
 package io.belfry.model.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads properties one by one and collects what is wrong, so that one message can name it all. */
 public final class SettingsReader {
-    private final Map<String, ?> properties;
+    private final Map<String, @Nullable String> properties;
     private final Set<String> known = new LinkedHashSet<>();
     private final List<String> errors = new ArrayList<>();
 
     public SettingsReader(Map<String, ?> properties) {
-        this.properties = properties;
+        this.properties = SettingsFile.read(properties);
     }
 
     /** Reads one setting. The parser's exception message completes the sentence "KEY is "VALUE", but ...". */
@@ -44,6 +45,11 @@ public final class SettingsReader {
         return read(key, standIn, parser);
     }
 
+    /** The keys that the operator wrote, in order. */
+    public List<String> keys() {
+        return SettingsFile.keys(properties);
+    }
+
     public boolean has(String key) {
         return properties.containsKey(key);
     }
@@ -56,7 +62,7 @@ public final class SettingsReader {
     /** Reads a setting that may hold a secret, so the error does not quote it. The parser's exception message is the whole sentence. */
     public <T> T readUnquoted(String key, T fallback, Function<String, T> parser) {
         known.add(key);
-        Object value = properties.get(key);
+        String value = properties.get(key);
         if (value == null) {
             if (properties.containsKey(key)) {
                 errors.add(SettingsFile.unreadable(key));
@@ -64,7 +70,7 @@ public final class SettingsReader {
             return fallback;
         }
         try {
-            return parser.apply(textOf(value).strip());
+            return parser.apply(value.strip());
         } catch (IllegalArgumentException e) {
             errors.add(String.valueOf(e.getMessage()));
             return fallback;
@@ -97,9 +103,8 @@ public final class SettingsReader {
 
     /** Throws if anything was wrong, or if a key was never asked for. */
     public void finish() {
-        List<String> unknown = SettingsFile.keys(properties).stream()
-                .filter(key -> !known.contains(key))
-                .toList();
+        List<String> unknown =
+                keys().stream().filter(key -> !known.contains(key)).toList();
         if (!unknown.isEmpty()) {
             errors.add("There is no setting \"" + String.join("\" or \"", unknown) + "\"; the settings are "
                     + String.join(", ", known) + ".");
@@ -116,23 +121,16 @@ public final class SettingsReader {
         check(
                 !text.matches("(?s)[\"'].*|.*[\"']|.*\\s(#|;|//).*|#.*") || Files.isDirectory(path),
                 "quotes and comments would become part of the folder's name. Write the name alone, and a comment on a line of its own");
-        return path;
+        // Earlier releases kept their data under the name as Karaf misreads it.
+        Path misread = base.resolve(new String(text.getBytes(UTF_8), ISO_8859_1))
+                .toAbsolutePath()
+                .normalize();
+        return Files.notExists(path) && Files.isDirectory(misread) ? misread : path;
     }
 
     public static void check(boolean holds, String otherwise) {
         if (!holds) {
             throw new IllegalArgumentException(otherwise);
         }
-    }
-
-    /** Config Admin may hand a list over as an array or a collection. */
-    private static String textOf(Object value) {
-        if (value instanceof Object[] items) {
-            return textOf(Arrays.asList(items));
-        }
-        if (value instanceof Collection<?> items) {
-            return items.stream().map(String::valueOf).collect(Collectors.joining(","));
-        }
-        return value.toString();
     }
 }

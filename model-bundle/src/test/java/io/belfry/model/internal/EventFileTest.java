@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.belfry.api.JsonNotification;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Priority;
+import io.belfry.model.file.ListPayload;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -154,9 +155,46 @@ class EventFileTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'ietf-restconf:notification':{'optics:dark':{'lane':1},'event-time':'T','node-id':'roadm-2'}}",
+                "{'node-id':'roadm-2','event-time':'T','ietf-restconf:notification':{'optics:dark':{'lane':1}}}",
+                "{'urn-ietf-params-xml-ns-netconf-notification-1.0:notification':{'optics:dark':{'lane':1},'eventTime':'T'},'node-id':'roadm-2'}"
+            })
+    void everyEnvelopeOfOpenDaylightGivesTheSameEvent(String text) throws IOException {
+        String time = "2031-07-04T10:15:00.5+02:00";
+
+        assertThat(entries(text.replace("'T'", "'" + time + "'")))
+                .singleElement()
+                .satisfies(entry -> {
+                    assertThat(entry.notification()).isEqualTo(json("optics:dark", "{'lane':1}"));
+                    assertThat(entry.metadata()).isEqualTo(Map.of("timestamp", time, "node-id", "roadm-2"));
+                });
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {'event_type':'t','payload':[]}                        | "payload" must be an object, found an array.
-            {'event_type':'t'}                                     | "payload" must be an object, found nothing.
+            [{'volume':7},null]    | {'@items':[{'volume':7},null]}
+            []                     | {'@items':[]}
+            {'@items':[1]}         | {'@items':{'@items':[1]}}
+            {'@items':{'a':1}}     | {'@items':{'a':1}}
+            {'@items':[1],'b':2}   | {'@items':[1],'b':2}
+            """)
+    void aPayloadComesOutOfALineAsItWentIn(String written, String inJava) throws IOException {
+        var notification =
+                entries("{'event_type':'t','payload':" + written + "}").get(0).notification();
+        assertThat(notification).isEqualTo(json("t", inJava));
+
+        Object line = Json.parse(("{'event_type':'t','payload':" + written + "}").replace('\'', '"'));
+        BrokerEvent event = EventLine.read(line);
+        assertThat(event.payload()).isEqualTo(notification.payload());
+        assertThat(ListPayload.unwrap(event.payload())).isEqualTo(((Map<?, ?>) line).get("payload"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'event_type':'t','payload':'up'}                      | "payload" must be an object or an array, found "up".
+            {'event_type':'t'}                                     | "payload" must be an object or an array, found nothing.
             {'payload':{}}                                         | "event_type" must be a string, found nothing.
             {'event_type':'t*','payload':{}}                       | cannot hold *
             {'event_type':'t','payload':{},'priorty':'low'}        | "priorty" is not a field
@@ -172,6 +210,12 @@ class EventFileTest {
             {'ietf-restconf:notification':{'eventtime':''}}        | "eventtime" is neither
             {'ietf-restconf:notification':{'eventTime':''}}        | one module:name member, found 0
             {'ietf-restconf:notification':{'eventTime':'','a:b':{}}} | must be a time like
+            {'ietf-restconf:notification':{'eventTime':'2026-13-45T09:00:00Z','a:b':{}}} | must be a time like
+            {'ietf-restconf:notification':{'eventTime':'2027-02-29T09:00:00Z','a:b':{}}} | must be a time like
+            {'ietf-restconf:notification':{'eventTime':'2026-12-01T99:00:00Z','a:b':{}}} | must be a time like
+            {'ietf-restconf:notification':{'eventTime':'2026-12-01T09:00:00+25:00','a:b':{}}} | must be a time like
+            {'ietf-restconf:notification':{'eventTime':'2026-12-01T09:00:00','a:b':{}}} | has no time zone
+            {'ietf-restconf:notification':{'node-id':'a'},'node-id':'b'} | both inside the notification and beside it
             {'ietf-restconf:notification':{},'priority':'low'}     | "priority" cannot stand beside
             """)
     void aMalformedEventIsRefusedWithItsLineAndCause(String line, String cause) {

@@ -104,7 +104,7 @@ public final class SubscribeCommand extends ListenCommand {
             builder = builder.group(group);
         }
         if (capacity != null) {
-            builder = builder.capacity(Words.positive("--capacity", capacity));
+            builder = builder.capacity(Words.positive("--capacity", capacity, SubscriptionBuilder.MAX_CAPACITY));
         }
         if (latest != null) {
             builder = builder.latestBy(latest);

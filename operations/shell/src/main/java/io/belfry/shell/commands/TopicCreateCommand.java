@@ -2,7 +2,6 @@ package io.belfry.shell.commands;
 
 import io.belfry.api.queue.TopicAttributes;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -77,7 +76,7 @@ public final class TopicCreateCommand extends AttributesCommand {
         add(given, TopicAttributes.RETENTION_PERIOD, retention);
         add(given, TopicAttributes.MAX_ENTRY_SIZE, maxMessageSize);
         add(given, TopicAttributes.QUOTA_BYTES, quota);
-        add(given, TopicAttributes.QUOTA_MODE, quotaMode == null ? null : quotaMode.toLowerCase(Locale.ROOT));
+        add(given, TopicAttributes.QUOTA_MODE, quotaMode);
         boolean existed = finds(queues.topics().meta(topic));
         outcomeOf(queues.topics().create(topic, given));
         if (existed && given.isEmpty()) {

@@ -5,6 +5,7 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.api.data.DataPath;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.Json;
+import io.belfry.model.internal.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -45,7 +46,7 @@ public final class CommandArguments {
             throw new IllegalArgumentException(
                     "The shell expanded TYPE, since it was not quoted. Put it in single quotes, as in 'link.*'.");
         }
-        return argument.toString();
+        return Words.oneType("TYPE", argument.toString());
     }
 
     /** Returns a {@code PATH} argument. */
@@ -99,7 +100,18 @@ public final class CommandArguments {
             return parser.apply(file == null ? text : read(file));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    what + (file == null ? "" : " in " + file) + " is refused: " + e.getMessage(), e);
+                    what + (file == null ? "" : " in " + file) + " is refused: " + e.getMessage()
+                            + (file == null && !isJson(text) ? " The shell may have changed it. " + QUOTE_IT : ""),
+                    e);
+        }
+    }
+
+    private static boolean isJson(String text) {
+        try {
+            var unused = Json.parse(text);
+            return true;
+        } catch (IllegalArgumentException malformed) {
+            return false;
         }
     }
 

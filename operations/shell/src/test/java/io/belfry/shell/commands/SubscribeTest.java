@@ -65,6 +65,9 @@ class SubscribeTest extends OnTwoMembers {
         console.assertFails("belfry:subscribe --out f --policy everyone t", "\"everyone\" is not a policy");
         console.assertFails("belfry:subscribe --out f --overflow spill t", "wait, drop-oldest, drop-newest");
         console.assertFails("belfry:subscribe --out f --capacity 0 t", "--capacity");
+        console.assertFails("belfry:subscribe --out f --capacity 10k t", "from 1 to 4194304");
+        console.assertFails("belfry:subscribe --out f 'a,b'", "cannot be a list");
+        console.assertFails("belfry:subscribe --out f --filter '\"event_type\":t' t", "single quotes");
         console.assertFails("belfry:subscribe --out f --filter '{\"payload\":{\"a\":\"(?=b)\"}}' t", "payload");
         console.assertFails("belfry:subscribe --out f --filter '{\"colour\":\"red\"}' t", "colour");
         console.assertFails("belfry:subscribe --out f --filter {\"event_type\":\"t\"} t", "not quoted");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
+import io.belfry.api.Selectors;
 import io.belfry.model.internal.Json;
 import io.belfry.model.internal.Text;
 import io.belfry.model.internal.Words;
@@ -124,6 +125,8 @@ class ArgumentsTest {
     @Test
     void wordsTakeAnyLetterCaseAndAWrongOneListsTheRightOnes() {
         assertThat(Words.parse(Guarantee.class, "--guarantee", "At-Least-ONCE")).isEqualTo(Guarantee.AT_LEAST_ONCE);
+        assertThat(Selectors.parse("Round_Robin")).isEqualTo(Selectors.roundRobin());
+        assertThat(Selectors.parse("BY_KEY:/node_id")).hasToString("by-key:/node_id");
         assertThatThrownBy(() -> Words.parse(Priority.class, "--priority", "urgent"))
                 .hasMessage("--priority cannot be \"urgent\". Use one of high, normal, low.");
     }
