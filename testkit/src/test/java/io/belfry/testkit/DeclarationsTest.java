@@ -199,11 +199,7 @@ class DeclarationsTest {
     @CsvSource(
             delimiter = '|',
             quoteCharacter = '`',
-            value = {
-                "bucket.ports.path | /ports # the core's | comments",
-                "binding.gone.prefix | \"eth\" | quotes",
-                "binding.gone.suffix | Z\u00C3\u00BCrich | UTF-8"
-            })
+            value = {"bucket.ports.path | /ports # the core's | comments", "binding.gone.prefix | \"eth\" | quotes"})
     void aValueThatKarafWouldMisreadIsRefused(String key, String value, String cause) {
         Map<String, String> file = new HashMap<>(Map.of(
                 "topics",

@@ -24,7 +24,10 @@ public final class BucketBinding {
     private final Map<String, String> attributes;
     private final Map<String, String> tags;
 
+    private final boolean queue;
+
     private BucketBinding(Builder builder) {
+        queue = builder.queue;
         id = builder.id;
         topic = builder.topic;
         events = List.copyOf(builder.events);
@@ -52,6 +55,11 @@ public final class BucketBinding {
     /** The name of the topic that gets the records. */
     public String topic() {
         return topic;
+    }
+
+    /** Whether S3 clients see the topic as a queue, in a {@code QueueConfiguration}. The records are the same. */
+    public boolean isQueue() {
+        return queue;
     }
 
     /** The events that pass; with none, all do. */
@@ -100,7 +108,7 @@ public final class BucketBinding {
     }
 
     private List<Object> parts() {
-        return List.of(id, topic, events, prefix, suffix, regex, attributes, tags);
+        return List.of(id, topic, events, prefix, suffix, regex, attributes, tags, queue);
     }
 
     /** Collects constraints. For one thread. */
@@ -114,6 +122,8 @@ public final class BucketBinding {
         private final Map<String, String> attributes = new LinkedHashMap<>();
         private final Map<String, String> tags = new LinkedHashMap<>();
 
+        private boolean queue;
+
         private Builder(String id, String topic) {
             this.id = id;
             this.topic = topic;
@@ -121,7 +131,8 @@ public final class BucketBinding {
 
         /**
          * Lets an event pass: {@code s3:ObjectCreated:*} or {@code s3:ObjectCreated:Put} for an object that was created
-         * or changed, {@code s3:ObjectRemoved:*} or {@code s3:ObjectRemoved:Delete} for one that was removed.
+         * or changed, {@code s3:ObjectRemoved:*} or {@code s3:ObjectRemoved:Delete} for one that was removed. S3's other
+         * event names are taken, and match nothing.
          */
         public Builder event(String name) {
             events.add(requireNonNull(name, "name"));
@@ -155,6 +166,12 @@ public final class BucketBinding {
         /** Constrains a string leaf of the object's child {@code tags}. */
         public Builder tag(String name, String value) {
             tags.put(requireNonNull(name, "name"), requireNonNull(value, "value"));
+            return this;
+        }
+
+        /** Sets {@link BucketBinding#isQueue}. */
+        public Builder asQueue() {
+            queue = true;
             return this;
         }
 

@@ -24,8 +24,11 @@ public interface ConsumerView {
     /** Entries that wait for a reader. While a filter catches up after a seek, those that it has yet to look at count too. */
     long visible();
 
-    /** Entries that a reader holds. */
+    /** Entries that are hidden: a reader holds them, or their delay has yet to end. */
     long leased();
+
+    /** Those of the {@link #leased} ones that wait for their delay to end. */
+    long delayed();
 
     /** How many entries it is behind: the visible and the leased ones. */
     default long lag() {

@@ -2,6 +2,7 @@ package io.belfry.api.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -16,12 +17,15 @@ public final class Message {
 
     private final @Nullable String key;
     private final @Nullable String deduplicationId;
+    private final @Nullable Duration delay;
 
     private Message(
             String body,
             Map<String, MessageAttribute> attributes,
             @Nullable String key,
-            @Nullable String deduplicationId) {
+            @Nullable String deduplicationId,
+            @Nullable Duration delay) {
+        this.delay = delay;
         this.body = requireNonNull(body, "body");
         this.attributes = attributes;
         this.key = key;
@@ -35,7 +39,7 @@ public final class Message {
      *     carriage return
      */
     public static Message of(String body) {
-        return new Message(body, Map.of(), null, null);
+        return new Message(body, Map.of(), null, null, null);
     }
 
     /**
@@ -44,7 +48,7 @@ public final class Message {
      * @param attributes by names of 1 to 256 letters, digits, {@code -}, {@code _} and {@code .}
      */
     public static Message of(String body, Map<String, MessageAttribute> attributes) {
-        return new Message(body, Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(attributes))), null, null);
+        return new Message(body, Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(attributes))), null, null, null);
     }
 
     /** Its text. */
@@ -63,7 +67,7 @@ public final class Message {
      * @param newKey 1 to 128 characters
      */
     public Message withKey(String newKey) {
-        return new Message(body, attributes, requireNonNull(newKey, "key"), deduplicationId);
+        return new Message(body, attributes, requireNonNull(newKey, "key"), deduplicationId, delay);
     }
 
     /**
@@ -73,7 +77,22 @@ public final class Message {
      * @param id 1 to 128 characters
      */
     public Message withDeduplicationId(String id) {
-        return new Message(body, attributes, key, requireNonNull(id, "id"));
+        return new Message(body, attributes, key, requireNonNull(id, "id"), delay);
+    }
+
+    /**
+     * The same, hidden for so long after its push, whatever a consumer's {@link TopicAttributes#DELAY} is. Later messages
+     * overtake it, so one with a key can have no delay of its own, and neither can one for a topic that is pushed.
+     *
+     * @param time at most 15 minutes
+     */
+    public Message withDelay(Duration time) {
+        return new Message(body, attributes, key, deduplicationId, requireNonNull(time, "time"));
+    }
+
+    /** Its own delay, if it has one. */
+    public Optional<Duration> delay() {
+        return Optional.ofNullable(delay);
     }
 
     /** Its key, if it has one. */
@@ -92,12 +111,13 @@ public final class Message {
                 && body.equals(that.body)
                 && attributes.equals(that.attributes)
                 && Objects.equals(key, that.key)
-                && Objects.equals(deduplicationId, that.deduplicationId);
+                && Objects.equals(deduplicationId, that.deduplicationId)
+                && Objects.equals(delay, that.delay);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(body, attributes, key, deduplicationId);
+        return Objects.hash(body, attributes, key, deduplicationId, delay);
     }
 
     @Override

@@ -59,5 +59,17 @@ public final class TopicAttributes {
     /** A named consumer's {@linkplain ConsumerOptions#withFilter filter}, as JSON. */
     public static final String FILTER = "Filter";
 
+    /** For how many seconds from its push an entry is hidden from a consumer: 0, the default, to 900. Each consumer has its own. */
+    public static final String DELAY = "DelaySeconds";
+
+    /** How many seconds an SQS receive waits unless it says otherwise: 0, the default, to 20. Each consumer has its own. */
+    public static final String RECEIVE_WAIT = "ReceiveMessageWaitTimeSeconds";
+
+    /** Whether an SQS or SNS message for a name that ends in {@code .fifo} gets its body's hash for a missing deduplication id: {@code false} by default. */
+    public static final String CONTENT_DEDUPLICATION = "ContentBasedDeduplication";
+
+    /** Labels for people and tools, as a JSON object of strings. A change is laid over those that are there, and {@code null} removes one. */
+    public static final String TAGS = "Tags";
+
     private TopicAttributes() {}
 }

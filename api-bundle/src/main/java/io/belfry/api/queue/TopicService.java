@@ -28,7 +28,7 @@ public interface TopicService {
     /**
      * Creates a topic with its FIFO or, if it exists, {@linkplain #update updates} it.
      *
-     * @param topic 1 to 80 letters, digits, {@code -} and {@code _}
+     * @param topic 1 to 80 letters, digits, {@code -} and {@code _}, which may end in {@code .fifo}
      * @param attributes by the names in {@link TopicAttributes}
      */
     CompletionStage<TopicView> create(String topic, Map<String, String> attributes);

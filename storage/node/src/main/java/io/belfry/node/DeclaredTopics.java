@@ -9,7 +9,6 @@ import io.belfry.api.queue.ConsumerOptions;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicService;
 import io.belfry.model.internal.CompiledFilter;
-import io.belfry.model.internal.SettingsFile;
 import io.belfry.model.internal.SettingsReader;
 import io.belfry.node.bucket.BucketClient;
 import io.belfry.topic.ConsumerDefiner;
@@ -28,9 +27,6 @@ import java.util.stream.Stream;
 /** The topics, consumers, bindings and buckets of a settings file, all checked. */
 public final class DeclaredTopics {
     public static final String PID = "io.belfry.topics";
-
-    /** A character of UTF-8, as Latin-1 reads it. */
-    private static final Pattern MISREAD = Pattern.compile("[\\u00C2-\\u00F4][\\u0080-\\u00BF]");
 
     private static final Pattern QUOTED_OR_COMMENTED = Pattern.compile("(?s)\".*\"|'.*'|.*\\s(#|;|//).*");
 
@@ -55,21 +51,16 @@ public final class DeclaredTopics {
     public static DeclaredTopics parse(Map<String, ?> properties) {
         DeclaredTopics declared = new DeclaredTopics();
         SettingsReader in = new SettingsReader(properties);
-        List<String> keys = SettingsFile.keys(properties);
-        keys.stream()
-                .filter(key ->
-                        MISREAD.matcher(String.valueOf(properties.get(key))).find())
-                .forEach(key -> in.refuse(key
-                        + " has a character beyond ASCII, which Karaf does not read as UTF-8. Write it as \\uXXXX."));
+        List<String> keys = in.keys();
         for (String topic : in.read(
                 "topics",
                 List.<String>of(),
                 refusing(text -> listIn(text).map(TopicChecks::topic).toList()))) {
-            declared.readTopic(in, topic, namesIn(keys, "topic\\." + topic + "\\.(.+)"));
+            declared.readTopic(in, topic, namesIn(keys, "topic\\." + Pattern.quote(topic) + "\\.(?!fifo\\.)(.+)"));
         }
-        namesIn(keys, "consumer\\.([^.]+)\\..+")
+        namesIn(keys, "consumer\\.([^.]+(?:\\.fifo)?)\\..+")
                 .forEach(name -> declared.readConsumer(
-                        in, name, namesIn(keys, "consumer\\." + Pattern.quote(name) + "\\.(?!topic$)(.+)")));
+                        in, name, namesIn(keys, "consumer\\." + Pattern.quote(name) + "\\.(?!topic$|fifo\\.)(.+)")));
         namesIn(keys, "bucket\\.(.+)\\.[^.]+").forEach(name -> declared.readBucket(in, name));
         namesIn(keys, "binding\\.([^.]+)\\..+").forEach(name -> declared.readBinding(in, name));
         in.finish();

@@ -103,7 +103,9 @@ public record ConsumerDefiner(TopicRouter router, PushSource pushes, TopicReads 
     private CompletableFuture<Void> awaitFilter(String name, int steps) {
         boolean behind = proposer().machine().look(state -> {
             TopicConsumer consumer = state.findConsumer(name);
-            return consumer != null && consumer.backlog().firstUnfiltered() != Backlog.NONE;
+            return consumer != null
+                    && consumer.settings().delayMillis() == 0
+                    && consumer.backlog().firstUnfiltered() != Backlog.NONE;
         });
         return behind && steps > 0
                 ? proposer()

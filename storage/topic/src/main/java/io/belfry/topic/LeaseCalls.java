@@ -46,7 +46,12 @@ record LeaseCalls(TopicRouter router, LongPolls polls) {
                         EntryMark start = options.startMarker()
                                 .map(marker -> startAt(topic, consumer, marker))
                                 .orElse(EntryMark.START);
-                        return polls.start(topic, new Receive(consumer, max, start, visibility), deadline, result);
+                        return polls.start(
+                                topic,
+                                new Receive(consumer, max, start, visibility),
+                                deadline,
+                                options.presence(),
+                                result);
                     });
                 })
                 .whenComplete(

@@ -2,6 +2,8 @@ package io.belfry.topic;
 
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
+import io.belfry.model.internal.PastedName;
+import io.belfry.model.internal.Words;
 import io.belfry.topic.access.AttributeRules;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
@@ -89,7 +91,7 @@ public record TopicDefiner(TopicRouter router, PushSource pushes, TopicViews vie
 
     /** Throws unless changes name no dead-letter topic, or one that exists and is not the source. */
     static void checkDeadLetters(TopicsState state, String source, Map<String, String> changes) {
-        String deadLetters = AttributeRules.topicIn(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
+        String deadLetters = PastedName.in(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
         requireOtherDeadLetters(source, deadLetters);
         if (!deadLetters.isEmpty() && state.find(deadLetters) == null) {
             throw TopicChecks.invalid("There is no topic " + TopicChecks.shown(deadLetters)
@@ -117,6 +119,11 @@ public record TopicDefiner(TopicRouter router, PushSource pushes, TopicViews vie
     private static Known known(TopicsState state, String name, Map<String, String> changes, boolean mayCreate) {
         Topic topic = mayCreate ? state.find(name) : state.require(name);
         checkDeadLetters(state, name, changes);
+        if (!TopicChecks.isFifo(name)
+                && Words.plain(changes.getOrDefault(TopicAttributes.CONTENT_DEDUPLICATION, ""))
+                        .equals("true")) {
+            throw TopicChecks.invalid(TopicAttributes.CONTENT_DEDUPLICATION + " is for a name that ends in .fifo.");
+        }
         if (topic == null) {
             return Known.NOTHING;
         }

@@ -271,6 +271,17 @@ class TopicsTest {
     }
 
     @Test
+    void attributesAreTakenAsPeopleTypeAndPasteThem() {
+        String dead = topic(Map.of());
+        String topic = topic(
+                Map.of("QuotaMode", " Drop_Oldest", "DeadLetterTopic", "https://localhost/000000000000/" + dead + "/"));
+
+        assertThat(join(topics.meta(topic)).attributes())
+                .containsEntry("QuotaMode", "drop-oldest")
+                .containsEntry("DeadLetterTopic", dead);
+    }
+
+    @Test
     void aBatchWithOneBadMessagePushesNone() {
         String topic = topic(Map.of("MaximumMessageSize", "1024"));
         Map<Message, Reason> bad = Map.of(

@@ -55,6 +55,7 @@ public final class QueueJson {
         row.put("available", available);
         row.put("visible", consumer.visible());
         row.put("leased", consumer.leased());
+        row.put("delayed", consumer.delayed());
         row.put("lag", consumer.lag());
         row.put("bytes", consumer.bytes());
         row.put("oldest_age_millis", consumer.oldestAge().toMillis());

@@ -10,14 +10,17 @@ import io.belfry.api.queue.BucketService;
 import io.belfry.api.queue.BucketView;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.QueueException.Reason;
+import io.belfry.impl.internal.ClusterState;
 import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.managed.Declarations;
 import io.belfry.topic.state.TopicResult;
+import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.Trees;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -43,9 +46,18 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine, Declar
                 scope,
                 new Declarations.Wish(
                         "the bucket " + bucket,
-                        Declarations.checked(() -> Declarations.fixed(
-                                naming(bucket, store, path).toBytes(),
-                                binding(bucket, wanted, false).toBytes())),
+                        Declarations.checked(() -> {
+                            byte[] naming = naming(bucket, store, path).toBytes();
+                            byte[] binding = binding(bucket, wanted, false).toBytes();
+                            return List.<Supplier<Optional<byte[]>>>of(
+                                    () -> Optional.of(naming),
+                                    () -> Optional.of(new TreeCommand.RaiseLevel(ClusterState.LEVEL).encode())
+                                            .filter(bytes -> canRaiseLevel()),
+                                    () -> Optional.of(binding)
+                                            .filter(bytes -> !needsLevel(wanted)
+                                                    || proposer.host().isAtLevel()
+                                                    || canRaiseLevel()));
+                        }),
                         () -> name(bucket, store, path).thenCompose(named -> bind(bucket, wanted, false))),
                 null);
     }
@@ -87,8 +99,13 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine, Declar
     }
 
     private CompletionStage<Void> bind(String bucket, List<BucketBinding> bindings, boolean alone) {
-        return TopicProposer.attempt(
-                () -> submit(binding(bucket, bindings, alone)).thenAccept(nothing -> {}));
+        return TopicProposer.attempt(() -> {
+            BucketCommands.Bind command = binding(bucket, bindings, alone);
+            return (needsLevel(bindings) || (canRaiseLevel() && !proposer.log().isBlank())
+                            ? proposer.reachLevel().thenCompose(reached -> submit(command))
+                            : submit(command))
+                    .thenAccept(nothing -> {});
+        });
     }
 
     /** Throws a {@link QueueException} that names what is wrong. */
@@ -123,6 +140,16 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine, Declar
                 ? proposing.get().thenApply(TopicResult::numbersOf)
                 : proposer.unlessBlank(
                         () -> BucketMachine.answer(command, new Buckets(), Trees.EMPTY, topic -> {}), proposing);
+    }
+
+    /** A new cluster's leader may not have got to that yet, and the first records should look like all later ones. */
+    private boolean canRaiseLevel() {
+        return !proposer.host().isAtLevel() && proposer.host().whyNotAtLevel().isEmpty();
+    }
+
+    /** Members of earlier releases could not read these. */
+    private static boolean needsLevel(List<BucketBinding> bindings) {
+        return bindings.stream().anyMatch(BucketBinding::isQueue);
     }
 
     private static String existing(String bucket) {

@@ -53,7 +53,7 @@ public final class BucketMachine {
             return Optional.empty();
         }
         return topics.change(state -> {
-            Optional<String> refusal = recordings.follow(commit, buckets, trees.level() > 1);
+            Optional<String> refusal = recordings.follow(commit, buckets, trees.level());
             if (!recordings.isEmpty()) {
                 onRecording.run();
             }

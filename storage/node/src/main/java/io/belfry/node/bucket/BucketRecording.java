@@ -28,6 +28,7 @@ final class BucketRecording {
     private final String bucket;
     private final long revision;
     private final long wallMillis;
+    private final int level;
 
     /** How the bucket's node differs. Its children can be read again after later commits, and its figures are the same on every replica. */
     private final Delta delta;
@@ -35,7 +36,8 @@ final class BucketRecording {
     private final List<Target> targets;
     private final Iterator<Map.Entry<String, Delta>> unrecorded;
 
-    BucketRecording(TopicsState state, long revision, Bucket bucket, Delta delta) {
+    BucketRecording(TopicsState state, long revision, int level, Bucket bucket, Delta delta) {
+        this.level = level;
         this.bucket = bucket.name();
         this.revision = revision;
         this.wallMillis = state.clock().wall();
@@ -119,7 +121,8 @@ final class BucketRecording {
             if (target.rule().passes(change)) {
                 to.accept(
                         target.topic(),
-                        MessageCodec.ofJson(change.record(target.rule().binding(), target.opaqueData(), wallMillis)));
+                        MessageCodec.ofJson(
+                                change.record(target.rule().binding(), target.opaqueData(), wallMillis, level)));
             }
         }
     }

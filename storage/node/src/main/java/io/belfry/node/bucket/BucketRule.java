@@ -27,8 +27,9 @@ public final class BucketRule {
     private static final int MAX_TEXT_LENGTH = 1024;
     private static final int MAX_TOTAL_LENGTH = 8192;
     private static final int MAX_PAIRS = 64;
-    private static final List<String> CREATED = List.of("s3:ObjectCreated:*", "s3:ObjectCreated:Put");
-    private static final List<String> REMOVED = List.of("s3:ObjectRemoved:*", "s3:ObjectRemoved:Delete");
+
+    /** Stands before the id, which is never empty, from log level 2 on. */
+    private static final String QUEUE_MARK = "";
 
     private final BucketBinding binding;
     private final Predicate<String> regex;
@@ -60,9 +61,9 @@ public final class BucketRule {
             throw invalid("A binding's texts may have no control character.");
         }
         for (String event : binding.events()) {
-            if (!CREATED.contains(event) && !REMOVED.contains(event)) {
-                throw invalid("There is no event \"" + event + "\". Use " + String.join(", ", CREATED) + ", "
-                        + String.join(" or ", REMOVED) + ".");
+            if (!S3Events.exists(event)) {
+                throw invalid("There is no event \"" + event + "\". Use " + String.join(", ", S3Events.CREATED) + ", "
+                        + String.join(" or ", S3Events.REMOVED) + ".");
             }
         }
         try {
@@ -80,7 +81,10 @@ public final class BucketRule {
     }
 
     private static BucketRule read(DataInput in) throws IOException {
-        BucketBinding.Builder binding = BucketBinding.builder(in.readUTF(), in.readUTF());
+        String first = in.readUTF();
+        BucketBinding.Builder binding = first.equals(QUEUE_MARK)
+                ? BucketBinding.builder(in.readUTF(), in.readUTF()).asQueue()
+                : BucketBinding.builder(first, in.readUTF());
         StoredForm.TEXT.readAll(in).forEach(binding::event);
         for (Consumer<String> text : List.<Consumer<String>>of(binding::prefix, binding::suffix, binding::regex)) {
             if (in.readBoolean()) {
@@ -97,6 +101,9 @@ public final class BucketRule {
     }
 
     private void write(DataOutput out) throws IOException {
+        if (binding.isQueue()) {
+            out.writeUTF(QUEUE_MARK);
+        }
         out.writeUTF(binding.id());
         out.writeUTF(binding.topic());
         StoredForm.TEXT.writeAll(out, binding.events());
@@ -117,7 +124,8 @@ public final class BucketRule {
     boolean passes(ObjectChange change) {
         String key = change.key();
         return (binding.events().isEmpty()
-                        || !Collections.disjoint(binding.events(), change.isRemoval() ? REMOVED : CREATED))
+                        || !Collections.disjoint(
+                                binding.events(), change.isRemoval() ? S3Events.REMOVED : S3Events.CREATED))
                 && binding.prefix().map(key::startsWith).orElse(true)
                 && binding.suffix().map(key::endsWith).orElse(true)
                 && holds(binding.attributes(), change.attributes())

@@ -87,13 +87,13 @@ public final class Buckets {
     }
 
     /** Starts a recording for each bucket with bindings whose objects a commit changes, by name. */
-    List<BucketRecording> recordingsOf(TreeChange commit, TopicsState state) {
+    List<BucketRecording> recordingsOf(TreeChange commit, TopicsState state, int level) {
         List<BucketRecording> recordings = new ArrayList<>(0);
         for (Bucket bucket : buckets.values()) {
             if (!bucket.rules().isEmpty()) {
                 commit.deltaAt(bucket.store(), bucket.path())
                         .ifPresent(delta -> recordings.add(
-                                new BucketRecording(state, commit.after().revision(), bucket, delta)));
+                                new BucketRecording(state, commit.after().revision(), level, bucket, delta)));
             }
         }
         return recordings;

@@ -53,8 +53,8 @@ final class ObjectChange {
         this.value = requireNonNull(removed ? delta.before() : delta.after()).json();
     }
 
-    /** The message's body. */
-    public String record(BucketBinding binding, String opaqueData, long wallMillis) {
+    /** The message's body. Parsers of AWS insist on their own source and on an address, which records have from level 2 on. */
+    public String record(BucketBinding binding, String opaqueData, long wallMillis, int level) {
         String eventId = revision + "." + md5(bucket + "\n" + binding.id() + "\n" + key());
         return Json.write(Map.of(
                 "Records",
@@ -62,7 +62,7 @@ final class ObjectChange {
                         "eventVersion",
                         "2.2",
                         "eventSource",
-                        "belfry:s3",
+                        level > 1 ? "aws:s3" : "belfry:s3",
                         "awsRegion",
                         "us-east-1",
                         "eventTime",
@@ -72,7 +72,7 @@ final class ObjectChange {
                         "userIdentity",
                         Map.of("principalId", OWNER),
                         "requestParameters",
-                        Map.of("sourceIPAddress", ""),
+                        Map.of("sourceIPAddress", level > 1 ? "127.0.0.1" : ""),
                         "responseElements",
                         inOrder("x-amz-request-id", Long.toString(revision), "x-amz-id-2", LogSettings.DEFAULT_SHARD),
                         "s3",

@@ -44,10 +44,10 @@ final class RecordingQueue {
     }
 
     /** Takes all of a commit's records, or none and says why. */
-    Optional<String> follow(TreeChange commit, Buckets all, boolean mayDefer) {
-        List<BucketRecording> buckets = all.recordingsOf(commit, state);
+    Optional<String> follow(TreeChange commit, Buckets all, int level) {
+        List<BucketRecording> buckets = all.recordingsOf(commit, state, level);
         boolean large =
-                mayDefer && buckets.stream().mapToLong(BucketRecording::atMost).sum() > STEP;
+                level > 1 && buckets.stream().mapToLong(BucketRecording::atMost).sum() > STEP;
         boolean behind = buckets.stream().flatMap(BucketRecording::topics).anyMatch(awaited::containsKey);
         if ((large || behind) && defer(commit.after().revision(), large, buckets)) {
             advance(behind ? HELP : 0);

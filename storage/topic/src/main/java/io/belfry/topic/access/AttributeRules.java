@@ -4,11 +4,14 @@ import io.belfry.api.NotificationFilter;
 import io.belfry.api.queue.QueueException;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.model.internal.CompiledFilter;
+import io.belfry.model.internal.Json;
+import io.belfry.model.internal.PastedName;
+import io.belfry.model.internal.Words;
 import io.belfry.topic.catalogue.PlacementWish;
 import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.state.TopicSettings;
 import java.util.Collections;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -40,8 +43,14 @@ public final class AttributeRules {
             TopicAttributes.MAX_RECEIVE_COUNT, new Range(1, 1000, 10));
 
     private static final Map<String, Range> UNWRITTEN_NUMBERS = Map.of(
-            TopicAttributes.REPLAY_PERIOD, new Range(0, 31_536_000, 0),
-            TopicAttributes.PARTITIONS, new Range(1, PlacementWish.MAX_PARTITIONS, 1));
+            TopicAttributes.REPLAY_PERIOD,
+            new Range(0, 31_536_000, 0),
+            TopicAttributes.DELAY,
+            new Range(0, 900, 0),
+            TopicAttributes.RECEIVE_WAIT,
+            new Range(0, TopicChecks.MAX_WAIT.toSeconds(), 0),
+            TopicAttributes.PARTITIONS,
+            new Range(1, PlacementWish.MAX_PARTITIONS, 1));
 
     private static final Set<String> OF_TOPICS = Stream.of(
                     NUMBERS.keySet(),
@@ -58,13 +67,29 @@ public final class AttributeRules {
             TopicAttributes.VISIBILITY_TIMEOUT,
             TopicAttributes.MAX_RECEIVE_COUNT,
             TopicAttributes.DEAD_LETTER_TOPIC,
+            TopicAttributes.DELAY,
+            TopicAttributes.RECEIVE_WAIT,
+            TopicAttributes.TAGS,
             TopicAttributes.FILTER);
     private static final Set<String> OWN =
             Stream.concat(OF_TOPICS.stream(), OF_CONSUMERS.stream()).collect(Collectors.toUnmodifiableSet());
 
     /** The defaults that are not written out, since members of earlier releases do not know their attributes. */
     private static final Map<String, String> UNWRITTEN = Map.of(
-            TopicAttributes.REPLAY_PERIOD, "0", TopicAttributes.DEFAULT_CONSUMER, "true", TopicAttributes.FILTER, "{}");
+            TopicAttributes.REPLAY_PERIOD,
+            "0",
+            TopicAttributes.DEFAULT_CONSUMER,
+            "true",
+            TopicAttributes.FILTER,
+            "{}",
+            TopicAttributes.DELAY,
+            "0",
+            TopicAttributes.RECEIVE_WAIT,
+            "0",
+            TopicAttributes.CONTENT_DEDUPLICATION,
+            "false",
+            TopicAttributes.TAGS,
+            "{}");
 
     /** These may be set before there is an endpoint, and stay after it, since SNS sets one attribute a call. */
     private static final Set<String> OF_PUSHERS = Set.of(
@@ -102,11 +127,6 @@ public final class AttributeRules {
         return withinLimits(overlay(old, changes, "consumer", OF_CONSUMERS), "consumer");
     }
 
-    /** The name in an ARN, which is what SNS clients know a topic by; any other text as it is. */
-    public static String topicIn(String nameOrArn) {
-        return nameOrArn.startsWith("arn:") ? nameOrArn.substring(nameOrArn.lastIndexOf(':') + 1) : nameOrArn;
-    }
-
     public static boolean isForPusher(String name) {
         return !OWN.contains(name);
     }
@@ -134,6 +154,8 @@ public final class AttributeRules {
             checkForm(name, value);
             if (value.isEmpty()) {
                 all.remove(name);
+            } else if (name.equals(TopicAttributes.TAGS)) {
+                all.put(name, mergedTags(all.getOrDefault(name, "{}"), value));
             } else {
                 all.put(name, own.contains(name) ? checked(name, value) : value);
             }
@@ -158,6 +180,26 @@ public final class AttributeRules {
                     + " characters together.");
         }
         return all;
+    }
+
+    /** Merged here, where a concurrent change is noticed, so that two tools do not undo each other's tags. */
+    private static String mergedTags(String old, String change) {
+        Map<String, String> tags = new TreeMap<>();
+        for (String json : List.of(old, change)) {
+            try {
+                if (!(Json.parse(json) instanceof Map<?, ?> members)
+                        || !members.values().stream().allMatch(value -> value == null || value instanceof String)) {
+                    throw TopicChecks.invalid(
+                            TopicAttributes.TAGS + " must be a JSON object of strings, such as {\"team\":\"core\"}.");
+                }
+                members.forEach((name, value) -> tags.compute(String.valueOf(name), (same, before) -> (String) value));
+            } catch (IllegalArgumentException e) {
+                throw TopicChecks.invalid(TopicAttributes.TAGS + " is refused: " + e.getMessage());
+            }
+        }
+        String merged = Json.write(tags);
+        checkForm(TopicAttributes.TAGS, merged);
+        return merged;
     }
 
     private static String checkedFilter(String json) {
@@ -194,17 +236,20 @@ public final class AttributeRules {
                     "a whole number from " + range.min() + " to " + range.max());
             return Long.toString(number);
         }
+        String word = Words.plain(value);
         switch (name) {
-            case TopicAttributes.QUOTA_MODE ->
-                require(value.matches("drop-oldest|reject"), name, value, "drop-oldest or reject");
-            case PERSISTENT -> require(value.matches("(?i)true|false"), name, value, "true or false");
+            case TopicAttributes.QUOTA_MODE -> {
+                require(word.matches("drop-oldest|reject"), name, value, "drop-oldest or reject");
+                return word;
+            }
+            case PERSISTENT -> require(word.matches("true|false"), name, value, "true or false");
             case TopicAttributes.DEAD_LETTER_TOPIC -> {
-                return TopicChecks.topic(topicIn(value));
+                return TopicChecks.topic(PastedName.in(value));
             }
             case TopicAttributes.SHARD -> TopicChecks.shard(value);
-            case TopicAttributes.DEFAULT_CONSUMER -> {
-                require(value.matches("(?i)true|false"), name, value, "true or false");
-                return value.toLowerCase(Locale.ROOT);
+            case TopicAttributes.DEFAULT_CONSUMER, TopicAttributes.CONTENT_DEDUPLICATION -> {
+                require(word.matches("true|false"), name, value, "true or false");
+                return word;
             }
             case TopicAttributes.KEY_POINTER ->
                 require(

@@ -14,6 +14,9 @@ public final class TopicChecks {
     private static final int MAX_TOPIC_LENGTH = 80;
     private static final int MAX_SHOWN = 100;
 
+    /** SQS and SNS clients send keys only to a name that ends so. */
+    private static final String FIFO = ".fifo";
+
     private TopicChecks() {}
 
     public static String topic(String name) {
@@ -28,9 +31,14 @@ public final class TopicChecks {
         return name("shard", name);
     }
 
+    public static boolean isFifo(String name) {
+        return name.endsWith(FIFO);
+    }
+
     private static String name(String kind, String name) {
-        boolean fits = !name.isEmpty() && name.length() <= MAX_TOPIC_LENGTH;
-        for (int i = 0; fits && i < name.length(); i++) {
+        int end = name.length() - (!kind.equals("shard") && isFifo(name) ? FIFO.length() : 0);
+        boolean fits = end > 0 && name.length() <= MAX_TOPIC_LENGTH;
+        for (int i = 0; fits && i < end; i++) {
             char c = name.charAt(i);
             fits = c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '_');
         }

@@ -61,7 +61,7 @@ public final class Backlog {
     /** The entries that were never received. */
     private final PositionSet waiting = new PositionSet();
 
-    /** The entries that its filter has yet to look at. They are beyond all others. */
+    /** The entries that its filter has yet to look at. They are beyond all that wait. */
     private final PositionSet unfiltered = new PositionSet();
 
     private final NavigableMap<Long, Lease> held = new TreeMap<>();
@@ -72,6 +72,9 @@ public final class Backlog {
 
     private final KeyLines keys;
     private long bytes;
+
+    /** How many of the held ones wait for their own delay. */
+    private int delayed;
 
     public Backlog(TopicLog log) {
         this.log = log;
@@ -113,7 +116,15 @@ public final class Backlog {
         return held.size();
     }
 
-    /** How many entries have been received and are still there. */
+    public int delayed() {
+        return delayed;
+    }
+
+    public long unfiltered() {
+        return unfiltered.size();
+    }
+
+    /** How many entries have been received, or have had a delay of their own, and are still there. */
     public int received() {
         return held.size() + returned.size();
     }
@@ -191,6 +202,12 @@ public final class Backlog {
         bytes += storedSize;
     }
 
+    /** The log has a new entry without a key, which has passed the filter and is hidden until a time. */
+    public void addDelayed(long position, int storedSize, long end) {
+        hold(new Lease(position, 0, storedSize, 0, 0, 0, end));
+        bytes += storedSize;
+    }
+
     /** The first unfiltered entry has passed. */
     public void pass() {
         long position = firstUnfiltered();
@@ -226,11 +243,11 @@ public final class Backlog {
     public Lease lease(long position, long receive, long wallMillis, long now, long millis) throws IOException {
         Lease last = takeLease(position);
         if (last == null) {
-            last = new Lease(position, log.key(position), log.storedSize(position), 0, wallMillis, 0, 0);
+            last = new Lease(position, log.key(position), log.storedSize(position), 0, 0, 0, 0);
             waiting.remove(position);
             keys.taken(position);
         }
-        Lease lease = last.renewed(receive, now + millis);
+        Lease lease = last.renewed(receive, wallMillis, now + millis);
         if (millis == 0) {
             show(lease);
         } else {
@@ -272,12 +289,14 @@ public final class Backlog {
         returned.clear();
         keys.clear();
         bytes = 0;
+        delayed = 0;
         return count;
     }
 
     private void hold(Lease lease) {
         held.put(lease.position(), lease);
         heldByEnd.add(lease);
+        delayed += lease.isDelay() ? 1 : 0;
         keys.count(lease, 1, 0);
     }
 
@@ -290,6 +309,7 @@ public final class Backlog {
         Lease lease = held.remove(position);
         if (lease != null) {
             heldByEnd.remove(lease);
+            delayed -= lease.isDelay() ? 1 : 0;
             keys.count(lease, -1, 0);
             return lease;
         }

@@ -6,7 +6,7 @@ import io.belfry.model.internal.StoredForm;
  * An entry that has been received, and its last lease, which may have ended.
  *
  * @param key the hash of its key, or 0
- * @param receive numbers the call that leased it
+ * @param receive numbers the call that leased it, or is 0
  * @param end by the log's time
  */
 public record Lease(
@@ -35,9 +35,15 @@ public record Lease(
                 });
     }
 
-    Lease renewed(long newReceive, long newEnd) {
+    /** Whether it only stands for the entry's own delay. */
+    boolean isDelay() {
+        return receive == 0;
+    }
+
+    Lease renewed(long newReceive, long wallMillis, long newEnd) {
         int count = receives == Integer.MAX_VALUE ? receives : receives + 1;
-        return new Lease(position, key, storedSize, count, firstWallMillis, newReceive, newEnd);
+        return new Lease(
+                position, key, storedSize, count, isDelay() ? wallMillis : firstWallMillis, newReceive, newEnd);
     }
 
     Lease endingAt(long newEnd) {

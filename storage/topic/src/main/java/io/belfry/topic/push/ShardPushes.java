@@ -159,8 +159,9 @@ public record ShardPushes(String shard, TopicProposer proposer, EntryReader read
         }
 
         long from(long start) {
+            long end = source.backlog().firstUnfiltered();
             for (long position = source.backlog().from(start);
-                    position != Backlog.NONE;
+                    position < end;
                     position = source.backlog().from(position + 1)) {
                 if (isWanted(position)) {
                     return position;

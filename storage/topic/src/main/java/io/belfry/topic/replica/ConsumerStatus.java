@@ -31,6 +31,7 @@ public record ConsumerStatus(
         Map<String, String> attributes,
         long visible,
         long leased,
+        long delayed,
         long bytes,
         Duration oldestAge,
         long deleted,
@@ -49,6 +50,7 @@ public record ConsumerStatus(
                     TEXT,
                     ViewForms.INSTANT,
                     ViewForms.ATTRIBUTES,
+                    LONG,
                     LONG,
                     LONG,
                     LONG,
@@ -72,6 +74,7 @@ public record ConsumerStatus(
                         first.attributes(),
                         sum(parts, ConsumerView::visible),
                         sum(parts, ConsumerView::leased),
+                        sum(parts, ConsumerView::delayed),
                         sum(parts, ConsumerView::bytes),
                         parts.stream()
                                 .map(ConsumerView::oldestAge)
@@ -103,8 +106,9 @@ public record ConsumerStatus(
                 consumer.topic().name(),
                 consumer.created(),
                 AttributeRules.shown(consumer.settings()),
-                backlog.visible(),
-                backlog.leased(),
+                consumer.visible(),
+                consumer.hidden(),
+                consumer.delayed(),
                 backlog.bytes(),
                 Duration.ofMillis(
                         backlog.isEmpty()

@@ -56,16 +56,15 @@ final class ExpiryTicker {
         }
         return leads
                 && proposer.machine()
-                        .look(state -> state.indexes().receiving().stream()
-                                .anyMatch(consumer -> consumer.backlog().leased() > 0));
+                        .look(state ->
+                                state.indexes().receiving().stream().anyMatch(consumer -> consumer.hidden() > 0));
     }
 
     private boolean isTickDue(TopicsState state) {
         long silence = proposer.machine().millisSinceStamp();
         return state.now() + silence >= state.due()
                 || (silence >= LEASED_TICK_MILLIS
-                        && state.indexes().receiving().stream()
-                                .anyMatch(consumer -> consumer.backlog().leased() > 0))
+                        && state.indexes().receiving().stream().anyMatch(consumer -> consumer.hidden() > 0))
                 || (silence >= IDLE_TICK_MILLIS && state.topics().stream().anyMatch(topic -> topic.bytes() > 0));
     }
 

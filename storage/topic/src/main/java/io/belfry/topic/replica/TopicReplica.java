@@ -31,9 +31,7 @@ public final class TopicReplica implements AutoCloseable {
         proposer.machine().observe(new TopicsState.Observer() {
             @Override
             public void onEntries(Topic topic) {
-                if (rests
-                        && topic.consumers().stream()
-                                .anyMatch(consumer -> consumer.backlog().leased() > 0)) {
+                if (rests && topic.consumers().stream().anyMatch(consumer -> consumer.hidden() > 0)) {
                     rests = false;
                     ticker.wake();
                 }

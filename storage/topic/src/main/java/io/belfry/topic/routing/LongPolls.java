@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ public final class LongPolls {
             RoutedTopic topic,
             Receive receive,
             long deadline,
+            BooleanSupplier presence,
             CompletableFuture<List<Entry>> result,
             CompletableFuture<Void> ended) {
         boolean isOver(long now) {
@@ -96,8 +98,12 @@ public final class LongPolls {
 
     /** Completes {@code result} with the entries, or fails the stage that it returns. */
     public CompletableFuture<Void> start(
-            RoutedTopic topic, Receive receive, long deadline, CompletableFuture<List<Entry>> result) {
-        Poll poll = new Poll(topic, receive, deadline, result, new CompletableFuture<>());
+            RoutedTopic topic,
+            Receive receive,
+            long deadline,
+            BooleanSupplier presence,
+            CompletableFuture<List<Entry>> result) {
+        Poll poll = new Poll(topic, receive, deadline, presence, result, new CompletableFuture<>());
         if (poll.isOver(platform.nanoTime()) || topic.shards().stream().noneMatch(router::hasLeader)) {
             ask(poll, router.inTurn(topic.shards()), null);
         } else {
@@ -307,15 +313,16 @@ public final class LongPolls {
         }
     }
 
-    /** If the caller has cancelled meanwhile, or they cannot be read, another can have the entries before their leases end. */
+    /** If the caller has cancelled or gone meanwhile, or they cannot be read, another can have the entries before their leases end. */
     private CompletableFuture<Void> hand(Poll poll, int partition, List<Receive.Leased> leased) {
         String consumer = poll.receive().consumer();
         String shard = poll.topic().shards().get(partition);
         return router.ask(shard, new EntryQueries.Leased(consumer, leased))
-                .thenApply(read -> poll.result()
-                        .complete(read.stream()
-                                .map(each -> poll.topic().entryOf(consumer, partition, each))
-                                .toList()))
+                .thenApply(read -> poll.presence().getAsBoolean()
+                        && poll.result()
+                                .complete(read.stream()
+                                        .map(each -> poll.topic().entryOf(consumer, partition, each))
+                                        .toList()))
                 .whenComplete((taken, failure) -> {
                     for (Receive.Leased each : Boolean.TRUE.equals(taken) ? List.<Receive.Leased>of() : leased) {
                         var unused = router.giveBack(shard, consumer, each.mark());
@@ -328,6 +335,7 @@ public final class LongPolls {
                                 "Entries were leased but could not be read, and are given back. "
                                         + TopicProposer.causeOf(failure).getMessage());
                     }
+                    poll.result().complete(List.of());
                     return null;
                 });
     }

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
  * @param bulk whether they are an event's, for the lane that other requests overtake
  */
 public record PartitionedPush(String topic, long incarnation, List<byte[]> contents, boolean bulk) {
-    boolean isKeyed() {
-        return contents.stream().anyMatch(MessageCodec::isKeyed);
+    boolean needsLevelTwo() {
+        return contents.stream().anyMatch(MessageCodec::needsLevelTwo);
     }
 
     /** Gives the messages' ids. */

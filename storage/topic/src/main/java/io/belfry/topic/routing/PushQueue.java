@@ -116,7 +116,7 @@ public final class PushQueue implements AutoCloseable {
     }
 
     private boolean needsLevel(PartitionedPush push, TopicRoute route) {
-        return !route.isPlaced() && !proposer.host().isAtLevel() && push.isKeyed();
+        return !route.isPlaced() && !proposer.host().isAtLevel() && push.needsLevelTwo();
     }
 
     private synchronized boolean tryAdd(Waiting last) {
@@ -204,7 +204,7 @@ public final class PushQueue implements AutoCloseable {
         if (preparing == null) {
             first.preparing = proposer.latest(
                             state -> state.require(first.push.topic()).isPlaced())
-                    .thenCompose(placed -> placed || !first.push.isKeyed()
+                    .thenCompose(placed -> placed || !first.push.needsLevelTwo()
                             ? CompletableFuture.completedFuture(0)
                             : proposer.reachLevel().thenApply(reached -> 0));
             var unused = first.preparing.whenComplete((reached, failure) -> ticker.wake());

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
 import io.belfry.api.queue.QueueException;
+import io.belfry.api.queue.TopicAttributes;
 import io.belfry.model.internal.EventKey;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -17,13 +19,21 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A message as bytes: a byte for the number of attributes; its key and deduplication id, if it has either; each attribute; and the body in UTF-8. */
+/** A message as bytes: a byte for the number of attributes; its key, deduplication id and delay, if it has any; each attribute; and the body in UTF-8. */
 public final class MessageCodec {
     private static final int MAX_ATTRIBUTES = 10;
     private static final int MAX_KEY_LENGTH = 128;
 
-    /** Added to the first byte if a key and a deduplication id follow, of which one may be empty. */
+    /** Added to the first byte if a key and a deduplication id follow, which may be empty. */
     private static final int KEYED = 64;
+
+    /** Added too if a delay follows those. What is left below it is the number of attributes. */
+    private static final int DELAYED = 32;
+
+    private static final Duration MAX_DELAY = Duration.ofMinutes(15);
+
+    /** Stands for a message that has no delay of its own. */
+    public static final int NO_DELAY = -1;
 
     private static final int ATTRIBUTE_OVERHEAD = 3 * Integer.BYTES;
     private static final Pattern NAME = Pattern.compile("(?!\\.|.*\\.\\.|.*\\.$)[A-Za-z0-9_.-]{1,256}");
@@ -42,10 +52,14 @@ public final class MessageCodec {
                     + message.attributes().size() + ".");
         }
         List<byte[]> fields = new ArrayList<>(0);
-        boolean keyed = message.key().isPresent() || message.deduplicationId().isPresent();
+        int delay = checkedDelay(message);
+        boolean keyed = message.key().isPresent() || message.deduplicationId().isPresent() || delay != NO_DELAY;
         if (keyed) {
             fields.add(checkedId("A message's key", message.key()));
             fields.add(checkedId("A deduplication id", message.deduplicationId()));
+        }
+        if (delay != NO_DELAY) {
+            fields.add(ByteBuffer.allocate(Integer.BYTES).putInt(delay).array());
         }
         message.attributes().forEach((name, attribute) -> {
             byte[] value = checkedValue(name, attribute);
@@ -56,8 +70,8 @@ public final class MessageCodec {
         for (byte[] field : fields) {
             size += Integer.BYTES + field.length;
         }
-        ByteBuffer out =
-                ByteBuffer.allocate(size).put((byte) (message.attributes().size() + (keyed ? KEYED : 0)));
+        ByteBuffer out = ByteBuffer.allocate(size)
+                .put((byte) (message.attributes().size() + (keyed ? KEYED : 0) + (delay == NO_DELAY ? 0 : DELAYED)));
         fields.forEach(field -> out.putInt(field.length).put(field));
         return out.put(body).array();
     }
@@ -74,16 +88,26 @@ public final class MessageCodec {
     /** The size that SQS limits: the body, and each attribute's name, type and value. */
     public static int messageSize(byte[] content) {
         ByteBuffer in = ByteBuffer.wrap(content).position(1);
-        if (isKeyed(content)) {
-            field(in);
+        for (int left = leadingFields(content[0]); left > 0; left--) {
             field(in);
         }
-        return in.remaining() - content[0] % KEYED * ATTRIBUTE_OVERHEAD;
+        return in.remaining() - content[0] % DELAYED * ATTRIBUTE_OVERHEAD;
     }
 
-    /** Whether it has a key or a deduplication id, which only a log at level 2 takes. */
-    public static boolean isKeyed(byte[] content) {
+    /** Whether it has a key, a deduplication id or a delay, which only a log at level 2 takes. */
+    public static boolean needsLevelTwo(byte[] content) {
         return content[0] >= KEYED;
+    }
+
+    /** Its own delay in milliseconds, or {@link #NO_DELAY}. */
+    public static int delayMillis(byte[] content) {
+        if (content[0] < KEYED + DELAYED) {
+            return NO_DELAY;
+        }
+        ByteBuffer in = ByteBuffer.wrap(content).position(1);
+        field(in);
+        field(in);
+        return ByteBuffer.wrap(field(in)).getInt();
     }
 
     /** Never 0, which stands for no key. */
@@ -98,7 +122,7 @@ public final class MessageCodec {
 
     /** A digest of its deduplication id, if it has one. */
     public static @Nullable UUID deduplicationDigest(byte[] content) {
-        if (!isKeyed(content)) {
+        if (!needsLevelTwo(content)) {
             return null;
         }
         ByteBuffer in = ByteBuffer.wrap(content).position(1);
@@ -110,9 +134,11 @@ public final class MessageCodec {
     @SuppressWarnings("ByteBufferBackingArray") // Wrapped whole by the caller.
     static Message decode(ByteBuffer in) {
         int first = in.get();
-        int count = first % KEYED;
+        int count = first % DELAYED;
         String key = first < KEYED ? "" : new String(field(in), UTF_8);
         String deduplicationId = first < KEYED ? "" : new String(field(in), UTF_8);
+        int delay =
+                first < KEYED + DELAYED ? NO_DELAY : ByteBuffer.wrap(field(in)).getInt();
         Map<String, MessageAttribute> attributes = new HashMap<>();
         for (int left = count; left > 0; left--) {
             String name = new String(field(in), UTF_8);
@@ -127,24 +153,55 @@ public final class MessageCodec {
         String body = new String(in.array(), in.position(), in.remaining(), UTF_8);
         Message message = count == 0 ? Message.of(body) : Message.of(body, attributes);
         message = key.isEmpty() ? message : message.withKey(key);
+        message = delay == NO_DELAY ? message : message.withDelay(Duration.ofMillis(delay));
         return deduplicationId.isEmpty() ? message : message.withDeduplicationId(deduplicationId);
     }
 
     /** Whether the lengths in it lead to a body, as they do in all that {@link #encode} makes. */
     public static boolean isWellFormed(byte[] bytes, int start) {
-        if (start >= bytes.length || bytes[start] < 0 || bytes[start] % KEYED > MAX_ATTRIBUTES) {
+        if (start >= bytes.length
+                || bytes[start] < 0
+                || bytes[start] % DELAYED > MAX_ATTRIBUTES
+                || bytes[start] / DELAYED == 1) {
             return false;
         }
         int at = start + 1;
-        for (int fields = 3 * (bytes[start] % KEYED) + 2 * (bytes[start] / KEYED); fields > 0; fields--) {
+        int leading = leadingFields(bytes[start]);
+        for (int field = 0; field < leading + 3 * (bytes[start] % DELAYED); field++) {
             int room = bytes.length - at - Integer.BYTES;
             int length = room < 0 ? -1 : ByteBuffer.wrap(bytes).getInt(at);
             if (length < 0 || length > room) {
                 return false;
             }
-            at += Integer.BYTES + length;
+            at += Integer.BYTES;
+            boolean isDelay = field == 2 && leading == 3;
+            if (isDelay && (length != Integer.BYTES || bytes[at] < 0)) {
+                return false;
+            }
+            at += length;
         }
         return true;
+    }
+
+    /** How many fields stand before the attributes. */
+    private static int leadingFields(byte first) {
+        return first < KEYED ? 0 : first / DELAYED;
+    }
+
+    private static int checkedDelay(Message message) {
+        Duration delay = message.delay().orElse(null);
+        if (delay == null || (delay.isZero() && message.key().isPresent())) {
+            return NO_DELAY;
+        }
+        if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
+            throw invalid(
+                    "A delay must be from 0 to " + MAX_DELAY.toSeconds() + " seconds, not " + delay.toSeconds() + ".");
+        }
+        if (message.key().isPresent()) {
+            throw invalid("A message with a key can have no delay of its own, since later ones would overtake it. Set "
+                    + TopicAttributes.DELAY + " on the queue.");
+        }
+        return (int) delay.plusNanos(999_999).toMillis();
     }
 
     private static byte[] field(ByteBuffer in) {

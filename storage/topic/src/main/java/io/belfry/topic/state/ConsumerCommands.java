@@ -88,7 +88,7 @@ public final class ConsumerCommands {
             TopicConsumer moved = state.requireConsumer(consumer);
             state.useLevelTwo();
             moved.incarnation = state.nextId();
-            moved.seek(moved.beginAt(to));
+            moved.seek(moved.beginAt(to), state.now());
             state.redefined(moved.topic());
             return TopicResult.NOTHING;
         }

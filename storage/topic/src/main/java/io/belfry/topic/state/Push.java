@@ -12,12 +12,13 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
 /**
  * Appends encoded messages, all or none. It answers the topic's nonce and the first position, which give their ids. With a
- * key or a deduplication id among them it needs level 2, and answers each one's position.
+ * key, a deduplication id or a delay among them it needs level 2, and answers each one's position.
  *
  * @param guard what must still be there: the topic's incarnation or the id of one of its bindings; or 0
  */
@@ -30,9 +31,9 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
         return Topic.idOf(answer[0], answer.length == 2 ? answer[1] + index : answer[1 + index]);
     }
 
-    public boolean isKeyed() {
+    public boolean needsLevelTwo() {
         for (byte[] content : contents) {
-            if (MessageCodec.isKeyed(content)) {
+            if (MessageCodec.needsLevelTwo(content)) {
                 return true;
             }
         }
@@ -41,7 +42,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
 
     @Override
     public void write(DataOutput out) throws IOException {
-        if (isKeyed()) {
+        if (needsLevelTwo()) {
             out.writeByte(PushForm.KEYED_TAG);
             PushForm.FORM.write(out, this);
         } else {
@@ -92,6 +93,13 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
                     "The topics remember at most " + MAX_DEDUPLICATION_IDS
                             + " deduplication ids, each for five minutes. Try again later.");
         }
+        Optional<QueueException> undelayable = Delays.refusal(state, target, contents);
+        if (undelayable.isPresent()) {
+            throw refuse(
+                    target,
+                    undelayable.get().reason(),
+                    String.valueOf(undelayable.get().getMessage()));
+        }
         return append(state, target);
     }
 
@@ -125,7 +133,7 @@ public record Push(String topic, long guard, List<byte[]> contents) implements T
     }
 
     private long[] append(TopicsState state, Topic target) throws IOException {
-        boolean keyed = isKeyed();
+        boolean keyed = needsLevelTwo();
         if (keyed) {
             state.useLevelTwo();
         }

@@ -74,7 +74,7 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
         try (Backlog.Walk walk = source.backlog().walk(receive, from)) {
             leases = lease(state, source, walk, receive, room);
         }
-        state.indexes().onReceive(source);
+
         state.changed(source.topic());
         if (leases.isEmpty() && room <= 0 && source.backlog().canLease(from)) {
             throw new QueueException(
@@ -113,11 +113,10 @@ public record Receive(String consumer, int max, EntryMark start, long visibility
 
     /** How many more entries may be received for the first time. Each takes heap until it is deleted. */
     private static int room(TopicsState state, TopicConsumer source) {
-        int all = 0;
-        for (TopicConsumer each : state.indexes().receiving()) {
-            all += each.backlog().received();
-        }
-        return Math.min(MAX_RECEIVED_OF_ONE - source.backlog().received(), MAX_RECEIVED - all);
+
+        return Math.min(
+                MAX_RECEIVED_OF_ONE - source.backlog().received(),
+                MAX_RECEIVED - state.indexes().received());
     }
 
     private static long[] answer(TopicConsumer source, long receive, List<Lease> leases) {

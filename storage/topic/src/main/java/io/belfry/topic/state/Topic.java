@@ -6,6 +6,7 @@ import io.belfry.api.queue.QueueException;
 import io.belfry.log.internal.LogSettings;
 import io.belfry.topic.consumer.Backlog;
 import io.belfry.topic.consumer.Lease;
+import io.belfry.topic.segment.MessageCodec;
 import io.belfry.topic.segment.SegmentStore;
 import io.belfry.topic.segment.StoredEntry;
 import io.belfry.topic.segment.TopicLog;
@@ -242,10 +243,10 @@ public final class Topic {
     }
 
     /** Adds a consumer at a position. The first takes the entries that have waited for one, wherever it starts. */
-    void start(TopicConsumer consumer, long position) throws IOException {
+    void start(TopicConsumer consumer, long position, long now) throws IOException {
         long from = awaitsConsumer() ? 0 : position;
         add(consumer);
-        consumer.seek(from);
+        consumer.seek(from, now);
         releaseReplay();
     }
 
@@ -278,11 +279,15 @@ public final class Topic {
     }
 
     public void append(byte[] content, long wallMillis, long now) throws IOException {
-        append(StoredEntry.of(wallMillis, idOf(nonce, log.next()), content), now);
+        append(StoredEntry.of(wallMillis, idOf(nonce, log.next()), content), now, MessageCodec.delayMillis(content));
     }
 
     /** Appends an entry, dropping the oldest to make room. If the topic rejects when full, the caller must have checked for room. */
     public void append(StoredEntry payload, long now) throws IOException {
+        append(payload, now, MessageCodec.NO_DELAY);
+    }
+
+    private void append(StoredEntry payload, long now, int delayMillis) throws IOException {
         count(Total.PUSHED, 1);
         int size = payload.storedSize();
         if (size > settings.quotaBytes()) {
@@ -301,7 +306,7 @@ public final class Topic {
         }
         EntryEvent event = new EntryEvent(payload);
         for (TopicConsumer consumer : consumers) {
-            consumer.offer(position, size, event);
+            consumer.offer(position, size, event, now, delayMillis);
         }
     }
 
@@ -316,7 +321,7 @@ public final class Topic {
             }
         }
         for (TopicConsumer consumer : consumers) {
-            consumer.catchUp();
+            consumer.catchUp(now);
         }
         recentIds.expire(now);
         if (now >= lastAppend + EMPTY_TAIL_MILLIS) {
@@ -333,11 +338,14 @@ public final class Topic {
             if (!backlog.isEmpty()) {
                 Lease lease = backlog.firstLeaseToEnd();
                 due = Math.min(due, lease == null ? Long.MAX_VALUE : lease.end());
-                due = Math.min(due, backlog.firstUnfiltered() == NONE ? Long.MAX_VALUE : now);
+
                 due = Math.min(
                         due,
                         retention + (earliest > now - retention ? earliest : oldestTime(backlog, now - retention)));
             }
+        }
+        for (TopicConsumer consumer : consumers) {
+            due = Math.min(due, consumer.filterDue(now));
         }
         if (settings.replayMillis() > 0 && !replay.isEmpty()) {
             long oldest = oldestTime(replay, replayLimit(now));

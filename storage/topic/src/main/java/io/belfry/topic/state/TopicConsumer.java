@@ -6,7 +6,6 @@ import io.belfry.api.queue.TopicAttributes;
 import io.belfry.log.internal.LogSettings;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.topic.consumer.Backlog;
-import io.belfry.topic.segment.StoredEntry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
@@ -102,6 +101,24 @@ public final class TopicConsumer {
         return backlog;
     }
 
+    /** How many entries wait for a delay to end: their own, or this consumer's. */
+    public long delayed() {
+        return backlog.delayed() + beforeFilter();
+    }
+
+    /** Those, and the ones that a reader holds. */
+    public long hidden() {
+        return backlog.leased() + beforeFilter();
+    }
+
+    public long visible() {
+        return backlog.visible() - beforeFilter();
+    }
+
+    private long beforeFilter() {
+        return settings.delayMillis() == 0 ? 0 : backlog.unfiltered();
+    }
+
     public long total(Total which) {
         return totals.getOrDefault(which, 0L);
     }
@@ -155,29 +172,48 @@ public final class TopicConsumer {
         totals.merge(which, amount, Long::sum);
     }
 
+    /** Whether an entry with this delay of its own is kept apart from the others, under a lease that nobody holds. */
+    boolean holdsBack(int delayMillis) {
+        return !settings.isPushed() && (delayMillis > 0 || (delayMillis == 0 && settings.delayMillis() > 0));
+    }
+
     /** The log has a new entry. A filter that is behind gains on it, however fast they come. */
-    void offer(long position, int storedSize, EntryEvent entry) throws IOException {
-        if (backlog.firstUnfiltered() != NONE) {
+    void offer(long position, int storedSize, EntryEvent entry, long now, int delayMillis) throws IOException {
+        if (holdsBack(delayMillis)) {
+            if (filter == null || entry.passes(filter)) {
+                backlog.addDelayed(position, storedSize, now + delayMillis);
+            }
+        } else if (settings.delayMillis() > 0 || backlog.firstUnfiltered() != NONE) {
             backlog.add(position, storedSize, false);
-            filterNext();
-            filterNext();
+            for (int left = 2; left > 0 && filterDue(now) <= now; left--) {
+                filterNext();
+            }
         } else if (filter == null || entry.passes(filter)) {
             backlog.add(position, storedSize, true);
         }
     }
 
-    /** Has its filter look at the next of the entries that a seek has given it. */
-    void catchUp() throws IOException {
-        for (long left = FILTER_STEP_BYTES; left > 0 && backlog.firstUnfiltered() != NONE; ) {
+    /** When its filter is to look at the next entry. The consumer's delay holds entries before the filter, in order and with no heap for each. */
+    long filterDue(long now) throws IOException {
+        long first = backlog.firstUnfiltered();
+        if (first == NONE) {
+            return Long.MAX_VALUE;
+        }
+        return settings.delayMillis() == 0 ? now : topic.log().time(first) + settings.delayMillis();
+    }
+
+    /** Has its filter look at the next of the entries that a seek has given it, or whose delay has ended. */
+    void catchUp(long now) throws IOException {
+        for (long left = FILTER_STEP_BYTES; left > 0 && filterDue(now) <= now; ) {
             left -= FILTER_ENTRY_BYTES + filterNext();
         }
     }
 
     /** Gives it what the topic has from a position on, and nothing else. */
-    void seek(long position) throws IOException {
-        backlog.replaceWith(topic.backlogs(), position, filter == null);
+    void seek(long position, long now) throws IOException {
+        backlog.replaceWith(topic.backlogs(), position, filter == null && settings.delayMillis() == 0);
         topic.log().releaseAll();
-        catchUp();
+        catchUp(now);
     }
 
     void remove(long position, Total fate) throws IOException {
@@ -197,13 +233,13 @@ public final class TopicConsumer {
     /** Returns the entry's size. */
     private int filterNext() throws IOException {
         long position = backlog.firstUnfiltered();
-        StoredEntry entry = topic.log().read(position);
-        if (filter == null || new EntryEvent(entry).passes(filter)) {
+        int size = topic.log().storedSize(position);
+        if (filter == null || new EntryEvent(topic.log().read(position)).passes(filter)) {
             backlog.pass();
         } else {
             backlog.remove(position);
             topic.log().release(position);
         }
-        return entry.storedSize();
+        return size;
     }
 }

@@ -104,7 +104,7 @@ record TopicDefinition(
         consumer.configure(wanted.attributes());
         // A lower one comes from a catalogue that was restored from an older copy, and must not empty the backlog.
         if (wanted.incarnation() > consumer.incarnation) {
-            consumer.seek(wanted.start());
+            consumer.seek(wanted.start(), state.now());
         }
         consumer.incarnation = wanted.incarnation();
     }

@@ -39,10 +39,19 @@ public final class TopicIndexes {
         return pushed.values();
     }
 
-    /** The consumers with entries that were received and not deleted, in no order. */
+    /** The consumers with entries that were received or delayed, and not deleted, in no order. */
     public Collection<TopicConsumer> receiving() {
-        receiving.removeIf(consumer -> consumer.backlog().received() == 0);
+        receiving.removeIf(consumer -> !isReceiving(consumer));
         return receiving;
+    }
+
+    /** How many entries have a lease, which may have ended. */
+    int received() {
+        int all = 0;
+        for (TopicConsumer each : receiving()) {
+            all += each.backlog().received();
+        }
+        return all;
     }
 
     int deduplicationIds() {
@@ -79,8 +88,16 @@ public final class TopicIndexes {
                 .sum();
     }
 
-    void onReceive(TopicConsumer consumer) {
-        receiving.add(consumer);
+    void onEntries(Topic topic) {
+        for (TopicConsumer consumer : topic.consumers()) {
+            if (isReceiving(consumer)) {
+                receiving.add(consumer);
+            }
+        }
+    }
+
+    private static boolean isReceiving(TopicConsumer consumer) {
+        return consumer.backlog().received() > 0 || consumer.hidden() > 0;
     }
 
     void onDeduplicationId(Topic topic) {
@@ -107,7 +124,7 @@ public final class TopicIndexes {
                                 .anyMatch(each -> each.settings().isPushed())
                         ? topic
                         : null);
-        topic.consumers().stream().filter(each -> each.backlog().received() > 0).forEach(receiving::add);
+        onEntries(topic);
         if (topic.recentIds().size() > 0) {
             deduplicating.add(topic);
         }

@@ -21,6 +21,7 @@ public record TopicSettings(
         long visibilityMillis,
         long retentionMillis,
         long replayMillis,
+        long delayMillis,
         long quotaBytes,
         boolean rejects,
         int maxReceives) {
@@ -30,7 +31,11 @@ public record TopicSettings(
             TopicAttributes.REPLAY_PERIOD,
             TopicAttributes.DEFAULT_CONSUMER,
             TopicAttributes.KEY_POINTER,
-            TopicAttributes.DURABLE_GROUP);
+            TopicAttributes.DURABLE_GROUP,
+            TopicAttributes.DELAY,
+            TopicAttributes.RECEIVE_WAIT,
+            TopicAttributes.CONTENT_DEDUPLICATION,
+            TopicAttributes.TAGS);
 
     /** What a named consumer has from its topic, unless it has its own. */
     private static final Set<String> INHERITED = Set.of(
@@ -53,6 +58,7 @@ public record TopicSettings(
                 1000 * number(attributes, TopicAttributes.VISIBILITY_TIMEOUT),
                 1000 * number(attributes, TopicAttributes.RETENTION_PERIOD),
                 1000 * Long.parseLong(attributes.getOrDefault(TopicAttributes.REPLAY_PERIOD, "0")),
+                1000 * Long.parseLong(attributes.getOrDefault(TopicAttributes.DELAY, "0")),
                 number(attributes, TopicAttributes.QUOTA_BYTES),
                 "reject".equals(attributes.get(TopicAttributes.QUOTA_MODE)),
                 (int) number(attributes, TopicAttributes.MAX_RECEIVE_COUNT));

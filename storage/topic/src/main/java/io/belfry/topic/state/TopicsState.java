@@ -301,7 +301,7 @@ public final class TopicsState {
 
     void start(TopicConsumer consumer, long position) throws IOException {
         consumers.put(consumer.name(), consumer);
-        consumer.topic().start(consumer, position);
+        consumer.topic().start(consumer, position, now());
     }
 
     void remove(TopicConsumer consumer) throws IOException {
@@ -337,6 +337,7 @@ public final class TopicsState {
 
     /** To be called after every change of a topic's entries. */
     public void changed(Topic topic) throws IOException {
+        indexes.onEntries(topic);
         topic.dueAt = topic.due(now());
         due = Math.min(due, topic.dueAt);
         observers.forEach(observer -> observer.onEntries(topic));

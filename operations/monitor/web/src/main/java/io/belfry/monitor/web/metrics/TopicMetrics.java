@@ -44,7 +44,8 @@ final class TopicMetrics {
         if (available) {
             Samples.Row row = samples.row(seat.toArray(String[]::new));
             row.add("consumer_lag", consumer.lag(), "Entries that it has yet to delete");
-            row.add("consumer_leased", consumer.leased(), "Those of them that a reader holds");
+            row.add("consumer_leased", consumer.leased(), "Those of them that a reader holds, or that are delayed");
+            row.add("consumer_delayed", consumer.delayed(), "Those of them that wait for a delay to end");
             row.add("consumer_bytes", consumer.bytes(), "What they take of the topic's quota");
             row.raise("consumer_oldest_age_seconds", consumer.oldestAge().toMillis() / 1000.0, "The age of the oldest");
         }
