@@ -23,6 +23,8 @@ import io.belfry.web.internal.Spools;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -67,7 +69,9 @@ public final class AwsRoutes {
         return keys;
     }
 
-    Started start(RequestTarget target, AccessKey key, byte[] body, boolean mayPoll) {
+    Started start(RequestTarget target, AccessKey key, byte[] body, boolean mayPoll, BooleanSupplier presence) {
+        Function<Parameters, QueueCall> calls =
+                parameters -> new QueueCall(parameters, target.origin(), target.path(), presence);
         return switch (target.dialect()) {
             case SQS_JSON -> {
                 String operation = target.operation();
@@ -76,14 +80,13 @@ public final class AwsRoutes {
                 }
                 yield queue(
                         operation.substring(SQS_OPERATION.length()),
-                        target,
                         key,
                         mayPoll,
-                        () -> JsonParameters.parse(body));
+                        () -> calls.apply(JsonParameters.parse(body)));
             }
             case SQS_QUERY -> {
                 Form form = Form.parse(body);
-                yield queue(actionOf(form), target, key, mayPoll, () -> form);
+                yield queue(actionOf(form), key, mayPoll, () -> calls.apply(form));
             }
             case SNS -> {
                 Form form = Form.parse(body);
@@ -93,17 +96,12 @@ public final class AwsRoutes {
         };
     }
 
-    private Started queue(
-            String action, RequestTarget target, AccessKey key, boolean mayPoll, Supplier<Parameters> parameters) {
+    private Started queue(String action, AccessKey key, boolean mayPoll, Supplier<QueueCall> call) {
         if (!mayPoll && action.equals(QueueActions.RECEIVE)) {
             throw new AwsFault(
                     AwsError.UNAVAILABLE, "This node has too many open requests for another receive. Try again.");
         }
-        return begin(
-                HttpServletResponse.SC_OK,
-                queueActions.named(action),
-                key,
-                () -> new QueueCall(parameters.get(), target.origin(), target.path()));
+        return begin(HttpServletResponse.SC_OK, queueActions.named(action), key, call);
     }
 
     private Started bucket(RequestTarget target, AccessKey key, byte[] body) {

@@ -77,7 +77,15 @@ public final class AwsServlet extends HttpServlet {
             if (request.getContentLengthLong() > Call.MAX_BODY) {
                 throw Call.tooLarge();
             }
-            exchange.receive(new Call(exchange, target, signature, present, spools, intake, place));
+            exchange.receive(new Call(
+                    exchange,
+                    target,
+                    signature,
+                    present,
+                    spools,
+                    intake,
+                    place,
+                    ClientConnection.of(request, response)));
         } catch (RuntimeException e) {
             exchange.answer(Call.refusal(target.dialect(), e, spools));
         }

@@ -15,14 +15,15 @@ import java.security.MessageDigest;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One request on its way: its head is checked, its body spooled, its signature verified, its action run and answered. */
 final class Call implements AsyncExchange.Sink {
-    /** A message of 1 MiB can grow to 4 MiB when it is form-encoded. */
-    static final int MAX_BODY = (4 << 20) + (256 << 10);
+    /** A batch of 3 MiB grows fourfold if it is all binary attributes, in Base64 and then form-encoded. */
+    static final int MAX_BODY = (12 << 20) + (256 << 10);
 
     private static final Logger LOG = LoggerFactory.getLogger(Call.class);
 
@@ -36,6 +37,7 @@ final class Call implements AsyncExchange.Sink {
     private final Spools spools;
     private final CallStarter intake;
     private final OpenCalls.Place place;
+    private final BooleanSupplier connected;
     private final Spool body;
     private final MessageDigest sha256 = Digests.sha256();
 
@@ -46,7 +48,9 @@ final class Call implements AsyncExchange.Sink {
             AwsRoutes routes,
             Spools spools,
             CallStarter intake,
-            OpenCalls.Place place) {
+            OpenCalls.Place place,
+            BooleanSupplier connected) {
+        this.connected = connected;
         this.place = place;
         this.exchange = exchange;
         this.target = target;
@@ -112,7 +116,8 @@ final class Call implements AsyncExchange.Sink {
     private CompletionStage<?> perform(AccessKey key, CompletableFuture<Runnable> answer) {
         try (body) {
             if (!answer.isDone() && !exchange.hasEnded()) {
-                AwsRoutes.Started started = routes.start(target, key, body.readAll(), place.mayPoll());
+                AwsRoutes.Started started =
+                        routes.start(target, key, body.readAll(), place.mayPoll(), () -> isAwaited(answer));
                 CompletionStage<?> ended = started.result().whenComplete((result, failure) -> {
                     if (failure == null) {
                         answer.complete(() -> succeed(started, result));
@@ -128,6 +133,13 @@ final class Call implements AsyncExchange.Sink {
             answer.completeExceptionally(e);
         }
         return CompletableFuture.completedFuture(ActionResult.NONE);
+    }
+
+    /** Under the exchange's lock no answer goes out, after which the connection would be another request's. */
+    private boolean isAwaited(CompletableFuture<?> answer) {
+        synchronized (exchange) {
+            return !answer.isDone() && !exchange.hasEnded() && connected.getAsBoolean();
+        }
     }
 
     /** Runs on the thread that has read the messages, so that they leave the heap before it reads more. */

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * alone and never for a client. Those that wait do so in their spools.
  */
 final class CallStarter {
-    private static final int ROOM = 12 << 20;
+    private static final int ROOM = Call.MAX_BODY;
 
     /** Bodies up to this size are not counted, so receives and deletes never wait behind publishers. OpenCalls limits their number. */
     private static final int SMALL = 8 << 10;

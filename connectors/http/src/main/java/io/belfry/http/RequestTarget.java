@@ -1,5 +1,6 @@
 package io.belfry.http;
 
+import io.belfry.http.access.Proxies;
 import io.belfry.http.access.Signature;
 import io.belfry.http.actions.Names;
 import io.belfry.http.wire.Dialect;
@@ -30,7 +31,8 @@ record RequestTarget(
         return new RequestTarget(
                 dialectOf(request),
                 request.getMethod(),
-                request.getScheme() + "://" + request.getHeader("Host") + request.getContextPath(),
+                (Proxies.claimsTls(request) ? "https" : request.getScheme()) + "://" + request.getHeader("Host")
+                        + request.getContextPath(),
                 pathOf(request),
                 request.getQueryString(),
                 Objects.toString(request.getHeader(OPERATION), ""));

@@ -70,9 +70,10 @@ class BadInputTest {
             GetQueueAttributes           | 'AttributeNames':['Colour']       | InvalidAttributeName  | Colour
             ListQueues                   | 'MaxResults':1001                 | InvalidParameterValue | 1000
             ListQueues                   | 'NextToken':'made-up'             | InvalidParameterValue | NextToken
-            CreateQueue                  | 'QueueName':'new'                 | ~UnsupportedOperation | CreateTopic
-            DeleteQueue                  | 'QueueName':'jobs'                | ~UnsupportedOperation | DeleteTopic
-            SendMessage                  | 'MessageBody':'m'                 | ~UnsupportedOperation | Publish on that topic
+            CreateQueue                  | 'QueueName':'a.b'                 | InvalidParameterValue | 1 to 80
+            DeleteQueue                  | 'QueueUrl':'absent'               | ~NonExistentQueue     | absent
+            SendMessage                  | 'MessageBody':''                  | MissingParameter      | MessageBody
+            SendMessage                  | 'MessageBody':'m','DelaySeconds':901 | InvalidParameterValue | 900
             Dance                        | 'Steps':3                         | InvalidAction         | Dance
             Publish                      | 'Message':'m'                     | InvalidAction         | Publish
             """)
@@ -114,13 +115,13 @@ class BadInputTest {
     }
 
     @Test
-    void jsonThatIsDeepOrLargeIsRefusedUnlessTheActionIsRefusedFirst() {
-        String large = "{\"QueueUrl\":\"jobs\",\"MessageBody\":\"" + "x".repeat(100_000) + "\"}";
-
+    void jsonThatIsDeepOrHasTooManyValuesIsRefused() {
         assertThat(Request.json("PurgeQueue", "[".repeat(60_000)).send().message())
                 .contains("nested deeper");
-        assertThat(Request.json("PurgeQueue", large).send().message()).contains("65536 bytes");
-        assertThat(Request.json("SendMessage", large).send().message()).contains("topic");
+        assertThat(Request.json("PurgeQueue", "[" + "{\"a\":1},".repeat(100_000) + "{}]")
+                        .send()
+                        .message())
+                .contains("more values");
     }
 
     @ParameterizedTest
@@ -138,7 +139,7 @@ class BadInputTest {
             Action=Publish&@&Message=%4                                        | 400 MalformedQueryString
             Action=Publish&@&Message=%zz                                       | 400 MalformedQueryString
             Action=Publish&@&Message=a&Message=b                               | 400 MalformedQueryString
-            Action=Publish&TopicArn=jobs&Message=m                             | 400 InvalidParameter
+            Action=Publish&TopicArn=a:jobs&Message=m                            | 400 InvalidParameter
             Action=Publish&@-absent&Message=m                                  | 404 NotFound
             Action=Publish&@&Message=m&^Name=a&^Value.DataType=String          | 400 InvalidParameter
             Action=Publish&@&Message=m&^Name=a&^Value.DataType=Colour&^Value.StringValue=x  | 400 InvalidParameter
@@ -191,7 +192,7 @@ class BadInputTest {
 
     @Test
     void anOversizedBodyIsRefusedWhetherOrNotItIsSentOrAnnounced() throws IOException {
-        String huge = "x".repeat(12 << 20);
+        String huge = "x".repeat(13 << 20);
         String chunked = Integer.toHexString(huge.length()) + "\r\n" + huge + "\r\n0\r\n\r\n";
 
         assertThat(Request.form("sqs", huge).send().error()).isEqualTo("400 InvalidParameterValue");

@@ -34,6 +34,7 @@ final class Request {
     private String secret = AwsFixture.SECRET;
     private Duration clockError = Duration.ZERO;
     private boolean signed;
+    private boolean signsPayload = true;
 
     Request(String service, String method, String target, byte[] body) {
         this.service = service;
@@ -97,16 +98,24 @@ final class Request {
         return this;
     }
 
+    /** The signer leaves the body out only for TLS. */
+    Request withoutPayloadSigning() {
+        signsPayload = false;
+        return this;
+    }
+
     Request sign() {
         var unsigned = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.fromValue(method))
-                .uri(URI.create(AwsFixture.ENDPOINT + target));
+                .uri(URI.create(AwsFixture.ENDPOINT + target))
+                .protocol(signsPayload ? "http" : "https");
         headers.forEach(unsigned::putHeader);
         AwsV4HttpSigner.create()
                 .sign(signing -> signing.identity(AwsBasicCredentials.create(keyId, secret))
                         .request(unsigned.build())
                         .payload(ContentStreamProvider.fromByteArrayUnsafe(body))
                         .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)
+                        .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, signsPayload)
                         .putProperty(AwsV4HttpSigner.REGION_NAME, "anywhere-1")
                         .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, !service.equals("s3"))
                         .putProperty(HttpSigner.SIGNING_CLOCK, Clock.offset(Clock.systemUTC(), clockError)))

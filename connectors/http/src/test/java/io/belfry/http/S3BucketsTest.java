@@ -24,7 +24,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.s3.model.Event;
 import software.amazon.awssdk.services.s3.model.FilterRule;
+import software.amazon.awssdk.services.s3.model.QueueConfiguration;
 import software.amazon.awssdk.services.s3.model.TopicConfiguration;
 
 @ExtendWith(AwsFixture.class)
@@ -59,6 +61,54 @@ class S3BucketsTest {
         assertThat(S3.getBucketNotificationConfiguration(call -> call.bucket("ports"))
                         .topicConfigurations())
                 .isEmpty();
+    }
+
+    @Test
+    void aQueueTargetReadsBackAsOneAndGetsItsRecords() {
+        var queue = QueueConfiguration.builder()
+                .id("to-queue")
+                .queueArn("arn:aws:sqs:us-east-1:000000000000:" + TOPIC)
+                .eventsWithStrings("s3:ObjectCreated:*")
+                .build();
+        var topic = TopicConfiguration.builder()
+                .id("to-topic")
+                .topicArn(ARN)
+                .eventsWithStrings("s3:ObjectRemoved:*")
+                .build();
+
+        S3.putBucketNotificationConfiguration(call -> call.bucket("ports")
+                .notificationConfiguration(all -> all.queueConfigurations(queue).topicConfigurations(topic)));
+        put("queued", Map.of());
+
+        var read = S3.getBucketNotificationConfiguration(call -> call.bucket("ports"));
+        assertThat(read.queueConfigurations()).containsExactly(queue);
+        assertThat(read.topicConfigurations()).containsExactly(topic);
+        assertThat(stored()).singleElement().asString().contains("to-queue");
+    }
+
+    @Test
+    void everyEventOfTheSdkIsTakenAndOnlyThoseThatHappenMatch() {
+        List<String> impossible = Event.knownValues().stream()
+                .map(Event::toString)
+                .filter(name -> !name.matches("s3:Object(Created|Removed):(\\*|Put|Delete)"))
+                .toList();
+        var never = TopicConfiguration.builder()
+                .id("never")
+                .topicArn(ARN)
+                .eventsWithStrings(impossible)
+                .build();
+        var some = TopicConfiguration.builder()
+                .id("some")
+                .topicArn(ARN)
+                .eventsWithStrings(
+                        "s3:ObjectLifecycle:Expiration:Current", "s3:ObjectAccessed:*", "s3:ObjectCreated:Put")
+                .build();
+
+        S3.putBucketNotificationConfiguration(
+                call -> call.bucket("ports").notificationConfiguration(all -> all.topicConfigurations(never, some)));
+        put("made", Map.of());
+
+        assertThat(stored()).singleElement().asString().contains("\"configurationId\":\"some\"");
     }
 
     @Test
@@ -149,13 +199,14 @@ class S3BucketsTest {
         assertRefused(
                 "400 InvalidArgument",
                 document("<Topic>" + ARN + "-absent</Topic>"),
-                document("<Topic>jobs</Topic>"),
+                document("<Topic>arn:aws:lambda:us-east-1:0:jobs</Topic>"),
+                document(TOPIC_ELEMENT + "<Event>s3:ObjectCreated:Putt</Event>"),
                 document(TOPIC_ELEMENT + "<Event>s3:ObjectDanced:*</Event>"),
                 keyFilter(rule("middle", "x")),
                 keyFilter(rule("prefix", "x") + rule("Prefix", "y")),
                 keyFilter(rule("regex", "(")),
                 "<NotificationConfiguration>" + twice + twice + "</NotificationConfiguration>",
-                "<NotificationConfiguration><QueueConfiguration/></NotificationConfiguration>");
+                "<NotificationConfiguration><CloudFunctionConfiguration/></NotificationConfiguration>");
     }
 
     private static void assertRefused(String error, String... documents) {

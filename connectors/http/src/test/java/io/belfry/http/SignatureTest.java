@@ -169,6 +169,17 @@ class SignatureTest {
             sqs, GetQueueUrl, consume publish administer
             sqs, ListQueues, consume publish administer
             sqs, PurgeQueue, administer
+            sqs, SendMessage, publish
+            sqs, SendMessageBatch, publish
+            sqs, CreateQueue, administer
+            sqs, SetQueueAttributes, administer
+            sqs, DeleteQueue, administer
+            sqs, TagQueue, administer
+            sqs, UntagQueue, administer
+            sqs, ListQueueTags, consume publish administer
+            sns, TagResource, administer
+            sns, UntagResource, administer
+            sns, ListTagsForResource, consume publish administer
             sns, Publish, publish
             sns, PublishBatch, publish
             sns, ListTopics, consume publish administer

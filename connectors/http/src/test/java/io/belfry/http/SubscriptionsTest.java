@@ -80,7 +80,7 @@ class SubscriptionsTest {
                 Map.of("FilterPolicy", "{\"n\":[{\"numeric\":[\">\",1]}]}"),
                 Map.of("FilterPolicy", "{"),
                 Map.of("DeliveryPolicy", "{}"),
-                Map.of("RedrivePolicy", "{}"))) {
+                Map.of("RedrivePolicy", "{\"maxReceiveCount\":1}"))) {
             assertThatExceptionOfType(InvalidParameterException.class)
                     .isThrownBy(() -> subscribe(attributes))
                     .withMessageContaining(attributes.keySet().iterator().next());

@@ -53,7 +53,7 @@ public final class Calls {
     private static Reply call(RequestTarget target, byte[] body) throws Exception {
         Answer answer;
         try {
-            AwsRoutes.Started started = ROUTES.start(target, AllRightsKey.KEY, body, true);
+            AwsRoutes.Started started = ROUTES.start(target, AllRightsKey.KEY, body, true, () -> true);
             CompletableFuture<ActionResult> result = started.result().toCompletableFuture();
             if (started.isPoll()) {
                 result = result.completeOnTimeout(ActionResult.NONE, 100, TimeUnit.MILLISECONDS);

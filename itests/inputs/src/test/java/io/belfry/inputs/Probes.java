@@ -288,6 +288,11 @@ final class Probes {
                 0,
                 "# characters",
                 n -> join(topics.push("jobs", Message.of("m").withDeduplicationId(x(n)))));
+        add(
+                "MessageCodec.MAX_DELAY",
+                0,
+                "900 seconds",
+                n -> join(topics.push("jobs", Message.of("m").withDelay(Duration.ofMillis(n)))));
         add("LongPolls.MAX_WAITING", 0, "# calls", Probes::poll);
         add("BucketRule.MAX_ID_LENGTH", 0, "# characters", n -> bind(BucketBinding.builder(x(n), "jobs")));
         add(
@@ -403,6 +408,8 @@ final class Probes {
         add("Buckets.MAX_RULES", 0, "together #", n -> apply(1, rules(n, 30)));
         add("Receive.MAX_RECEIVED_OF_ONE", 0, "# of one consumer", n -> apply(1, receives(n, 1)));
         add("Receive.MAX_RECEIVED", 0, "# of all", n -> apply(3, receives(n, 3)));
+        add("Delays.MAX_OF_ONE", 0, "# of one", n -> apply(1, delays(n, 1)));
+        add("Delays.MAX_OF_ALL", 0, "# of all", n -> apply(3, delays(n, 3)));
         add(
                 "Receive.MAX_FRAGMENTS",
                 1,
@@ -417,14 +424,7 @@ final class Probes {
     }
 
     private static void http() {
-        String list = "{\"QueueNamePrefix\":\"\"}";
         String receive = "Action=ReceiveMessage&QueueUrl=jobs";
-        add(
-                "JsonParameters.MAX_BYTES",
-                0,
-                "# bytes",
-                n -> ok(Calls.post(
-                        Dialect.SQS_JSON, "ListQueues", (list + " ".repeat(n - list.length())).getBytes(UTF_8))));
         add("Form.MAX_PARAMETERS", 0, "# parameters", n -> sqs("Action=ListQueues" + joined(n - 1, i -> "&p" + i)));
         add(
                 "BatchRules.MAX_ENTRIES",
@@ -668,6 +668,13 @@ final class Probes {
                         List.of(BucketRule.of(
                                 BucketBinding.builder("r" + i, "t0").build())))));
         return commands;
+    }
+
+    private static List<TopicCommand> delays(int count, int topics) {
+        byte[] content = MessageCodec.encode(Message.of("m").withDelay(Duration.ofMinutes(1)));
+        return many(
+                (count + 999) / 1000,
+                i -> new Push("t" + i % topics, 0, Collections.nCopies(Math.min(1000, count - 1000 * i), content)));
     }
 
     private static TopicCommand push(String topic, int count) {

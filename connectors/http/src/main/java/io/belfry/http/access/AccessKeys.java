@@ -13,18 +13,20 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The configured keys, all checked. Safe for any thread. */
+/** The configured keys and proxies, all checked. Safe for any thread. */
 public final class AccessKeys {
     public static final String PID = "io.belfry.http";
 
     /** Lets nothing in. */
-    public static final AccessKeys NONE = new AccessKeys(Map.of());
+    public static final AccessKeys NONE = new AccessKeys(Map.of(), Proxies.LOOPBACK);
 
     private static final int MIN_SECRET = 16;
     private static final int MAX_SECRET_FILE_BYTES = 64 << 10;
@@ -33,7 +35,10 @@ public final class AccessKeys {
 
     private final Map<String, AccessKey> keys;
 
-    private AccessKeys(Map<String, AccessKey> keys) {
+    private final Proxies proxies;
+
+    private AccessKeys(Map<String, AccessKey> keys, Proxies proxies) {
+        this.proxies = proxies;
         this.keys = keys;
     }
 
@@ -45,12 +50,20 @@ public final class AccessKeys {
     public static AccessKeys parse(Map<String, ?> properties) {
         List<String> errors = new ArrayList<>();
         Map<String, Map<String, String>> byId = new TreeMap<>();
-        for (String name : SettingsFile.keys(properties)) {
+        Proxies proxies = Proxies.LOOPBACK;
+        Map<String, ?> written = SettingsFile.read(properties);
+        for (String name : SettingsFile.keys(written)) {
             Matcher setting = SETTING.matcher(name);
-            String text = String.valueOf(properties.get(name)).strip();
-            if (!setting.matches()) {
+            String text = Objects.toString(written.get(name), "").strip();
+            if (name.equals(Proxies.SETTING)) {
+                try {
+                    proxies = Proxies.parse(text);
+                } catch (IllegalArgumentException e) {
+                    errors.add(String.valueOf(e.getMessage()));
+                }
+            } else if (!setting.matches()) {
                 errors.add("There is no setting " + withoutSecret(name)
-                        + "; the settings are key.ID.secret, key.ID.secret.file and key.ID.rights, with an"
+                        + "; the settings are proxies, key.ID.secret, key.ID.secret.file and key.ID.rights, with an"
                         + " ID of letters, digits, - and _.");
             } else if (!text.isEmpty()) {
                 byId.computeIfAbsent(setting.group(1), id -> new HashMap<>()).put(setting.group(2), text);
@@ -62,7 +75,11 @@ public final class AccessKeys {
         if (!errors.isEmpty()) {
             throw new IllegalArgumentException(String.join(" ", errors));
         }
-        return new AccessKeys(keys);
+        return new AccessKeys(keys, proxies);
+    }
+
+    Proxies proxies() {
+        return proxies;
     }
 
     AccessKey find(String id) {
@@ -117,7 +134,8 @@ public final class AccessKeys {
     }
 
     private static Set<Right> rights(String key, Map<String, String> parts, List<String> errors) {
-        Set<String> words = Set.copyOf(List.of(parts.getOrDefault("rights", "").split("[,\\s]+", 0)));
+        Set<String> words = Set.copyOf(List.of(
+                parts.getOrDefault("rights", "").toLowerCase(Locale.ROOT).split("[,\\s]+", 0)));
         Set<Right> rights = EnumSet.allOf(Right.class);
         rights.removeIf(right -> !words.contains(Words.of(right)));
         if (rights.isEmpty() || rights.size() < words.size()) {

@@ -38,14 +38,14 @@ public final class Signature {
     private final @Nullable String declaredHash;
     private final boolean encrypted;
 
-    private Signature(HttpServletRequest request, Matcher header, String time, AccessKey key) {
-        this.key = key;
+    private Signature(HttpServletRequest request, Matcher header, String time, AccessKeys keys) {
+        key = keys.find(header.group("id"));
         this.time = time;
         scope = header.group("scope");
         claimed = HexFormat.of().parseHex(header.group("signature"));
         canonical = new CanonicalRequest(request, signedHeaders(request, header.group("headers")));
         declaredHash = request.getHeader("x-amz-content-sha256");
-        encrypted = request.isSecure();
+        encrypted = keys.proxies().isEncrypted(request);
     }
 
     /** Whether a request claims to be signed this way. */
@@ -73,7 +73,7 @@ public final class Signature {
         }
         String time = Objects.toString(request.getHeader("X-Amz-Date"), "");
         Instant signed = instantOf(time);
-        var signature = new Signature(request, header, time, keys.find(header.group("id")));
+        var signature = new Signature(request, header, time, keys);
         if (!header.group("service").equals(service) || !time.startsWith(header.group("day"))) {
             throw new AwsFault(
                     AwsError.WRONG_SIGNATURE,
@@ -93,7 +93,10 @@ public final class Signature {
         String hash = Digests.hex(bodySha256);
         if (UNSIGNED_BODY.equals(declaredHash)) {
             if (!encrypted && bodySize > 0) {
-                throw new AwsFault(AwsError.WRONG_SIGNATURE, "Without TLS, the signature must cover the body.");
+                throw new AwsFault(
+                        AwsError.WRONG_SIGNATURE,
+                        "Without TLS, the signature must cover the body. A proxy that ends TLS must send X-Forwarded-Proto, from an address in the setting "
+                                + Proxies.SETTING + ".");
             }
             hash = UNSIGNED_BODY;
         } else if (declaredHash != null && !declaredHash.equals(hash)) {

@@ -26,7 +26,7 @@ final class BatchRules {
         Map<String, Parameters> byId = new LinkedHashMap<>();
         for (Parameters entry : entries) {
             String id = entry.text("Id").orElse("");
-            if (!Names.isValid(id)) {
+            if (!Names.isId(id)) {
                 throw new AwsFault(
                         AwsError.INVALID_ID,
                         "The id " + AwsFault.quote(id) + " must be 1 to 80 letters, digits, - and _.");

@@ -57,8 +57,19 @@ public final class BucketActions {
                 throw new AwsFault(
                         AwsError.NO_SUCH_BINDING, "The bucket has no notification " + AwsFault.quote(id) + ".");
             }
-            return reply -> reply.list("TopicConfigurations", "TopicConfiguration", bindings, BucketActions::describe);
+            return reply -> {
+                for (String kind : List.of("Topic", "Queue")) {
+                    List<BucketBinding> ofKind = bindings.stream()
+                            .filter(binding -> kindOf(binding).equals(kind))
+                            .toList();
+                    reply.list(kind + "Configurations", kind + "Configuration", ofKind, BucketActions::describe);
+                }
+            };
         });
+    }
+
+    private static String kindOf(BucketBinding binding) {
+        return binding.isQueue() ? "Queue" : "Topic";
     }
 
     private static ActionResult describe(BucketBinding binding) {
@@ -70,7 +81,9 @@ public final class BucketActions {
         binding.attributes().forEach((name, value) -> metadata.put(NotificationReader.METADATA + name, value));
         return reply -> {
             reply.text("Id", binding.id());
-            reply.text("Topic", Names.topicArn(binding.topic()));
+            reply.text(
+                    kindOf(binding),
+                    binding.isQueue() ? Names.queueArn(binding.topic()) : Names.topicArn(binding.topic()));
             reply.texts("Events", "Event", binding.events());
             if (!key.isEmpty() || !metadata.isEmpty() || !binding.tags().isEmpty()) {
                 reply.group("Filter", filter -> {
@@ -84,7 +97,7 @@ public final class BucketActions {
 
     private static void rules(Reply filter, String name, Map<String, String> rules) {
         if (!rules.isEmpty()) {
-            filter.group(name, reply -> reply.textMap("FilterRules", "FilterRule", rules));
+            filter.group(name, reply -> reply.textMap("FilterRules", "FilterRule", "Name", rules));
         }
     }
 }

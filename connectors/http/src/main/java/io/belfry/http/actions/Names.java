@@ -2,8 +2,7 @@ package io.belfry.http.actions;
 
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import io.belfry.model.internal.PastedName;
 
 /** The URLs and ARNs of topics. Only the last part of one means anything, so any node's URL will do on any other. */
 public final class Names {
@@ -13,7 +12,7 @@ public final class Names {
     static final String ACCOUNT = "000000000000";
 
     private static final int MAX_LENGTH = 80;
-    private static final Pattern TOPIC_ARN = Pattern.compile("arn:[^:]*:sns:[^:]*:[^:]*:([^:]+)");
+    private static final String FIFO = ".fifo";
 
     private Names() {}
 
@@ -30,16 +29,16 @@ public final class Names {
     }
 
     static String ofTopicArn(String arn) {
-        Matcher parts = TOPIC_ARN.matcher(arn);
-        if (!parts.matches() || !isValid(parts.group(1))) {
+        String name = PastedName.in(arn);
+        if (!isValid(name)) {
             throw AwsFault.invalid(AwsFault.quote(arn) + " is not a topic's ARN, such as " + topicArn("NAME") + ".");
         }
-        return parts.group(1);
+        return name;
     }
 
-    /** Returns the topic that a queue's URL, or a bare name, refers to. */
+    /** Returns the topic that a queue's URL, its ARN or a bare name refers to. */
     static String ofQueueUrl(String url) {
-        return queue(url.substring(url.lastIndexOf('/') + 1));
+        return queue(PastedName.in(url));
     }
 
     static String queue(String name) {
@@ -49,8 +48,18 @@ public final class Names {
         return name;
     }
 
-    /** The rule for topics and for the ids in a batch. */
+    static boolean isFifo(String name) {
+        return name.endsWith(FIFO);
+    }
+
+    /** The rule for topics and queues. */
     static boolean isValid(String name) {
+        return name.length() <= MAX_LENGTH
+                && isId(isFifo(name) ? name.substring(0, name.length() - FIFO.length()) : name);
+    }
+
+    /** The rule for the ids in a batch. */
+    static boolean isId(String name) {
         for (int i = 0; i < name.length(); i++) {
             char next = name.charAt(i);
             if (next > 'z' || !(Character.isLetterOrDigit(next) || next == '-' || next == '_')) {

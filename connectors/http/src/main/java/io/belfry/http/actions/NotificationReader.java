@@ -16,7 +16,7 @@ final class NotificationReader {
     static final String METADATA = "x-amz-meta-";
 
     private static final List<String> OTHER_DESTINATIONS =
-            List.of("QueueConfiguration", "CloudFunctionConfiguration", "EventBridgeConfiguration");
+            List.of("CloudFunctionConfiguration", "LambdaFunctionConfiguration", "EventBridgeConfiguration");
 
     private NotificationReader() {}
 
@@ -30,22 +30,28 @@ final class NotificationReader {
         for (String other : OTHER_DESTINATIONS) {
             if (!root.all(other).isEmpty()) {
                 throw AwsFault.invalid(
-                        "Belfry has no " + other + ". Use a TopicConfiguration; the topic has a queue of its name.");
+                        "Belfry has no " + other + ". Use a TopicConfiguration or a QueueConfiguration.");
             }
         }
-        return root.holding("TopicConfiguration").children().stream()
+        return root.holding("TopicConfiguration", "QueueConfiguration").children().stream()
                 .map(NotificationReader::binding)
                 .toList();
     }
 
     private static BucketBinding binding(XmlElement configuration) {
-        configuration.holding("Id", "Topic", "Event", "Filter");
+        boolean queue = configuration.name().equals("QueueConfiguration");
+        String target = queue ? "Queue" : "Topic";
+        configuration.holding("Id", target, "Event", "Filter");
         String id = configuration
                 .optional("Id")
                 .map(XmlElement::text)
+                .filter(text -> !text.isEmpty())
                 .orElseGet(() -> UUID.randomUUID().toString());
         var binding = BucketBinding.builder(
-                id, Names.ofTopicArn(configuration.one("Topic").text().strip()));
+                id, Names.ofTopicArn(configuration.one(target).text()));
+        if (queue) {
+            binding.asQueue();
+        }
         configuration.all("Event").forEach(event -> binding.event(event.text().strip()));
         configuration.optional("Filter").ifPresent(filter -> {
             filter.holding("S3Key", "S3Metadata", "S3Tags");

@@ -1,96 +1,128 @@
 package io.belfry.http.actions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.belfry.api.queue.Message;
-import io.belfry.api.queue.MessageAttribute;
+import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
+import io.belfry.http.wire.Digests;
 import io.belfry.http.wire.Parameters;
-import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
-/** The SNS actions Publish and PublishBatch. The topic service validates the messages. */
-final class PublishActions {
-    private final TopicService topics;
-
-    PublishActions(TopicService topics) {
-        this.topics = topics;
-    }
-
+/** The actions that add messages to a topic: SNS's Publish and SQS's SendMessage, with their batches. */
+record PublishActions(TopicService topics) {
     CompletionStage<ActionResult> publish(Parameters parameters) {
+        Message message = MessageReader.ofSns(parameters);
         String arn = parameters.text("TargetArn").orElseGet(() -> parameters.required("TopicArn"));
-        return topics.push(Names.ofTopicArn(arn), messageOf(parameters))
-                .thenApply(id -> reply -> reply.text("MessageId", id));
+        return push(Names.ofTopicArn(arn), List.of(message))
+                .thenApply(ids -> reply -> reply.text("MessageId", ids.get(0)));
     }
 
-    /** All or none, so that a batch keeps its order and a retry of it cannot be partial. */
     CompletionStage<ActionResult> publishBatch(Parameters parameters) {
-        String topic = Names.ofTopicArn(parameters.required("TopicArn"));
+        String topic = TopicActions.topicOf(parameters);
         Map<String, Parameters> entries =
                 BatchRules.of(parameters.list("PublishBatchRequestEntries", "PublishBatchRequestEntries.member"));
-        List<String> ids = List.copyOf(entries.keySet());
-        return topics.push(
+        List<String> names = List.copyOf(entries.keySet());
+        return asBatch(push(
                         topic,
-                        entries.values().stream().map(PublishActions::messageOf).toList())
-                .handle((messageIds, failure) -> {
-                    if (failure == null) {
-                        return describe(ids, messageIds);
-                    }
-                    AwsFault fault = AwsFault.of(failure);
-                    throw fault.problem() == AwsError.TOO_LARGE
-                            ? new AwsFault(AwsError.BATCH_TOO_LARGE, fault.text())
-                            : new CompletionException(failure);
+                        entries.values().stream().map(MessageReader::ofSns).toList()))
+                .thenApply(ids -> reply -> {
+                    reply.members("Successful", "member", names, name -> member -> {
+                        member.text("Id", name);
+                        member.text("MessageId", ids.get(names.indexOf(name)));
+                    });
+                    reply.group("Failed", ActionResult.NONE);
                 });
     }
 
-    private static ActionResult describe(List<String> ids, List<String> messageIds) {
-        return reply -> {
-            reply.members("Successful", "member", ids, id -> member -> {
-                member.text("Id", id);
-                member.text("MessageId", messageIds.get(ids.indexOf(id)));
+    CompletionStage<ActionResult> send(QueueCall call) {
+        Message message = MessageReader.ofSqs(call.parameters());
+        ActionResult checksums = checksumsOf(message);
+        return pushToQueue(call.topic(), List.of(message)).thenApply(ids -> reply -> {
+            reply.text("MessageId", ids.get(0));
+            checksums.writeTo(reply);
+        });
+    }
+
+    CompletionStage<ActionResult> sendBatch(QueueCall call) {
+        String queue = call.topic();
+        Map<String, Parameters> entries =
+                BatchRules.of(call.parameters().list("Entries", "SendMessageBatchRequestEntry"));
+        List<String> names = List.copyOf(entries.keySet());
+        List<Message> messages =
+                entries.values().stream().map(MessageReader::ofSqs).toList();
+        List<ActionResult> checksums =
+                messages.stream().map(PublishActions::checksumsOf).toList();
+        return asBatch(pushToQueue(queue, messages)).thenApply(ids -> reply -> {
+            reply.list("Successful", "SendMessageBatchResultEntry", names, name -> entry -> {
+                entry.text("Id", name);
+                entry.text("MessageId", ids.get(names.indexOf(name)));
+                checksums.get(names.indexOf(name)).writeTo(entry);
             });
-            reply.group("Failed", ActionResult.NONE);
+            reply.list("Failed", "BatchResultErrorEntry", List.of(), none -> ActionResult.NONE);
+        });
+    }
+
+    /** A subscription shares its topic's entries with the others, which must not get what was meant for one. */
+    private CompletionStage<List<String>> pushToQueue(String queue, List<Message> messages) {
+        return push(queue, messages)
+                .exceptionallyCompose(failure -> AwsFault.of(failure).problem() != AwsError.NO_SUCH_TOPIC
+                        ? CompletableFuture.failedStage(failure)
+                        : topics.consumer(queue).thenApply(consumer -> {
+                            throw consumer.topic().equals(queue)
+                                    ? AwsFault.of(failure)
+                                    : AwsFault.unsupported("The queue " + queue
+                                            + " is a subscription, and gets only what its topic gets. Send to "
+                                            + consumer.topic() + ".");
+                        }));
+    }
+
+    /** All or none, so that a batch keeps its order and a retry of it cannot be partial. */
+    private CompletionStage<List<String>> push(String topic, List<Message> messages) {
+        if (!Names.isFifo(topic)
+                || messages.stream().allMatch(each -> each.deduplicationId().isPresent())) {
+            return topics.push(topic, messages);
+        }
+        return topics.meta(topic)
+                .thenCompose(view -> topics.push(
+                        topic,
+                        view.attributes().containsKey(TopicAttributes.CONTENT_DEDUPLICATION)
+                                ? messages.stream()
+                                        .map(PublishActions::identified)
+                                        .toList()
+                                : messages));
+    }
+
+    private static Message identified(Message message) {
+        return message.withDeduplicationId(message.deduplicationId()
+                .orElseGet(
+                        () -> Digests.hex(Digests.sha256().digest(message.body().getBytes(UTF_8)))));
+    }
+
+    private static CompletionStage<List<String>> asBatch(CompletionStage<List<String>> push) {
+        return push.exceptionally(failure -> {
+            AwsFault fault = AwsFault.of(failure);
+            throw fault.problem() == AwsError.TOO_LARGE
+                    ? new AwsFault(AwsError.BATCH_TOO_LARGE, fault.text())
+                    : new CompletionException(failure);
+        });
+    }
+
+    private static ActionResult checksumsOf(Message message) {
+        String body = Checksums.ofBody(message);
+        Optional<String> attributes =
+                Optional.of(message.attributes()).filter(all -> !all.isEmpty()).map(Checksums::ofAttributes);
+        return reply -> {
+            reply.text("MD5OfMessageBody", body);
+            attributes.ifPresent(checksum -> reply.text("MD5OfMessageAttributes", checksum));
         };
-    }
-
-    private static Message messageOf(Parameters parameters) {
-        Map<String, MessageAttribute> attributes = new HashMap<>();
-        for (Parameters entry : parameters.list("MessageAttributes", "MessageAttributes.entry")) {
-            String name = entry.required("Name");
-            if (attributes.put(name, attributeOf(name, entry)) != null) {
-                throw AwsFault.invalid("The message attribute " + AwsFault.quote(name) + " appears twice.");
-            }
-        }
-        String body = parameters.required("Message");
-        Message plain = attributes.isEmpty() ? Message.of(body) : Message.of(body, attributes);
-        Message keyed = parameters.text("MessageGroupId").map(plain::withKey).orElse(plain);
-        return parameters
-                .text("MessageDeduplicationId")
-                .map(keyed::withDeduplicationId)
-                .orElse(keyed);
-    }
-
-    private static MessageAttribute attributeOf(String name, Parameters entry) {
-        String type = entry.required("Value.DataType");
-        Optional<String> text = entry.text("Value.StringValue");
-        Optional<String> binary = entry.text("Value.BinaryValue");
-        if (text.isPresent() == binary.isPresent()) {
-            throw AwsFault.invalid(
-                    "The message attribute " + AwsFault.quote(name) + " needs one of StringValue and BinaryValue.");
-        }
-        if (text.isPresent()) {
-            return MessageAttribute.of(type, text.get());
-        }
-        try {
-            return MessageAttribute.of(type, Base64.getDecoder().decode(binary.orElseThrow()));
-        } catch (IllegalArgumentException e) {
-            throw AwsFault.invalid("The BinaryValue of " + AwsFault.quote(name) + " is not Base64.");
-        }
     }
 }

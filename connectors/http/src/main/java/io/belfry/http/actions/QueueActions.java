@@ -3,6 +3,7 @@ package io.belfry.http.actions;
 import static io.belfry.http.actions.Action.ADMINISTRATOR;
 import static io.belfry.http.actions.Action.ANY_KEY;
 import static io.belfry.http.actions.Action.CONSUMER;
+import static io.belfry.http.actions.Action.PUBLISHER;
 
 import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicService;
@@ -24,14 +25,6 @@ public final class QueueActions {
 
     private static final int MAX_PAGE = 1000;
 
-    /** The SQS actions that Belfry lacks, each with the SNS action to use instead. */
-    private static final Map<String, String> ELSEWHERE = Map.of(
-            "CreateQueue", "CreateTopic or Subscribe",
-            "DeleteQueue", "DeleteTopic or Unsubscribe",
-            "SendMessage", "Publish",
-            "SendMessageBatch", "PublishBatch",
-            "SetQueueAttributes", "SetTopicAttributes");
-
     private final TopicService topics;
     private final Map<String, Action<QueueCall>> actions = new HashMap<>();
 
@@ -43,6 +36,17 @@ public final class QueueActions {
         add("DeleteMessageBatch", CONSUMER, settling::deleteBatch);
         add("ChangeMessageVisibility", CONSUMER, settling::changeVisibility);
         add("ChangeMessageVisibilityBatch", CONSUMER, settling::changeVisibilityBatch);
+        var sending = new PublishActions(topics);
+        add("SendMessage", PUBLISHER, sending::send);
+        add("SendMessageBatch", PUBLISHER, sending::sendBatch);
+        var defining = new QueueDefinitionActions(topics);
+        add("CreateQueue", ADMINISTRATOR, defining::create);
+        add("SetQueueAttributes", ADMINISTRATOR, defining::set);
+        add("DeleteQueue", ADMINISTRATOR, defining::delete);
+        var tagging = new TagActions(topics);
+        add("TagQueue", ADMINISTRATOR, tagging::tagQueue);
+        add("UntagQueue", ADMINISTRATOR, tagging::untagQueue);
+        add("ListQueueTags", ANY_KEY, tagging::listOfQueue);
         add("GetQueueAttributes", ANY_KEY, call -> QueueAttributes.get(topics, call));
         add("GetQueueUrl", ANY_KEY, this::url);
         add("ListQueues", ANY_KEY, this::list);
@@ -53,12 +57,6 @@ public final class QueueActions {
         Action<QueueCall> action = actions.get(name);
         if (action != null) {
             return action;
-        }
-        if (ELSEWHERE.containsKey(name)) {
-            throw new AwsFault(
-                    AwsError.UNSUPPORTED,
-                    "Belfry has no " + name + ", since each queue is a consumer of a topic. Use SNS's "
-                            + ELSEWHERE.get(name) + " on that topic.");
         }
         throw new AwsFault(
                 AwsError.UNKNOWN_ACTION,

@@ -7,6 +7,7 @@ import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.AwsError;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.model.internal.Json;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,36 +42,56 @@ final class QueueAttributes {
             "SqsManagedSseEnabled",
             "VisibilityTimeout");
 
+    /** What a consumer's view leaves out unless it is set. */
+    static final Map<String, String> DEFAULTS = Map.of(
+            TopicAttributes.DELAY,
+            "0",
+            TopicAttributes.RECEIVE_WAIT,
+            "0",
+            TopicAttributes.CONTENT_DEDUPLICATION,
+            "false");
+
     private QueueAttributes() {}
 
-    static CompletionStage<ActionResult> get(TopicService topics, QueueCall call) {
-        List<String> names = call.parameters().texts("AttributeNames", "AttributeName");
+    static void requireKnown(Collection<String> names) {
         for (String name : names) {
             if (!KNOWN.contains(name)) {
                 throw new AwsFault(
                         AwsError.INVALID_ATTRIBUTE_NAME, "SQS has no attribute " + AwsFault.quote(name) + ".");
             }
         }
+    }
+
+    static CompletionStage<ActionResult> get(TopicService topics, QueueCall call) {
+        List<String> names = call.parameters().texts("AttributeNames", "AttributeName");
+        requireKnown(names);
         return topics.consumer(call.topic()).thenApply(queue -> {
             Map<String, String> wanted = all(queue);
             if (!names.contains("All")) {
                 wanted.keySet().retainAll(names);
             }
-            return wanted.isEmpty() ? ActionResult.NONE : reply -> reply.textMap("Attributes", "Attribute", wanted);
+            return wanted.isEmpty()
+                    ? ActionResult.NONE
+                    : reply -> reply.textMap("Attributes", "Attribute", "Name", wanted);
         });
     }
 
     private static Map<String, String> all(ConsumerView queue) {
         Map<String, String> all = new TreeMap<>();
         all.put("ApproximateNumberOfMessages", Long.toString(queue.visible()));
-        all.put("ApproximateNumberOfMessagesNotVisible", Long.toString(queue.leased()));
-        all.put("ApproximateNumberOfMessagesDelayed", "0");
+        all.put("ApproximateNumberOfMessagesNotVisible", Long.toString(queue.leased() - queue.delayed()));
+        all.put("ApproximateNumberOfMessagesDelayed", Long.toString(queue.delayed()));
         all.put("CreatedTimestamp", Long.toString(queue.created().getEpochSecond()));
-        all.put("DelaySeconds", "0");
+        DEFAULTS.forEach((name, fallback) -> all.put(name, queue.attributes().getOrDefault(name, fallback)));
+        if (Names.isFifo(queue.name())) {
+            all.putAll(Map.of("FifoQueue", "true", "DeduplicationScope", "queue", "FifoThroughputLimit", "perQueue"));
+        } else {
+            all.remove(TopicAttributes.CONTENT_DEDUPLICATION);
+        }
         Stream.of(TopicAttributes.MAX_ENTRY_SIZE, TopicAttributes.RETENTION_PERIOD, TopicAttributes.VISIBILITY_TIMEOUT)
                 .forEach(name -> all.put(name, queue.attributes().getOrDefault(name, "")));
         all.put("QueueArn", Names.queueArn(queue.name()));
-        all.put("ReceiveMessageWaitTimeSeconds", "0");
+        all.put("SqsManagedSseEnabled", "false");
 
         String deadLetters = queue.attributes().getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, "");
         String receives = queue.attributes().get(TopicAttributes.MAX_RECEIVE_COUNT);

@@ -1,26 +1,26 @@
 package io.belfry.http.actions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.belfry.api.queue.Entry;
 import io.belfry.api.queue.ListOptions;
 import io.belfry.api.queue.Message;
 import io.belfry.api.queue.MessageAttribute;
+import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
 import io.belfry.http.wire.ActionResult;
 import io.belfry.http.wire.AwsFault;
-import io.belfry.http.wire.Digests;
 import io.belfry.http.wire.Parameters;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** ReceiveMessage. */
@@ -54,15 +54,34 @@ final class ReceiveAction {
         int max = parameters
                 .number("MaxNumberOfMessages", 1, BatchRules.MAX_ENTRIES)
                 .orElse(1);
-        ListOptions waiting = ListOptions.defaults()
-                .withWaitTime(Duration.ofSeconds(
-                        parameters.number("WaitTimeSeconds", 0, MAX_WAIT).orElse(0)));
+        Optional<Integer> wait = parameters.number("WaitTimeSeconds", 0, MAX_WAIT);
         ListOptions options = parameters
                 .number("VisibilityTimeout", 0, MAX_VISIBILITY)
-                .map(seconds -> waiting.withVisibilityTimeout(Duration.ofSeconds(seconds)))
-                .orElse(waiting);
+                .map(seconds -> ListOptions.defaults().withVisibilityTimeout(Duration.ofSeconds(seconds)))
+                .orElse(ListOptions.defaults());
         var receiving = new ReceiveAction(parameters);
-        return topics.list(call.topic(), max, options).thenApply(receiving::describeAll);
+        String queue = call.topic();
+        BooleanSupplier presence = call.presence();
+        IntFunction<CompletionStage<List<Entry>>> listing = seconds -> topics.list(
+                queue,
+                max,
+                seconds == 0
+                        ? options
+                        : options.withWaitTime(Duration.ofSeconds(seconds)).withPresence(presence));
+        return listing.apply(wait.orElse(0))
+                .thenCompose(entries -> entries.isEmpty() && wait.isEmpty()
+                        ? awaitAsQueueSays(topics, queue, listing)
+                        : CompletableFuture.completedFuture(entries))
+                .thenApply(receiving::describeAll);
+    }
+
+    /** The queue's own wait is looked up only after a receive has found nothing, so that a busy one does not pay for it. */
+    private static CompletionStage<List<Entry>> awaitAsQueueSays(
+            TopicService topics, String queue, IntFunction<CompletionStage<List<Entry>>> listing) {
+        return topics.consumer(queue)
+                .thenApply(view -> Integer.parseInt(view.attributes().getOrDefault(TopicAttributes.RECEIVE_WAIT, "0")))
+                .thenCompose(seconds ->
+                        seconds == 0 ? CompletableFuture.completedFuture(List.of()) : listing.apply(seconds));
     }
 
     private ActionResult describeAll(List<Entry> entries) {
@@ -76,17 +95,16 @@ final class ReceiveAction {
             Message message = entry.message();
             reply.text("MessageId", entry.id());
             reply.text("ReceiptHandle", entry.marker());
-            reply.text(
-                    "MD5OfBody", Digests.hex(Digests.md5().digest(message.body().getBytes(UTF_8))));
+            reply.text("MD5OfBody", Checksums.ofBody(message));
             reply.text("Body", message.body());
             Map<String, String> system = systemNames.isEmpty() ? Map.of() : systemAttributes(entry);
             if (!system.isEmpty()) {
-                reply.textMap("Attributes", "Attribute", system);
+                reply.textMap("Attributes", "Attribute", "Name", system);
             }
             Map<String, MessageAttribute> wanted = new TreeMap<>(message.attributes());
             wanted.keySet().removeIf(name -> !isWanted(name));
             if (!wanted.isEmpty()) {
-                reply.text("MD5OfMessageAttributes", checksum(wanted));
+                reply.text("MD5OfMessageAttributes", Checksums.ofAttributes(wanted));
                 reply.map("MessageAttributes", "MessageAttribute", wanted, ReceiveAction::valueOf);
             }
         };
@@ -123,26 +141,5 @@ final class ReceiveAction {
                             reply.text("BinaryValue", Base64.getEncoder().encodeToString(bytes)));
             reply.text("DataType", attribute.dataType());
         };
-    }
-
-    /** The MD5 that SQS defines: in name order, each name, type and value is length-prefixed, and one byte marks text or binary. */
-    private static String checksum(Map<String, MessageAttribute> sorted) {
-        MessageDigest md5 = Digests.md5();
-        sorted.forEach((name, attribute) -> {
-            addSized(md5, name.getBytes(UTF_8));
-            addSized(md5, attribute.dataType().getBytes(UTF_8));
-            md5.update((byte) (attribute.text().isPresent() ? 1 : 2));
-            addSized(
-                    md5,
-                    attribute
-                            .bytes()
-                            .orElseGet(() -> attribute.text().orElseThrow().getBytes(UTF_8)));
-        });
-        return Digests.hex(md5.digest());
-    }
-
-    private static void addSized(MessageDigest md5, byte[] bytes) {
-        md5.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
-        md5.update(bytes);
     }
 }

@@ -31,7 +31,8 @@ record SubscriptionActions(TopicService topics) {
         String topic = TopicActions.topicOf(parameters);
         String protocol = parameters.required("Protocol");
         String endpoint = parameters.required("Endpoint");
-        Map<String, String> attributes = SubscriptionAttributes.ofConsumer(TopicActions.attributesOf(parameters));
+        Map<String, String> attributes =
+                SubscriptionAttributes.ofConsumer(parameters.textMap("Attributes", "Attributes.entry", "key", "value"));
         String name = protocol.equals("sqs") ? queueOf(endpoint) : pusherOf(topic, protocol, endpoint);
         if (!protocol.equals("sqs")) {
             attributes.put(TopicAttributes.PUSH_ENDPOINT, endpoint);
@@ -102,7 +103,7 @@ record SubscriptionActions(TopicService topics) {
             throw AwsFault.invalid("With the protocol " + protocol + ", Endpoint must start with " + protocol + "://.");
         }
         String identity = topic + " " + endpoint.replaceFirst("^([^/]*//[^:/?#]*):[^/?#]*@", "$1@");
-        return topic.substring(0, Math.min(topic.length(), TOPIC_PART_LENGTH)) + "-"
+        return topic.substring(0, Math.min(topic.length(), TOPIC_PART_LENGTH)).replace('.', '-') + "-"
                 + Digests.hex(Digests.md5().digest(identity.getBytes(UTF_8))).substring(0, 16);
     }
 }

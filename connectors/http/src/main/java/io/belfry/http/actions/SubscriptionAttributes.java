@@ -3,7 +3,6 @@ package io.belfry.http.actions;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.http.wire.AwsFault;
 import io.belfry.model.internal.Json;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,7 @@ final class SubscriptionAttributes {
 
     /** Those that SNS does not have pass as they are. */
     static Map<String, String> ofConsumer(Map<String, String> given) {
-        Map<String, String> attributes = new HashMap<>(given);
+        Map<String, String> attributes = AwsAttributes.translate("", given);
         String raw = attributes.remove("RawMessageDelivery");
         if (raw != null && !raw.equalsIgnoreCase("true")) {
             throw AwsFault.invalid(
@@ -29,25 +28,14 @@ final class SubscriptionAttributes {
         }
         String policy = attributes.remove("FilterPolicy");
         if (policy != null) {
-            put(
+            AwsAttributes.put(
                     attributes,
                     TopicAttributes.FILTER,
-                    filterOf(objectOf("FilterPolicy", policy), scope.equals("MessageBody") ? "payload" : "metadata"));
-        }
-        String redrive = attributes.remove("RedrivePolicy");
-        if (redrive != null) {
-            if (!(objectOf("RedrivePolicy", redrive).get("deadLetterTargetArn") instanceof String target)) {
-                throw AwsFault.invalid("RedrivePolicy needs a deadLetterTargetArn.");
-            }
-            put(attributes, TopicAttributes.DEAD_LETTER_TOPIC, target);
+                    filterOf(
+                            AwsAttributes.objectOf("FilterPolicy", policy),
+                            scope.equals("MessageBody") ? "payload" : "metadata"));
         }
         return attributes;
-    }
-
-    private static void put(Map<String, String> attributes, String name, String value) {
-        if (attributes.put(name, value) != null) {
-            throw AwsFault.invalid(name + " is given both as itself and by SNS's name. Keep one.");
-        }
     }
 
     private static String filterOf(Map<?, ?> policy, String field) {
@@ -75,17 +63,6 @@ final class SubscriptionAttributes {
             return Pattern.quote(prefix);
         }
         throw unsupported();
-    }
-
-    private static Map<?, ?> objectOf(String name, String json) {
-        try {
-            if (Json.parse(json) instanceof Map<?, ?> object) {
-                return object;
-            }
-        } catch (IllegalArgumentException e) {
-            throw AwsFault.invalid(name + " is not JSON: " + e.getMessage());
-        }
-        throw AwsFault.invalid(name + " must be a JSON object.");
     }
 
     private static AwsFault unsupported() {

@@ -36,6 +36,10 @@ public final class TopicActions {
         add("Subscribe", ADMINISTRATOR, subscribing::subscribe);
         add("Unsubscribe", ADMINISTRATOR, subscribing::unsubscribe);
         add("ListSubscriptionsByTopic", ADMINISTRATOR, subscribing::list);
+        var tagging = new TagActions(topics);
+        add("TagResource", ADMINISTRATOR, tagging::tagTopic);
+        add("UntagResource", ADMINISTRATOR, tagging::untagTopic);
+        add("ListTagsForResource", ANY_KEY, tagging::listOfTopic);
         add("ListTopics", ANY_KEY, this::list);
         add("CreateTopic", ADMINISTRATOR, this::create);
         add("GetTopicAttributes", ADMINISTRATOR, this::attributes);
@@ -58,19 +62,12 @@ public final class TopicActions {
         actions.put(name, new Action<>(name, rights, effect));
     }
 
-    static Map<String, String> attributesOf(Parameters parameters) {
-        Map<String, String> attributes = new HashMap<>();
-        for (Parameters entry : parameters.list("Attributes", "Attributes.entry")) {
-            String name = entry.required("key");
-            if (attributes.put(name, entry.text("value").orElse("")) != null) {
-                throw AwsFault.invalid("The attribute " + AwsFault.quote(name) + " appears twice.");
-            }
-        }
-        return attributes;
-    }
-
     private CompletionStage<ActionResult> create(Parameters parameters) {
-        return topics.create(parameters.required("Name"), attributesOf(parameters))
+        String name = parameters.required("Name");
+        Map<String, String> given = parameters.textMap("Attributes", "Attributes.entry", "key", "value");
+        parameters.text("DataProtectionPolicy").ifPresent(policy -> given.put("DataProtectionPolicy", policy));
+        TagActions.ofTopic(parameters).forEach((attribute, tags) -> AwsAttributes.put(given, attribute, tags));
+        return topics.create(name, AwsAttributes.translate(name, given))
                 .thenApply(topic -> reply -> reply.text("TopicArn", Names.topicArn(topic.name())));
     }
 
@@ -78,7 +75,8 @@ public final class TopicActions {
         Map<String, String> change = Map.of(
                 parameters.required("AttributeName"),
                 parameters.text("AttributeValue").orElse(""));
-        return Action.silently(topics.update(topicOf(parameters), change));
+        String topic = topicOf(parameters);
+        return Action.silently(topics.update(topic, AwsAttributes.translate(topic, change)));
     }
 
     private CompletionStage<ActionResult> attributes(Parameters parameters) {
@@ -87,6 +85,10 @@ public final class TopicActions {
             all.put("TopicArn", Names.topicArn(topic.name()));
             all.put("Name", topic.name());
             all.put("Owner", Names.ACCOUNT);
+            all.put("Policy", AwsAttributes.NO_POLICY);
+            if (Names.isFifo(topic.name())) {
+                all.put("FifoTopic", "true");
+            }
             return reply -> reply.members("Attributes", "entry", all.keySet(), name -> entry -> {
                 entry.text("key", name);
                 entry.text("value", all.getOrDefault(name, ""));

@@ -56,6 +56,11 @@ public final class HttpComponent {
                 required = false,
                 description = "Any of consume, publish and administer, parted by commas.")
         String key_ID_rights();
+
+        @AttributeDefinition(
+                required = false,
+                description = "The addresses or networks of the proxies that end TLS. Loopback by default.")
+        String proxies();
     }
 
     private final SettingsRefusal refusal = new SettingsRefusal(AccessKeys.PID);

@@ -12,7 +12,7 @@ public enum AwsError {
     UNKNOWN_ACTION("400 InvalidAction", "400 InvalidAction", "501 NotImplemented"),
     UNSUPPORTED(
             "400 UnsupportedOperation AWS.SimpleQueueService.UnsupportedOperation",
-            "400 InvalidAction",
+            "400 InvalidParameter",
             "501 NotImplemented"),
     MALFORMED_QUERY("400 MalformedQueryString", "400 MalformedQueryString", "400 InvalidURI"),
     MALFORMED_XML("400 MalformedXML"),
@@ -20,6 +20,8 @@ public enum AwsError {
     INVALID("400 InvalidParameterValue", "400 InvalidParameter", "400 InvalidArgument"),
     TOO_LARGE("400 InvalidParameterValue", "400 InvalidParameter", "400 MaxMessageLengthExceeded"),
     INVALID_ATTRIBUTE_NAME("400 InvalidAttributeName"),
+    INVALID_ATTRIBUTE_VALUE("400 InvalidAttributeValue", "400 InvalidParameter", "400 InvalidArgument"),
+    QUEUE_EXISTS("400 QueueNameExists QueueAlreadyExists"),
     NO_SUCH_TOPIC(
             "400 QueueDoesNotExist AWS.SimpleQueueService.NonExistentQueue", "404 NotFound", "400 InvalidArgument"),
     NO_SUCH_BUCKET("404 NoSuchBucket"),
@@ -30,7 +32,7 @@ public enum AwsError {
     TOO_MANY_ENTRIES("400 TooManyEntriesInBatchRequest AWS.SimpleQueueService.TooManyEntriesInBatchRequest"),
     REPEATED_ID("400 BatchEntryIdsNotDistinct AWS.SimpleQueueService.BatchEntryIdsNotDistinct"),
     INVALID_ID("400 InvalidBatchEntryId AWS.SimpleQueueService.InvalidBatchEntryId"),
-    BATCH_TOO_LARGE("400 BatchRequestTooLong"),
+    BATCH_TOO_LARGE("400 BatchRequestTooLong AWS.SimpleQueueService.BatchRequestTooLong"),
     OVER_LIMIT("400 OverLimit", "400 OverLimit", "400 InvalidArgument"),
     UNAVAILABLE("503 ServiceUnavailable"),
     INTERNAL("500 InternalFailure", "500 InternalError", "500 InternalError");

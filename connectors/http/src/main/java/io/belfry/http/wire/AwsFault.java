@@ -21,6 +21,11 @@ public final class AwsFault extends RuntimeException {
         return new AwsFault(AwsError.INVALID, message);
     }
 
+    /** The refusal of something that AWS does and Belfry does not. */
+    public static AwsFault unsupported(String message) {
+        return new AwsFault(AwsError.UNSUPPORTED, message);
+    }
+
     /** What a failure means to a client. One that nothing here expects is {@link AwsError#INTERNAL}. */
     public static AwsFault of(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) {

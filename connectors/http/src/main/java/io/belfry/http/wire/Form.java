@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,27 @@ public record Form(NavigableMap<String, String> values, String prefix) implement
         return numbered(item).stream()
                 .<Parameters>map(key -> new Form(values, key + "."))
                 .toList();
+    }
+
+    @Override
+    public Map<String, String> textMap(String name, String item, String key, String value) {
+        return pairs(item, key, entry -> entry.text(value).orElse(""));
+    }
+
+    @Override
+    public Map<String, Parameters> map(String name, String item) {
+        return pairs(item, "Name", entry -> new Form(values, entry.prefix + "Value."));
+    }
+
+    private <T> Map<String, T> pairs(String item, String key, Function<Form, T> value) {
+        Map<String, T> pairs = new TreeMap<>();
+        for (String each : numbered(item)) {
+            Form entry = new Form(values, each + ".");
+            if (pairs.put(entry.required(key), value.apply(entry)) != null) {
+                throw AwsFault.invalid("The name " + AwsFault.quote(entry.required(key)) + " appears twice.");
+            }
+        }
+        return pairs;
     }
 
     /** The full names of a list's items, in the order of their numbers, which may have gaps. */

@@ -49,7 +49,7 @@ final class JsonReply extends Reply {
     }
 
     @Override
-    public void textMap(String name, String item, Map<String, String> values) {
+    public void textMap(String name, String item, String keyField, Map<String, String> values) {
         group(name, reply -> values.forEach(this::text));
     }
 

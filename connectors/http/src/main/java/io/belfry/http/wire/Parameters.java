@@ -1,6 +1,7 @@
 package io.belfry.http.wire;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -16,6 +17,12 @@ public interface Parameters {
     List<String> texts(String name, String item);
 
     List<Parameters> list(String name, String item);
+
+    /** The pairs of a map of texts. The Query protocol has each as a numbered item with the two fields that are named last. */
+    Map<String, String> textMap(String name, String item, String key, String value);
+
+    /** The same for values that have fields of their own, in items with a Name and a Value. */
+    Map<String, Parameters> map(String name, String item);
 
     default String required(String name) {
         return text(name).filter(value -> !value.isEmpty()).orElseThrow(() -> missing(name));

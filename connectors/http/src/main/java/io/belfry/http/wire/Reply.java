@@ -34,7 +34,7 @@ public abstract sealed class Reply permits JsonReply, XmlReply {
 
     public abstract <T> void list(String name, String item, List<T> values, Function<T, ActionResult> content);
 
-    public abstract void textMap(String name, String item, Map<String, String> values);
+    public abstract void textMap(String name, String item, String keyField, Map<String, String> values);
 
     public abstract <T> void map(String name, String item, Map<String, T> values, Function<T, ActionResult> content);
 

@@ -49,9 +49,9 @@ final class XmlReply extends Reply {
     }
 
     @Override
-    public void textMap(String name, String item, Map<String, String> values) {
+    public void textMap(String name, String item, String keyField, Map<String, String> values) {
         values.forEach((key, value) -> group(item, pair -> {
-            text("Name", key);
+            text(keyField, key);
             text("Value", value);
         }));
     }

@@ -3,6 +3,7 @@ package io.belfry.http.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,8 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,19 @@ class AccessKeysTest {
                         "no setting \"key.typo.secert\"",
                         "key.lost.secret.file cannot be read")
                 .hasMessageNotContainingAny(SECRET, "hunter2");
+    }
+
+    @Test
+    void rightsAreReadInAnyCaseAndFromAnArray() {
+        for (Object rights :
+                List.of("Consume, PUBLISH", new String[] {"consume", "publish"}, List.of("publish", "consume"))) {
+            AccessKey key = AccessKeys.parse(Map.of("key.a.secret", new String[] {SECRET}, "key.a.rights", rights))
+                    .find("a");
+
+            assertThat(Stream.of(Right.values())
+                            .filter(right -> catchThrowable(() -> key.require(Set.of(right), "It")) == null))
+                    .containsExactlyInAnyOrder(Right.CONSUME, Right.PUBLISH);
+        }
     }
 
     @Test
