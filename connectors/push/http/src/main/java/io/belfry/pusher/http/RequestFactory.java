@@ -10,6 +10,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
@@ -42,9 +43,18 @@ record RequestFactory(Endpoint endpoint, boolean cloudEvents) {
         return post;
     }
 
+    /** nginx drops a header whose name has _ or a dot, so those attributes stand once more in one header, as a form. */
     static Map<String, String> attributeHeaders(Message message) {
         Map<String, String> headers = new LinkedHashMap<>();
         message.attributes().forEach((name, value) -> headers.put("Belfry-Attribute-" + name, text(value)));
+        String droppable = message.attributes().entrySet().stream()
+                .filter(each -> each.getKey().contains("_") || each.getKey().contains("."))
+                .map(each -> each.getKey() + "="
+                        + text(each.getValue()).replace("&", "%26").replace("+", "%2B"))
+                .collect(Collectors.joining("&"));
+        if (!droppable.isEmpty()) {
+            headers.put("Belfry-Attributes", droppable);
+        }
         return headers;
     }
 

@@ -64,6 +64,28 @@ class HttpPushTest {
     }
 
     @Test
+    void attributesWhoseHeadersAProxyWouldDropStandOnceMoreInAForm() {
+        String topic = pushing.create(hook.url());
+
+        join(pushing.topics()
+                .push(
+                        topic,
+                        Message.of(
+                                "a",
+                                Map.of(
+                                        "trace_id",
+                                        MessageAttribute.of("String", "1+1 & 2"),
+                                        "a.b",
+                                        MessageAttribute.of("String", "c"),
+                                        "plain",
+                                        MessageAttribute.of("String", "d")))));
+
+        pushing.awaitConfirmed(topic, 1);
+        assertThat(hook.posts().get(0).header("Belfry-Attributes")).isEqualTo("a.b=c&trace_id=1%2B1%20%26%202");
+        assertThat(hook.posts().get(0).header("Belfry-Attribute-trace_id")).isEqualTo("1+1%20&%202");
+    }
+
+    @Test
     void attributesStayTextInHeaders() {
         String topic = pushing.create(hook.url());
         Map<String, MessageAttribute> attributes = Map.of(
