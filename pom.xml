@@ -54,6 +54,7 @@
     <module>operations/cluster</module>
     <module>itests/starter</module>
     <module>itests/probe</module>
+    <module>itests/spring-sqs</module>
     <module>itests/faults</module>
     <module>itests/container</module>
     <module>itests/inputs</module>

@@ -92,6 +92,8 @@ class StockClientsIT {
             assertThat(record.getS3().getBucket().getName()).isEqualTo("sites");
             assertThat(record.getS3().getConfigurationId()).isEqualTo("swiss");
             assertThat(record.getEventTime()).isNotNull();
+            assertThat(record.getEventSource()).isEqualTo("aws:s3");
+            assertThat(record.getRequestParameters().getSourceIpAddress()).isEqualTo("127.0.0.1");
         });
         assertThat(records.get(0).getS3().getObject().getSizeAsLong()).isEqualTo("{\"floor\":\"2\"}".length());
         assertThat(records)
