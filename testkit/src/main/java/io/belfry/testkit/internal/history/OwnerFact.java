@@ -21,6 +21,12 @@ public sealed interface OwnerFact extends Fact {
     /** Its receipt is delivered. Any other is {@link Fact.Undone}. */
     record Confirmed(long id) implements OwnerFact, Fact.Answer {}
 
+    /** An instance is about to claim a key, or to release it. For whoever reads the history of a finding, as is the next. */
+    record Claiming(long instance, int key, boolean claims) implements OwnerFact {}
+
+    /** The client's member has gone on with a handover without somebody, so often in all. */
+    record PassedOver(long times) implements OwnerFact {}
+
     record Handled(long instance, long event) implements OwnerFact {}
 
     /** A commit that demanded a fencing token has succeeded. */

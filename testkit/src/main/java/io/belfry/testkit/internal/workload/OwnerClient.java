@@ -14,6 +14,7 @@ import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Selectors;
 import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.BrokerView;
+import io.belfry.api.admin.Counter;
 import io.belfry.api.admin.MemberView;
 import io.belfry.testkit.internal.history.CallOutcome;
 import io.belfry.testkit.internal.history.Fact;
@@ -25,7 +26,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
@@ -49,6 +50,8 @@ public final class OwnerClient {
     private final LongConsumer whileExclusive;
     private final Map<String, Open> open = new ConcurrentHashMap<>();
     private final Set<String> reached = ConcurrentHashMap.newKeySet();
+
+    private final AtomicLong passedOver = new AtomicLong();
 
     private record Open(long instance, ListenerRegistration registration) {}
 
@@ -92,11 +95,11 @@ public final class OwnerClient {
     }
 
     public void claim(int key) {
-        ifOwner(registration -> registration.claim(String.valueOf(key)));
+        changeClaim(key, true);
     }
 
     public void release(int key) {
-        ifOwner(registration -> registration.release(String.valueOf(key)));
+        changeClaim(key, false);
     }
 
     /** Publishes one event for any group. The stage completes once its receipt is noted. */
@@ -119,8 +122,12 @@ public final class OwnerClient {
                 .thenAccept(journal::note);
     }
 
-    /** Notes who is out of reach. Safe for any thread. */
+    /** Notes who is out of reach, and whether anybody has been passed over. Safe for any thread. */
     public void look() {
+        long times = view.counters().getOrDefault(Counter.PASSED_OVER, 0L);
+        if (passedOver.getAndSet(times) != times) {
+            journal.note(new OwnerFact.PassedOver(times));
+        }
         Set<String> now = view.members().stream()
                 .filter(MemberView::isReachable)
                 .map(SignalClient::brokerOf)
@@ -137,10 +144,14 @@ public final class OwnerClient {
                 .forEach(member -> journal.note(new OwnerFact.Unmet(member.name())));
     }
 
-    private void ifOwner(Function<ListenerRegistration, CompletionStage<Void>> call) {
+    private void changeClaim(int key, boolean claims) {
         Open owner = open.get(OWNER);
         if (owner != null) {
-            var unused = call.apply(owner.registration());
+            journal.note(new OwnerFact.Claiming(owner.instance(), key, claims));
+            String text = String.valueOf(key);
+            var unused = claims
+                    ? owner.registration().claim(text)
+                    : owner.registration().release(text);
         }
     }
 
