@@ -2,6 +2,7 @@ package io.belfry.impl.gossip;
 
 import io.belfry.api.Overflow;
 import io.belfry.api.Selectors;
+import io.belfry.api.SubscriptionBuilder;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.wire.FrameReader;
 import io.belfry.dispatcher.internal.wire.FrameWriter;
@@ -105,7 +106,7 @@ public record SubscriptionEntry(
         List<String> types = in.list(FrameReader::text);
         String policy = in.text();
         String filter = in.text();
-        int capacity = in.number(QueueShape.MAX_CAPACITY);
+        int capacity = in.number(SubscriptionBuilder.MAX_CAPACITY);
         int slotBytes = in.number(Integer.MAX_VALUE);
         if (types.isEmpty() || capacity == 0 || slotBytes == 0) {
             throw new WireException("a subscription has no type or no room");

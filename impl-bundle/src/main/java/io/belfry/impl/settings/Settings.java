@@ -1,6 +1,6 @@
 package io.belfry.impl.settings;
 
-import io.belfry.dispatcher.internal.flow.QueueShape;
+import io.belfry.api.SubscriptionBuilder;
 import io.belfry.model.internal.EventLimits;
 import io.belfry.model.internal.SettingsReader;
 import io.belfry.spi.MemberAddress;
@@ -68,7 +68,7 @@ public record Settings(
                         in.number("event.max.bytes", EventLimits.DEFAULT.maxBytes(), KIB, EventLimits.MAX.maxBytes()),
                         in.number("event.max.depth", EventLimits.DEFAULT.maxDepth(), 2, EventLimits.MAX.maxDepth())),
                 in.read("memory.max.bytes", memoryOf("0"), Settings::memoryOf),
-                in.number("queue.capacity", 16_384, 1, QueueShape.MAX_CAPACITY),
+                in.number("queue.capacity", 16_384, 1, SubscriptionBuilder.MAX_CAPACITY),
                 in.number("queue.max.bytes", 16 * MIB, KIB, 1024 * MIB),
                 Duration.ofMillis(in.number("slow.after.millis", 3_000, 1, DAY_MILLIS)),
                 Duration.ofMillis(in.number("receipt.deadline.millis", 30_000, 1, DAY_MILLIS)),

@@ -136,7 +136,7 @@ final class Probes {
                 "# stages",
                 n -> SharedMember.BROKER.subscribe("t").concurrency(n));
         add(
-                "QueueShape.MAX_CAPACITY",
+                "SubscriptionBuilder.MAX_CAPACITY",
                 0,
                 "# events",
                 n -> SharedMember.BROKER

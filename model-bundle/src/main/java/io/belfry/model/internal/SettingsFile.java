@@ -23,6 +23,9 @@ public final class SettingsFile {
     private static final Pattern MISREAD =
             Pattern.compile("[\\xC2-\\xDF][\\x80-\\xBF]|[\\xE0-\\xEF][\\x80-\\xBF]{2}|[\\xF0-\\xF4][\\x80-\\xBF]{3}");
 
+    /** A no-break space, as from a web page, around a key, a value or a list's item. */
+    private static final Pattern PASTED_SPACE = Pattern.compile("(?<=^|,) ?\\xA0\\h{0,9}|\\xA0\\h{0,9}(?=$|,)");
+
     /** What Config Admin, File Install, Karaf and Declarative Services add of their own. */
     private static final Pattern CONTAINER_KEY =
             Pattern.compile("(service|component|felix|osgi|org\\.apache\\.karaf|:).*|\\$\\d+\\.target");
@@ -91,8 +94,9 @@ public final class SettingsFile {
     }
 
     private static String decoded(String text) {
-        return MISREAD.matcher(text)
+        String read = MISREAD.matcher(text)
                 .replaceAll(match -> new String(match.group().getBytes(ISO_8859_1), UTF_8));
+        return PASTED_SPACE.matcher(read).replaceAll("");
     }
 
     private static String textOf(Object value) {

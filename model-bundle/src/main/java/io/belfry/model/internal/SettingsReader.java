@@ -3,6 +3,7 @@ package io.belfry.model.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -117,6 +118,11 @@ public final class SettingsReader {
      * name is taken only if that very folder is there.
      */
     public static Path path(Path base, String text) {
+        check(
+                Charset.forName(System.getProperty("native.encoding"))
+                        .newEncoder()
+                        .canEncode(text),
+                "Karaf's locale cannot spell that. Start it with LANG=C.UTF-8");
         Path path = base.resolve(text).toAbsolutePath().normalize();
         check(
                 !text.matches("(?s)[\"'].*|.*[\"']|.*\\s(#|;|//).*|#.*") || Files.isDirectory(path),

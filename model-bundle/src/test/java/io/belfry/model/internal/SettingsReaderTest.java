@@ -49,6 +49,12 @@ class SettingsReaderTest {
     }
 
     @Test
+    void aPastedNoBreakSpaceIsNoPartOfAName() throws IOException {
+        assertThat(SettingsFile.read(asLatin1("names\u00A0 =\u00A0a,\u00A0b\u00A0c\u00A0", UTF_8)))
+                .isEqualTo(Map.of("names", "a,b\u00A0c"));
+    }
+
+    @Test
     void aFileInLatin1IsToo() throws IOException {
         assertThat(SettingsFile.read(asLatin1("name = données à Zürich", ISO_8859_1)))
                 .isEqualTo(Map.of("name", "données à Zürich"));

@@ -108,6 +108,11 @@ public final class AccessKeys {
             errors.add("Give one of " + key + ".secret and " + key + ".secret.file.");
             return secret;
         }
+        if (secret.matches("(?s).*\\s#\\s.*")) {
+            errors.add(key
+                    + ".secret seems to end in a comment, which would be part of it. Give the comment a line of its own, or use "
+                    + key + ".secret.file.");
+        }
         try {
             // A device or a pipe may never end.
             if (file != null

@@ -27,7 +27,7 @@ class AccessKeysTest {
                 Map.entry("key.short.secret", "hunter2"),
                 Map.entry("key.short.rights", "consume"),
                 Map.entry("key.swapped.rights", SECRET),
-                Map.entry("key.idle.secret", SECRET),
+                Map.entry("key.idle.secret", SECRET + "  # for the worker"),
                 Map.entry("key.typo.secert", SECRET),
                 Map.entry("key.lost.secret.file", SECRET),
                 Map.entry("key.lost.rights", "publish, dance"),
@@ -39,6 +39,7 @@ class AccessKeysTest {
                         "Give one of key.swapped.secret",
                         "key.swapped.rights must be",
                         "key.idle.rights must be",
+                        "key.idle.secret seems to end in a comment",
                         "key.lost.rights must be",
                         "no setting \"key.typo.secert\"",
                         "key.lost.secret.file cannot be read")

@@ -1,8 +1,9 @@
 package io.belfry.dispatcher.internal.flow;
 
+import static io.belfry.api.SubscriptionBuilder.MAX_CAPACITY;
+
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
-import io.belfry.api.SubscriptionBuilder;
 import io.belfry.runtime.internal.MemoryBudget;
 
 /**
@@ -10,7 +11,6 @@ import io.belfry.runtime.internal.MemoryBudget;
  * started {@code slotBytes}, so one number bounds both the events and the bytes.
  */
 public record QueueShape(int capacity, int slotBytes, Overflow overflow) {
-    public static final int MAX_CAPACITY = SubscriptionBuilder.MAX_CAPACITY;
 
     public static int checkCapacity(int capacity) {
         if (capacity < 1 || capacity > MAX_CAPACITY) {

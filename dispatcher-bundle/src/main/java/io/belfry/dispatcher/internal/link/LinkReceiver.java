@@ -2,8 +2,8 @@ package io.belfry.dispatcher.internal.link;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
+import io.belfry.api.SubscriptionBuilder;
 import io.belfry.api.admin.Counter;
-import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.dispatcher.internal.wire.Ack;
 import io.belfry.dispatcher.internal.wire.FrameHeader;
@@ -138,7 +138,7 @@ final class LinkReceiver {
         QueuedEvent queuedEvent = handler.unload(event, priority, guarantee, size, deadline);
         for (int left = in.count(); left > 0; left--) {
             Inlet inlet = inlet(in.number());
-            int slots = in.number(QueueShape.MAX_CAPACITY);
+            int slots = in.number(SubscriptionBuilder.MAX_CAPACITY);
             if (confirmed) {
                 long ticket = in.number();
                 inlet.deliver(

@@ -55,7 +55,7 @@ class PublishTest extends OnTwoMembers {
     void badInputPublishesNothing() throws Exception {
         String large = "{\"text\":\"" + "x".repeat(5000) + "\"}";
         String deep = "{\"a\":".repeat(70) + "1" + "}".repeat(70);
-        Map<String, String> causes = Map.of("[]", "object", "{\"a\":}", "column", large, "4096", deep, "64");
+        Map<String, String> causes = Map.of("7", "object", "{\"a\":}", "column", large, "4096", deep, "64");
         for (String payload : causes.keySet()) {
             writeEvents(11, "{\"event_type\":\"t\",\"payload\":" + payload + "}");
 

@@ -15,6 +15,7 @@ import io.belfry.topic.access.TopicChecks;
 import io.belfry.topic.access.TopicProposer;
 import io.belfry.topic.managed.BundleScope;
 import io.belfry.topic.managed.Declarations;
+import io.belfry.topic.state.DefinitionCommands;
 import io.belfry.topic.state.TopicResult;
 import io.belfry.tree.state.TreeCommand;
 import io.belfry.tree.state.Trees;
@@ -49,14 +50,17 @@ public record BucketClient(TopicProposer proposer, BucketMachine machine, Declar
                         Declarations.checked(() -> {
                             byte[] naming = naming(bucket, store, path).toBytes();
                             byte[] binding = binding(bucket, wanted, false).toBytes();
+                            byte[] raising = new TreeCommand.RaiseLevel(ClusterState.LEVEL).encode();
+                            byte[] nothing = new DefinitionCommands.Tick().encode();
                             return List.<Supplier<Optional<byte[]>>>of(
                                     () -> Optional.of(naming),
-                                    () -> Optional.of(new TreeCommand.RaiseLevel(ClusterState.LEVEL).encode())
-                                            .filter(bytes -> canRaiseLevel()),
-                                    () -> Optional.of(binding)
-                                            .filter(bytes -> !needsLevel(wanted)
-                                                    || proposer.host().isAtLevel()
-                                                    || canRaiseLevel()));
+                                    () -> Optional.of(canRaiseLevel() ? raising : nothing),
+                                    () -> Optional.of(
+                                            !needsLevel(wanted)
+                                                            || proposer.host().isAtLevel()
+                                                            || canRaiseLevel()
+                                                    ? binding
+                                                    : nothing));
                         }),
                         () -> name(bucket, store, path).thenCompose(named -> bind(bucket, wanted, false))),
                 null);
