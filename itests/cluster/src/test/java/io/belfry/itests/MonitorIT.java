@@ -4,6 +4,8 @@ import static io.belfry.cluster.NodeConsole.quote;
 import static io.belfry.itests.SharedNodes.eventually;
 import static io.belfry.itests.SharedNodes.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -133,6 +136,34 @@ class MonitorIT {
         page.press("ZON");
         assertThat(page.texts("#groups .fold")).containsExactly("zone");
         assertThat(page.complaints()).isEmpty();
+    }
+
+    @Test
+    void aClosedGroupShowsTheTotalOfAllItsInstancesAndAConflictAndTheFilterSearchesAllGroups() {
+        String listen = "probe:listen %s all " + quote(folder.resolve("heard"));
+        node(1).exec(IntStream.range(0, 101)
+                .mapToObj(n -> listen.formatted("group-" + n))
+                .collect(joining("; ")));
+        node(1).exec(String.join("; ", nCopies(21, listen.formatted("many"))));
+        ProbeListener.on(2, "many", "round-robin");
+        ProbeListener.on(2, "zone", "all");
+        SharedNodes.publish(1, 0, 3);
+        page.open(node(1));
+
+        eventually().untilAsserted(() -> {
+            assertThat(page.text("#groups tbody:first-of-type")).contains("many", "22 instances", "policy conflict");
+            assertThat(page.text("#groups tbody:first-of-type [data-heading=Delivered]"))
+                    .isEqualTo("66");
+        });
+        assertThat(page.text("#groups")).contains("And 3 more groups").doesNotContain("zone");
+
+        page.click("#pause");
+        page.click("#filter");
+        page.press("zone");
+        assertThat(page.text("#groups")).isEqualTo("End the pause to search 3 more groups.");
+        page.click("#pause");
+        eventually().until(() -> page.texts("#groups .fold").equals(List.of("zone")));
+        assertThat(page.texts("#groups .note")).isEmpty();
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.belfry.monitor.web.page.PageFigures;
 import io.belfry.web.internal.AsyncExchange;
 import io.belfry.web.internal.HttpRefusal;
 import io.belfry.web.internal.LoginQueue;
+import io.belfry.web.internal.Query;
 import io.belfry.web.internal.RoutingServlet;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,12 @@ public final class MonitorServlet extends RoutingServlet implements AutoCloseabl
                 observe(exchange, seen -> exchange.answer(200, Map.of(), Metrics.TYPE, metrics.scrape(seen)));
             case PAGE -> Assets.sendPage(exchange);
             case ASSETS -> Assets.send(rest, exchange);
-            case FIGURES -> observe(exchange, seen -> exchange.answer(200, Map.of(), Json.write(PageFigures.of(seen))));
+            case FIGURES -> {
+                String filter = new Query(request.getQueryString(), List.of("filter"))
+                        .text("filter")
+                        .orElse("");
+                observe(exchange, seen -> exchange.answer(200, Map.of(), Json.write(PageFigures.of(seen, filter))));
+            }
             case EXPLAIN -> explanations.accept(running(monitor.broker()), request, exchange);
         }
     }

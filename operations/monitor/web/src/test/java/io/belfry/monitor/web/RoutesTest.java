@@ -125,6 +125,30 @@ class RoutesTest extends MonitorFixture {
     }
 
     @Test
+    void theFilterFindsAGroupAmongTooMany() {
+        IntStream.range(0, 120).forEach(n -> listen("a" + n, event -> {}));
+        listen("zürich", event -> {});
+
+        assertThat(get("/belfry/status.json").body()).doesNotContain("rich");
+        assertThat(get("/belfry/status.json?filter=Z%C3%9CR").body())
+                .contains("\"groups\":[{\"name\":\"zürich\"", "\"groupsTotal\":121,\"groupsMatching\":1,");
+    }
+
+    @Test
+    void aGroupsFiguresAreOfAllItsInstancesThoughOnlyTwentyAreListed() {
+        IntStream.range(0, 25).forEach(n -> listen("many", event -> {}));
+        IntStream.range(0, 2)
+                .forEach(n -> listen("many", event -> {
+                    throw new IllegalStateException("planted");
+                }));
+        publish();
+
+        eventually()
+                .untilAsserted(() -> assertThat(get("/belfry/status.json").body())
+                        .contains("\"backlog\":0,\"delivered\":25,\"dropped\":2,", "\"instancesTotal\":27"));
+    }
+
+    @Test
     void explainTakesAPayloadOrAWholeEventAndPublishesNothing() {
         listen("audit", event -> {});
         long published = cluster.host(1).broker().view().counters().get(Counter.PUBLISHED);

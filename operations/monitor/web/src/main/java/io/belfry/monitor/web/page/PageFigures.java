@@ -7,6 +7,7 @@ import io.belfry.api.admin.MemberView;
 import io.belfry.api.admin.MemoryView;
 import io.belfry.api.admin.OwnersView;
 import io.belfry.api.admin.ShardView;
+import io.belfry.api.admin.SubscriptionView;
 import io.belfry.api.admin.Trouble;
 import io.belfry.api.queue.ConsumerView;
 import io.belfry.api.queue.TopicView;
@@ -30,9 +31,11 @@ public final class PageFigures {
 
     private PageFigures() {}
 
-    public static Map<String, @Nullable Object> of(Observation seen) {
+    /** Takes what the operator has typed to find a group, which may be empty. */
+    public static Map<String, @Nullable Object> of(Observation seen, String filter) {
         List<Trouble> troubles = HealthDiagnosis.of(seen);
-        Groups groups = new Groups(seen);
+        Groups groups = new Groups(seen, filter);
+        List<List<SubscriptionView>> allGroups = groups.all();
         List<TopicView> topics = seen.topics().all().stream()
                 .sorted(Comparator.comparing(topic -> !isTroubled(topic)))
                 .toList();
@@ -42,7 +45,10 @@ public final class PageFigures {
                 .with("provider", seen.provider())
                 .withFirst(MAX_ROWS, "troubles", troubles, AdminJson::trouble)
                 .withFirst(MAX_ROWS, "members", seen.members(), member -> member(member, seen))
-                .withFirst(MAX_ROWS, "groups", groups.all(), groups::json)
+                .withFirst(MAX_ROWS, "groups", allGroups, groups::json)
+                .with(
+                        "groupsMatching",
+                        allGroups.stream().filter(groups::matches).count())
                 .withFirst(
                         MAX_ROWS,
                         "owners",

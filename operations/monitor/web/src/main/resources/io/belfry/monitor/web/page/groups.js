@@ -1,5 +1,5 @@
 import { h } from './dom.js';
-import { age, badge, count, figure, losses, more, note, plot, rate, reasons, some, sum, table } from './parts.js';
+import { age, badge, count, figure, losses, note, plot, rate, reasons, some, table } from './parts.js';
 
 const HEADINGS = ['Group', 'Type', 'Policy', 'State', '>Backlog', '>Delivered/s', '>Delivered', '>Dropped'];
 const STATES = {
@@ -10,6 +10,8 @@ const STATES = {
 };
 
 /**
+ * @param filter its `text`; whether the member has `searched` all groups for that; and whether the page is `paused`, so
+ *     that it will not
  * @param folds whether a group shows its instances, for those that the operator has opened or closed. The rest show
  *     them while they are in trouble.
  */
@@ -17,42 +19,39 @@ export function groups(status, history, filter, folds) {
   if (status.groups.length === 0) {
     return note('Nobody subscribes. Applications do so through the API, and operators with belfry:subscribe.');
   }
-  const all = status.groups.map(group => measured(group, history));
-  const matches = group => [group.name, group.type, ...group.instances.map(each => each.member)]
-    .some(text => text.toLowerCase().includes(filter.trim().toLowerCase()));
-  const shown = all.filter(matches);
+  const matches = group => [group.name, group.type, ...group.members]
+    .some(text => text.toLowerCase().includes(filter.text.toLowerCase()));
+  const shown = status.groups.map(group => measured(group, history)).filter(matches);
+  const unsearched = filter.searched ? 0 : status.groupsTotal - status.groups.length;
+  const left = filter.searched ? status.groupsMatching - shown.length : 0;
   return [
     shown.length > 0
       ? table(HEADINGS, shown.map(group => body(group, folds.get(group.key) ?? group.troubled)))
-      : note('No group matches the filter.'),
-    more(status.groups, status.groupsTotal, 'group'),
+      : unsearched === 0 && note('No group matches the filter.'),
+    left > 0 && note(`And ${some(left, 'more group')}, which the filter finds.`),
+    unsearched > 0 && note(`${filter.paused ? 'End the pause to search' : 'Searching'} ${some(unsearched, 'more group')}.`),
   ];
 }
 
-/** A group's figures are the sums of those that its instances have. */
 function measured(group, history) {
   const key = JSON.stringify([group.name, group.type]);
-  const instances = group.instances.map(instance => {
-    const dropped = instance.backlog === null ? null : sum(Object.values(instance.drops));
-    return {
-      ...instance,
-      dropped,
-      delivering: history.rate(['delivered by', instance.id], instance.delivered),
-      dropping: history.rate(['dropped for', instance.id], dropped),
-    };
+  const withRates = (of, ...name) => ({
+    ...of,
+    delivering: history.rate(['delivered by', ...name], of.delivered),
+    dropping: history.rate(['dropped for', ...name], of.dropped),
   });
-  const totals = Object.fromEntries(['backlog', 'delivered', 'dropped', 'delivering', 'dropping'].map(name => {
-    const values = instances.map(instance => instance[name]);
-    return [name, values.some(value => value !== null) ? sum(values) : null];
-  }));
-  return { ...group, ...totals, key, instances, points: history.points(['backlog', key], totals.backlog ?? 0) };
+  return {
+    ...withRates(group, key, group.summed),
+    key,
+    troubled: Object.keys(group.troubles).length > 0,
+    instances: group.instances.map(instance => withRates(instance, instance.id)),
+    points: history.points(['backlog', key], group.backlog ?? 0),
+  };
 }
 
 function body(group, open) {
-  const troubles = Object.entries(STATES).flatMap(([kind, { tone, word }]) => {
-    const members = new Set(group.instances.filter(each => each.trouble === kind).map(each => each.member));
-    return members.size > 0 ? [badge(tone, `${word} on ${[...members].join(', ')}`)] : [];
-  });
+  const troubles = Object.entries(group.troubles)
+    .map(([kind, members]) => badge(STATES[kind].tone, `${STATES[kind].word} on ${members.join(', ')}`));
   const left = group.instancesTotal - group.instances.length;
   return h('tbody', { key: group.key, class: group.troubled && 'troubled' },
     h('tr', {},
@@ -60,11 +59,13 @@ function body(group, open) {
         h('button', { type: 'button', class: 'fold', value: group.key, 'aria-expanded': String(open) }, group.name)),
       h('td', { class: 'code' }, group.type),
       h('td', { class: 'code' }, group.policy),
-      h('td', {}, troubles.length > 0 ? troubles : h('span', { class: 'quiet' }, some(group.instancesTotal, 'instance'))),
+      h('td', {},
+        group.troubled ? troubles : h('span', { class: 'quiet' }, some(group.instancesTotal, 'instance'), ' '),
+        group.hasConflict && badge('warn', 'policy conflict')),
       figures(group, plot(group.points, group.troubled ? 'warn' : 'calm', count))),
     open && group.instances.map(instance => row(instance, group)),
     open && left > 0 && h('tr', { class: 'instance' },
-      h('td', { colspan: HEADINGS.length, class: 'quiet' }, `And ${some(left, 'more instance')}, not counted above.`)));
+      h('td', { colspan: HEADINGS.length, class: 'quiet' }, `And ${some(left, 'more instance')}, which the group’s figures include.`)));
 }
 
 function row(instance, group) {

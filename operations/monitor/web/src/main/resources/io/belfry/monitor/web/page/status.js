@@ -19,10 +19,12 @@ const FIGURES = { every: 1000, patience: 8000 };
 const TROUBLES_SHOWN = 6;
 
 const byId = id => document.getElementById(id);
+const filter = () => byId('filter').value.trim();
 const history = new History();
 const folds = new Map();
 const faults = { pulse: null, figures: null };
 let status = null;
+let searched = '';
 let heardAt = null;
 let paused = false;
 
@@ -38,7 +40,7 @@ function showFigures() {
   render(byId('shard'), defaultShard(status, history));
   byId('shards-card').hidden = status.shards.length < 2;
   render(byId('shards'), status.shards.length < 2 ? [] : shards(status, history));
-  render(byId('groups'), groups(status, history, byId('filter').value, folds));
+  render(byId('groups'), groups(status, history, { text: filter(), searched: filter() === searched, paused }, folds));
   render(byId('owners'), owners(status));
   render(byId('topics'), topics(status, history));
   render(byId('memory'), memory(status));
@@ -89,9 +91,11 @@ async function attempt(name, task) {
 
 async function refresh() {
   const askedAt = performance.now();
-  const next = JSON.parse(await ask('status.json', FIGURES.patience));
+  const asked = filter();
+  const next = JSON.parse(await ask(`status.json?${new URLSearchParams({ filter: asked })}`, FIGURES.patience));
   if (!paused) {
     status = next;
+    searched = asked;
     heardAt = new Date();
     history.advance(askedAt);
     showFigures();
@@ -101,6 +105,7 @@ async function refresh() {
 byId('pause').addEventListener('click', event => {
   paused = !paused;
   event.currentTarget.setAttribute('aria-pressed', paused);
+  showFigures();
   showContact();
 });
 byId('groups').addEventListener('click', event => {
