@@ -167,6 +167,28 @@ class MonitorIT {
     }
 
     @Test
+    void aDeepTopicComesBeforeAnEmptyOneAndOneThatRejectsSaysSo() {
+        node(1).exec("belfry:topic-create --attribute QuotaBytes=1024 page-a; belfry:topic-bind page-a large");
+        node(1).exec("belfry:topic-create page-z; belfry:topic-bind page-z probe:numbered");
+        try {
+            node(1).exec("probe:publish --at-least-once 0 100");
+            page.open(node(1));
+
+            eventually().untilAsserted(() -> {
+                node(1).exec("belfry:publish large " + quote("{\"text\":\"" + "m".repeat(1024) + "\"}"));
+                assertThat(page.texts("#topics tbody tr"))
+                        .filteredOn(row -> row.startsWith("page-"))
+                        .satisfiesExactly(
+                                deep -> assertThat(deep).startsWith("page-z").doesNotContain("rejecting"),
+                                full -> assertThat(full).startsWith("page-a").contains("rejecting"));
+            });
+            assertThat(page.texts("#topics [data-heading=Rejected]")).anyMatch(cell -> cell.matches(".*[1-9]\\d*"));
+        } finally {
+            node(1).exec("belfry:topic-delete --force page-a; belfry:topic-delete --force page-z");
+        }
+    }
+
+    @Test
     void thePageFitsANarrowWindowAndFollowsTheColourScheme() {
         subscribe(1, "console-" + "long".repeat(100));
         page.open(node(1));

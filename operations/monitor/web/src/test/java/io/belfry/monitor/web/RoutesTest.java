@@ -3,8 +3,13 @@ package io.belfry.monitor.web;
 import static io.belfry.testkit.storage.StorageCluster.eventually;
 import static io.belfry.testkit.storage.StorageCluster.join;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.api.admin.Counter;
+import io.belfry.api.queue.ConsumerOptions;
+import io.belfry.api.queue.Message;
+import io.belfry.api.queue.TopicService;
+import io.belfry.testkit.storage.StorageCluster;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,6 +151,33 @@ class RoutesTest extends MonitorFixture {
         eventually()
                 .untilAsserted(() -> assertThat(get("/belfry/status.json").body())
                         .contains("\"backlog\":0,\"delivered\":25,\"dropped\":2,", "\"instancesTotal\":27"));
+    }
+
+    @Test
+    void ofTooManyTopicsThePageGetsTheDeepestFirstAndThenThoseThatReject() {
+        TopicService topics = cluster.topics(1);
+        IntStream.range(0, 100)
+                .mapToObj(n -> topics.create("a" + n, Map.of()))
+                .toList()
+                .forEach(StorageCluster::join);
+        join(topics.create("x", Map.of("QuotaBytes", "1024")));
+        join(topics.create("y", Map.of()));
+        join(topics.create("z", Map.of()));
+        join(topics.createConsumer("z", "behind", ConsumerOptions.defaults()));
+        assertThatThrownBy(() -> join(topics.push("x", Message.of("m".repeat(1024)))))
+                .hasMessageContaining("quota");
+        join(topics.push("y", Message.of("m")));
+        join(topics.push("z", List.of(Message.of("m"), Message.of("m"))));
+        join(topics.purge("z"));
+
+        assertThat(get("/belfry/status.json").body())
+                .containsSubsequence(
+                        "\"topics\":[{\"name\":\"z\"",
+                        "{\"name\":\"y\"",
+                        "{\"name\":\"x\"",
+                        "\"rejected\":1",
+                        "{\"name\":\"a0\"",
+                        "\"topicsTotal\":103");
     }
 
     @Test

@@ -37,7 +37,10 @@ public final class PageFigures {
         Groups groups = new Groups(seen, filter);
         List<List<SubscriptionView>> allGroups = groups.all();
         List<TopicView> topics = seen.topics().all().stream()
-                .sorted(Comparator.comparing(topic -> !isTroubled(topic)))
+                .sorted(Comparator.comparing(PageFigures::isTroubled)
+                        .thenComparingLong(PageFigures::greatestLag)
+                        .thenComparingLong(topic -> topic.rejected() + topic.dropped() + topic.expired())
+                        .reversed())
                 .toList();
         return new JsonObjectBuilder()
                 .with("member", seen.member())
@@ -162,13 +165,16 @@ public final class PageFigures {
         return new JsonObjectBuilder()
                 .with("name", topic.name())
                 .with("troubled", isTroubled(topic))
+                .with("hasProblem", !topic.problems().isEmpty())
                 .with("available", topic.isAvailable())
                 .with("shards", topic.shards())
                 .with("visible", topic.visible())
                 .with("leased", topic.leased())
                 .with("bytes", topic.bytes())
                 .with("ageMillis", topic.oldestAge().toMillis())
+                .with("greatestLag", greatestLag(topic))
                 .with("pushed", topic.pushed())
+                .with("rejected", topic.rejected())
                 .with("lost", topic.dropped() + topic.expired())
                 .withFirst(
                         CONSUMER_ROWS,
@@ -185,13 +191,18 @@ public final class PageFigures {
                         topic.consumers().stream()
                                 .anyMatch(consumer -> consumer.name().equals(topic.name())))
                 .with("pusher", topic.pusher().map(TopicView.Pusher::state))
+                .with(
+                        "pushFails",
+                        topic.consumers().stream()
+                                .anyMatch(consumer -> consumer.name().equals(topic.name())
+                                        && HealthDiagnosis.isPushFailing(consumer)))
                 .json();
     }
 
     private static Object consumer(ConsumerView consumer) {
         return new JsonObjectBuilder()
                 .with("name", consumer.name())
-                .with("troubled", HealthDiagnosis.isPushFailing(consumer))
+                .with("pushFails", HealthDiagnosis.isPushFailing(consumer))
                 .with("visible", consumer.visible())
                 .with("leased", consumer.leased())
                 .with("bytes", consumer.bytes())
@@ -199,6 +210,10 @@ public final class PageFigures {
                 .with("lost", consumer.dropped() + consumer.expired())
                 .with("pusher", consumer.pusher().map(TopicView.Pusher::state))
                 .json();
+    }
+
+    private static long greatestLag(TopicView topic) {
+        return topic.consumers().stream().mapToLong(ConsumerView::lag).max().orElse(0);
     }
 
     private static boolean isTroubled(TopicView topic) {

@@ -1,7 +1,7 @@
 import { h } from './dom.js';
 import { NONE, age, badge, bytes, count, figure, losses, more, note, plot, rate, table } from './parts.js';
 
-const HEADINGS = ['Topic or consumer', 'Drained by', '>Lag', '>Oldest', '>Leased', '>Size', '>In/s', '>Dropped or expired'];
+const HEADINGS = ['Topic or consumer', 'Drained by', '>Lag', '>Oldest', '>Leased', '>Size', '>In/s', '>Rejected', '>Dropped or expired'];
 const WITHOUT = {
   read: 'There is no topic. belfry:topic-create makes one.',
   'not-installed': 'The feature belfry-queue is not installed.',
@@ -15,8 +15,11 @@ export function topics(status, history) {
     history.keep(['depth', 'age']);
     return note(WITHOUT[status.topicsState]);
   }
+  // By the lag's digits, so that rows do not change places with every entry.
+  const rank = topic => (topic.troubled ? 100 : Math.max(2, String(topic.greatestLag).length));
+  const sorted = [...status.topics].sort((one, other) => rank(other) - rank(one) || one.name.localeCompare(other.name));
   return [
-    table(HEADINGS, h('tbody', {}, status.topics.flatMap(topic => rows(topic, history)))),
+    table(HEADINGS, h('tbody', {}, sorted.flatMap(topic => rows(topic, history)))),
     more(status.topics, status.topicsTotal, 'topic'),
   ];
 }
@@ -36,18 +39,20 @@ function rows(topic, history) {
 }
 
 function row(topic, history, parent) {
-  const { name, pusher, troubled } = topic;
+  const { name, pusher, pushFails } = topic;
+  const rejecting = parent ? null : history.rate(['rejected', name], topic.rejected);
   const readers = parent || topic.hasOwnConsumer ? 'readers' : 'its consumers';
   const depth = topic.visible + topic.leased;
   const plotted = (picture, text) => figure(picture, h('span', { class: 'beside' }, text));
-  const drain = pusher ? badge(troubled ? 'bad' : 'good', `pusher: ${pusher}`) : h('span', { class: 'quiet' }, readers);
-  return h('tr', { key: name, class: troubled && 'troubled' },
+  const drain = pusher ? badge(pushFails ? 'bad' : 'good', `pusher: ${pusher}`) : h('span', { class: 'quiet' }, readers, ' ');
+  return h('tr', { key: name, class: (topic.troubled || pushFails) && 'troubled' },
     h('th', { scope: 'row', class: parent && 'consumer', title: parent ? `A consumer of ${parent}` : `On ${topic.shards.join(', ')}` }, name),
-    h('td', {}, drain, troubled && !pusher && badge('bad', 'has a problem')),
+    h('td', {}, drain, topic.hasProblem && badge('bad', 'has a problem'), rejecting > 0 && badge('bad', 'rejecting')),
     plotted(plot(history.points(['depth', name], depth), 'calm', count), count(depth)),
     plotted(plot(history.points(['age', name], topic.ageMillis), 'aged', age, 10_000), depth > 0 ? age(topic.ageMillis) : NONE),
     figure(count(topic.leased)),
     figure(bytes(topic.bytes)),
     figure(parent ? NONE : rate(history.rate(['pushed', name], topic.pushed))),
+    losses(parent ? null : topic.rejected, rejecting),
     losses(topic.lost, history.rate(['lost', name], topic.lost)));
 }
