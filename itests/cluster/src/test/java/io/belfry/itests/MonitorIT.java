@@ -224,6 +224,23 @@ class MonitorIT {
     }
 
     @Test
+    void aPausedPageDoesNotHoldOnToALossOfContactThatIsOver() {
+        page.open(node(1));
+        eventually().until(() -> page.text("#whose").contains("node-1"));
+        page.block("*/status.json*");
+        try {
+            eventually().until(() -> page.text("#verdict").equals("No contact"));
+            page.click("#pause");
+        } finally {
+            page.block();
+        }
+
+        eventually().until(() -> page.text("#verdict").equals("Paused"));
+        assertThat(page.text("#lost")).isEmpty();
+        assertThat(page.complaints()).allMatch(complaint -> complaint.contains("Failed to load resource"));
+    }
+
+    @Test
     void promtoolAcceptsTheDistributionsRulesAndEachFiresWhenItShould() throws IOException {
         Path rules = Files.copy(
                 SharedNodes.CHECKOUT.resolve("karaf-distribution/target/assembly/prometheus/belfry-alerts.yml"),

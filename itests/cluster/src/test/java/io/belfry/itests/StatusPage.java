@@ -92,6 +92,12 @@ final class StatusPage implements AutoCloseable {
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
     }
 
+    /** Has the requests that match fail, as if the network had lost them, and lets all others through. */
+    void block(String... patterns) {
+        browser.executeCdpCommand("Network.enable", Map.of());
+        browser.executeCdpCommand("Network.setBlockedURLs", Map.of("urls", List.of(patterns)));
+    }
+
     /** Errors of scripts, failed loads and breaches of the page's policy, since the last call. */
     List<String> complaints() {
         return browser.manage().logs().get(LogType.BROWSER).getAll().stream()

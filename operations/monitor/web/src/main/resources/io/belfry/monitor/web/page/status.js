@@ -90,6 +90,9 @@ async function attempt(name, task) {
 }
 
 async function refresh() {
+  if (paused) {
+    return;
+  }
   const askedAt = performance.now();
   const asked = filter();
   const next = JSON.parse(await ask(`status.json?${new URLSearchParams({ filter: asked })}`, FIGURES.patience));
@@ -121,4 +124,4 @@ explainWith(byId('explain'), byId('outcome'), byId('verdicts'));
 
 showContact();
 repeat(PULSE.every, () => attempt('pulse', () => ask('live', PULSE.patience)));
-repeat(FIGURES.every, () => paused || attempt('figures', refresh));
+repeat(FIGURES.every, () => attempt('figures', refresh));
