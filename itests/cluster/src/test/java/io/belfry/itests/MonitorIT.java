@@ -131,6 +131,9 @@ class MonitorIT {
         eventually().until(() -> page.text("#outcome").equals("0 of 2 subscriptions would get it."));
         assertThat(page.text("#verdicts")).contains(MARKUP, "no: filter", "<b>south</b>");
         assertThat(page.texts("main img, #verdicts b")).isEmpty();
+        page.click("#explain input");
+        page.press("x");
+        assertThat(page.texts("#outcome, #verdicts")).containsExactly("", "");
 
         page.click("#filter");
         page.press("ZON");

@@ -7,6 +7,11 @@ const HEADINGS = ['Group', 'Type', 'Policy', 'Member', 'Gets it', 'Why'];
 
 export function explainWith(form, outcome, verdicts) {
   let latest;
+  form.addEventListener('input', () => {
+    latest = null;
+    render(outcome);
+    render(verdicts);
+  });
   form.addEventListener('submit', async event => {
     event.preventDefault();
     const asked = explanation(form.elements.type.value.trim(), form.elements.payload.value);
