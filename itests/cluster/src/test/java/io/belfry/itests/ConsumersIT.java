@@ -89,6 +89,25 @@ class ConsumersIT {
                 window.source = new EventSource(location.origin + '/belfry/topics/usage/stream');
                 source.onmessage = event => got.push(JSON.parse(event.data).payload.number);
                 source.addEventListener('subscribed', () => window.subscribed = true);
+
+                window.rings = 0;
+                window.events = new EventSource(location.origin + '/belfry/events?type=ring');
+                events.onmessage = () => rings++;
+
+                // A browser waits seconds between tries, and can miss a wrong answer by luck. These hardly wait.
+                window.gaveUp = [];
+                const insist = url => {
+                  const attempt = new EventSource(url);
+                  attempt.onerror = () => {
+                    if (attempt.readyState === EventSource.CLOSED) {
+                      gaveUp.push(url);
+                    } else {
+                      attempt.close();
+                      setTimeout(insist, 20, url);
+                    }
+                  };
+                };
+                [source.url, events.url].forEach(insist);
                 """);
             eventually().until(() -> Boolean.TRUE.equals(page.script("return window.subscribed")));
 
@@ -109,6 +128,11 @@ class ConsumersIT {
             node(2).exec("probe:publish --at-least-once " + (DURABLE_EVENTS + 100) + " 100");
             SharedNodes.restart(1);
             awaitRead(page, DURABLE_EVENTS + 200);
+            assertThat(page.script("return gaveUp.join()")).isEqualTo("");
+            eventually().until(() -> {
+                node(1).exec("belfry:publish ring '{}'");
+                return (Boolean) page.script("return rings > 0");
+            });
         }
     }
 

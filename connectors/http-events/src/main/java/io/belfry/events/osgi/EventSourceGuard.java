@@ -13,7 +13,7 @@ import org.osgi.framework.ServiceRegistration;
 import org.osgi.util.tracker.ServiceTracker;
 
 /**
- * Keeps a browser reading a topic through a restart. An {@code EventSource} connects again after a lost connection, but gives up
+ * Keeps a browser reading a stream through a restart. An {@code EventSource} connects again after a lost connection, but gives up
  * for good at any status but 200; and Jetty answers 404 while it runs without the routes. So such an answer becomes a lost connection.
  */
 final class EventSourceGuard implements HttpConfiguration.Customizer {
@@ -37,7 +37,9 @@ final class EventSourceGuard implements HttpConfiguration.Customizer {
 
     @Override
     public void customize(Connector connector, HttpConfiguration configuration, Request request) {
-        if (String.valueOf(request.getRequestURI()).startsWith("/belfry/topics/")
+        String path = String.valueOf(request.getRequestURI());
+        if ("GET".equals(request.getMethod())
+                && (path.equals("/belfry/events") || path.startsWith("/belfry/topics/"))
                 && "text/event-stream".equals(request.getHeader("Accept"))) {
             HttpOutput output = request.getResponse().getHttpOutput();
             output.setInterceptor(new Cutter(request.getResponse(), output.getInterceptor()));
@@ -47,12 +49,21 @@ final class EventSourceGuard implements HttpConfiguration.Customizer {
     private record Cutter(Response response, HttpOutput.Interceptor next) implements HttpOutput.Interceptor {
         @Override
         public void write(ByteBuffer content, boolean last, Callback callback) {
-            // The routes' own 404, for a topic that does not exist, is JSON and is meant to last.
-            if (response.getStatus() == 503
-                    || (response.getStatus() == 404 && !"application/json".equals(response.getContentType()))) {
+            if (isPassingFault()) {
                 response.getHttpChannel().getEndPoint().close();
             }
             next.write(content, last, callback);
+        }
+
+        private boolean isPassingFault() {
+            String type = String.valueOf(response.getContentType());
+            return switch (response.getStatus()) {
+                // Another application's page, if that has the path /*.
+                case 200 -> !type.startsWith("text/event-stream");
+                // The routes' own, for a topic that does not exist, is JSON and is meant to last.
+                case 404 -> !type.equals("application/json");
+                default -> response.getStatus() >= 500;
+            };
         }
 
         @Override
