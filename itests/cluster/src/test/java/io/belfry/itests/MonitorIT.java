@@ -3,6 +3,7 @@ package io.belfry.itests;
 import static io.belfry.cluster.NodeConsole.quote;
 import static io.belfry.itests.SharedNodes.eventually;
 import static io.belfry.itests.SharedNodes.node;
+import static io.belfry.testkit.internal.contract.ServerPorts.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.nCopies;
 import static java.util.stream.Collectors.joining;
@@ -10,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.cluster.HttpAccess;
+import io.belfry.cluster.Port;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -241,6 +244,38 @@ class MonitorIT {
         eventually().until(() -> page.text("#verdict").equals("Paused"));
         assertThat(page.text("#lost")).isEmpty();
         assertThat(page.complaints()).allMatch(complaint -> complaint.contains("Failed to load resource"));
+    }
+
+    @Test
+    void thePageAndExplainWorkOverTls() throws IOException {
+        String web = "org.ops4j.pax.web";
+        node(3).exec("belfry:keys-create " + quote(folder.resolve("keys")) + " node-3=127.0.0.1");
+        Path keys = folder.resolve("keys/members/node-3");
+        String password = Files.readString(keys.resolve("https.password")).strip();
+        int port = freePort();
+        node(3).set(web, web + ".ssl.keystore", keys.resolve("https.p12"));
+        node(3).set(web, web + ".ssl.keystore.type", "PKCS12");
+        node(3).set(web, web + ".ssl.keystore.password", password);
+        node(3).set(web, web + ".ssl.key.password", password);
+        node(3).set(web, "org.osgi.service.http.port.secure", port);
+        node(3).set(web, "org.osgi.service.http.secure.enabled", true);
+        try {
+            eventually().ignoreExceptions().until(() -> {
+                page.open(node(3), URI.create("https://127.0.0.1:" + port + "/belfry/status"));
+                return page.text("h1").equals("Belfry");
+            });
+            eventually().until(() -> page.text("#verdict").equals("Healthy"));
+            page.click("#explain input");
+            page.press("door.opened", Keys.ENTER);
+            eventually().until(() -> page.text("#outcome").equals("0 of 0 subscriptions would get it."));
+            assertThat(page.complaints()).allMatch(complaint -> complaint.contains("Failed to load resource"));
+        } finally {
+            page.open(node(1));
+            node(3).set(web, "org.osgi.service.http.secure.enabled", false);
+            eventually()
+                    .ignoreExceptions()
+                    .until(() -> !Port.isTaken(port) && get(3, "live").statusCode() == 200);
+        }
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.belfry.itests;
 import com.sun.security.auth.module.UnixSystem;
 import io.belfry.cluster.HttpAccess;
 import io.belfry.cluster.KarafNode;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,8 @@ final class StatusPage implements AutoCloseable {
             // Chromium refuses to start as root with its sandbox.
             options.addArguments("--no-sandbox");
         }
+        // It does not know the authority of a test's cluster.
+        options.setAcceptInsecureCerts(true);
         var logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.WARNING);
         options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
@@ -51,8 +54,12 @@ final class StatusPage implements AutoCloseable {
     }
 
     void open(KarafNode node) {
+        open(node, node.http().statusPage());
+    }
+
+    void open(KarafNode node, URI address) {
         HttpAccess http = node.http();
-        browser.get(http.statusPage().toString().replace("://", "://" + http.user() + ":" + http.password() + "@"));
+        browser.get(address.toString().replace("://", "://" + http.user() + ":" + http.password() + "@"));
     }
 
     /** The text of each element that a selector finds, all from one moment. */

@@ -10,6 +10,7 @@ import io.belfry.provider.amqp.TestBroker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -20,8 +21,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class SwapIT {
     private static final int SECOND_RANGE = 10_000_000;
 
+    @AutoClose
+    private StatusPage page;
+
     @Test
-    void streamsRunThroughASwapToHazelcastAndBackWithEveryEventHeardOnceOrAccountedFor() {
+    void streamsAndTheStatusPageRunThroughASwapToHazelcastAndBackWithEveryEventHeardOnceOrAccountedFor() {
+        page = new StatusPage(Installed.onPath("chromium"), Installed.onPath("chromedriver"));
+        page.open(node(1));
         var listener = ProbeListener.on(3, "g", "all");
         List<String> applications = all().stream().map(SwapIT::runOfTheProbe).toList();
         long droppedBefore = SharedNodes.dropped(all());
@@ -33,7 +39,14 @@ class SwapIT {
             all().forEach(node -> Providers.swap(node, swap.get(0), swap.get(1)));
             Providers.awaitAllOn(swap.get(1));
             sentBetweenSwaps.addAll(SharedNodes.numbers(reliable.advance(), 200));
+            eventually().untilAsserted(() -> {
+                assertThat(page.text("#whose")).startsWith("node-1 on " + swap.get(1));
+                assertThat(page.texts("#drawing .member.good")).hasSize(3);
+                assertThat(page.text("#drawing .flow title")).contains("node-1 to node-3", "node-2 to node-3");
+                assertThat(page.texts("#groups .fold")).containsExactly("g");
+            });
         }
+        assertThat(page.complaints()).isEmpty();
         Flow.Sent confirmed = reliable.end();
         Flow.Sent unconfirmed = plain.end();
         SharedNodes.settle();
