@@ -197,16 +197,22 @@ class MonitorIT {
     @Test
     void thePageFitsANarrowWindowAndFollowsTheColourScheme() {
         subscribe(1, "console-" + "long".repeat(100));
+        ProbeListener.on(1, "keyed", "by-key:/" + "long".repeat(25));
+        ProbeListener.on(1, "keyed", "by-key:/" + "wide".repeat(25));
         page.open(node(1));
-        eventually().until(() -> page.text("#groups").contains("longlong"));
+        eventually()
+                .until(() -> page.text("#groups").contains("console-longlong")
+                        && page.text("#owners").contains("longlong"));
+        page.click("#groups .fold[value*=keyed]");
+        assertThat(page.text("#groups .instance .badge")).contains("asks for by-key:/widewide");
         String background = "return getComputedStyle(document.body).backgroundColor";
 
         page.emulate(360, "dark");
         Object dark = page.script(background);
-        assertThat(page.script("const e = document.documentElement; return e.scrollWidth - e.clientWidth"))
-                .isEqualTo(0L);
+        assertThat(page.tooWide()).isEmpty();
 
         page.emulate(1280, "light");
+        assertThat(page.tooWide()).isEmpty();
         assertThat(page.script(background)).isNotEqualTo(dark);
     }
 

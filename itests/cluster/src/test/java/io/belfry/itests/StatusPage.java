@@ -99,6 +99,15 @@ final class StatusPage implements AutoCloseable {
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
     }
 
+    /** The page and its tables, as far as they must be scrolled sideways. */
+    List<String> tooWide() {
+        var names = (List<?>) script("""
+                return [...document.querySelectorAll('html, .scrolls:has(table)')]
+                  .filter(e => e.scrollWidth > e.clientWidth).map(e => e.id || e.tagName)
+                """);
+        return names.stream().map(String.class::cast).toList();
+    }
+
     /** Has the requests that match fail, as if the network had lost them, and lets all others through. */
     void block(String... patterns) {
         browser.executeCdpCommand("Network.enable", Map.of());

@@ -74,7 +74,7 @@ function row(instance, group) {
   return h('tr', { key: instance.id, class: 'instance' },
     h('th', { scope: 'row' }, instance.member),
     h('td', { class: 'code quiet' }, instance.id),
-    h('td', {}, instance.policy !== group.policy && badge('warn', `asks for ${instance.policy}`)),
+    h('td', { class: 'prose' }, instance.policy !== group.policy && badge('warn', `asks for ${instance.policy}`)),
     h('td', {}, badge(tone, word + duration), instance.dropped > 0 && h('small', { class: 'quiet' }, `dropped ${reasons(instance.drops)}`)),
     figures(instance, instance.backlog !== null && gauge(instance)));
 }

@@ -15,7 +15,7 @@ function row(group) {
   const others = group.ownersTotal - named.length;
   return h('tr', { key: JSON.stringify([group.group, group.type]) },
     h('th', { scope: 'row' }, group.group, ' ', h('small', { class: 'quiet' }, group.type)),
-    h('td', {}, group.policy),
+    h('td', { class: 'code' }, group.policy),
     h('td', {}, named.length === 0 ? NONE : named.join(', '), others > 0 && ` and ${count(others)} more`),
     figure(count(group.held)),
     h('td', {}, group.waitingFor === null
