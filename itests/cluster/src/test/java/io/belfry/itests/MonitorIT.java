@@ -253,6 +253,22 @@ class MonitorIT {
     }
 
     @Test
+    void aPageThatStandsStillDoesNotBlameItsNode() {
+        page.open(node(1));
+
+        assertThat(page.script("""
+                const standStill = () => {
+                  for (const end = Date.now() + 1100; Date.now() < end;);
+                };
+                return import(location.origin + '/belfry/assets/node.js').then(({ ask }) => {
+                  const answer = ask('live', 1000);
+                  standStill();
+                  return answer.catch(error => error.message);
+                });
+                """)).isEqualTo("live\n");
+    }
+
+    @Test
     void thePageAndExplainWorkOverTls() throws IOException {
         String web = "org.ops4j.pax.web";
         node(3).exec("belfry:keys-create " + quote(folder.resolve("keys")) + " node-3=127.0.0.1");

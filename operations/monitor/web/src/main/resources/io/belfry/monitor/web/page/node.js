@@ -7,7 +7,7 @@ export async function ask(path, patienceMillis, options = {}) {
   let response;
   let text;
   try {
-    response = await fetch(url, { ...options, cache: 'no-store', signal: AbortSignal.timeout(patienceMillis) });
+    response = await fetch(url, { ...options, cache: 'no-store', signal: timeout(patienceMillis) });
     text = await response.text();
   } catch (error) {
     throw new Error(error.name === 'TypeError' ? 'It cannot be reached.' : 'It does not answer.');
@@ -17,6 +17,13 @@ export async function ask(path, patienceMillis, options = {}) {
   }
   const isJson = response.headers.get('Content-Type')?.startsWith('application/json');
   throw new Error(isJson ? JSON.parse(text).error : `It answers with status ${response.status}.`);
+}
+
+/** In two halves. If the page itself stands still, as under a dialog, that uses up only one, and the answer is read in the other. */
+function timeout(millis) {
+  const controller = new AbortController();
+  setTimeout(() => setTimeout(() => controller.abort(), millis / 2), millis / 2);
+  return controller.signal;
 }
 
 /** Runs a task again and again, never two at once and never more often than asked. */
