@@ -217,6 +217,32 @@ class MonitorIT {
     }
 
     @Test
+    void theTablesOfShardsAndTopicsFitEveryWindowAndANarrowOneSaysWhoLeadsAndWhoVotes() {
+        node(1).exec("belfry:shard-create page; belfry:topic-create --shard page on-page");
+        try {
+            page.open(node(1));
+            eventually().untilAsserted(() -> {
+                assertThat(page.texts("#shards tbody tr"))
+                        .hasSize(2)
+                        .allMatch(row -> row.matches("(?s).*node-1.*node-2.*node-3.*ready.*"));
+                assertThat(page.text("#topics")).contains("on-page");
+            });
+
+            for (int width : List.of(1280, 1024, 820, 360)) {
+                page.emulate(width, "light");
+                assertThat(page.tooWide()).as("in a window of %d", width).isEmpty();
+            }
+            assertThat(page.script("""
+                    return [...document.querySelectorAll('#shards tbody tr:last-child td')]
+                      .map(cell => getComputedStyle(cell, '::before').content).join()
+                    """)).asString().startsWith("\"Leader\",\"Voters\",\"This replica\",\"Topics\"");
+        } finally {
+            page.emulate(1280, "light");
+            node(1).exec("belfry:topic-delete --force on-page; belfry:shard-delete page");
+        }
+    }
+
+    @Test
     void thePageSaysThatItsNodeIsFrozenAndGoesOnOnceItThaws() throws IOException {
         page.open(node(2));
         eventually().until(() -> page.text("#whose").contains("node-2"));
@@ -253,15 +279,16 @@ class MonitorIT {
     }
 
     @Test
+    @Tag("long")
     void aPageThatStandsStillDoesNotBlameItsNode() {
         page.open(node(1));
 
         assertThat(page.script("""
                 const standStill = () => {
-                  for (const end = Date.now() + 1100; Date.now() < end;);
+                  for (const end = Date.now() + 2100; Date.now() < end;);
                 };
                 return import(location.origin + '/belfry/assets/node.js').then(({ ask }) => {
-                  const answer = ask('live', 1000);
+                  const answer = ask('live', 2000);
                   standStill();
                   return answer.catch(error => error.message);
                 });

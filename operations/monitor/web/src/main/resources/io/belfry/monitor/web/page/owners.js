@@ -1,7 +1,7 @@
 import { h } from './dom.js';
-import { NONE, age, badge, count, figure, more, note, some, table } from './parts.js';
+import { NONE, age, badge, count, figure, labelled, more, note, some, table } from './parts.js';
 
-const HEADINGS = ['Group', 'Policy', 'Owners', '>Held', 'State'];
+const HEADINGS = ['Group', 'Policy', 'Owners', 'State', '>Held'];
 
 export function owners(status) {
   if (status.owners.length === 0) {
@@ -16,9 +16,9 @@ function row(group) {
   return h('tr', { key: JSON.stringify([group.group, group.type]) },
     h('th', { scope: 'row' }, group.group, ' ', h('small', { class: 'quiet' }, group.type)),
     h('td', { class: 'code' }, group.policy),
-    h('td', {}, named.length === 0 ? NONE : named.join(', '), others > 0 && ` and ${count(others)} more`),
-    figure(count(group.held)),
+    labelled(named.length === 0 ? NONE : named.join(', '), others > 0 && ` and ${count(others)} more`),
     h('td', {}, group.waitingFor === null
       ? badge('good', 'settled')
-      : [badge('warn', `waits ${age(group.waitedMillis)}`), h('small', { class: 'quiet' }, `for ${group.waitingFor}`)]));
+      : [badge('warn', `waits ${age(group.waitedMillis)}`), h('small', { class: 'quiet' }, `for ${group.waitingFor}`)]),
+    figure(count(group.held)));
 }

@@ -43,6 +43,9 @@ export const more = (shown, total, noun) =>
 
 export const figure = (...content) => h('td', { class: 'figure' }, content);
 
+/** A cell that says little without its heading, and so carries that in a narrow window, as a figure does. */
+export const labelled = (...content) => h('td', { class: 'labelled' }, content);
+
 /** A heading that starts with > belongs to a column of figures. */
 export function table(headings, ...bodies) {
   const heading = text => h('th', { scope: 'col', class: text.startsWith('>') && 'figure' }, text.replace('>', ''));
@@ -84,7 +87,7 @@ export function plot(points, tone, describe, trifle = 10) {
   });
   const line = run => `M${run.map(point => `${x(point)},${y(point)}`).join('L')}`;
   const label = `At most ${describe(top)} in the last ${age(end - points[0].time)}`;
-  return h('svg', { class: `plot ${tone}`, width: WIDTH, height: HEIGHT, role: 'img' },
+  return h('svg', { class: `plot ${tone}`, width: WIDTH, height: HEIGHT, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: 'none', role: 'img' },
     h('title', {}, label),
     h('path', { class: 'ground', d: `M0,${HEIGHT - 0.5}H${WIDTH}` }),
     h('path', { class: 'area', d: runs.map(run => `${line(run)}V${HEIGHT}H${x(run[0])}Z`).join('') }),

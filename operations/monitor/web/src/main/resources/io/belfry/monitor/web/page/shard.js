@@ -1,5 +1,5 @@
 import { h } from './dom.js';
-import { NONE, badge, bytes, count, figure, note, rate, table } from './parts.js';
+import { NONE, badge, bytes, count, figure, labelled, note, rate, table } from './parts.js';
 
 const HEADINGS = ['Shard', 'Leader', 'Voters', 'This replica', '>Topics', '>Size', '>Log entries/s', '>To relay'];
 
@@ -35,9 +35,9 @@ function row(shard, status, history) {
   const known = text => figure(shard.leader || shard.hasReplica ? text : NONE);
   return h('tr', { key: shard.name, class: (!shard.leader || shard.stopped) && 'troubled' },
     h('th', { scope: 'row' }, shard.name),
-    h('td', {}, leader(shard)),
-    h('td', {}, names(shard.voters, status), shard.move && badge('warn', moving(shard))),
-    h('td', {}, replica(shard)),
+    labelled(leader(shard)),
+    labelled(names(shard.voters, status), shard.move && badge('warn', moving(shard))),
+    labelled(replica(shard)),
     figure(count(shard.topics)),
     known(bytes(shard.bytes)),
     figure(shard.leader ? rate(history.rate(['shard', shard.name], shard.appliedIndex)) : NONE),
