@@ -59,7 +59,8 @@ public final class AwsServlet extends HttpServlet {
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        if (!RequestTarget.isRoute(request) && !Signature.isFor(Dialect.S3.service(), request)) {
+        boolean byGet = RequestTarget.isActionByGet(request);
+        if (!byGet && !RequestTarget.isRoute(request) && !Signature.isFor(Dialect.S3.service(), request)) {
             response.sendError(HttpServletResponse.SC_NOT_FOUND);
             return;
         }
@@ -68,7 +69,10 @@ public final class AwsServlet extends HttpServlet {
         var exchange = new AsyncExchange(request, response, TIME_LIMIT, MAX_DISCARDED);
         var unused = exchange.ended().thenRun(place::leave);
         try {
-
+            if (byGet) {
+                throw AwsFault.unsupported(
+                        "Belfry takes no action in a URL, presigned or not. POST it, signed in the Authorization header.");
+            }
             AwsRoutes present = routes.get()
                     .orElseThrow(() ->
                             new AwsFault(AwsError.UNAVAILABLE, "The topics are not running on this node. Try again."));

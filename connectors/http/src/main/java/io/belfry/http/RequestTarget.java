@@ -27,6 +27,8 @@ record RequestTarget(
     private static final String OPERATION = "X-Amz-Target";
     private static final Pattern BUCKET_QUERY = Pattern.compile("(^|&)" + NOTIFICATION + "($|[&=])");
 
+    private static final Pattern ACTION_QUERY = Pattern.compile("(^|&)Action=");
+
     static RequestTarget of(HttpServletRequest request) {
         return new RequestTarget(
                 dialectOf(request),
@@ -43,8 +45,17 @@ record RequestTarget(
         return isForBucket(request) || isCall(request);
     }
 
+    /** Whether it is an SQS or SNS action in a URL, as a presigned one is. */
+    static boolean isActionByGet(HttpServletRequest request) {
+        return request.getMethod().equals("GET")
+                && hasCallsPath(request)
+                && ACTION_QUERY
+                        .matcher(Objects.toString(request.getQueryString(), ""))
+                        .find();
+    }
+
     private static Dialect dialectOf(HttpServletRequest request) {
-        if (isForBucket(request) || !isCall(request)) {
+        if (isForBucket(request) || !(isCall(request) || isActionByGet(request))) {
             return Dialect.S3;
         }
         if (request.getHeader(OPERATION) != null) {
@@ -59,8 +70,12 @@ record RequestTarget(
     }
 
     private static boolean isCall(HttpServletRequest request) {
+        return request.getMethod().equals("POST") && hasCallsPath(request);
+    }
+
+    private static boolean hasCallsPath(HttpServletRequest request) {
         String path = pathOf(request);
-        return request.getMethod().equals("POST") && (path.length() <= 1 || path.startsWith(Names.QUEUE_PATH));
+        return path.length() <= 1 || path.startsWith(Names.QUEUE_PATH);
     }
 
     private static String pathOf(HttpServletRequest request) {

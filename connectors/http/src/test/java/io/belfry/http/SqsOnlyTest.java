@@ -181,10 +181,38 @@ class SqsOnlyTest {
                 .hasMessageContaining("Send to jobs");
         set("audit", Map.of("VisibilityTimeout", "9", "MaximumMessageSize", "1048576"));
         assertThat(attributes(QUEUE)).containsEntry("VisibilityTimeout", "600");
-        SQS.deleteQueue(request -> request.queueUrl(QUEUE));
+        assertThatThrownBy(() -> SQS.deleteQueue(request -> request.queueUrl(QUEUE)))
+                .hasMessageContaining("Unsubscribe them first");
+        assertThatThrownBy(
+                        () -> set(create("other", Map.of()), Map.of("RedrivePolicy", REDRIVE.replace("jobs", "audit"))))
+                .hasMessageContaining("is a consumer");
 
         assertThat(receive("audit")).map(Message::body).containsExactly("kept");
-        assertThat(create("jobs", Map.of())).isEqualTo(QUEUE);
+        SQS.deleteQueue(request -> request.queueUrl("audit"));
+        assertThat(stored()).containsExactly("kept");
+    }
+
+    @Test
+    void aQueueThatIsMadeAgainHasNothingOfTheOldOne() {
+        AwsFixture.push("old");
+        SQS.deleteQueue(request -> request.queueUrl(QUEUE));
+
+        assertThat(attributes(create("jobs", Map.of())))
+                .containsEntry("VisibilityTimeout", "30")
+                .containsEntry("ApproximateNumberOfMessages", "0");
+        assertThatThrownBy(() ->
+                        SQS.createQueue(request -> request.queueName("jobs").tags(Map.of("a", "b"))))
+                .isInstanceOf(QueueNameExistsException.class);
+        join(TOPICS.deleteConsumer("jobs"));
+        assertThatThrownBy(() -> create("jobs", Map.of())).hasMessageContaining("is a topic");
+    }
+
+    @Test
+    void anActionInAUrlIsRefusedAsSuch() {
+        assertThat(new Request("sqs", "GET", "/?Action=ListQueues", new byte[0])
+                        .send()
+                        .message())
+                .contains("POST it");
     }
 
     @Test

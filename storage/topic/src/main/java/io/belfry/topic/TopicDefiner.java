@@ -93,6 +93,10 @@ public record TopicDefiner(TopicRouter router, PushSource pushes, TopicViews vie
     static void checkDeadLetters(TopicsState state, String source, Map<String, String> changes) {
         String deadLetters = PastedName.in(changes.getOrDefault(TopicAttributes.DEAD_LETTER_TOPIC, ""));
         requireOtherDeadLetters(source, deadLetters);
+        if (state.find(deadLetters) == null && state.findConsumer(deadLetters) != null) {
+            throw TopicChecks.invalid(
+                    deadLetters + " is a consumer, which gets only its topic's entries. Dead letters need a topic.");
+        }
         if (!deadLetters.isEmpty() && state.find(deadLetters) == null) {
             throw TopicChecks.invalid("There is no topic " + TopicChecks.shown(deadLetters)
                     + " to take the dead letters. Create it first.");

@@ -10,8 +10,10 @@ import io.belfry.http.wire.AwsFault;
 import io.belfry.http.wire.Parameters;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -22,29 +24,25 @@ record QueueDefinitionActions(TopicService topics) {
     CompletionStage<ActionResult> create(QueueCall call) {
         String name = call.parameters().required("QueueName");
         Map<String, String> wanted = attributesOf(name, call.parameters());
-        Map<String, String> tags = TagActions.adding(call.parameters().textMap("tags", "Tag", "Key", "Value"));
+        Map<String, String> tags = call.parameters().textMap("tags", "Tag", "Key", "Value");
         String url = Names.queueUrl(call.origin(), name);
-        return topics.consumer(name)
-                .<CompletionStage<?>>handle((queue, failure) -> {
-                    if (failure == null) {
-                        Set<String> differing = changesTo(queue, wanted).keySet();
-                        if (!differing.isEmpty()) {
-                            throw new AwsFault(
-                                    AwsError.QUEUE_EXISTS,
-                                    "The queue " + name + " exists with another " + String.join(", ", differing)
-                                            + ". Use SetQueueAttributes to change it.");
-                        }
-                        return change(queue, tags);
+        return ifFound(topics.meta(name))
+                .thenCompose(topic -> ifFound(topics.consumer(name)).thenCompose(queue -> {
+                    if (queue.isPresent()) {
+                        requireAsWanted(queue.get(), wanted, tags);
+                        return CompletableFuture.completedStage(url);
                     }
-                    if (AwsFault.of(failure).problem() != AwsError.NO_SUCH_TOPIC) {
-                        throw new CompletionException(failure);
+                    if (topic.isPresent()) {
+                        throw new AwsFault(
+                                AwsError.QUEUE_EXISTS,
+                                name
+                                        + " is a topic that has no queue of its name. Subscribe to it, or choose another name.");
                     }
                     Map<String, String> all = new HashMap<>(wanted);
-                    all.putAll(tags);
-                    all.put(TopicAttributes.DEFAULT_CONSUMER, "true");
-                    return topics.create(name, all);
-                })
-                .thenCompose(made -> made.thenApply(view -> reply -> reply.text("QueueUrl", url)));
+                    all.putAll(TagActions.adding(tags));
+                    return topics.create(name, all).thenApply(made -> url);
+                }))
+                .thenApply(there -> reply -> reply.text("QueueUrl", there));
     }
 
     CompletionStage<ActionResult> set(QueueCall call) {
@@ -53,15 +51,22 @@ record QueueDefinitionActions(TopicService topics) {
         return topics.consumer(name).thenCompose(queue -> Action.silently(change(queue, changesTo(queue, wanted))));
     }
 
-    /** The topic goes too, unless it has other consumers, whose messages are not this call's to delete. */
+    /** A topic's own queue takes the topic with it, or that would go on taking messages. Its subscriptions are not this call's to delete. */
     CompletionStage<ActionResult> delete(QueueCall call) {
         String name = call.topic();
         return Action.silently(topics.consumer(name)
                 .thenCompose(queue -> topics.meta(queue.topic()))
-                .thenCompose(
-                        topic -> topic.name().equals(name) && topic.consumers().size() == 1
-                                ? topics.delete(name)
-                                : topics.deleteConsumer(name)));
+                .thenCompose(topic -> {
+                    if (!topic.name().equals(name)) {
+                        return topics.deleteConsumer(name);
+                    }
+                    if (topic.consumers().size() > 1) {
+                        throw AwsFault.unsupported(
+                                "The queue " + name
+                                        + " is a topic with subscriptions. Unsubscribe them first, or delete all with DeleteTopic.");
+                    }
+                    return topics.delete(name);
+                }));
     }
 
     /** Sets attributes by Belfry's names. */
@@ -73,6 +78,28 @@ record QueueDefinitionActions(TopicService topics) {
                 ? topics.update(queue.name(), changes)
                 : topics.createConsumer(
                         queue.topic(), queue.name(), ConsumerOptions.defaults().withAttributes(changes));
+    }
+
+    private static void requireAsWanted(ConsumerView queue, Map<String, String> wanted, Map<String, String> tags) {
+        Set<String> differing = new TreeSet<>(changesTo(queue, wanted).keySet());
+        if (!TagActions.tagsIn(queue.attributes()).entrySet().containsAll(tags.entrySet())) {
+            differing.add(TopicAttributes.TAGS);
+        }
+        if (!differing.isEmpty()) {
+            throw new AwsFault(
+                    AwsError.QUEUE_EXISTS,
+                    "The queue " + queue.name() + " exists, and differs in " + String.join(", ", differing)
+                            + ". Change that with SetQueueAttributes or TagQueue.");
+        }
+    }
+
+    private static <T> CompletionStage<Optional<T>> ifFound(CompletionStage<T> lookUp) {
+        return lookUp.handle((found, failure) -> {
+            if (failure != null && AwsFault.of(failure).problem() != AwsError.NO_SUCH_TOPIC) {
+                throw new CompletionException(failure);
+            }
+            return Optional.ofNullable(found);
+        });
     }
 
     private static Map<String, String> attributesOf(String name, Parameters parameters) {

@@ -67,7 +67,7 @@ record TagActions(TopicService topics) {
         return adding(none);
     }
 
-    private static Map<String, String> tagsIn(Map<String, String> attributes) {
+    static Map<String, String> tagsIn(Map<String, String> attributes) {
         Map<String, String> tags = new TreeMap<>();
         if (Json.parse(attributes.getOrDefault(TopicAttributes.TAGS, "{}")) instanceof Map<?, ?> members) {
             members.forEach((name, value) -> tags.put(String.valueOf(name), String.valueOf(value)));

@@ -169,6 +169,19 @@ public final class Backlog {
         return unfiltered.from(0);
     }
 
+    /** The first entry that a pusher, which keeps their order, must wait for. */
+    public long firstHeldBack() {
+        return Math.min(
+                firstUnfiltered(),
+                delayed == 0
+                        ? NONE
+                        : held.values().stream()
+                                .filter(Lease::isDelay)
+                                .findFirst()
+                                .orElseThrow()
+                                .position());
+    }
+
     /** Whether a receive from a position on would find an entry or, among keys, get further in looking for one. */
     public boolean canLease(long from) {
         return log.isKeyed()

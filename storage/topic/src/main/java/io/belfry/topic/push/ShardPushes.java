@@ -141,9 +141,9 @@ public record ShardPushes(String shard, TopicProposer proposer, EntryReader read
                         .isPresent());
     }
 
-    /** The position up to which a consumer's filter has seen every entry. */
+    /** The position up to which a consumer's filter has seen every entry, and none is delayed. */
     private static long lastFiltered(TopicConsumer consumer) {
-        return Math.min(consumer.topic().log().next(), consumer.backlog().firstUnfiltered()) - 1;
+        return Math.min(consumer.topic().log().next(), consumer.backlog().firstHeldBack()) - 1;
     }
 
     /** One read's way through a backlog. */
@@ -159,7 +159,7 @@ public record ShardPushes(String shard, TopicProposer proposer, EntryReader read
         }
 
         long from(long start) {
-            long end = source.backlog().firstUnfiltered();
+            long end = source.backlog().firstHeldBack();
             for (long position = source.backlog().from(start);
                     position < end;
                     position = source.backlog().from(position + 1)) {

@@ -17,6 +17,7 @@ import io.belfry.pusher.http.Webhook.Post;
 import io.belfry.testkit.storage.StorageCluster;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,32 @@ class HttpPushTest {
         pushing.awaitConfirmed(topic, 1);
         assertThat(hook.posts().get(0).header("Belfry-Attributes")).isEqualTo("a.b=c&trace_id=1%2B1%20%26%202");
         assertThat(hook.posts().get(0).header("Belfry-Attribute-trace_id")).isEqualTo("1+1%20&%202");
+    }
+
+    @Test
+    void aDelayHoldsThoughTheTopicIsPushedOnlyAfterwards() {
+        String topic = pushing.create(hook.url());
+        join(pushing.topics().update(topic, Map.of("push-endpoint", "")));
+        join(pushing.topics()
+                .push(topic, List.of(Message.of("now"), Message.of("later").withDelay(Duration.ofMinutes(15)))));
+
+        join(pushing.topics().update(topic, Map.of("push-endpoint", hook.url())));
+
+        pushing.awaitConfirmed(topic, 1);
+        assertThat(hook.posts()).hasSize(1);
+        assertThat(join(pushing.topics().consumer(topic)).delayed()).isOne();
+    }
+
+    @Test
+    void aConsumersDelayEndsForItsPusherToo() {
+        String topic = pushing.create(hook.url());
+        join(pushing.topics().update(topic, Map.of("DelaySeconds", "900")));
+        join(pushing.topics().push(topic, Message.of("a")));
+        assertThat(join(pushing.topics().consumer(topic)).delayed()).isOne();
+
+        join(pushing.topics().update(topic, Map.of("DelaySeconds", "1")));
+
+        pushing.awaitConfirmed(topic, 1);
     }
 
     @Test
