@@ -100,6 +100,11 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.nats</groupId>
+      <artifactId>jnats</artifactId>
+      <version>2.20.5</version>
+    </dependency>
     <!-- etcd's stubs alone, since the rest of its client needs an earlier Vert.x. -->
     <dependency>
       <groupId>io.etcd</groupId>

@@ -2,14 +2,12 @@ package io.belfry.bench;
 
 import io.belfry.bench.report.FiguresPage;
 import io.belfry.bench.scenarios.Effort;
-import io.belfry.bench.scenarios.NamedSystem;
 import io.belfry.bench.scenarios.RunLength;
 import io.belfry.bench.scenarios.Scenario;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +29,9 @@ final class BenchOptions {
     private static final int MAX_COUNT = 1_000;
     private static final int MAX_SECONDS = 3_600;
 
-    /** A limit runs little code for each event. */
-    private static final Duration QUICK_LIMIT_WARM_UP = Duration.ofSeconds(3);
-
-    @Option(names = "--quick", description = "Fewer and shorter runs, and none of how cost grows: about ten minutes")
+    @Option(
+            names = "--quick",
+            description = "Fewer and shorter runs, and none of how cost grows: under fifteen minutes")
     boolean quick;
 
     @Option(names = "--all", description = "With --quick, also how cost grows")
@@ -126,12 +123,6 @@ final class BenchOptions {
 
     boolean offers(Scenario<?> scenario) {
         return !quick || all || scenario.isQuick() || !scenarios.isEmpty();
-    }
-
-    Duration warmUp(Scenario<?> scenario, NamedSystem<?> namedSystem) {
-        Duration usual = pace(scenario.effort()).warmUp();
-        boolean shortened = quick && givenWarmUp.isEmpty() && namedSystem.kind() == NamedSystem.Kind.LIMIT;
-        return shortened ? Collections.min(List.of(usual, QUICK_LIMIT_WARM_UP)) : usual;
     }
 
     List<String> jvmOptions(String system) {

@@ -1,5 +1,6 @@
 package io.belfry.bench;
 
+import io.belfry.bench.harness.ClusterSystem.Work;
 import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CommitSystem.Kind;
 import io.belfry.bench.harness.CrowdedSystem;
@@ -9,9 +10,11 @@ import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.ShardedSystem;
 import io.belfry.bench.harness.SharedSystem;
 import io.belfry.bench.scenarios.Bystander;
+import io.belfry.bench.scenarios.ClusterFlood;
 import io.belfry.bench.scenarios.ColdDrain;
 import io.belfry.bench.scenarios.CommitFlood;
 import io.belfry.bench.scenarios.Crowd;
+import io.belfry.bench.scenarios.Effort;
 import io.belfry.bench.scenarios.EntryCost;
 import io.belfry.bench.scenarios.FifoFlood;
 import io.belfry.bench.scenarios.Gossip;
@@ -25,6 +28,7 @@ import io.belfry.bench.scenarios.LogGrowth;
 import io.belfry.bench.scenarios.ManyClaims;
 import io.belfry.bench.scenarios.ManyTopics;
 import io.belfry.bench.scenarios.NamedSystem;
+import io.belfry.bench.scenarios.NodeCost;
 import io.belfry.bench.scenarios.RemoteFlood;
 import io.belfry.bench.scenarios.Scenario;
 import io.belfry.bench.scenarios.Sidecar;
@@ -40,8 +44,10 @@ import io.belfry.bench.systems.BelfryHazelcast;
 import io.belfry.bench.systems.BelfryListener;
 import io.belfry.bench.systems.BelfryLocal;
 import io.belfry.bench.systems.BelfryLog;
+import io.belfry.bench.systems.BelfryMember;
 import io.belfry.bench.systems.BelfryOwner;
 import io.belfry.bench.systems.BelfryReliable;
+import io.belfry.bench.systems.BelfryServers;
 import io.belfry.bench.systems.BelfryShards;
 import io.belfry.bench.systems.BelfryShared;
 import io.belfry.bench.systems.BelfryTopics;
@@ -53,6 +59,9 @@ import io.belfry.bench.systems.HazelcastBatched;
 import io.belfry.bench.systems.HazelcastReliable;
 import io.belfry.bench.systems.HazelcastTopic;
 import io.belfry.bench.systems.KarafEventAdmin;
+import io.belfry.bench.systems.NatsCore;
+import io.belfry.bench.systems.NatsJetStream;
+import io.belfry.bench.systems.NatsServers;
 import io.belfry.bench.systems.OdlRouter;
 import io.belfry.bench.systems.PlainTcp;
 import io.belfry.bench.systems.RabbitQuorum;
@@ -75,13 +84,12 @@ final class Catalogue {
                     LOCAL_BUSES.stream(), Stream.of(NamedSystem.<LocalSystem>limit("disruptor", DisruptorRing.class)))
             .toList();
 
-    private static final List<NamedSystem<CommitSystem>> COMMIT = List.of(
-            new NamedSystem<>("belfry", BelfryData.class),
-            new NamedSystem<>(
-                    "etcd",
-                    Etcd.class,
-                    NamedSystem.Kind.PEER,
-                    Sidecar.installed(Etcd.PROGRAM, "On Debian, unpack the package etcd-server with dpkg -x.")));
+    private static final Sidecar NATS =
+            Sidecar.installed(NatsServers.PROGRAM, "On Debian, unpack the package nats-server with dpkg -x.");
+
+    private static final Sidecar ETCD =
+            Sidecar.installed(Etcd.PROGRAM, "On Debian, unpack the package etcd-server with dpkg -x.");
+
     private static final List<NamedSystem<CrowdedSystem>> CROWDED =
             List.of(new NamedSystem<>("belfry", BelfryLocal.class));
 
@@ -98,10 +106,13 @@ final class Catalogue {
             new LocalFlood(8, LOCAL),
             remote(List.of(
                     new NamedSystem<>("belfry-akka", BelfryAkka.class),
+                    new NamedSystem<>("belfry-akka-keys", BelfryAkka.WithKeys.class),
                     new NamedSystem<>("akka-pubsub", AkkaPubSub.class),
+                    NamedSystem.beside("nats", NatsCore.class, NATS),
                     NamedSystem.limit("akka-batched", AkkaBatched.class))),
             remote(List.of(
                     new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class),
+                    new NamedSystem<>("belfry-hazelcast-keys", BelfryHazelcast.WithKeys.class),
                     new NamedSystem<>("hazelcast-topic", HazelcastTopic.class),
                     NamedSystem.limit("hazelcast-batched", HazelcastBatched.class))),
             remote(List.of(NamedSystem.limit("tcp", PlainTcp.class))),
@@ -111,22 +122,37 @@ final class Catalogue {
                     new NamedSystem<>("hazelcast-reliable", HazelcastReliable.class))),
             new FifoFlood(List.of(
                     new NamedSystem<>("belfry", BelfryTopics.class),
-                    new NamedSystem<>("rabbitmq-quorum", RabbitQuorum.class, NamedSystem.Kind.PEER, Sidecar.rabbitMq()),
+                    NamedSystem.beside("rabbitmq-quorum", RabbitQuorum.class, Sidecar.rabbitMq("run")),
                     NamedSystem.limit("fsync", SyncedFile.class))),
             new SqsLoad(List.of(
                     new NamedSystem<>("belfry", BelfryTopics.class), new NamedSystem<>("elasticmq", ElasticMq.class))),
             new Latency.Local(LOCAL_BUSES),
             new Latency.RoundTrip(List.of(
                     new NamedSystem<>("belfry-akka", BelfryAkka.class),
-                    new NamedSystem<>("akka-pubsub", AkkaPubSub.class))),
+                    new NamedSystem<>("akka-pubsub", AkkaPubSub.class),
+                    NamedSystem.beside("nats", NatsCore.class, NATS))),
             new Latency.RoundTrip(List.of(
                     new NamedSystem<>("belfry-hazelcast", BelfryHazelcast.class),
                     new NamedSystem<>("hazelcast-topic", HazelcastTopic.class))),
             new Latency.RoundTrip(List.of(NamedSystem.limit("tcp", PlainTcp.class))),
-            new CommitFlood("commit", new CommitSystem.Load(256, Kind.COMMIT), COMMIT),
-            new CommitFlood("commit-serial", new CommitSystem.Load(1, Kind.COMMIT), COMMIT),
-            new CommitFlood("read-serial", new CommitSystem.Load(1, Kind.READ), COMMIT),
-            new CommitFlood("commit-crowded", new CommitSystem.Load(256, Kind.CROWDED_COMMIT), COMMIT.subList(0, 1)),
+            new ClusterFlood(
+                    List.of(Work.TOPIC),
+                    Effort.TOPIC,
+                    List.of(
+                            new NamedSystem<>("belfry", BelfryServers.class),
+                            NamedSystem.beside("jetstream", NatsJetStream.class, NATS),
+                            NamedSystem.beside("rabbitmq-quorum", RabbitQuorum.class, Sidecar.rabbitMq("cluster")))),
+            new ClusterFlood(
+                    List.of(Work.COMMIT, Work.SERIAL_COMMIT, Work.SERIAL_READ),
+                    Effort.CLUSTER,
+                    List.of(
+                            new NamedSystem<>("belfry", BelfryServers.class),
+                            NamedSystem.beside("etcd", Etcd.class, ETCD))),
+            new NodeCost(List.of(new NamedSystem<>("belfry", BelfryMember.class))),
+            new CommitFlood(
+                    "commit-crowded",
+                    new CommitSystem.Load(256, Kind.CROWDED_COMMIT),
+                    List.of(new NamedSystem<>("belfry", BelfryData.class))),
             new CommitFlood(
                     "listener-commit",
                     new CommitSystem.Load(256, Kind.LISTENER_COMMIT),

@@ -47,7 +47,7 @@ final class ScenarioLaunch implements AutoCloseable {
     private void measure(List<Series<?>> order) {
         RunLength pace = options.pace(order.get(0).scenario().effort());
         List<Run> runs = order.stream()
-                .map(series -> series.start(launcher(series), options.warmUp(series.scenario(), series.namedSystem())))
+                .map(series -> series.start(launcher(series), pace.warmUp()))
                 .toList();
         List<List<Figure>> main =
                 Stream.<List<Figure>>generate(ArrayList::new).limit(runs.size()).toList();

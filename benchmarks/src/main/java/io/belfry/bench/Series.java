@@ -8,6 +8,7 @@ import io.belfry.bench.scenarios.Run;
 import io.belfry.bench.scenarios.Scenario;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,12 +22,12 @@ record Series<S>(Scenario<S> scenario, NamedSystem<S> namedSystem, List<Figure> 
     static List<Series<?>> chosen(List<Scenario<?>> scenarios, BenchOptions options) {
         List<Series<?>> all = new ArrayList<>();
         scenarios.stream().filter(options::offers).forEach(scenario -> addEntrants(scenario, all));
-        List<Series<?>> inScenarios = only(all, "scenario", series -> series.scenario.name(), options.scenarios);
-        List<Series<?>> chosen = only(inScenarios, "system", Series::system, options.systems);
+        List<Series<?>> inScenarios = only(all, "scenario", series -> series.scenario.names(), options.scenarios);
+        List<Series<?>> chosen = only(inScenarios, "system", series -> List.of(series.system()), options.systems);
         only(
                 chosen,
                 "system",
-                Series::system,
+                series -> List.of(series.system()),
                 List.copyOf(options.systemJvmOptions().keySet()));
         return chosen;
     }
@@ -60,8 +61,9 @@ record Series<S>(Scenario<S> scenario, NamedSystem<S> namedSystem, List<Figure> 
     }
 
     private static List<Series<?>> only(
-            List<Series<?>> from, String kind, Function<Series<?>, String> name, List<String> wanted) {
-        List<String> offered = from.stream().map(name).distinct().toList();
+            List<Series<?>> from, String kind, Function<Series<?>, List<String>> names, List<String> wanted) {
+        List<String> offered =
+                from.stream().map(names).flatMap(List::stream).distinct().toList();
         for (String one : wanted) {
             if (!offered.contains(one)) {
                 throw new IllegalArgumentException("There is no " + kind + " \"" + one + "\" to run. Choose from "
@@ -69,7 +71,7 @@ record Series<S>(Scenario<S> scenario, NamedSystem<S> namedSystem, List<Figure> 
             }
         }
         return from.stream()
-                .filter(series -> wanted.isEmpty() || wanted.contains(name.apply(series)))
+                .filter(series -> wanted.isEmpty() || !Collections.disjoint(wanted, names.apply(series)))
                 .toList();
     }
 }

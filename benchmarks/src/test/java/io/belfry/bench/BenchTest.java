@@ -175,7 +175,7 @@ class BenchTest {
             --jvm-option-of nobody -Da=b   | There is no system "nobody"
             --measure soon                 | --measure takes seconds
             --scenario local               | Choose from local-1, local-8, remote
-            --scenario remote --system odl | Choose from belfry-akka, akka-pubsub
+            --scenario remote --system odl | Choose from belfry-akka, belfry-akka-keys, akka-pubsub
             """)
     void aWrongCommandLineIsRefusedBeforeAnythingRuns(String arguments, String message) {
         assertThat(briefly(Catalogue.SCENARIOS, arguments.split(" ", -1))).isEqualTo(2);

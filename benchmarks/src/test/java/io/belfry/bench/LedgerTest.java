@@ -3,6 +3,7 @@ package io.belfry.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.PortStats;
 import io.belfry.bench.sqs.MessageChecker;
 import java.util.List;
@@ -27,8 +28,9 @@ class LedgerTest {
 
     @Test
     void aChangedOrUnpublishedEventFails() {
-        assertThatThrownBy(() -> ledger.settle(List.of(bodies.get(1) + "!"))).hasMessageContaining("nobody published");
-        assertThatThrownBy(() -> ledger.settle(List.of(PortStats.numbered(3).toText())))
+        assertThatThrownBy(() -> ledger.settle(List.of(new PortStats(1, "", 0, 0, 0, 0, "").toText())))
+                .hasMessageContaining("nobody published");
+        assertThatThrownBy(() -> ledger.settle(List.of(NetworkEvent.numbered(3).toText())))
                 .hasMessageContaining("nobody published");
     }
 }

@@ -3,6 +3,7 @@ package io.belfry.bench;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.bench.harness.CountingListener;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.PortStats;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ class TallyTest {
     void anythingButEachEventOnceAndInOrderFails(String heard, String message) {
         Stream.of(heard.split(" ", -1))
                 .map(Long::parseLong)
-                .map(PortStats::numbered)
+                .map(NetworkEvent::numbered)
                 .forEach(tally::hear);
 
         assertThatThrownBy(() -> tally.await(3, Duration.ZERO)).hasMessageContaining(message);

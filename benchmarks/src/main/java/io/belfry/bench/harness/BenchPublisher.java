@@ -3,7 +3,7 @@ package io.belfry.bench.harness;
 /** The way into a system, for one thread. It waits when the system pushes back, and so loses nothing. */
 @FunctionalInterface
 public interface BenchPublisher {
-    void publish(PortStats event) throws Exception;
+    void publish(NetworkEvent event) throws Exception;
 
     /** Sends what it has held back, and waits for the confirmations that are due. */
     default void flush() throws Exception {}
@@ -17,7 +17,7 @@ public interface BenchPublisher {
     static BenchPublisher of(BenchPublisher each, Flush flush) {
         return new BenchPublisher() {
             @Override
-            public void publish(PortStats event) throws Exception {
+            public void publish(NetworkEvent event) throws Exception {
                 each.publish(event);
             }
 

@@ -14,13 +14,10 @@ public interface CommitSystem {
 
     /** What each call is. */
     enum Kind {
-        COMMIT,
         /** A commit amid a million nodes, and 10,000 listeners that it does not concern. */
         CROWDED_COMMIT,
         /** An at-least-once event, whose listener commits. */
-        LISTENER_COMMIT,
-        /** A linearizable read of one value, which the caller's own listener then hears of. */
-        READ
+        LISTENER_COMMIT
     }
 
     /** Starts a member, and returns once it is ready. The listener hears each commit while this member leads. */

@@ -21,7 +21,7 @@ public final class CountingListener {
     private final AtomicLongArray slots = new AtomicLongArray(2 * COUNT);
     private final long first;
     private final long stride;
-    private final @Nullable Consumer<PortStats> reaction;
+    private final @Nullable Consumer<NetworkEvent> reaction;
     private volatile @Nullable String fault;
 
     /** Expects every event. */
@@ -29,14 +29,14 @@ public final class CountingListener {
         this(0, 1, null);
     }
 
-    private CountingListener(long first, long stride, @Nullable Consumer<PortStats> reaction) {
+    private CountingListener(long first, long stride, @Nullable Consumer<NetworkEvent> reaction) {
         this.first = first;
         this.stride = stride;
         this.reaction = reaction;
     }
 
     /** Expects every event, and does something with each before it counts. */
-    public static CountingListener reacting(Consumer<PortStats> reaction) {
+    public static CountingListener reacting(Consumer<NetworkEvent> reaction) {
         return new CountingListener(0, 1, reaction);
     }
 
@@ -46,7 +46,7 @@ public final class CountingListener {
     }
 
     /** To be called by one thread at a time. */
-    public void hear(PortStats event) {
+    public void hear(NetworkEvent event) {
         if (reaction != null) {
             reaction.accept(event);
         }
@@ -54,7 +54,9 @@ public final class CountingListener {
         long due = first + heard * stride;
         if (event.sequence() != due) {
             note("got event " + event.sequence() + " when event " + due + " was due");
-        } else if (heard % COMPARE_EVERY == 0 && !event.equals(PortStats.numbered(due))) {
+        } else if (heard % COMPARE_EVERY == 0
+                && !event.toText()
+                        .equals((stride == 1 ? NetworkEvent.numbered(due) : PortStats.numbered(due)).toText())) {
             note("got event " + due + " changed, as " + event);
         }
         slots.setRelease(COUNT, heard + 1);

@@ -1,10 +1,12 @@
 package io.belfry.bench.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -20,6 +22,7 @@ public final class JvmMain {
     static final String ANSWER = "@answer ";
 
     static final String ALLOCATED = "allocated";
+    public static final String SHARED_FOLDER = "bench.shared";
 
     private static final Allocations ALLOCATIONS = new Allocations();
 
@@ -35,6 +38,11 @@ public final class JvmMain {
         } finally {
             System.exit(0);
         }
+    }
+
+    /** A folder that both JVMs of a pair have. */
+    public static Path sharedFolder() {
+        return Path.of(requireNonNull(System.getProperty(SHARED_FOLDER)));
     }
 
     /** Runs a system's loop on a thread of its own. If it fails, so does the run. */

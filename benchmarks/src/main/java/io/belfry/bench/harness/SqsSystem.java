@@ -9,7 +9,4 @@ public interface SqsSystem {
 
     /** Returns once it answers on this port of {@link BenchPorts#HOST}. */
     void serve(int port, Path folder, String secret) throws Exception;
-
-    /** Whether a queue is made and filled as an SNS topic. */
-    boolean hasTopics();
 }

@@ -35,7 +35,7 @@ public record FigureRow(
 
     /** Whether it is what its scenario is named for, and not a figure on the side. */
     boolean isMain() {
-        return scenario.equals(heat.name());
+        return heat.names().contains(scenario);
     }
 
     double min() {

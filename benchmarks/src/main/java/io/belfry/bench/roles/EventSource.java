@@ -1,7 +1,7 @@
 package io.belfry.bench.roles;
 
 import io.belfry.bench.harness.BenchPublisher;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -41,7 +41,7 @@ final class EventSource {
 
     private static void burst(BenchPublisher to, long first, int size) throws Exception {
         for (int i = 0; i < size; i++) {
-            to.publish(PortStats.numbered(first + i));
+            to.publish(NetworkEvent.numbered(first + i));
         }
     }
 }

@@ -47,14 +47,15 @@ public final class KeyedRole implements Role {
                 .mapToObj(number -> String.format(Locale.ROOT, PortStats.SWITCH_ID_FORMAT, number))
                 .toList();
         BenchPublisher publisher = keyed.start(keys, Collections.nCopies(INSTANCES, event -> heard.increment()));
+        PortStats stats = PortStats.numbered(0);
         source = new EventSource(event -> publisher.publish(new PortStats(
                 event.sequence(),
                 keys.get((int) (event.sequence() % switches)),
-                event.port(),
-                event.timestamp(),
-                event.rxBytes(),
-                event.txBytes(),
-                event.description())));
+                stats.port(),
+                stats.timestamp(),
+                stats.rxBytes(),
+                stats.txBytes(),
+                stats.description())));
     }
 
     /** Nanoseconds a claim. Each is released again, outside the clock, so that their number stays. */

@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** Either end of a measurement of latency, or both. It answers with p50 and p99 in microseconds. */
+/** Either end of a measurement of latency, or both. It answers with p50, p99 and p99.9 in microseconds. */
 public final class LatencyRole implements Role {
     private final PacedPublisher metronome = new PacedPublisher();
     private final CountingListener floodListener = new CountingListener();
@@ -54,10 +54,13 @@ public final class LatencyRole implements Role {
 
     private List<Number> time(Duration length, Duration interval) throws Exception {
         Histogram delays = metronome.time(requireNonNull(publisher), Math.max(1, length.dividedBy(interval)), interval);
-        return List.of(delays.getValueAtPercentile(50) / 1e3, delays.getValueAtPercentile(99) / 1e3);
+        return List.of(
+                delays.getValueAtPercentile(50) / 1e3,
+                delays.getValueAtPercentile(99) / 1e3,
+                delays.getValueAtPercentile(99.9) / 1e3);
     }
 
-    /** The third number is how many events the flood has published since it began. */
+    /** The fourth number is how many events the flood has published since it began. */
     private List<Number> timeFlooded(Duration length, Duration interval) throws Exception {
         EventSource source = requireNonNull(flood);
         CompletableFuture<Long> published = new CompletableFuture<>();

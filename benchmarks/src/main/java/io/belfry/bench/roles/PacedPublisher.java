@@ -2,7 +2,7 @@ package io.belfry.bench.roles;
 
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -54,13 +54,13 @@ public final class PacedPublisher {
                 listener.await(published);
             }
             waitUntil(times.due(published));
-            publisher.publish(PortStats.numbered(published));
+            publisher.publish(NetworkEvent.numbered(published));
         }
         listener.await(published);
         return delays;
     }
 
-    private void record(PortStats event) {
+    private void record(NetworkEvent event) {
         // An event from the future is the tally's to report.
         delays.recordValue(Math.max(0, System.nanoTime() - timetable.due(event.sequence())));
     }

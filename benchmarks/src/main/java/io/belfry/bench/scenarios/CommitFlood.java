@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Small commits through a follower of three members, each heard by a listener on the leader; or reads through it. */
+/** Small commits through a follower of three members, each heard by a listener on the leader. */
 public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<CommitSystem>> namedSystems)
         implements Scenario<CommitSystem> {
     private static final int MEMBERS = 3;
@@ -23,7 +23,7 @@ public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<
 
     @Override
     public boolean isQuick() {
-        return load.kind() == CommitSystem.Kind.COMMIT || load.kind() == CommitSystem.Kind.READ;
+        return false;
     }
 
     @Override
@@ -48,8 +48,7 @@ public record CommitFlood(String name, CommitSystem.Load load, List<NamedSystem<
                 .findAny()
                 .orElseThrow(() -> new RunFailure("No member leads."));
         MeasuredJvm follower = members.get((members.indexOf(leader) + 1) % MEMBERS);
-        boolean reads = load.kind() == CommitSystem.Kind.READ;
-        return new Flood(name, reads ? "reads/s" : "commits/s", follower, reads ? follower : leader, List.of())
-                .warmedUp(warmUp);
+
+        return new Flood(name, "commits/s", follower, leader, List.of()).warmedUp(warmUp);
     }
 }

@@ -62,7 +62,9 @@ public final class Latency {
         Run run = length -> {
             List<Double> micros = jvm.work(length, "time", length, INTERVAL);
             return List.of(
-                    new Figure(NAME, "us p50 " + way, micros.get(0)), new Figure(NAME, "us p99 " + way, micros.get(1)));
+                    new Figure(NAME, "us p50 " + way, micros.get(0)),
+                    new Figure(NAME, "us p99 " + way, micros.get(1)),
+                    new Figure(NAME, "us p99.9 " + way, micros.get(2)));
         };
         Duration half = warmUp.dividedBy(2);
         jvm.work(half, "rehearse", half);

@@ -13,6 +13,11 @@ public record NamedSystem<S>(String name, Class<? extends S> type, Kind kind, Si
         this(name, type, name.startsWith("belfry") ? Kind.BELFRY : Kind.PEER, Sidecar.NONE);
     }
 
+    /** A peer that needs a server. */
+    public static <S> NamedSystem<S> beside(String name, Class<? extends S> type, Sidecar sidecar) {
+        return new NamedSystem<>(name, type, Kind.PEER, sidecar);
+    }
+
     public static <S> NamedSystem<S> limit(String name, Class<? extends S> type) {
         return new NamedSystem<>(name, type, Kind.LIMIT, Sidecar.NONE);
     }

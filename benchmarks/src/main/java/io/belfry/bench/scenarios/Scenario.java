@@ -14,6 +14,11 @@ import java.util.Optional;
 public interface Scenario<S> {
     String name();
 
+    /** Its own, and those of any that are measured in the same launch. */
+    default List<String> names() {
+        return List.of(name());
+    }
+
     Effort effort();
 
     List<NamedSystem<S>> namedSystems();

@@ -18,10 +18,11 @@ import java.util.regex.Pattern;
 public record Sidecar(List<String> wrapper, Optional<String> obstacle) {
     public static final Sidecar NONE = new Sidecar(List.of(), Optional.empty());
 
-    public static Sidecar rabbitMq() {
+    /** Takes the word of {@code .ci/rabbitmq} for one node or for three. */
+    public static Sidecar rabbitMq(String command) {
         Path server = Path.of("/usr/lib/rabbitmq/bin/rabbitmq-server");
         return new Sidecar(
-                List.of(CheckoutFiles.file(".ci/rabbitmq").toString(), "run"),
+                List.of(CheckoutFiles.file(".ci/rabbitmq").toString(), command),
                 Files.isExecutable(server)
                         ? Optional.empty()
                         : Optional.of(server + " is missing. On Debian, .ci/rabbitmq install puts it there, as root."));

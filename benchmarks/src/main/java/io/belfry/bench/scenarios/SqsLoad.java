@@ -30,8 +30,8 @@ public record SqsLoad(List<NamedSystem<SqsSystem>> namedSystems) implements Scen
         MeasuredJvm clients = launcher.launch("clients", SqsClientsRole.class);
         int port = BenchPorts.freeBases(1).get(0);
         UUID secret = UUID.randomUUID();
-        int hasTopics = server.ask("serve", system, port, folder, secret).get(0).intValue();
-        clients.ask("create", port, secret, hasTopics);
+        server.ask("serve", system, port, folder, secret);
+        clients.ask("create", port, secret);
         clients.work(warmUp, "drive", warmUp);
         return length -> {
             long start = System.nanoTime();

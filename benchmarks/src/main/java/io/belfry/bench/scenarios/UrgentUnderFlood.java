@@ -43,7 +43,7 @@ public record UrgentUnderFlood(List<NamedSystem<PrioritySystem>> namedSystems) i
 
     private static double floodedP99(JvmPair pair, Duration length) {
         List<Double> answer = pair.near().work(length, "time-flooded", length, INTERVAL);
-        pair.far().ask("await", answer.get(2).longValue());
+        pair.far().ask("await", answer.get(3).longValue());
         return answer.get(1);
     }
 }

@@ -1,6 +1,6 @@
 package io.belfry.bench.sqs;
 
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.RunFailure;
 import java.util.BitSet;
 import java.util.List;
@@ -14,16 +14,17 @@ public final class MessageChecker {
     public synchronized List<String> issue(int count) {
         issued += count;
         return LongStream.range(issued - count, issued)
-                .mapToObj(PortStats::numbered)
-                .map(PortStats::toText)
+                .mapToObj(NetworkEvent::numbered)
+                .map(NetworkEvent::toText)
                 .toList();
     }
 
     /** Takes the bodies of messages that were received and deleted. */
     public synchronized void settle(List<String> bodies) {
         for (String body : bodies) {
-            PortStats event = PortStats.ofText(body);
-            if (event.sequence() >= issued || !event.equals(PortStats.numbered(event.sequence()))) {
+            NetworkEvent event = NetworkEvent.ofText(body);
+            if (event.sequence() >= issued
+                    || !body.equals(NetworkEvent.numbered(event.sequence()).toText())) {
                 throw new RunFailure("A client got an event that nobody published: " + event + ".");
             }
             if (received.get((int) event.sequence())) {

@@ -7,63 +7,37 @@ import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.model.internal.Json;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** The calls that an AWS SDK would make: SQS in its JSON protocol, and SNS in the Query protocol. For one thread. */
+/** The calls that an AWS SDK would make, in SQS's JSON protocol. For one thread. */
 final class SqsClient implements AutoCloseable {
-    private static final Pattern TOPIC_ARN = Pattern.compile("<TopicArn>([^<]+)</TopicArn>");
-    private static final Pattern MESSAGE_ID = Pattern.compile("<MessageId>", Pattern.LITERAL);
     private static final List<String> SIZES =
             List.of("ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible");
 
     private final HttpConnection connection;
     private final Signer sqs;
-    private final Signer sns;
 
     SqsClient(int port, String secret) throws IOException {
         connection = new HttpConnection(port);
         sqs = new Signer(BenchPorts.HOST + ":" + port, "sqs", secret);
-        sns = new Signer(BenchPorts.HOST + ":" + port, "sns", secret);
     }
 
-    SqsQueue create(String name, boolean asTopic) throws IOException {
-        if (!asTopic) {
-            return new SqsQueue(text(callSqs("CreateQueue", Map.of("QueueName", name)), "QueueUrl"), Optional.empty());
-        }
-        String reply = callSns("CreateTopic", "&Name=" + name);
-        Matcher arn = TOPIC_ARN.matcher(reply);
-        check(arn.find(), "CreateTopic", reply);
-        return new SqsQueue(
-                text(callSqs("GetQueueUrl", Map.of("QueueName", name)), "QueueUrl"), Optional.of(arn.group(1)));
+    /** Returns its URL. */
+    String create(String name) throws IOException {
+        return text(callSqs("CreateQueue", Map.of("QueueName", name)), "QueueUrl");
     }
 
-    void publish(SqsQueue to, List<String> bodies) throws IOException {
-        if (to.topicArn().isEmpty()) {
-            batch("SendMessageBatch", to, "MessageBody", bodies);
-            return;
-        }
-        StringBuilder form = new StringBuilder("&TopicArn=")
-                .append(URLEncoder.encode(to.topicArn().get(), UTF_8));
-        for (int number = 1; number <= bodies.size(); number++) {
-            String entry = "&PublishBatchRequestEntries.member." + number;
-            form.append(entry).append(".Id=").append(number);
-            form.append(entry).append(".Message=").append(URLEncoder.encode(bodies.get(number - 1), UTF_8));
-        }
-        String reply = callSns("PublishBatch", form.toString());
-        check(MESSAGE_ID.matcher(reply).results().count() == bodies.size(), "PublishBatch", reply);
+    void publish(String to, List<String> bodies) throws IOException {
+        batch("SendMessageBatch", to, "MessageBody", bodies);
     }
 
     /** Returns the bodies. */
-    List<String> receiveAndDelete(SqsQueue from, int most) throws IOException {
-        List<Map<?, ?>> messages = objects(
-                callSqs("ReceiveMessage", Map.of("QueueUrl", from.queueUrl(), "MaxNumberOfMessages", most)),
-                "Messages");
+    List<String> receiveAndDelete(String from, int most) throws IOException {
+        List<Map<?, ?>> messages =
+                objects(callSqs("ReceiveMessage", Map.of("QueueUrl", from, "MaxNumberOfMessages", most)), "Messages");
         if (!messages.isEmpty()) {
             batch(
                     "DeleteMessageBatch",
@@ -77,8 +51,8 @@ final class SqsClient implements AutoCloseable {
     }
 
     /** The messages that are visible or held by a consumer. */
-    long size(SqsQueue of) throws IOException {
-        Map<?, ?> reply = callSqs("GetQueueAttributes", Map.of("QueueUrl", of.queueUrl(), "AttributeNames", SIZES));
+    long size(String of) throws IOException {
+        Map<?, ?> reply = callSqs("GetQueueAttributes", Map.of("QueueUrl", of, "AttributeNames", SIZES));
         Map<?, ?> attributes = (Map<?, ?>) requireNonNull(reply.get("Attributes"));
         return SIZES.stream()
                 .mapToLong(name -> Long.parseLong(text(attributes, name)))
@@ -90,11 +64,11 @@ final class SqsClient implements AutoCloseable {
         connection.close();
     }
 
-    private void batch(String action, SqsQueue queue, String field, List<String> values) throws IOException {
+    private void batch(String action, String queue, String field, List<String> values) throws IOException {
         List<Map<String, String>> entries = IntStream.range(0, values.size())
                 .mapToObj(index -> Map.of("Id", Integer.toString(index), field, values.get(index)))
                 .toList();
-        Map<?, ?> reply = callSqs(action, Map.of("QueueUrl", queue.queueUrl(), "Entries", entries));
+        Map<?, ?> reply = callSqs(action, Map.of("QueueUrl", queue, "Entries", entries));
         check(objects(reply, "Successful").size() == values.size(), action, reply);
     }
 
@@ -103,11 +77,6 @@ final class SqsClient implements AutoCloseable {
         String reply = connection.post(
                 sqs.headers("application/x-amz-json-1.0", Optional.of("AmazonSQS." + action), body), body);
         return (Map<?, ?>) requireNonNull(Json.parse(reply));
-    }
-
-    private String callSns(String action, String parameters) throws IOException {
-        byte[] body = ("Action=" + action + "&Version=2010-03-31" + parameters).getBytes(UTF_8);
-        return connection.post(sns.headers("application/x-www-form-urlencoded", Optional.empty(), body), body);
     }
 
     private static List<Map<?, ?>> objects(Map<?, ?> in, String name) {

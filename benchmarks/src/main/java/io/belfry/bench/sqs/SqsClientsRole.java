@@ -26,7 +26,7 @@ public final class SqsClientsRole implements Role {
     private int port;
     private String secret = "";
 
-    private @Nullable SqsQueue destination;
+    private @Nullable String destination;
 
     @Override
     public List<Number> obey(Command command) throws Exception {
@@ -36,7 +36,7 @@ public final class SqsClientsRole implements Role {
                 secret = command.text(1);
 
                 try (SqsClient client = new SqsClient(port, secret)) {
-                    destination = client.create("bench", command.number(2) == 1);
+                    destination = client.create("bench");
                 }
                 return List.of();
             }
@@ -50,7 +50,7 @@ public final class SqsClientsRole implements Role {
     /** Returns how many were published, once all of them are deleted. */
     private int drive(Duration length) throws InterruptedException, ExecutionException, IOException {
         MessageChecker ledger = new MessageChecker();
-        SqsQueue queue = requireNonNull(destination);
+        String queue = requireNonNull(destination);
         long end = System.nanoTime() + length.toNanos();
         // Connections are made anew, since a server closes those that idle while the other is measured.
         Callable<Integer> loop = () -> {
@@ -71,7 +71,7 @@ public final class SqsClientsRole implements Role {
     }
 
     /** It also sees that nothing is left, which a delete that did nothing would show. */
-    private void drain(SqsQueue queue, MessageChecker ledger) throws IOException {
+    private void drain(String queue, MessageChecker ledger) throws IOException {
         try (SqsClient client = new SqsClient(port, secret)) {
             long lastProgress = System.nanoTime();
             while (ledger.outstanding() > 0) {
@@ -89,7 +89,7 @@ public final class SqsClientsRole implements Role {
         }
     }
 
-    private static int take(SqsClient client, SqsQueue queue, MessageChecker ledger) throws IOException {
+    private static int take(SqsClient client, String queue, MessageChecker ledger) throws IOException {
         List<String> bodies = client.receiveAndDelete(queue, BATCH);
         ledger.settle(bodies);
         return bodies.size();

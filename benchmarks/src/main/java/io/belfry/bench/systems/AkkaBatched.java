@@ -1,7 +1,7 @@
 package io.belfry.bench.systems;
 
 import io.belfry.bench.harness.BenchPublisher;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.util.function.Consumer;
 
 /** Akka's DistributedPubSub, given full batches. */
@@ -12,7 +12,7 @@ public final class AkkaBatched extends AkkaPubSub {
     }
 
     @Override
-    Consumer<Object> unpacking(Consumer<PortStats> listener) {
+    Consumer<Object> unpacking(Consumer<NetworkEvent> listener) {
         return Batching.unpacking(listener);
     }
 }

@@ -16,7 +16,8 @@ import com.typesafe.config.ConfigFactory;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.EventCodec;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.RemoteSystem;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.topic.state.Receive;
@@ -61,8 +62,8 @@ public class AkkaPubSub implements RemoteSystem {
         return topic::accept;
     }
 
-    Consumer<Object> unpacking(Consumer<PortStats> listener) {
-        return message -> listener.accept((PortStats) message);
+    Consumer<Object> unpacking(Consumer<NetworkEvent> listener) {
+        return message -> listener.accept((NetworkEvent) message);
     }
 
     private static Consumer<Object> topic(ActorSystem system, String name) {
@@ -124,12 +125,12 @@ public class AkkaPubSub implements RemoteSystem {
 
         @Override
         public byte[] toBinary(Object event) {
-            return PortStatsCodec.encode((PortStats) event);
+            return EventCodec.encode((NetworkEvent) event);
         }
 
         @Override
         public Object fromBinaryJava(byte[] bytes, Class<?> manifest) {
-            return PortStatsCodec.decode(bytes);
+            return EventCodec.decode(bytes);
         }
     }
 }

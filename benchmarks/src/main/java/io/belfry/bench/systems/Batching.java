@@ -1,7 +1,8 @@
 package io.belfry.bench.systems;
 
 import io.belfry.bench.harness.BenchPublisher;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.EventCodec;
+import io.belfry.bench.harness.NetworkEvent;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -10,8 +11,6 @@ import java.util.function.Consumer;
 final class Batching implements BenchPublisher {
     static final int BYTES = 64 << 10;
 
-    private static final int ROOM_FOR_AN_EVENT = 256;
-
     private final ByteBuffer batch = ByteBuffer.allocate(BYTES);
     private final Consumer<byte[]> send;
 
@@ -19,14 +18,14 @@ final class Batching implements BenchPublisher {
         this.send = send;
     }
 
-    static Consumer<Object> unpacking(Consumer<PortStats> listener) {
-        return message -> PortStatsCodec.decodeEach((byte[]) message, ((byte[]) message).length, listener);
+    static Consumer<Object> unpacking(Consumer<NetworkEvent> listener) {
+        return message -> EventCodec.decodeEach((byte[]) message, ((byte[]) message).length, listener);
     }
 
     @Override
-    public void publish(PortStats event) {
-        PortStatsCodec.encode(event, batch);
-        if (batch.remaining() < ROOM_FOR_AN_EVENT) {
+    public void publish(NetworkEvent event) {
+        EventCodec.encode(event, batch);
+        if (batch.remaining() < EventCodec.ROOM) {
             flush();
         }
     }

@@ -4,7 +4,15 @@ import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
 import io.belfry.spi.DistributedPubSubProxy;
 
 /** Belfry on its Akka provider. */
-public final class BelfryAkka extends BelfryCluster {
+public sealed class BelfryAkka extends BelfryCluster {
+    /** With keys, which authenticate and encrypt all that it sends. */
+    public static final class WithKeys extends BelfryAkka {
+        @Override
+        boolean hasKeys() {
+            return true;
+        }
+    }
+
     @Override
     DistributedPubSubProxy provider() {
         return new AkkaPubSubBrokerProxy();

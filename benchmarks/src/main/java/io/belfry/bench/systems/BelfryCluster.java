@@ -10,12 +10,19 @@ import io.belfry.api.admin.MemberView;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.JvmMain;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.PrioritySystem;
 import io.belfry.bench.harness.RemoteSystem;
+import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.spi.DistributedPubSubProxy;
+import io.belfry.testkit.internal.keys.TestKeys;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** Two brokers with default settings, whose listeners have the policy {@code all}. */
 abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
@@ -23,9 +30,13 @@ abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
             MessageProperties.builder().priority(Priority.HIGH).build();
 
     /** An event on its way back. Under its own type, the echo would hear itself. */
-    public record Answer(PortStats event) implements Notification {}
+    public record Answer(NetworkEvent event) implements Notification {}
 
     abstract DistributedPubSubProxy provider();
+
+    boolean hasKeys() {
+        return false;
+    }
 
     BenchPublisher publisher(NotificationProviderService service) {
         return service::publish;
@@ -38,7 +49,8 @@ abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
 
     @Override
     public final void startSubscriber(BenchPorts ports, CountingListener listener) {
-        spread(joinAsSubscriber(ports).registerNotificationListener(PortStats.class, listener::hear, Selectors.all()));
+        spread(joinAsSubscriber(ports)
+                .registerNotificationListener(NetworkEvent.class, listener::hear, Selectors.all()));
     }
 
     @Override
@@ -50,7 +62,7 @@ abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
     public final void startEcho(BenchPorts ports) {
         NotificationProviderService service = joinAsSubscriber(ports);
         spread(service.registerNotificationListener(
-                PortStats.class, event -> service.publish(new Answer(event)), Selectors.all()));
+                NetworkEvent.class, event -> service.publish(new Answer(event)), Selectors.all()));
     }
 
     @Override
@@ -64,7 +76,7 @@ abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
     @SuppressWarnings("FutureReturnValueIgnored") // The caller misses a lost answer.
     public final void startUrgentEcho(BenchPorts ports, CountingListener normal) {
         NotificationProviderService service = joinAsSubscriber(ports);
-        spread(service.subscribe(PortStats.class).selector(Selectors.all()).toEvents(event -> {
+        spread(service.subscribe(NetworkEvent.class).selector(Selectors.all()).toEvents(event -> {
             if (event.priority() == Priority.HIGH) {
                 service.publish(new Answer(event.notification()), URGENT);
             } else {
@@ -98,7 +110,25 @@ abstract class BelfryCluster implements RemoteSystem, PrioritySystem {
                 name,
                 "publisher=" + BenchPorts.HOST + ":" + ports.publisher() + ", subscriber=" + BenchPorts.HOST + ":"
                         + ports.subscriber(),
+                hasKeys() ? Optional.of(keysOf(name)) : Optional.empty(),
                 provider());
+    }
+
+    /** The publisher makes the keys, and shows them to the subscriber all at once. */
+    private static Path keysOf(String member) {
+        Path made = JvmMain.sharedFolder().resolve("keys");
+        if (member.equals("publisher")) {
+            try {
+                Files.move(
+                        TestKeys.create(made.resolveSibling("new-keys"), "publisher", "subscriber")
+                                .folder(),
+                        made);
+            } catch (IOException | InterruptedException e) {
+                throw new RunFailure("The keys were not made: " + e, e);
+            }
+        }
+        Waiting.until(() -> Files.exists(made));
+        return new TestKeys(made).of(member);
     }
 
     private static void spread(ListenerRegistration registration) {

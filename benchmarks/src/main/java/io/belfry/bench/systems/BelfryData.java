@@ -16,7 +16,7 @@ import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CommitSystem;
 import io.belfry.bench.harness.CommitSystem.Kind;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.node.StorageNode;
@@ -54,25 +54,12 @@ public sealed class BelfryData implements CommitSystem permits BelfryListener {
                         STORE,
                         PathPattern.parse("/switches/*/sequence"),
                         event -> Stream.concat(event.created().values().stream(), event.updated().values().stream())
-                                .forEach(number -> listener.hear(PortStats.numbered((Long) requireNonNull(number)))),
+                                .forEach(number -> listener.hear(NetworkEvent.numbered((Long) requireNonNull(number)))),
                         DataChangeScope.SUBTREE)
                 .spread()
                 .toCompletableFuture()
                 .join();
         leading = () -> shard.shards().get(0).leader().equals(Optional.of("node-" + member));
-        if (load.kind() == Kind.READ) {
-            DataPath path = DataPath.of("read", "node-" + member);
-            data.newTransaction()
-                    .put(STORE, path, "up")
-                    .commit()
-                    .toCompletableFuture()
-                    .join();
-            return event -> {
-                if (data.read(STORE, path).toCompletableFuture().join().equals(Optional.of("up"))) {
-                    listener.hear(event);
-                }
-            };
-        }
         return committer(Brokers.service(broker), data, member, new Semaphore(load.inFlight()));
     }
 

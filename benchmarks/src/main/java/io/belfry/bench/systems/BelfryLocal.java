@@ -6,6 +6,7 @@ import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.CrowdedSystem;
 import io.belfry.bench.harness.LocalSystem;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.PortStats;
 import java.util.List;
 
@@ -26,7 +27,7 @@ public final class BelfryLocal implements LocalSystem, CrowdedSystem {
 
     @Override
     public void subscribe(CountingListener listener) {
-        service.registerNotificationListener(PortStats.class, listener::hear);
+        service.registerNotificationListener(NetworkEvent.class, listener::hear);
     }
 
     @Override

@@ -11,7 +11,7 @@ import io.belfry.api.queue.StartPoint;
 import io.belfry.api.queue.TopicAttributes;
 import io.belfry.api.queue.TopicService;
 import io.belfry.bench.harness.LogSystem;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.QueueSystem;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.Waiting;
@@ -59,7 +59,7 @@ public final class BelfryLog implements LogSystem {
         long count = 0;
         for (; System.nanoTime() - start < length.toNanos(); count++) {
             open.add(topics().push(
-                            "appended", Message.of(PortStats.numbered(count).toText())));
+                            "appended", Message.of(NetworkEvent.numbered(count).toText())));
             if (open.size() == QueueSystem.IN_FLIGHT) {
                 await(open.remove());
             }

@@ -10,7 +10,7 @@ import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.JvmMain;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.QueueSystem;
 import io.belfry.bench.harness.RunFailure;
 import io.belfry.bench.harness.SqsSystem;
@@ -32,7 +32,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** The topics of one node with default settings, through {@code TopicService} or the servlet. */
 public final class BelfryTopics implements QueueSystem, SqsSystem {
-    private static final String TOPIC = "bench";
+    static final String TOPIC = "bench";
     private static final ListOptions WAITING = ListOptions.defaults().withWaitTime(Duration.ofSeconds(20));
 
     /** As in Belfry's Karaf. */
@@ -42,6 +42,11 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
     public BenchPublisher start(Path folder, CountingListener consumer) {
         TopicService topics = Brokers.storage(Brokers.alone(), folder).topics();
         await(topics.create(TOPIC, Map.of()));
+        return fill(topics, consumer);
+    }
+
+    /** Starts the consumer of a topic that exists, and gives the way into it. */
+    static BenchPublisher fill(TopicService topics, CountingListener consumer) {
         JvmMain.inBackground("bench-consumer", () -> consume(topics, consumer));
         return Confirming.of(IN_FLIGHT, event -> topics.push(TOPIC, Message.of(event.toText())));
     }
@@ -66,11 +71,6 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
         jetty.start();
     }
 
-    @Override
-    public boolean hasTopics() {
-        return true;
-    }
-
     /** Lists the next entries while the last are being trimmed. */
     private static Void consume(TopicService topics, CountingListener consumer) {
         CompletionStage<List<Entry>> next = topics.list(TOPIC, IN_FLIGHT, WAITING);
@@ -83,8 +83,8 @@ public final class BelfryTopics implements QueueSystem, SqsSystem {
                             entries.get(0).marker(),
                             entries.get(entries.size() - 1).marker());
             next = topics.list(TOPIC, IN_FLIGHT, WAITING);
-            List<PortStats> events = entries.stream()
-                    .map(entry -> PortStats.ofText(entry.message().body()))
+            List<NetworkEvent> events = entries.stream()
+                    .map(entry -> NetworkEvent.ofText(entry.message().body()))
                     .toList();
             if (await(trimmed) != entries.size()) {
                 throw new RunFailure("A trim deleted " + await(trimmed) + " entries of " + entries.size() + ".");

@@ -2,7 +2,7 @@ package io.belfry.bench.systems;
 
 import io.belfry.api.NotificationProviderService;
 import io.belfry.bench.harness.BenchPorts;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.Waiting;
 import io.belfry.impl.NotificationBrokerImpl;
 import io.belfry.impl.settings.Settings;
@@ -12,8 +12,10 @@ import io.belfry.provider.akka.AkkaPubSubBrokerProxy;
 import io.belfry.runtime.internal.ThreadPlatform;
 import io.belfry.spi.DistributedPubSubProxy;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
@@ -27,8 +29,11 @@ final class Brokers {
         return start(Settings.DEFAULTS);
     }
 
-    static NotificationBrokerImpl member(String name, String members, DistributedPubSubProxy provider) {
-        NotificationBrokerImpl broker = start(Settings.parse(Map.of("member.name", name, "members", members)));
+    static NotificationBrokerImpl member(
+            String name, String members, Optional<Path> keys, DistributedPubSubProxy provider) {
+        Map<String, String> settings = new HashMap<>(Map.of("member.name", name, "members", members));
+        keys.ifPresent(folder -> settings.put("keys", folder.toString()));
+        NotificationBrokerImpl broker = start(Settings.parse(settings));
         broker.useProvider(provider);
         return broker;
     }
@@ -38,16 +43,20 @@ final class Brokers {
         String members = IntStream.range(0, ports.size())
                 .mapToObj(each -> "node-" + each + "=" + BenchPorts.HOST + ":" + ports.get(each))
                 .collect(Collectors.joining(","));
-        return member("node-" + member, members, new AkkaPubSubBrokerProxy());
+        return member("node-" + member, members, Optional.empty(), new AkkaPubSubBrokerProxy());
     }
 
     static NotificationProviderService service(NotificationBrokerImpl broker) {
-        return broker.client("bench", PortStats.class.getClassLoader());
+        return broker.client("bench", NetworkEvent.class.getClassLoader());
     }
 
     /** Starts the trees and topics of a broker, and returns once they are ready. */
     static StorageNode storage(NotificationBrokerImpl broker, Path folder) {
-        StorageNode node = StorageNode.start(broker.services(), DataSettings.parse(Map.of(), folder));
+        return storage(broker, folder, Map.of());
+    }
+
+    static StorageNode storage(NotificationBrokerImpl broker, Path folder, Map<String, String> settings) {
+        StorageNode node = StorageNode.start(broker.services(), DataSettings.parse(settings, folder));
         Waiting.until(() -> node.shards().get(0).isReady());
         return node;
     }

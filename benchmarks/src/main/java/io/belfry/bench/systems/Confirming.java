@@ -1,7 +1,7 @@
 package io.belfry.bench.systems;
 
 import io.belfry.bench.harness.BenchPublisher;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.RunFailure;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,23 +13,23 @@ import java.util.function.Predicate;
 /** Publishes with a bounded number of confirmations open, and reads each. */
 final class Confirming<T> implements BenchPublisher {
     private final int limit;
-    private final Function<PortStats, CompletionStage<T>> send;
+    private final Function<NetworkEvent, CompletionStage<T>> send;
     private final Predicate<T> isGood;
     private final Deque<CompletableFuture<T>> open = new ArrayDeque<>();
 
-    Confirming(int limit, Function<PortStats, CompletionStage<T>> send, Predicate<T> isGood) {
+    Confirming(int limit, Function<NetworkEvent, CompletionStage<T>> send, Predicate<T> isGood) {
         this.limit = limit;
         this.send = send;
         this.isGood = isGood;
     }
 
     /** For confirmations that say no by failing. */
-    static <T> Confirming<T> of(int limit, Function<PortStats, CompletionStage<T>> send) {
+    static <T> Confirming<T> of(int limit, Function<NetworkEvent, CompletionStage<T>> send) {
         return new Confirming<>(limit, send, any -> true);
     }
 
     @Override
-    public void publish(PortStats event) {
+    public void publish(NetworkEvent event) {
         if (open.size() == limit) {
             awaitOldest();
         }

@@ -2,7 +2,7 @@ package io.belfry.bench.systems;
 
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.util.function.Consumer;
 
 /** Holds a peer's publisher back, where the peer would drop events or queue them without bound. */
@@ -15,12 +15,12 @@ final class CreditWindow {
     private volatile long limit = SIZE;
 
     /** Whether the subscriber answers this event with a grant. */
-    static boolean earnsGrant(PortStats event) {
+    static boolean earnsGrant(NetworkEvent event) {
         return event.sequence() % GRANT_EVERY == 0;
     }
 
     /** Passes events to a listener, and answers some with a grant. */
-    static Consumer<PortStats> granting(CountingListener listener, Consumer<Long> grants) {
+    static Consumer<NetworkEvent> granting(CountingListener listener, Consumer<Long> grants) {
         return event -> {
             listener.hear(event);
             if (earnsGrant(event)) {
@@ -39,7 +39,7 @@ final class CreditWindow {
                 publisher::flush);
     }
 
-    void awaitRoomFor(PortStats event) throws InterruptedException {
+    void awaitRoomFor(NetworkEvent event) throws InterruptedException {
         if (event.sequence() >= limit) {
             synchronized (this) {
                 while (event.sequence() >= limit) {

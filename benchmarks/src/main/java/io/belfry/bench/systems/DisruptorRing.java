@@ -9,7 +9,7 @@ import com.lmax.disruptor.dsl.ProducerType;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class DisruptorRing implements LocalSystem {
     private static final class Slot {
         @Nullable
-        PortStats event;
+        NetworkEvent event;
     }
 
     @Override

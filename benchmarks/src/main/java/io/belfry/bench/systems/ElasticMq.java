@@ -19,9 +19,4 @@ public final class ElasticMq implements SqsSystem {
                 .start()
                 .waitUntilStarted();
     }
-
-    @Override
-    public boolean hasTopics() {
-        return false;
-    }
 }

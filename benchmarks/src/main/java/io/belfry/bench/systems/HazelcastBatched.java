@@ -2,7 +2,7 @@ package io.belfry.bench.systems;
 
 import com.hazelcast.topic.ITopic;
 import io.belfry.bench.harness.BenchPublisher;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.util.function.Consumer;
 
 /** Hazelcast's {@code ITopic}, given full batches. */
@@ -13,7 +13,7 @@ public final class HazelcastBatched extends HazelcastTopic {
     }
 
     @Override
-    Consumer<Object> unpacking(Consumer<PortStats> listener) {
+    Consumer<Object> unpacking(Consumer<NetworkEvent> listener) {
         return Batching.unpacking(listener);
     }
 }

@@ -11,7 +11,8 @@ import com.hazelcast.topic.ITopic;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.EventCodec;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.RemoteSystem;
 import java.util.function.Consumer;
 
@@ -54,8 +55,8 @@ public class HazelcastTopic implements RemoteSystem {
         return sender(topic)::accept;
     }
 
-    Consumer<Object> unpacking(Consumer<PortStats> listener) {
-        return message -> listener.accept((PortStats) message);
+    Consumer<Object> unpacking(Consumer<NetworkEvent> listener) {
+        return message -> listener.accept((NetworkEvent) message);
     }
 
     void configure(Config config) {}
@@ -102,7 +103,7 @@ public class HazelcastTopic implements RemoteSystem {
         config.getTopicConfig("default").setStatisticsEnabled(false);
         config.getSerializationConfig()
                 .addSerializerConfig(
-                        new SerializerConfig().setTypeClass(PortStats.class).setImplementation(new Serializer()));
+                        new SerializerConfig().setTypeClass(NetworkEvent.class).setImplementation(new Serializer()));
         config.getNetworkConfig().setPort(port).setPortAutoIncrement(false);
         config.getNetworkConfig().getInterfaces().setEnabled(true).addInterface(BenchPorts.HOST);
         JoinConfig join = config.getNetworkConfig().getJoin();
@@ -113,20 +114,20 @@ public class HazelcastTopic implements RemoteSystem {
         return Hazelcast.newHazelcastInstance(config);
     }
 
-    private static final class Serializer implements ByteArraySerializer<PortStats> {
+    private static final class Serializer implements ByteArraySerializer<NetworkEvent> {
         @Override
         public int getTypeId() {
             return 1;
         }
 
         @Override
-        public byte[] write(PortStats event) {
-            return PortStatsCodec.encode(event);
+        public byte[] write(NetworkEvent event) {
+            return EventCodec.encode(event);
         }
 
         @Override
-        public PortStats read(byte[] bytes) {
-            return PortStatsCodec.decode(bytes);
+        public NetworkEvent read(byte[] bytes) {
+            return EventCodec.decode(bytes);
         }
     }
 }

@@ -3,7 +3,7 @@ package io.belfry.bench.systems;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.RunFolder;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import org.osgi.service.event.EventHandler;
 
 /** Karaf's Event Admin in a bare Felix, through {@code postEvent}, with no timeout on handlers. */
 public final class KarafEventAdmin implements LocalSystem {
-    private static final String TOPIC = "bench/PortStats";
+    private static final String TOPIC = "bench/NetworkEvent";
     private static final String PROPERTY = "stats";
 
     @Override
@@ -45,10 +45,10 @@ public final class KarafEventAdmin implements LocalSystem {
         new Activator().start(context);
         LocalCredit credit = new LocalCredit();
         for (CountingListener listener : listeners) {
-            Consumer<PortStats> hear = credit.around(listener);
+            Consumer<NetworkEvent> hear = credit.around(listener);
             context.registerService(
                     EventHandler.class,
-                    (EventHandler) event -> hear.accept((PortStats) event.getProperty(PROPERTY)),
+                    (EventHandler) event -> hear.accept((NetworkEvent) event.getProperty(PROPERTY)),
                     FrameworkUtil.asDictionary(Map.of(EventConstants.EVENT_TOPIC, TOPIC)));
         }
         EventAdmin admin = context.getService(context.getServiceReference(EventAdmin.class));

@@ -2,7 +2,7 @@ package io.belfry.bench.systems;
 
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 final class LocalCredit {
     private final List<CreditWindow> windows = new ArrayList<>();
 
-    Consumer<PortStats> around(CountingListener listener) {
+    Consumer<NetworkEvent> around(CountingListener listener) {
         CreditWindow window = new CreditWindow();
         windows.add(window);
         return CreditWindow.granting(listener, window::grant);

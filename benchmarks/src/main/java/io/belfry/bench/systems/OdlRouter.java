@@ -3,7 +3,7 @@ package io.belfry.bench.systems;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import java.util.List;
 import org.opendaylight.mdsal.dom.api.DOMNotification;
 import org.opendaylight.mdsal.dom.api.DOMNotificationPublishService;
@@ -18,10 +18,10 @@ public final class OdlRouter implements LocalSystem {
     private static final int QUEUE_DEPTH = 65_536;
 
     private static final Absolute TYPE =
-            Absolute.of(QName.create("urn:belfry:bench", "port-stats")).intern();
+            Absolute.of(QName.create("urn:belfry:bench", "network-event")).intern();
 
     /** Carries the record as it is, which spares the router's users the building of a YANG tree. */
-    private record Carrier(PortStats event) implements DOMNotification {
+    private record Carrier(NetworkEvent event) implements DOMNotification {
         @Override
         public Absolute getType() {
             return TYPE;

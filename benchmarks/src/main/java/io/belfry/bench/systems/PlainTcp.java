@@ -3,6 +3,7 @@ package io.belfry.bench.systems;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
+import io.belfry.bench.harness.EventCodec;
 import io.belfry.bench.harness.JvmMain;
 import io.belfry.bench.harness.RemoteSystem;
 import java.io.BufferedInputStream;
@@ -33,16 +34,16 @@ public final class PlainTcp implements RemoteSystem {
 
     @Override
     public void startSubscriber(BenchPorts ports, CountingListener listener) throws IOException {
-        read(connect(ports), (frame, length) -> PortStatsCodec.decodeEach(frame, length, listener::hear));
+        read(connect(ports), (frame, length) -> EventCodec.decodeEach(frame, length, listener::hear));
     }
 
     @Override
     public BenchPublisher startCaller(BenchPorts ports, CountingListener answers) throws IOException {
         Socket socket = accept(ports);
-        read(socket, (frame, length) -> PortStatsCodec.decodeEach(frame, length, answers::hear));
+        read(socket, (frame, length) -> EventCodec.decodeEach(frame, length, answers::hear));
         FrameListener out = writer(socket);
         return event -> {
-            byte[] frame = PortStatsCodec.encode(event);
+            byte[] frame = EventCodec.encode(event);
             out.accept(frame, frame.length);
         };
     }

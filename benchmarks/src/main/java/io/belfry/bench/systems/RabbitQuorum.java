@@ -1,6 +1,5 @@
 package io.belfry.bench.systems;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.AMQP;
@@ -9,18 +8,20 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConnectionFactory;
 import io.belfry.bench.harness.BenchPorts;
 import io.belfry.bench.harness.BenchPublisher;
+import io.belfry.bench.harness.ClusterSystem;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.EventCodec;
 import io.belfry.bench.harness.QueueSystem;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 
-/** A RabbitMQ quorum queue of one replica, with publisher confirms and consumer acks, on a connection each. */
-public final class RabbitQuorum implements QueueSystem {
+/** A RabbitMQ quorum queue with a replica on each of the nodes that run beside it, with publisher confirms and consumer acks, on a connection each. */
+public final class RabbitQuorum implements QueueSystem, ClusterSystem {
     private static final String NAME = "belfry.bench";
 
     /** One ack covers so many, which is faster than one each. */
@@ -32,8 +33,20 @@ public final class RabbitQuorum implements QueueSystem {
     private final Semaphore room = new Semaphore(IN_FLIGHT);
     private final SortedSet<Long> unconfirmed = new TreeSet<>();
 
+    private int replicas = 1;
+
+    @Override
+    public void connect(List<Integer> ports, Path folder) {
+        replicas = MEMBERS;
+    }
+
     @Override
     public BenchPublisher start(Path folder, CountingListener consumer) throws Exception {
+        return open(Work.TOPIC, consumer);
+    }
+
+    @Override
+    public BenchPublisher open(Work work, CountingListener consumer) throws Exception {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost(BenchPorts.HOST);
         factory.setPort(Integer.parseInt(requireNonNull(System.getenv("BELFRY_RABBITMQ_PORT"))));
@@ -44,7 +57,8 @@ public final class RabbitQuorum implements QueueSystem {
 
         Channel out = factory.newConnection().createChannel();
         out.exchangeDeclare(NAME, BuiltinExchangeType.FANOUT, true);
-        out.queueDeclare(NAME, true, false, false, Map.of("x-queue-type", "quorum"));
+        out.queueDeclare(
+                NAME, true, false, false, Map.of("x-queue-type", "quorum", "x-quorum-initial-group-size", replicas));
         out.queueBind(NAME, NAME, "");
         out.confirmSelect();
         // A refused message frees its place too. The consumer notices that it is missing.
@@ -55,7 +69,7 @@ public final class RabbitQuorum implements QueueSystem {
                 event -> {
                     room.acquire();
                     open(out.getNextPublishSeqNo());
-                    out.basicPublish(NAME, "", PERSISTENT, event.toText().getBytes(UTF_8));
+                    out.basicPublish(NAME, "", PERSISTENT, EventCodec.encode(event));
                 },
                 out::waitForConfirmsOrDie);
     }
@@ -70,7 +84,7 @@ public final class RabbitQuorum implements QueueSystem {
                     if (number % ACK_EVERY == 0) {
                         in.basicAck(number, true);
                     }
-                    consumer.hear(PortStats.ofText(new String(delivery.getBody(), UTF_8)));
+                    consumer.hear(EventCodec.decode(delivery.getBody()));
                 },
                 tag -> {});
     }

@@ -1,10 +1,9 @@
 package io.belfry.bench.systems;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.EventCodec;
+import io.belfry.bench.harness.NetworkEvent;
 import io.belfry.bench.harness.QueueSystem;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,7 +16,7 @@ import java.util.List;
 /** Writes to a file, and syncs after each hundred events. Nothing is read back, and so it makes a limit. */
 public final class SyncedFile implements QueueSystem {
     private static final int GROUP = 100;
-    private static final int GROUP_BYTES = 64 << 10;
+    private static final int GROUP_BYTES = GROUP * EventCodec.ROOM;
 
     /** It writes over the file's start again, which spares each sync the file's size, as a preallocated log does. */
     private static final int FILE_BYTES = 8 << 20;
@@ -27,7 +26,7 @@ public final class SyncedFile implements QueueSystem {
         FileChannel file =
                 FileChannel.open(folder.resolve("log"), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         ByteBuffer bytes = ByteBuffer.allocateDirect(GROUP_BYTES);
-        List<PortStats> group = new ArrayList<>();
+        List<NetworkEvent> group = new ArrayList<>();
         BenchPublisher.Flush sync = () -> {
             if (file.position() > FILE_BYTES) {
                 file.position(0);
@@ -42,7 +41,7 @@ public final class SyncedFile implements QueueSystem {
         };
         return BenchPublisher.of(
                 event -> {
-                    bytes.put(event.toText().getBytes(UTF_8));
+                    bytes.put(EventCodec.encode(event));
                     group.add(event);
                     if (group.size() == GROUP) {
                         sync.run();

@@ -3,7 +3,7 @@ package io.belfry.bench.systems;
 import io.belfry.bench.harness.BenchPublisher;
 import io.belfry.bench.harness.CountingListener;
 import io.belfry.bench.harness.LocalSystem;
-import io.belfry.bench.harness.PortStats;
+import io.belfry.bench.harness.NetworkEvent;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -26,11 +26,12 @@ public final class VertxBus implements LocalSystem {
                                 .setFileCachingEnabled(false)
                                 .setClassPathResolvingEnabled(false)))
                 .eventBus();
-        bus.registerDefaultCodec(PortStats.class, new Identity());
+        Identity codec = new Identity();
+        bus.registerCodec(codec);
         LocalCredit credit = new LocalCredit();
         for (CountingListener listener : listeners) {
-            Consumer<PortStats> hear = credit.around(listener);
-            bus.<PortStats>consumer(
+            Consumer<NetworkEvent> hear = credit.around(listener);
+            bus.<NetworkEvent>consumer(
                             new MessageConsumerOptions()
                                     .setAddress(ADDRESS)
                                     .setLocalOnly(true)
@@ -39,29 +40,29 @@ public final class VertxBus implements LocalSystem {
                     .completion()
                     .await();
         }
-        DeliveryOptions options = new DeliveryOptions().setLocalOnly(true);
+        DeliveryOptions options = new DeliveryOptions().setLocalOnly(true).setCodecName(codec.name());
         return credit.before(event -> bus.publish(ADDRESS, event, options));
     }
 
-    private static final class Identity implements MessageCodec<PortStats, PortStats> {
+    private static final class Identity implements MessageCodec<NetworkEvent, NetworkEvent> {
         @Override
-        public void encodeToWire(Buffer buffer, PortStats event) {
+        public void encodeToWire(Buffer buffer, NetworkEvent event) {
             throw new UnsupportedOperationException("The bus is not clustered.");
         }
 
         @Override
-        public PortStats decodeFromWire(int position, Buffer buffer) {
+        public NetworkEvent decodeFromWire(int position, Buffer buffer) {
             throw new UnsupportedOperationException("The bus is not clustered.");
         }
 
         @Override
-        public PortStats transform(PortStats event) {
+        public NetworkEvent transform(NetworkEvent event) {
             return event;
         }
 
         @Override
         public String name() {
-            return "port-stats";
+            return "network-event";
         }
 
         @Override
