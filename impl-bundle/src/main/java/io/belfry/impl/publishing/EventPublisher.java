@@ -1,7 +1,5 @@
 package io.belfry.impl.publishing;
 
-import static java.util.Objects.requireNonNull;
-
 import io.belfry.api.Guarantee;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
@@ -123,13 +121,7 @@ public final class EventPublisher {
 
     private BrokerEvent event(Notification notification, MessageProperties properties, long number) {
         long now = facilities.platform().currentTimeMillis();
-        return BrokerEvent.of(
-                requireNonNull(notification, "notification"),
-                properties,
-                self.member(),
-                self.incarnation(),
-                number,
-                now);
+        return BrokerEvent.of(notification, properties, self.member(), self.incarnation(), number, now);
     }
 
     private boolean atMostOnce(BrokerEvent event, boolean mayWait, @Nullable OpenReceipt receipt) {

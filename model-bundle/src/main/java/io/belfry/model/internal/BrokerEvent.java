@@ -45,6 +45,12 @@ public final class BrokerEvent {
     /** The notification, or the bytes that were received. */
     private final Object source;
 
+    /**
+     * The source again, if it is a notification. A class remembers only the last interface that it was cast to (JDK-8180450), so
+     * casts to this one would have every core fight over that with the listeners' casts to theirs.
+     */
+    private final @Nullable Notification notification;
+
     private final MessageProperties properties;
     private final String defaultPublisherId;
     private final long idHigh;
@@ -61,12 +67,14 @@ public final class BrokerEvent {
 
     private BrokerEvent(
             Object source,
+            @Nullable Notification notification,
             MessageProperties properties,
             String defaultPublisherId,
             long idHigh,
             long idLow,
             long timeMillis) {
         this.source = source;
+        this.notification = notification;
         this.properties = properties;
         this.defaultPublisherId = defaultPublisherId;
         this.idHigh = idHigh;
@@ -87,13 +95,14 @@ public final class BrokerEvent {
             long idLow,
             long timeMillis) {
         return new BrokerEvent(
-                requireNonNull(n, "notification"), properties, defaultPublisherId, idHigh, idLow, timeMillis);
+                requireNonNull(n, "notification"), n, properties, defaultPublisherId, idHigh, idLow, timeMillis);
     }
 
     /** An event from another member. It takes the array over, and does not look into it yet. */
     @SuppressWarnings("EnumOrdinal") // The table is built from the same values.
     public static BrokerEvent received(byte[] bytes, Priority priority, Guarantee guarantee, int sizeEstimate) {
-        BrokerEvent event = new BrokerEvent(bytes, ENVELOPES[priority.ordinal()][guarantee.ordinal()], "", 0, 0, 0);
+        BrokerEvent event =
+                new BrokerEvent(bytes, null, ENVELOPES[priority.ordinal()][guarantee.ordinal()], "", 0, 0, 0);
         event.sizeEstimate = sizeEstimate;
         return event;
     }
@@ -105,7 +114,7 @@ public final class BrokerEvent {
         }
         return source instanceof JsonNotification json
                 ? EventKind.named(json.eventType())
-                : EventKind.of(((Notification) source).getClass());
+                : EventKind.of(local().getClass());
     }
 
     /** The approximate heap size with context and metadata, found without encoding. A received event has its sender's estimate. */
@@ -113,7 +122,7 @@ public final class BrokerEvent {
         int size = sizeEstimate;
         if (size == 0 && !(source instanceof byte[])) {
             long sum = OVERHEAD
-                    + Payloads.sizeOf((Notification) source)
+                    + Payloads.sizeOf(local())
                     + publisherId().length()
                     + SizeWalk.ofJson(properties.context())
                     + SizeWalk.ofJson(properties.metadata());
@@ -177,7 +186,7 @@ public final class BrokerEvent {
     private WireWriter write(EventLimits limits, byte[] names) {
         WireWriter out = WireWriter.start(limits.maxBytes(), limits.maxDepth());
         out.header(idHigh, idLow, timeMillis, names);
-        Payloads.write(out, (Notification) source);
+        Payloads.write(out, local());
         new EventOrigin(publisherId(), properties.context(), properties.metadata()).write(out);
         return out;
     }
@@ -264,6 +273,17 @@ public final class BrokerEvent {
         return source;
     }
 
+    /** Null for a received event. */
+    @Nullable
+    Notification notification() {
+        return notification;
+    }
+
+    @SuppressWarnings("NullAway") // Only for an event that was published here. Objects.requireNonNull would cast it.
+    private Notification local() {
+        return notification;
+    }
+
     /** The name of the publisher's class; empty for a schemaless event. */
     String className() {
         if (source instanceof byte[] bytes) {
@@ -281,7 +301,7 @@ public final class BrokerEvent {
         try {
             return source instanceof byte[] bytes
                     ? WireReader.read(bytes, header(bytes).bodyOffset(), reading)
-                    : WireReader.read(Payloads.encode((Notification) source), 0, reading);
+                    : WireReader.read(Payloads.encode(local()), 0, reading);
         } catch (ValueException e) {
             throw EventFormatException.cannot("read", eventType(), e);
         }
@@ -290,7 +310,7 @@ public final class BrokerEvent {
     /** As {@link Payloads#find}. */
     @Nullable
     Object findInPayload(Pointer pointer) {
-        return source instanceof byte[] ? pointer.find(payload(), 0) : Payloads.find((Notification) source, pointer);
+        return source instanceof byte[] ? pointer.find(payload(), 0) : Payloads.find(local(), pointer);
     }
 
     /** Looks up a metadata value. The default {@code message_id} and {@code timestamp} are made only if the pointer names one. */

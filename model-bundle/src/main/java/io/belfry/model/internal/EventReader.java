@@ -7,6 +7,7 @@ import io.belfry.model.mapping.Codecs;
 import io.belfry.model.mapping.Payloads;
 import io.belfry.model.wire.EventHeader;
 import io.belfry.model.wire.WireReader;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns events into what one subscription's listener takes. Thread-safe. */
 public final class EventReader<T extends Notification> {
     private static final int MAX_REMEMBERED = 256;
+    private static final int RECENT = 8;
 
     /** From this size, a copy for each listener would take more memory than sharing one takes time. */
     private static final int SHARED_FROM_BYTES = 4096;
@@ -31,8 +33,8 @@ public final class EventReader<T extends Notification> {
     private final Map<String, Target> family = new HashMap<>();
 
     private final Map<Names, Optional<Target>> loaded = new ConcurrentHashMap<>();
-    /** Events tend to come in runs of one type, and this one's are recognised without parsing their header. */
-    private @Nullable Target latest;
+    /** The types that came last, whose events are recognised without parsing their header. Threads that race lose no more than that. */
+    private final @Nullable Target[] recent = new Target[RECENT];
 
     private record Names(String type, String className) {}
 
@@ -83,28 +85,30 @@ public final class EventReader<T extends Notification> {
      *
      * @throws EventFormatException if there is no class for it, a field does not fit, or its bytes are damaged
      */
+    @SuppressWarnings("unchecked") // It has just been tested.
     public T read(BrokerEvent event) {
-        Object source = event.source();
-        return type.cast(type.isInstance(source) ? source : convert(event));
+        Notification local = event.notification();
+        return local != null && type.isInstance(local) ? (T) local : type.cast(convert(event));
     }
 
     private Object convert(BrokerEvent event) {
         if (type.equals(JsonNotification.class)) {
             return event.forms().schemaless();
         }
-        Target target = latest;
         boolean large = event.sizeEstimate() >= SHARED_FROM_BYTES;
-        if (target != null && !large && event.source() instanceof byte[] bytes) {
-            int body = EventHeader.bodyAfter(target.kind.wireNames(), bytes);
-            if (body >= 0) {
-                try {
-                    return WireReader.read(bytes, body, target.reading);
-                } catch (ValueException e) {
-                    throw EventFormatException.cannot("read", target.kind.name(), e);
+        if (!large && event.source() instanceof byte[] bytes) {
+            for (Target known : recent) {
+                int body = known == null ? -1 : EventHeader.bodyAfter(known.kind.wireNames(), bytes);
+                if (known != null && body >= 0) {
+                    try {
+                        return WireReader.read(bytes, body, known.reading);
+                    } catch (ValueException e) {
+                        throw EventFormatException.cannot("read", known.kind.name(), e);
+                    }
                 }
             }
         }
-        target = targetOf(event);
+        Target target = targetOf(event);
         if (target == null) {
             if (takesJson) {
                 return event.forms().schemaless();
@@ -115,7 +119,10 @@ public final class EventReader<T extends Notification> {
                     new ValueException("the subscriber sees no record of that name that is a " + type.getName()
                             + "; import the record's package, or subscribe to JsonNotification"));
         }
-        latest = target;
+        if (!Arrays.asList(recent).contains(target)) {
+            System.arraycopy(recent, 0, recent, 1, RECENT - 1);
+            recent[0] = target;
+        }
         try {
             return large ? event.forms().record(target.record, target.reading) : event.readPayload(target.reading);
         } catch (EventFormatException e) {

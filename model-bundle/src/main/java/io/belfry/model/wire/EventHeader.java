@@ -38,6 +38,7 @@ public record EventHeader(long idHigh, long idLow, long timeMillis, String type,
         int end = NAMES_OFFSET + names.length;
         return event.length >= end
                         && event[0] == VERSION
+                        && event[NAMES_OFFSET + 1] == names[1]
                         && Arrays.equals(event, NAMES_OFFSET, end, names, 0, names.length)
                 ? end
                 : -1;

@@ -36,6 +36,15 @@ final class DeltaCodec {
         }
     }
 
+    /** Whether a quarter of a message's words are as before. For less, a patch takes both ends longer than the bytes that it saves. */
+    boolean isWorthPatching(byte[] message, int count) {
+        int left = count / WORD * 3 / 4;
+        for (int at = 0; left >= 0 && at + Byte.SIZE * WORD <= count; at += Byte.SIZE * WORD) {
+            left -= Integer.bitCount(differingOfEight(message, at));
+        }
+        return left >= 0;
+    }
+
     /**
      * Takes a message, and writes its patch: its length, a bit for each whole word, the words whose bit is set, and the
      * bytes after the last whole word.

@@ -70,7 +70,9 @@ public final class Packer {
     }
 
     private boolean isPatchShorter() {
-        if (message.size() < MIN_PATCHED_BYTES || message.size() > DeltaCodec.MAX_BYTES) {
+        if (message.size() < MIN_PATCHED_BYTES
+                || message.size() > DeltaCodec.MAX_BYTES
+                || !deltas.isWorthPatching(message.array(), message.size())) {
             deltas.keep(message.array(), 0, message.size());
             return false;
         }
