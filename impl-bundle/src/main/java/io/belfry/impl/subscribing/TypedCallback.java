@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 record TypedCallback<T extends Notification>(List<String> types, EventDecoder<T> reader, Call<T> call)
         implements ListenerSpec<T> {
     @FunctionalInterface
-    interface Call<T> {
+    interface Call<T extends Notification> {
         /** Returns the stage of an asynchronous listener, or null. */
         @Nullable
         CompletionStage<?> make(T notification, BrokerEvent event) throws Exception;
     }
 
     @FunctionalInterface
-    interface BlockingCall<T> {
+    interface BlockingCall<T extends Notification> {
         void make(T notification, BrokerEvent event) throws Exception;
     }
 
