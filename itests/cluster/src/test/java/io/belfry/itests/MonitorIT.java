@@ -175,7 +175,8 @@ class MonitorIT {
     @Test
     void aDeepTopicComesBeforeAnEmptyOneAndOneThatRejectsSaysSo() {
         node(1).exec("belfry:topic-create --attribute QuotaBytes=1024 page-a; belfry:topic-bind page-a large");
-        node(1).exec("belfry:topic-create page-z; belfry:topic-bind page-z probe:numbered");
+        node(1).exec(
+                        "belfry:topic-create --attribute DelaySeconds=900 page-z; belfry:topic-bind page-z probe:numbered");
         try {
             node(1).exec("probe:publish --at-least-once 0 100");
             page.open(node(1));
@@ -185,7 +186,10 @@ class MonitorIT {
                 assertThat(page.texts("#topics tbody tr"))
                         .filteredOn(row -> row.startsWith("page-"))
                         .satisfiesExactly(
-                                deep -> assertThat(deep).startsWith("page-z").doesNotContain("rejecting"),
+                                deep -> assertThat(deep)
+                                        .startsWith("page-z")
+                                        .contains("100 delayed")
+                                        .doesNotContain("rejecting"),
                                 full -> assertThat(full).startsWith("page-a").contains("rejecting"));
             });
             assertThat(page.texts("#topics [data-heading=Rejected]")).anyMatch(cell -> cell.matches(".*[1-9]\\d*"));

@@ -170,6 +170,12 @@ public final class PageFigures {
                 .with("shards", topic.shards())
                 .with("visible", topic.visible())
                 .with("leased", topic.leased())
+                .with(
+                        "delayed",
+                        topic.consumers().stream()
+                                .filter(consumer -> consumer.name().equals(topic.name()))
+                                .mapToLong(ConsumerView::delayed)
+                                .sum())
                 .with("bytes", topic.bytes())
                 .with("ageMillis", topic.oldestAge().toMillis())
                 .with("greatestLag", greatestLag(topic))
@@ -205,6 +211,7 @@ public final class PageFigures {
                 .with("pushFails", HealthDiagnosis.isPushFailing(consumer))
                 .with("visible", consumer.visible())
                 .with("leased", consumer.leased())
+                .with("delayed", consumer.delayed())
                 .with("bytes", consumer.bytes())
                 .with("ageMillis", consumer.oldestAge().toMillis())
                 .with("lost", consumer.dropped() + consumer.expired())

@@ -50,7 +50,7 @@ function row(topic, history, parent) {
     h('td', {}, drain, topic.hasProblem && badge('bad', 'has a problem'), rejecting > 0 && badge('bad', 'rejecting')),
     plotted(plot(history.points(['depth', name], depth), 'calm', count), count(depth)),
     plotted(plot(history.points(['age', name], topic.ageMillis), 'aged', age, 10_000), depth > 0 ? age(topic.ageMillis) : NONE),
-    figure(count(topic.leased)),
+    figure(count(topic.leased), topic.delayed > 0 && h('span', { class: 'quiet' }, ` (${count(topic.delayed)} delayed)`)),
     figure(bytes(topic.bytes)),
     figure(parent ? NONE : rate(history.rate(['pushed', name], topic.pushed))),
     losses(parent ? null : topic.rejected, rejecting),
