@@ -2,7 +2,6 @@ package io.belfry.testkit.internal.check;
 
 import io.belfry.testkit.internal.history.History;
 import io.belfry.testkit.internal.history.RunFact;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -31,7 +30,7 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
         Findings findings = new Findings();
         ClientLifetimes lifetimes = checkNotifications(history, RunConditions.REAL, findings);
         checkStorage(history, lifetimes, drained, findings);
-        new OwnerChecker(history, lifetimes, findings, RunConditions.REAL_ABSENCE_LIMIT).check();
+        new OwnerChecker(history, lifetimes, findings).check();
         return findings.verdict();
     }
 
@@ -49,7 +48,7 @@ public record HistoryVerdict(List<String> broken, List<String> unsettled, long l
         Findings findings = new Findings();
         ClientLifetimes lifetimes = new ClientLifetimes(history);
         new ClientChecker(history, lifetimes, findings).check();
-        new OwnerChecker(history, lifetimes, findings, Duration.ZERO).check();
+        new OwnerChecker(history, lifetimes, findings).check();
         return findings.verdict().faults();
     }
 

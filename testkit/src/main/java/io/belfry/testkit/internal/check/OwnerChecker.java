@@ -7,7 +7,6 @@ import io.belfry.testkit.internal.history.HistoryLine;
 import io.belfry.testkit.internal.history.Operation;
 import io.belfry.testkit.internal.history.OwnerFact;
 import io.belfry.testkit.internal.workload.OwnerClient;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -45,7 +44,6 @@ final class OwnerChecker {
     private final ClientLifetimes lifetimes;
     private final Findings findings;
     private final Separations separations;
-    private final long lettingGoNanos;
     private final Map<Long, Operation<OwnerFact.Issue>> events;
     private final Map<Long, Instance> instances = new HashMap<>();
 
@@ -62,14 +60,7 @@ final class OwnerChecker {
 
     private long lastToken;
 
-    /**
-     * Makes one.
-     *
-     * @param lettingGo how much longer two that came to own a key while apart may both keep it. On a busy machine the handover that
-     *     ends that can take as long as it waits for a member.
-     */
-    OwnerChecker(History history, ClientLifetimes lifetimes, Findings findings, Duration lettingGo) {
-        lettingGoNanos = lettingGo.toNanos();
+    OwnerChecker(History history, ClientLifetimes lifetimes, Findings findings) {
         this.history = history;
         this.lifetimes = lifetimes;
         this.findings = findings;
@@ -119,11 +110,11 @@ final class OwnerChecker {
             instance.token = told.token();
             lastToken = Math.max(lastToken, told.token());
         }
-        checkAlone(instance, told.gained(), at, at);
+        checkAlone(instance, told.gained(), at);
     }
 
     /** A frozen holder cannot hear that its lease has run out, and may be in the middle of an event. Its token fences it. */
-    private void checkAlone(Instance instance, int keys, long apartSince, long at) {
+    private void checkAlone(Instance instance, int keys, long at) {
         for (Instance other : owners) {
             if (!other.equals(instance)
                     && other.policy.equals(instance.policy)
@@ -132,7 +123,7 @@ final class OwnerChecker {
                     && instance.endsAt > at) {
                 boolean allowed = instance.isExclusive()
                         ? separations.wasFrozen(other.token < instance.token ? other.host : instance.host, at)
-                        : separations.anyDuring(apartSince, at);
+                        : separations.anyDuring(at, at);
                 if (!allowed) {
                     findings.broken((instance.isExclusive() ? "Two active instances: " : "Two owners of a key: ")
                             + instance.name + " and " + other.name + " at " + at);
@@ -146,7 +137,7 @@ final class OwnerChecker {
         if (instance.left || !issue.policy().equals(instance.policy) || (instance.keys & (1 << issue.key())) == 0) {
             findings.broken("Handled without its key: " + instance.name + " had " + event);
         }
-        checkAlone(instance, 1 << issue.key(), at - lettingGoNanos, at);
+        checkAlone(instance, 1 << issue.key(), at);
         boolean apart = separations.anyDuring(event.beganAt(), at);
         Instance earlier = handlers.put(event.id(), instance);
         if (earlier != null) {
