@@ -169,7 +169,8 @@ class BucketsTest {
         join(buckets.bind("devices", good));
 
         assertThat(List.of(
-                        List.of(binding().event("s3:ObjectCreated:Cop").build()), List.of(binding().regex("(").build()),
+                        List.of(binding().event("s3:ObjectCreated:Cop").build()),
+                        List.of(binding().regex("(").build()),
                         List.of(binding().prefix("\n").build()),
                         List.of(BucketBinding.builder("", "t").build()),
                         List.of(good, good)))
