@@ -51,7 +51,7 @@ final class RuleReader {
 
     RuleReader(Map<String, ?> properties) {
         Map<String, ?> written = SettingsFile.read(properties);
-SettingsFile.keys(written).forEach(key -> unread.put(key, written.get(key)));
+        SettingsFile.keys(written).forEach(key -> unread.put(key, written.get(key)));
     }
 
     BridgeSettings settings() {
