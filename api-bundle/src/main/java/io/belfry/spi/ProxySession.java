@@ -19,6 +19,12 @@ public interface ProxySession extends AutoCloseable {
      */
     void send(String member, byte[] frame);
 
+    /**
+     * A reachable member has acknowledged no frame for four seconds. A provider whose heartbeats have a connection of their own should
+     * replace the one for frames, which may be in TCP's back-off. Frames under way may be lost. It must not wait.
+     */
+    default void reconnect(String member) {}
+
     /** Takes a new list of members. Everything else in the plan, and this member's own address, is unchanged. */
     void update(ClusterPlan plan);
 

@@ -45,6 +45,18 @@ class AtLeastOnceTest extends ClusterFixture {
     }
 
     @Test
+    void aConnectionThatCarriesNoFramesWhileItsMemberIsReachableIsReplaced() {
+        simulate(2);
+        Heard heard = listen(2, Selectors.all());
+        cluster.hosts().network().stall("node-1", "node-2");
+
+        Receipt receipt = cluster.await(publish(1, 1, AT_LEAST_ONCE));
+
+        assertThat(receipt.delivered()).isTrue();
+        assertThat(heard.count()).isOne();
+    }
+
+    @Test
     void anActionThatBlocksOnOneReceiptDoesNotHoldUpTheOthers() {
         runOnThreads(1);
         Heard heard = listen(1, Selectors.local()).block();

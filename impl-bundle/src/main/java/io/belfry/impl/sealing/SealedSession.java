@@ -85,6 +85,11 @@ public final class SealedSession implements ProxySession {
     }
 
     @Override
+    public void reconnect(String member) {
+        carrier().reconnect(member);
+    }
+
+    @Override
     public void update(ClusterPlan plan) {
         carrier().update(plan);
     }

@@ -25,6 +25,9 @@ final class LinkSender {
     private static final int FRAMES_PER_RUN = 16;
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
 
+    /** Four seconds: longer than the pause that no provider notices. In ticks, so that a pause of this process does not count. */
+    private static final int RECONNECT_TICKS = 40;
+
     private final MemberLink link;
     private final Facilities facilities;
     private final SimpleMessageDispatcher simple;
@@ -45,6 +48,10 @@ final class LinkSender {
 
     /** Whether the window was full. Otherwise an acknowledgement of plain frames need wake nobody. */
     private volatile boolean stalled;
+
+    // For the thread that ticks.
+    private long acknowledgedAtTick;
+    private int unansweredTicks;
 
     LinkSender(
             MemberLink link,
@@ -90,6 +97,15 @@ final class LinkSender {
 
     void resendAll() {
         resendDue.set(true);
+    }
+
+    /** Counts a tick, and returns whether frames have now waited so long in vain that the provider should connect anew. */
+    boolean tickUnanswered() {
+        long acknowledged = theirs.position();
+        boolean stuck = link.isUsable() && acknowledged != position && acknowledged == acknowledgedAtTick;
+        acknowledgedAtTick = acknowledged;
+        unansweredTicks = stuck ? unansweredTicks + 1 : 0;
+        return stuck && unansweredTicks % RECONNECT_TICKS == 0;
     }
 
     boolean awaitsAck() {

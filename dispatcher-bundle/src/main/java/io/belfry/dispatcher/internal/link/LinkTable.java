@@ -96,7 +96,16 @@ public final class LinkTable {
     }
 
     /** Sends what is due, and forgets the members that have been away for longer than the grace period. */
-    public synchronized void tick(long graceNanos) {
+    public void tick(long graceNanos) {
+        tickLinks(graceNanos);
+        ProxySession current = session;
+        if (current != null) {
+            // Without the lock, which the provider's threads take.
+            links.values().forEach(link -> link.watchFrames(current));
+        }
+    }
+
+    private synchronized void tickLinks(long graceNanos) {
         for (MemberLink link : List.copyOf(links.values())) {
             if (link.absentNanos() > graceNanos && (link.isEstablished() || !link.isReachable())) {
                 replace(link, MemberLink.Ending.FORGOTTEN);

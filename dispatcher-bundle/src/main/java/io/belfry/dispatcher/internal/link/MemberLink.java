@@ -290,6 +290,14 @@ public final class MemberLink {
         }
     }
 
+    /** Has the provider connect anew if its heartbeats pass, but no frame does. Once a tick. */
+    void watchFrames(ProxySession session) {
+        if (sender.tickUnanswered()) {
+
+            session.reconnect(member);
+        }
+    }
+
     /** Tells the other end every total now, without waiting to be asked. */
     void settleAccounts() {
         if (usable) {

@@ -79,7 +79,8 @@ record NodeCustomizer(Setup setup, NetworkRules networkRules, Clocks clocks) imp
     private void configureBelfry(KarafNode node) throws IOException {
         admit(node, node.name());
         node.set("io.belfry", "queue.capacity", 32);
-        node.set("io.belfry", "receipt.deadline.millis", 10_000);
+        // Past the absence limit, so that receipts end in both ways.
+        node.set("io.belfry", "receipt.deadline.millis", 14_000);
         node.set("io.belfry", "absence.limit.millis", RunConditions.REAL_ABSENCE_LIMIT.toMillis());
         node.set("io.belfry.data", "folder", LoopDisk.DATA);
         node.set("io.belfry.data", "commit.deadline.millis", 10_000);

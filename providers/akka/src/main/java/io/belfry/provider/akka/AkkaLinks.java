@@ -1,8 +1,10 @@
 package io.belfry.provider.akka;
 
 import akka.actor.ActorRef;
+import akka.actor.Address;
 import io.belfry.spi.ProxyListener;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The way to each reachable member. The actor changes it, and the broker's threads send through it. */
@@ -27,6 +29,11 @@ final class AkkaLinks {
 
     boolean reaches(String member) {
         return routes.receivers().containsKey(member);
+    }
+
+    Optional<Address> addressOf(String member) {
+        return Optional.ofNullable(routes.receivers().get(member))
+                .map(actor -> actor.path().address());
     }
 
     void receive(String member, byte[] frame) {

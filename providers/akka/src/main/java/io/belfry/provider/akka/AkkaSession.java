@@ -1,6 +1,7 @@
 package io.belfry.provider.akka;
 
 import akka.actor.ActorSystem;
+import akka.actor.ExtendedActorSystem;
 import akka.actor.Props;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
@@ -83,6 +84,16 @@ final class AkkaSession implements ProxySession {
                     "A frame of %d bytes is over the limit of %d".formatted(frame.length, MAX_FRAME_BYTES));
         }
         links.send(member, frame);
+    }
+
+    @Override
+    public void reconnect(String member) {
+        AkkaEngine running = engine;
+        if (running != null) {
+            links.addressOf(member)
+                    .ifPresent(
+                            address -> ArteryConnections.redialFrames((ExtendedActorSystem) running.system(), address));
+        }
     }
 
     @Override

@@ -24,20 +24,28 @@ final class ArteryConnections {
 
     /** Does what Artery does with idle streams. It has no API for that. */
     static void redial(ExtendedActorSystem system, Address address) {
-        var transport = (ArteryTransport) ((RemoteActorRefProvider) system.provider()).transport();
-        Association association = transport.association(address);
-        Throwable idle = Association.OutboundStreamStopIdleSignal$.MODULE$;
-        abort(association.associationState().controlIdleKillSwitch(), idle);
-        streamsOf(association)
-                .get(Association.OrdinaryQueueIndex())
-                .foreach(stream -> abort(stream.streamKillSwitch(), idle));
+        abort(association(system, address).associationState().controlIdleKillSwitch());
+        redialFrames(system, address);
     }
 
-    private static boolean abort(@Nullable SharedKillSwitch stream, Throwable cause) {
+    /** Leaves the connection of the heartbeats alone. */
+    static void redialFrames(ExtendedActorSystem system, Address address) {
+        abort(frameStream(system, address));
+    }
+
+    static @Nullable SharedKillSwitch frameStream(ExtendedActorSystem system, Address address) {
+        var stream = streamsOf(association(system, address)).get(Association.OrdinaryQueueIndex());
+        return stream.isEmpty() ? null : stream.get().streamKillSwitch();
+    }
+
+    private static Association association(ExtendedActorSystem system, Address address) {
+        return ((ArteryTransport) ((RemoteActorRefProvider) system.provider()).transport()).association(address);
+    }
+
+    private static void abort(@Nullable SharedKillSwitch stream) {
         if (stream != null) {
-            stream.abort(cause);
+            stream.abort(Association.OutboundStreamStopIdleSignal$.MODULE$);
         }
-        return stream != null;
     }
 
     @SuppressWarnings("unchecked") // As the field is declared.

@@ -5,6 +5,9 @@ import static io.belfry.provider.akka.AkkaNodes.seat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import akka.actor.ExtendedActorSystem;
+import akka.stream.javadsl.Sink;
+import akka.stream.javadsl.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +58,25 @@ class FramesTest {
         assertThat(receiver.frames).hasSameSizeAs(sent);
         assertArrive(sent);
         closing.join();
+    }
+
+    @Test
+    void aReconnectReplacesTheConnectionOfTheFramesAndTheMemberStaysReachable() {
+        assertArrive(send(1, 100));
+        var system = (ExtendedActorSystem) sender.session.system();
+        var old = ArteryConnections.frameStream(system, receiver.address());
+        var ended = Source.never().via(old.flow()).runWith(Sink.ignore(), system);
+        sender.reachableReports.clear();
+
+        sender.session.reconnect("b");
+
+        eventually(() -> assertThat(ended).isCompletedExceptionally());
+        eventually(() -> {
+            send(1, 100);
+            assertThat(receiver.frames).isNotEmpty();
+        });
+        assertThat(ArteryConnections.frameStream(system, receiver.address())).isNotSameAs(old);
+        assertThat(sender.reachableReports).isEmpty();
     }
 
     private List<byte[]> send(int count, int size) {

@@ -13,8 +13,8 @@ import java.time.Duration;
  */
 public record RunConditions(
         boolean hadOutage, boolean hadExpiry, boolean hadOtherListeners, long calmFrom, Duration absenceLimit) {
-    /** The absence limit that real nodes run with at least. */
-    public static final Duration REAL_ABSENCE_LIMIT = Duration.ofSeconds(6);
+    /** The absence limit that real nodes run with at least. A cold node among five on two cores needs up to 9 s to meet the others. */
+    public static final Duration REAL_ABSENCE_LIMIT = Duration.ofSeconds(10);
 
     /** On a busy machine any member can fall silent at any time. */
     static final RunConditions REAL = new RunConditions(true, false, true, History.NEVER, REAL_ABSENCE_LIMIT);

@@ -32,6 +32,7 @@ public final class Network {
     private final Map<String, Port> ports = new TreeMap<>();
     private final Map<Direction, Wire> wires = new LinkedHashMap<>();
     private final Set<Direction> cuts = new HashSet<>();
+    private final Set<Direction> stalled = new HashSet<>();
     private final Set<String> frozen = new HashSet<>();
     private NetworkConditions conditions = NetworkConditions.FAIR;
 
@@ -74,6 +75,11 @@ public final class Network {
     /** Holds a member's frames, both ways, and nobody notices. */
     public synchronized void freeze(String member) {
         frozen.add(member);
+    }
+
+    /** Loses all frames in one direction until their sender connects anew, as TCP's back-off would. Nobody notices. */
+    public synchronized void stall(String from, String to) {
+        stalled.add(new Direction(from, to));
     }
 
     /** Ends every cut and freeze. The network conditions, such as loss and delay, stay. */
@@ -143,7 +149,11 @@ public final class Network {
     }
 
     private synchronized void carry(Port from, String to, byte[] frame) {
-        if (!from.isPluggedIn() || cuts.contains(new Direction(from.member, to)) || chance(conditions.loss())) {
+        var direction = new Direction(from.member, to);
+        if (!from.isPluggedIn()
+                || cuts.contains(direction)
+                || stalled.contains(direction)
+                || chance(conditions.loss())) {
             return;
         }
         byte[] sent = frame;
@@ -188,6 +198,13 @@ public final class Network {
                 throw new IllegalArgumentException("A frame of " + frame.length + " bytes is too large.");
             }
             carry(this, to, frame);
+        }
+
+        @Override
+        public void reconnect(String to) {
+            synchronized (Network.this) {
+                stalled.remove(new Direction(member, to));
+            }
         }
 
         @Override
