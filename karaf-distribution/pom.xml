@@ -64,6 +64,10 @@
         </includes>
         <targetPath>prometheus</targetPath>
       </resource>
+      <resource>
+        <directory>src/main/systemd</directory>
+        <targetPath>systemd</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
