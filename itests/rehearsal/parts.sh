@@ -19,8 +19,8 @@ rehearse_archive() {
   open_hosts archive
   for host in 1 2 3; do
     give "$host" "${previous:-$archive}" "${archive##*/}"
-    quietly follow "$host" docs/hosts.md '1. Unpack'
-    quietly follow "$host" docs/hosts.md '2. Add a login, and start'
+    quietly follow "$host" docs/how-to/hosts.md '1. Unpack'
+    quietly follow "$host" docs/how-to/hosts.md '2. Add a login, and start'
   done
   form_cluster
   run_starter
@@ -28,6 +28,7 @@ rehearse_archive() {
   go_back
   back_up_and_restore
   lose_the_majority
+  run_as_the_unit
   close_hosts
 }
 
@@ -39,7 +40,7 @@ rehearse_kar() {
     give "$host" "${stock[0]}" karaf.tar.gz
     give "$host" "$kar"
     quietly on "$host" 'mkdir belfry; tar xzf karaf.tar.gz -C belfry --strip-components=1'
-    quietly follow "$host" docs/hosts.md '2. Add a login, and start'
+    quietly follow "$host" docs/how-to/hosts.md '2. Add a login, and start'
   done
   for host in 1 2 3; do
     eventually console "$host" kar:list
@@ -52,21 +53,21 @@ rehearse_kar() {
 }
 
 install_kar() {
-  quietly prints node- follow "$1" docs/install.md 'Into your own Karaf'
+  quietly prints node- follow "$1" docs/how-to/install.md 'Into your own Karaf'
 }
 
 form_cluster() {
   local host
   for host in 1 2 3; do
     eventually console "$host" belfry:members
-    quietly follow "$host" docs/hosts.md '3. List the members'
+    quietly follow "$host" docs/how-to/hosts.md '3. List the members'
   done
   eventually prints node-3 console 1 belfry:members
-  quietly follow 1 docs/hosts.md '4. Make the keys'
-  quietly follow 1 docs/hosts.md '4. Make the keys' 2
+  quietly follow 1 docs/how-to/hosts.md '4. Make the keys'
+  quietly follow 1 docs/how-to/hosts.md '4. Make the keys' 2
   await_health 1 2 3
-  quietly follow 2 docs/hosts.md '6. Send an event'
-  quietly follow 1 docs/hosts.md '6. Send an event' 2
+  quietly follow 2 docs/how-to/hosts.md '6. Send an event'
+  quietly follow 1 docs/how-to/hosts.md '6. Send an event' 2
   quietly prints '"publisher_id":"node-1".*"site":"north"' on 2 'cat heard.jsonl'
   say "  Three members with keys are one cluster, and node-2 heard node-1"
 }
@@ -74,7 +75,7 @@ form_cluster() {
 await_health() {
   local host
   for host; do
-    eventually prints 'node-1 node-2 node-3' follow "$host" docs/hosts.md '5. Check'
+    eventually prints 'node-1 node-2 node-3' follow "$host" docs/how-to/hosts.md '5. Check'
   done
 }
 
@@ -99,7 +100,7 @@ upgrade_distribution() {
   quietly console 1 $'belfry:topic-create work\nbelfry:topic-bind work job'
   for host in 1 2 3; do
     other=$((host % 3 + 1))
-    quietly follow "$host" docs/hosts.md 'Stopping a node'
+    quietly follow "$host" docs/how-to/hosts.md 'Stopping a node'
     eventually console "$other" "belfry:data-put config /without/node-$host true"
     quietly console "$other" "belfry:publish --guarantee at-least-once job '{\"without\":$host}'"
     give "$host" "$archive"
@@ -111,23 +112,23 @@ upgrade_distribution() {
 }
 
 upgrade() {
-  quietly follow "$1" docs/upgrading.md 'The distribution'
-  quietly follow "$1" docs/upgrading.md 'The distribution' 2
-  eventually follow "$1" docs/upgrading.md 'The distribution' 3
+  quietly follow "$1" docs/how-to/upgrading.md 'The distribution'
+  quietly follow "$1" docs/how-to/upgrading.md 'The distribution' 2
+  eventually follow "$1" docs/how-to/upgrading.md 'The distribution' 3
 }
 
 # A member without its data would get it from the leader unnoticed, so a mark in the folder shows that it came along.
 go_back() {
-  quietly follow 3 docs/hosts.md 'Stopping a node'
+  quietly follow 3 docs/how-to/hosts.md 'Stopping a node'
   quietly on 3 'touch belfry/belfry-data/mark belfry.old/old-release'
-  if follow 3 docs/upgrading.md 'The distribution' 2>/dev/null; then
+  if follow 3 docs/how-to/upgrading.md 'The distribution' 2>/dev/null; then
     fail "An upgrade went ahead, though the last one's belfry.old was still there."
   fi
-  quietly follow 3 docs/upgrading.md 'Going back'
+  quietly follow 3 docs/how-to/upgrading.md 'Going back'
   await_health 3
   quietly on 3 'ls belfry/belfry-data/mark belfry/old-release'
   expect_the_work 3
-  quietly follow 3 docs/hosts.md 'Stopping a node'
+  quietly follow 3 docs/how-to/hosts.md 'Stopping a node'
   upgrade 3
   quietly on 3 'rm belfry/belfry-data/mark'
   say "  Took node-3 back to the release before, and upgraded it again"
@@ -145,18 +146,18 @@ expect_the_work() {
 
 back_up_and_restore() {
   local host
-  quietly follow 1 docs/backup.md 'Exporting the trees'
+  quietly follow 1 docs/how-to/backup.md 'Exporting the trees'
   quietly console 2 $'belfry:data-delete config /without\nbelfry:data-put config /mistake 1'
-  quietly follow 1 docs/backup.md 'Importing the trees'
+  quietly follow 1 docs/how-to/backup.md 'Importing the trees'
   expect_the_work 3
   say "  An import undid a mistake"
 
-  quietly follow 3 docs/hosts.md 'Stopping a node'
-  quietly follow 3 docs/backup.md 'Copying a replica'
+  quietly follow 3 docs/how-to/hosts.md 'Stopping a node'
+  quietly follow 3 docs/how-to/backup.md 'Copying a replica'
   await_health 3
   quietly console 2 $'belfry:topic-delete --force work\nbelfry:data-put config /mistake 2'
   for host in 1 2 3; do
-    quietly follow "$host" docs/hosts.md 'Stopping a node'
+    quietly follow "$host" docs/how-to/hosts.md 'Stopping a node'
   done
   restore_from 3
   expect_the_work 1 2 3
@@ -169,7 +170,7 @@ restore_from() {
   local host
   for host in 1 2 3; do
     ((host == $1)) || give "$host" "$(home_of "$1")/replica.tar.gz"
-    quietly follow "$host" docs/backup.md 'Restoring a cluster'
+    quietly follow "$host" docs/how-to/backup.md 'Restoring a cluster'
   done
   for host in 1 2 3; do
     quietly on "$host" belfry/bin/start
@@ -186,17 +187,33 @@ lose_the_majority() {
   done
   quietly console 2 'belfry:data-export --local ../survivor.jsonl'
   quietly prints '"node-3":true' on 2 'cat survivor.jsonl'
-  quietly prints '"applied_index":[1-9]' follow 2 docs/backup.md 'Most voters are lost, and there is no backup'
-  quietly follow 2 docs/hosts.md 'Stopping a node'
-  quietly follow 2 docs/backup.md 'Most voters are lost, and there is no backup' 2
+  quietly prints '"applied_index":[1-9]' follow 2 docs/how-to/backup.md 'Most voters are lost, and there is no backup'
+  quietly follow 2 docs/how-to/hosts.md 'Stopping a node'
+  quietly follow 2 docs/how-to/backup.md 'Most voters are lost, and there is no backup' 2
   restore_from 2
   expect_the_work 1 2 3
   say "  With two disks of three lost, the survivor's replica restored all"
 }
 
+# What systemd would do with the unit: run its command in the foreground, and end it with SIGTERM.
+run_as_the_unit() {
+  local unit command expected status=0 pid
+  unit=$(home_of 1)/belfry/systemd/belfry.service
+  command=$(sed -n 's#^ExecStart=/home/belfry/##p' "$unit")
+  expected=$(sed -n 's/^SuccessExitStatus=//p' "$unit")
+  quietly follow 1 docs/how-to/hosts.md 'Stopping a node'
+  on 1 "echo \$\$ > unit.pid; exec $command" </dev/null >/dev/null 2>&1 &
+  pid=$!
+  await_health 1
+  quietly on 1 'cmp <(tr -d "\n" < unit.pid) belfry/karaf.pid && kill "$(cat unit.pid)"'
+  wait "$pid" || status=$?
+  ((status == expected)) || fail "The unit's command ended with $status, and the unit expects $expected."
+  say "  The systemd unit's command ran node-1, and SIGTERM stopped it"
+}
+
 upgrade_kar() {
   quietly console 1 'belfry:data-put config /before true'
-  quietly follow 3 docs/upgrading.md 'Your own Karaf'
+  quietly follow 3 docs/how-to/upgrading.md 'Your own Karaf'
   local bundles
   bundles=$(console 3 'bundle:list -t 0 -s')
   [[ $bundles == *org.apache.karaf.shell* && $bundles != *io.belfry* ]] || fail "Belfry is still installed: $bundles"

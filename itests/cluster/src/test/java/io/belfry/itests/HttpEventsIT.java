@@ -106,7 +106,7 @@ class HttpEventsIT {
     @Test
     void theRecipesOfTheManualWork() throws IOException {
         List<String> recipes = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/http-events.md")))
+                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/guide/http-events.md")))
                 .results()
                 .map(block -> block.group(1))
                 .toList();
@@ -121,7 +121,7 @@ class HttpEventsIT {
         String several = start(Map.of(), variables + recipes.get(4)).result();
 
         assertThat(one.path("published").asInt()).isOne();
-        assertThat(Files.readString(SharedNodes.CHECKOUT.resolve("docs/http-events.md")))
+        assertThat(Files.readString(SharedNodes.CHECKOUT.resolve("docs/guide/http-events.md")))
                 .contains("\n    " + several + "\n");
         eventually().untilAsserted(() -> assertThat(watcher.ports()).containsExactlyInAnyOrder(3, 1, 8));
         eventually().untilAsserted(() -> assertThat(worker.ports()).containsExactlyInAnyOrder(3, 1));

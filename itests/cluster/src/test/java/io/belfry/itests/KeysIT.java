@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Three hosts, each with one node, secured as docs/security.md says. */
+/** Three hosts, each with one node, secured as docs/how-to/keys.md says. */
 @Tag("long")
 class KeysIT {
     private static final String FIRST = Namespaces.addressOf(1);
@@ -129,7 +129,7 @@ class KeysIT {
     /** With the manual's own lines, in place of those that have their keys. */
     private void serveHttps() throws IOException {
         List<String> recipe = Pattern.compile("(?m)^    (org\\.(ops4j\\.pax\\.web|osgi\\.service\\.http)\\..*)$")
-                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/install.md")))
+                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/how-to/install.md")))
                 .results()
                 .map(line -> line.group(1).replace("10.0.0.1", FIRST))
                 .toList();

@@ -23,7 +23,7 @@ record Nginx(Process process, URI endpoint, Path certificate) implements AutoClo
                 .directory(folder.toFile()));
         assertThat(made.exit()).as(made.err()).isZero();
         Matcher manual = Pattern.compile("(?s)```nginx\n(.*?)```")
-                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/sqs.md")));
+                .matcher(Files.readString(SharedNodes.CHECKOUT.resolve("docs/guide/sqs.md")));
         assertThat(manual.find()).isTrue();
         int port = ServerPorts.freePort();
         Files.writeString(folder.resolve("nginx.conf"), """

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Three hosts, each with one node, set up as docs/install.md says. */
+/** Three hosts, each with one node, set up as docs/how-to/install.md says. */
 @Tag("long")
 class PartitionIT {
     @AutoClose

@@ -197,7 +197,7 @@ class PushIT {
     /** The commands after a prompt, aimed at this test's endpoints. */
     private List<String> recipes(String prompt) throws IOException {
         List<String> commands = new ArrayList<>();
-        for (String line : Files.readAllLines(SharedNodes.CHECKOUT.resolve("docs/push.md"))) {
+        for (String line : Files.readAllLines(SharedNodes.CHECKOUT.resolve("docs/guide/push.md"))) {
             if (line.startsWith("    " + prompt)) {
                 commands.add(line.strip()
                         .substring(prompt.length())

@@ -108,7 +108,7 @@ class StockClientsIT {
         Programs.require(node(1));
         var script = new StringBuilder("set -euo pipefail\n");
         String worker = "";
-        String manual = Files.readString(SharedNodes.CHECKOUT.resolve("docs/sqs.md"));
+        String manual = Files.readString(SharedNodes.CHECKOUT.resolve("docs/guide/sqs.md"));
         for (MatchResult block : Pattern.compile("(?s)```(sh|python)\n(.*?)```")
                 .matcher(manual)
                 .results()

@@ -60,7 +60,7 @@ final class LimitsPage {
     static List<Row> rows() throws IOException {
         List<Row> rows = new ArrayList<>();
         boolean refusesInput = false;
-        for (String line : Files.readAllLines(ROOT.resolve("docs/limits.md"))) {
+        for (String line : Files.readAllLines(ROOT.resolve("docs/reference/limits.md"))) {
             if (line.startsWith("## ")) {
                 refusesInput = line.equals("## Refused input");
             } else if (line.startsWith("| ") && !line.startsWith("| What |")) {

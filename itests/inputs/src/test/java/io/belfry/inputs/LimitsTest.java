@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Holds {@code docs/limits.md} to the code, and tries each limit from both sides. */
+/** Holds {@code docs/reference/limits.md} to the code, and tries each limit from both sides. */
 class LimitsTest {
     /** They size caches, batches and messages for people, or repeat a limit that the page has under another name. */
     private static final Set<String> NOT_FOR_USERS = Set.of("""
@@ -78,7 +78,7 @@ class LimitsTest {
         unlisted.removeAll(NOT_FOR_USERS);
 
         assertThat(unlisted)
-                .as("Add these to docs/limits.md, or to NOT_FOR_USERS")
+                .as("Add these to docs/reference/limits.md, or to NOT_FOR_USERS")
                 .isEmpty();
     }
 

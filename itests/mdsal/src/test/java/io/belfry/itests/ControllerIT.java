@@ -42,7 +42,7 @@ class ControllerIT {
         run(CHECKOUT.resolve("bin/odl").toString(), "up", "--without-belfry");
         KarafNode first = CLUSTER.node(1);
         String page = Files.readString(StockControllers.MANUAL).replace("/path/to/belfry", CHECKOUT.toString());
-        String steps = page.substring(page.indexOf("## From a running"), page.indexOf("## Members"));
+        String steps = page.substring(page.indexOf("## Installing the bridge"), page.indexOf("## Members"));
 
         for (String step : steps.split("\n(?=    [a-z]+:|```sh)", -1)) {
             String command = step.lines().findFirst().orElseThrow().strip();

@@ -29,7 +29,7 @@ final class StockControllers {
 
     static final Path APPLICATION = HOME.resolveSibling("belfry-itests-mdsal.jar");
     static final Path LATE_MODEL = HOME.resolveSibling("models/rfc6470.jar");
-    static final Path MANUAL = CHECKOUT.resolve("docs/mdsal.md");
+    static final Path MANUAL = CHECKOUT.resolve("docs/guide/mdsal.md");
     static final Path BRIDGE_KAR = CHECKOUT.resolve("features/mdsal/target/belfry-mdsal-" + VERSION + ".kar");
 
     private final LocalCluster cluster = LocalCluster.endingWithThisProcess(

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
     @Test
     void eachSentenceOfTheGuaranteesNamesATestThatExists() {
-        List<String> rows = Checkout.read("docs/guarantees.md")
+        List<String> rows = Checkout.read("docs/contributing/promises.md")
                 .lines()
                 .filter(line -> !line.matches("|#.*|\\|---.*|\\| Promise \\| Test \\|"))
                 .dropWhile(line -> !line.startsWith("|"))
@@ -52,8 +52,9 @@ class ManualTest {
     }
 
     @Test
-    void theReadmeLeadsToEveryPage() {
-        assertThat(ManualPage.named("README.md").links())
+    void theReadmeOrTheContributorsPageLeadsToEveryPage() {
+        assertThat(List.of("README.md", "CONTRIBUTING.md"))
+                .flatMap(name -> ManualPage.named(name).links())
                 .containsAll(ManualPage.all().stream()
                         .map(ManualPage::toString)
                         .filter(name -> name.startsWith("docs/"))
@@ -62,7 +63,7 @@ class ManualTest {
 
     @Test
     void everyReasonForADropHasAdvice() {
-        assertThat(ManualPage.named("docs/troubleshooting.md").find("`(dropped\\.[a-z-]+)`"))
+        assertThat(ManualPage.named("docs/how-to/troubleshooting.md").find("`(dropped\\.[a-z-]+)`"))
                 .hasSameElementsAs(Stream.of(Counter.values())
                         .filter(Counter::isDrop)
                         .map(Counter::word)
@@ -77,6 +78,13 @@ class ManualTest {
         assertThat(ManualPage.all())
                 .flatMap(page -> page.find("belfry(?:-[a-z]+)*-(\\d+\\.\\d+\\.\\d+(?:-SNAPSHOT)?)"))
                 .containsOnly(version);
+        assertThat(ManualPage.all())
+                .flatMap(page -> page.find("<artifactId>belfry-\\w+</artifactId>\\s*<version>(.*?)<"))
+                .containsOnly(version);
+        assertThat(ManualPage.named("operations/container/pom.xml").find("<version>(.*)</version>"))
+                .startsWith(version);
+        assertThat(ManualPage.named("operations/container/chart/Chart.yaml").find("(?m)^(?:v|appV)ersion: (.*)"))
+                .containsExactly(version, version);
         assertThat(Checkout.read("starter/pom.xml")).contains("<belfry.version>" + version + "<");
     }
 }

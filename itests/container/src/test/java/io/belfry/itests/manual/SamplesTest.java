@@ -42,7 +42,7 @@ class SamplesTest {
         for (ManualPage page : ManualPage.all()) {
             for (String sample : page.samplesIn("java")) {
                 String name = "Sample" + sources.size();
-                String type = sample.startsWith("import") ? sample.replaceFirst("(?s).*?class (\\w+).*", "$1") : name;
+                String type = isWholeFile(sample) ? sample.replaceFirst("(?s).*?class (\\w+).*", "$1") : name;
                 Path home = Files.createDirectories(folder.resolve(page.toString()));
                 sources.add(Files.writeString(home.resolve(type + ".java"), fileOf(sample, name)));
             }
@@ -61,8 +61,12 @@ class SamplesTest {
         assertThat(sources).hasSizeGreaterThan(10);
     }
 
+    private static boolean isWholeFile(String sample) {
+        return sample.startsWith("import") || sample.startsWith("package");
+    }
+
     private static String fileOf(String sample, String name) {
-        if (sample.startsWith("import")) {
+        if (isWholeFile(sample)) {
             return sample;
         }
         String members = sample.matches("(?s)(@|public |static |class |record ).*")

@@ -31,7 +31,7 @@ class ReferenceIT {
 
     @Test
     void everySettingOfEveryPidIsListedWithItsDefault() {
-        ManualPage index = ManualPage.named("docs/settings.md");
+        ManualPage index = ManualPage.named("docs/reference/settings.md");
         Map<String, String> links = index.firstTable().stream()
                 .collect(toMap(
                         row -> row.get(0).replace(".cfg", ""), row -> row.get(1).replaceAll(".*\\(|\\)", "")));
@@ -54,7 +54,7 @@ class ReferenceIT {
     @Test
     void everyCommandIsListedWithItsRole() {
         Map<String, String> listed = new TreeMap<>();
-        for (List<String> row : ManualPage.named("docs/commands.md").firstTable()) {
+        for (List<String> row : ManualPage.named("docs/reference/commands.md").firstTable()) {
             for (String name : row.get(0).replaceAll("\\[|belfry:|]\\(.*", "").split(", ", -1)) {
                 listed.put(name, row.get(2));
             }
@@ -81,7 +81,7 @@ class ReferenceIT {
             }
         }
         used.remove(BRIDGE_COMMAND);
-        String commandsPage = ManualPage.named("docs/commands.md").text();
+        String commandsPage = ManualPage.named("docs/reference/commands.md").text();
 
         assertThat(real.keySet()).contains("publish").containsAll(used.keySet());
         assertThat(real).allSatisfy((name, options) -> {
@@ -95,7 +95,7 @@ class ReferenceIT {
 
     @Test
     void everyFeatureIsListed() {
-        ManualPage table = ManualPage.named("docs/install.md").follow("#features");
+        ManualPage table = ManualPage.named("docs/how-to/install.md").follow("#features");
 
         assertThat(table.firstTable())
                 .flatMap(row -> List.of(row.get(0).split(", ")))

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 
-/** Finds a replica's files, as docs/stored-formats.md names them, and spoils them in place. */
+/** Finds a replica's files, as docs/contributing/stored-formats.md names them, and spoils them in place. */
 final class FileCorrupter {
     private static final int SEGMENT_HEADER = 8;
 

@@ -110,7 +110,7 @@ class MetricsTest extends MonitorFixture {
                 "belfry_topic_push_failing{member=\"node-1\",topic=\"hook\"} 1.0",
                 "belfry_trouble{at=\"node-1\",kind=\"push\",member=\"node-1\",subject=\"hook\"} 1.0",
                 "belfry_healthy{member=\"node-1\"} 0.0");
-        String manual = Files.readString(Path.of("../../../docs/monitoring.md"));
+        String manual = Files.readString(Path.of("../../../docs/reference/metrics.md"));
         String rules = get("/belfry/assets/belfry-alerts.yml").body();
 
         Set<String> served = found("# TYPE (\\w+)", String.join("\n", scrape()));

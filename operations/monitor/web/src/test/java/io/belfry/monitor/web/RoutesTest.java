@@ -216,7 +216,7 @@ class RoutesTest extends MonitorFixture {
 
     @Test
     void theManualHasEachRoute() throws Exception {
-        String manual = Files.readString(Path.of("../../../docs/monitoring.md"));
+        String manual = Files.readString(Path.of("../../../docs/reference/metrics.md"));
 
         assertThat(MonitorRoute.values())
                 .allSatisfy(route -> assertThat(manual).contains("| `" + route.method + " " + route.pattern + "` |"));
