@@ -1,4 +1,5 @@
 package io.belfry.impl;
+import io.belfry.impl.delivery.EventBatcher;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
@@ -69,7 +70,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     private static final long FLUSH_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Facilities facilities;
-    private final LocalInstances localInstances = new LocalInstances();
+    private final EventBatcher batcher;
+    private final LocalInstances localInstances;
     private final Callbacks callbacks;
     private final Callbacks diskCallbacks;
     private final LinkTable links;
@@ -104,6 +106,8 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         MemberIdentity self = new MemberIdentity(initial.clusterName(), initial.memberName(), incarnation);
         facilities = Facilities.on(platform);
         facilities.memory().setLimit(initial.memoryMaxBytes());
+        batcher = new EventBatcher(facilities);
+        localInstances = new LocalInstances(batcher);
         callbacks = new Callbacks(platform.listeners());
         diskCallbacks = new Callbacks(platform.listeners());
         links = new LinkTable(self, facilities, new Switchboard());
@@ -113,7 +117,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
         registry = new GlobalSubscriptionRegistry(links, platform, this::settings, routes, callbacks);
         pendingPublishes = new PendingPublishes(facilities, this::settings, routes::routing, queues);
         handovers = new HandoverCoordinator(self, facilities, this::settings, registry, routes, pendingPublishes);
-        publisher = new EventPublisher(self, facilities, this::settings, routes, pendingPublishes, callbacks);
+        publisher = new EventPublisher(self, facilities, this::settings, routes, pendingPublishes, batcher, callbacks);
         storedEvents = new StoredEventSender(facilities, routes, publisher, pendingPublishes);
         durables = new DurableInstances(registry, routes, queues, storedEvents);
         subscriptions = new Subscriptions(
@@ -341,6 +345,7 @@ public final class NotificationBrokerImpl implements AutoCloseable {
     }
 
     private Map<Counter, Long> counters() {
+        batcher.seal();
         Map<Counter, Long> values = facilities.counters().snapshot();
         values.put(Counter.PUBLISHED, publisher.published());
         values.put(Counter.QUEUED, localInstances.queued() + links.queued() + queues.held());

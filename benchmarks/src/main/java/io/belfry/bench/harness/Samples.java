@@ -3,7 +3,7 @@ package io.belfry.bench.harness;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Random;
-import java.util.SplittableRandom;
+
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -44,7 +44,11 @@ final class Samples {
 
     /** Bits that look random, and are the same for the same number. */
     static long scramble(long number) {
-        return new SplittableRandom(number).nextLong();
+        // SplitMix64. SplittableRandom gives the same, and allocates.
+        long bits = number + 0x9E37_79B9_7F4A_7C15L;
+        bits = (bits ^ (bits >>> 30)) * 0xBF58_476D_1CE4_E5B9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94D0_49BB_1331_11EBL;
+        return bits ^ (bits >>> 31);
     }
 
     static long timestamp(long sequence) {

@@ -145,7 +145,16 @@ public final class Inbox {
         return room;
     }
 
-    void release(BudgetedEvent budgeted) {
+    /** Whether it can read {@link EventBatch}es, which are charged as a whole and should not stay open long. */
+    boolean readsBatches() {
+        return sharedMemory == null && calls == null;
+    }
+
+    void release(Delivery delivery) {
+        if (delivery.origin() instanceof EventBatch.Reader) {
+            return;
+        }
+        BudgetedEvent budgeted = delivery.budgeted();
         budgeted.release();
         if (sharedMemory != null) {
             sharedMemory.release(budgeted.event());

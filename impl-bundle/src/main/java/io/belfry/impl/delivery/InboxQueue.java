@@ -1,4 +1,5 @@
 package io.belfry.impl.delivery;
+import java.util.Queue;
 
 import io.belfry.dispatcher.internal.flow.MailboxArbiter;
 import io.belfry.dispatcher.internal.flow.PriorityMailbox;
@@ -99,6 +100,23 @@ final class InboxQueue {
         if (latest != null) {
             return latest.poll();
         }
-        return shedding != null && arbiter.firstGoes(shedding.top(), mailbox.top()) ? shedding.poll() : mailbox.poll();
+        return shedding != null && arbiter.firstGoes(shedding.top(), mailbox.top()) ? shedding.poll() : pollMailbox();
+    }
+
+    /** A batch stays at the head of its lane until its last copy is taken, so other priorities get their turns in between. */
+    private @Nullable Delivery pollMailbox() {
+        Queue<Delivery> lane = mailbox.takeTurn();
+        Delivery head = lane == null ? null : lane.peek();
+        if (lane == null || head == null) {
+            return null;
+        }
+        if (!(head.origin() instanceof EventBatch.Reader batch)) {
+            return lane.poll();
+        }
+        Delivery copy = batch.next();
+        if (!batch.hasNext()) {
+            lane.remove();
+        }
+        return copy;
     }
 }

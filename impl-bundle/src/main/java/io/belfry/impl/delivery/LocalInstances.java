@@ -21,6 +21,12 @@ public final class LocalInstances {
     /** Closed ones whose last copy may still be in a listener, and so still counts as queued. */
     private final Queue<LocalInstance> leaving = new ConcurrentLinkedQueue<>();
 
+    private final EventBatcher batcher;
+
+    public LocalInstances(EventBatcher batcher) {
+        this.batcher = batcher;
+    }
+
     public void add(long number, LocalInstance localInstance) {
         open.put(number, localInstance);
         if (localInstance.subscription().isLoadWatched()) {
@@ -51,6 +57,7 @@ public final class LocalInstances {
     }
 
     public Map<Long, SubscriptionFigures> figures() {
+        batcher.seal();
         Map<Long, SubscriptionFigures> figures = new HashMap<>();
         open.forEach((number, localInstance) -> figures.put(number, localInstance.figures()));
         return figures;
@@ -69,6 +76,7 @@ public final class LocalInstances {
 
     /** What each subscription that holds anything takes of the heap, with its relay, by its number. */
     public Map<Long, Long> heldBytes() {
+        batcher.seal();
         Map<Long, Long> bytes = new HashMap<>();
         open.forEach((number, localInstance) -> bytes.put(
                 number,
@@ -89,6 +97,7 @@ public final class LocalInstances {
 
     /** Reports each watched backlog while there is any, and once more when it has gone. */
     public void tick(Collection<MemberLink> links) {
+        batcher.seal();
         leaving.removeIf(localInstance -> localInstance.backlog() == 0);
         watched.forEach((number, hadAny) -> {
             LocalInstance localInstance = open.get(number);

@@ -151,7 +151,7 @@ final class RecipientCaller {
             account.countDelivered();
         }
         account.leaveInTurn(budgeted);
-        inbox.release(budgeted);
+        inbox.release(delivery);
         if (!forwarded || !budgeted.isReliable()) {
             delivery.origin().settle(delivery.slots(), DeliveryOutcome.HEARD);
         }

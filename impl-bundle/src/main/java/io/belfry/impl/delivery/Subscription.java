@@ -1,4 +1,7 @@
 package io.belfry.impl.delivery;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.List;
 
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
@@ -173,6 +176,31 @@ public final class Subscription implements Sink {
         }
     }
 
+    /** Whether they can all read one {@link EventBatch}. Two that share an inbox cannot, since their copies must take turns there. */
+    public static boolean canShareBatches(List<Subscription> audience) {
+        Set<Inbox> inboxes = new HashSet<>();
+        return audience.stream()
+                .allMatch(each -> each.shape.equals(audience.get(0).shape)
+                        && each.shape.overflow() != Overflow.DROP_OLDEST
+                        && each.latestBy == null
+                        && each.inbox.readsBatches()
+                        && inboxes.add(each.inbox));
+    }
+
+    /** The first event counts at once, so that a subscription with an open batch never seems idle. */
+    void onBatchBegun(BudgetedEvent first) {
+        subscriptionAccount.enter(first);
+    }
+
+    void enqueue(EventBatch batch) {
+        inbox.add(batch.entryFor(this));
+    }
+
+    void onBatchSealed(long laterEvents, int unusedSlots) {
+        subscriptionAccount.enterPacked(laterEvents);
+        outlet.release(unusedSlots);
+    }
+
     void drop(Counter reason) {
         facilities.counters().increment(reason);
         missed(reason, 1);
@@ -200,6 +228,6 @@ public final class Subscription implements Sink {
 
     void leave(Delivery delivery) {
         subscriptionAccount.leave(delivery.budgeted());
-        inbox.release(delivery.budgeted());
+        inbox.release(delivery);
     }
 }

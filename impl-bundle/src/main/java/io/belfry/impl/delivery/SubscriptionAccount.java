@@ -26,6 +26,11 @@ final class SubscriptionAccount {
         entered.addAndGet(pack(budgeted));
     }
 
+    /** Enters several events, given as the sum of their {@link #pack}s. */
+    void enterPacked(long events) {
+        entered.addAndGet(events);
+    }
+
     void leave(BudgetedEvent budgeted) {
         left.addAndGet(pack(budgeted));
     }
@@ -77,7 +82,7 @@ final class SubscriptionAccount {
         return entered.get() - gone;
     }
 
-    private static long pack(BudgetedEvent budgeted) {
+    static long pack(BudgetedEvent budgeted) {
         return ((budgeted.weight() + BudgetedEvent.COPY_BYTES) / BYTES_PER_UNIT) << Integer.SIZE | 1;
     }
 }

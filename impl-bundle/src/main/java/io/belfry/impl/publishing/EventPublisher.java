@@ -1,4 +1,9 @@
 package io.belfry.impl.publishing;
+import static java.util.Objects.requireNonNull;
+import io.belfry.api.Priority;
+import io.belfry.impl.routing.EventRoute;
+import io.belfry.impl.delivery.EventBatcher;
+import io.belfry.impl.delivery.Subscription;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.MessageProperties;
@@ -37,6 +42,7 @@ public final class EventPublisher {
     private final Supplier<Settings> settings;
     private final RoutingUpdater routes;
     private final PendingPublishes pendingPublishes;
+    private final EventBatcher batcher;
     private final Callbacks callbacks;
     private final HeldEvents held;
     private final AtomicLong sequence = new AtomicLong();
@@ -50,8 +56,8 @@ public final class EventPublisher {
             Facilities facilities,
             Supplier<Settings> settings,
             RoutingUpdater routes,
-            PendingPublishes pendingPublishes,
-            Callbacks callbacks) {
+            PendingPublishes pendingPublishes, EventBatcher batcher, Callbacks callbacks) {
+ this.batcher = batcher;
         this.self = self;
         this.facilities = facilities;
         this.settings = settings;
@@ -130,9 +136,18 @@ public final class EventPublisher {
         if (!budgeted.fits()) {
             awaitMemory(budgeted, mayWait ? now.slowAfter() : Duration.ZERO);
         }
-        Fanout fanout =
-                new Fanout(facilities, budgeted, mayWait ? now.slowAfter().toNanos() : 0, receipt);
-        routes.routing().choose(event, fanout);
+        Routing known = routes.routing();
+        EventRoute route = known.present().route(event.kind());
+        Subscription[] audience =
+                event.priority() == Priority.NORMAL && known.coverage().deputy().isEmpty() ? route.batchAudience() : null;
+        if (batcher.offer(budgeted, audience)) {
+            if (receipt != null) {
+                receipt.routed(requireNonNull(audience).length, 0, List.of());
+            }
+            return true;
+        }
+        Fanout fanout = new Fanout(facilities, budgeted, mayWait ? now.slowAfter().toNanos() : 0, receipt);
+        known.choose(route, event, fanout);
         if (fanout.choseNobody()) {
             facilities.counters().increment(Counter.UNHEARD);
         }

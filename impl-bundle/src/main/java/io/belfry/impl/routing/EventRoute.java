@@ -1,4 +1,5 @@
 package io.belfry.impl.routing;
+import io.belfry.impl.delivery.Subscription;
 
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
@@ -23,6 +24,7 @@ public final class EventRoute {
     private final Group[] groups;
     private final boolean worthAnIndex;
     private final AtomicInteger passes = new AtomicInteger();
+    private final Subscription @Nullable [] batchAudience;
     private volatile @Nullable Indexed indexed;
 
     EventRoute(Group[] groups) {
@@ -33,6 +35,12 @@ public final class EventRoute {
                         .limit(MIN_INDEXED)
                         .count()
                 == MIN_INDEXED;
+        batchAudience = batchAudienceOf(groups);
+    }
+
+    /** The subscriptions that get every such event, if those are all there are, and they can read one batch. Not to be changed. */
+    public Subscription @Nullable [] batchAudience() {
+        return batchAudience;
     }
 
     /** Each once, by name and type. */
@@ -87,6 +95,22 @@ public final class EventRoute {
             indexed = known;
         }
         return known;
+    }
+
+    private static Subscription @Nullable [] batchAudienceOf(Group[] groups) {
+        List<Subscription> audience = new ArrayList<>();
+        for (Group group : groups) {
+            for (GroupInstance instance : group.pool()) {
+                Subscription local = instance.localSubscription();
+                if (local == null
+                        || group.policy().picks()
+                        || instance.filter() != null) {
+                    return null;
+                }
+                audience.add(local);
+            }
+        }
+        return audience.isEmpty() || !Subscription.canShareBatches(audience) ? null : audience.toArray(Subscription[]::new);
     }
 
     private static Stream<GroupInstance> poolOf(Group group) {

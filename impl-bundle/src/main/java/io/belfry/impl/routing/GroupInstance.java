@@ -1,4 +1,5 @@
 package io.belfry.impl.routing;
+import io.belfry.impl.delivery.Subscription;
 
 import static java.util.Objects.requireNonNull;
 
@@ -218,6 +219,11 @@ public final class GroupInstance implements InstanceLocator {
     @Nullable
     CompiledFilter filter() {
         return filter;
+    }
+
+    @Nullable
+    Subscription localSubscription() {
+        return localInstance == null ? null : localInstance.subscription();
     }
 
     long seed() {

@@ -15,7 +15,11 @@ import java.util.stream.Stream;
 public record Routing(RoutingTable present, RoutingTable absent, Coverage coverage) {
     /** Applies each group's filters and policy. */
     public void choose(BrokerEvent event, Choice choice) {
-        EventRoute route = present.route(event.kind());
+        choose(present.route(event.kind()), event, choice);
+    }
+
+    /** The same, for a caller that has looked the event's route up. */
+    public void choose(EventRoute route, BrokerEvent event, Choice choice) {
         if (coverage.deputy().isEmpty()) {
             route.choose(event, choice);
         } else {

@@ -124,6 +124,11 @@ public abstract class Outlet {
         }
     }
 
+    /** Takes the credit for at-most-once copies that are yet to come, if all of them have room. Never blocks. */
+    public final boolean tryReserve(int slots) {
+        return !slow && !isClosed() && credit.tryTake(slots, shape.capacity() - slots + 1L);
+    }
+
     /** Sets what runs whenever credit has come back. It must not block. */
     public final void onRelease(Runnable action) {
         onRelease = action;

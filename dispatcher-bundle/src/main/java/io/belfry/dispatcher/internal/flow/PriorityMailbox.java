@@ -27,11 +27,16 @@ public final class PriorityMailbox<T> {
     }
 
     public @Nullable T poll() {
+        Queue<T> lane = takeTurn();
+        return lane == null ? null : lane.poll();
+    }
+
+    /** The queue whose head is next, for a caller that takes it from there. It may be empty. */
+    public @Nullable Queue<T> takeTurn() {
         boolean anyHigh = holdsAny(high);
         boolean anyLow = holdsAny(low);
         Priority turn = anyHigh || anyLow ? turns.next(anyHigh, holdsAny(normal), anyLow) : Priority.NORMAL;
-        Queue<T> lane = turn == null ? null : lane(turn);
-        return lane == null ? null : lane.poll();
+        return turn == null ? null : lane(turn);
     }
 
     /** The highest priority that has something waiting. Safe for any thread. */
