@@ -17,6 +17,8 @@ final class EventBatch {
     /** A listener that blocks within a batch keeps all of its events in memory. */
     static final int MAX_BYTES = 64 << 10;
 
+    private static final CopySource EARLIER_COPY = (slots, outcome) -> {};
+
     private final Thread publisher = Thread.currentThread();
     private final Facilities facilities;
     private final Subscription[] audience;
@@ -94,10 +96,15 @@ final class EventBatch {
         return new Delivery(subscription, events[0], 0, new Reader(subscription));
     }
 
-    /** One subscription's place in the batch. It gives the credit back once all of its copies have ended. */
+    /** Whether a copy comes from a batch, and so is not charged by itself. */
+    @SuppressWarnings("ReferenceEquality") // It is a marker.
+    static boolean paysFor(Delivery copy) {
+        return copy.origin() == EARLIER_COPY || copy.origin() instanceof Reader;
+    }
+
+    /** One subscription's place in the batch, and the source of its last copy, whose end gives the credit of all back. */
     final class Reader implements CopySource {
         private final Subscription subscription;
-        private final AtomicInteger ended = new AtomicInteger();
 
         // Guarded by the inbox's lock.
         private int next;
@@ -110,7 +117,8 @@ final class EventBatch {
             if (next == 0) {
                 seal();
             }
-            return new Delivery(subscription, events[next++], 0, this);
+            BudgetedEvent event = events[next++];
+            return new Delivery(subscription, event, 0, hasNext() ? EARLIER_COPY : this);
         }
 
         boolean hasNext() {
@@ -119,12 +127,10 @@ final class EventBatch {
 
         @Override
         public void settle(int slots, DeliveryOutcome outcome) {
-            if (ended.incrementAndGet() == size) {
-                if (unfinishedReaders.decrementAndGet() == 0) {
-                    facilities.memory().release(bytes);
-                }
-                subscription.outlet().release(usedSlots);
+            if (unfinishedReaders.decrementAndGet() == 0) {
+                facilities.memory().release(bytes);
             }
+            subscription.outlet().release(usedSlots);
         }
     }
 }

@@ -151,7 +151,7 @@ public final class Inbox {
     }
 
     void release(Delivery delivery) {
-        if (delivery.origin() instanceof EventBatch.Reader) {
+        if (EventBatch.paysFor(delivery)) {
             return;
         }
         BudgetedEvent budgeted = delivery.budgeted();
