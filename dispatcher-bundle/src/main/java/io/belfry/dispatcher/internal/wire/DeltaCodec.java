@@ -21,6 +21,7 @@ final class DeltaCodec {
     private final byte[] bytes = new byte[MAX_BYTES];
 
     private int length;
+    private int lastCount;
 
     /** Starts over, so that a body can be read though the one before it was lost. */
     void clear() {
@@ -32,12 +33,19 @@ final class DeltaCodec {
     void keep(byte[] source, int offset, int count) {
         if (count <= MAX_BYTES) {
             System.arraycopy(source, offset, bytes, 0, count);
+            lastCount = count;
             length = Math.max(length, count);
         }
     }
 
-    /** Whether a quarter of a message's words are as before. For less, a patch takes both ends longer than the bytes that it saves. */
+    /**
+     * Whether a message is as long as the one before, and a quarter of its words are the same. Otherwise a patch takes both ends longer
+     * than the bytes that it saves.
+     */
     boolean isWorthPatching(byte[] message, int count) {
+        if (count != lastCount) {
+            return false;
+        }
         int left = count / WORD * 3 / 4;
         for (int at = 0; left >= 0 && at + Byte.SIZE * WORD <= count; at += Byte.SIZE * WORD) {
             left -= Integer.bitCount(differingOfEight(message, at));
