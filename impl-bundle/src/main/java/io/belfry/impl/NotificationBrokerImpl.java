@@ -1,5 +1,4 @@
 package io.belfry.impl;
-import io.belfry.impl.delivery.EventBatcher;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.Priority;
@@ -20,6 +19,7 @@ import io.belfry.impl.admin.MemberSurvey;
 import io.belfry.impl.admin.MemoryHolders;
 import io.belfry.impl.cluster.ProviderAttachment;
 import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.delivery.EventBatcher;
 import io.belfry.impl.delivery.LocalInstances;
 import io.belfry.impl.delivery.MemoryReclaimer;
 import io.belfry.impl.gossip.GlobalSubscriptionRegistry;

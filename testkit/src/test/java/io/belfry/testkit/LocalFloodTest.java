@@ -2,10 +2,10 @@ package io.belfry.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.api.Notification;
 import io.belfry.api.NotificationProviderService;
 import io.belfry.api.Selectors;
 import io.belfry.api.admin.Counter;
-import io.belfry.api.Notification;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +25,8 @@ class LocalFloodTest extends ClusterFixture {
 
         IntStream.range(0, 3)
                 .mapToObj(thread -> CompletableFuture.runAsync(
-                        () -> range(thread * each, (thread + 1) * each).forEach(number -> broker.publish(new Tick(number))),
+                        () -> range(thread * each, (thread + 1) * each)
+                                .forEach(number -> broker.publish(new Tick(number))),
                         task -> new Thread(task).start()))
                 .toList()
                 .forEach(cluster::await);
@@ -34,18 +35,24 @@ class LocalFloodTest extends ClusterFixture {
         assertThat(all).allSatisfy(heard -> {
             for (int thread = 0; thread < 3; thread++) {
                 int from = thread * each;
-                assertThat(heard.numbers().stream().filter(number -> number >= from && number < from + each).toList())
+                assertThat(heard.numbers().stream()
+                                .filter(number -> number >= from && number < from + each)
+                                .toList())
                         .isEqualTo(range(from, from + each));
             }
         });
-        assertThat(count(1, Counter.CHOSEN)).isEqualTo(count(1, Counter.DELIVERED)).isEqualTo(4 * 3 * each);
+        assertThat(count(1, Counter.CHOSEN))
+                .isEqualTo(count(1, Counter.DELIVERED))
+                .isEqualTo(4 * 3 * each);
         cluster.await("the memory to come back", () -> count(1, Counter.MEMORY_BYTES) == 0);
     }
 
     @Test
     void theFiguresOfABlockedListenerCountEveryEventAndCopiesShareTheirMemory() {
         runOnThreads(1);
-        List<Heard> all = IntStream.range(0, 8).mapToObj(number -> listener(number).block()).toList();
+        List<Heard> all = IntStream.range(0, 8)
+                .mapToObj(number -> listener(number).block())
+                .toList();
 
         publish(1, upTo(1000));
 
@@ -111,7 +118,9 @@ class LocalFloodTest extends ClusterFixture {
         simulate(1, "queue.capacity", 1000, "queue.max.bytes", 1 << 20);
         Heard heard = listener(0);
 
-        long taken = upTo(1100).stream().filter(number -> node(1).offer(new Tick(number))).count();
+        long taken = upTo(1100).stream()
+                .filter(number -> node(1).offer(new Tick(number)))
+                .count();
         cluster.settle();
 
         assertThat(taken).isEqualTo(1000);

@@ -3,7 +3,6 @@ package io.belfry.bench.harness;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Random;
-
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 

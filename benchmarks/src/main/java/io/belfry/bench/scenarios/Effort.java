@@ -8,7 +8,7 @@ public enum Effort {
     LOCAL(pace(2, 1.6, 0.6), pace(5, 5, 3)),
     LOCAL_LATENCY(pace(1, 1.5, 1.5), pace(3, 4, 6)),
     ENGINE(pace(1, 10, 2.1), pace(3, 20, 6)),
-    ENGINE_LATENCY(pace(1, 6, 2.1), pace(3, 15, 6)),
+    ENGINE_LATENCY(pace(1, 9, 2.1), pace(3, 15, 6)),
     COMMIT(pace(1, 7, 1.5), pace(3, 20, 6)),
     TOPIC(pace(1, 25, 4.5), pace(3, 90, 12)),
     CLUSTER(pace(1, 48, 9), pace(2, 180, 27)),

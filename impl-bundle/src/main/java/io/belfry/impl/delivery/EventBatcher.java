@@ -58,7 +58,10 @@ public final class EventBatcher {
     private boolean begin(BudgetedEvent event, Subscription[] audience) {
         QueueShape shape = audience[0].shape();
         int slots = Math.min(MAX_SLOTS, shape.capacity() / BATCHES_PER_QUEUE);
-        if (shape.slotsFor(event) >= slots || event.size() > EventBatch.MAX_BYTES / 2 || !areBehind(audience, Math.max(1, slots / 4)) || !reserve(audience, slots)) {
+        if (shape.slotsFor(event) >= slots
+                || event.size() > EventBatch.MAX_BYTES / 2
+                || !areBehind(audience, Math.max(1, slots / 4))
+                || !reserve(audience, slots)) {
             return false;
         }
         EventBatch batch = new EventBatch(facilities, audience, slots, event);

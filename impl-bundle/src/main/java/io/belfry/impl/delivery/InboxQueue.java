@@ -1,5 +1,4 @@
 package io.belfry.impl.delivery;
-import java.util.Queue;
 
 import io.belfry.dispatcher.internal.flow.MailboxArbiter;
 import io.belfry.dispatcher.internal.flow.PriorityMailbox;
@@ -8,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**

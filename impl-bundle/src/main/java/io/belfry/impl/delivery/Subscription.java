@@ -1,7 +1,4 @@
 package io.belfry.impl.delivery;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.List;
 
 import io.belfry.api.Overflow;
 import io.belfry.api.Priority;
@@ -14,6 +11,9 @@ import io.belfry.dispatcher.internal.flow.QueuedEvent;
 import io.belfry.dispatcher.internal.link.Sink;
 import io.belfry.model.internal.EventKey;
 import io.belfry.runtime.internal.Facilities;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,11 @@
 package io.belfry.impl.publishing;
+
 import static java.util.Objects.requireNonNull;
-import io.belfry.api.Priority;
-import io.belfry.impl.routing.EventRoute;
-import io.belfry.impl.delivery.EventBatcher;
-import io.belfry.impl.delivery.Subscription;
 
 import io.belfry.api.Guarantee;
 import io.belfry.api.MessageProperties;
 import io.belfry.api.Notification;
+import io.belfry.api.Priority;
 import io.belfry.api.PublishException;
 import io.belfry.api.Receipt;
 import io.belfry.api.Selector;
@@ -16,8 +14,11 @@ import io.belfry.dispatcher.internal.flow.DeliveryOutcome;
 import io.belfry.dispatcher.internal.flow.WaitBudget;
 import io.belfry.dispatcher.internal.link.MemberIdentity;
 import io.belfry.impl.delivery.BudgetedEvent;
+import io.belfry.impl.delivery.EventBatcher;
 import io.belfry.impl.delivery.EventDecoder;
 import io.belfry.impl.delivery.Recipient;
+import io.belfry.impl.delivery.Subscription;
+import io.belfry.impl.routing.EventRoute;
 import io.belfry.impl.routing.GroupKey;
 import io.belfry.impl.routing.Routing;
 import io.belfry.impl.routing.RoutingUpdater;
@@ -56,8 +57,10 @@ public final class EventPublisher {
             Facilities facilities,
             Supplier<Settings> settings,
             RoutingUpdater routes,
-            PendingPublishes pendingPublishes, EventBatcher batcher, Callbacks callbacks) {
- this.batcher = batcher;
+            PendingPublishes pendingPublishes,
+            EventBatcher batcher,
+            Callbacks callbacks) {
+        this.batcher = batcher;
         this.self = self;
         this.facilities = facilities;
         this.settings = settings;
@@ -139,14 +142,17 @@ public final class EventPublisher {
         Routing known = routes.routing();
         EventRoute route = known.present().route(event.kind());
         Subscription[] audience =
-                event.priority() == Priority.NORMAL && known.coverage().deputy().isEmpty() ? route.batchAudience() : null;
+                event.priority() == Priority.NORMAL && known.coverage().deputy().isEmpty()
+                        ? route.batchAudience()
+                        : null;
         if (batcher.offer(budgeted, audience)) {
             if (receipt != null) {
                 receipt.routed(requireNonNull(audience).length, 0, List.of());
             }
             return true;
         }
-        Fanout fanout = new Fanout(facilities, budgeted, mayWait ? now.slowAfter().toNanos() : 0, receipt);
+        Fanout fanout =
+                new Fanout(facilities, budgeted, mayWait ? now.slowAfter().toNanos() : 0, receipt);
         known.choose(route, event, fanout);
         if (fanout.choseNobody()) {
             facilities.counters().increment(Counter.UNHEARD);

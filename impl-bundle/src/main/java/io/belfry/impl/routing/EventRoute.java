@@ -1,6 +1,6 @@
 package io.belfry.impl.routing;
-import io.belfry.impl.delivery.Subscription;
 
+import io.belfry.impl.delivery.Subscription;
 import io.belfry.model.internal.BrokerEvent;
 import io.belfry.model.internal.CompiledFilter;
 import io.belfry.model.internal.FilterIndex;
@@ -102,15 +102,15 @@ public final class EventRoute {
         for (Group group : groups) {
             for (GroupInstance instance : group.pool()) {
                 Subscription local = instance.localSubscription();
-                if (local == null
-                        || group.policy().picks()
-                        || instance.filter() != null) {
+                if (local == null || group.policy().picks() || instance.filter() != null) {
                     return null;
                 }
                 audience.add(local);
             }
         }
-        return audience.isEmpty() || !Subscription.canShareBatches(audience) ? null : audience.toArray(Subscription[]::new);
+        return audience.isEmpty() || !Subscription.canShareBatches(audience)
+                ? null
+                : audience.toArray(Subscription[]::new);
     }
 
     private static Stream<GroupInstance> poolOf(Group group) {

@@ -1,5 +1,4 @@
 package io.belfry.impl.routing;
-import io.belfry.impl.delivery.Subscription;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import io.belfry.dispatcher.internal.flow.Outlet;
 import io.belfry.dispatcher.internal.flow.QueueShape;
 import io.belfry.dispatcher.internal.link.MemberLink;
 import io.belfry.impl.delivery.LocalInstance;
+import io.belfry.impl.delivery.Subscription;
 import io.belfry.impl.gossip.AbsentInstance;
 import io.belfry.impl.gossip.SubscriptionEntry;
 import io.belfry.model.internal.BrokerEvent;

@@ -68,7 +68,8 @@ class SettingsTest {
                     attribute.getDefaultValue().toString());
         }
         Map<String, String> documented = Pattern.compile("(?m)^\\| `([a-z.]+)` \\| `?([^|`]*)`? \\|")
-                .matcher(Files.readString(Path.of("../docs/reference/settings.md")).split("## The broker", -1)[1])
+                .matcher(Files.readString(Path.of("../docs/reference/settings.md"))
+                        .split("## The broker", -1)[1])
                 .results()
                 .collect(Collectors.toMap(
                         row -> row.group(1), row -> row.group(2).replace("none", "")));

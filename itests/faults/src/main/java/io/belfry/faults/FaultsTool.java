@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bin/faults",
         sortOptions = false,
-        description = "Runs three Karaf nodes under faults, and checks what their clients saw. See docs/contributing/faults.md.",
+        description =
+                "Runs three Karaf nodes under faults, and checks what their clients saw. See docs/contributing/faults.md.",
         footer = "%nBELFRY_BASE_PORT  the first of the ports, 30 for each run at a time (free ones by default)")
 public final class FaultsTool implements Callable<Integer> {
     private final Path checkout;

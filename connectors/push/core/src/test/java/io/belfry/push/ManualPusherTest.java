@@ -24,7 +24,8 @@ class ManualPusherTest {
 
     @Test
     void thePusherInTheManualCompilesAgainstTheApiAloneAndDelivers(@TempDir Path folder) throws Exception {
-        String sample = Files.readString(Path.of("../../../docs/contributing/writing-a-pusher.md")).split("```(java)?", -1)[1];
+        String sample = Files.readString(Path.of("../../../docs/contributing/writing-a-pusher.md"))
+                .split("```(java)?", -1)[1];
         Path source = Files.writeString(folder.resolve("LinePusher.java"), sample);
         Path api = Path.of(
                 Pusher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
