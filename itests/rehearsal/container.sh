@@ -13,7 +13,7 @@ rehearse_container() {
     addresses[host]=10.0.0.$host
     echo "${addresses[host]} fabric-$((host - 1)).fabric-members.default.svc.cluster.local"
   done >"$site/hosts"
-  echo '127.0.0.1 localhost' >>"$site/hosts"
+  echo "127.0.0.1 localhost $HOSTNAME" >>"$site/hosts"
   start_pods 1 2 3
   quietly pod_console 1 'belfry:topic-create work; belfry:topic-bind work job; belfry:data-put config /kept true'
   publish_job 2
@@ -45,7 +45,7 @@ unpack_image() {
   mkdir "$site/"{layers,image}
   tar xf "$root/operations/container/target/belfry-image-$version.tar" -C "$site/layers"
   for layer in "$site"/layers/*.tar.gz; do
-    tar xf "$layer" -C "$site/image"
+    tar --warning=no-unknown-keyword -xf "$layer" -C "$site/image"
   done
   entry_point=$(grep -Po '"Entrypoint":\["\K[^"]+' "$site/layers/config.json")
 }
@@ -107,7 +107,7 @@ in_pod() {
 }
 
 pod_console() (
-  in_pod "$1" belfry console "$2" </dev/null
+  in_pod "$1" timeout 60 belfry console "$2" </dev/null
 )
 
 publish_job() {
@@ -118,8 +118,9 @@ stop_pod() {
   local status=0
   kill -TERM "${pods[$1]}"
   wait "${pods[$1]}" || status=$?
-  ((status == 143)) || fail "The pod ended with $status."
-  quietly grep -q 'Stopping .* org.apache.karaf\|The broker has stopped' "$site/pod-$1.log"
+  ((status == 0)) || fail "The pod ended with $status."
+  # Only a clean stop gets as far as Belfry's bundles.
+  quietly grep -q 'Unregistering commands for bundle io.belfry' "$site/pod-$1.log"
 }
 
 # Writes the file of names in place, since the pods have it mounted.

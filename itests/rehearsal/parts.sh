@@ -197,17 +197,16 @@ lose_the_majority() {
 
 # What systemd would do with the unit: run its command in the foreground, and end it with SIGTERM.
 run_as_the_unit() {
-  local unit command expected status=0 pid
+  local unit command status=0 pid
   unit=$(home_of 1)/belfry/systemd/belfry.service
   command=$(sed -n 's#^ExecStart=/home/belfry/##p' "$unit")
-  expected=$(sed -n 's/^SuccessExitStatus=//p' "$unit")
   quietly follow 1 docs/how-to/hosts.md 'Stopping a node'
   on 1 "echo \$\$ > unit.pid; exec $command" </dev/null >/dev/null 2>&1 &
   pid=$!
   await_health 1
   quietly on 1 'cmp <(tr -d "\n" < unit.pid) belfry/karaf.pid && kill "$(cat unit.pid)"'
   wait "$pid" || status=$?
-  ((status == expected)) || fail "The unit's command ended with $status, and the unit expects $expected."
+  ((status == 0)) || fail "The unit's command ended with $status."
   say "  The systemd unit's command ran node-1, and SIGTERM stopped it"
 }
 

@@ -43,7 +43,7 @@ class LocalFloodTest extends ClusterFixture {
         });
         assertThat(count(1, Counter.CHOSEN))
                 .isEqualTo(count(1, Counter.DELIVERED))
-                .isEqualTo(4 * 3 * each);
+                .isEqualTo(4L * 3 * each);
         cluster.await("the memory to come back", () -> count(1, Counter.MEMORY_BYTES) == 0);
     }
 
