@@ -37,7 +37,7 @@ public record ManualPage(Path file, String text) {
 
     /** Where its links to the project's own files lead. */
     public List<String> links() {
-        return find("]\\((?!http)([^)]+)\\)");
+        return find("]\\((?!https?:)([^)]+)\\)");
     }
 
     /** The cells of each row of its first table, below the head and without backticks. */
