@@ -153,6 +153,20 @@ class AbsenceTest extends ClusterFixture {
         assertThat(receipt).isCompletedWithValueMatching(Receipt::delivered);
     }
 
+    @ParameterizedTest(name = "on node {0}")
+    @ValueSource(ints = {1, 2})
+    void anInstanceUnderAllThatUnsubscribesFailsTheReceiptsOfWhatItLeftAtOnce(int node) {
+        simulate(2);
+        Heard leaving = listen(node, Selectors.all());
+
+        CompletableFuture<Receipt> receipt = publish(1, 1, AT_LEAST_ONCE);
+        leaving.registration.unsubscribe();
+        cluster.pass(A_MOMENT);
+
+        assertThat(receipt).isCompletedExceptionally();
+        assertThat(failureOf(receipt)).hasMessageContaining("it was unsubscribed");
+    }
+
     @ParameterizedTest(name = "published on node {0}")
     @ValueSource(ints = {1, 2})
     void anEventWaitsForTheGroupOfAMemberThatRestarts(int publisher) {

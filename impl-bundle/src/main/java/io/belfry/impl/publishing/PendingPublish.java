@@ -216,8 +216,8 @@ final class PendingPublish {
         }
     }
 
-    /** Ends a pending ack whose group has no instance left to wait for, unless one of its copies is still open. */
-    void groupEnded(PendingAck ack) {
+    /** Ends a pending ack that has no instance left to wait for, unless one of its copies is still open. */
+    void giveUp(PendingAck ack, String why) {
         synchronized (this) {
             if (settled || ack.outcome() != null || ack.isHeld() || ack.hasOpenCopy()) {
                 return;
@@ -225,11 +225,7 @@ final class PendingPublish {
             if (ack.isOptional()) {
                 endedGroups = plus(endedGroups, ack.group().name());
             }
-            if (!end(
-                    ack,
-                    ack.isOptional()
-                            ? MISSED
-                            : new DeliveryOutcome(DeliveryOutcome.Kind.UNKNOWN, 0, "its group has ended"))) {
+            if (!end(ack, ack.isOptional() ? MISSED : new DeliveryOutcome(DeliveryOutcome.Kind.UNKNOWN, 0, why))) {
                 return;
             }
         }

@@ -311,7 +311,11 @@ public final class PendingPublishes implements StrandedCopies {
         } else if ((ack.isShared() || ack.isBinding())
                 && known.coverage().state() == Coverage.State.COMPLETE
                 && known.wanting(ack.group(), event).findAny().isEmpty()) {
-            pendingPublish.groupEnded(ack);
+            pendingPublish.giveUp(ack, "its group has ended");
+        } else if (!ack.isShared()
+                && !ack.isBinding()
+                && pendingPublish.instanceOf(ack).isUnsubscribed()) {
+            pendingPublish.giveUp(ack, "it was unsubscribed");
         }
     }
 

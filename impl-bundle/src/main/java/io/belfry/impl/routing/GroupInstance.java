@@ -46,6 +46,7 @@ public final class GroupInstance implements InstanceLocator {
     private volatile @Nullable Outlet outlet;
     private volatile @Nullable Outlet relay;
     private boolean closed;
+    private volatile boolean unsubscribed;
 
     /** Makes one with either a local instance or a link to its member. */
     GroupInstance(
@@ -127,6 +128,15 @@ public final class GroupInstance implements InstanceLocator {
     /** Whether it has closed, and only keeps the place of a successor. */
     public boolean isVacant() {
         return absence != null && absence.closed();
+    }
+
+    /** Whether it has ended for good, so that no successor takes what it left. */
+    public boolean isUnsubscribed() {
+        return unsubscribed;
+    }
+
+    void markUnsubscribed() {
+        unsubscribed = true;
     }
 
     /** Whether it has the place of another instance of its group, as after an update of its bundle or a restart. */

@@ -89,7 +89,7 @@ public final class RoutingUpdater implements RegistryListener {
 
     @Override
     public void unsubscribed(String member, SubscriptionEntry entry) {
-        remove(member, entry);
+        remove(member, entry).markUnsubscribed();
         GroupKey key = GroupKey.of(entry);
         if (draft.group(key) == null) {
             absent.removeClosed(key, instance -> true);

@@ -13,6 +13,7 @@ final class DeltaCodec {
     /** A longer message is neither patched nor kept. */
     static final int MAX_BYTES = 2048;
 
+    private static final int LIKE_LENGTH = 16;
     private static final int WORD = Integer.BYTES;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle PAIRS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -39,11 +40,11 @@ final class DeltaCodec {
     }
 
     /**
-     * Whether a message is as long as the one before, and a quarter of its words are the same. Otherwise a patch takes both ends longer
+     * Whether a message is about as long as the one before, and a quarter of its words are the same. Otherwise a patch takes both ends longer
      * than the bytes that it saves.
      */
     boolean isWorthPatching(byte[] message, int count) {
-        if (count != lastCount) {
+        if (Math.abs(count - lastCount) > LIKE_LENGTH) {
             return false;
         }
         int left = count / WORD * 3 / 4;

@@ -1,12 +1,15 @@
 package io.belfry.shell.listening;
 
 import io.belfry.api.Event;
+import io.belfry.api.Guarantee;
 import io.belfry.api.JsonNotification;
 import io.belfry.model.internal.EventLine;
 import io.belfry.model.internal.Json;
 import io.belfry.shell.input.FileFaults;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
@@ -22,6 +25,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,10 +42,16 @@ public final class LineFile implements EventSink {
     /** Limits how many whole lines are built at once, since each takes several times its size in memory until it is written. */
     private static final Semaphore WHOLE_LINES = new Semaphore(4);
 
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
     private final Path path;
     private final OutputStream out;
     private final boolean created;
     private final boolean regular;
+
+    /** Null for a regular file. It is never read, and only tells how much waits in the pipe. */
+    private final @Nullable InputStream unread;
 
     /** Shared by this member's writers of one file, since a pipe keeps only short writes in one piece. */
     private final Object turn;
@@ -47,12 +59,13 @@ public final class LineFile implements EventSink {
     /** A crash or a full disk can leave part of a line, which must not spoil the next one. */
     private boolean mayEndMidLine = true;
 
-    private LineFile(Path path, OutputStream out, boolean created, Object turn) {
+    private LineFile(Path path, OutputStream out, boolean created, Object turn) throws IOException {
         this.path = path;
         this.out = out;
         this.created = created;
         this.turn = turn;
         regular = Files.isRegularFile(path);
+        unread = regular ? null : new FileInputStream(path.toFile());
     }
 
     /** Opens or creates the file without blocking. It shares a lock with any of {@code others} that write to the same file. */
@@ -92,11 +105,15 @@ public final class LineFile implements EventSink {
 
     @Override
     public void onEvent(Event<JsonNotification> event) {
-        append(EventLine.valueOf(event));
+        append(EventLine.valueOf(event), event.guarantee() == Guarantee.AT_LEAST_ONCE);
     }
 
-    /** Writes a JSON object as one line, and returns once that has reached the operating system. */
+    /** Writes a JSON object as one line, and returns once that is in the file, or has been read from the pipe. */
     public void append(Map<String, Object> line) {
+        append(line, true);
+    }
+
+    private void append(Map<String, Object> line, boolean confirms) {
         synchronized (turn) {
             try {
                 if (mayEndMidLine && endsMidLine()) {
@@ -111,11 +128,22 @@ public final class LineFile implements EventSink {
                     pieces.append('\n').flush();
                 }
                 mayEndMidLine = false;
+                if (confirms) {
+                    awaitReader();
+                }
             } catch (ClosedChannelException e) {
                 throw new UncheckedIOException("The subscription ended while " + path + " was full.", e);
             } catch (IOException e) {
                 throw new UncheckedIOException("Cannot write to " + path + ": " + FileFaults.causeOf(e) + ".", e);
             }
+        }
+    }
+
+    /** What is still in a pipe is lost when the subscription ends. Closing ends the wait with an exception. */
+    private void awaitReader() throws IOException {
+        for (long pause = FIRST_PAUSE_NANOS; unread != null && unread.available() > 0; ) {
+            LockSupport.parkNanos(pause);
+            pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
         }
     }
 
@@ -142,7 +170,7 @@ public final class LineFile implements EventSink {
 
     @Override
     public void close() {
-        try {
+        try (unread) {
             out.close();
         } catch (IOException e) {
             LOG.warn("Cannot close {}", path, e);

@@ -10,6 +10,7 @@ import io.belfry.api.Priority;
 import io.belfry.model.internal.Json;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -171,6 +172,26 @@ class OutletsTest {
         file.close();
 
         assertThatThrownBy(writes::get).hasCauseInstanceOf(UncheckedIOException.class);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aLineIsConfirmedOnlyOnceItHasBeenReadFromThePipe() throws Exception {
+        Path pipe = pipe();
+        LineFile file = LineFile.open(pipe, List.of());
+        var read = new FutureTask<>(() -> file.append(Map.of("id", "1")), null);
+        var unread = new FutureTask<>(() -> file.append(Map.of("id", "2")), null);
+
+        try (var reader = new FileInputStream(pipe.toFile())) {
+            new Thread(read).start();
+            assertThat(reader.read(new byte[100])).isPositive();
+            read.get();
+            new Thread(unread).start();
+            assertThat(reader.read()).isEqualTo('{');
+            file.close();
+        }
+
+        assertThatThrownBy(unread::get).hasCauseInstanceOf(UncheckedIOException.class);
     }
 
     @Test
