@@ -9,6 +9,7 @@ rehearse_container() {
   helm template fabric "$root/operations/container/chart" >"$site/manifest.yaml"
   unpack_image
   make_secret
+  make_files
   for host in 1 2 3; do
     addresses[host]=10.0.0.$host
     echo "${addresses[host]} fabric-$((host - 1)).fabric-members.default.svc.cluster.local"
@@ -17,6 +18,11 @@ rehearse_container() {
   start_pods 1 2 3
   quietly pod_console 1 'belfry:topic-create work; belfry:topic-bind work job; belfry:data-put config /kept true'
   publish_job 2
+  quietly prints '^belfry_healthy.* 1' on 1 "curl --fail --silent --noproxy '*' --user prometheus:$password \
+    --cacert belfry/fabric-keys/trust.pem --resolve fabric.default.svc:8443:10.0.0.2 https://fabric.default.svc:8443/belfry/metrics"
+  if (in_pod 1 timeout 20 belfry) >"$work/output" 2>&1 || ! grep -q 'already runs' "$work/output"; then
+    fail "A second node on one volume was not refused."
+  fi
   say "  Three pods with keys from the secret are one cluster, and pass their probes"
 
   stop_pod 3
@@ -62,6 +68,15 @@ make_secret() {
   quietly follow 1 docs/how-to/hosts.md 'Stopping a node'
 }
 
+# As a user would write them: on Windows, and from a copy of the distribution's file.
+make_files() {
+  mkdir -p "$site/files/belfry"
+  password=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
+  printf 'prometheus = %s,belfry-metrics\r\n' "$password" >"$site/files/belfry/users.properties"
+  printf 'folder = belfry-data\r\ngroup.grace.millis = 60000' >"$site/files/belfry/io.belfry.data.cfg"
+  chmod -R a+rX "$site/files"
+}
+
 start_pods() {
   local host folder probe
   for host; do
@@ -93,6 +108,7 @@ in_pod() {
     pod=pod-$2
     shift 2
     for folder in /opt /var/lib /run; do mount -t tmpfs -o mode=755 tmpfs $folder; done
+    mount -t overlay -o lowerdir=files:/etc overlay /etc
     mkdir -p /opt/belfry /var/lib/belfry /run/secrets/belfry-keys
     mount --bind -o ro image/opt/belfry /opt/belfry
     mount --bind -o ro image/usr/local/bin /usr/local/bin

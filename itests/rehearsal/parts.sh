@@ -23,7 +23,8 @@ rehearse_archive() {
     quietly follow "$host" docs/how-to/hosts.md '2. Add a login, and start'
   done
   form_cluster
-  run_starter
+  # The starter may use what an earlier release lacks.
+  [[ -n $previous ]] || run_starter
   upgrade_distribution
   go_back
   back_up_and_restore
@@ -107,7 +108,7 @@ upgrade_distribution() {
     upgrade "$host"
     say "  Upgraded node-$host, while the others went on"
   done
-  await_starter
+  if [[ -n $previous ]]; then run_starter; else await_starter; fi
   expect_the_work 1 2 3
 }
 

@@ -5,7 +5,7 @@
  * {@link java.lang.Number}, or an unmodifiable list or string-keyed map of JSON values.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.belfry.api;
 

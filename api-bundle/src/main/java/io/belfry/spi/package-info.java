@@ -1,6 +1,6 @@
 /** What a provider implements to carry Belfry's frames. Start at {@link io.belfry.spi.DistributedPubSubProxy}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.belfry.spi;
 

@@ -1,6 +1,6 @@
 /** Read-only views for operators' tools. Start at {@link io.belfry.api.admin.BrokerView}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.belfry.api.admin;
 

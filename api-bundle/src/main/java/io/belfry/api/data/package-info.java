@@ -1,6 +1,6 @@
 /** The replicated data trees. Start at {@link io.belfry.api.data.DataBroker}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.belfry.api.data;
 

@@ -1,6 +1,6 @@
 /** Topics, and the Message FIFO of each. Start at {@link io.belfry.api.queue.TopicService}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.belfry.api.queue;
 

@@ -1,6 +1,6 @@
 /** What a bundle implements to push topics over one more protocol. Start at {@link io.belfry.spi.push.Pusher}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package io.belfry.spi.push;
 
