@@ -26,7 +26,6 @@ rehearse_archive() {
   # The starter may use what an earlier release lacks.
   [[ -n $previous ]] || run_starter
   upgrade_distribution
-  go_back
   back_up_and_restore
   lose_the_majority
   run_as_the_unit
@@ -107,6 +106,7 @@ upgrade_distribution() {
     give "$host" "$archive"
     upgrade "$host"
     say "  Upgraded node-$host, while the others went on"
+    ((host > 1)) || go_back
   done
   if [[ -n $previous ]]; then run_starter; else await_starter; fi
   expect_the_work 1 2 3
@@ -120,19 +120,19 @@ upgrade() {
 
 # A member without its data would get it from the leader unnoticed, so a mark in the folder shows that it came along.
 go_back() {
-  quietly follow 3 docs/how-to/hosts.md 'Stopping a node'
-  quietly on 3 'touch belfry/belfry-data/mark belfry.old/old-release'
-  if follow 3 docs/how-to/upgrading.md 'The distribution' 2>/dev/null; then
+  quietly follow 1 docs/how-to/hosts.md 'Stopping a node'
+  quietly on 1 'touch belfry/belfry-data/mark belfry.old/old-release'
+  if follow 1 docs/how-to/upgrading.md 'The distribution' 2>/dev/null; then
     fail "An upgrade went ahead, though the last one's belfry.old was still there."
   fi
-  quietly follow 3 docs/how-to/upgrading.md 'Going back'
-  await_health 3
-  quietly on 3 'ls belfry/belfry-data/mark belfry/old-release'
-  expect_the_work 3
-  quietly follow 3 docs/how-to/hosts.md 'Stopping a node'
-  upgrade 3
-  quietly on 3 'rm belfry/belfry-data/mark'
-  say "  Took node-3 back to the release before, and upgraded it again"
+  quietly follow 1 docs/how-to/upgrading.md 'Going back'
+  await_health 1
+  quietly on 1 'ls belfry/belfry-data/mark belfry/old-release'
+  eventually prints '"node-1":true' console 1 'belfry:data-get --local config /'
+  quietly follow 1 docs/how-to/hosts.md 'Stopping a node'
+  upgrade 1
+  quietly on 1 'rm belfry/belfry-data/mark'
+  say "  Took node-1 back to the release before, and upgraded it again"
 }
 
 # Each replica has the three commits and the three messages from the upgrade, and nothing else.
