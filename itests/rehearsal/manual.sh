@@ -26,6 +26,7 @@ follow() {
   commands=$(step "$@") || return
   downloads=$(home_of "$host")
   commands=${commands//\/path\/to\/belfry\/features\/target/${downloads// /%20}}
+  commands=${commands//kar:uninstall NAME/kar:uninstall belfry-$version}
   if [[ $commands == "$PROMPT"* ]]; then
     console "$host" "${commands//"$PROMPT"/}"
   else
