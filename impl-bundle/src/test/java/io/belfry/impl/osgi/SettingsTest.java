@@ -69,7 +69,7 @@ class SettingsTest {
         }
         Map<String, String> documented = Pattern.compile("(?m)^\\| `([a-z.]+)` \\| `?([^|`]*)`? \\|")
                 .matcher(Files.readString(Path.of("../docs/reference/settings.md"))
-                        .split("## The broker", -1)[1])
+                        .split("## The broker|## Storage", -1)[1])
                 .results()
                 .collect(Collectors.toMap(
                         row -> row.group(1), row -> row.group(2).replace("none", "")));
