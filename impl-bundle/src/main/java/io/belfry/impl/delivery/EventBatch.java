@@ -93,7 +93,7 @@ final class EventBatch {
 
     /** The entry that stands for it in a subscription's inbox. */
     Delivery entryFor(Subscription subscription) {
-        return new Delivery(subscription, events[0], 0, new Reader(subscription));
+        return new Delivery(subscription, events[0], events.length, new Reader(subscription));
     }
 
     /** Whether a copy comes from a batch, and so is not charged by itself. */

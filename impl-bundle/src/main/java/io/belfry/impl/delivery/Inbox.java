@@ -232,7 +232,7 @@ public final class Inbox {
     /** Wakes the task, or discards if closed. A pause for batching must delay neither a HIGH event nor a queue that is filling. */
     private void added(Delivery delivery) {
         if (delivery.budgeted().priority() == Priority.HIGH
-                || (flood.isLingering() && delivery.subscription().isFilling())) {
+                || (flood.isLingering() && delivery.subscription().isFilling(delivery))) {
             flood.hurry();
         }
         if (closed) {

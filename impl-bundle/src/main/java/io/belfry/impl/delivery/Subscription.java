@@ -111,10 +111,11 @@ public final class Subscription implements Sink {
         return loadWatched;
     }
 
-    /** Whether a quarter of its room is taken. */
-    boolean isFilling() {
-        return subscriptionAccount.heldEvents() >= shape.capacity() / 4
-                || subscriptionAccount.heldBytes() >= shape.maxBytes() / 4;
+    /** Whether a quarter of its room is taken, or may be once the batch that has just been queued is full. */
+    boolean isFilling(Delivery added) {
+        long coming = EventBatch.paysFor(added) ? added.slots() : 0;
+        return subscriptionAccount.heldEvents() + coming >= shape.capacity() / 4
+                || subscriptionAccount.heldBytes() + coming * shape.slotBytes() >= shape.maxBytes() / 4;
     }
 
     /** What its events take of the heap, also those that others hold too. */
