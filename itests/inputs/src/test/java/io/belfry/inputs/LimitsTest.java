@@ -40,6 +40,7 @@ class LimitsTest {
         ThreadPlatform.MAX_DISPATCHER_THREADS ThreadPlatform.MAX_LINGER_NANOS Topic.MAX_EXPIRED_AT_ONCE
         TopicPeekCommand.MAX_MESSAGES RatisTuning.MAX_ENTRY_BYTES EventKey.MAX_PLAIN_DIGITS OwnerChanges.MAX_STEPS PeerQuestions.MAX_OPEN
             HandoverCoordinator.MAX_MESSAGES OwnedKeys.MAX_BORROWED BucketClaims.MAX_WEIGHT KeyOrder.MAX_WAITING
+        EventBatch.MAX_BYTES EventBatcher.MAX_SLOTS
         """.strip().split("\\s+", -1));
 
     /** The limits that need a server, with the tests that try them on one. */
