@@ -110,7 +110,8 @@ class ChangesTest extends WholeControllers {
     void changesThatFindNoRoomBecomeAGapAndTheSubscriberEndsWithTheDatastoresState() {
         startWhole(
                 Map.of("pending.max.bytes", 8192),
-                Map.of("rule.nodes.path", Topology.NODES, "backlog.max.bytes", "4096"));
+                // Far more changes than may be unconfirmed, so that some wait even if the backlog fills first.
+                Map.of("rule.nodes.path", Topology.NODES, "backlog.max.bytes", "12288"));
         var release = new CompletableFuture<Void>();
         subscribe(three, TYPE, Selectors.all(), event -> {
             heard.add(event.payload());
