@@ -293,7 +293,6 @@ public final class MemberLink {
     /** Has the provider connect anew if its heartbeats pass, but no frame does. Once a tick. */
     void watchFrames(ProxySession session) {
         if (sender.tickUnanswered()) {
-
             session.reconnect(member);
         }
     }
